@@ -1,0 +1,60 @@
+/// New clips from old ones. Each call leaves its source as it is, and returns a clip for the caller to destroy.
+///
+/// A call that changes motion compresses it again, so errors add up. Load the source at a finer precision than you
+/// need: the result then takes what is left of its skeleton's default precision.
+#ifndef SINEW_CLIP_EDIT_H
+#define SINEW_CLIP_EDIT_H
+
+#include "sinew/pose.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct snw_clip_edit_desc {
+    uint32_t size;
+    const char *name; ///< By default the source's.
+    float start;      ///< Trims the clip to begin here.
+    float end;        ///< Trims the clip to end here. By default its end.
+    float loop_blend; ///< Eases the last so many seconds into the first pose, so that the clip loops without a pop.
+                      ///< Travel over the ground is kept.
+    float precision;  ///< Compresses again, to this precision.
+    const snw_clip_event *events; ///< If not NULL, these replace the source's. Their times are after trimming.
+    int32_t event_count;
+    const snw_marker *markers; ///< Likewise.
+    int32_t marker_count;
+} snw_clip_edit_desc;
+
+/// Renames, trims, loops or annotates a clip. A change of name, events or markers alone loses no precision.
+SNW_API snw_clip *snw_clip_edit(const snw_clip *clip, const snw_clip_edit_desc *desc, snw_error *error);
+
+/// Which parts of a joint's travel become root motion. Zero means the ground plane and yaw.
+typedef enum snw_root_axis {
+    SNW_ROOT_X = 1,
+    SNW_ROOT_Y = 2,
+    SNW_ROOT_Z = 4,
+    SNW_ROOT_YAW = 8,
+} snw_root_axis;
+
+/// Makes a clip that plays in place. The joint's travel in model space, and its change of yaw since the first frame,
+/// move into root keys; root times pose is the original motion, moved to start at the origin. `axes` combines
+/// snw_root_axis values.
+SNW_API snw_clip *snw_clip_extract_root_motion(const snw_clip *clip, int32_t joint, uint32_t axes, snw_error *error);
+
+/// Fills `out`, which starts at rest, with the new clip's pose at `seconds`. It is called in order of time.
+typedef void snw_bake_fn(void *user, float seconds, snw_pose *out);
+
+/// Makes a clip from a function of time, with a linear key at each of `times`, which must increase. `desc` gives all
+/// but the tracks.
+SNW_API snw_clip *snw_clip_bake(const snw_clip_desc *desc, const float *times, int32_t time_count, snw_bake_fn *bake,
+                                void *user, snw_error *error);
+
+/// `first`, and then `second` in the frame where `first` ends. `axes` says which way is up.
+SNW_API snw_motion snw_motion_then(snw_motion first, snw_motion second, snw_axes axes);
+
+SNW_API snw_transform snw_motion_transform(snw_motion motion, snw_axes axes);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

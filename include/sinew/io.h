@@ -1,0 +1,48 @@
+/// Reading and writing files. This is the `sinew-io` library; the runtime does not need it.
+#ifndef SINEW_IO_H
+#define SINEW_IO_H
+
+#include "sinew/model.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Supplies the bytes of a file that another refers to. `path` has forward slashes, and is joined to the folder of the
+/// referring file. The bytes must stay valid until the load returns. Returns false if there is no such file.
+typedef bool snw_resolve_fn(void *user, const char *path, const void **bytes, size_t *size);
+
+/// Hears of a file that a load has read, for build dependencies and hot reload.
+typedef void snw_opened_fn(void *user, const char *path);
+
+/// Hears how long work is getting on. `fraction` goes from 0 to 1 for each `stage`.
+typedef void snw_progress_fn(void *user, const char *stage, float fraction);
+
+typedef struct snw_load_desc {
+    uint32_t size;
+    const snw_allocator *allocator;
+    snw_report *report;      ///< Receives warnings.
+    const char *name;        ///< What messages call a file that is loaded from memory.
+    const char *root;        ///< Confines every file that is opened to this folder, symbolic links included.
+    snw_resolve_fn *resolve; ///< Replaces the file system for references. Without it, a load from memory opens nothing.
+    snw_opened_fn *opened;
+    snw_progress_fn *progress;
+    void *user;      ///< For the three functions above.
+    float precision; ///< Of clips, in the units after `scale`. By default 0.1 mm for each 1.8 m of the rig's extent.
+    float scale;     ///< Multiplies lengths: 100 gives centimetres, and 0.01 makes metres of a BVH in centimetres.
+    snw_axes axes;
+    bool skip_clips;
+    const char *rig; ///< The model file that an XML clip is for, in place of the one that it names.
+} snw_load_desc;
+
+/// Loads a glTF, FBX, BVH, XML clip or pack, told apart by content. `desc` may be NULL.
+SNW_API snw_model *snw_model_load(const char *path, const snw_load_desc *desc, snw_error *error);
+SNW_API snw_model *snw_model_load_memory(const void *bytes, size_t size, const snw_load_desc *desc, snw_error *error);
+
+/// Writes a file under a temporary name and renames it, so that a failure leaves what was there.
+SNW_API snw_status snw_file_write(const char *path, const void *bytes, size_t size, snw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,23 @@
+/// What sinew accepts. Input past one of these is refused with SNW_ERROR_LIMIT.
+#ifndef SINEW_LIMITS_H
+#define SINEW_LIMITS_H
+
+#define SNW_MAX_JOINTS 32767          ///< Joints in a skeleton.
+#define SNW_MAX_BINDS 65535           ///< Skinning matrices in a skeleton.
+#define SNW_MAX_CHANNELS 32767        ///< Morph weights and other floats in a skeleton.
+#define SNW_MAX_INFLUENCES 256        ///< Joints that move one vertex.
+#define SNW_MAX_VERTICES 50000000     ///< Vertices in a mesh.
+#define SNW_MAX_KEYS 4000000          ///< Keys in a track, and frames in a clip.
+#define SNW_MAX_SAMPLES 200000000     ///< Joints times frames in a clip.
+#define SNW_MAX_SECONDS 86400         ///< The length of a clip, a fade or a step.
+#define SNW_MAX_MAGNITUDE 1e12f       ///< Any position, scale or weight.
+#define SNW_MAX_SPEED 10000           ///< A playback speed, either way.
+#define SNW_MAX_LAYERS 64             ///< Layers in a graph.
+#define SNW_MAX_STATES 32767          ///< States in a graph. Its nodes, parameters and transitions likewise.
+#define SNW_MAX_POINTS 64             ///< Points in a blend space.
+#define SNW_MAX_NESTING 32            ///< Nodes inside one another, and brackets in a condition.
+#define SNW_MAX_WINDOWS 32            ///< Events with a duration in one clip.
+#define SNW_MAX_INSTANCE_BYTES 262144 ///< One instance's state. Each nested state machine multiplies it by five.
+#define SNW_MAX_INSTANCES 16000000    ///< Instances in a world.
+
+#endif

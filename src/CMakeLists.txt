@@ -1,0 +1,9 @@
+file(GLOB SINEW_SOURCES CONFIGURE_DEPENDS core/*.c kernels/*.c asset/*.c pose/*.c graph/*.c world/*.c)
+
+add_library(sinew ${SINEW_SOURCES})
+add_library(sinew::sinew ALIAS sinew)
+target_include_directories(sinew PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
+target_compile_options(sinew PRIVATE ${SINEW_STRICT})
+if(NOT WIN32)
+  target_link_libraries(sinew PUBLIC m)
+endif()

@@ -1,0 +1,87 @@
+#include "core/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void snw_format_list(char *out, size_t capacity, const char *format, va_list arguments) {
+    int length = vsnprintf(out, capacity, format, arguments);
+    if (length < 0 || (size_t)length < capacity || capacity < 2)
+        return;
+    size_t end = capacity - 2;
+    while (end > 0 && ((uint8_t)out[end] & 0xC0) == 0x80)
+        end--;
+    if ((uint8_t)out[end] >= 0xC0)
+        out[end] = 0;
+}
+
+void snw_format(char *out, size_t capacity, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    snw_format_list(out, capacity, format, arguments);
+    va_end(arguments);
+}
+
+void snw_set_error(snw_error *error, snw_status status, const char *format, ...) {
+    if (!error)
+        return;
+    snw_error fresh = {.status = status}; // an argument may be the old message
+    va_list arguments;
+    va_start(arguments, format);
+    snw_format_list(fresh.message, sizeof fresh.message, format, arguments);
+    va_end(arguments);
+    *error = fresh;
+}
+
+void snw_error_prefix(snw_error *error, const char *format, ...) {
+    if (!error)
+        return;
+    char place[sizeof error->message / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    snw_format_list(place, sizeof place, format, arguments);
+    va_end(arguments);
+    snw_set_error(error, error->status, "%s: %s", place, error->message);
+}
+
+void snw_report_format(snw_report *report, snw_severity severity, const char *format, ...) {
+    if (!report)
+        return;
+    char message[sizeof(snw_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    snw_format_list(message, sizeof message, format, arguments);
+    va_end(arguments);
+    snw_report_add(report, severity, message);
+}
+
+bool snw_read_desc(void *out, size_t size, const void *desc, const char *type, snw_error *error) {
+    enum { IMPLAUSIBLE_SIZE = 4096 };
+    memset(out, 0, size);
+    if (desc) {
+        uint32_t given;
+        memcpy(&given, desc, sizeof given);
+        if (given < sizeof given || given > IMPLAUSIBLE_SIZE)
+            return snw_fail(error, SNW_ERROR_ARGUMENT, "%s.size is %u; set it to sizeof(%s), or use SNW_DESC", type,
+                            (unsigned)given, type);
+        for (size_t i = size; i < given; i++)
+            if (((const uint8_t *)desc)[i])
+                return snw_fail(error, SNW_ERROR_UNSUPPORTED, "%s sets a field that is newer than sinew %s", type,
+                                SNW_VERSION);
+        memcpy(out, desc, given < size ? given : size);
+    }
+    uint32_t own = (uint32_t)size;
+    memcpy(out, &own, sizeof own);
+    return true;
+}
+
+bool snw_check_array(const void *items, int64_t count, int64_t limit, const char *what, snw_error *error) {
+    if (count < 0)
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "the count of %s is negative", what);
+    if (count > limit)
+        return snw_fail(error, SNW_ERROR_LIMIT, "%lld %s, but the limit is %lld", (long long)count, what,
+                        (long long)limit);
+    if (count > 0 && !items)
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "%lld %s are promised, but their array is NULL", (long long)count,
+                        what);
+    return true;
+}

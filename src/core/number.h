@@ -1,0 +1,21 @@
+// Reading and checking numbers, the same in every locale.
+#ifndef SNW_CORE_NUMBER_H
+#define SNW_CORE_NUMBER_H
+
+#include "sinew/base.h"
+#include "sinew/limits.h"
+
+// Reads a decimal number with an optional sign, fraction and exponent, where `point` is '.' or ','. Returns the first
+// character after it, or NULL if there is no number. The result is within a few units in the last place of a double,
+// and infinite if it is too large.
+const char *snw_parse_number(const char *text, const char *end, char point, double *out);
+
+// Whether a value is a number that stays finite when poses multiply it.
+static inline bool snw_is_usable(float value) {
+    return value >= -SNW_MAX_MAGNITUDE && value <= SNW_MAX_MAGNITUDE;
+}
+
+// The index of the first float that is not usable, or -1.
+int64_t snw_find_unusable(const void *floats, size_t count);
+
+#endif

@@ -1,0 +1,119 @@
+// The raw scene that every importer fills, in the file's own order, axes and units. One validator checks it, one change
+// of basis converts it, and only then does it become a model.
+#ifndef SNW_IO_SCENE_H
+#define SNW_IO_SCENE_H
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "sinew/io.h"
+
+typedef struct snw_scene_node {
+    const char *name;
+    int32_t parent; // any other node, earlier or later, or SNW_NONE
+    snw_transform rest;
+    bool is_viewpoint; // a camera or a light, which does not count toward the rig's extent
+} snw_scene_node;
+
+typedef struct snw_scene_bind {
+    int32_t node;
+    snw_matrix inverse_bind;
+} snw_scene_bind;
+
+typedef struct snw_scene_morph {
+    const char *name;
+    int32_t channel;
+    int32_t count;
+    uint32_t *vertices; // NULL for the first `count`
+    snw_vec3 *positions;
+    snw_vec3 *normals; // or NULL
+} snw_scene_morph;
+
+// One instance of one material's triangles. The change of basis works in place, so no two meshes or tracks may share an
+// array that it converts: positions, normals, indices, binds, morph offsets and track values.
+typedef struct snw_scene_mesh {
+    const char *name;
+    snw_scene_bind attachment; // moves a mesh without a skin, and any vertex without weights
+    snw_scene_bind *binds;     // the skin, which `joints` indexes
+    int32_t bind_count;
+    int32_t vertex_count;
+    snw_vec3 *positions;
+    snw_vec3 *normals; // or NULL
+    float *uvs;        // or NULL; (0, 0) is the top left
+    int32_t influence_count;
+    uint16_t *joints;
+    float *weights; // as the file has them; they are normalised later, with a warning
+    uint32_t *indices;
+    int32_t index_count;
+    snw_scene_morph *morphs;
+    int32_t morph_count;
+    float color[4];
+    int32_t image; // or SNW_NONE
+} snw_scene_mesh;
+
+typedef struct snw_scene_clip {
+    const char *name;
+    snw_track *tracks; // targets are the scene's nodes and channels; keys may lie outside 0..duration
+    int32_t track_count;
+    float duration;
+    float loop_start;
+    snw_clip_event *events;
+    int32_t event_count;
+    snw_marker *markers;
+    int32_t marker_count;
+} snw_scene_clip;
+
+typedef struct snw_scene {
+    snw_scene_node *nodes;
+    int32_t node_count;
+    snw_channel *channels; // a morph weight is named "NODE.TARGET"
+    int32_t channel_count;
+    snw_scene_mesh *meshes;
+    int32_t mesh_count;
+    snw_scene_clip *clips;
+    int32_t clip_count;
+    snw_image *images;
+    int32_t image_count;
+    // From the file's space to right-handed Y up: a signed permutation, by rows, and metres per unit. These start as
+    // the identity and 1.
+    int8_t basis[3][3];
+    double unit;
+} snw_scene;
+
+// One file that is being read.
+typedef struct snw_import {
+    snw_arena *arena;          // owns the scene and all temporary data, and has a memory limit
+    const snw_load_desc *desc; // never NULL
+    const char *name;          // the file, as messages call it
+    const char *path;          // NULL for a load from memory
+    const uint8_t *bytes;      // these outlive the scene, and are not terminated
+    size_t size;
+    snw_error *error; // never NULL
+} snw_import;
+
+// Fail with "NAME: MESSAGE" or "NAME:LINE: MESSAGE", and return false. A line of 0 is left out.
+bool snw_import_fail(snw_import *import, snw_status status, const char *format, ...) SNW_PRINTF(3, 4);
+bool snw_import_fail_at(snw_import *import, int64_t line, snw_status status, const char *format, ...) SNW_PRINTF(4, 5);
+
+// Fails after the arena has returned NULL, as out of memory or as past the memory limit.
+bool snw_import_fail_memory(snw_import *import);
+
+void snw_import_warn(snw_import *import, const char *format, ...) SNW_PRINTF(2, 3);
+void snw_import_progress(snw_import *import, const char *stage, float fraction);
+
+// Replaces `bytes` and `size` with terminated UTF-8 that has no byte order mark and ends lines with '\n'. The input may
+// be UTF-8, UTF-16 or Windows-1252, with any line ending.
+bool snw_import_decode_text(snw_import *import);
+
+// Adds an image that the file refers to by path, and returns its index. One that cannot be read is a warning, and gives
+// SNW_NONE. Check `arena->failed` afterwards.
+int32_t snw_import_image_file(snw_import *import, snw_scene *scene, const char *reference);
+
+// Each format can tell its files by their content, and read one into an empty scene.
+bool snw_is_gltf(const uint8_t *bytes, size_t size);
+bool snw_read_gltf(snw_import *import, snw_scene *scene);
+bool snw_is_fbx(const uint8_t *bytes, size_t size);
+bool snw_read_fbx(snw_import *import, snw_scene *scene);
+bool snw_is_bvh(const uint8_t *bytes, size_t size);
+bool snw_read_bvh(snw_import *import, snw_scene *scene);
+
+#endif
