@@ -9,7 +9,8 @@ extern "C" {
 #endif
 
 /// Supplies the bytes of a file that another refers to. `path` has forward slashes, and is joined to the folder of the
-/// referring file. The bytes must stay valid until the load returns. Returns false if there is no such file.
+/// referring file. The bytes must stay valid until the load returns. Returns false if there is no such file. The
+/// resolver alone decides what may be read: `root` does not apply to it.
 typedef bool snw_resolve_fn(void *user, const char *path, const void **bytes, size_t *size);
 
 /// Hears of a file that a load has read, for build dependencies and hot reload.
@@ -32,7 +33,9 @@ typedef struct snw_load_desc {
     float scale;     ///< Multiplies lengths: 100 gives centimetres, and 0.01 makes metres of a BVH in centimetres.
     snw_axes axes;
     bool skip_clips;
-    const char *rig; ///< The model file that an XML clip is for, in place of the one that it names.
+    const char *rig;     ///< The model file that an XML clip is for, in place of the one that it names.
+    bool keep_weights;   ///< Leaves skin weights as the file has them. Otherwise they are repaired, with a warning.
+    size_t memory_limit; ///< On the bytes that reading may take. By default see SNW_LOAD_MEMORY.
 } snw_load_desc;
 
 /// Loads a glTF, FBX, BVH, XML clip or pack, told apart by content. `desc` may be NULL.

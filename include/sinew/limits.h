@@ -20,4 +20,10 @@
 #define SNW_MAX_INSTANCE_BYTES 262144 ///< One instance's state. Each nested state machine multiplies it by five.
 #define SNW_MAX_INSTANCES 16000000    ///< Instances in a world.
 
+#define SNW_MAX_FILE_BYTES 2000000000 ///< One file that is read or written.
+#define SNW_MAX_CLIPS 65535           ///< Clips in a file. Its meshes and images likewise.
+#define SNW_MAX_PATH_BYTES 4096       ///< A path that one file gives for another.
+#define SNW_LOAD_MEMORY 160000000     ///< Bytes that any load may decode, inflate and copy...
+#define SNW_LOAD_MEMORY_PER_BYTE 256  ///< ...and how many more for each byte of the files that it reads.
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/names.h"
 #include "sinew/io.h"
 
 typedef struct snw_scene_node {
@@ -67,12 +68,15 @@ typedef struct snw_scene {
     int32_t node_count;
     snw_channel *channels; // a morph weight is named "NODE.TARGET"
     int32_t channel_count;
+    snw_scene_bind *binds; // those of every skin, whether or not a mesh uses it; optional, as meshes add their own
+    int32_t bind_count;
     snw_scene_mesh *meshes;
     int32_t mesh_count;
     snw_scene_clip *clips;
     int32_t clip_count;
     snw_image *images;
     int32_t image_count;
+    snw_name_table image_paths; // kept by snw_import_image_file
     // From the file's space to right-handed Y up: a signed permutation, by rows, and metres per unit. These start as
     // the identity and 1.
     int8_t basis[3][3];

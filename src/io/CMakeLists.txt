@@ -1,0 +1,32 @@
+file(GLOB_RECURSE SINEW_IO_SOURCES CONFIGURE_DEPENDS *.c)
+if(BUILD_SHARED_LIBS)
+  # The runtime does not export its private helpers.
+  list(APPEND SINEW_IO_SOURCES ../core/error.c ../core/memory.c ../core/names.c ../core/number.c)
+endif()
+
+add_library(sinew-io ${SINEW_IO_SOURCES})
+add_library(sinew::io ALIAS sinew-io)
+target_include_directories(sinew-io PRIVATE ..)
+target_compile_definitions(sinew-io PRIVATE _XOPEN_SOURCE=700)
+target_compile_options(sinew-io PRIVATE ${SINEW_STRICT})
+
+find_package(ZLIB REQUIRED)
+find_package(EXPAT REQUIRED)
+target_link_libraries(sinew-io PUBLIC sinew PRIVATE ZLIB::ZLIB EXPAT::EXPAT)
+
+foreach(library jansson meshoptimizer)
+  find_path(SINEW_${library}_INCLUDE ${library}.h REQUIRED)
+  find_library(SINEW_${library}_LIBRARY ${library} REQUIRED)
+  target_include_directories(sinew-io SYSTEM PRIVATE ${SINEW_${library}_INCLUDE})
+  target_link_libraries(sinew-io PRIVATE ${SINEW_${library}_LIBRARY})
+endforeach()
+
+foreach(format fbx bvh gltf xml)
+  if(SINEW_IO_SOURCES MATCHES "/io/${format}/")
+    target_compile_definitions(sinew-io PRIVATE SNW_HAS_${format})
+  endif()
+endforeach()
+file(GLOB SINEW_PACK_SOURCES CONFIGURE_DEPENDS ../asset/pack*.c)
+if(SINEW_PACK_SOURCES)
+  target_compile_definitions(sinew-io PRIVATE SNW_HAS_PACK)
+endif()

@@ -1,0 +1,29 @@
+// Paths and the file system. This is the only code that depends on the operating system.
+#ifndef SNW_IO_FILES_H
+#define SNW_IO_FILES_H
+
+#include "core/memory.h"
+
+// What follows the last slash or backslash.
+const char *snw_path_name(const char *path);
+
+bool snw_path_is_url(const char *reference);
+
+// Joins a reference to the folder of `base`. An absolute one keeps only its name, and a URL is an error. Returns NULL
+// without an error if the arena fails.
+const char *snw_path_resolve(snw_arena *arena, const char *base, const char *reference, snw_error *error);
+
+typedef struct snw_file {
+    const char *path;
+    int descriptor;
+    size_t size;
+} snw_file;
+
+// Opens a regular file within the size limit. Unless `root` is NULL, the file must really lie inside it.
+bool snw_file_open(snw_file *file, const char *path, const char *root, snw_error *error);
+
+// Reads all `size` bytes.
+bool snw_file_read(snw_file *file, uint8_t *out, snw_error *error);
+void snw_file_close(snw_file *file);
+
+#endif

@@ -1,0 +1,202 @@
+// From the bytes of any model file to a model.
+#include "io/load.h"
+
+#include "io/basis.h"
+#include "io/text.h"
+#include "sinew/pack.h"
+#ifdef SNW_HAS_xml
+#include "io/xml/xml.h"
+#endif
+
+#include <string.h>
+
+typedef struct scene_format {
+    bool (*matches)(const uint8_t *bytes, size_t size);
+    bool (*read)(snw_import *import, snw_scene *scene);
+} scene_format;
+
+static const scene_format formats[] = {
+#ifdef SNW_HAS_gltf
+    {snw_is_gltf, snw_read_gltf},
+#endif
+#ifdef SNW_HAS_fbx
+    {snw_is_fbx, snw_read_fbx},
+#endif
+#ifdef SNW_HAS_bvh
+    {snw_is_bvh, snw_read_bvh},
+#endif
+    {NULL, NULL},
+};
+
+static bool read_scene(snw_source *source, const scene_format *format) {
+    snw_import *file = &source->file;
+    snw_scene scene = {.basis = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .unit = 1};
+    if (!format->read(file, &scene) || !snw_scene_validate(file, &scene) || !snw_scene_convert(file, &scene))
+        return false;
+    source->rig = snw_scene_make_rig(file, &scene);
+    source->clips = scene.clips;
+    source->clip_count = scene.clip_count;
+    return source->rig != NULL;
+}
+
+#ifdef SNW_HAS_PACK
+static bool read_pack(snw_source *source) {
+    snw_import *file = &source->file;
+    source->rig = snw_model_unpack(file->bytes, file->size, file->desc->allocator, file->error);
+    if (!source->rig)
+        return snw_import_blame(file, NULL, NULL);
+    const snw_model_desc *model = snw_model_data(source->rig);
+    source->clip_count = model->clip_count;
+    bool other_axes = file->desc->axes != SNW_Y_UP && file->desc->axes != snw_skeleton_data(model->skeleton)->axes;
+    if (other_axes || file->desc->scale != 1)
+        return snw_import_fail(file, SNW_ERROR_UNSUPPORTED,
+                               "a pack keeps the axes and scale that it was cooked with; cook its source again");
+    return true;
+}
+#endif
+
+static bool fail_unknown_format(snw_import *file) {
+    static const char pointer[] = "version https://git-lfs";
+    if (file->size == 0)
+        return snw_import_fail(file, SNW_ERROR_DATA, "the file is empty");
+    if (file->size >= sizeof pointer && memcmp(file->bytes, pointer, sizeof pointer - 1) == 0)
+        return snw_import_fail(file, SNW_ERROR_DATA, "this is a Git LFS pointer; run \"git lfs pull\" to get the file");
+    if (file->size >= 4 && memcmp(file->bytes, "PK\3\4", 4) == 0)
+        return snw_import_fail(file, SNW_ERROR_DATA, "this is a zip archive; extract it first");
+    return snw_import_fail(file, SNW_ERROR_DATA, "not a glTF, FBX, BVH, XML clip or pack");
+}
+
+static bool read_any(snw_source *source, const snw_model *rig) {
+    snw_import *file = &source->file;
+#ifdef SNW_HAS_PACK
+    if (snw_is_pack(file->bytes, file->size))
+        return read_pack(source);
+#endif
+    if (snw_is_utf16(file->bytes, file->size) && !snw_import_decode_text(file))
+        return false;
+#ifdef SNW_HAS_xml
+    if (snw_is_xml(file->bytes, file->size))
+        return snw_read_xml_clip(source, rig);
+#endif
+    (void)rig;
+    for (const scene_format *format = formats; format->matches; format++)
+        if (format->matches(file->bytes, file->size))
+            return read_scene(source, format);
+    return fail_unknown_format(file);
+}
+
+bool snw_source_read(snw_source *source, const snw_import *file, const snw_model *rig) {
+    *source = (snw_source){.file = *file};
+    if (read_any(source, rig))
+        return true;
+    snw_source_free(source);
+    return false;
+}
+
+void snw_source_free(snw_source *source) {
+    snw_model_destroy(source->rig);
+    source->rig = NULL;
+}
+
+static const snw_clip *packed_clip(const snw_source *source, int32_t index) {
+    return snw_model_data(source->rig)->clips[index];
+}
+
+const char *snw_source_clip_name(const snw_source *source, int32_t index) {
+    return source->clips ? source->clips[index].name : snw_clip_data(packed_clip(source, index))->name;
+}
+
+static bool has_tracks(const snw_source *source, int32_t index) {
+    return (source->clips ? source->clips[index].track_count : snw_clip_data(packed_clip(source, index))->track_count) >
+           0;
+}
+
+int32_t snw_source_find_clip(snw_source *source, const char *name) {
+    for (int32_t i = 0; i < source->clip_count; i++)
+        if (name ? strcmp(name, snw_source_clip_name(source, i)) == 0 : has_tracks(source, i))
+            return i;
+    if (source->clip_count == 0) {
+        snw_import_fail(&source->file, SNW_ERROR_DATA, "it has no clips");
+        return SNW_NONE;
+    }
+    if (!name)
+        return 0;
+    snw_suggestion suggestion = {.wanted = name};
+    for (int32_t i = 0; i < source->clip_count; i++)
+        snw_suggestion_offer(&suggestion, snw_source_clip_name(source, i));
+    snw_import_fail(&source->file, SNW_ERROR_DATA, "no clip \"%s\"%s", name, snw_suggestion_text(&suggestion));
+    return SNW_NONE;
+}
+
+snw_clip *snw_source_clip(snw_source *source, int32_t index, float precision) {
+    if (!source->clips)
+        return snw_clip_retain(packed_clip(source, index));
+    const snw_scene_clip *raw = &source->clips[index];
+    snw_clip *clip = snw_clip_create(
+        SNW_DESC(snw_clip_desc, .allocator = source->file.desc->allocator,
+                 .skeleton = snw_model_data(source->rig)->skeleton, .name = raw->name, .tracks = raw->tracks,
+                 .track_count = raw->track_count, .duration = raw->duration, .loop_start = raw->loop_start,
+                 .precision = precision, .events = raw->events, .event_count = raw->event_count,
+                 .markers = raw->markers, .marker_count = raw->marker_count),
+        source->file.error);
+    if (!clip)
+        snw_import_blame(&source->file, "clip", raw->name);
+    return clip;
+}
+
+snw_model *snw_source_model(snw_source *source) {
+    snw_import *file = &source->file;
+    snw_model_desc desc = *snw_model_data(source->rig);
+    int32_t wanted = file->desc->skip_clips ? 0 : source->clip_count, count = 0;
+    snw_clip **clips = SNW_NEW(file->arena, snw_clip *, wanted);
+    if (!clips) {
+        snw_import_fail_memory(file);
+        return NULL;
+    }
+    for (; count < wanted; count++) {
+        snw_import_progress(file, "compressing clips", (float)count / (float)wanted);
+        clips[count] = snw_source_clip(source, count, file->desc->precision);
+        if (!clips[count])
+            break;
+    }
+    snw_model *model = NULL;
+    if (count == wanted) {
+        snw_import_progress(file, "compressing clips", 1);
+        desc.allocator = file->desc->allocator;
+        desc.clips = (const snw_clip *const *)clips;
+        desc.clip_count = count;
+        model = snw_model_create(&desc, file->error);
+        if (!model)
+            snw_import_blame(file, NULL, NULL);
+    }
+    for (int32_t i = 0; i < count; i++)
+        snw_clip_destroy(clips[i]);
+    return model;
+}
+
+static snw_model *load_model(const snw_import *file) {
+    snw_source source;
+    if (!snw_source_read(&source, file, NULL))
+        return NULL;
+    snw_model *model = snw_source_model(&source);
+    snw_source_free(&source);
+    return model;
+}
+
+snw_model *snw_model_load(const char *path, const snw_load_desc *desc, snw_error *error) {
+    snw_loader loader;
+    snw_import file;
+    bool opened = snw_loader_begin(&loader, desc, error) && snw_loader_open(&loader, path, &file);
+    snw_model *model = opened ? load_model(&file) : NULL;
+    snw_loader_end(&loader);
+    return model;
+}
+
+snw_model *snw_model_load_memory(const void *bytes, size_t size, const snw_load_desc *desc, snw_error *error) {
+    snw_loader loader;
+    snw_import file;
+    bool opened = snw_loader_begin(&loader, desc, error) && snw_loader_open_memory(&loader, bytes, size, &file);
+    snw_model *model = opened ? load_model(&file) : NULL;
+    snw_loader_end(&loader);
+    return model;
+}

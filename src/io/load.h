@@ -1,0 +1,67 @@
+// The stages of a load, for loaders that need only some of them: open a file, read it as a source, and compress those
+// of its clips that are wanted.
+#ifndef SNW_IO_LOAD_H
+#define SNW_IO_LOAD_H
+
+#include "io/scene.h"
+
+// What the files of one load share. It must not move while they are in use.
+typedef struct snw_loader {
+    snw_load_desc desc; // with `scale` filled in
+    snw_arena arena;
+    snw_error *error;
+    snw_error unwanted_error;
+} snw_loader;
+
+// `desc` and `error` may be NULL. Call snw_loader_end even if this fails.
+bool snw_loader_begin(snw_loader *loader, const snw_load_desc *desc, snw_error *error);
+void snw_loader_end(snw_loader *loader);
+
+// The file that the caller named or supplied.
+bool snw_loader_open(snw_loader *loader, const char *path, snw_import *out);
+bool snw_loader_open_memory(snw_loader *loader, const void *bytes, size_t size, snw_import *out);
+
+// Where a reference inside `from` points, with forward slashes: a key by which to open each file once. NULL on failure.
+const char *snw_import_resolve(snw_import *from, const char *reference);
+
+// Reads a path from snw_import_resolve. Failures of these two leave it to the caller to say where the reference was.
+bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *out);
+
+// Both of the above.
+bool snw_import_open(snw_import *from, const char *reference, snw_import *out);
+
+// A model file of any format, with its clips not yet compressed. Zeroed, it can be freed.
+typedef struct snw_source {
+    snw_import file;
+    snw_model *rig;        // the skeleton, meshes and images; a pack's also has its clips
+    snw_scene_clip *clips; // in the rig's joints and units; NULL for a pack
+    int32_t clip_count;
+} snw_source;
+
+// Reads a file of any format. `rig` serves an XML clip that names no rig, and may be NULL.
+bool snw_source_read(snw_source *source, const snw_import *file, const snw_model *rig);
+void snw_source_free(snw_source *source);
+
+const char *snw_source_clip_name(const snw_source *source, int32_t index);
+
+// The first clip of that name. NULL means the first that has tracks, else the first. If there is none, this fails with
+// a suggestion and returns SNW_NONE.
+int32_t snw_source_find_clip(snw_source *source, const char *name);
+
+// Compresses one clip, for the caller to destroy. A precision of 0 is the skeleton's default. A pack's clips stay as
+// they are.
+snw_clip *snw_source_clip(snw_source *source, int32_t index, float precision);
+
+// The rig with every clip, as the load's descriptor asks.
+snw_model *snw_source_model(snw_source *source);
+
+// Checks every count, index and number of a scene, and makes its names valid text.
+bool snw_scene_validate(snw_import *import, snw_scene *scene);
+
+// Makes a model without clips from a valid, converted scene, and turns its tracks' targets from nodes into joints.
+snw_model *snw_scene_make_rig(snw_import *import, snw_scene *scene);
+
+// Puts the file's name in front of the error that a runtime call has left, and returns false.
+bool snw_import_blame(snw_import *import, const char *kind, const char *name);
+
+#endif

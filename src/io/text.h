@@ -1,0 +1,16 @@
+// Text encodings. See also snw_import_decode_text.
+#ifndef SNW_IO_TEXT_H
+#define SNW_IO_TEXT_H
+
+#include "core/memory.h"
+
+bool snw_is_utf16(const uint8_t *bytes, size_t size);
+
+// The string itself if it is UTF-8, else a copy that is read as Windows-1252. NULL gives "", and so does a failure of
+// the arena.
+const char *snw_valid_name(snw_arena *arena, const char *name);
+
+// The first byte after a UTF-8 byte order mark and white space, or 0.
+char snw_first_character(const uint8_t *bytes, size_t size);
+
+#endif
