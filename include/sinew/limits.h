@@ -23,6 +23,8 @@
 #define SNW_MAX_FILE_BYTES 2000000000 ///< One file that is read or written.
 #define SNW_MAX_CLIPS 65535           ///< Clips in a file. Its meshes and images likewise.
 #define SNW_MAX_PATH_BYTES 4096       ///< A path that one file gives for another.
+#define SNW_MAX_FBX_NESTING 64        ///< Records inside one another.
+#define SNW_MAX_FBX_STEPS 1000000000  ///< Curve samples and polygon tests that one FBX file may need.
 #define SNW_LOAD_MEMORY 160000000     ///< Bytes that any load may decode, inflate and copy...
 #define SNW_LOAD_MEMORY_PER_BYTE 256  ///< ...and how many more for each byte of the files that it reads.
 

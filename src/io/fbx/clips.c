@@ -1,0 +1,219 @@
+// Turning each take into a clip: which properties feed which track.
+#include "io/fbx/bake.h"
+
+#include "sinew/limits.h"
+
+static fbx_sample from_vec3(snw_vec3 v) {
+    return (fbx_sample){{v.x, v.y, v.z, 0}};
+}
+
+static fbx_sample sample_translation(const void *node, double time) {
+    return from_vec3(snw_fbx_translation(node, time));
+}
+
+static fbx_sample sample_rotation(const void *node, double time) {
+    snw_quat q = snw_fbx_rotation(node, time);
+    return (fbx_sample){{q.x, q.y, q.z, q.w}};
+}
+
+static fbx_sample sample_scale(const void *node, double time) {
+    return from_vec3(snw_fbx_scale(node, time));
+}
+
+static fbx_sample sample_net_scale(const void *node, double time) {
+    return from_vec3(snw_fbx_net_scale(node, time));
+}
+
+static fbx_sample sample_helper_scale(const void *node, double time) {
+    return from_vec3(snw_fbx_helper_scale(node, time));
+}
+
+static fbx_sample sample_weight(const void *target, double time) {
+    return (fbx_sample){{snw_fbx_target_weight(target, time), 0, 0, 0}};
+}
+
+static bool is_keyed(const fbx_property *property) {
+    for (const fbx_binding *binding = property->bindings; binding; binding = binding->next)
+        if (binding->curves[0] || binding->curves[1] || binding->curves[2])
+            return true;
+    return false;
+}
+
+static bool stays_at(const snw_track *track, const void *rest) {
+    size_t width = track->kind == SNW_TRACK_ROTATION ? 4 : track->kind == SNW_TRACK_CHANNEL ? 1 : 3;
+    return track->key_count == 1 && memcmp(track->values, rest, width * sizeof(float)) == 0;
+}
+
+typedef struct track_recipe {
+    snw_track_kind kind;
+    int32_t target;
+    fbx_sample_fn *sample;
+    const void *subject, *rest;
+    bool is_keyed; // such a track is kept even at rest, since the clip may play on a rig that rests elsewhere
+} track_recipe;
+
+static bool add_track(fbx_baker *baker, snw_scene_clip *clip, track_recipe recipe) {
+    if (baker->input_count == 0)
+        return true;
+    snw_track track;
+    if (!snw_fbx_bake(baker, recipe.kind, recipe.sample, recipe.subject, &track))
+        return false;
+    if (!recipe.is_keyed && stays_at(&track, recipe.rest))
+        return true;
+    snw_track *added = SNW_PUSH(baker->reader->file->arena, snw_track, clip->tracks, clip->track_count);
+    if (!added)
+        return snw_fbx_fail_memory(baker->reader->file);
+    *added = track;
+    added->target = recipe.target;
+    return true;
+}
+
+static bool add_net_scale_inputs(fbx_baker *baker, const fbx_node *node) {
+    return snw_fbx_add_input(baker, &node->properties[FBX_SCALING]) &&
+           (!node->scale_source || snw_fbx_add_input(baker, &node->scale_source->net_scale));
+}
+
+static fbx_curve *curve_from_track(fbx_baker *baker, const snw_track *track, int32_t component) {
+    fbx_curve *curve = SNW_NEW(baker->reader->file->arena, fbx_curve, 1);
+    fbx_key *keys = SNW_NEW(baker->reader->file->arena, fbx_key, track->key_count);
+    if (!curve || !keys)
+        return NULL;
+    for (int32_t i = 0; i < track->key_count; i++) {
+        // A float's rounding would move a jump off the instant at which other curves have it.
+        double frames = track->times[i] * baker->reader->document->frame_rate;
+        double whole = floor(frames + 0.5) / baker->reader->document->frame_rate;
+        keys[i].time = baker->take->start + ((float)whole == track->times[i] ? whole : track->times[i]);
+        keys[i].value = track->values[3 * i + component];
+    }
+    *curve =
+        (fbx_curve){.keys = keys, .key_count = track->key_count, .varies = track->key_count > 1, .is_derived = true};
+    return curve;
+}
+
+// Descendants read the net scale as curves of its own, so that none of them walks its ancestors for every key.
+static bool bind_net_scale(fbx_baker *baker, fbx_node *node) {
+    static const fbx_layer only_layer = {.blend = FBX_REPLACE};
+    snw_track track;
+    if (!add_net_scale_inputs(baker, node))
+        return false;
+    if (baker->input_count == 0)
+        return true;
+    if (!snw_fbx_bake(baker, SNW_TRACK_SCALE, sample_net_scale, node, &track))
+        return false;
+    if (stays_at(&track, &node->net_scale.rest))
+        return true;
+    fbx_binding binding = {.property = &node->net_scale, .layer = &only_layer};
+    for (int32_t component = 0; component < 3; component++)
+        binding.curves[component] = curve_from_track(baker, &track, component);
+    node->net_scale.bindings = SNW_COPY(baker->reader->file->arena, fbx_binding, &binding, 1);
+    return !baker->reader->file->arena->failed || snw_fbx_fail_memory(baker->reader->file);
+}
+
+static bool bake_translation(fbx_baker *baker, snw_scene_clip *clip, const fbx_node *node, const snw_transform *rest) {
+    int32_t slot_count = snw_fbx_has_pivots(node) ? FBX_SLOT_COUNT : FBX_TRANSLATION + 1;
+    for (int32_t slot = 0; slot < slot_count; slot++)
+        if (!snw_fbx_add_input(baker, &node->properties[slot]))
+            return false;
+    return (!snw_fbx_is_under_helper(node) || snw_fbx_add_input(baker, &node->parent->net_scale)) &&
+           add_track(baker, clip,
+                     (track_recipe){SNW_TRACK_TRANSLATION, node->index, sample_translation, node, &rest->translation,
+                                    is_keyed(&node->properties[FBX_TRANSLATION])});
+}
+
+static bool bake_rotation(fbx_baker *baker, snw_scene_clip *clip, const fbx_node *node, const snw_transform *rest) {
+    return snw_fbx_add_input(baker, &node->properties[FBX_ROTATION]) &&
+           snw_fbx_add_input(baker, &node->properties[FBX_PRE_ROTATION]) &&
+           snw_fbx_add_input(baker, &node->properties[FBX_POST_ROTATION]) &&
+           add_track(baker, clip,
+                     (track_recipe){SNW_TRACK_ROTATION, node->index, sample_rotation, node, &rest->rotation,
+                                    is_keyed(&node->properties[FBX_ROTATION])});
+}
+
+static bool bake_scale(fbx_baker *baker, snw_scene_clip *clip, const fbx_node *node, const snw_transform *rest) {
+    bool divides = node->inherit == FBX_SKIP_PARENT_SCALE && !snw_fbx_is_under_helper(node);
+    return add_net_scale_inputs(baker, node) && (!divides || snw_fbx_add_input(baker, &node->parent->net_scale)) &&
+           add_track(baker, clip,
+                     (track_recipe){SNW_TRACK_SCALE, node->index, sample_scale, node, &rest->scale,
+                                    is_keyed(&node->properties[FBX_SCALING])});
+}
+
+static bool bake_node(fbx_baker *baker, snw_scene_clip *clip, fbx_node *node) {
+    const snw_scene_node *placed = baker->reader->scene->nodes;
+    const snw_transform *rest = &placed[node->index].rest;
+    if (!bake_translation(baker, clip, node, rest) || !bake_rotation(baker, clip, node, rest) ||
+        !bake_scale(baker, clip, node, rest) || (node->is_undone && !bind_net_scale(baker, node)))
+        return false;
+    return node->helper == SNW_NONE || (snw_fbx_add_input(baker, &node->net_scale) &&
+                                        add_track(baker, clip,
+                                                  (track_recipe){SNW_TRACK_SCALE, node->helper, sample_helper_scale,
+                                                                 node, &placed[node->helper].rest.scale, false}));
+}
+
+static bool bake_target(fbx_baker *baker, snw_scene_clip *clip, int32_t channel) {
+    const fbx_target *target = &baker->reader->targets[channel];
+    return snw_fbx_add_input(baker, target->percent) &&
+           add_track(baker, clip,
+                     (track_recipe){SNW_TRACK_CHANNEL, channel, sample_weight, target,
+                                    &baker->reader->scene->channels[channel].rest, is_keyed(target->percent)});
+}
+
+static void enter_take(const fbx_take *take) {
+    for (int32_t i = take->binding_count - 1; i >= 0; i--) {
+        fbx_binding *binding = &take->bindings[i];
+        binding->next = binding->property->bindings;
+        binding->property->bindings = binding;
+    }
+}
+
+static void leave_take(const fbx_reader *reader, const fbx_take *take) {
+    for (int32_t i = 0; i < take->binding_count; i++)
+        take->bindings[i].property->bindings = NULL;
+    for (int32_t i = 0; i < reader->node_count; i++)
+        reader->nodes[i]->net_scale.bindings = NULL;
+}
+
+static bool bake_take(fbx_baker *baker, const fbx_take *take, snw_scene_clip *clip) {
+    fbx_reader *reader = baker->reader;
+    if (!snw_fbx_begin_take(baker, take))
+        return false;
+    *clip = (snw_scene_clip){.name = take->name, .duration = (float)baker->duration};
+    if (take->binding_count == 0)
+        return true;
+    if ((int64_t)baker->frame_count * reader->node_count > SNW_MAX_SAMPLES)
+        return snw_fbx_fail_limit(reader->file, take->record,
+                                  "take \"%s\" has %d frames of %d nodes; the limit is %d for their product",
+                                  take->name, baker->frame_count, reader->node_count, SNW_MAX_SAMPLES);
+    if (!snw_fbx_spend(reader->document, (int64_t)FBX_SLOT_COUNT * reader->node_count + reader->target_count))
+        return false;
+    enter_take(take);
+    for (int32_t i = 0; i < reader->node_count; i++)
+        if (!bake_node(baker, clip, reader->nodes[i]))
+            return false;
+    for (int32_t channel = 0; channel < reader->target_count; channel++)
+        if (!bake_target(baker, clip, channel))
+            return false;
+    leave_take(reader, take);
+    return true;
+}
+
+// 0.2 mm for a person, whose longest offset is the height of the hips. Smaller rigs get less.
+static float length_tolerance(const snw_scene *scene) {
+    float metre = (float)(1 / scene->unit), longest = 0;
+    for (int32_t i = 0; i < scene->node_count; i++)
+        longest = fmaxf(longest, snw_vec3_length(scene->nodes[i].rest.translation));
+    return 2e-4f * snw_clamp(longest, metre / 100, metre);
+}
+
+bool snw_fbx_bake_clips(fbx_reader *reader) {
+    snw_scene *scene = reader->scene;
+    fbx_baker baker = {.reader = reader, .length_tolerance = length_tolerance(scene)};
+    scene->clips = SNW_NEW(reader->file->arena, snw_scene_clip, reader->take_count);
+    if (!scene->clips)
+        return snw_fbx_fail_memory(reader->file);
+    for (int32_t i = 0; i < reader->take_count; i++) {
+        if (!bake_take(&baker, &reader->takes[i], &scene->clips[scene->clip_count++]))
+            return false;
+        snw_import_progress(reader->file->import, "baking takes", (float)(i + 1) / (float)reader->take_count);
+    }
+    return true;
+}

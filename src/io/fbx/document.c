@@ -1,0 +1,280 @@
+#include "io/fbx/document.h"
+
+#include "core/number.h"
+
+#include <stdlib.h>
+
+// Real templates have about a hundred properties. Every object searches its own, so a huge one would be quadratic.
+enum { LONGEST_TEMPLATE = 512 };
+
+typedef struct fbx_identity {
+    uint64_t id;
+    int32_t object;
+} fbx_identity;
+
+static const struct {
+    const char *record, *subclass, *template_name;
+} kinds[FBX_KIND_COUNT] = {
+    [FBX_MODEL] = {"Model", NULL, "FbxNode"},
+    [FBX_MESH] = {"Geometry", "Mesh", NULL},
+    [FBX_SHAPE] = {"Geometry", "Shape", NULL},
+    [FBX_SKIN] = {"Deformer", "Skin", NULL},
+    [FBX_CLUSTER] = {"Deformer", "Cluster", NULL},
+    [FBX_BLEND_SHAPE] = {"Deformer", "BlendShape", NULL},
+    [FBX_BLEND_CHANNEL] = {"Deformer", "BlendShapeChannel", NULL},
+    [FBX_MATERIAL] = {"Material", NULL, "FbxSurface"},
+    [FBX_TEXTURE] = {"Texture", NULL, NULL},
+    [FBX_LAYERED_TEXTURE] = {"LayeredTexture", NULL, NULL},
+    [FBX_VIDEO] = {"Video", NULL, NULL},
+    [FBX_STACK] = {"AnimationStack", NULL, NULL},
+    [FBX_LAYER] = {"AnimationLayer", NULL, "FbxAnimLayer"},
+    [FBX_CURVE_NODE] = {"AnimationCurveNode", NULL, NULL},
+    [FBX_CURVE] = {"AnimationCurve", NULL, NULL},
+};
+
+const fbx_link *snw_fbx_next(const fbx_link *link, fbx_kind kind) {
+    while (link && link->object->kind != kind)
+        link = link->next;
+    return link;
+}
+
+fbx_object *snw_fbx_first_child(const fbx_object *object, fbx_kind kind) {
+    const fbx_link *link = snw_fbx_next(object->children.first, kind);
+    return link ? link->object : NULL;
+}
+
+static int32_t name_index(const fbx_document *document) {
+    return document->file->version >= 7000 ? 1 : 0;
+}
+
+bool snw_fbx_subclass_is(const fbx_document *document, const fbx_object *object, const char *subclass) {
+    return snw_fbx_string_is(object->record, name_index(document) + 1, subclass);
+}
+
+static const fbx_record *find_property(const fbx_record *list, const char *name, int32_t limit) {
+    size_t length = strlen(name);
+    for (const fbx_record *entry = list ? list->child : NULL; entry && limit-- > 0; entry = entry->next) {
+        const fbx_value *value = entry->values;
+        if (entry->value_count && value->type == FBX_STRING && value->size == length &&
+            memcmp(value->bytes, name, length) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+const fbx_record *snw_fbx_property(const fbx_object *object, const char *name) {
+    const fbx_record *own = find_property(object->properties, name, INT32_MAX);
+    return own ? own : find_property(object->defaults, name, LONGEST_TEMPLATE);
+}
+
+double snw_fbx_property_value(const fbx_record *property, int32_t component, double fallback) {
+    // The name, the type and the flags come first, and from version 7 a second type.
+    return snw_fbx_number(property, (snw_fbx_string(property, 3) ? 4 : 3) + component, fallback);
+}
+
+double snw_fbx_real(const fbx_object *object, const char *name, double fallback) {
+    return snw_fbx_property_value(snw_fbx_property(object, name), 0, fallback);
+}
+
+int32_t snw_fbx_integer(const fbx_object *object, const char *name, int32_t fallback) {
+    return snw_fbx_to_integer(snw_fbx_real(object, name, fallback));
+}
+
+snw_vec3 snw_fbx_vec3(const fbx_object *object, const char *name, float fallback) {
+    const fbx_record *property = snw_fbx_property(object, name);
+    return snw_vec3_make((float)snw_fbx_property_value(property, 0, fallback),
+                         (float)snw_fbx_property_value(property, 1, fallback),
+                         (float)snw_fbx_property_value(property, 2, fallback));
+}
+
+void snw_fbx_unsupported(fbx_document *document, const char *feature, const char *object, const char *outcome) {
+    if (snw_name_table_find(&document->warned, feature) == SNW_NONE &&
+        snw_name_table_add(&document->warned, document->file->arena, feature, 0))
+        snw_import_warn(document->file->import, "%s are not supported (first on \"%s\"); %s", feature, object, outcome);
+}
+
+bool snw_fbx_spend(fbx_document *document, int64_t steps) {
+    document->steps += steps;
+    return document->steps <= SNW_MAX_FBX_STEPS ||
+           snw_fbx_fail_limit(document->file, NULL, "its takes and instances need more than %lld steps to expand",
+                              (long long)SNW_MAX_FBX_STEPS);
+}
+
+static bool read_id(const fbx_record *record, int32_t index, uint64_t *id) {
+    if (index >= record->value_count)
+        return false;
+    const fbx_value *value = &record->values[index];
+    if (value->type > FBX_STRING)
+        return false;
+    *id = value->type == FBX_STRING ? snw_hash(SNW_HASH_SEED, value->bytes, value->size) : (uint64_t)value->integer;
+    return true;
+}
+
+static int compare_identities(const void *left, const void *right) {
+    const fbx_identity *a = left, *b = right;
+    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : a->object - b->object;
+}
+
+fbx_object *snw_fbx_find_object(const fbx_document *document, const fbx_record *record, int32_t index) {
+    uint64_t id;
+    // Zero is the scene's root, and the identity of objects that have none.
+    if (!read_id(record, index, &id) || id == 0)
+        return NULL;
+    int32_t low = 0, high = document->object_count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (document->identities[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found = low < document->object_count && document->identities[low].id == id;
+    return found ? &document->objects[document->identities[low].object] : NULL;
+}
+
+static const fbx_record *property_list(const fbx_record *record) {
+    const fbx_record *list = snw_fbx_child(record, "Properties70");
+    return list ? list : snw_fbx_child(record, "Properties60");
+}
+
+static const fbx_record *find_template(fbx_file *file, fbx_kind kind) {
+    const fbx_record *definitions = snw_fbx_child(&file->root, "Definitions");
+    if (!definitions || !kinds[kind].template_name)
+        return NULL;
+    for (const fbx_record *type = definitions->child; type; type = type->next) {
+        const fbx_record *template = snw_fbx_child(type, "PropertyTemplate");
+        // Old writers put a K before the template's name.
+        if (snw_fbx_string_is(type, 0, kinds[kind].record) &&
+            strstr(snw_fbx_text(file, template, 0), kinds[kind].template_name))
+            return property_list(template);
+    }
+    return NULL;
+}
+
+static fbx_kind classify(const fbx_document *document, const fbx_object *object) {
+    for (int32_t kind = FBX_MODEL; kind < FBX_KIND_COUNT; kind++)
+        if (snw_fbx_is(object->record, kinds[kind].record) &&
+            (!kinds[kind].subclass || snw_fbx_subclass_is(document, object, kinds[kind].subclass)))
+            return (fbx_kind)kind;
+    return FBX_OTHER;
+}
+
+static void warn_of_object(fbx_document *document, const fbx_object *object) {
+    if (snw_fbx_is(object->record, "Constraint") && !snw_fbx_subclass_is(document, object, "Character"))
+        snw_fbx_unsupported(document, "constraints", object->name, "bake them to keys before exporting");
+    if (snw_fbx_subclass_is(document, object, "VertexCacheDeformer"))
+        snw_fbx_unsupported(document, "vertex caches", object->name, "the mesh keeps its stored shape");
+    static const char *const surfaces[] = {"NurbsSurface", "Nurb", "TrimNurbsSurface", "Patch"};
+    for (int32_t i = 0; i < SNW_COUNT_OF(surfaces); i++)
+        if (snw_fbx_subclass_is(document, object, surfaces[i]))
+            snw_fbx_unsupported(document, "NURBS and patch surfaces", object->name, "convert them to polygons");
+}
+
+static bool read_objects(fbx_document *document, const fbx_record *list) {
+    fbx_file *file = document->file;
+    size_t count = 0;
+    for (const fbx_record *record = list->child; record; record = record->next)
+        count++;
+    if (count > INT32_MAX)
+        return snw_fbx_fail_limit(file, list, "there are %zu objects", count);
+    document->objects = SNW_NEW(file->arena, fbx_object, count);
+    document->identities = SNW_NEW(file->arena, fbx_identity, count);
+    if (!document->objects || !document->identities)
+        return snw_fbx_fail_memory(file);
+    const fbx_record *templates[FBX_KIND_COUNT];
+    for (int32_t kind = 0; kind < FBX_KIND_COUNT; kind++)
+        templates[kind] = find_template(file, (fbx_kind)kind);
+    for (const fbx_record *record = list->child; record; record = record->next) {
+        fbx_identity *identity = &document->identities[document->object_count];
+        identity->object = document->object_count++;
+        read_id(record, 0, &identity->id);
+        fbx_object *object = &document->objects[identity->object];
+        object->record = record;
+        object->name = snw_fbx_name(file, record, name_index(document));
+        object->kind = classify(document, object);
+        object->properties = property_list(record);
+        object->defaults = templates[object->kind];
+        if (object->kind <= FBX_MODEL)
+            warn_of_object(document, object);
+    }
+    qsort(document->identities, count, sizeof(fbx_identity), compare_identities);
+    return true;
+}
+
+static void append_link(fbx_links *links, fbx_link *link) {
+    *(links->last ? &links->last->next : &links->first) = link;
+    links->last = link;
+}
+
+static void warn_of_driven_property(fbx_document *document, const fbx_record *record) {
+    const fbx_object *driven = snw_fbx_find_object(document, record, 3);
+    bool moves = snw_fbx_string_is(record, 4, "Lcl Translation") || snw_fbx_string_is(record, 4, "Lcl Rotation") ||
+                 snw_fbx_string_is(record, 4, "Lcl Scaling");
+    if (driven && driven->kind == FBX_MODEL && moves)
+        snw_fbx_unsupported(document, "properties driven by other properties", driven->name, "bake them to keys");
+}
+
+static bool read_connections(fbx_document *document, const fbx_record *list) {
+    for (const fbx_record *record = list->child; record; record = record->next) {
+        if (snw_fbx_string_is(record, 0, "PP"))
+            warn_of_driven_property(document, record);
+        if (!snw_fbx_string_is(record, 0, "OO") && !snw_fbx_string_is(record, 0, "OP"))
+            continue;
+        fbx_object *child = snw_fbx_find_object(document, record, 1);
+        fbx_object *parent = snw_fbx_find_object(document, record, 2);
+        if (!child || !parent)
+            continue;
+        fbx_link *ends = SNW_NEW(document->file->arena, fbx_link, 2);
+        if (!ends)
+            return snw_fbx_fail_memory(document->file);
+        ends[0] = (fbx_link){child, record, NULL};
+        ends[1] = (fbx_link){parent, record, NULL};
+        append_link(&parent->children, &ends[0]);
+        append_link(&child->parents, &ends[1]);
+    }
+    return true;
+}
+
+static double read_frame_rate(const fbx_document *document) {
+    static const double by_time_mode[] = {30,           120,          100,          60, 50,   48,           30, 30,
+                                          30e3 / 1001., 30e3 / 1001., 25,           24, 1000, 24e3 / 1001., 0,  96,
+                                          72,           60e3 / 1001., 120e3 / 1001.};
+    int32_t mode = snw_fbx_integer(&document->settings, "TimeMode", SNW_NONE);
+    double rate = mode >= 0 && mode < SNW_COUNT_OF(by_time_mode) ? by_time_mode[mode] : 0;
+    if (rate == 0)
+        rate = snw_fbx_real(&document->settings, "CustomFrameRate", 0);
+    const fbx_record *legacy = snw_fbx_child(snw_fbx_child(&document->file->root, "Version5"), "Settings");
+    const fbx_value *text = snw_fbx_string(snw_fbx_child(legacy, "FrameRate"), 0);
+    if (text)
+        snw_parse_number((const char *)text->bytes, (const char *)text->bytes + text->size, '.', &rate);
+    return rate >= 1 && rate <= 1000 ? rate : 24;
+}
+
+static void read_settings(fbx_document *document, const fbx_record *objects) {
+    enum { CLASSIC_TICKS = 127 };
+    fbx_file *file = document->file;
+    const fbx_record *settings = snw_fbx_child(&file->root, "GlobalSettings");
+    document->settings.record = settings ? settings : snw_fbx_child(objects, "GlobalSettings");
+    document->settings.properties = property_list(document->settings.record);
+    document->frame_rate = read_frame_rate(document);
+
+    const fbx_record *header = snw_fbx_child(&file->root, "FBXHeaderExtension");
+    const fbx_record *ticks = snw_fbx_child(snw_fbx_child(header, "OtherFlags"), "TCDefinition");
+    bool may_differ = snw_fbx_number(snw_fbx_child(header, "FBXHeaderVersion"), 0, 0) >= 1004;
+    bool is_classic = !may_differ || snw_fbx_number(ticks, 0, CLASSIC_TICKS) == CLASSIC_TICKS;
+    document->ticks_per_second = is_classic ? 46186158000.0 : 141120000.0;
+    document->is_from_blender = strstr(snw_fbx_text(file, snw_fbx_child(header, "Creator"), 0), "Blender") != NULL;
+}
+
+bool snw_fbx_read_document(fbx_file *file, fbx_document *document) {
+    document->file = file;
+    const fbx_record *objects = snw_fbx_child(&file->root, "Objects");
+    const fbx_record *connections = snw_fbx_child(&file->root, "Connections");
+    // Text has no end mark, so a missing section is the only sign of a cut between two of them.
+    bool lacks_takes = !file->is_binary && file->version < 7000 && !snw_fbx_child(&file->root, "Takes");
+    const char *missing = !objects ? "Objects" : !connections ? "Connections" : "Takes";
+    if (!objects || !connections || lacks_takes)
+        return snw_fbx_fail(file, NULL, "there is no %s section; the file may be cut short", missing);
+    read_settings(document, objects);
+    return read_objects(document, objects) && read_connections(document, connections);
+}

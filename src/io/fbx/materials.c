@@ -1,0 +1,153 @@
+// A material's base colour and its texture, which is embedded or lies beside the file.
+#include "io/fbx/meshes.h"
+
+// The physical materials of Maya and 3ds Max, then the classic ones.
+static const char *const color_properties[] = {
+    "Maya|baseColor",
+    "Maya|base_color",
+    "Maya|TEX_color_map",
+    "3dsMax|Parameters|base_color",
+    "3dsMax|Parameters|base_color_map",
+    "3dsMax|main|basecolor",
+    "3dsMax|main|base_color_map",
+    "DiffuseColor",
+    "Diffuse",
+};
+
+static const char *path_of(fbx_file *file, const fbx_object *object) {
+    static const char *const fields[] = {"RelativeFilename", "FileName", "Filename"};
+    const char *path = "";
+    for (int32_t i = 0; i < SNW_COUNT_OF(fields) && !*path; i++)
+        path = snw_fbx_text(file, snw_fbx_child(object->record, fields[i]), 0);
+    return path;
+}
+
+static size_t content_size(const fbx_object *video) {
+    const fbx_record *content = snw_fbx_child(video->record, "Content");
+    size_t size = 0;
+    for (int32_t i = 0; snw_fbx_string(content, i); i++)
+        size += content->values[i].size;
+    return size;
+}
+
+// A file that several textures use is embedded in only one of their videos.
+bool snw_fbx_index_videos(fbx_reader *reader) {
+    for (int32_t i = 0; i < reader->document->object_count; i++) {
+        const fbx_object *object = &reader->document->objects[i];
+        if (object->kind == FBX_VIDEO && content_size(object) > 0 &&
+            !snw_name_table_add(&reader->videos, reader->file->arena, path_of(reader->file, object), i))
+            return snw_fbx_fail_memory(reader->file);
+    }
+    return true;
+}
+
+static int32_t base64_digit(uint8_t c) {
+    if (c >= 'A' && c <= 'Z')
+        return c - 'A';
+    if (c >= 'a' && c <= 'z')
+        return c - 'a' + 26;
+    if (c >= '0' && c <= '9')
+        return c - '0' + 52;
+    return c == '+' ? 62 : c == '/' ? 63 : SNW_NONE;
+}
+
+static size_t decode_base64(const fbx_value *text, uint8_t *out) {
+    size_t size = 0;
+    uint32_t bits = 0, bit_count = 0;
+    for (uint32_t i = 0; i < text->size; i++) {
+        int32_t digit = base64_digit(text->bytes[i]);
+        if (digit == SNW_NONE)
+            continue;
+        bits = (bits & 0xff) << 6 | (uint32_t)digit;
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            out[size++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    return size;
+}
+
+static int32_t embedded_image(fbx_reader *reader, fbx_object *video) {
+    if (video->image_is_known)
+        return video->image;
+    const fbx_record *content = snw_fbx_child(video->record, "Content");
+    uint8_t *bytes = SNW_NEW(reader->file->arena, uint8_t, content_size(video));
+    snw_image *image = SNW_PUSH(reader->file->arena, snw_image, reader->scene->images, reader->scene->image_count);
+    if (!bytes || !image)
+        return SNW_NONE;
+    *image = (snw_image){.name = video->name, .bytes = bytes};
+    for (int32_t i = 0; snw_fbx_string(content, i); i++) {
+        const fbx_value *piece = &content->values[i];
+        if (reader->file->is_binary)
+            memcpy(bytes + image->size, piece->bytes, piece->size);
+        image->size += reader->file->is_binary ? piece->size : decode_base64(piece, bytes + image->size);
+    }
+    video->image_is_known = true;
+    return video->image = reader->scene->image_count - 1;
+}
+
+static int32_t find_image(fbx_reader *reader, const fbx_object *texture) {
+    fbx_object *video = snw_fbx_first_child(texture, FBX_VIDEO);
+    if (video && content_size(video) > 0)
+        return embedded_image(reader, video);
+    const char *path = path_of(reader->file, texture);
+    path = *path || !video ? path : path_of(reader->file, video);
+    if (!*path)
+        return SNW_NONE;
+    int32_t holder = snw_name_table_find(&reader->videos, path);
+    return holder != SNW_NONE ? embedded_image(reader, &reader->document->objects[holder])
+                              : snw_import_image_file(reader->file->import, reader->scene, path);
+}
+
+static int32_t texture_image(fbx_reader *reader, fbx_object *texture) {
+    if (texture && texture->kind == FBX_LAYERED_TEXTURE) {
+        snw_fbx_unsupported(reader->document, "layered textures", texture->name, "the first layer is used");
+        texture = snw_fbx_first_child(texture, FBX_TEXTURE);
+    }
+    if (!texture)
+        return SNW_NONE;
+    if (!texture->image_is_known)
+        texture->image = find_image(reader, texture);
+    texture->image_is_known = true;
+    return texture->image;
+}
+
+static fbx_object *color_texture(const fbx_object *material) {
+    for (int32_t i = 0; i < SNW_COUNT_OF(color_properties); i++)
+        for (const fbx_link *link = material->children.first; link; link = link->next)
+            if ((link->object->kind == FBX_TEXTURE || link->object->kind == FBX_LAYERED_TEXTURE) &&
+                snw_fbx_string_is(link->record, FBX_LINK_PROPERTY, color_properties[i]))
+                return link->object;
+    return NULL;
+}
+
+// Before version 7, textures hang on the node, and each polygon picks one. A part takes that of its first polygon.
+static fbx_object *legacy_texture(const fbx_mesh *mesh, int32_t polygon) {
+    const fbx_record *element = snw_fbx_child(mesh->geometry->record, "LayerElementTexture");
+    const fbx_record *choices = snw_fbx_child(element, "TextureId");
+    int32_t choice = snw_fbx_to_integer(snw_fbx_number(choices, polygon, snw_fbx_number(choices, 0, SNW_NONE)));
+    FBX_EACH(link, mesh->node->object->children, FBX_TEXTURE) {
+        if (choice >= 0 && choice-- == 0)
+            return link->object;
+    }
+    return NULL;
+}
+
+static snw_vec3 base_color(const fbx_object *material) {
+    for (int32_t i = 0; material && i < SNW_COUNT_OF(color_properties); i++)
+        if (snw_fbx_property_value(snw_fbx_property(material, color_properties[i]), 2, -1) >= 0)
+            return snw_fbx_vec3(material, color_properties[i], 1);
+    return snw_vec3_make(1, 1, 1);
+}
+
+void snw_fbx_apply_material(fbx_reader *reader, const fbx_mesh *mesh, fbx_object *material, int32_t first_polygon,
+                            snw_scene_mesh *part) {
+    fbx_object *texture = material ? color_texture(material) : NULL;
+    part->image = texture_image(reader, texture ? texture : legacy_texture(mesh, first_polygon));
+    // In FBX a texture replaces the colour, where a mesh's colour multiplies its texture.
+    snw_vec3 color = base_color(part->image == SNW_NONE ? material : NULL);
+    const float parts[4] = {color.x, color.y, color.z, 1};
+    for (int32_t i = 0; i < 4; i++)
+        part->color[i] = fminf(fmaxf(parts[i], 0), 1);
+}

@@ -1,0 +1,312 @@
+// Polygons with attributes on their corners become indexed triangles, one mesh for each material.
+#include "io/fbx/meshes.h"
+
+#include "core/number.h"
+
+// A pole of a sphere can have thousands of vertices. Searching only the newest keeps welding linear.
+enum { LONGEST_WELD_SEARCH = 32 };
+
+typedef enum mapping { BY_CORNER, BY_POINT, BY_POLYGON, BY_MESH } mapping;
+
+typedef struct attribute {
+    fbx_array values, indices;
+    int32_t count; // of elements; 0 if the mesh lacks the attribute
+    mapping mapping;
+} attribute;
+
+typedef struct polygon {
+    int32_t start, count;
+    int32_t next; // of the same material, or SNW_NONE
+} polygon;
+
+typedef struct material_slot {
+    fbx_object *material; // or NULL
+    int32_t first_polygon, last_polygon;
+} material_slot;
+
+typedef struct mesh_builder {
+    fbx_reader *reader;
+    fbx_mesh mesh;
+    int32_t *corners; // the point of each
+    polygon *polygons;
+    int32_t corner_count, polygon_count, largest_polygon, triangle_count;
+    material_slot *slots;
+    int32_t slot_count;
+    attribute normals, uvs;
+    // Scratch for one polygon.
+    fbx_triangulator triangulator;
+    int32_t *triangles, *polygon_vertices;
+    // Every part's arrays, back to back.
+    snw_scene_mesh all;
+} mesh_builder;
+
+static bool read_attribute(mesh_builder *builder, const char *element, const char *values, const char *indices,
+                           int32_t width, attribute *out) {
+    fbx_file *file = builder->reader->file;
+    const fbx_record *record = snw_fbx_child(builder->mesh.geometry->record, element);
+    const fbx_record *kind = snw_fbx_child(record, "MappingInformationType");
+    *out = (attribute){0};
+    if (snw_fbx_string_is(kind, 0, "ByVertex") || snw_fbx_string_is(kind, 0, "ByVertice") ||
+        snw_fbx_string_is(kind, 0, "ByControlPoint"))
+        out->mapping = BY_POINT;
+    else if (snw_fbx_string_is(kind, 0, "ByPolygon"))
+        out->mapping = BY_POLYGON;
+    else if (snw_fbx_string_is(kind, 0, "AllSame"))
+        out->mapping = BY_MESH;
+    else if (!snw_fbx_string_is(kind, 0, "ByPolygonVertex"))
+        return true;
+    bool is_direct = !indices || snw_fbx_string_is(snw_fbx_child(record, "ReferenceInformationType"), 0, "Direct");
+    if (!snw_fbx_array(file, record, values, &out->values) ||
+        (!is_direct && !snw_fbx_array(file, record, indices, &out->indices)))
+        return false;
+    out->count = out->values.count / width;
+    // Some writers say "by point" of indices that they give for every corner.
+    int32_t entries = out->indices.count ? out->indices.count : out->count;
+    if (out->mapping == BY_POINT && entries == builder->corner_count && entries != builder->mesh.point_count)
+        out->mapping = BY_CORNER;
+    return true;
+}
+
+// SNW_NONE where the file gives none, as it does for polygons that were never unwrapped.
+static int32_t element_at(const attribute *source, int32_t corner, int32_t point, int32_t face) {
+    const int32_t choices[] = {[BY_CORNER] = corner, [BY_POINT] = point, [BY_POLYGON] = face, [BY_MESH] = 0};
+    int32_t index = choices[source->mapping];
+    if (source->indices.count)
+        index = index < source->indices.count ? snw_fbx_integer_at(&source->indices, index) : SNW_NONE;
+    return index >= 0 && index < source->count ? index : SNW_NONE;
+}
+
+static bool read_points(mesh_builder *builder) {
+    fbx_file *file = builder->reader->file;
+    fbx_mesh *mesh = &builder->mesh;
+    fbx_array numbers;
+    if (!snw_fbx_array(file, mesh->geometry->record, "Vertices", &numbers))
+        return false;
+    mesh->point_count = numbers.count / 3;
+    if (mesh->point_count > SNW_MAX_VERTICES)
+        return snw_fbx_fail_limit(file, mesh->geometry->record, "mesh \"%s\" has %d vertices; the limit is %d",
+                                  mesh->node->object->name, mesh->point_count, SNW_MAX_VERTICES);
+    mesh->points = SNW_NEW(file->arena, snw_vec3, mesh->point_count);
+    mesh->last_vertex = SNW_NEW(file->arena, int32_t, mesh->point_count);
+    if (!mesh->points || !mesh->last_vertex)
+        return snw_fbx_fail_memory(file);
+    for (int32_t i = 0; i < mesh->point_count; i++) {
+        mesh->points[i] = snw_fbx_vec3_at(&numbers, i);
+        mesh->last_vertex[i] = SNW_NONE;
+    }
+    return true;
+}
+
+static bool read_polygons(mesh_builder *builder) {
+    fbx_file *file = builder->reader->file;
+    const fbx_record *record = builder->mesh.geometry->record;
+    const char *name = builder->mesh.node->object->name;
+    fbx_array indices;
+    if (!snw_fbx_array(file, record, "PolygonVertexIndex", &indices))
+        return false;
+    if (indices.count > 6 * SNW_MAX_VERTICES)
+        return snw_fbx_fail_limit(file, record, "mesh \"%s\" has %d corners", name, indices.count);
+    int32_t ends = 1;
+    for (int32_t i = 0; i < indices.count; i++)
+        ends += snw_fbx_integer_at(&indices, i) < 0;
+    builder->corner_count = indices.count;
+    builder->corners = SNW_NEW(file->arena, int32_t, indices.count);
+    builder->polygons = SNW_NEW(file->arena, polygon, ends);
+    if (!builder->corners || !builder->polygons)
+        return snw_fbx_fail_memory(file);
+    for (int32_t i = 0, start = 0; i < indices.count; i++) {
+        // A polygon's last corner has its bits flipped.
+        int32_t index = snw_fbx_integer_at(&indices, i);
+        builder->corners[i] = index < 0 ? ~index : index;
+        if (builder->corners[i] >= builder->mesh.point_count)
+            return snw_fbx_fail(file, record, "a polygon of mesh \"%s\" uses vertex %d, but there are %d", name,
+                                builder->corners[i], builder->mesh.point_count);
+        if (index >= 0 && i + 1 < indices.count)
+            continue;
+        int32_t count = i + 1 - start;
+        builder->polygons[builder->polygon_count++] = (polygon){start, count, SNW_NONE};
+        builder->largest_polygon = SNW_MAX(builder->largest_polygon, count);
+        builder->triangle_count += SNW_MAX(count - 2, 0);
+        start = i + 1;
+    }
+    return true;
+}
+
+static bool add_slot(mesh_builder *builder, fbx_object *material) {
+    material_slot *slot = SNW_PUSH(builder->reader->file->arena, material_slot, builder->slots, builder->slot_count);
+    if (!slot)
+        return snw_fbx_fail_memory(builder->reader->file);
+    *slot = (material_slot){material, SNW_NONE, SNW_NONE};
+    return true;
+}
+
+static bool group_by_material(mesh_builder *builder) {
+    FBX_EACH(link, builder->mesh.node->object->children, FBX_MATERIAL) {
+        if (!add_slot(builder, link->object))
+            return false;
+    }
+    attribute choice;
+    if ((builder->slot_count == 0 && !add_slot(builder, NULL)) ||
+        !read_attribute(builder, "LayerElementMaterial", "Materials", NULL, 1, &choice))
+        return false;
+    for (int32_t i = 0; i < builder->polygon_count; i++) {
+        const polygon *face = &builder->polygons[i];
+        if (face->count < 3)
+            continue;
+        int32_t element = element_at(&choice, face->start, builder->corners[face->start], i);
+        int32_t index = element == SNW_NONE ? 0 : snw_fbx_integer_at(&choice.values, element);
+        material_slot *slot = &builder->slots[index >= 0 && index < builder->slot_count ? index : 0];
+        *(slot->last_polygon == SNW_NONE ? &slot->first_polygon : &builder->polygons[slot->last_polygon].next) = i;
+        slot->last_polygon = i;
+    }
+    return true;
+}
+
+static bool allocate_parts(mesh_builder *builder) {
+    snw_arena *arena = builder->reader->file->arena;
+    int32_t most = builder->corner_count, largest = builder->largest_polygon;
+    builder->mesh.vertices = SNW_NEW(arena, fbx_vertex, most);
+    builder->mesh.parts = SNW_NEW(arena, snw_scene_mesh, builder->slot_count);
+    builder->mesh.part_starts = SNW_NEW(arena, int32_t, builder->slot_count);
+    builder->all.positions = SNW_NEW(arena, snw_vec3, most);
+    builder->all.normals = builder->normals.count ? SNW_NEW(arena, snw_vec3, most) : NULL;
+    builder->all.uvs = builder->uvs.count ? SNW_NEW(arena, float, 2 * most) : NULL;
+    builder->all.indices = SNW_NEW(arena, uint32_t, 3 * builder->triangle_count);
+    builder->triangulator = (fbx_triangulator){SNW_NEW(arena, snw_vec3, largest), SNW_NEW(arena, int32_t, largest),
+                                               SNW_NEW(arena, int32_t, largest)};
+    builder->triangles = SNW_NEW(arena, int32_t, 3 * largest);
+    builder->polygon_vertices = SNW_NEW(arena, int32_t, largest);
+    return !arena->failed || snw_fbx_fail_memory(builder->reader->file);
+}
+
+// Exporters leave NaN in the normals and UVs of degenerate polygons.
+static float usable(double value) {
+    return fabs(value) <= SNW_MAX_MAGNITUDE ? (float)value : 0;
+}
+
+static void write_attributes(mesh_builder *builder, int32_t vertex, int32_t corner, int32_t face) {
+    int32_t point = builder->corners[corner];
+    if (builder->all.normals) {
+        int32_t element = element_at(&builder->normals, corner, point, face);
+        snw_vec3 n = element == SNW_NONE ? snw_vec3_make(0, 0, 0) : snw_fbx_vec3_at(&builder->normals.values, element);
+        builder->all.normals[vertex] = snw_vec3_make(usable(n.x), usable(n.y), usable(n.z));
+    }
+    if (builder->all.uvs) {
+        int32_t element = element_at(&builder->uvs, corner, point, face);
+        float *uv = &builder->all.uvs[2 * (size_t)vertex];
+        uv[0] = element == SNW_NONE ? 0 : usable(snw_fbx_at(&builder->uvs.values, 2 * element));
+        uv[1] = element == SNW_NONE ? 0 : 1 - usable(snw_fbx_at(&builder->uvs.values, 2 * element + 1));
+    }
+}
+
+static bool vertices_match(const snw_scene_mesh *all, size_t a, size_t b) {
+    const snw_vec3 *n = all->normals;
+    const float *uv = all->uvs;
+    return (!n || (n[a].x == n[b].x && n[a].y == n[b].y && n[a].z == n[b].z)) &&
+           (!uv || (uv[2 * a] == uv[2 * b] && uv[2 * a + 1] == uv[2 * b + 1]));
+}
+
+static int32_t weld(mesh_builder *builder, int32_t corner, int32_t face) {
+    fbx_mesh *mesh = &builder->mesh;
+    int32_t point = builder->corners[corner], fresh = mesh->vertex_count, other = mesh->last_vertex[point];
+    write_attributes(builder, fresh, corner, face);
+    for (int32_t i = 0; i < LONGEST_WELD_SEARCH && other >= mesh->part_starts[mesh->part_count]; i++) {
+        if (vertices_match(&builder->all, (size_t)fresh, (size_t)other))
+            return other;
+        other = mesh->vertices[other].sibling;
+    }
+    builder->all.positions[fresh] = mesh->points[point];
+    mesh->vertices[fresh] = (fbx_vertex){point, mesh->part_count, mesh->last_vertex[point]};
+    mesh->last_vertex[point] = fresh;
+    return mesh->vertex_count++;
+}
+
+static bool add_polygon(mesh_builder *builder, int32_t index) {
+    const polygon *face = &builder->polygons[index];
+    int32_t first = builder->mesh.part_starts[builder->mesh.part_count];
+    for (int32_t i = 0; i < face->count; i++) {
+        builder->polygon_vertices[i] = weld(builder, face->start + i, index) - first;
+        builder->triangulator.corners[i] = builder->mesh.points[builder->corners[face->start + i]];
+    }
+    int64_t steps = snw_fbx_triangulate(&builder->triangulator, face->count, builder->triangles);
+    for (int32_t i = 0; i < 3 * (face->count - 2); i++)
+        builder->all.indices[builder->all.index_count++] = (uint32_t)builder->polygon_vertices[builder->triangles[i]];
+    return snw_fbx_spend(builder->reader->document, steps);
+}
+
+static bool add_part(mesh_builder *builder, const material_slot *slot) {
+    fbx_mesh *mesh = &builder->mesh;
+    const snw_scene_mesh *all = &builder->all;
+    int32_t first_vertex = mesh->vertex_count, first_index = all->index_count;
+    mesh->part_starts[mesh->part_count] = first_vertex;
+    for (int32_t index = slot->first_polygon; index != SNW_NONE; index = builder->polygons[index].next)
+        if (!add_polygon(builder, index))
+            return false;
+    snw_scene_mesh *part = &mesh->parts[mesh->part_count++];
+    *part = (snw_scene_mesh){
+        .name = mesh->node->object->name,
+        .attachment = all->attachment,
+        .vertex_count = mesh->vertex_count - first_vertex,
+        .positions = all->positions + first_vertex,
+        .normals = all->normals ? all->normals + first_vertex : NULL,
+        .uvs = all->uvs ? all->uvs + 2 * (size_t)first_vertex : NULL,
+        .indices = all->indices + first_index,
+        .index_count = all->index_count - first_index,
+    };
+    snw_fbx_apply_material(builder->reader, mesh, slot->material, slot->first_polygon, part);
+    return true;
+}
+
+static bool read_instance(fbx_reader *reader, fbx_node *node, const fbx_object *geometry) {
+    mesh_builder builder = {.reader = reader, .mesh = {.node = node, .geometry = geometry}};
+    builder.all.attachment = (snw_scene_bind){node->index, snw_fbx_geometry_matrix(node)};
+    if (!read_points(&builder) || !read_polygons(&builder))
+        return false;
+    if (builder.triangle_count == 0)
+        return true;
+    if (!read_attribute(&builder, "LayerElementNormal", "Normals", "NormalsIndex", 3, &builder.normals) ||
+        !read_attribute(&builder, "LayerElementUV", "UV", "UVIndex", 2, &builder.uvs) || !group_by_material(&builder) ||
+        !allocate_parts(&builder))
+        return false;
+    for (int32_t i = 0; i < builder.slot_count; i++)
+        if (builder.slots[i].first_polygon != SNW_NONE && !add_part(&builder, &builder.slots[i]))
+            return false;
+    if (!snw_fbx_read_skin(reader, &builder.mesh) || !snw_fbx_read_shapes(reader, &builder.mesh))
+        return false;
+    for (int32_t i = 0; i < builder.mesh.part_count; i++) {
+        snw_scene_mesh *added =
+            SNW_PUSH(reader->file->arena, snw_scene_mesh, reader->scene->meshes, reader->scene->mesh_count);
+        if (!added)
+            return snw_fbx_fail_memory(reader->file);
+        *added = builder.mesh.parts[i];
+    }
+    return true;
+}
+
+// Before version 7 a mesh is part of its first node, and other instances refer to it by its attribute name.
+static const fbx_object *legacy_geometry(fbx_reader *reader, const fbx_object *object, snw_name_table *owners) {
+    const char *name = snw_fbx_text(reader->file, snw_fbx_child(object->record, "NodeAttributeName"), 0);
+    if (snw_fbx_child(object->record, "Vertices")) {
+        snw_name_table_add(owners, reader->file->arena, name, (int32_t)(object - reader->document->objects));
+        return object;
+    }
+    int32_t owner =
+        *name && snw_fbx_subclass_is(reader->document, object, "Mesh") ? snw_name_table_find(owners, name) : SNW_NONE;
+    return owner == SNW_NONE ? NULL : &reader->document->objects[owner];
+}
+
+bool snw_fbx_read_meshes(fbx_reader *reader) {
+    snw_name_table owners = {0};
+    if (!snw_fbx_index_videos(reader))
+        return false;
+    for (int32_t i = 0; i < reader->document->object_count; i++) {
+        const fbx_object *object = &reader->document->objects[i];
+        if (!object->node)
+            continue;
+        const fbx_object *geometry = snw_fbx_first_child(object, FBX_MESH);
+        geometry = geometry ? geometry : legacy_geometry(reader, object, &owners);
+        if (geometry && !read_instance(reader, object->node, geometry))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,47 @@
+// One instance of a geometry, on its way to becoming one mesh for each of its materials.
+#ifndef SNW_IO_FBX_MESHES_H
+#define SNW_IO_FBX_MESHES_H
+
+#include "io/fbx/reader.h"
+
+// The file positions, skins and morphs control points. A point becomes one vertex for each normal, UV and material that
+// its corners have.
+typedef struct fbx_vertex {
+    int32_t point;
+    int32_t part;
+    int32_t sibling; // an earlier vertex of the same point, or SNW_NONE
+} fbx_vertex;
+
+typedef struct fbx_mesh {
+    fbx_node *node;
+    const fbx_object *geometry; // before version 7, the node's own object
+    snw_vec3 *points;
+    int32_t point_count;
+    int32_t *last_vertex; // of each point, or SNW_NONE
+    fbx_vertex *vertices; // part after part
+    int32_t vertex_count;
+    snw_scene_mesh *parts;
+    int32_t *part_starts; // the first vertex of each
+    int32_t part_count;
+} fbx_mesh;
+
+// Room for the largest polygon of a mesh.
+typedef struct fbx_triangulator {
+    snw_vec3 *corners;
+    int32_t *next, *previous;
+} fbx_triangulator;
+
+// Splits the polygon in the first `count` corners into `count - 2` triangles of the same winding. Returns a measure of
+// the work that this took.
+int64_t snw_fbx_triangulate(const fbx_triangulator *room, int32_t count, int32_t *triangles);
+
+bool snw_fbx_read_skin(fbx_reader *reader, const fbx_mesh *mesh);
+bool snw_fbx_read_shapes(fbx_reader *reader, const fbx_mesh *mesh);
+
+bool snw_fbx_index_videos(fbx_reader *reader);
+
+// `material` may be NULL.
+void snw_fbx_apply_material(fbx_reader *reader, const fbx_mesh *mesh, fbx_object *material, int32_t first_polygon,
+                            snw_scene_mesh *part);
+
+#endif

@@ -1,0 +1,121 @@
+// The steps that turn a document into a scene, and what they hand to one another.
+#ifndef SNW_IO_FBX_READER_H
+#define SNW_IO_FBX_READER_H
+
+#include "io/fbx/curves.h"
+
+// A value of up to three numbers that takes may animate.
+typedef struct fbx_property {
+    snw_vec3 rest;
+    struct fbx_binding *bindings; // those of the current take, lowest layer first
+    bool is_ever_uneven;          // some take may give its three numbers different values
+} fbx_property;
+
+typedef enum fbx_blend { FBX_ADD, FBX_REPLACE, FBX_MIX } fbx_blend;
+
+typedef struct fbx_layer {
+    fbx_blend blend;
+    bool composes_rotation, composes_scale; // else each number blends by itself
+    double percent;
+    fbx_curve *percent_curve; // or NULL
+} fbx_layer;
+
+// What one layer does to one property.
+typedef struct fbx_binding {
+    fbx_property *property;
+    const fbx_layer *layer;
+    fbx_curve *curves[3]; // or NULL for the constant
+    double constants[3];
+    struct fbx_binding *next;
+} fbx_binding;
+
+typedef struct fbx_take {
+    const char *name;
+    const fbx_record *record;
+    double start, stop;
+    fbx_binding *bindings; // lowest layer first
+    int32_t binding_count;
+} fbx_take;
+
+typedef enum fbx_slot {
+    FBX_TRANSLATION,
+    FBX_ROTATION,
+    FBX_SCALING,
+    FBX_PRE_ROTATION,
+    FBX_POST_ROTATION,
+    FBX_ROTATION_OFFSET,
+    FBX_ROTATION_PIVOT,
+    FBX_SCALING_OFFSET,
+    FBX_SCALING_PIVOT,
+    FBX_SLOT_COUNT,
+} fbx_slot;
+
+// By the file's numbers.
+typedef enum fbx_inherit { FBX_SCALE_BY_AXIS = 0, FBX_WHOLE_MATRIX = 1, FBX_SKIP_PARENT_SCALE = 2 } fbx_inherit;
+
+typedef struct fbx_node {
+    fbx_object *object;
+    struct fbx_node *parent;
+    int32_t index; // in the scene
+    fbx_property properties[FBX_SLOT_COUNT];
+    int32_t rotation_order;
+    bool uses_rotation_space; // whether its order, pre-rotation and post-rotation apply
+    bool is_ordered;
+    fbx_inherit inherit;
+    struct fbx_node *scale_source; // the ancestor whose net scale multiplies this node's, or NULL
+    bool is_undone;                // some child does not inherit its whole matrix
+    int32_t helper;                // the scene node that undoes an uneven scale for such children, or SNW_NONE
+    fbx_property net_scale;        // its own scale times its scale source's net scale
+    snw_name_table legacy_shapes;  // before version 7, from a shape's name to its target
+} fbx_node;
+
+// One shape of a blend channel. It has full weight when the channel is at `peak`, and none at `below` and `above`.
+typedef struct fbx_target {
+    fbx_property *percent;
+    float below, peak, above;
+    bool is_lowest, is_highest, has_one_below, has_one_above; // see snw_fbx_target_weight
+} fbx_target;
+
+typedef struct fbx_reader {
+    fbx_file *file;
+    fbx_document *document;
+    snw_scene *scene;
+    fbx_node **nodes; // parents first
+    int32_t node_count;
+    fbx_target *targets; // one for each channel of the scene
+    int32_t target_count;
+    fbx_take *takes;
+    int32_t take_count;
+    snw_name_table videos; // from a path to the object that embeds that file
+} fbx_reader;
+
+// nodes.c. Placing them needs the takes, which decide where helpers go.
+bool snw_fbx_read_nodes(fbx_reader *reader);
+bool snw_fbx_place_nodes(fbx_reader *reader);
+extern const char *const snw_fbx_slot_names[FBX_SLOT_COUNT];
+
+// transforms.c. A node's transform under its parent in the scene: in the current take, or at rest if there is none.
+snw_vec3 snw_fbx_translation(const fbx_node *node, double time);
+snw_quat snw_fbx_rotation(const fbx_node *node, double time);
+snw_vec3 snw_fbx_scale(const fbx_node *node, double time);
+snw_vec3 snw_fbx_net_scale(const fbx_node *node, double time);
+snw_vec3 snw_fbx_helper_scale(const fbx_node *node, double time);
+bool snw_fbx_has_pivots(const fbx_node *node);
+bool snw_fbx_is_under_helper(const fbx_node *node);
+snw_matrix snw_fbx_geometry_matrix(const fbx_node *node);
+
+// layers.c. A property's value, with the current take's layers blended.
+snw_vec3 snw_fbx_blend_vector(const fbx_property *property, double time);
+snw_vec3 snw_fbx_blend_scale(const fbx_property *property, double time);
+snw_quat snw_fbx_blend_rotation(const fbx_property *property, int32_t order, double time);
+snw_quat snw_fbx_euler(const double degrees[3], int32_t order);
+
+// meshes.c and shapes.c
+bool snw_fbx_read_meshes(fbx_reader *reader);
+float snw_fbx_target_weight(const fbx_target *target, double time);
+
+// takes.c and clips.c
+bool snw_fbx_read_takes(fbx_reader *reader);
+bool snw_fbx_bake_clips(fbx_reader *reader);
+
+#endif

@@ -1,0 +1,206 @@
+// Blend shapes. A channel passes through its in-between shapes as it rises, so each shape gets a weight of its own.
+#include "io/fbx/meshes.h"
+
+#include "core/number.h"
+
+#include <stdlib.h>
+
+typedef struct shape {
+    const fbx_record *record; // NULL for the mesh's own shape, at zero
+    const char *name;
+    float peak;
+    int32_t order;
+} shape;
+
+typedef struct shape_data {
+    fbx_array points, offsets, normals;
+    fbx_array percents; // Blender's mask, for each entry; or none
+} shape_data;
+
+// A tent around the peak. Beyond the outermost shapes, the outermost segments carry on.
+float snw_fbx_target_weight(const fbx_target *target, double time) {
+    float percent = snw_fbx_blend_vector(target->percent, time).x;
+    bool is_rising = target->is_highest || (!target->is_lowest && percent < target->peak);
+    float foot = is_rising ? target->below : target->above;
+    if (foot == target->peak)
+        return 0;
+    float weight = (percent - foot) / (target->peak - foot);
+    return weight > 0 || (is_rising ? target->has_one_below : target->has_one_above) ? weight : 0;
+}
+
+static bool allocate_morphs(fbx_reader *reader, const fbx_mesh *mesh, const int32_t *counts, snw_scene_morph morph,
+                            bool has_normals) {
+    snw_arena *arena = reader->file->arena;
+    for (int32_t i = 0; i < mesh->part_count && !arena->failed; i++) {
+        if (counts[i] == 0)
+            continue;
+        morph.vertices = SNW_NEW(arena, uint32_t, counts[i]);
+        morph.positions = SNW_NEW(arena, snw_vec3, counts[i]);
+        morph.normals = has_normals ? SNW_NEW(arena, snw_vec3, counts[i]) : NULL;
+        snw_scene_morph *added = SNW_PUSH(arena, snw_scene_morph, mesh->parts[i].morphs, mesh->parts[i].morph_count);
+        if (added)
+            *added = morph;
+    }
+    return !arena->failed || snw_fbx_fail_memory(reader->file);
+}
+
+static int32_t last_vertex_of(const fbx_mesh *mesh, const shape_data *data, int32_t entry) {
+    int32_t point = snw_fbx_integer_at(&data->points, entry);
+    return point >= 0 && point < mesh->point_count ? mesh->last_vertex[point] : SNW_NONE;
+}
+
+static void scatter_entry(const fbx_mesh *mesh, const shape_data *data, int32_t entry) {
+    float mask = data->percents.count == data->points.count ? (float)snw_fbx_at(&data->percents, entry) / 100 : 1;
+    for (int32_t v = last_vertex_of(mesh, data, entry); v != SNW_NONE; v = mesh->vertices[v].sibling) {
+        int32_t part = mesh->vertices[v].part;
+        snw_scene_morph *morph = &mesh->parts[part].morphs[mesh->parts[part].morph_count - 1];
+        morph->vertices[morph->count] = (uint32_t)(v - mesh->part_starts[part]);
+        morph->positions[morph->count] = snw_vec3_scale(snw_fbx_vec3_at(&data->offsets, entry), mask);
+        if (morph->normals)
+            morph->normals[morph->count] = snw_vec3_scale(snw_fbx_vec3_at(&data->normals, entry), mask);
+        morph->count++;
+    }
+}
+
+// Most writers fill the normals with zeros.
+static bool moves_normals(const shape_data *data) {
+    bool any = false;
+    for (int32_t i = 0; i < data->normals.count; i++) {
+        double value = snw_fbx_at(&data->normals, i);
+        if (!(fabs(value) <= SNW_MAX_MAGNITUDE))
+            return false;
+        any |= value != 0;
+    }
+    return any && data->normals.count == data->offsets.count;
+}
+
+static bool add_morphs(fbx_reader *reader, const fbx_mesh *mesh, const shape *source, const fbx_array *percents) {
+    fbx_file *file = reader->file;
+    shape_data data = {.percents = *percents};
+    if (!snw_fbx_array(file, source->record, "Indexes", &data.points) ||
+        !snw_fbx_array(file, source->record, "Vertices", &data.offsets) ||
+        !snw_fbx_array(file, source->record, "Normals", &data.normals))
+        return false;
+    if (data.offsets.count / 3 != data.points.count)
+        return snw_fbx_fail(file, source->record, "shape \"%s\" has %d vertices, but %d offsets", source->name,
+                            data.points.count, data.offsets.count / 3);
+    int32_t *counts = SNW_NEW(file->arena, int32_t, mesh->part_count);
+    if (!counts)
+        return snw_fbx_fail_memory(file);
+    for (int32_t entry = 0, total = 0; entry < data.points.count; entry++) {
+        for (int32_t v = last_vertex_of(mesh, &data, entry); v != SNW_NONE; v = mesh->vertices[v].sibling, total++)
+            counts[mesh->vertices[v].part]++;
+        if (total > mesh->vertex_count)
+            return snw_fbx_fail(file, source->record, "shape \"%s\" lists vertices more than once", source->name);
+    }
+    snw_scene_morph morph = {.name = source->name, .channel = reader->target_count - 1};
+    if (!snw_fbx_spend(reader->document, (int64_t)data.points.count + data.normals.count) ||
+        !allocate_morphs(reader, mesh, counts, morph, mesh->parts[0].normals && moves_normals(&data)))
+        return false;
+    for (int32_t entry = 0; entry < data.points.count; entry++)
+        scatter_entry(mesh, &data, entry);
+    return true;
+}
+
+static bool add_target(fbx_reader *reader, const fbx_mesh *mesh, const shape *source, fbx_target target) {
+    snw_arena *arena = reader->file->arena;
+    if (reader->target_count == SNW_MAX_CHANNELS)
+        return snw_fbx_fail_limit(reader->file, source->record, "there are more than %d blend shapes",
+                                  SNW_MAX_CHANNELS);
+    size_t size = strlen(mesh->node->object->name) + strlen(source->name) + 2;
+    char *name = SNW_NEW(arena, char, size);
+    fbx_target *added = SNW_PUSH(arena, fbx_target, reader->targets, reader->target_count);
+    snw_channel *channel = SNW_PUSH(arena, snw_channel, reader->scene->channels, reader->scene->channel_count);
+    if (!name || !added || !channel)
+        return snw_fbx_fail_memory(reader->file);
+    snw_format(name, size, "%s.%s", mesh->node->object->name, source->name);
+    *added = target;
+    *channel = (snw_channel){name, snw_fbx_target_weight(added, 0)};
+    return true;
+}
+
+static int compare_shapes(const void *left, const void *right) {
+    const shape *a = left, *b = right;
+    return a->peak != b->peak ? (a->peak > b->peak) - (a->peak < b->peak) : a->order - b->order;
+}
+
+static bool add_channel(fbx_reader *reader, const fbx_mesh *mesh, fbx_property *percent, shape *shapes, int32_t count,
+                        const fbx_array *mask) {
+    qsort(shapes, (size_t)count, sizeof *shapes, compare_shapes);
+    for (int32_t i = 0; i < count; i++) {
+        fbx_target target = {
+            .percent = percent,
+            .below = shapes[SNW_MAX(i - 1, 0)].peak,
+            .peak = shapes[i].peak,
+            .above = shapes[SNW_MIN(i + 1, count - 1)].peak,
+            .is_lowest = i == 0,
+            .is_highest = i == count - 1,
+            .has_one_below = i == 1,
+            .has_one_above = i == count - 2,
+        };
+        if (shapes[i].record &&
+            (!add_target(reader, mesh, &shapes[i], target) || !add_morphs(reader, mesh, &shapes[i], mask)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_channel(fbx_reader *reader, const fbx_mesh *mesh, fbx_object *channel) {
+    fbx_file *file = reader->file;
+    fbx_array peaks, mask = {0};
+    if (!snw_fbx_array(file, channel->record, "FullWeights", &peaks))
+        return false;
+    // Blender has no in-betweens, and keeps a weight for each vertex in their place.
+    if (reader->document->is_from_blender) {
+        mask = peaks;
+        peaks.count = 0;
+    }
+    shape *shapes = NULL;
+    int32_t count = 0;
+    SNW_PUSH(file->arena, shape, shapes, count);
+    FBX_EACH(link, channel->children, FBX_SHAPE) {
+        int32_t index = count - 1;
+        float peak = index >= 0 && index < peaks.count ? (float)snw_fbx_at(&peaks, index) : 100;
+        if (!snw_is_usable(peak))
+            return snw_fbx_fail(file, channel->record, "FullWeights of \"%s\" are not numbers", channel->name);
+        shape *added = SNW_PUSH(file->arena, shape, shapes, count);
+        if (added)
+            *added =
+                (shape){link->object->record, *link->object->name ? link->object->name : channel->name, peak, count};
+    }
+    if (!channel->weight)
+        channel->weight = SNW_NEW(file->arena, fbx_property, 1);
+    if (file->arena->failed || !channel->weight || !shapes)
+        return snw_fbx_fail_memory(file);
+    double stored = snw_fbx_number(snw_fbx_child(channel->record, "DeformPercent"), 0, 0);
+    channel->weight->rest.x = (float)snw_fbx_real(channel, "DeformPercent", stored);
+    return add_channel(reader, mesh, channel->weight, shapes, count, &mask);
+}
+
+// Before version 7, shapes are inside the mesh, and each is driven by the node's property of the same name.
+static bool read_legacy_shapes(fbx_reader *reader, const fbx_mesh *mesh) {
+    fbx_file *file = reader->file;
+    for (const fbx_record *record = mesh->geometry->record->child; record; record = record->next) {
+        if (!snw_fbx_is(record, "Shape"))
+            continue;
+        shape shapes[2] = {{0}, {record, snw_fbx_text(file, record, 0), 100, 1}};
+        const char *name = shapes[1].name;
+        fbx_property *percent = SNW_NEW(file->arena, fbx_property, 1);
+        if (!percent || !snw_name_table_add(&mesh->node->legacy_shapes, file->arena, name, reader->target_count))
+            return snw_fbx_fail_memory(file);
+        percent->rest.x = (float)snw_fbx_real(mesh->node->object, name, 0);
+        if (!add_channel(reader, mesh, percent, shapes, 2, &(fbx_array){0}))
+            return false;
+    }
+    return true;
+}
+
+bool snw_fbx_read_shapes(fbx_reader *reader, const fbx_mesh *mesh) {
+    FBX_EACH(deformer, mesh->geometry->children, FBX_BLEND_SHAPE) {
+        FBX_EACH(channel, deformer->object->children, FBX_BLEND_CHANNEL) {
+            if (!read_channel(reader, mesh, channel->object))
+                return false;
+        }
+    }
+    return read_legacy_shapes(reader, mesh);
+}
