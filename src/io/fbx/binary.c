@@ -146,6 +146,8 @@ static bool parse_children(cursor c, fbx_record *parent, int32_t depth) {
         values.end = c.at;
         if (!c.overran && end == 0 && header.name_length == 0)
             return true;
+        // Some writers leave the end at zero for a record without children.
+        end = end == 0 ? c.at : end;
         if (c.overran || end > c.end || end < c.at)
             return snw_fbx_fail(c.file, &header, "%s",
                                 depth ? "a record does not fit in its parent" : "the file is cut short or damaged");

@@ -53,13 +53,14 @@ bool snw_fbx_subclass_is(const fbx_document *document, const fbx_object *object,
 
 static const fbx_record *find_property(const fbx_record *list, const char *name, int32_t limit) {
     size_t length = strlen(name);
+    const fbx_record *last = NULL;
     for (const fbx_record *entry = list ? list->child : NULL; entry && limit-- > 0; entry = entry->next) {
         const fbx_value *value = entry->values;
         if (entry->value_count && value->type == FBX_STRING && value->size == length &&
             memcmp(value->bytes, name, length) == 0)
-            return entry;
+            last = entry;
     }
-    return NULL;
+    return last;
 }
 
 const fbx_record *snw_fbx_property(const fbx_object *object, const char *name) {
@@ -170,6 +171,16 @@ static void warn_of_object(fbx_document *document, const fbx_object *object) {
             snw_fbx_unsupported(document, "NURBS and patch surfaces", object->name, "convert them to polygons");
 }
 
+static void warn_of_shared_identities(fbx_document *document) {
+    for (int32_t i = 1; i < document->object_count; i++) {
+        const fbx_identity *identity = &document->identities[i];
+        const fbx_object *object = &document->objects[identity->object];
+        if (identity->id == identity[-1].id && object->kind == FBX_MODEL)
+            snw_fbx_unsupported(document, "nodes that share an identifier", object->name,
+                                "connections and takes go to the first");
+    }
+}
+
 static bool read_objects(fbx_document *document, const fbx_record *list) {
     fbx_file *file = document->file;
     size_t count = 0;
@@ -198,6 +209,7 @@ static bool read_objects(fbx_document *document, const fbx_record *list) {
             warn_of_object(document, object);
     }
     qsort(document->identities, count, sizeof(fbx_identity), compare_identities);
+    warn_of_shared_identities(document);
     return true;
 }
 
@@ -266,15 +278,24 @@ static void read_settings(fbx_document *document, const fbx_record *objects) {
     document->is_from_blender = strstr(snw_fbx_text(file, snw_fbx_child(header, "Creator"), 0), "Blender") != NULL;
 }
 
+// Text has no end mark, so a missing section is the only sign of a cut between two of them.
+static const char *missing_section(const fbx_file *file) {
+    if (file->is_binary)
+        return NULL;
+    if (!snw_fbx_child(&file->root, "Connections"))
+        return "Connections";
+    bool is_whole =
+        file->version >= 7000 || snw_fbx_child(&file->root, "Takes") || snw_fbx_child(&file->root, "Version5");
+    return is_whole ? NULL : "Takes";
+}
+
 bool snw_fbx_read_document(fbx_file *file, fbx_document *document) {
     document->file = file;
     const fbx_record *objects = snw_fbx_child(&file->root, "Objects");
     const fbx_record *connections = snw_fbx_child(&file->root, "Connections");
-    // Text has no end mark, so a missing section is the only sign of a cut between two of them.
-    bool lacks_takes = !file->is_binary && file->version < 7000 && !snw_fbx_child(&file->root, "Takes");
-    const char *missing = !objects ? "Objects" : !connections ? "Connections" : "Takes";
-    if (!objects || !connections || lacks_takes)
+    const char *missing = objects ? missing_section(file) : "Objects";
+    if (missing)
         return snw_fbx_fail(file, NULL, "there is no %s section; the file may be cut short", missing);
     read_settings(document, objects);
-    return read_objects(document, objects) && read_connections(document, connections);
+    return read_objects(document, objects) && (!connections || read_connections(document, connections));
 }

@@ -30,8 +30,10 @@ static bool read_node(fbx_reader *reader, fbx_node *node) {
     }
     read_rotation_space(reader, node);
     FBX_EACH(link, object->parents, FBX_MODEL) {
-        if (snw_fbx_string_is(link->record, 0, "OO"))
+        if (snw_fbx_string_is(link->record, 0, "OO") && !node->parent)
             node->parent = link->object->node;
+        else if (snw_fbx_string_is(link->record, 0, "OO") && node->parent != link->object->node)
+            snw_fbx_unsupported(reader->document, "nodes with several parents", object->name, "the first is used");
         else if (snw_fbx_string_is(link->record, FBX_LINK_PROPERTY, "LookAtProperty"))
             snw_fbx_unsupported(reader->document, "look-at targets", link->object->name, "its own rotation is used");
     }

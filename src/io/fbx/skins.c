@@ -76,11 +76,12 @@ static bool read_cluster(skin_builder *builder, const fbx_object *object) {
     if (entries.points.count != entries.weights.count)
         return snw_fbx_fail(file, object->record, "a cluster of mesh \"%s\" has %d vertices, but %d weights", name,
                             entries.points.count, entries.weights.count);
-    if (!joint && entries.points.count)
-        snw_fbx_unsupported(builder->reader->document, "skin clusters without a joint", name,
-                            "their weights are dropped");
-    if (!joint || (entries.points.count == 0 && !snw_fbx_child(object->record, "Transform")))
+    if (!joint || !snw_fbx_child(object->record, "Transform")) {
+        if (entries.points.count)
+            snw_fbx_unsupported(builder->reader->document, "skin clusters without a joint or a bind matrix", name,
+                                "their weights are dropped");
         return true;
+    }
     if (snw_fbx_string_is(snw_fbx_child(object->record, "Mode"), 0, "Additive"))
         snw_fbx_unsupported(builder->reader->document, "additive skin clusters", name, "their weights are normalised");
     if (builder->cluster_count == SNW_MAX_BINDS)

@@ -83,7 +83,7 @@ static bool is_special_number(const char *word, const char *end) {
     if (end - word < 3)
         return false;
     char lower[4] = {(char)(word[0] | ' '), (char)(word[1] | ' '), (char)(word[2] | ' '), '\0'};
-    return strcmp(lower, "nan") == 0 || strcmp(lower, "inf") == 0 || starts_with(word, "1.#");
+    return strcmp(lower, "nan") == 0 || strcmp(lower, "inf") == 0 || (word[1] == '.' && word[2] == '#');
 }
 
 static bool parse_real(parser *p, double *out) {
