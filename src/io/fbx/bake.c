@@ -6,6 +6,10 @@
 
 enum { MOST_HALVINGS = 5 };
 
+// What moves in a frame. Keys on every frame are samples of a motion, as in a capture: what their curve does between
+// them means nothing, and where an angle wraps it is wrong. So only frames that are purely authored get more keys.
+enum { AUTHORED = 1, CAPTURED = 2 };
+
 // Keys this close to a frame, in seconds, are on it. Writers round their times.
 static const double snap = 2e-5;
 
@@ -65,13 +69,12 @@ static int32_t frame_at(const fbx_baker *baker, double time) {
     return frame > 0 ? (int32_t)SNW_MIN(frame, baker->frame_count - 1) : 0;
 }
 
-// Marks frames in which the motion may curve, so that the keys must be tested against it.
-static void mark_frames(fbx_baker *baker, double from, double to) {
+static void mark_frames(fbx_baker *baker, double from, double to, uint8_t mark) {
     if (to <= 0 || from >= baker->duration)
         return;
-    int32_t first = frame_at(baker, from + snap), last = frame_at(baker, to - snap);
-    if (last >= first)
-        memset((bool *)baker->frame_marks.items + first, true, (size_t)(last - first) + 1);
+    uint8_t *marks = baker->frame_marks.items;
+    for (int32_t frame = frame_at(baker, from + snap), last = frame_at(baker, to - snap); frame <= last; frame++)
+        marks[frame] |= mark;
 }
 
 static bool add_instant(fbx_baker *baker, double time, bool jumps) {
@@ -88,12 +91,12 @@ static bool add_instant(fbx_baker *baker, double time, bool jumps) {
     return true;
 }
 
-// Keys on every frame are samples of a motion, as in a capture. What their curve does between them means nothing, and
-// where an angle wraps it is wrong.
-static bool is_authored_span(const fbx_baker *baker, const fbx_curve *curve, const fbx_key *from) {
+static uint8_t mark_of_segment(const fbx_baker *baker, const fbx_curve *curve, const fbx_key *from) {
     const fbx_key *to = from + 1;
-    bool moves = from->segment != FBX_STEP && (from->value != to->value || from->slope_out != 0 || to->slope_in != 0);
-    return moves && (curve->is_derived || curve->key_count == 2 || (to->time - from->time) * frame_rate(baker) > 1.5);
+    if (from->segment == FBX_STEP || (from->value == to->value && from->slope_out == 0 && to->slope_in == 0))
+        return 0;
+    bool is_sparse = curve->key_count == 2 || (to->time - from->time) * frame_rate(baker) > 1.5;
+    return is_sparse || curve->is_derived ? AUTHORED : CAPTURED;
 }
 
 // Adds one pass over the keys, with a key's time in the take being `origin + direction * time`.
@@ -104,9 +107,10 @@ static bool add_cycle(fbx_baker *baker, const fbx_curve *curve, double origin, d
         bool jumps = i > 0 && key[-1].value != key->value && (key[-1].segment == FBX_STEP || key[-1].time == key->time);
         if (!add_instant(baker, time, jumps))
             return false;
-        if (i > 0 && is_authored_span(baker, curve, key - 1)) {
+        if (i > 0) {
             double previous = origin + direction * key[-1].time;
-            mark_frames(baker, SNW_MIN(previous, time), SNW_MAX(previous, time));
+            mark_frames(baker, SNW_MIN(previous, time), SNW_MAX(previous, time),
+                        mark_of_segment(baker, curve, key - 1));
         }
     }
     return snw_fbx_spend(baker->reader->document, curve->key_count);
@@ -117,7 +121,7 @@ static bool add_extrapolation(fbx_baker *baker, const fbx_curve *curve, const fb
     const fbx_key *first = &curve->keys[0], *last = &curve->keys[curve->key_count - 1];
     double period = last->time - first->time, edge = (side < 0 ? first : last)->time - baker->take->start;
     if (rule->mode == FBX_KEEP_SLOPE)
-        mark_frames(baker, side < 0 ? 0 : edge, side < 0 ? edge : baker->duration);
+        mark_frames(baker, side < 0 ? 0 : edge, side < 0 ? edge : baker->duration, AUTHORED);
     if (rule->mode == FBX_HOLD || rule->mode == FBX_KEEP_SLOPE || period <= 0)
         return true;
     double nearest = side < 0 ? edge - baker->duration : -edge;
@@ -141,7 +145,7 @@ static bool add_curve(fbx_baker *baker, const fbx_curve *curve) {
     if (!curve || !curve->varies)
         return true;
     if (!baker->varies) {
-        if (!reserve(baker, &baker->frame_marks, baker->frame_count, sizeof(bool)))
+        if (!reserve(baker, &baker->frame_marks, baker->frame_count, sizeof(uint8_t)))
             return false;
         memset(baker->frame_marks.items, 0, (size_t)baker->frame_count);
         baker->varies = true;
@@ -217,8 +221,8 @@ static bool advance(fbx_baker *baker, double previous, const instant *next, doub
     fbx_sample arrival = sample_at(baker, next->jumps ? next->source - aside : next->time);
     if (baker->keys.count > 0) {
         fbx_sample from = ((const baked_key *)baker->keys.items)[baker->keys.count - 1].sample;
-        bool is_marked = ((const bool *)baker->frame_marks.items)[frame_at(baker, (previous + next->time) / 2)];
-        if (is_marked && !refine(baker, previous, from, next->time, arrival, 0))
+        uint8_t mark = ((const uint8_t *)baker->frame_marks.items)[frame_at(baker, (previous + next->time) / 2)];
+        if (mark == AUTHORED && !refine(baker, previous, from, next->time, arrival, 0))
             return false;
     }
     if (!(next->jumps && baker->keys.count == 0) && !add_key(baker, next->time, arrival))

@@ -1,43 +1,12 @@
-// Reading a curve's keys from either generation of the format, and working out the tangents that it leaves implicit.
-#include "io/fbx/curves.h"
+// Reading a curve's keys, and working out the tangents that the file leaves implicit.
+#include "io/fbx/keys.h"
 
-#include "core/number.h"
-
-enum {
-    KEY_CONSTANT = 0x2,
-    KEY_LINEAR = 0x4,
-    KEY_CUBIC = 0x8,
-    KEY_TAKES_NEXT = 0x100, // on a constant key
-    KEY_TCB = 0x200,
-    KEY_USER = 0x400,
-    KEY_FLAT_AT_EQUAL = 0x1000,
-    KEY_TIME_INDEPENDENT = 0x2000,
-    KEY_NO_OVERSHOOT = 0x4000,
-    KEY_WEIGHTED_OUT = 0x1000000,
-    KEY_WEIGHTED_NEXT_IN = 0x2000000,
-};
-
-// What the file says of a key and the segment after it.
-typedef struct key_style {
-    uint32_t flags;
-    float data[3]; // this slope and the next key's; their biases if automatic; or tension, continuity and bias
-    float weight_out, next_weight_in;
-} key_style;
-
-typedef struct key_builder {
-    fbx_document *document;
-    const fbx_record *record;
-    fbx_key *keys;
-    int32_t count;
-    bool *takes_next; // NULL until some key does
-} key_builder;
+#include "sinew/limits.h"
 
 // The straight lines from a key to its neighbours. A side without a neighbour has a length of zero.
 typedef struct chords {
     double length_in, length_out, slope_in, slope_out;
 } chords;
-
-static const float third = 1.0f / 3;
 
 static chords chords_at(const key_builder *builder, int32_t index) {
     const fbx_key *key = &builder->keys[index];
@@ -114,12 +83,11 @@ static bool mark_takes_next(key_builder *builder, int32_t index) {
     return true;
 }
 
-// Keys are styled in order, after every time and value is known.
-static bool apply_style(key_builder *builder, int32_t index, const key_style *style) {
+bool snw_fbx_apply_style(key_builder *builder, int32_t index, const key_style *style) {
     fbx_key *key = &builder->keys[index];
     chords c = chords_at(builder, index);
-    float next_slope = 0, next_weight = third;
-    key->weight_out = third;
+    float next_slope = 0, next_weight = FBX_PLAIN_WEIGHT;
+    key->weight_out = FBX_PLAIN_WEIGHT;
     if (style->flags & KEY_CONSTANT) {
         key->segment = FBX_STEP;
         if ((style->flags & KEY_TAKES_NEXT) && !mark_takes_next(builder, index))
@@ -146,7 +114,7 @@ static bool apply_style(key_builder *builder, int32_t index, const key_style *st
     return true;
 }
 
-static bool start_keys(key_builder *builder, int32_t count) {
+bool snw_fbx_start_keys(key_builder *builder, int32_t count) {
     fbx_file *file = builder->document->file;
     if (count > SNW_MAX_KEYS)
         return snw_fbx_fail_limit(file, builder->record, "a curve has %d keys; the limit is %d", count, SNW_MAX_KEYS);
@@ -155,7 +123,7 @@ static bool start_keys(key_builder *builder, int32_t count) {
     return builder->keys || snw_fbx_fail_memory(file);
 }
 
-static bool place_key(key_builder *builder, int32_t index, double ticks, double value) {
+bool snw_fbx_place_key(key_builder *builder, int32_t index, double ticks, double value) {
     fbx_file *file = builder->document->file;
     fbx_key *key = &builder->keys[index];
     if (!(fabs(ticks) <= 1e19) || !(fabs(value) <= SNW_MAX_MAGNITUDE))
@@ -193,7 +161,7 @@ static fbx_extrapolation read_extrapolation(const fbx_record *record) {
                                cycles < 0 ? (double)INFINITY : cycles};
 }
 
-static bool finish_curve(key_builder *builder, fbx_curve **out) {
+bool snw_fbx_finish_curve(key_builder *builder, fbx_curve **out) {
     fbx_file *file = builder->document->file;
     if (builder->takes_next && !split_early_steps(builder))
         return false;
@@ -236,8 +204,8 @@ static key_style read_style(const fbx_file *file, const fbx_array *flags, const 
     for (int32_t i = 0; i < 3; i++)
         words[i] = attribute_bits(file, data, 4 * index + i);
     memcpy(style.data, words, sizeof words);
-    style.weight_out = style.flags & KEY_WEIGHTED_OUT ? (float)(words[2] & 0xffff) / 10000 : third;
-    style.next_weight_in = style.flags & KEY_WEIGHTED_NEXT_IN ? (float)(words[2] >> 16) / 10000 : third;
+    style.weight_out = style.flags & KEY_WEIGHTED_OUT ? (float)(words[2] & 0xffff) / 10000 : FBX_PLAIN_WEIGHT;
+    style.next_weight_in = style.flags & KEY_WEIGHTED_NEXT_IN ? (float)(words[2] >> 16) / 10000 : FBX_PLAIN_WEIGHT;
     return style;
 }
 
@@ -252,7 +220,7 @@ static bool apply_style_runs(key_builder *builder) {
     for (int32_t run = 0; run < run_count; run++) {
         key_style style = read_style(file, &flags, &data, run);
         for (int32_t left = snw_fbx_integer_at(&runs, run); left > 0 && index < builder->count; left--)
-            if (!apply_style(builder, index++, &style))
+            if (!snw_fbx_apply_style(builder, index++, &style))
                 return false;
     }
     return index == builder->count ||
@@ -270,115 +238,10 @@ bool snw_fbx_read_curve(fbx_document *document, const fbx_record *record, fbx_cu
         return snw_fbx_fail(file, record, "a curve has %d times, but %d values", times.count, values.count);
     if (times.count == 0)
         return true;
-    if (!start_keys(&builder, times.count))
+    if (!snw_fbx_start_keys(&builder, times.count))
         return false;
     for (int32_t i = 0; i < times.count; i++)
-        if (!place_key(&builder, i, snw_fbx_at(&times, i), snw_fbx_at(&values, i)))
+        if (!snw_fbx_place_key(&builder, i, snw_fbx_at(&times, i), snw_fbx_at(&values, i)))
             return false;
-    return apply_style_runs(&builder) && finish_curve(&builder, out);
-}
-
-// Before version 7, keys are one run of numbers and letters, in which each letter says what follows it.
-typedef struct key_stream {
-    fbx_array items;
-    int32_t at, version;
-    bool is_broken, has_unknown_tangent;
-} key_stream;
-
-static double next_number(key_stream *stream) {
-    stream->is_broken |= stream->at == stream->items.count;
-    return stream->is_broken ? 0 : snw_fbx_at(&stream->items, stream->at++);
-}
-
-static int32_t next_letter(key_stream *stream) {
-    return snw_fbx_to_integer(next_number(stream));
-}
-
-static void read_legacy_weights(key_stream *stream, key_style *style) {
-    int32_t letter = next_letter(stream);
-    if (letter == 'a' || letter == 'r')
-        style->weight_out = (float)next_number(stream);
-    if (letter == 'a' || letter == 'l')
-        style->next_weight_in = (float)next_number(stream);
-    stream->is_broken |= letter != 'a' && letter != 'r' && letter != 'l' && letter != 'n' && letter != 'c';
-}
-
-static void read_legacy_tangent(key_stream *stream, key_style *style) {
-    int32_t letter = next_letter(stream), weight_groups = 1, skipped = 0;
-    bool is_latest = stream->version >= 4005;
-    style->flags = KEY_CUBIC | KEY_NO_OVERSHOOT | KEY_TIME_INDEPENDENT;
-    switch (letter) {
-    case 's':
-    case 'b':
-        style->flags = KEY_CUBIC | KEY_USER;
-        style->data[0] = (float)next_number(stream);
-        style->data[1] = (float)next_number(stream);
-        weight_groups = stream->version != 4003;
-        break;
-    case 'a':
-        weight_groups = is_latest;
-        break;
-    case 'p':
-    case 'q':
-        skipped = 2;
-        weight_groups += is_latest;
-        break;
-    case 't':
-        skipped = 3;
-        weight_groups = 0;
-        break;
-    case 'd':
-        skipped = 1;
-        break;
-    default:
-        stream->is_broken = true;
-    }
-    while (skipped-- > 0)
-        stream->has_unknown_tangent |= fabs(next_number(stream)) > 1e-20;
-    while (weight_groups-- > 0)
-        read_legacy_weights(stream, style);
-}
-
-static key_style read_legacy_style(key_stream *stream) {
-    key_style style = {.flags = KEY_LINEAR, .weight_out = third, .next_weight_in = third};
-    int32_t letter = next_letter(stream);
-    if (letter == 'U')
-        read_legacy_tangent(stream, &style);
-    else if (letter == 'C')
-        style.flags =
-            stream->version >= 4004 && next_letter(stream) == 'n' ? KEY_CONSTANT | KEY_TAKES_NEXT : KEY_CONSTANT;
-    else
-        stream->is_broken |= letter != 'L';
-    return style;
-}
-
-bool snw_fbx_read_legacy_curve(fbx_document *document, const fbx_record *record, const char *owner, fbx_curve **out) {
-    fbx_file *file = document->file;
-    key_builder builder = {.document = document, .record = record};
-    key_stream stream = {.version = snw_fbx_to_integer(snw_fbx_number(snw_fbx_child(record, "KeyVer"), 0, 4005))};
-    int32_t count = snw_fbx_to_integer(snw_fbx_number(snw_fbx_child(record, "KeyCount"), 0, 0));
-    *out = NULL;
-    if (!snw_fbx_array(file, record, "Key", &stream.items))
-        return false;
-    if (stream.items.count == 0)
-        return true;
-    if (count <= 0 || count > stream.items.count / 3)
-        return snw_fbx_fail(file, record, "a curve's KeyCount of %d does not match its keys", count);
-    if (!start_keys(&builder, count))
-        return false;
-    key_style previous = {0};
-    for (int32_t i = 0; i < count; i++) {
-        double ticks = next_number(&stream), value = next_number(&stream);
-        key_style style = read_legacy_style(&stream);
-        if (stream.is_broken)
-            return snw_fbx_fail(file, record, "key %d of a curve is incomplete or of an unknown kind", i);
-        if (!place_key(&builder, i, ticks, value) || (i > 0 && !apply_style(&builder, i - 1, &previous)))
-            return false;
-        previous = style;
-    }
-    if (stream.at != stream.items.count)
-        return snw_fbx_fail(file, record, "a curve has more keys than its KeyCount of %d", count);
-    if (stream.has_unknown_tangent)
-        snw_fbx_unsupported(document, "TCB and biased tangents in version 6", owner, "automatic tangents are used");
-    return apply_style(&builder, count - 1, &previous) && finish_curve(&builder, out);
+    return apply_style_runs(&builder) && snw_fbx_finish_curve(&builder, out);
 }
