@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "core/names.h"
 #include "sinew/io.h"
+#include "sinew/limits.h"
 
 typedef struct snw_scene_node {
     const char *name;
