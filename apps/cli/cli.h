@@ -1,0 +1,112 @@
+// What the commands share: their table, parsed options, loading and messages.
+#ifndef CLI_H
+#define CLI_H
+
+#include "sinew/io.h"
+
+#include <stdio.h>
+
+#if defined(__GNUC__)
+#define CLI_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#else
+#define CLI_PRINTF(string, first)
+#endif
+
+enum { CLI_OK = 0, CLI_BAD_INPUT = 1, CLI_BAD_USAGE = 2 };
+
+typedef enum cli_type { CLI_FLAG, CLI_TEXT, CLI_NUMBER, CLI_INTEGER } cli_type;
+
+// The parser checks types and ranges, so a command only reads the results.
+typedef struct cli_option {
+    const char *name; // without the dashes
+    cli_type type;
+    const char *value; // what the help calls its value
+    const char *help;
+    double low, high; // of a number or an integer
+    char letter;      // its short form, if any
+} cli_option;
+
+typedef struct cli_argument {
+    const cli_option *option;
+    const char *text;
+    double number;
+} cli_argument;
+
+typedef struct cli_context {
+    const struct cli_command *command;
+    const char **operands;
+    int operand_count;
+    cli_argument *arguments; // in the order given, repeats included
+    int argument_count;
+    snw_report *report;
+    int32_t printed_count;
+    double started, progress_shown_at;
+    bool progress_visible;
+} cli_context;
+
+typedef struct cli_command {
+    const char *name;
+    const char *operands; // as the usage line shows them
+    const char *summary;
+    const char *details; // or NULL
+    int least_operands, most_operands;
+    const cli_option *options; // ends with one that has no name
+    bool loads;                // also takes --root, --scale, --precision, --axes and --rig
+    int (*run)(cli_context *cli);
+} cli_command;
+
+// Returns CLI_OK, or says what is wrong. `words` follow the command's name.
+int cli_parse(cli_context *cli, int count, char **words);
+void cli_print_help(const cli_command *command);
+
+// The last value given, or `fallback`. cli_text gives NULL.
+bool cli_has(const cli_context *cli, const char *name);
+const char *cli_text(const cli_context *cli, const char *name);
+double cli_number(const cli_context *cli, const char *name, double fallback);
+int32_t cli_integer(const cli_context *cli, const char *name, int32_t fallback);
+
+// Reads all of `text` as a finite number.
+bool cli_parse_number(const char *text, double *out);
+
+// Start one as {.wanted = name}, offer it every candidate, and put its text at the end of the message.
+typedef struct cli_suggestion {
+    const char *wanted, *best;
+    int distance;
+    char text[160];
+} cli_suggestion;
+
+void cli_suggest(cli_suggestion *suggestion, const char *candidate);
+
+// `; did you mean "PREFIXbest"?`, or "" if nothing was offered.
+const char *cli_suggestion_text(cli_suggestion *suggestion, const char *prefix);
+
+// These print pending warnings and then the message, and return CLI_BAD_INPUT or CLI_BAD_USAGE.
+int cli_fail(cli_context *cli, const char *format, ...) CLI_PRINTF(2, 3);
+int cli_fail_error(cli_context *cli, const snw_error *error);
+int cli_fail_usage(cli_context *cli, const char *format, ...) CLI_PRINTF(2, 3);
+
+// Prints the lines that the report has gained, on stderr.
+void cli_print_warnings(cli_context *cli);
+
+// Writes a file's text without letting it control the terminal.
+void cli_print_text(FILE *out, const char *text);
+
+// An snw_progress_fn whose `user` is the context. It shows only on a terminal, and only once work has taken a while.
+void cli_progress(void *user, const char *stage, float fraction);
+
+// A steady clock.
+double cli_seconds(void);
+
+extern const cli_option cli_load_options[];
+extern const char *const cli_axes_names[4];
+
+// The load flags, the report and progress. `user` is the context.
+snw_load_desc cli_load_desc(cli_context *cli);
+
+// Loads a model and prints its warnings, or prints why not and returns NULL. `desc` may be NULL for cli_load_desc's.
+snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_desc *desc);
+
+// The index of the clip that a number or else a name means. If there is none, this says so and returns SNW_NONE.
+int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted);
+
+#endif

@@ -1,0 +1,64 @@
+// The flags and steps that every command which reads a file shares.
+#include "cli/cli.h"
+
+#include <string.h>
+
+const cli_option cli_load_options[] = {
+    {"root", CLI_TEXT, "FOLDER", .help = "Open no file outside this folder"},
+    {"scale", CLI_NUMBER, "FACTOR", "Multiply lengths: 0.01 makes metres of centimetres", .low = 1e-9, .high = 1e9},
+    {"precision", CLI_NUMBER, "LENGTH", "Of clips, after scaling (default: 0.0001 for each 1.8 of the rig's size)",
+     .low = 1e-12, .high = 1e9},
+    {"axes", CLI_TEXT, "y-up|z-up|y-up-left|z-up-left", .help = "Which way is up, and the handedness (default: y-up)"},
+    {"rig", CLI_TEXT, "FILE", .help = "The model that an XML clip is for, in place of the one that it names"},
+    {0},
+};
+
+const char *const cli_axes_names[4] = {"y-up", "z-up", "y-up-left", "z-up-left"};
+
+snw_load_desc cli_load_desc(cli_context *cli) {
+    snw_load_desc desc = {.size = sizeof desc,
+                          .report = cli->report,
+                          .root = cli_text(cli, "root"),
+                          .progress = cli_progress,
+                          .user = cli,
+                          .precision = (float)cli_number(cli, "precision", 0),
+                          .scale = (float)cli_number(cli, "scale", 1),
+                          .rig = cli_text(cli, "rig")};
+    const char *axes = cli_text(cli, "axes");
+    for (int i = 0; axes && i <= SNW_Z_UP_LEFT_HANDED; i++)
+        if (strcmp(axes, cli_axes_names[i]) == 0)
+            desc.axes = (snw_axes)i;
+    return desc;
+}
+
+snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_desc *desc) {
+    snw_load_desc flags = cli_load_desc(cli);
+    snw_error error;
+    snw_model *model = snw_model_load(path, desc ? desc : &flags, &error);
+    cli_print_warnings(cli);
+    if (!model)
+        cli_fail_error(cli, &error);
+    return model;
+}
+
+int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted) {
+    const snw_model_desc *data = snw_model_data(model);
+    double index = 0;
+    bool is_index = wanted[strspn(wanted, "0123456789")] == 0 && cli_parse_number(wanted, &index);
+    if (is_index && index < data->clip_count)
+        return (int32_t)index;
+    cli_suggestion suggestion = {.wanted = wanted};
+    for (int32_t i = 0; i < data->clip_count; i++) {
+        const char *name = snw_clip_data(data->clips[i])->name;
+        if (strcmp(name, wanted) == 0)
+            return i;
+        cli_suggest(&suggestion, name);
+    }
+    if (data->clip_count == 0)
+        cli_fail(cli, "%s: it has no clips", path);
+    else if (is_index)
+        cli_fail(cli, "%s: no clip %s; its clips are 0 to %d", path, wanted, data->clip_count - 1);
+    else
+        cli_fail(cli, "%s: no clip \"%s\"%s", path, wanted, cli_suggestion_text(&suggestion, ""));
+    return SNW_NONE;
+}

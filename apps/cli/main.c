@@ -1,0 +1,89 @@
+#include "cli/cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const cli_command cli_info;
+extern const cli_command cli_pose;
+
+static const cli_command *const commands[] = {
+    &cli_info,
+    &cli_pose,
+    NULL,
+};
+
+static void print_overview(FILE *out) {
+    fputs("usage: sinew COMMAND [OPTIONS]\n\nCommands:\n", out);
+    for (const cli_command *const *command = commands; *command; command++)
+        fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
+    fputs("\nRun \"sinew COMMAND --help\" for its options, and \"sinew --version\" for the version.\n"
+          "The exit status is 0 on success, 1 on bad input and 2 on bad usage.\n",
+          out);
+}
+
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static const cli_command *find_command(const char *name) {
+    cli_suggestion suggestion = {.wanted = name};
+    for (const cli_command *const *command = commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        cli_suggest(&suggestion, (*command)->name);
+    }
+    cli_fail_usage(&(cli_context){0}, "no command \"%s\"%s", name, cli_suggestion_text(&suggestion, ""));
+    return NULL;
+}
+
+static int run_command(const cli_command *command, int count, char **words) {
+    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
+        if (asks_for_help(words[i])) {
+            cli_print_help(command);
+            return CLI_OK;
+        }
+    }
+    cli_context cli = {.command = command, .report = snw_report_create(NULL, NULL), .started = cli_seconds()};
+    cli.operands = (const char **)calloc((size_t)count + 1, sizeof(const char *));
+    cli.arguments = calloc((size_t)count + 1, sizeof *cli.arguments);
+    int status =
+        cli.report && cli.operands && cli.arguments ? cli_parse(&cli, count, words) : cli_fail(&cli, "out of memory");
+    if (status == CLI_OK)
+        status = command->run(&cli);
+    cli_print_warnings(&cli);
+    snw_report_destroy(cli.report);
+    free((void *)cli.operands);
+    free(cli.arguments);
+    return status;
+}
+
+static int dispatch(int count, char **words) {
+    if (count == 0) {
+        print_overview(stderr);
+        return CLI_BAD_USAGE;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        printf("sinew %s\n", snw_version());
+        return CLI_OK;
+    }
+    bool help = asks_for_help(words[0]) || strcmp(words[0], "help") == 0;
+    if (help && count == 1) {
+        print_overview(stdout);
+        return CLI_OK;
+    }
+    const cli_command *command = find_command(words[help]);
+    if (!command)
+        return CLI_BAD_USAGE;
+    if (!help)
+        return run_command(command, count - 1, words + 1);
+    cli_print_help(command);
+    return CLI_OK;
+}
+
+int main(int argc, char **argv) {
+    int status = dispatch(argc > 0 ? argc - 1 : 0, argv + 1);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    perror("sinew: cannot write the output");
+    return CLI_BAD_INPUT;
+}
