@@ -101,6 +101,18 @@ bool snw_fbx_spend(fbx_document *document, int64_t steps) {
                               (long long)SNW_MAX_FBX_STEPS);
 }
 
+bool snw_fbx_visit(fbx_document *document, const fbx_object *object) {
+    enum { SEARCHES_PER_USE = 16 };
+    return !object || snw_fbx_spend(document, SEARCHES_PER_USE * object->bulk);
+}
+
+static int64_t count_children(const fbx_record *parent) {
+    int64_t count = 0;
+    for (const fbx_record *record = parent ? parent->child : NULL; record; record = record->next)
+        count++;
+    return count;
+}
+
 static bool read_id(const fbx_record *record, int32_t index, uint64_t *id) {
     if (index >= record->value_count)
         return false;
@@ -183,9 +195,7 @@ static void warn_of_shared_identities(fbx_document *document) {
 
 static bool read_objects(fbx_document *document, const fbx_record *list) {
     fbx_file *file = document->file;
-    size_t count = 0;
-    for (const fbx_record *record = list->child; record; record = record->next)
-        count++;
+    size_t count = (size_t)count_children(list);
     if (count > INT32_MAX)
         return snw_fbx_fail_limit(file, list, "there are %zu objects", count);
     document->objects = SNW_NEW(file->arena, fbx_object, count);
@@ -205,6 +215,7 @@ static bool read_objects(fbx_document *document, const fbx_record *list) {
         object->kind = classify(document, object);
         object->properties = property_list(record);
         object->defaults = templates[object->kind];
+        object->bulk = count_children(record) + count_children(object->properties);
         if (object->kind <= FBX_MODEL)
             warn_of_object(document, object);
     }
@@ -243,6 +254,7 @@ static bool read_connections(fbx_document *document, const fbx_record *list) {
         ends[1] = (fbx_link){parent, record, NULL};
         append_link(&parent->children, &ends[0]);
         append_link(&child->parents, &ends[1]);
+        parent->bulk++;
     }
     return true;
 }

@@ -44,7 +44,8 @@ typedef struct fbx_object {
     const char *name;
     fbx_links children, parents; // in the file's order
     fbx_kind kind;
-    // What has been made of the object so far, by kind.
+    int64_t bulk; // its records, properties and links, which bound the cost of a search in it
+                  // What has been made of the object so far, by kind.
     struct fbx_node *node;
     struct fbx_curve *curve;
     struct fbx_property *weight;
@@ -90,5 +91,8 @@ void snw_fbx_unsupported(fbx_document *document, const char *feature, const char
 
 // Objects can be shared, so a small file can ask for much work. This counts it, and fails past the limit.
 bool snw_fbx_spend(fbx_document *document, int64_t steps);
+
+// Counts the searches that one more use of an object takes. NULL costs nothing.
+bool snw_fbx_visit(fbx_document *document, const fbx_object *object);
 
 #endif

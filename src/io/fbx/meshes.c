@@ -254,13 +254,14 @@ static bool add_part(mesh_builder *builder, const material_slot *slot) {
         .index_count = all->index_count - first_index,
     };
     snw_fbx_apply_material(builder->reader, mesh, slot->material, slot->first_polygon, part);
-    return true;
+    return snw_fbx_visit(builder->reader->document, slot->material) &&
+           snw_fbx_visit(builder->reader->document, mesh->node->object);
 }
 
 static bool read_instance(fbx_reader *reader, fbx_node *node, const fbx_object *geometry) {
     mesh_builder builder = {.reader = reader, .mesh = {.node = node, .geometry = geometry}};
     builder.all.attachment = (snw_scene_bind){node->index, snw_fbx_geometry_matrix(node)};
-    if (!read_points(&builder) || !read_polygons(&builder))
+    if (!snw_fbx_visit(reader->document, geometry) || !read_points(&builder) || !read_polygons(&builder))
         return false;
     if (builder.triangle_count == 0)
         return true;

@@ -159,6 +159,8 @@ static bool read_channel(fbx_reader *reader, const fbx_mesh *mesh, fbx_object *c
     int32_t count = 0;
     SNW_PUSH(file->arena, shape, shapes, count);
     FBX_EACH(link, channel->children, FBX_SHAPE) {
+        if (!snw_fbx_visit(reader->document, link->object))
+            return false;
         int32_t index = count - 1;
         float peak = index >= 0 && index < peaks.count ? (float)snw_fbx_at(&peaks, index) : 100;
         if (!snw_is_usable(peak))
@@ -189,7 +191,8 @@ static bool read_legacy_shapes(fbx_reader *reader, const fbx_mesh *mesh) {
         if (!percent || !snw_name_table_add(&mesh->node->legacy_shapes, file->arena, name, reader->target_count))
             return snw_fbx_fail_memory(file);
         percent->rest.x = (float)snw_fbx_real(mesh->node->object, name, 0);
-        if (!add_channel(reader, mesh, percent, shapes, 2, &(fbx_array){0}))
+        if (!snw_fbx_spend(reader->document, mesh->node->object->bulk) ||
+            !add_channel(reader, mesh, percent, shapes, 2, &(fbx_array){0}))
             return false;
     }
     return true;
@@ -197,8 +200,10 @@ static bool read_legacy_shapes(fbx_reader *reader, const fbx_mesh *mesh) {
 
 bool snw_fbx_read_shapes(fbx_reader *reader, const fbx_mesh *mesh) {
     FBX_EACH(deformer, mesh->geometry->children, FBX_BLEND_SHAPE) {
+        if (!snw_fbx_visit(reader->document, deformer->object))
+            return false;
         FBX_EACH(channel, deformer->object->children, FBX_BLEND_CHANNEL) {
-            if (!read_channel(reader, mesh, channel->object))
+            if (!snw_fbx_visit(reader->document, channel->object) || !read_channel(reader, mesh, channel->object))
                 return false;
         }
     }

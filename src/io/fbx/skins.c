@@ -143,12 +143,14 @@ bool snw_fbx_read_skin(fbx_reader *reader, const fbx_mesh *mesh) {
     const fbx_object *skin = find_skin(reader, mesh);
     if (!skin)
         return true;
+    if (!snw_fbx_visit(reader->document, skin))
+        return false;
     skin_builder builder = {.reader = reader, .mesh = mesh};
     builder.used = SNW_NEW(reader->file->arena, int32_t, mesh->point_count);
     if (!builder.used)
         return snw_fbx_fail_memory(reader->file);
     FBX_EACH(link, skin->children, FBX_CLUSTER) {
-        if (!read_cluster(&builder, link->object))
+        if (!snw_fbx_visit(reader->document, link->object) || !read_cluster(&builder, link->object))
             return false;
     }
     if (builder.width == 0)

@@ -195,7 +195,7 @@ static bool read_stack(fbx_reader *reader, const fbx_object *stack, const fbx_re
         return snw_fbx_fail_memory(reader->file);
     bool is_base = true;
     FBX_EACH(link, stack->children, FBX_LAYER) {
-        if (!read_layer(reader, take, link->object, is_base))
+        if (!snw_fbx_visit(reader->document, link->object) || !read_layer(reader, take, link->object, is_base))
             return false;
         is_base = false;
     }
