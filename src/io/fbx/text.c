@@ -214,6 +214,8 @@ static bool parse_children(parser *p, fbx_record *parent, int32_t depth) {
             return snw_fbx_fail_limit(p->file, record, "records nest more than %d deep", SNW_MAX_FBX_NESTING);
         if (!parse_values(p, record))
             return false;
+        if (p->at == p->end && record->value_count == 0)
+            return fail_expected(p, "a value or '{'");
         if (*p->at != '{')
             continue;
         p->at++;
