@@ -91,12 +91,18 @@ static bool add_instant(fbx_baker *baker, double time, bool jumps) {
     return true;
 }
 
+static bool lasts_a_frame(const fbx_baker *baker, const fbx_key *from) {
+    return (from[1].time - from->time) * frame_rate(baker) <= 1.5;
+}
+
 static uint8_t mark_of_segment(const fbx_baker *baker, const fbx_curve *curve, const fbx_key *from) {
     const fbx_key *to = from + 1;
     if (from->segment == FBX_STEP || (from->value == to->value && from->slope_out == 0 && to->slope_in == 0))
         return 0;
-    bool is_sparse = curve->key_count == 2 || (to->time - from->time) * frame_rate(baker) > 1.5;
-    return is_sparse || curve->is_derived ? AUTHORED : CAPTURED;
+    // Two keys on neighbouring frames are a quick move. It takes three to suggest a capture.
+    bool has_short_neighbour = (from > curve->keys && lasts_a_frame(baker, from - 1)) ||
+                               (to + 1 < curve->keys + curve->key_count && lasts_a_frame(baker, to));
+    return lasts_a_frame(baker, from) && has_short_neighbour && !curve->is_derived ? CAPTURED : AUTHORED;
 }
 
 // Adds one pass over the keys, with a key's time in the take being `origin + direction * time`.
