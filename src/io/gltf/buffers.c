@@ -1,0 +1,132 @@
+// Buffers and their views, each read on first use: files, data URIs and meshopt compression.
+#include "io/gltf/reader.h"
+#include "io/load.h"
+
+#include <meshoptimizer.h>
+#include <string.h>
+
+static int32_t hex_digit(char c) {
+    return c >= '0' && c <= '9' ? c - '0' : (c | 32) >= 'a' && (c | 32) <= 'f' ? (c | 32) - 'a' + 10 : -1;
+}
+
+const char *snw_gltf_uri_path(gltf_reader *reader, const char *uri) {
+    char *path = snw_gltf_allocate(reader, strlen(uri) + 1, 1);
+    for (char *out = path; out && *uri; uri++) {
+        bool escaped = uri[0] == '%' && hex_digit(uri[1]) >= 0 && hex_digit(uri[2]) >= 0;
+        int32_t code = escaped ? hex_digit(uri[1]) * 16 + hex_digit(uri[2]) : 0;
+        *out++ = (char)(code ? code : *uri);
+        uri += code ? 2 : 0;
+    }
+    return path;
+}
+
+static int32_t base64_digit(char c) {
+    if (c >= 'A' && c <= 'Z')
+        return c - 'A';
+    if (c >= 'a' && c <= 'z')
+        return c - 'a' + 26;
+    return c >= '0' && c <= '9' ? c - '0' + 52 : c == '+' ? 62 : c == '/' ? 63 : -1;
+}
+
+gltf_bytes snw_gltf_data_uri(gltf_reader *reader, const gltf_value *place, const char *uri) {
+    const char *marker = strstr(uri, ";base64,"), *text = marker ? marker + strlen(";base64,") : "?";
+    uint8_t *bytes = snw_gltf_allocate(reader, strlen(text) / 4 + 1, 3);
+    size_t size = 0;
+    for (uint32_t bits = 0, count = 0; bytes && *text && *text != '='; text++) {
+        int32_t digit = base64_digit(*text);
+        if (digit < 0) {
+            snw_gltf_fail(reader, place, SNW_ERROR_DATA, "its data URI is not base64");
+            return (gltf_bytes){0};
+        }
+        bits = (bits << 6 | (uint32_t)digit) & 0xFFFF;
+        count += 6;
+        if (count >= 8) {
+            count -= 8;
+            bytes[size++] = (uint8_t)(bits >> count);
+        }
+    }
+    return (gltf_bytes){bytes, size};
+}
+
+static gltf_bytes read_buffer(gltf_reader *reader, const gltf_value *buffer) {
+    const char *uri = snw_gltf_string(reader, buffer, "uri", NULL);
+    if (!uri && (buffer->index != 0 || !reader->binary_chunk.bytes))
+        snw_gltf_fail(reader, buffer, SNW_ERROR_DATA, "has no uri, and is not the binary chunk of a .glb");
+    if (!uri)
+        return reader->binary_chunk;
+    if (strncmp(uri, "data:", 5) == 0)
+        return snw_gltf_data_uri(reader, buffer, uri);
+    const char *path = snw_gltf_uri_path(reader, uri);
+    snw_import file;
+    if (path && snw_import_open(reader->import, path, &file))
+        return (gltf_bytes){file.bytes, file.size};
+    snw_gltf_fail(reader, buffer, reader->import->error->status, "%s", reader->import->error->message);
+    return (gltf_bytes){0};
+}
+
+// The part of a buffer that a view, or its compression, names.
+static gltf_bytes read_range(gltf_reader *reader, const gltf_value *range) {
+    gltf_value buffer = snw_gltf_follow(reader, snw_gltf_member(range, "buffer"), &reader->buffers, true);
+    size_t offset = (size_t)snw_gltf_integer(reader, range, "byteOffset", 0, SNW_MAX_FILE_BYTES);
+    size_t size = (size_t)snw_gltf_integer(reader, range, "byteLength", -1, SNW_MAX_FILE_BYTES);
+    if (reader->failed)
+        return (gltf_bytes){0};
+    gltf_bytes *whole = &reader->loaded_buffers[buffer.index];
+    if (!whole->bytes)
+        *whole = read_buffer(reader, &buffer);
+    if (offset + size > whole->size)
+        snw_gltf_fail(reader, range, SNW_ERROR_DATA, "ends at byte %zu, but its buffer has only %zu", offset + size,
+                      whole->size);
+    return reader->failed ? (gltf_bytes){0} : (gltf_bytes){whole->bytes + offset, size};
+}
+
+// meshoptimizer asserts on sizes that the extension forbids, so each is checked before the call.
+static bool decode_meshopt(const char *mode, uint8_t *out, size_t count, size_t stride, gltf_bytes in) {
+    if (strcmp(mode, "ATTRIBUTES") == 0)
+        return stride && stride % 4 == 0 && !meshopt_decodeVertexBuffer(out, count, stride, in.bytes, in.size);
+    if (stride != 2 && stride != 4)
+        return false;
+    if (strcmp(mode, "TRIANGLES") == 0)
+        return count % 3 == 0 && !meshopt_decodeIndexBuffer(out, count, stride, in.bytes, in.size);
+    return strcmp(mode, "INDICES") == 0 && !meshopt_decodeIndexSequence(out, count, stride, in.bytes, in.size);
+}
+
+static bool unfilter(const char *filter, uint8_t *bytes, size_t count, size_t stride) {
+    if (strcmp(filter, "OCTAHEDRAL") == 0 && (stride == 4 || stride == 8))
+        meshopt_decodeFilterOct(bytes, count, stride);
+    else if (strcmp(filter, "QUATERNION") == 0 && stride == 8)
+        meshopt_decodeFilterQuat(bytes, count, stride);
+    else if (strcmp(filter, "EXPONENTIAL") == 0 && stride % 4 == 0)
+        meshopt_decodeFilterExp(bytes, count, stride);
+    else
+        return strcmp(filter, "NONE") == 0;
+    return true;
+}
+
+static gltf_bytes read_compressed(gltf_reader *reader, const gltf_value *meshopt) {
+    size_t count = (size_t)snw_gltf_integer(reader, meshopt, "count", -1, SNW_MAX_FILE_BYTES);
+    size_t stride = (size_t)snw_gltf_integer(reader, meshopt, "byteStride", -1, 256);
+    const char *mode = snw_gltf_string(reader, meshopt, "mode", "");
+    const char *filter = snw_gltf_string(reader, meshopt, "filter", "NONE");
+    gltf_bytes in = read_range(reader, meshopt);
+    uint8_t *out = snw_gltf_allocate(reader, count, stride);
+    if (out && !decode_meshopt(mode, out, count, stride, in))
+        snw_gltf_fail(reader, meshopt, SNW_ERROR_DATA,
+                      "the data is damaged, or newer than the meshoptimizer library of this build");
+    else if (out && !unfilter(filter, out, count, stride))
+        snw_gltf_fail(reader, meshopt, SNW_ERROR_UNSUPPORTED, "no filter \"%s\" for a stride of %zu", filter, stride);
+    return reader->failed ? (gltf_bytes){0} : (gltf_bytes){out, count * stride};
+}
+
+gltf_bytes snw_gltf_view(gltf_reader *reader, const gltf_value *view) {
+    if (reader->failed)
+        return (gltf_bytes){0};
+    gltf_value extensions = snw_gltf_member(view, "extensions");
+    gltf_value meshopt = snw_gltf_member(&extensions, "EXT_meshopt_compression");
+    if (!meshopt.json)
+        meshopt = snw_gltf_member(&extensions, "KHR_meshopt_compression");
+    gltf_bytes *loaded = &reader->loaded_views[view->index];
+    if (!loaded->bytes)
+        *loaded = meshopt.json ? read_compressed(reader, &meshopt) : read_range(reader, view);
+    return *loaded;
+}

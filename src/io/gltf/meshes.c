@@ -1,0 +1,161 @@
+// Each primitive of each node becomes one mesh of the scene.
+#include "io/gltf/reader.h"
+
+enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
+
+static void read_triangles(gltf_reader *reader, const gltf_value *primitive, snw_scene_mesh *mesh) {
+    int32_t mode = snw_gltf_integer(reader, primitive, "mode", TRIANGLES, TRIANGLE_FAN);
+    if (mode < TRIANGLES)
+        return;
+    gltf_value reference = snw_gltf_member(primitive, "indices");
+    int32_t count = reference.json ? -1 : mesh->vertex_count;
+    const uint32_t *order = reference.json ? snw_gltf_read_integers(reader, reference, 1, &count) : NULL;
+    uint32_t triangles = (uint32_t)(mode == TRIANGLES ? count / 3 : SNW_MAX(count - 2, 0));
+    mesh->indices = snw_gltf_allocate(reader, triangles, 3 * sizeof(uint32_t));
+    for (uint32_t i = 0; mesh->indices && i < triangles; i++) {
+        const uint32_t corners[3][3] = {
+            {3 * i, 3 * i + 1, 3 * i + 2}, {i, i + 1 + i % 2, i + 2 - i % 2}, {i + 1, i + 2, 0}};
+        for (int32_t j = 0; j < 3; j++) {
+            uint32_t corner = corners[mode - TRIANGLES][j];
+            mesh->indices[mesh->index_count++] = order ? order[corner] : corner;
+        }
+    }
+}
+
+static gltf_value numbered_member(const gltf_value *object, char key[32], const char *prefix, int32_t number) {
+    snw_format(key, 32, "%s%d", prefix, number);
+    return snw_gltf_member(object, key);
+}
+
+static void read_influences(gltf_reader *reader, const gltf_value *attributes, snw_scene_mesh *mesh) {
+    char key[32];
+    int32_t sets = 0;
+    while (sets <= SNW_MAX_INFLUENCES / 4 && numbered_member(attributes, key, "JOINTS_", sets).json)
+        sets++;
+    size_t vertices = (size_t)mesh->vertex_count, width = 4 * (size_t)sets;
+    mesh->influence_count = 4 * sets;
+    mesh->joints = snw_gltf_allocate(reader, vertices, width * sizeof(uint16_t));
+    mesh->weights = snw_gltf_allocate(reader, vertices, width * sizeof(float));
+    for (int32_t set = 0; set < sets; set++) {
+        const uint32_t *joints =
+            snw_gltf_read_integers(reader, numbered_member(attributes, key, "JOINTS_", set), 4, &mesh->vertex_count);
+        const float *weights =
+            snw_gltf_read_floats(reader, numbered_member(attributes, key, "WEIGHTS_", set), 4, &mesh->vertex_count);
+        for (size_t i = 0; joints && weights && i < 4 * vertices; i++) {
+            size_t slot = i / 4 * width + 4 * (size_t)set + i % 4;
+            mesh->joints[slot] = (uint16_t)SNW_MIN(joints[i], UINT16_MAX);
+            mesh->weights[slot] = weights[i];
+        }
+    }
+}
+
+static snw_vec3 *read_vectors(gltf_reader *reader, const gltf_value *attributes, const char *key, int32_t *count) {
+    gltf_value reference = snw_gltf_member(attributes, key);
+    return reference.json ? (snw_vec3 *)snw_gltf_read_floats(reader, reference, 3, count) : NULL;
+}
+
+static bool is_zero(const snw_vec3 *vectors, int32_t index) {
+    return !vectors || (vectors[index].x == 0 && vectors[index].y == 0 && vectors[index].z == 0);
+}
+
+// Keeps only the vertices that move.
+static void read_morph(gltf_reader *reader, const gltf_value *target, snw_scene_mesh *mesh, snw_scene_morph *morph) {
+    morph->positions = read_vectors(reader, target, "POSITION", &mesh->vertex_count);
+    morph->normals = read_vectors(reader, target, "NORMAL", &mesh->vertex_count);
+    if (!morph->positions)
+        morph->positions = snw_gltf_allocate(reader, (size_t)mesh->vertex_count, sizeof(snw_vec3));
+    morph->vertices = snw_gltf_allocate(reader, (size_t)mesh->vertex_count, sizeof(uint32_t));
+    for (int32_t i = 0; morph->vertices && morph->positions && i < mesh->vertex_count; i++) {
+        if (is_zero(morph->positions, i) && is_zero(morph->normals, i))
+            continue;
+        morph->vertices[morph->count] = (uint32_t)i;
+        if (morph->normals)
+            morph->normals[morph->count] = morph->normals[i];
+        morph->positions[morph->count++] = morph->positions[i];
+    }
+}
+
+static const char *target_name(const gltf_value *mesh, int32_t index, char fallback[32]) {
+    const json_t *names = json_object_get(json_object_get(mesh->json, "extras"), "targetNames");
+    const char *name = json_string_value(json_array_get(names, (size_t)index));
+    snw_format(fallback, 32, "%d", index);
+    return name && *name ? name : fallback;
+}
+
+static void add_channels(gltf_reader *reader, const gltf_value *node, const gltf_value *mesh, int32_t count) {
+    snw_scene *scene = reader->scene;
+    gltf_node *state = &reader->node_states[node->index];
+    float *weights = snw_gltf_allocate(reader, (size_t)count, sizeof *weights);
+    if (!weights || !count)
+        return;
+    snw_gltf_floats(reader, snw_gltf_member(node, "weights").json ? node : mesh, "weights", weights, count);
+    state->first_channel = scene->channel_count;
+    for (; state->channel_count < count; state->channel_count++) {
+        char fallback[32], name[1024];
+        snw_format(name, sizeof name, "%.500s.%.500s", scene->nodes[state->scene_node].name,
+                   target_name(mesh, state->channel_count, fallback));
+        snw_channel *channel = SNW_PUSH(reader->import->arena, snw_channel, scene->channels, scene->channel_count);
+        if (!channel)
+            return;
+        *channel = (snw_channel){snw_arena_string(reader->import->arena, name), weights[state->channel_count]};
+    }
+}
+
+static void read_morphs(gltf_reader *reader, const gltf_value *source, const gltf_value *primitive,
+                        const gltf_node *state, snw_scene_mesh *mesh) {
+    gltf_value targets = snw_gltf_array(reader, primitive, "targets");
+    int32_t count = SNW_MIN(snw_gltf_length(&targets), state->channel_count);
+    mesh->morphs = snw_gltf_allocate(reader, (size_t)count, sizeof(snw_scene_morph));
+    for (int32_t i = 0; i < count && !reader->failed; i++) {
+        char fallback[32];
+        gltf_value target = snw_gltf_item(&targets, i);
+        snw_scene_morph *morph = &mesh->morphs[mesh->morph_count++];
+        morph->name = snw_arena_string(reader->import->arena, target_name(source, i, fallback));
+        morph->channel = state->first_channel + i;
+        read_morph(reader, &target, mesh, morph);
+    }
+}
+
+static void read_primitive(gltf_reader *reader, const gltf_value *node, const gltf_value *source,
+                           const gltf_value *primitive) {
+    snw_scene *scene = reader->scene;
+    snw_arena *arena = reader->import->arena;
+    const gltf_node *state = &reader->node_states[node->index];
+    gltf_value attributes = snw_gltf_member(primitive, "attributes");
+    gltf_value skin = snw_gltf_follow(reader, snw_gltf_member(node, "skin"), &reader->skins, false);
+    snw_scene_mesh mesh = {.attachment = {state->scene_node, snw_matrix_identity()}, .vertex_count = -1};
+    mesh.name = snw_arena_string(arena, snw_gltf_string(reader, source, "name", scene->nodes[state->scene_node].name));
+    mesh.positions = read_vectors(reader, &attributes, "POSITION", &mesh.vertex_count);
+    if (!mesh.positions || !mesh.vertex_count)
+        return;
+    mesh.normals = read_vectors(reader, &attributes, "NORMAL", &mesh.vertex_count);
+    read_triangles(reader, primitive, &mesh);
+    if (skin.json) {
+        int32_t first = reader->skin_starts[skin.index];
+        mesh.bind_count = reader->skin_starts[skin.index + 1] - first;
+        mesh.binds = SNW_COPY(arena, snw_scene_bind, scene->binds + first, mesh.bind_count);
+        read_influences(reader, &attributes, &mesh);
+    }
+    read_morphs(reader, source, primitive, state, &mesh);
+    snw_gltf_read_material(reader, primitive, &mesh);
+    snw_scene_mesh *slot = SNW_PUSH(arena, snw_scene_mesh, scene->meshes, scene->mesh_count);
+    if (slot)
+        *slot = mesh;
+}
+
+void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node) {
+    gltf_value mesh = snw_gltf_follow(reader, snw_gltf_member(node, "mesh"), &reader->meshes, false);
+    gltf_value primitives = snw_gltf_array(reader, &mesh, "primitives");
+    int32_t target_count = 0;
+    // Room for each primitive, used or not, lets the memory limit bound the work that instancing asks for.
+    snw_gltf_allocate(reader, json_array_size(primitives.json), sizeof(snw_scene_mesh));
+    for (int32_t i = 0; i < snw_gltf_length(&primitives); i++) {
+        gltf_value primitive = snw_gltf_item(&primitives, i), targets = snw_gltf_member(&primitive, "targets");
+        target_count = SNW_MAX(target_count, snw_gltf_length(&targets));
+    }
+    add_channels(reader, node, &mesh, target_count);
+    for (int32_t i = 0; i < snw_gltf_length(&primitives) && !reader->failed && !reader->import->arena->failed; i++) {
+        gltf_value primitive = snw_gltf_item(&primitives, i);
+        read_primitive(reader, node, &mesh, &primitive);
+    }
+}
