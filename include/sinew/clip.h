@@ -90,7 +90,7 @@ typedef struct snw_clip_info {
     int32_t marker_count;
     int32_t root_key_count;
     int32_t track_count; ///< Of the source. An empty take has none.
-    int32_t frame_count; ///< Evenly spaced from 0 to the duration.
+    int32_t frame_count; ///< Evenly spaced, except that the first and last intervals may be cut short.
     uint32_t bytes;      ///< All that the clip occupies, its shared skeleton aside.
     float duration;
     float loop_start;
@@ -109,7 +109,8 @@ SNW_API snw_clip *snw_clip_retain(const snw_clip *clip);
 SNW_API const snw_clip_info *snw_clip_data(const snw_clip *clip);
 
 /// The times at which to sample a clip so that linear keys reproduce it: its frames, the keys that lie between them,
-/// and the last float before each jump. Writes up to `capacity` increasing times, and returns how many there are.
+/// and the last float before each jump. Writes up to `capacity` increasing times, and returns how many there are,
+/// or 0 if memory runs out.
 SNW_API int32_t snw_clip_key_times(const snw_clip *clip, float *times, int32_t capacity);
 
 /// Where the root is at `seconds`, clamped to the clip's length. Zero for a clip without root keys.

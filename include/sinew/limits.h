@@ -17,6 +17,8 @@
 #define SNW_MAX_POINTS 64             ///< Points in a blend space.
 #define SNW_MAX_NESTING 32            ///< Nodes inside one another, and brackets in a condition.
 #define SNW_MAX_WINDOWS 32            ///< Events with a duration in one clip.
+#define SNW_MAX_CLIP_EVENTS 16384     ///< Events in one clip, and markers likewise.
+#define SNW_MAX_ADDITIVE_WEIGHT 100   ///< The weight of an added pose, either way.
 #define SNW_MAX_INSTANCE_BYTES 262144 ///< One instance's state. Each nested state machine multiplies it by five.
 #define SNW_MAX_INSTANCES 16000000    ///< Instances in a world.
 

@@ -77,6 +77,12 @@ SNW_API snw_status snw_pose_subtract(snw_pose *pose, const snw_pose *reference);
 /// Adds `weight` times the mask of a difference pose. Added to its reference at weight 1, it gives the original.
 SNW_API snw_status snw_pose_add(snw_pose *pose, const snw_pose *difference, float weight, const snw_mask *mask);
 
+/// Like snw_pose_subtract and snw_pose_add, with rotations in model space: an aim to the left stays an aim to the left,
+/// however the body leans. A difference made in one space must be added in the same.
+SNW_API snw_status snw_pose_subtract_model_space(snw_pose *pose, const snw_pose *reference);
+SNW_API snw_status snw_pose_add_model_space(snw_pose *pose, const snw_pose *difference, float weight,
+                                            const snw_mask *mask);
+
 /// Writes each joint's model matrix.
 SNW_API void snw_pose_model_matrices(const snw_pose *pose, snw_matrix *out);
 
@@ -84,7 +90,8 @@ SNW_API void snw_pose_model_matrices(const snw_pose *pose, snw_matrix *out);
 SNW_API snw_matrix snw_pose_model_matrix(const snw_pose *pose, int32_t joint);
 
 /// Writes one skinning matrix for each bind of the skeleton. `out` is never read, so it may be mapped GPU memory.
-SNW_API void snw_pose_skinning_matrices(const snw_pose *pose, snw_matrix *out);
+/// The pose keeps its value, but the call works in its scratch memory.
+SNW_API void snw_pose_skinning_matrices(snw_pose *pose, snw_matrix *out);
 
 #ifdef __cplusplus
 }

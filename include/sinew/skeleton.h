@@ -2,6 +2,7 @@
 #ifndef SINEW_SKELETON_H
 #define SINEW_SKELETON_H
 
+#include "sinew/kernels.h"
 #include "sinew/maths.h"
 
 #ifdef __cplusplus
@@ -41,7 +42,8 @@ typedef enum snw_axes {
 typedef struct snw_skeleton_desc {
     uint32_t size;
     const snw_allocator *allocator;
-    const snw_joint *joints; ///< Joints keep these indices. Rest rotations are normalised.
+    const snw_joint *joints; ///< Joints keep these indices. Rest rotations are normalised, and a scale that only
+                             ///< rounding keeps from 1 becomes 1.
     int32_t joint_count;
     const snw_bind *binds; ///< By default each joint has one, which is the inverse of its rest pose.
     int32_t bind_count;
@@ -50,6 +52,7 @@ typedef struct snw_skeleton_desc {
     float extent; ///< The character's size, which default precisions scale with. By default the longest side of the
                   ///< box around the joints at rest, or 1.8 if that is zero.
     snw_axes axes;
+    snw_kernel_set kernels; ///< The set that the pose and mesh calls use.
 } snw_skeleton_desc;
 
 SNW_API snw_skeleton *snw_skeleton_create(const snw_skeleton_desc *desc, snw_error *error);

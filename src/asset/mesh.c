@@ -1,0 +1,198 @@
+#include "asset/mesh.h"
+
+#include "asset/skeleton.h"
+#include "core/error.h"
+#include "core/number.h"
+
+#include <string.h>
+
+static bool check_floats(const void *floats, int32_t count, size_t width, const char *what, snw_error *error) {
+    int64_t bad = floats ? snw_find_unusable(floats, (size_t)count * width) : -1;
+    return bad < 0 ||
+           snw_fail(error, SNW_ERROR_DATA, "%s %lld is NaN or too large", what, (long long)bad / (long long)width);
+}
+
+static bool check_indices(const uint32_t *indices, int32_t count, int32_t vertex_count, snw_error *error) {
+    for (int32_t i = 0; i < count; i++)
+        if (indices[i] >= (uint32_t)vertex_count)
+            return snw_fail(error, SNW_ERROR_DATA, "index %d is of vertex %u, but there are %d", i,
+                            (unsigned)indices[i], vertex_count);
+    return true;
+}
+
+static bool check_morph(const snw_morph *morph, int32_t vertex_count, int32_t channel_count, snw_error *error) {
+    if (morph->channel < 0 || morph->channel >= channel_count)
+        return snw_fail(error, SNW_ERROR_DATA, "it follows channel %d, but there are %d", morph->channel,
+                        channel_count);
+    return snw_check_array(morph->positions, morph->count, morph->vertices ? SNW_MAX_VERTICES : vertex_count, "offsets",
+                           error) &&
+           check_floats(morph->positions, morph->count, 3, "position offset", error) &&
+           check_floats(morph->normals, morph->count, 3, "normal offset", error) &&
+           (!morph->vertices || check_indices(morph->vertices, morph->count, vertex_count, error));
+}
+
+static bool check_skin(const snw_mesh_desc *mesh, int32_t bind_count, snw_error *error) {
+    if (mesh->vertex_count == 0)
+        return mesh->influence_count >= 0 && mesh->influence_count <= SNW_MAX_INFLUENCES
+                   ? true
+                   : snw_fail(error, SNW_ERROR_LIMIT, "the count of influences is out of range");
+    if (!snw_check_array(mesh->binds, mesh->influence_count, SNW_MAX_INFLUENCES, "influences", error))
+        return false;
+    if (mesh->influence_count == 0 || !mesh->weights)
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "each vertex needs at least one bind and weight");
+    size_t width = (size_t)mesh->influence_count;
+    for (size_t i = 0; i < (size_t)mesh->vertex_count * width; i++)
+        if (mesh->binds[i] >= bind_count)
+            return snw_fail(error, SNW_ERROR_DATA, "vertex %d follows bind %d, but there are %d", (int)(i / width),
+                            mesh->binds[i], bind_count);
+    return check_floats(mesh->weights, mesh->vertex_count, width, "a weight of vertex", error);
+}
+
+static bool check_mesh(const snw_mesh_desc *mesh, int32_t bind_count, int32_t channel_count, snw_error *error) {
+    bool valid = snw_check_array(mesh->positions, mesh->vertex_count, SNW_MAX_VERTICES, "vertices", error) &&
+                 snw_check_array(mesh->indices, mesh->index_count, SNW_MAX_VERTICES * 6, "indices", error) &&
+                 snw_check_array(mesh->morphs, mesh->morph_count, SNW_MAX_CHANNELS, "morphs", error) &&
+                 check_floats(mesh->positions, mesh->vertex_count, 3, "position", error) &&
+                 check_floats(mesh->normals, mesh->vertex_count, 3, "normal", error) &&
+                 check_floats(mesh->uvs, mesh->vertex_count, 2, "texture coordinate", error) &&
+                 check_floats(mesh->color, 4, 1, "colour component", error) &&
+                 check_indices(mesh->indices, mesh->index_count, mesh->vertex_count, error) &&
+                 check_skin(mesh, bind_count, error) &&
+                 (mesh->index_count % 3 == 0 ||
+                  snw_fail(error, SNW_ERROR_DATA, "%d indices do not make whole triangles", mesh->index_count));
+    for (int32_t m = 0; valid && m < mesh->morph_count; m++) {
+        valid = check_morph(&mesh->morphs[m], mesh->vertex_count, channel_count, error);
+        if (!valid)
+            snw_error_prefix(error, "morph %d", m);
+    }
+    if (!valid)
+        snw_error_prefix(error, "mesh \"%s\"", mesh->name ? mesh->name : "");
+    return valid;
+}
+
+static void compute_normals(const snw_mesh_desc *mesh, snw_vec3 *normals) {
+    for (int32_t i = 0; i < mesh->index_count; i += 3) {
+        const uint32_t *corners = mesh->indices + i;
+        snw_vec3 origin = mesh->positions[corners[0]];
+        snw_vec3 area = snw_vec3_cross(snw_vec3_sub(mesh->positions[corners[1]], origin),
+                                       snw_vec3_sub(mesh->positions[corners[2]], origin));
+        for (int k = 0; k < 3; k++)
+            normals[corners[k]] = snw_vec3_add(normals[corners[k]], area);
+    }
+    for (int32_t v = 0; v < mesh->vertex_count; v++)
+        normals[v] = snw_vec3_normalize(normals[v]);
+}
+
+static void sort_influences(const snw_mesh_desc *mesh, size_t width, uint16_t *binds, float *weights) {
+    size_t given = (size_t)mesh->influence_count;
+    for (size_t v = 0; v < (size_t)mesh->vertex_count; v++, binds += width, weights += width) {
+        for (size_t i = 0; i < given; i++) {
+            float weight = mesh->weights[v * given + i];
+            size_t place = i;
+            for (; place > 0 && weights[place - 1] < weight; place--) {
+                weights[place] = weights[place - 1];
+                binds[place] = binds[place - 1];
+            }
+            weights[place] = weight;
+            binds[place] = mesh->binds[v * given + i];
+        }
+    }
+}
+
+static const void *copy_optional(snw_arena *arena, const void *items, int32_t count, size_t size) {
+    return items ? snw_arena_copy(arena, items, (size_t)count, size) : NULL;
+}
+
+static bool copy_mesh(snw_mesh_desc *data, snw_arena *arena) {
+    size_t width = snw_round_up((size_t)SNW_MAX(data->influence_count, 1), 4), count = (size_t)data->vertex_count;
+    uint16_t *binds = snw_arena_allocate(arena, count, width * sizeof *binds);
+    float *weights = snw_arena_allocate(arena, count, width * sizeof *weights);
+    snw_vec3 *normals = SNW_COPY(arena, snw_vec3, data->normals, count);
+    snw_morph *morphs = SNW_COPY(arena, snw_morph, data->morphs, data->morph_count);
+    if (arena->failed)
+        return false;
+    sort_influences(data, width, binds, weights);
+    if (!data->normals)
+        compute_normals(data, normals);
+    for (snw_morph *morph = morphs; morph < morphs + data->morph_count; morph++) {
+        morph->name = snw_arena_string(arena, morph->name);
+        morph->vertices = copy_optional(arena, morph->vertices, morph->count, sizeof(uint32_t));
+        morph->positions = SNW_COPY(arena, snw_vec3, morph->positions, morph->count);
+        morph->normals = copy_optional(arena, morph->normals, morph->count, sizeof(snw_vec3));
+    }
+    data->allocator = &arena->allocator;
+    data->name = snw_arena_string(arena, data->name);
+    data->positions = SNW_COPY(arena, snw_vec3, data->positions, count);
+    data->uvs = copy_optional(arena, data->uvs, data->vertex_count, sizeof(float[2]));
+    data->indices = SNW_COPY(arena, uint32_t, data->indices, data->index_count);
+    data->influence_count = (int32_t)width;
+    data->binds = binds, data->weights = weights, data->normals = normals, data->morphs = morphs;
+    if (data->color[0] == 0 && data->color[1] == 0 && data->color[2] == 0 && data->color[3] == 0)
+        data->color[0] = data->color[1] = data->color[2] = data->color[3] = 1;
+    return !arena->failed;
+}
+
+snw_mesh *snw_mesh_create(const snw_mesh_desc *desc, snw_error *error) {
+    snw_mesh_desc data;
+    if (!SNW_READ_DESC(snw_mesh_desc, &data, desc, error))
+        return NULL;
+    if (!data.skeleton)
+        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "a mesh needs a skeleton"), NULL;
+    if (!check_mesh(&data, data.skeleton->data.bind_count, data.skeleton->data.channel_count, error))
+        return NULL;
+    snw_arena arena = snw_arena_make(data.allocator);
+    snw_mesh *mesh = SNW_NEW(&arena, snw_mesh, 1);
+    if (!mesh)
+        return (void)snw_fail_memory(error), NULL;
+    *mesh = (snw_mesh){arena, {1}, data};
+    snw_skeleton_retain(data.skeleton);
+    if (copy_mesh(&mesh->data, &mesh->arena))
+        return mesh;
+    snw_mesh_destroy(mesh);
+    return (void)snw_fail_memory(error), NULL;
+}
+
+void snw_mesh_destroy(snw_mesh *mesh) {
+    if (!mesh || snw_references_add(&mesh->references, -1) > 0)
+        return;
+    snw_skeleton_destroy((snw_skeleton *)mesh->data.skeleton);
+    snw_arena_free(&mesh->arena);
+}
+
+snw_mesh *snw_mesh_retain(const snw_mesh *mesh) {
+    snw_mesh *shared = (snw_mesh *)mesh;
+    if (shared)
+        snw_references_add(&shared->references, 1);
+    return shared;
+}
+
+const snw_mesh_desc *snw_mesh_data(const snw_mesh *mesh) {
+    return &mesh->data;
+}
+
+snw_status snw_mesh_measure(const snw_mesh_desc *desc, snw_bind *binds, int32_t bind_count, snw_error *error) {
+    snw_error ignored;
+    error = error ? error : &ignored;
+    snw_mesh_desc mesh;
+    if (!SNW_READ_DESC(snw_mesh_desc, &mesh, desc, error) || !check_mesh(&mesh, bind_count, SNW_MAX_CHANNELS, error))
+        return error->status;
+    float *slack = snw_allocate(mesh.allocator, (size_t)mesh.vertex_count, sizeof(float));
+    if (!slack)
+        return (void)snw_fail_memory(error), SNW_ERROR_MEMORY;
+    for (int32_t m = 0; m < mesh.morph_count; m++)
+        for (int32_t i = 0; i < mesh.morphs[m].count; i++)
+            slack[mesh.morphs[m].vertices ? mesh.morphs[m].vertices[i] : (uint32_t)i] +=
+                snw_vec3_length(mesh.morphs[m].positions[i]);
+    size_t width = (size_t)mesh.influence_count;
+    for (size_t i = 0; i < (size_t)mesh.vertex_count * width; i++) {
+        if (mesh.weights[i] == 0)
+            continue;
+        snw_bind *bind = &binds[mesh.binds[i]];
+        float radius = snw_vec3_length(snw_matrix_point(&bind->inverse_bind, mesh.positions[i / width]));
+        if (slack[i / width] > 0)
+            radius += slack[i / width] * snw_matrix_largest_scale(&bind->inverse_bind);
+        bind->radius = SNW_MAX(bind->radius, SNW_MIN(radius, SNW_MAX_MAGNITUDE));
+    }
+    snw_release(mesh.allocator, slack);
+    return SNW_OK;
+}

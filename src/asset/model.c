@@ -1,0 +1,95 @@
+#include "sinew/model.h"
+
+#include "core/error.h"
+#include "core/memory.h"
+
+#include <string.h>
+
+struct snw_model {
+    snw_arena arena;
+    snw_references references;
+    snw_model_desc data;
+};
+
+static bool check_model(const snw_model_desc *model, snw_error *error) {
+    if (!model->skeleton)
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "a model needs a skeleton");
+    if (!snw_check_array(model->meshes, model->mesh_count, INT32_MAX, "meshes", error) ||
+        !snw_check_array(model->clips, model->clip_count, INT32_MAX, "clips", error) ||
+        !snw_check_array(model->images, model->image_count, INT32_MAX, "images", error))
+        return false;
+    for (int32_t i = 0; i < model->mesh_count; i++) {
+        const snw_mesh_desc *mesh = model->meshes[i] ? snw_mesh_data(model->meshes[i]) : NULL;
+        if (!mesh || !snw_skeleton_equal(mesh->skeleton, model->skeleton))
+            return snw_fail(error, SNW_ERROR_ARGUMENT, "mesh %d is not of the model's skeleton", i);
+        if (mesh->texture < 0 || mesh->texture > model->image_count)
+            return snw_fail(error, SNW_ERROR_DATA, "mesh %d has texture %d, but there are %d images", i, mesh->texture,
+                            model->image_count);
+    }
+    for (int32_t i = 0; i < model->clip_count; i++)
+        if (!model->clips[i] || !snw_skeleton_equal(snw_clip_data(model->clips[i])->skeleton, model->skeleton))
+            return snw_fail(error, SNW_ERROR_ARGUMENT, "clip %d is not of the model's skeleton; retarget it first", i);
+    for (int32_t i = 0; i < model->image_count; i++)
+        if (model->images[i].size && !model->images[i].bytes)
+            return snw_fail(error, SNW_ERROR_ARGUMENT, "image %d has a size but no bytes", i);
+    return true;
+}
+
+snw_model *snw_model_create(const snw_model_desc *desc, snw_error *error) {
+    snw_model_desc data;
+    if (!SNW_READ_DESC(snw_model_desc, &data, desc, error) || !check_model(&data, error))
+        return NULL;
+    snw_arena arena = snw_arena_make(data.allocator);
+    snw_model *model = SNW_NEW(&arena, snw_model, 1);
+    snw_image *images = SNW_COPY(&arena, snw_image, data.images, data.image_count);
+    for (int32_t i = 0; images && i < data.image_count; i++) {
+        images[i].name = snw_arena_string(&arena, images[i].name);
+        images[i].bytes = SNW_COPY(&arena, uint8_t, images[i].bytes, images[i].size);
+    }
+    data.images = images;
+    data.meshes = SNW_COPY(&arena, const snw_mesh *, (const void *)data.meshes, data.mesh_count);
+    data.clips = SNW_COPY(&arena, const snw_clip *, (const void *)data.clips, data.clip_count);
+    if (arena.failed) {
+        snw_arena_free(&arena);
+        return (void)snw_fail_memory(error), NULL;
+    }
+    snw_skeleton_retain(data.skeleton);
+    for (int32_t i = 0; i < data.mesh_count; i++)
+        snw_mesh_retain(data.meshes[i]);
+    for (int32_t i = 0; i < data.clip_count; i++)
+        snw_clip_retain(data.clips[i]);
+    data.allocator = &model->arena.allocator;
+    *model = (snw_model){arena, {1}, data};
+    return model;
+}
+
+void snw_model_destroy(snw_model *model) {
+    if (!model || snw_references_add(&model->references, -1) > 0)
+        return;
+    for (int32_t i = 0; i < model->data.mesh_count; i++)
+        snw_mesh_destroy((snw_mesh *)model->data.meshes[i]);
+    for (int32_t i = 0; i < model->data.clip_count; i++)
+        snw_clip_destroy((snw_clip *)model->data.clips[i]);
+    snw_skeleton_destroy((snw_skeleton *)model->data.skeleton);
+    snw_arena_free(&model->arena);
+}
+
+snw_model *snw_model_retain(const snw_model *model) {
+    snw_model *shared = (snw_model *)model;
+    if (shared)
+        snw_references_add(&shared->references, 1);
+    return shared;
+}
+
+const snw_model_desc *snw_model_data(const snw_model *model) {
+    return &model->data;
+}
+
+const snw_clip *snw_model_find_clip(const snw_model *model, const char *name) {
+    for (int32_t i = 0; i < model->data.clip_count; i++) {
+        const snw_clip_info *clip = snw_clip_data(model->data.clips[i]);
+        if (name ? strcmp(clip->name, name) == 0 : clip->track_count > 0)
+            return model->data.clips[i];
+    }
+    return !name && model->data.clip_count > 0 ? model->data.clips[0] : NULL;
+}

@@ -1,0 +1,229 @@
+// Arranges a skeleton for the kernels: the order of its slots, and a plan of the hierarchy for each level of detail.
+#include "asset/skeleton.h"
+
+#include "core/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A joint whose reach is less than this share of the extent stays at rest at that level.
+static const float least_reach[SNW_DETAIL_LEVELS] = {0, 0.07f, 0.16f};
+
+typedef struct ranked_joint {
+    float rank; // its reach, or -1 if no bind depends on it
+    int32_t joint;
+} ranked_joint;
+
+static int compare_ranks(const void *left, const void *right) {
+    const ranked_joint *a = left, *b = right;
+    if (a->rank != b->rank)
+        return a->rank > b->rank ? -1 : 1;
+    return a->joint - b->joint;
+}
+
+static void measure_reach(snw_skeleton *skeleton, ranked_joint *ranks) {
+    const snw_skeleton_desc *data = &skeleton->data;
+    for (int32_t j = 0; j < data->joint_count; j++)
+        ranks[j] = (ranked_joint){-1, j};
+    for (int32_t b = 0; b < data->bind_count; b++) {
+        int32_t j = data->binds[b].joint;
+        skeleton->radius[j] = SNW_MAX(skeleton->radius[j], data->binds[b].radius);
+        ranks[j].rank = 0;
+    }
+    for (int32_t j = data->joint_count - 1; j >= 0; j--) {
+        const snw_matrix *model = &skeleton->rest_matrices[j];
+        float own = skeleton->radius[j] * snw_matrix_largest_scale(model);
+        skeleton->reach[j] = SNW_MAX(skeleton->reach[j], own);
+        bool used = ranks[j].rank >= 0;
+        ranks[j].rank = used ? skeleton->reach[j] : -1;
+        int32_t parent = data->joints[j].parent;
+        if (parent == SNW_NONE)
+            continue;
+        float bone =
+            snw_vec3_distance(snw_matrix_position(model), snw_matrix_position(&skeleton->rest_matrices[parent]));
+        skeleton->reach[parent] = SNW_MAX(skeleton->reach[parent], bone + skeleton->reach[j]);
+        ranks[parent].rank = used ? 0 : ranks[parent].rank;
+    }
+}
+
+static bool order_slots(snw_skeleton *skeleton, const ranked_joint *ranks, const int16_t *given, snw_arena *temporary,
+                        snw_error *error) {
+    const snw_skeleton_desc *data = &skeleton->data;
+    ranked_joint *sorted = SNW_COPY(temporary, ranked_joint, ranks, data->joint_count);
+    if (!sorted)
+        return snw_fail_memory(error);
+    qsort(sorted, (size_t)data->joint_count, sizeof *sorted, compare_ranks);
+    memset(skeleton->joint_slots, 0xFF, (size_t)data->joint_count * sizeof(uint16_t));
+    for (int32_t slot = 0; slot < skeleton->group_count * SNW_LANES; slot++) {
+        skeleton->slot_joints[slot] = SNW_NONE;
+        snw_slot_set_transform(skeleton->rest.groups, (size_t)slot, snw_transform_identity());
+        if (slot >= data->joint_count)
+            continue;
+        int32_t j = given ? given[slot] : sorted[slot].joint;
+        if (j < 0 || j >= data->joint_count || skeleton->joint_slots[j] != SNW_NO_SLOT ||
+            (data->joints[j].parent != SNW_NONE && skeleton->joint_slots[data->joints[j].parent] == SNW_NO_SLOT))
+            return snw_fail(error, SNW_ERROR_DATA, "slot %d breaks the order of the joints", slot);
+        skeleton->slot_joints[slot] = (int16_t)j;
+        skeleton->joint_slots[j] = (uint16_t)slot;
+        snw_slot_set_transform(skeleton->rest.groups, (size_t)slot, data->joints[j].rest);
+    }
+    return true;
+}
+
+// Working arrays, by joint, for one plan.
+typedef struct planner {
+    const snw_skeleton *skeleton;
+    int32_t *uses;       // steps still to come that read the joint's matrix
+    uint16_t *registers; // where it is; 0 until it has been chained
+    uint16_t *free_list; // registers whose joints are finished with
+    int32_t *path;       // ancestors that are waiting to be chained
+    int32_t *anchors;    // the joint itself, or its nearest ancestor at this level
+    snw_matrix *from_anchor;
+    int32_t free_count;
+} planner;
+
+// A bind of a joint that this level leaves at rest follows that joint's anchor.
+static void anchor_binds(planner *p, const snw_plan *plan, int16_t *bind_joints, snw_matrix *inverse_binds) {
+    const snw_skeleton_desc *data = &p->skeleton->data;
+    for (int32_t j = 0; j < data->joint_count; j++) {
+        int32_t parent = data->joints[j].parent;
+        p->anchors[j] =
+            p->skeleton->joint_slots[j] < plan->group_count * SNW_LANES || parent < 0 ? j : p->anchors[parent];
+        p->from_anchor[j] = snw_matrix_identity();
+        if (p->anchors[j] != j) {
+            snw_matrix local = snw_matrix_from_transform(data->joints[j].rest);
+            p->from_anchor[j] = snw_matrix_mul(&p->from_anchor[parent], &local);
+        }
+    }
+    for (int32_t b = 0; b < data->bind_count; b++) {
+        const snw_bind *bind = &data->binds[b];
+        bind_joints[b] = (int16_t)p->anchors[bind->joint];
+        inverse_binds[b] = bind_joints[b] == bind->joint
+                               ? bind->inverse_bind
+                               : snw_matrix_mul(&p->from_anchor[bind->joint], &bind->inverse_bind);
+        p->uses[bind_joints[b]]++;
+    }
+    for (int32_t j = data->joint_count - 1; j >= 0; j--)
+        if (p->uses[j] && data->joints[j].parent != SNW_NONE)
+            p->uses[data->joints[j].parent]++;
+}
+
+static void finish_use(planner *p, int32_t joint) {
+    if (joint != SNW_NONE && --p->uses[joint] == 0)
+        p->free_list[p->free_count++] = p->registers[joint];
+}
+
+// Follows the order of the binds, so that the output is written front to back.
+static void plan_steps(planner *p, snw_plan *plan, snw_chain_step *steps) {
+    const snw_joint *joints = p->skeleton->data.joints;
+    plan->register_count = 1;
+    for (int32_t b = 0; b < plan->bind_count; b++) {
+        int32_t bound = plan->bind_joints[b], waiting = 0;
+        for (int32_t j = bound; j != SNW_NONE && !p->registers[j]; j = joints[j].parent)
+            p->path[waiting++] = j;
+        if (waiting == 0)
+            steps[plan->step_count++] = (snw_chain_step){.slot = SNW_NO_SLOT, .target = p->registers[bound]};
+        while (waiting > 0) {
+            int32_t j = p->path[--waiting], parent = joints[j].parent;
+            snw_vec3 scale = joints[j].rest.scale;
+            finish_use(p, parent); // a row is read before it is written, so a joint can take its parent's register
+            p->registers[j] = p->free_count ? p->free_list[--p->free_count] : (uint16_t)plan->register_count++;
+            steps[plan->step_count++] = (snw_chain_step){.slot = p->skeleton->joint_slots[j],
+                                                         .parent = parent == SNW_NONE ? 0 : p->registers[parent],
+                                                         .target = p->registers[j],
+                                                         .scaled = scale.x != 1 || scale.y != 1 || scale.z != 1};
+        }
+        steps[plan->step_count - 1].emits = 1;
+        finish_use(p, bound);
+    }
+}
+
+// `uses` picks the joints, or is NULL for all.
+static bool plan_links(snw_skeleton *skeleton, const int32_t *uses, snw_plan *plan) {
+    snw_link *links = SNW_NEW(&skeleton->arena, snw_link, skeleton->data.joint_count);
+    for (int32_t slot = 0; links && slot < skeleton->data.joint_count; slot++) {
+        int16_t j = skeleton->slot_joints[slot];
+        if (!uses || uses[j])
+            links[plan->link_count++] = (snw_link){j, (int16_t)skeleton->data.joints[j].parent};
+    }
+    plan->links = links;
+    plan->slot_joints = skeleton->slot_joints;
+    return links != NULL;
+}
+
+static bool make_plan(snw_skeleton *skeleton, int32_t group_count, snw_arena *temporary, snw_plan *plan) {
+    int32_t joints = skeleton->data.joint_count, binds = skeleton->data.bind_count;
+    planner p = {.skeleton = skeleton,
+                 .uses = SNW_NEW(temporary, int32_t, joints),
+                 .registers = SNW_NEW(temporary, uint16_t, joints),
+                 .free_list = SNW_NEW(temporary, uint16_t, joints),
+                 .path = SNW_NEW(temporary, int32_t, joints),
+                 .anchors = SNW_NEW(temporary, int32_t, joints),
+                 .from_anchor = SNW_NEW(temporary, snw_matrix, joints)};
+    int16_t *bind_joints = SNW_NEW(&skeleton->arena, int16_t, binds);
+    snw_matrix *inverse_binds = SNW_NEW(&skeleton->arena, snw_matrix, binds);
+    snw_chain_step *steps = SNW_NEW(&skeleton->arena, snw_chain_step, joints + binds);
+    if (temporary->failed || skeleton->arena.failed)
+        return false;
+    *plan = (snw_plan){.steps = steps,
+                       .bind_joints = bind_joints,
+                       .inverse_binds = inverse_binds,
+                       .bind_count = binds,
+                       .group_count = group_count};
+    anchor_binds(&p, plan, bind_joints, inverse_binds);
+    if (!plan_links(skeleton, p.uses, plan))
+        return false;
+    plan_steps(&p, plan, steps);
+    return true;
+}
+
+static bool make_plans(snw_skeleton *skeleton, const ranked_joint *ranks, snw_arena *temporary) {
+    const snw_skeleton_desc *data = &skeleton->data;
+    for (int level = 0; level < SNW_DETAIL_LEVELS; level++) {
+        int32_t groups = 1;
+        for (int32_t j = 0; j < data->joint_count; j++) {
+            bool is_root = data->joints[j].parent == SNW_NONE;
+            if (ranks[j].rank >= (is_root ? 0 : least_reach[level] * data->extent))
+                groups = SNW_MAX(groups, skeleton->joint_slots[j] / SNW_LANES + 1);
+        }
+        if (level > 0 && groups == skeleton->plans[level - 1].group_count)
+            skeleton->plans[level] = skeleton->plans[level - 1];
+        else if (!make_plan(skeleton, groups, temporary, &skeleton->plans[level]))
+            return false;
+    }
+    skeleton->all_joints.group_count = skeleton->group_count;
+    return plan_links(skeleton, NULL, &skeleton->all_joints);
+}
+
+static bool allocate_layout(snw_skeleton *skeleton) {
+    const snw_skeleton_desc *data = &skeleton->data;
+    snw_arena *arena = &skeleton->arena;
+    int32_t groups = skeleton->group_count = (data->joint_count + SNW_LANES - 1) / SNW_LANES;
+    int32_t channels = (int32_t)snw_round_up((size_t)data->channel_count, SNW_LANES);
+    skeleton->joint_slots = SNW_NEW(arena, uint16_t, data->joint_count);
+    skeleton->slot_joints = SNW_NEW(arena, int16_t, groups * SNW_LANES);
+    skeleton->radius = SNW_NEW(arena, float, data->joint_count);
+    skeleton->reach = SNW_NEW(arena, float, data->joint_count);
+    skeleton->rest = (snw_pose){SNW_NEW(arena, snw_group, groups), SNW_NEW(arena, float, channels), NULL, skeleton};
+    uint8_t *parts = SNW_NEW(arena, uint8_t, groups);
+    if (arena->failed)
+        return false;
+    memset(parts, SNW_PART_TRANSLATION | SNW_PART_SCALE, (size_t)groups);
+    skeleton->everything = (snw_scope){parts, skeleton->rest.groups, groups, channels};
+    for (int32_t c = 0; c < data->channel_count; c++)
+        skeleton->rest.channels[c] = data->channels[c].rest;
+    return true;
+}
+
+bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *slot_joints, snw_error *error) {
+    snw_arena temporary = snw_arena_make(&skeleton->arena.allocator);
+    ranked_joint *ranks = SNW_NEW(&temporary, ranked_joint, skeleton->data.joint_count);
+    bool done = (ranks && allocate_layout(skeleton)) || snw_fail_memory(error);
+    if (done) {
+        measure_reach(skeleton, ranks);
+        done = order_slots(skeleton, ranks, slot_joints, &temporary, error) &&
+               (make_plans(skeleton, ranks, &temporary) || snw_fail_memory(error));
+    }
+    snw_arena_free(&temporary);
+    return done;
+}

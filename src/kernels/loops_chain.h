@@ -1,0 +1,190 @@
+// From local poses to model and skinning matrices. Both paths repeat snw_matrix_from_transform and snw_matrix_mul
+// operation for operation, so a character gets the same bits alone as in a batch.
+
+SNW_INLINE void rotation_matrix(q8 q, v8 m[3][4]) {
+    v8 one = v8_set(1), x2 = v8_add(q.x, q.x), y2 = v8_add(q.y, q.y), z2 = v8_add(q.z, q.z);
+    v8 xx = v8_mul(q.x, x2), yy = v8_mul(q.y, y2), zz = v8_mul(q.z, z2);
+    v8 xy = v8_mul(q.x, y2), xz = v8_mul(q.x, z2), yz = v8_mul(q.y, z2);
+    v8 wx = v8_mul(q.w, x2), wy = v8_mul(q.w, y2), wz = v8_mul(q.w, z2), not_xx = v8_sub(one, xx);
+    m[0][0] = v8_sub(v8_sub(one, yy), zz), m[0][1] = v8_sub(xy, wz), m[0][2] = v8_add(xz, wy);
+    m[1][0] = v8_add(xy, wz), m[1][1] = v8_sub(not_xx, zz), m[1][2] = v8_sub(yz, wx);
+    m[2][0] = v8_sub(xz, wy), m[2][1] = v8_add(yz, wx), m[2][2] = v8_sub(not_xx, yy);
+}
+
+SNW_INLINE void scale_column(v8 m[3][4], int column, v8 scale) {
+    SNW_UNROLL
+    for (int r = 0; r < 3; r++)
+        m[r][column] = v8_mul(m[r][column], scale);
+}
+
+SNW_INLINE v8 dot3(v8 a0, v8 a1, v8 a2, v8 b0, v8 b1, v8 b2) {
+    return v8_add(v8_add(v8_mul(a0, b0), v8_mul(a1, b1)), v8_mul(a2, b2));
+}
+
+// One character: eight joints in a vector for the local matrices, then one row of a matrix in a vector.
+
+static void write_local_matrices(const snw_group *groups, const snw_scope *scope, const snw_plan *plan,
+                                 snw_matrix *models) {
+    snw_matrix padding;
+    for (int32_t g = 0; g < plan->group_count; g++) {
+        const snw_group *moved = scope->parts[g] & SNW_PART_TRANSLATION ? &groups[g] : &scope->rest[g];
+        const snw_group *scaled = scope->parts[g] & SNW_PART_SCALE ? &groups[g] : &scope->rest[g];
+        const int16_t *joints = plan->slot_joints + (size_t)g * SNW_LANES;
+        v8 m[3][4];
+        rotation_matrix(q8_load(&groups[g]), m);
+        SNW_UNROLL
+        for (int c = 0; c < 3; c++) {
+            scale_column(m, c, v8_load(scaled->scale[c]));
+            m[c][3] = v8_load(moved->translation[c]);
+        }
+        SNW_UNROLL
+        for (int r = 0; r < 3; r++)
+            v8_transpose(m[r]);
+        SNW_UNROLL
+        for (int i = 0; i < 4; i++) {
+            snw_matrix *low = joints[i] < 0 ? &padding : &models[joints[i]];
+            snw_matrix *high = joints[i + 4] < 0 ? &padding : &models[joints[i + 4]];
+            SNW_UNROLL
+            for (int r = 0; r < 3; r++)
+                v8_store_halves(low->m[r], high->m[r], m[r][i]);
+        }
+    }
+}
+
+// `out` may be `b`.
+SNW_INLINE void multiply_one(const snw_matrix *a, const snw_matrix *b, snw_matrix *out) {
+    v4 b0 = v4_load(b->m[0]), b1 = v4_load(b->m[1]), b2 = v4_load(b->m[2]);
+    v8 top = v8_load(a->m[0]);
+    v4 last = v4_load(a->m[2]);
+    top = v8_add(
+        dot3(v8_splat(top, 0), v8_splat(top, 1), v8_splat(top, 2), v8_join(b0, b0), v8_join(b1, b1), v8_join(b2, b2)),
+        v8_only_w(top));
+    v4 sum =
+        v4_add(v4_add(v4_mul(v4_splat(last, 0), b0), v4_mul(v4_splat(last, 1), b1)), v4_mul(v4_splat(last, 2), b2));
+    v8_store(out->m[0], top);
+    v4_store(out->m[2], v4_add(sum, v4_only_w(last)));
+}
+
+static void chain_one(const snw_group *groups, const snw_scope *scope, const snw_plan *plan, snw_matrix *models) {
+    static const snw_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    write_local_matrices(groups, scope, plan, models);
+    for (const snw_link *link = plan->links, *end = link + plan->link_count; link < end; link++)
+        multiply_one(link->parent < 0 ? &identity : &models[link->parent], &models[link->joint], &models[link->joint]);
+}
+
+static void bind_one(const snw_matrix *models, const snw_plan *plan, snw_matrix *out) {
+    const int16_t *joints = plan->bind_joints;
+    const snw_matrix *inverse_binds = plan->inverse_binds;
+    for (int32_t i = 0, count = plan->bind_count; i < count; i++)
+        multiply_one(&models[joints[i]], &inverse_binds[i], &out[i]);
+}
+
+// Eight characters: each lane is a character, whatever it plays.
+
+// Turns `count` vectors of each pose, from vector `first` of group `g`, into vectors of eight characters.
+SNW_INLINE void gather_vectors(const snw_group *const poses[SNW_LANES], size_t g, size_t first, size_t count,
+                               float *locals) {
+    const size_t slot_floats = (size_t)SNW_GROUP_VECTORS * SNW_LANES;
+    SNW_UNROLL
+    for (size_t quarter = first * 2; quarter < (first + count) * 2; quarter++) {
+        size_t offset = g * slot_floats + quarter * 4;
+        v8 v[4];
+        SNW_UNROLL
+        for (int i = 0; i < 4; i++)
+            v[i] = v8_load_halves((const float *)poses[i] + offset, (const float *)poses[i + 4] + offset);
+        v8_transpose(v);
+        SNW_UNROLL
+        for (size_t i = 0; i < 4; i++)
+            v8_store(locals + (g * SNW_LANES + quarter % 2 * 4 + i) * slot_floats + quarter / 2 * SNW_LANES, v[i]);
+    }
+}
+
+SNW_INLINE void local_matrix(const snw_group *local, const snw_scope *scope, snw_chain_step step, v8 m[3][4]) {
+    const snw_group *rest = &scope->rest[step.slot / SNW_LANES];
+    unsigned part = scope->parts[step.slot / SNW_LANES], lane = step.slot % SNW_LANES;
+    rotation_matrix(q8_load(local), m);
+    if (step.scaled | (part & SNW_PART_SCALE)) {
+        SNW_UNROLL
+        for (int c = 0; c < 3; c++)
+            scale_column(m, c, part & SNW_PART_SCALE ? v8_load(local->scale[c]) : v8_set(rest->scale[c][lane]));
+    }
+    SNW_UNROLL
+    for (int c = 0; c < 3; c++)
+        m[c][3] = part & SNW_PART_TRANSLATION ? v8_load(local->translation[c]) : v8_set(rest->translation[c][lane]);
+}
+
+SNW_INLINE void chain_joint(const float *parent, v8 local[3][4], float *model) {
+    SNW_UNROLL
+    for (size_t r = 0; r < 3; r++, parent += 4 * SNW_LANES, model += 4 * SNW_LANES) {
+        v8 p0 = v8_load(parent), p1 = v8_load(parent + 8), p2 = v8_load(parent + 16), p3 = v8_load(parent + 24);
+        SNW_UNROLL
+        for (size_t c = 0; c < 4; c++) {
+            v8 value = dot3(p0, p1, p2, local[0][c], local[1][c], local[2][c]);
+            v8_store(model + c * SNW_LANES, c == 3 ? v8_add(value, p3) : value);
+        }
+    }
+}
+
+SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix *const out[SNW_LANES], size_t index) {
+    SNW_UNROLL
+    for (size_t r = 0; r < 3; r++, model += 4 * SNW_LANES) {
+        v8 m0 = v8_load(model), m1 = v8_load(model + 8), m2 = v8_load(model + 16), row[4];
+        SNW_UNROLL
+        for (int c = 0; c < 4; c++)
+            row[c] = dot3(m0, m1, m2, v8_set(bind->m[0][c]), v8_set(bind->m[1][c]), v8_set(bind->m[2][c]));
+        row[3] = v8_add(row[3], v8_load(model + 24));
+        v8_transpose(row);
+        SNW_UNROLL
+        for (int i = 0; i < 4; i++)
+            v8_store_halves(out[i][index].m[r], out[i + 4][index].m[r], row[i]);
+    }
+}
+
+static void chain_eight(const snw_group *const poses[SNW_LANES], const snw_scope *scope, const snw_plan *plan,
+                        float *scratch, snw_matrix *const out[SNW_LANES]) {
+    const size_t register_floats = (size_t)SNW_MATRIX_VECTORS * SNW_LANES;
+    float *registers = scratch, *locals = scratch + (size_t)plan->register_count * register_floats;
+    for (size_t g = 0; g < (size_t)plan->group_count; g++) {
+        gather_vectors(poses, g, 0, 4, locals);
+        if (scope->parts[g] & SNW_PART_TRANSLATION)
+            gather_vectors(poses, g, 4, 3, locals);
+        if (scope->parts[g] & SNW_PART_SCALE)
+            gather_vectors(poses, g, 7, 3, locals);
+    }
+    for (size_t i = 0; i < SNW_MATRIX_VECTORS; i++)
+        v8_store(registers + i * SNW_LANES, v8_set(i % 5 == 0 ? 1.0f : 0.0f));
+    size_t bind = 0;
+    for (const snw_chain_step *step = plan->steps, *end = step + plan->step_count; step < end; step++) {
+        float *model = registers + step->target * register_floats;
+        if (step->slot != SNW_NO_SLOT) {
+            v8 local[3][4];
+            local_matrix((const snw_group *)locals + step->slot, scope, *step, local);
+            chain_joint(registers + step->parent * register_floats, local, model);
+        }
+        if (step->emits) {
+            emit_bind(model, &plan->inverse_binds[bind], out, bind);
+            bind++;
+        }
+    }
+}
+
+static void stream_matrices(snw_matrix *out, const snw_matrix *matrices, size_t count) {
+    float *to = (float *)out, *end = to + count * SNW_MATRIX_VECTORS;
+    const float *from = (const float *)matrices;
+    if ((uintptr_t)to % 16) {
+        memcpy(out, matrices, count * sizeof *out);
+        return;
+    }
+    if ((uintptr_t)to % 32 && to < end) {
+        v4_stream(to, v4_load(from));
+        to += 4, from += 4;
+    }
+    for (; end - to >= SNW_LANES; to += SNW_LANES, from += SNW_LANES)
+        v8_stream(to, v8_load(from));
+    if (to < end)
+        v4_stream(to, v4_load(from));
+}
+
+static void fence_streams(void) {
+    v4_fence();
+}

@@ -1,0 +1,69 @@
+// Eight quaternions at a time, and other pieces that the kernels share.
+
+typedef struct q8 {
+    v8 x, y, z, w;
+} q8;
+
+// a * b + c, rounded twice.
+SNW_INLINE v8 v8_mul_add(v8 a, v8 b, v8 c) {
+    return v8_add(v8_mul(a, b), c);
+}
+
+SNW_INLINE v8 v8_lerp(v8 a, v8 b, v8 u) {
+    return v8_mul_add(v8_sub(b, a), u, a);
+}
+
+SNW_INLINE v8 v8_load_halves(const float *low, const float *high) {
+    return v8_join(v4_load(low), v4_load(high));
+}
+
+SNW_INLINE void v8_store_halves(float *low, float *high, v8 v) {
+    v4_store(low, v8_low(v));
+    v4_store(high, v8_high(v));
+}
+
+SNW_INLINE void copy_vectors(float *out, const float *in, size_t count) {
+    SNW_UNROLL
+    for (size_t i = 0; i < count; i++)
+        v8_store(out + i * SNW_LANES, v8_load(in + i * SNW_LANES));
+}
+
+SNW_INLINE q8 q8_load(const snw_group *group) {
+    return (q8){v8_load(group->rotation[0]), v8_load(group->rotation[1]), v8_load(group->rotation[2]),
+                v8_load(group->rotation[3])};
+}
+
+SNW_INLINE void q8_store(snw_group *group, q8 q) {
+    v8_store(group->rotation[0], q.x);
+    v8_store(group->rotation[1], q.y);
+    v8_store(group->rotation[2], q.z);
+    v8_store(group->rotation[3], q.w);
+}
+
+SNW_INLINE v8 q8_dot(q8 a, q8 b) {
+    return v8_add(v8_mul_add(a.x, b.x, v8_mul(a.y, b.y)), v8_mul_add(a.z, b.z, v8_mul(a.w, b.w)));
+}
+
+SNW_INLINE q8 q8_scale(q8 q, v8 factor) {
+    return (q8){v8_mul(q.x, factor), v8_mul(q.y, factor), v8_mul(q.z, factor), v8_mul(q.w, factor)};
+}
+
+SNW_INLINE q8 q8_scale_add(q8 q, v8 factor, q8 sum) {
+    return (q8){v8_mul_add(q.x, factor, sum.x), v8_mul_add(q.y, factor, sum.y), v8_mul_add(q.z, factor, sum.z),
+                v8_mul_add(q.w, factor, sum.w)};
+}
+
+SNW_INLINE q8 q8_normalize(q8 q) {
+    return q8_scale(q, v8_div(v8_set(1), v8_sqrt(q8_dot(q, q))));
+}
+
+SNW_INLINE v8 v8_cross(v8 a, v8 b, v8 c, v8 d) {
+    return v8_sub(v8_mul(a, b), v8_mul(c, d));
+}
+
+SNW_INLINE q8 q8_mul(q8 a, q8 b) {
+    return (q8){v8_add(v8_mul_add(a.w, b.x, v8_mul(a.x, b.w)), v8_cross(a.y, b.z, a.z, b.y)),
+                v8_add(v8_mul_add(a.w, b.y, v8_mul(a.y, b.w)), v8_cross(a.z, b.x, a.x, b.z)),
+                v8_add(v8_mul_add(a.w, b.z, v8_mul(a.z, b.w)), v8_cross(a.x, b.y, a.y, b.x)),
+                v8_sub(v8_cross(a.w, b.w, a.x, b.x), v8_mul_add(a.y, b.y, v8_mul(a.z, b.z)))};
+}

@@ -1,0 +1,111 @@
+// Decoding a segment of a clip. kernels.h gives its layout.
+
+typedef struct sample_cursor {
+    const uint8_t *header; // the next block's constants
+    const uint8_t *frame;  // the next block's part of the earlier frame
+    size_t frame_size;
+} sample_cursor;
+
+SNW_INLINE const float *as_floats(const uint8_t *bytes) {
+    return (const float *)(const void *)bytes;
+}
+
+// Reads a moving block's values at the two frames. Where `u` is given, it leaves their blend in `a` and skips `b`.
+SNW_INLINE void read_frames(sample_cursor *cursor, unsigned kind, const v8 *u, v8 a[3], v8 b[3]) {
+    const uint8_t *frame = cursor->frame;
+    if (kind == SNW_BLOCK_RAW) {
+        SNW_UNROLL
+        for (int c = 0; c < 3; c++, frame += sizeof(float[SNW_LANES])) {
+            a[c] = v8_load(as_floats(frame));
+            b[c] = v8_load(as_floats(frame + cursor->frame_size));
+            if (u)
+                a[c] = v8_lerp(a[c], b[c], *u);
+        }
+        cursor->frame = frame;
+        return;
+    }
+    const snw_packed_block *block = (const snw_packed_block *)(const void *)cursor->header;
+    SNW_UNROLL
+    for (int c = 0; c < 3; c++) {
+        v8_fields fields = v8_fields_at(block->bits[c]);
+        v8 first = v8_unpack(fields, frame), second = v8_unpack(fields, frame + cursor->frame_size);
+        v8 step = v8_load_steps(block->step[c]), base = v8_load(block->base[c]);
+        a[c] = v8_mul_add(u ? v8_lerp(first, second, *u) : first, step, base);
+        b[c] = v8_mul_add(second, step, base);
+        frame += block->bits[c][SNW_LANES] / 8;
+    }
+    cursor->header += sizeof *block;
+    cursor->frame += block->size;
+}
+
+SNW_INLINE q8 from_stereographic(const v8 p[3]) {
+    v8 one = v8_set(1);
+    v8 scale = v8_div(v8_set(2), v8_add(v8_mul_add(p[0], p[0], one), v8_mul_add(p[1], p[1], v8_mul(p[2], p[2]))));
+    return (q8){v8_mul(p[0], scale), v8_mul(p[1], scale), v8_mul(p[2], scale), v8_sub(scale, one)};
+}
+
+// The series of sin(u * angle) / sin(angle) in cos(angle) - 1, which is slerp's weight with no trigonometry.
+SNW_INLINE void arc_series(float u, float terms[4]) {
+    terms[0] = u;
+    terms[1] = terms[0] * (u * u - 1) * (1 / 3.0f);
+    terms[2] = terms[1] * (u * u - 4) * (1 / 10.0f);
+    terms[3] = terms[2] * (u * u - 9) * (1 / 21.0f);
+}
+
+SNW_INLINE v8 arc_weight(const float terms[4], v8 x, v8 squared) {
+    return v8_mul_add(v8_mul_add(x, v8_set(terms[3]), v8_set(terms[2])), squared,
+                      v8_mul_add(x, v8_set(terms[1]), v8_set(terms[0])));
+}
+
+SNW_INLINE q8 follow_arc(q8 a, q8 b, const float *from_terms, const float *to_terms) {
+    v8 cosine = q8_dot(a, b);
+    v8 x = v8_sub(v8_flip(cosine, cosine), v8_set(1)), squared = v8_mul(x, x);
+    return q8_scale_add(b, v8_flip(arc_weight(to_terms, x, squared), cosine),
+                        q8_scale(a, arc_weight(from_terms, x, squared)));
+}
+
+SNW_INLINE void sample_vectors(sample_cursor *cursor, unsigned kind, v8 u, const float *rest, float *out) {
+    if (kind == SNW_BLOCK_REST) {
+        copy_vectors(out, rest, 3);
+    } else if (kind == SNW_BLOCK_CONSTANT) {
+        copy_vectors(out, as_floats(cursor->header), 3);
+        cursor->header += sizeof(float[3][SNW_LANES]);
+    } else {
+        v8 a[3], b[3];
+        read_frames(cursor, kind, &u, a, b);
+        SNW_UNROLL
+        for (size_t c = 0; c < 3; c++)
+            v8_store(out + c * SNW_LANES, a[c]);
+    }
+}
+
+static void sample_groups(const snw_segment *segment, int32_t groups_stored, int32_t frame, float u,
+                          const snw_scope *scope, snw_group *out) {
+    const uint8_t *kinds = (const uint8_t *)(segment + 1), *parts = scope->parts;
+    sample_cursor cursor = {kinds + ((groups_stored + 3) & ~3),
+                            (const uint8_t *)segment + segment->frames_offset + (size_t)frame * segment->frame_size,
+                            segment->frame_size};
+    float from_terms[4], to_terms[4];
+    arc_series(1 - u, from_terms);
+    arc_series(u, to_terms);
+    const v8 blend = v8_set(u);
+    const snw_group *rest = scope->rest;
+    for (int32_t g = 0, count = scope->group_count; g < count; g++, out++, rest++) {
+        unsigned all = kinds[g], kind = all & 3, part = parts[g];
+        v8 a[3], b[3];
+        if (all & SNW_BLOCK_ARC) {
+            read_frames(&cursor, kind, NULL, a, b);
+            q8_store(out, follow_arc(from_stereographic(a), from_stereographic(b), from_terms, to_terms));
+        } else if (kind >= SNW_BLOCK_PACKED) {
+            read_frames(&cursor, kind, &blend, a, b);
+            q8_store(out, from_stereographic(a));
+        } else {
+            copy_vectors(out->rotation[0], kind == SNW_BLOCK_REST ? rest->rotation[0] : as_floats(cursor.header), 4);
+            cursor.header += kind * sizeof out->rotation;
+        }
+        if (part & SNW_PART_TRANSLATION)
+            sample_vectors(&cursor, all >> 2 & 3, blend, rest->translation[0], out->translation[0]);
+        if (part & SNW_PART_SCALE)
+            sample_vectors(&cursor, all >> 4 & 3, blend, rest->scale[0], out->scale[0]);
+    }
+}

@@ -1,0 +1,35 @@
+// Four floats on SSE2. set_plain.c says what each operation means.
+typedef __m128 v4;
+
+#define v4_load _mm_loadu_ps
+#define v4_store _mm_storeu_ps
+#define v4_stream _mm_stream_ps
+#define v4_fence _mm_sfence
+#define v4_set _mm_set1_ps
+#define v4_add _mm_add_ps
+#define v4_sub _mm_sub_ps
+#define v4_mul _mm_mul_ps
+#define v4_div _mm_div_ps
+#define v4_sqrt _mm_sqrt_ps
+#define v4_splat(v, lane) _mm_shuffle_ps(v, v, (lane)*0x55)
+
+SNW_INLINE void v4_store3(float *out, v4 v) {
+    _mm_storel_epi64((__m128i *)(void *)out, _mm_castps_si128(v));
+    _mm_store_ss(out + 2, _mm_movehl_ps(v, v));
+}
+
+SNW_INLINE v4 v4_flip(v4 v, v4 sign) {
+    return _mm_xor_ps(v, _mm_and_ps(sign, v4_set(-0.0f)));
+}
+
+SNW_INLINE v4 v4_only_w(v4 v) {
+    return _mm_or_ps(_mm_and_ps(v, _mm_castsi128_ps(_mm_setr_epi32(0, 0, 0, -1))), _mm_setr_ps(-0.0f, -0.0f, -0.0f, 0));
+}
+
+SNW_INLINE void v4_transpose(v4 *a, v4 *b, v4 *c, v4 *d) {
+    _MM_TRANSPOSE4_PS(*a, *b, *c, *d);
+}
+
+SNW_INLINE v4 v4_from_integers(const int32_t *integers) {
+    return _mm_cvtepi32_ps(_mm_setr_epi32(integers[0], integers[1], integers[2], integers[3]));
+}
