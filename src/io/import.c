@@ -121,13 +121,13 @@ void snw_loader_end(snw_loader *loader) {
 bool snw_loader_open(snw_loader *loader, const char *path, snw_import *out) {
     if (!path)
         return snw_fail(loader->error, SNW_ERROR_ARGUMENT, "the path is NULL");
-    *out = (snw_import){&loader->arena, &loader->desc, path, path, NULL, 0, loader->error};
+    *out = (snw_import){&loader->arena, &loader->desc, path, path, NULL, 0, loader->error, false};
     return read_from_disk(out);
 }
 
 bool snw_loader_open_memory(snw_loader *loader, const void *bytes, size_t size, snw_import *out) {
     const char *name = loader->desc.name ? loader->desc.name : "(memory)";
-    *out = (snw_import){&loader->arena, &loader->desc, name, NULL, NULL, 0, loader->error};
+    *out = (snw_import){&loader->arena, &loader->desc, name, NULL, NULL, 0, loader->error, false};
     return accept_bytes(out, bytes, size);
 }
 
@@ -141,7 +141,7 @@ const char *snw_import_resolve(snw_import *from, const char *reference) {
 
 bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *out) {
     const snw_load_desc *desc = from->desc;
-    *out = (snw_import){from->arena, desc, path, path, NULL, 0, from->error};
+    *out = (snw_import){from->arena, desc, path, path, NULL, 0, from->error, false};
     if (!desc->resolve && !from->path)
         return snw_import_fail(out, SNW_ERROR_FILE, "a load from memory opens no files; set snw_load_desc.resolve");
     if (!desc->resolve)

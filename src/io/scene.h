@@ -93,6 +93,7 @@ typedef struct snw_import {
     const uint8_t *bytes;      // these outlive the scene, and are not terminated
     size_t size;
     snw_error *error; // never NULL
+    bool is_rig;      // another file names this one as its rig
 } snw_import;
 
 // Fail with "NAME: MESSAGE" or "NAME:LINE: MESSAGE", and return false. A line of 0 is left out.

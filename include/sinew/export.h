@@ -1,0 +1,34 @@
+/// Writing models for other tools, each file like snw_file_write. Part of `sinew-io`.
+#ifndef SINEW_EXPORT_H
+#define SINEW_EXPORT_H
+
+#include "sinew/io.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct snw_export_desc {
+    uint32_t size;
+    const snw_allocator *allocator;
+    snw_report *report; ///< Hears of what the format cannot hold.
+    const char *rig;    ///< The model file that an XML clip names, relative to the clip.
+} snw_export_desc;
+
+/// Writes joints, meshes, images and clips as binary glTF. Clips become linear keys, so load the model at a finer
+/// precision than you need. `desc` may be NULL.
+SNW_API snw_status snw_model_save_glb(const snw_model *model, const char *path, const snw_export_desc *desc,
+                                      snw_error *error);
+
+/// Writes a clip's frames and its skeleton as BVH, in the skeleton's units.
+SNW_API snw_status snw_clip_save_bvh(const snw_clip *clip, const char *path, const snw_export_desc *desc,
+                                     snw_error *error);
+
+/// Writes a clip as XML, with a keyframe at each of its key times.
+SNW_API snw_status snw_clip_save_xml(const snw_clip *clip, const char *path, const snw_export_desc *desc,
+                                     snw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

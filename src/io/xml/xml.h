@@ -1,0 +1,16 @@
+// XML clips.
+#ifndef SNW_IO_XML_H
+#define SNW_IO_XML_H
+
+#include "io/load.h"
+#include "sinew/keyframes.h"
+
+bool snw_is_xml(const uint8_t *bytes, size_t size);
+
+// The result lives in the import's arena.
+bool snw_parse_keyframes(snw_import *import, snw_keyframes *out);
+
+// Gives the source its rig and its one clip. `fallback` serves a clip that names no rig, and may be NULL.
+bool snw_read_xml_clip(snw_source *source, const snw_model *fallback);
+
+#endif
