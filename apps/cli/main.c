@@ -5,11 +5,11 @@
 
 extern const cli_command cli_info;
 extern const cli_command cli_pose;
+extern const cli_command cli_check;
+extern const cli_command cli_convert;
 
 static const cli_command *const commands[] = {
-    &cli_info,
-    &cli_pose,
-    NULL,
+    &cli_info, &cli_pose, &cli_check, &cli_convert, NULL,
 };
 
 static void print_overview(FILE *out) {

@@ -3,10 +3,8 @@
 
 #include "io/basis.h"
 #include "io/text.h"
-#include "sinew/pack.h"
-#ifdef SNW_HAS_xml
 #include "io/xml/xml.h"
-#endif
+#include "sinew/pack.h"
 
 #include <string.h>
 
@@ -16,15 +14,9 @@ typedef struct scene_format {
 } scene_format;
 
 static const scene_format formats[] = {
-#ifdef SNW_HAS_gltf
     {snw_is_gltf, snw_read_gltf},
-#endif
-#ifdef SNW_HAS_fbx
     {snw_is_fbx, snw_read_fbx},
-#endif
-#ifdef SNW_HAS_bvh
     {snw_is_bvh, snw_read_bvh},
-#endif
     {NULL, NULL},
 };
 
@@ -74,11 +66,8 @@ static bool read_any(snw_source *source, const snw_model *rig) {
 #endif
     if (snw_is_utf16(file->bytes, file->size) && !snw_import_decode_text(file))
         return false;
-#ifdef SNW_HAS_xml
     if (snw_is_xml(file->bytes, file->size))
         return snw_read_xml_clip(source, rig);
-#endif
-    (void)rig;
     for (const scene_format *format = formats; format->matches; format++)
         if (format->matches(file->bytes, file->size))
             return read_scene(source, format);

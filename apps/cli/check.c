@@ -1,0 +1,49 @@
+// sinew check: what is wrong with a file, and whether its skinning or its animation is to blame.
+#include "cli/cli.h"
+
+#include "sinew/check.h"
+
+static int check_model(cli_context *cli, snw_report *findings) {
+    snw_load_desc desc = cli_load_desc(cli);
+    desc.keep_weights = true;
+    snw_model *model = cli_load_model(cli, cli->operands[0], &desc);
+    if (!model)
+        return CLI_BAD_INPUT;
+    snw_error error;
+    snw_status status = snw_model_check(model, findings, &error);
+    snw_model_destroy(model);
+    return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
+}
+
+static int print_findings(const snw_report *findings) {
+    static const char *const labels[] = {"note", "warning", "fault"};
+    int counts[3] = {0};
+    for (int32_t i = 0; i < snw_report_count(findings); i++) {
+        counts[snw_report_severity(findings, i)]++;
+        printf("%s: ", labels[snw_report_severity(findings, i)]);
+        cli_print_text(stdout, snw_report_message(findings, i));
+        putchar('\n');
+    }
+    printf("faults %d, warnings %d\n", counts[SNW_FAULT], counts[SNW_WARNING]);
+    return counts[SNW_FAULT] ? CLI_BAD_INPUT : CLI_OK;
+}
+
+static int run(cli_context *cli) {
+    snw_report *findings = snw_report_create(NULL, NULL);
+    int status = findings ? check_model(cli, findings) : cli_fail(cli, "out of memory");
+    if (status == CLI_OK)
+        status = print_findings(findings);
+    snw_report_destroy(findings);
+    return status;
+}
+
+const cli_command cli_check = {
+    .name = "check",
+    .operands = "FILE",
+    .summary = "Find faults in skinning, names and loops",
+    .details = "The exit status is 1 if there is a fault. Warnings alone leave it 0.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .loads = true,
+    .run = run,
+};

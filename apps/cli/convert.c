@@ -1,0 +1,121 @@
+// sinew convert: a model to glTF, or one of its clips to BVH or XML.
+#include "cli/cli.h"
+
+#include "sinew/export.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+// The path from the folder of the file `from` to the file `to`, or NULL if either is missing.
+static const char *relative_path(const char *from, const char *to, char *out, size_t capacity) {
+    char folder[PATH_MAX], real_folder[PATH_MAX + 1] = "", target[PATH_MAX];
+    const char *slash = strrchr(from, '/');
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash - from) + 1 : 0, from);
+    if (!realpath(folder, real_folder) || !realpath(to, target))
+        return NULL;
+    if (real_folder[1])
+        real_folder[strlen(real_folder)] = '/';
+    size_t shared = 0, length = 0;
+    for (size_t i = 0; real_folder[i] && real_folder[i] == target[i]; i++)
+        shared = target[i] == '/' ? i + 1 : shared;
+    for (const char *c = real_folder + shared; *c; c++)
+        length += *c == '/' ? (size_t)snprintf(out + length, capacity - length, "../") : 0;
+    snprintf(out + length, capacity - length, "%s", target + shared);
+    return out;
+}
+
+static int save_xml(cli_context *cli, const snw_clip *clip, const char *path) {
+    char relative[3 * PATH_MAX];
+    const char *rig = cli_has(cli, "rig") ? cli_text(cli, "rig") : cli->operands[0];
+    if (has_extension(rig, ".xml"))
+        return cli_fail_usage(cli, "give --rig, to say which model the new XML clip is for");
+    if (cli_has(cli, "scale") || cli_has(cli, "axes"))
+        return cli_fail_usage(cli, "an XML clip is in its rig's own space, so --scale and --axes do not apply");
+    snw_error error;
+    snw_export_desc desc = {.size = sizeof desc, .report = cli->report};
+    desc.rig = relative_path(path, rig, relative, sizeof relative);
+    return snw_clip_save_xml(clip, path, &desc, &error) == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
+}
+
+static int save_glb(cli_context *cli, const snw_model *model, const snw_clip *only, const char *path) {
+    snw_model_desc contents = *snw_model_data(model);
+    if (only) {
+        contents.clips = &only;
+        contents.clip_count = 1;
+    }
+    snw_error error;
+    snw_model *chosen = snw_model_create(&contents, &error);
+    bool saved =
+        chosen && snw_model_save_glb(chosen, path, SNW_DESC(snw_export_desc, .report = cli->report), &error) == SNW_OK;
+    snw_model_destroy(chosen);
+    return saved ? CLI_OK : cli_fail_error(cli, &error);
+}
+
+static int save(cli_context *cli, const snw_model *model, const char *path) {
+    const char *wanted = cli_text(cli, "clip");
+    int32_t index = wanted ? cli_find_clip(cli, model, cli->operands[0], wanted) : SNW_NONE;
+    if (wanted && index == SNW_NONE)
+        return CLI_BAD_INPUT;
+    const snw_clip *clip = wanted ? snw_model_data(model)->clips[index] : snw_model_find_clip(model, NULL);
+    if (has_extension(path, ".glb"))
+        return save_glb(cli, model, wanted ? clip : NULL, path);
+    if (!clip)
+        return cli_fail(cli, "%s: it has no clips", cli->operands[0]);
+    if (!wanted && snw_model_data(model)->clip_count > 1)
+        snw_report_add(cli->report, SNW_WARNING,
+                       "this format holds one clip, so only the first is written; see --clip");
+    if (has_extension(path, ".xml"))
+        return save_xml(cli, clip, path);
+    snw_error error;
+    snw_status status = snw_clip_save_bvh(clip, path, SNW_DESC(snw_export_desc, .report = cli->report), &error);
+    return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
+}
+
+// The output will be compressed again when it is loaded, so this load takes only a tenth of the default precision.
+static snw_model *load_finely(cli_context *cli) {
+    snw_load_desc desc = cli_load_desc(cli), survey = desc;
+    if (desc.precision == 0) {
+        survey.skip_clips = true;
+        survey.report = NULL;
+        snw_model *rig = cli_load_model(cli, cli->operands[0], &survey);
+        if (!rig)
+            return NULL;
+        desc.precision = snw_skeleton_data(snw_model_data(rig)->skeleton)->extent / 1.8f * 1e-5f;
+        snw_model_destroy(rig);
+    }
+    return cli_load_model(cli, cli->operands[0], &desc);
+}
+
+static int run(cli_context *cli) {
+    const char *path = cli_text(cli, "output");
+    if (!path || !(has_extension(path, ".glb") || has_extension(path, ".bvh") || has_extension(path, ".xml")))
+        return cli_fail_usage(cli, "convert needs -o with a file that ends in .glb, .bvh or .xml");
+    snw_model *model = load_finely(cli);
+    int status = model ? save(cli, model, path) : CLI_BAD_INPUT;
+    snw_model_destroy(model);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"output", CLI_TEXT, "FILE", "Where to write; it ends in .glb, .bvh or .xml", .letter = 'o'},
+    {"clip", CLI_TEXT, "INDEX|NAME", .help = "Write only this clip (default: all for .glb, else the first)"},
+    {0},
+};
+
+const cli_command cli_convert = {
+    .name = "convert",
+    .operands = "FILE -o OUTPUT",
+    .summary = "Write a model as glTF, or a clip as BVH or XML",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = options,
+    .loads = true,
+    .run = run,
+};
