@@ -1,7 +1,7 @@
 # A front for CMake. `make` builds build/sinew; `make test` and `make demo` first install what is missing.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 PACKAGES = gcc libc6-dev cmake libjansson-dev libexpat1-dev zlib1g-dev libmeshoptimizer-dev
-TEST_PACKAGES = libcmocka-dev
+TEST_PACKAGES = libcmocka-dev pkg-config
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all test demo clean

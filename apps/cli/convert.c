@@ -1,7 +1,9 @@
 // sinew convert: a model to glTF, or one of its clips to BVH or XML.
 #include "cli/cli.h"
 
+#include "sinew/clip_edit.h"
 #include "sinew/export.h"
+#include "sinew/limits.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -58,24 +60,54 @@ static int save_glb(cli_context *cli, const snw_model *model, const snw_clip *on
     return saved ? CLI_OK : cli_fail_error(cli, &error);
 }
 
-static int save(cli_context *cli, const snw_model *model, const char *path) {
-    const char *wanted = cli_text(cli, "clip");
-    int32_t index = wanted ? cli_find_clip(cli, model, cli->operands[0], wanted) : SNW_NONE;
-    if (wanted && index == SNW_NONE)
-        return CLI_BAD_INPUT;
-    const snw_clip *clip = wanted ? snw_model_data(model)->clips[index] : snw_model_find_clip(model, NULL);
+static int save_clip(cli_context *cli, const snw_model *model, const snw_clip *clip, const char *path) {
     if (has_extension(path, ".glb"))
-        return save_glb(cli, model, wanted ? clip : NULL, path);
-    if (!clip)
-        return cli_fail(cli, "%s: it has no clips", cli->operands[0]);
-    if (!wanted && snw_model_data(model)->clip_count > 1)
-        snw_report_add(cli->report, SNW_WARNING,
-                       "this format holds one clip, so only the first is written; see --clip");
+        return save_glb(cli, model, clip, path);
     if (has_extension(path, ".xml"))
         return save_xml(cli, clip, path);
     snw_error error;
     snw_status status = snw_clip_save_bvh(clip, path, SNW_DESC(snw_export_desc, .report = cli->report), &error);
     return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
+}
+
+static bool parse_range(const char *text, snw_clip_edit_desc *edit) {
+    char *colon;
+    double start = strtod(text, &colon), end = 0;
+    if (*colon != ':' || !(start >= 0 && start <= SNW_MAX_SECONDS))
+        return false;
+    if (colon[1] && !(cli_parse_number(colon + 1, &end) && end > start && end <= SNW_MAX_SECONDS))
+        return false;
+    edit->start = (float)start;
+    edit->end = (float)end;
+    return true;
+}
+
+static int save_edited(cli_context *cli, const snw_model *model, const snw_clip *clip, const char *path) {
+    snw_clip_edit_desc edit = {.size = sizeof edit, .name = cli_text(cli, "name")};
+    edit.loop_blend = (float)cli_number(cli, "loop", 0);
+    if (cli_has(cli, "trim") && !parse_range(cli_text(cli, "trim"), &edit))
+        return cli_fail_usage(cli, "--trim takes START:END in seconds, such as 0.5:2");
+    snw_error error;
+    snw_clip *edited = snw_clip_edit(clip, &edit, &error);
+    int status = edited ? save_clip(cli, model, edited, path) : cli_fail_error(cli, &error);
+    snw_clip_destroy(edited);
+    return status;
+}
+
+static int save(cli_context *cli, const snw_model *model, const char *path) {
+    const char *wanted = cli_text(cli, "clip");
+    bool edits = cli_has(cli, "name") || cli_has(cli, "trim") || cli_has(cli, "loop");
+    if (!wanted && !edits && has_extension(path, ".glb"))
+        return save_glb(cli, model, NULL, path);
+    int32_t index = wanted ? cli_find_clip(cli, model, cli->operands[0], wanted) : SNW_NONE;
+    if (wanted && index == SNW_NONE)
+        return CLI_BAD_INPUT;
+    const snw_clip *clip = wanted ? snw_model_data(model)->clips[index] : snw_model_find_clip(model, NULL);
+    if (!clip)
+        return cli_fail(cli, "%s: it has no clips", cli->operands[0]);
+    if (!wanted && snw_model_data(model)->clip_count > 1)
+        snw_report_add(cli->report, SNW_WARNING, "only the first clip is written; choose another with --clip");
+    return edits ? save_edited(cli, model, clip, path) : save_clip(cli, model, clip, path);
 }
 
 // The output will be compressed again when it is loaded, so this load takes only a tenth of the default precision.
@@ -106,6 +138,9 @@ static int run(cli_context *cli) {
 static const cli_option options[] = {
     {"output", CLI_TEXT, "FILE", "Where to write; it ends in .glb, .bvh or .xml", .letter = 'o'},
     {"clip", CLI_TEXT, "INDEX|NAME", .help = "Write only this clip (default: all for .glb, else the first)"},
+    {"name", CLI_TEXT, "NAME", .help = "Rename the clip"},
+    {"trim", CLI_TEXT, "START:END", .help = "Keep only these seconds of the clip"},
+    {"loop", CLI_NUMBER, "SECONDS", "Ease the clip's end into its start", .low = 0, .high = SNW_MAX_SECONDS},
     {0},
 };
 

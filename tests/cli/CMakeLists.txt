@@ -1,0 +1,3 @@
+if(TARGET sinew-cli)
+  add_test(NAME cli_files COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/files.sh $<TARGET_FILE:sinew-cli>)
+endif()
