@@ -120,7 +120,9 @@ static void write_nodes(glb_writer *writer, snw_output *scene) {
         root_count += parent == SNW_NONE;
         add_index(parent == SNW_NONE ? &roots : &children[parent], i);
     }
-    int32_t helpers = write_skin(writer, children);
+    // Default binds cover cameras too, and as a skin they would count toward the size of the rig that is read back.
+    bool has_skin = writer->model->mesh_count || skeleton->bind_count != skeleton->joint_count;
+    int32_t helpers = has_skin ? write_skin(writer, children) : 0;
     for (int32_t i = 0; i < skeleton->joint_count; i++)
         write_joint(writer, &skeleton->joints[i], &children[i]);
     for (int32_t i = 0; i < writer->model->mesh_count; i++) {
@@ -162,6 +164,8 @@ static void assemble(glb_writer *writer, const snw_output *scene, snw_output *fi
     snw_output_text(
         &json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"sinew\"},\"scene\":0,\"scenes\":[{\"name\":\"Scene\"");
     write_list(&json, "nodes", scene);
+    if (!writer->binary.size) // glTF has no empty buffers
+        write_word(&writer->binary, 0);
     snw_output_format(&json, "}],\"buffers\":[{\"byteLength\":%zu}]", writer->binary.size);
     for (int32_t i = 0; i < GLB_LISTS; i++)
         write_list(&json, keys[i], &writer->lists[i]);
