@@ -52,6 +52,12 @@ struct snw_clip {
     snw_allocator allocator;
 };
 
+// A copy that points into the clip. It leaves out the reference count, which another thread may be changing.
+static inline snw_clip snw_clip_parts(const snw_clip *clip) {
+    return (snw_clip){clip->grid, clip->segments, clip->segment_offsets, clip->keyed, clip->keyed_count, clip->info,
+                      {0},        clip->allocator};
+}
+
 // Checks every field of a clip whose parts lie anywhere, and copies them into one block. The parts may come from a
 // file.
 snw_clip *snw_clip_assemble(const snw_clip *parts, snw_error *error);

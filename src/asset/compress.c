@@ -40,9 +40,9 @@ static bool place_tracks(snw_compressor *c, const snw_clip_desc *desc, snw_error
         snw_vec3 scale = rig->joints[j].rest.scale;
         float own = SNW_MAX(fabsf(scale.x), SNW_MAX(fabsf(scale.y), fabsf(scale.z)));
         c->sources[j][SNW_TRACK_TRANSLATION] =
-            (snw_source){NULL, c->precision / (outer > 1e-6f ? outer : 1), true, false};
-        c->sources[j][SNW_TRACK_ROTATION] = (snw_source){NULL, turn, true, false};
-        c->sources[j][SNW_TRACK_SCALE] = (snw_source){NULL, turn * (own > 1e-6f ? own : 1), true, false};
+            (snw_property){NULL, c->precision / (outer > 1e-6f ? outer : 1), true, false};
+        c->sources[j][SNW_TRACK_ROTATION] = (snw_property){NULL, turn, true, false};
+        c->sources[j][SNW_TRACK_SCALE] = (snw_property){NULL, turn * (own > 1e-6f ? own : 1), true, false};
     }
     for (int32_t i = 0; i < desc->track_count; i++) {
         const snw_track *track = &desc->tracks[i];
@@ -111,7 +111,7 @@ static void sample_segment(snw_compressor *c) {
         void *const parts[3] = {&local.translation, &local.rotation, &local.scale};
         for (int32_t f = 0; f < c->frame_count; f++) {
             for (int kind = 0; kind < 3; kind++) {
-                const snw_source *source = &c->sources[j][kind];
+                const snw_property *source = &c->sources[j][kind];
                 if (!source->track || source->is_keyed || (source->is_constant && f > 0))
                     continue;
                 float value[4];
@@ -200,7 +200,7 @@ static bool encode_clip(snw_compressor *c, const snw_clip_desc *desc, snw_clip *
         return false;
     for (int round = 0; round < MOST_ROUNDS && out.missed; round++, share /= 8) {
         for (size_t i = 0; i < joints * 3; i++) {
-            snw_source *source = &c->sources[i / 3][i % 3];
+            snw_property *source = &c->sources[i / 3][i % 3];
             source->is_keyed |= out.blamed[i / 3] && source->track && (round > 1 || !source->is_constant);
         }
         if (!gather_keyed(c, desc, share) || !encode_segments(c, excess, &out))

@@ -9,17 +9,17 @@
 #define SNW_HALF_DEGREE 0.00872
 
 // One property of one joint.
-typedef struct snw_source {
+typedef struct snw_property {
     const snw_track *track; // or NULL, at rest
     float tolerance;        // the local error that would use up the whole precision: radians, a length or a scale
     bool is_constant;
     bool is_keyed; // it keeps its own keys, and is not stored on the grid
-} snw_source;
+} snw_property;
 
 typedef struct snw_compressor {
     snw_arena *arena;
     const snw_skeleton *skeleton;
-    snw_source (*sources)[3]; // by joint and snw_track_kind
+    snw_property (*sources)[3]; // by joint and snw_track_kind
     snw_grid grid;
     float precision;
     float shell; // how far from a joint, at least, its error is measured

@@ -53,7 +53,7 @@ static float chord_error(const snw_track *track, const float times[2], const flo
     return snw_track_distance(track->kind, wanted, got);
 }
 
-static bool fits_interval(const snw_source *source, const snw_grid *grid, const float times[2], const float *values) {
+static bool fits_interval(const snw_property *source, const snw_grid *grid, const float times[2], const float *values) {
     const snw_track *track = source->track;
     if (track->kind == SNW_TRACK_ROTATION && snw_track_distance(track->kind, values, values + 4) > WIDEST_TURN)
         return false;
@@ -72,7 +72,7 @@ static bool fits_interval(const snw_source *source, const snw_grid *grid, const 
     return true;
 }
 
-static bool fits_grid(const snw_source *source, const snw_grid *grid) {
+static bool fits_grid(const snw_property *source, const snw_grid *grid) {
     size_t width = snw_track_width(source->track);
     float values[8];
     snw_sample_frame(source->track, grid, 0, values + width);
@@ -99,7 +99,7 @@ static snw_grid make_grid(double duration, double rate, double anchor) {
 
 typedef struct grid_search {
     snw_compressor *compressor;
-    snw_source *sources;
+    snw_property *sources;
     int32_t source_count;
     int32_t moving;
     double best_cost;
@@ -122,7 +122,7 @@ static void try_grid(grid_search *search, double rate, double anchor) {
     double cost = grid.frame_count * (search->moving + compressor->skeleton->data.joint_count / 8.0);
     int32_t misses = 0;
     for (int32_t i = 0; i < search->source_count && cost < search->best_cost; i++) {
-        const snw_source *source = &search->sources[i];
+        const snw_property *source = &search->sources[i];
         if (!source->is_constant && !fits_grid(source, &grid)) {
             cost += keyed_cost(source->track);
             misses++;
@@ -164,7 +164,7 @@ void snw_choose_grid(snw_compressor *compressor) {
     grid_search search = {compressor, compressor->sources[0], compressor->skeleton->data.joint_count * 3, 0, 1e300, -1};
     const snw_track *densest = NULL;
     for (int32_t i = 0; i < search.source_count; i++) {
-        const snw_source *source = &search.sources[i];
+        const snw_property *source = &search.sources[i];
         search.moving += !source->is_constant;
         if (!source->is_constant && (!densest || source->track->key_count > densest->key_count))
             densest = source->track;

@@ -78,7 +78,7 @@ static snw_transform source_transform(const snw_compressor *c, const probe *at, 
     snw_transform local = c->frames[(size_t)frame * (size_t)c->skeleton->data.joint_count + (size_t)joint];
     void *const parts[3] = {&local.translation, &local.rotation, &local.scale};
     for (int kind = 0; kind < 3; kind++) {
-        const snw_source *source = &c->sources[joint][kind];
+        const snw_property *source = &c->sources[joint][kind];
         if (source->is_keyed || (!source->is_constant && at->u > 0 && at->u < 1)) {
             float value[4];
             snw_track_sample(source->track, at->time, value);

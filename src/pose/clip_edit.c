@@ -162,13 +162,7 @@ snw_clip *snw_clip_edit(const snw_clip *clip, const snw_clip_edit_desc *desc, sn
     snw_clip *source = moves ? change_motion(clip, &edit, error) : snw_clip_retain(clip);
     if (!source || (!edit.name && !edit.events && !edit.markers))
         return source;
-    snw_clip parts = {.grid = source->grid,
-                      .segments = source->segments,
-                      .segment_offsets = source->segment_offsets,
-                      .keyed = source->keyed,
-                      .keyed_count = source->keyed_count,
-                      .info = source->info,
-                      .allocator = source->allocator};
+    snw_clip parts = snw_clip_parts(source);
     parts.info.name = edit.name ? edit.name : parts.info.name;
     if (edit.events)
         parts.info.events = edit.events, parts.info.event_count = edit.event_count;

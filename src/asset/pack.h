@@ -1,0 +1,20 @@
+// A pack is an envelope around sections. docs/formats.md gives the layout, and how it may change.
+#ifndef SNW_ASSET_PACK_H
+#define SNW_ASSET_PACK_H
+
+#include "core/stream.h"
+#include "sinew/pack.h"
+
+// Starts a pack with a model's sections. More may follow before snw_pack_finish.
+void snw_pack_start(snw_stream *stream, const snw_model *model);
+size_t snw_pack_finish(snw_stream *stream);
+
+// Write a section's contents between these two. The first returns what the second needs.
+size_t snw_pack_begin_section(snw_stream *stream, const char *tag);
+void snw_pack_end_section(snw_stream *stream, size_t start);
+
+// Reads a pack's model. If it has a section tagged `wanted`, `section` becomes a reader of that, and else has no bytes.
+snw_model *snw_pack_read(const void *bytes, size_t size, snw_arena *arena, const char *wanted, snw_stream *section,
+                         snw_error *error);
+
+#endif
