@@ -51,13 +51,13 @@ static void play_through(const snw_keyframes *keys, timeline *line, int32_t *vis
 
 static float *start_track(snw_arena *arena, const timeline *line, snw_scene_clip *clip, snw_track track,
                           const snw_transform *rest) {
-    size_t size = (size_t)snw_part_width(track.kind) * sizeof(float);
+    size_t size = (size_t)snw_part_width((int32_t)track.kind) * sizeof(float);
     uint8_t *values = snw_arena_allocate(arena, (size_t)line->count, size);
     snw_track *slot = values ? SNW_PUSH(arena, snw_track, clip->tracks, clip->track_count) : NULL;
     if (!slot)
         return NULL;
     for (size_t i = 0; i < (size_t)line->count; i++)
-        memcpy(values + i * size, (const uint8_t *)rest + snw_part_offset(track.kind), size);
+        memcpy(values + i * size, (const uint8_t *)rest + snw_part_offset((int32_t)track.kind), size);
     track.values = (float *)values;
     *slot = track;
     return (float *)values;
