@@ -1,0 +1,147 @@
+/// Inverse kinematics, springs and foot planting.
+///
+/// Every solver edits a pose in place and never allocates. Targets are in model space. `weight`, clamped to 0..1,
+/// blends each joint's local rotation from the animation's to the solver's, so bones keep their length. Ancestors may
+/// be rotated, scaled or mirrored, and a bone of zero length gives a finite pose. Joints that are not a chain, or a
+/// number that is not finite, give SNW_ERROR_ARGUMENT and leave the pose as it was.
+///
+/// Settings are plain structs whose zeroed fields are defaults. History lives in plain structs that you own and may
+/// copy; zero them to start, and after a teleport.
+#ifndef SINEW_IK_H
+#define SINEW_IK_H
+
+#include "sinew/pose.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Checks that each of `joints` is a descendant of the one before it. The error names the two that are not.
+SNW_API snw_status snw_ik_check_chain(const snw_skeleton *skeleton, const int32_t *joints, int32_t count,
+                                      snw_error *error);
+
+/// How many joints lie from `root` down to `tip`, both included, or 0 if `tip` is neither `root` nor below it.
+SNW_API int32_t snw_ik_chain_length(const snw_skeleton *skeleton, int32_t root, int32_t tip);
+
+/// An arm or a leg. Joints between the three, such as twist joints, keep their local transforms.
+typedef struct snw_two_bone {
+    int32_t root, middle, end;
+    bool has_pole;
+    bool keep_end_rotation; ///< The end keeps its rotation in model space, in place of turning with the limb.
+    snw_vec3 pole;          ///< A point in model space that the middle joint bends toward.
+    snw_vec3 bend;  ///< Which way the middle joint goes when the animation is straight, in the root joint's own space.
+                    ///< By default as in the rest pose, or to the character's front if that is straight too.
+    float softness; ///< The last fraction of the reach, 0 to 1, over which the limb eases toward straight.
+} snw_two_bone;
+
+/// Moves the end joint to `target`, or as near as it reaches. Without a pole, the limb bends in the animation's plane,
+/// carried along by the shortest swing to the target.
+///
+/// The result is continuous in the target outside a cone of 5 degrees whose apex is the root joint. With a pole, the
+/// cone lies around the line through the pole. Without, it lies opposite the animated end.
+SNW_API snw_status snw_ik_two_bone(snw_pose *pose, const snw_two_bone *limb, snw_vec3 target, float weight);
+
+/// A look or an aim, shared by every joint from `root` down to `tip`. They may be the same joint.
+typedef struct snw_aim {
+    int32_t root, tip;
+    snw_vec3 forward;      ///< What points at the target, in the tip's own space. By default what faces front at rest.
+    snw_vec3 offset;       ///< Where the line of sight starts, in the tip's own space.
+    float max_angle;       ///< The most that the aim turns from the animation's. By default no limit.
+    float max_joint_angle; ///< The most that any one joint turns. By default no limit.
+} snw_aim;
+
+/// Continuous except where the target is straight behind the animated aim. It works in the pose's scratch memory.
+SNW_API snw_status snw_ik_aim(snw_pose *pose, const snw_aim *aim, snw_vec3 target, float weight);
+
+/// How far a joint may turn from its rest rotation. All zero is a free joint.
+typedef struct snw_joint_limit {
+    snw_vec3 hinge;  ///< If not zero, the only axis that the joint turns about, in its own space...
+    float low, high; ///< ...and its range, within -pi to pi.
+    float swing;     ///< Otherwise, how far its bone may leave its rest direction...
+    float twist;     ///< ...and how far it may turn about the bone. Zero is no limit for either.
+} snw_joint_limit;
+
+/// A finger, a tail or a leg of any length. Every joint from `root` to the parent of `tip` turns.
+typedef struct snw_chain {
+    int32_t root, tip;
+    const snw_joint_limit *limits; ///< From the root down. The last one also serves all the joints after it.
+    int32_t limit_count;
+    int32_t iterations; ///< At most; 64 by default. It stops within 0.01% of the chain's length of the target.
+} snw_chain;
+
+/// Moves the tip toward `target`, starting from the animation. At weight 1 every limit holds. It works in the pose's
+/// scratch memory.
+SNW_API snw_status snw_ik_chain(snw_pose *pose, const snw_chain *chain, snw_vec3 target, float weight);
+
+/// Hair or a tail, which lags behind the animation. Every joint from `root` to the parent of `tip` turns.
+typedef struct snw_spring {
+    int32_t root, tip;
+    float frequency;  ///< Of its swing, in hertz. By default 2.
+    float damping;    ///< Up to 1, which settles without overshoot. By default 0.4.
+    float max_angle;  ///< The most that a bone leaves the animation's direction. By default no limit.
+    snw_vec3 gravity; ///< Or wind: an acceleration in world space.
+} snw_spring;
+
+/// The end of one bone of a spring, in world space.
+typedef struct snw_spring_state {
+    snw_vec3 position, velocity, animated;
+    uint32_t started;
+} snw_spring_state;
+
+/// Advances a spring by `dt` seconds, which may be zero or any length, and applies it. `world` places the character, or
+/// is NULL for the identity. `states` has snw_ik_chain_length - 1 items. It works in the pose's scratch memory.
+SNW_API snw_status snw_spring_update(snw_pose *pose, const snw_spring *spring, const snw_matrix *world, float dt,
+                                     snw_spring_state *states, float weight);
+
+typedef struct snw_leg {
+    int32_t hip, knee, ankle;
+} snw_leg;
+
+/// Legs that stand on uneven ground. The animation's own ground is the plane through the model's origin. Lengths are in
+/// model space, and a "leg" is the distance from hip to knee to ankle.
+typedef struct snw_feet {
+    int32_t pelvis; ///< An ancestor of every hip.
+    const snw_leg *legs;
+    int32_t leg_count;
+    float max_step;       ///< How far above or below the animation's ground a foot goes. By default half a leg.
+    float max_tilt;       ///< Of an ankle, toward the ground's normal. By default 45 degrees.
+    float max_slide;      ///< A locked foot is dragged once the animation is this far away. By default 0.25 legs.
+    float contact_height; ///< A slow ankle less than this above its rest height is in contact. By default 0.04 legs.
+    float settle_time;    ///< In which a change of ground, or a released lock, fades to 5%. By default 0.15 s.
+    bool never_lock;
+} snw_feet;
+
+/// A ray in world space, and what you found along it.
+typedef struct snw_ground_probe {
+    snw_vec3 origin, direction;
+    float length;
+    bool hit; ///< Set this and the two below. Without a hit, the foot follows the animation.
+    snw_vec3 point, normal;
+} snw_ground_probe;
+
+typedef struct snw_foot_state {
+    snw_vec3 animated; ///< The ankle in world space, before planting.
+    snw_vec3 slide;    ///< From there to where it is held, along the ground.
+    snw_vec3 ground;   ///< The point under the foot, in world space.
+    snw_vec3 tilt;     ///< A rotation vector in model space.
+    float height;      ///< Of the ground, over the animation's.
+    uint32_t started, locked;
+} snw_foot_state;
+
+/// Checks that every leg is a chain below the pelvis.
+SNW_API snw_status snw_feet_check(const snw_skeleton *skeleton, const snw_feet *feet, snw_error *error);
+
+/// Writes one probe for each leg, through the place where its foot will stand. `world` and `states` may be NULL.
+SNW_API snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
+                                  const snw_foot_state *states, snw_ground_probe *probes);
+
+/// Lowers the pelvis, puts each foot on its ground and tilts it. A foot in contact stays where it is in world space.
+/// `contacts` says for each leg whether it is, or is NULL to judge by the ankle's height and speed.
+SNW_API snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
+                                  const snw_ground_probe *probes, const bool *contacts, float dt,
+                                  snw_foot_state *states, float weight);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,97 @@
+/// Playing a clip on a rig that it was not made for, mirroring it, and finding its footfalls.
+///
+/// Rigs that differ only in proportions are matched by name, and may be any creature. Rotations are copied, and each
+/// translation is scaled by the ratio of that bone's rest lengths. The hips, the joints above them and root motion use
+/// the ratio of leg lengths, or of summed bone lengths on a rig without legs.
+///
+/// Otherwise both must be humanoids. Their joints are given roles from their names or their structure, and the target's
+/// limbs point where the source's do, whatever the rest poses, joint axes, facing and units.
+#ifndef SINEW_RETARGET_H
+#define SINEW_RETARGET_H
+
+#include "sinew/pose.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// How one skeleton's poses become another's. It is immutable, and keeps both skeletons.
+typedef struct snw_retargeter snw_retargeter;
+
+/// Whether baking uses IK to keep planted feet from sliding and sinking.
+typedef enum snw_contact_mode {
+    SNW_CONTACTS_AUTO = 0, ///< Between different skeletons, but not between rigs that are matched by name.
+    SNW_CONTACTS_KEEP = 1, ///< Whenever both rigs have two legs.
+    SNW_CONTACTS_IGNORE = 2,
+} snw_contact_mode;
+
+typedef struct snw_retarget_desc {
+    uint32_t size;
+    const snw_allocator *allocator;
+    snw_report *report; ///< Receives one warning that lists the joints whose motion is lost.
+    const char *map;    ///< Lines of `ROLE: SOURCE -> TARGET`, as snw_retargeter_map gives them. Each overrides the
+                        ///< automatic choice for its role. The role `joint` pairs any two joints.
+    snw_contact_mode contacts;
+} snw_retarget_desc;
+
+/// A clip for `onto`, with its events, markers and root motion. For an equal skeleton and no map it is another
+/// reference to `clip`. If the rigs cannot be matched, the error names what is missing. `desc` may be NULL.
+SNW_API snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, const snw_retarget_desc *desc,
+                                    snw_error *error);
+
+/// `desc` may be NULL.
+SNW_API snw_retargeter *snw_retargeter_create(const snw_skeleton *source, const snw_skeleton *target,
+                                              const snw_retarget_desc *desc, snw_error *error);
+SNW_API void snw_retargeter_destroy(snw_retargeter *retargeter);
+
+/// Writes all of `out`, a pose of the target, from another pose of the source. It does not allocate, and keeps no
+/// contacts. `source` keeps its value, but the call works in the scratch memory of both poses.
+SNW_API snw_status snw_retargeter_apply(const snw_retargeter *retargeter, snw_pose *source, snw_pose *out);
+
+/// The source's root motion as the target's.
+SNW_API snw_motion snw_retargeter_motion(const snw_retargeter *retargeter, snw_motion motion);
+
+/// Like snw_clip_retarget, for a clip of the source skeleton.
+SNW_API snw_clip *snw_retargeter_bake(const snw_retargeter *retargeter, const snw_clip *clip, snw_error *error);
+
+/// The map as text, to be edited and given back. Valid while the retargeter lives.
+SNW_API const char *snw_retargeter_map(const snw_retargeter *retargeter);
+
+/// The target joint that a source joint drives, or SNW_NONE.
+SNW_API int32_t snw_retargeter_target_joint(const snw_retargeter *retargeter, int32_t source_joint);
+
+/// A role's joint in each rig, or SNW_NONE.
+typedef struct snw_joint_pair {
+    int32_t source, target;
+} snw_joint_pair;
+
+/// `role` is as in a map, such as "left_foot".
+SNW_API snw_joint_pair snw_retargeter_role(const snw_retargeter *retargeter, const char *role);
+
+/// A time during which a foot is on the ground.
+typedef struct snw_contact {
+    int32_t foot; ///< 0 for the left, 1 for the right.
+    float start, end;
+} snw_contact;
+
+typedef struct snw_gait {
+    int32_t contact_count;
+    snw_vec3 ground_velocity; ///< How the ground moves under a clip that walks in place. Zero for one that travels.
+} snw_gait;
+
+/// Finds when a biped's feet are planted. Writes up to `capacity` contacts in order of their start; `gait` says how
+/// many there are. A contact that spans the end of a loop comes in two parts.
+SNW_API snw_status snw_clip_find_contacts(const snw_clip *clip, snw_contact *contacts, int32_t capacity, snw_gait *gait,
+                                          snw_error *error);
+
+/// The same clip with a marker, "left" or "right", at each footfall, in place of the markers that it had.
+SNW_API snw_clip *snw_clip_mark_footfalls(const snw_clip *clip, snw_error *error);
+
+/// The clip with left and right exchanged: its joints, channels and root motion, and the sides in the names of its
+/// markers and events. Joints pair up by name, or by role in a humanoid, and the rig may be any symmetric creature.
+SNW_API snw_clip *snw_clip_mirror(const snw_clip *clip, snw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
