@@ -7,9 +7,10 @@ extern const cli_command cli_info;
 extern const cli_command cli_pose;
 extern const cli_command cli_check;
 extern const cli_command cli_convert;
+extern const cli_command cli_retarget;
 
 static const cli_command *const commands[] = {
-    &cli_info, &cli_pose, &cli_check, &cli_convert, NULL,
+    &cli_info, &cli_pose, &cli_check, &cli_convert, &cli_retarget, NULL,
 };
 
 static void print_overview(FILE *out) {

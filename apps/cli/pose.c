@@ -3,7 +3,7 @@
 #include "cli/json.h"
 
 #include "sinew/limits.h"
-#include "sinew/pose.h"
+#include "sinew/retarget.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -127,20 +127,43 @@ static void write_json(const cli_context *cli, sampler *s, int32_t clip_count, i
     cli_json_end_object(&json);
 }
 
-static int show_model(cli_context *cli, const snw_model *model) {
-    const snw_model_desc *data = snw_model_data(model);
-    const char *wanted = cli_text(cli, "clip");
-    int32_t index = wanted ? cli_find_clip(cli, model, cli->operands[0], wanted) : SNW_NONE;
-    if (wanted && index == SNW_NONE)
-        return CLI_BAD_INPUT;
+// Shows clip `index` of `model`, which `clip` is or was made from, on `rig`.
+static int show_clip(cli_context *cli, const snw_model *model, int32_t index, const snw_model *rig,
+                     const snw_clip *clip) {
     sampler s;
-    bool ready = sampler_create(&s, model, wanted ? data->clips[index] : NULL);
+    bool ready = sampler_create(&s, rig, clip);
     if (ready && cli_has(cli, "json"))
-        write_json(cli, &s, data->clip_count, index);
+        write_json(cli, &s, snw_model_data(model)->clip_count, index);
     else if (ready)
         show_samples(cli, &s, NULL);
     sampler_destroy(&s);
     return ready ? CLI_OK : cli_fail(cli, "out of memory");
+}
+
+static int show_onto(cli_context *cli, const snw_model *model, int32_t index, const snw_clip *clip) {
+    snw_load_desc desc = cli_load_desc(cli);
+    desc.skip_clips = true;
+    snw_model *rig = cli_load_model(cli, cli_text(cli, "onto"), &desc);
+    if (!rig)
+        return CLI_BAD_INPUT;
+    snw_error error;
+    snw_retarget_desc how = {.size = sizeof how, .report = cli->report, .model = rig};
+    snw_clip *moved = clip ? snw_clip_retarget(clip, snw_model_data(rig)->skeleton, &how, &error) : NULL;
+    int status = clip && !moved
+                     ? cli_fail(cli, "%s onto %s: %s", cli->operands[0], cli_text(cli, "onto"), error.message)
+                     : show_clip(cli, model, index, rig, moved);
+    snw_clip_destroy(moved);
+    snw_model_destroy(rig);
+    return status;
+}
+
+static int show_model(cli_context *cli, const snw_model *model) {
+    const char *wanted = cli_text(cli, "clip");
+    int32_t index = wanted ? cli_find_clip(cli, model, cli->operands[0], wanted) : SNW_NONE;
+    if (wanted && index == SNW_NONE)
+        return CLI_BAD_INPUT;
+    const snw_clip *clip = wanted ? snw_model_data(model)->clips[index] : NULL;
+    return cli_has(cli, "onto") ? show_onto(cli, model, index, clip) : show_clip(cli, model, index, model, clip);
 }
 
 static int run(cli_context *cli) {
@@ -154,6 +177,7 @@ static const cli_option options[] = {
     {"clip", CLI_TEXT, "INDEX|NAME", .help = "The clip to sample (default: the rest pose)"},
     {"time", CLI_NUMBER, "SECONDS", "When to sample, clamped to the clip; may be repeated (default: 0)",
      .low = -SNW_MAX_MAGNITUDE, .high = SNW_MAX_MAGNITUDE},
+    {"onto", CLI_TEXT, "RIG", .help = "Retarget the clip to this model, and print its joints"},
     {"json", CLI_FLAG, .help = "Print whole matrices and channels, as JSON"},
     {0},
 };

@@ -9,6 +9,7 @@
 #ifndef SINEW_RETARGET_H
 #define SINEW_RETARGET_H
 
+#include "sinew/model.h"
 #include "sinew/pose.h"
 
 #ifdef __cplusplus
@@ -32,6 +33,7 @@ typedef struct snw_retarget_desc {
     const char *map;    ///< Lines of `ROLE: SOURCE -> TARGET`, as snw_retargeter_map gives them. Each overrides the
                         ///< automatic choice for its role. The role `joint` pairs any two joints.
     snw_contact_mode contacts;
+    const snw_model *model; ///< The target's, or NULL. With its meshes, heels and toe tips stay above the ground too.
 } snw_retarget_desc;
 
 /// A clip for `onto`, with its events, markers and root motion. For an equal skeleton and no map it is another

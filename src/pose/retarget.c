@@ -88,6 +88,8 @@ static bool plan_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, sn
             snw_skeleton_equal(source, target) ? c : snw_skeleton_find_channel(source, target->data.channels[c].name);
     r->keeps_contacts =
         r->measured && (desc->contacts == SNW_CONTACTS_KEEP || (desc->contacts == SNW_CONTACTS_AUTO && r->by_role));
+    if (r->keeps_contacts && desc->model && !snw_gather_soles(r, desc->model))
+        return snw_fail_memory(error);
     r->map = snw_write_map(r, &choices);
     return r->map || snw_fail_memory(error);
 }
@@ -98,6 +100,8 @@ static bool check_retarget(const snw_skeleton *source, const snw_skeleton *targe
         return snw_fail(error, SNW_ERROR_ARGUMENT, "retargeting needs a source and a target");
     if (source->data.axes != target->data.axes)
         return snw_fail(error, SNW_ERROR_ARGUMENT, "the rigs have different axes; load both with the same");
+    if (desc->model && !snw_skeleton_equal(snw_model_data(desc->model)->skeleton, target))
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "the model is not of the target skeleton");
     return (uint32_t)desc->contacts <= SNW_CONTACTS_IGNORE ||
            snw_fail(error, SNW_ERROR_ARGUMENT, "contacts must be an snw_contact_mode");
 }

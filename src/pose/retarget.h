@@ -22,6 +22,21 @@ typedef struct snw_drive {
     snw_vec3 bone;
 } snw_drive;
 
+enum { SNW_SOLE_INFLUENCES = 4 };
+
+typedef struct snw_sole_vertex {
+    int32_t joints[SNW_SOLE_INFLUENCES];
+    float weights[SNW_SOLE_INFLUENCES];
+    snw_vec3 places[SNW_SOLE_INFLUENCES]; // in each joint's own space
+} snw_sole_vertex;
+
+// The vertices that follow one foot.
+typedef struct snw_sole {
+    snw_sole_vertex *vertices;
+    int32_t count;
+    float floor; // below zero if the rig stands that deep
+} snw_sole;
+
 struct snw_retargeter {
     snw_arena arena;
     snw_humanoid source, target;
@@ -33,6 +48,7 @@ struct snw_retargeter {
     int32_t *channels;      // the source of each channel of the target
     float ratio;            // of the target's size to the source's
     snw_quat facing;        // from the source's front to the target's
+    snw_sole soles[2];
     const char *map;
 };
 
@@ -85,6 +101,12 @@ void snw_read_foot(const snw_humanoid *body, int32_t side, const snw_pose *pose,
 
 // `body` must be measured. False if memory runs out.
 bool snw_find_footfalls(const snw_clip *clip, const snw_humanoid *body, snw_arena *arena, snw_footfalls *out);
+
+// False if the arena fails.
+bool snw_gather_soles(snw_retargeter *retargeter, const snw_model *model);
+
+// How far a sole is above the ground, given the target's model matrices. Vast for a sole without vertices.
+float snw_sole_clearance(const snw_retargeter *retargeter, int32_t side, const snw_matrix *matrices);
 
 // What IK must do at one key, in model space.
 typedef struct snw_foot_goal {

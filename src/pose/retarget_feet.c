@@ -12,6 +12,7 @@ typedef struct leg_key {
     snw_vec3 hip, points[2];
     snw_vec3 offset; // from its ankle to the goal
     float length;
+    float sole; // its height over the ground
     bool held;
 } leg_key;
 
@@ -117,7 +118,8 @@ static float foot_rise(const foot_plan *p, int32_t side, int32_t key) {
         target[point] =
             snw_vec3_dot(p->legs[side][key].points[point], p->up) - p->retargeter->target.floors[side][point];
     }
-    return SNW_MAX(SNW_MIN(source[0], source[1]), 0) * p->retargeter->ratio - SNW_MIN(target[0], target[1]);
+    float lowest = SNW_MIN(SNW_MIN(target[0], target[1]), p->legs[side][key].sole);
+    return SNW_MAX(SNW_MIN(source[0], source[1]), 0) * p->retargeter->ratio - lowest;
 }
 
 // Returns the mean rise of the planted feet, by which the whole body stands too low.
@@ -183,8 +185,12 @@ snw_foot_goal *snw_plan_feet(const snw_retargeter *r, const snw_clip *clip, cons
         snw_matrix root = target_root(r, clip, falls->times[k]);
         snw_clip_sample(clip, falls->times[k], from);
         snw_retargeter_apply(r, from, to);
-        for (int32_t side = 0; side < 2; side++)
+        snw_pose_model_matrices(to, to->scratch);
+        for (int32_t side = 0; side < 2; side++) {
             read_leg(&r->target, side, to, &root, &p.legs[side][k]);
+            p.legs[side][k].sole =
+                snw_sole_clearance(r, side, to->scratch) + snw_vec3_dot(snw_matrix_position(&root), p.up);
+        }
     }
     for (int32_t side = 0; side < 2; side++)
         plan_slide(&p, side);
