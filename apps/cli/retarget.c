@@ -51,7 +51,7 @@ static void write_feet(const pairing *p, cli_json *json) {
     cli_json_number(json, "penetration_cm", centimetres(q->sink));
     cli_json_number(json, "penetration_percent", percent_of_leg(p, q->sink));
     if (q->has_mesh)
-        cli_json_number(json, "mesh_penetration_cm", centimetres(q->mesh_sink));
+        cli_json_number(json, "sole_penetration_cm", centimetres(q->mesh_sink));
 }
 
 static void write_json(const pairing *p) {
@@ -98,12 +98,12 @@ static void print_report(const pairing *p) {
                centimetres(q->slide), q->contact_count, centimetres(q->source_slide), percent_of_leg(p, q->added_slide),
                centimetres(q->sink), percent_of_leg(p, q->sink));
     if (q->has_mesh)
-        printf("mesh penetration: %.2f cm\n", centimetres(q->mesh_sink));
+        printf("sole penetration: %.2f cm\n", centimetres(q->mesh_sink));
 }
 
 static void print_heading(void) {
     printf("%-20s %-24s %6s %8s %8s %9s %7s %7s %6s %7s\n", "file", "onto", "limb", "contacts", "slide cm", "source cm",
-           "added %", "sink cm", "sink %", "mesh cm");
+           "added %", "sink cm", "sink %", "sole cm");
 }
 
 static void print_row(const pairing *p) {
@@ -148,10 +148,17 @@ static bool bake_and_measure(pairing *p, snw_retarget_desc desc, snw_error *erro
     return measured;
 }
 
+static snw_contact_mode contact_mode(const cli_context *cli) {
+    const char *mode = cli_has(cli, "contacts") ? cli_text(cli, "contacts") : "auto";
+    return strcmp(mode, "keep") == 0     ? SNW_CONTACTS_KEEP
+           : strcmp(mode, "ignore") == 0 ? SNW_CONTACTS_IGNORE
+                                         : SNW_CONTACTS_AUTO;
+}
+
 static int run_pairing(pairing p) {
     snw_error error;
     snw_retarget_desc desc = {.size = sizeof desc, .map = p.map, .model = p.rig};
-    desc.contacts = cli_has(p.cli, "no-contacts") ? SNW_CONTACTS_IGNORE : SNW_CONTACTS_AUTO;
+    desc.contacts = contact_mode(p.cli);
     p.retargeter =
         snw_retargeter_create(snw_clip_data(p.clip)->skeleton, snw_model_data(p.rig)->skeleton, &desc, &error);
     bool only_map = cli_has(p.cli, "print-map");
@@ -251,7 +258,8 @@ static const cli_option options[] = {
     {"map", CLI_TEXT, "FILE", .help = "Lines of \"ROLE: SOURCE -> TARGET\" that override the automatic map"},
     {"print-map", CLI_FLAG, .help = "Print only the map, to edit and give back"},
     {"mirror", CLI_FLAG, .help = "Exchange the clip's left and right first"},
-    {"no-contacts", CLI_FLAG, .help = "Leave the feet where the rotations put them, without IK"},
+    {"contacts", CLI_TEXT, "auto|keep|ignore",
+     .help = "Whether IK holds planted feet (default: between different skeletons)"},
     {"json", CLI_FLAG, .help = "Print a line of JSON for each pair"},
     {0},
 };

@@ -15,7 +15,7 @@ typedef struct cli_retarget_quality {
     float source_slide; // the same in the source
     float added_slide;  // the most by which one contact's slide exceeds the source's
     float sink;         // the most that a planted ankle or toe joint is below its standing height
-    float mesh_sink;    // the most that the mesh is lower than when it stands
+    float mesh_sink;    // the most that a vertex of a foot is below the ground
 } cli_retarget_quality;
 
 // `plain` was baked without contacts, and `result` is the final clip. Returns false if memory runs out.

@@ -149,12 +149,19 @@ static bool measure_feet(const snw_retargeter *retargeter, const subject *both, 
     return out->has_feet;
 }
 
+static bool follows_a_foot(const subject *s, const snw_mesh_desc *mesh, int32_t vertex) {
+    int32_t joint = snw_skeleton_data(s->skeleton)->binds[mesh->binds[vertex * mesh->influence_count]].joint;
+    return snw_ik_chain_length(s->skeleton, s->limbs[LEFT_LEG][2], joint) > 0 ||
+           snw_ik_chain_length(s->skeleton, s->limbs[RIGHT_LEG][2], joint) > 0;
+}
+
 static float lowest_vertex(const subject *s, const snw_mesh *mesh, snw_matrix *skinning, snw_vec3 *vertices) {
     float lowest = INFINITY;
     snw_pose_skinning_matrices(s->pose, skinning);
     snw_mesh_skin(mesh, skinning, snw_pose_channels(s->pose), vertices, NULL);
     for (int32_t v = 0; v < snw_mesh_data(mesh)->vertex_count; v++)
-        lowest = fminf(lowest, snw_vec3_dot(vertices[v], s->up));
+        if (snw_vec3_dot(vertices[v], s->up) < lowest && follows_a_foot(s, snw_mesh_data(mesh), v))
+            lowest = snw_vec3_dot(vertices[v], s->up);
     return lowest;
 }
 

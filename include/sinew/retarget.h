@@ -36,8 +36,9 @@ typedef struct snw_retarget_desc {
     const snw_model *model; ///< The target's, or NULL. With its meshes, heels and toe tips stay above the ground too.
 } snw_retarget_desc;
 
-/// A clip for `onto`, with its events, markers and root motion. For an equal skeleton and no map it is another
-/// reference to `clip`. If the rigs cannot be matched, the error names what is missing. `desc` may be NULL.
+/// A clip for `onto`, with its events, markers and root motion. For an equal skeleton it is another reference to
+/// `clip`, unless `desc` gives a map or keeps contacts. If the rigs cannot be matched, the error names what is missing.
+/// `desc` may be NULL.
 SNW_API snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, const snw_retarget_desc *desc,
                                     snw_error *error);
 

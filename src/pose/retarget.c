@@ -165,15 +165,16 @@ typedef struct retarget_bake {
     const snw_retargeter *retargeter;
     const snw_clip *clip;
     snw_pose *from, *to;
-    const snw_foot_goal *goal; // of the next key, or NULL
+    snw_foot_goals goals;
+    int32_t key;
 } retarget_bake;
 
 static void bake_retargeted(void *user, float seconds, snw_pose *out) {
     retarget_bake *b = user;
     snw_clip_sample(b->clip, seconds, b->from);
     snw_retargeter_apply(b->retargeter, b->from, out);
-    if (b->goal)
-        snw_reach_foot_goal(b->retargeter, b->goal++, out);
+    if (b->retargeter->keeps_contacts)
+        snw_reach_foot_goal(b->retargeter, &b->goals, b->key++, out);
 }
 
 static const float *plan_bake(retarget_bake *b, snw_arena *arena, int32_t *count) {
@@ -184,8 +185,7 @@ static const float *plan_bake(retarget_bake *b, snw_arena *arena, int32_t *count
     if (!snw_find_footfalls(b->clip, &r->source, arena, &falls))
         return NULL;
     *count = falls.count;
-    b->goal = snw_plan_feet(r, b->clip, &falls, b->from, b->to, arena);
-    return b->goal ? falls.times : NULL;
+    return snw_plan_feet(r, b->clip, &falls, b->from, b->to, arena, &b->goals) ? falls.times : NULL;
 }
 
 static snw_clip *run_bake(retarget_bake *b, snw_arena *arena, snw_error *error) {
@@ -206,8 +206,10 @@ snw_clip *snw_retargeter_bake(const snw_retargeter *retargeter, const snw_clip *
     if (!clip || !snw_skeleton_equal(clip->info.skeleton, retargeter->source.skeleton))
         return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "the clip is not for the retargeter's source"), NULL;
     snw_arena arena = snw_arena_make(&retargeter->arena.allocator);
-    retarget_bake b = {retargeter, clip, snw_pose_create(retargeter->source.skeleton, error),
-                       snw_pose_create(retargeter->target.skeleton, error), NULL};
+    retarget_bake b = {.retargeter = retargeter,
+                       .clip = clip,
+                       .from = snw_pose_create(retargeter->source.skeleton, error),
+                       .to = snw_pose_create(retargeter->target.skeleton, error)};
     snw_clip *result = run_bake(&b, &arena, error);
     snw_pose_destroy(b.from);
     snw_pose_destroy(b.to);
@@ -221,7 +223,7 @@ snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, cons
     const snw_skeleton *source = clip ? clip->info.skeleton : NULL;
     if (!SNW_READ_DESC(snw_retarget_desc, &data, desc, error) || !check_retarget(source, onto, &data, error))
         return NULL;
-    if (!data.map && snw_skeleton_equal(source, onto))
+    if (!data.map && data.contacts != SNW_CONTACTS_KEEP && snw_skeleton_equal(source, onto))
         return snw_clip_retain(clip);
     snw_retargeter *retargeter = snw_retargeter_create(source, onto, desc, error);
     snw_clip *result = retargeter ? snw_retargeter_bake(retargeter, clip, error) : NULL;

@@ -6,6 +6,8 @@
 
 #define MOST_REACH 0.995f // of a leg's length, as a knee snaps when it straightens fully
 #define EASING_SECONDS 0.15f
+#define FLAT_HEIGHT 0.015f   // of a leg's length
+#define MOST_LEVELLING 0.45f // radians
 
 // The target's leg at one key before IK, with root motion applied.
 typedef struct leg_key {
@@ -40,6 +42,17 @@ static void read_leg(const snw_humanoid *body, int32_t side, const snw_pose *pos
     leg->length = snw_vec3_distance(leg->hip, knee) + snw_vec3_distance(knee, leg->points[0]);
 }
 
+static float source_clearance(const snw_footfalls *falls, int32_t side, int32_t key, int32_t point, snw_vec3 up) {
+    return snw_vec3_dot(falls->keys[side][key].points[point], up) - falls->floors[side][point];
+}
+
+// How high the source's foot is, at the target's size.
+static float scaled_clearance(const foot_plan *p, int32_t side, int32_t key) {
+    float ankle = source_clearance(p->falls, side, key, 0, p->up),
+          toes = source_clearance(p->falls, side, key, 1, p->up);
+    return SNW_MIN(ankle, toes) * p->retargeter->ratio;
+}
+
 // How much further than the target's pivot the source's moves, from the key before.
 static snw_vec3 pivot_gap(const foot_plan *p, int32_t side, int32_t key) {
     const snw_foot_key *from = &p->falls->keys[side][key];
@@ -66,7 +79,8 @@ static key_order order_keys(const snw_footfalls *falls, int32_t side) {
     return order;
 }
 
-// Holds the foot from step `start` to `end`, as near as it can be on average to where it is without IK.
+// Holds the foot from step `start` to `end`, as near as it can be on average to where it is without IK. The offset also
+// takes out the height at which the source hovers, as a capture's floor is seldom level.
 static void hold_contact(const foot_plan *p, int32_t side, key_order order, int32_t start, int32_t end) {
     leg_key *legs = p->legs[side];
     snw_vec3 offset = {0}, sum = {0};
@@ -79,7 +93,7 @@ static void hold_contact(const foot_plan *p, int32_t side, key_order order, int3
         int32_t key = key_at(order, step);
         if (step > start)
             offset = snw_vec3_add(offset, pivot_gap(p, side, key));
-        legs[key].offset = offset;
+        legs[key].offset = snw_add_scaled(offset, p->up, -scaled_clearance(p, side, key));
         legs[key].held = true;
     }
 }
@@ -112,14 +126,13 @@ static void plan_slide(const foot_plan *p, int32_t side) {
 
 // How far the foot must rise for its lowest point to clear the floor as the source's does.
 static float foot_rise(const foot_plan *p, int32_t side, int32_t key) {
-    float source[2], target[2];
+    const leg_key *leg = &p->legs[side][key];
+    float lowest = leg->sole, wanted = scaled_clearance(p, side, key) + snw_vec3_dot(leg->offset, p->up);
     for (int32_t point = 0; point < 2; point++) {
-        source[point] = snw_vec3_dot(p->falls->keys[side][key].points[point], p->up) - p->falls->floors[side][point];
-        target[point] =
-            snw_vec3_dot(p->legs[side][key].points[point], p->up) - p->retargeter->target.floors[side][point];
+        float clearance = snw_vec3_dot(leg->points[point], p->up) - p->retargeter->target.floors[side][point];
+        lowest = SNW_MIN(lowest, clearance);
     }
-    float lowest = SNW_MIN(SNW_MIN(target[0], target[1]), p->legs[side][key].sole);
-    return SNW_MAX(SNW_MIN(source[0], source[1]), 0) * p->retargeter->ratio - lowest;
+    return SNW_MAX(wanted, 0) - lowest;
 }
 
 // Returns the mean rise of the planted feet, by which the whole body stands too low.
@@ -129,7 +142,7 @@ static float plan_heights(const foot_plan *p) {
     for (int32_t i = 0; i < 2 * p->falls->count; i++) {
         leg_key *leg = &p->legs[i % 2][i / 2];
         float rise = foot_rise(p, i % 2, i / 2);
-        leg->offset = snw_add_scaled(leg->offset, p->up, rise);
+        leg->offset = snw_add_scaled(snw_across(leg->offset, p->up), p->up, rise);
         if (leg->held)
             sum += (double)rise, count++;
     }
@@ -173,39 +186,88 @@ static void plan_hips(const foot_plan *p, float usual, snw_foot_goal *goals) {
     }
 }
 
-snw_foot_goal *snw_plan_feet(const snw_retargeter *r, const snw_clip *clip, const snw_footfalls *falls, snw_pose *from,
-                             snw_pose *to, snw_arena *arena) {
+static bool stands_flat(const foot_plan *p, int32_t side, int32_t key) {
+    float most = FLAT_HEIGHT * p->retargeter->source.leg_length;
+    return p->falls->keys[side][key].planted && source_clearance(p->falls, side, key, 0, p->up) < most &&
+           source_clearance(p->falls, side, key, 1, p->up) < most;
+}
+
+static snw_vec3 up_within(const snw_matrix *matrix, snw_vec3 up) {
+    return snw_quat_rotate(snw_quat_inverse(snw_rotation_of(matrix)), up);
+}
+
+// The rest pose of a source without a mesh need not stand flat, so the clip itself must show how its feet do.
+static void find_levelling(const foot_plan *p, const snw_clip *clip, snw_pose *from, snw_pose *to,
+                           snw_foot_goals *out) {
+    const snw_retargeter *r = p->retargeter;
+    for (int32_t i = 0; i < 4; i++) {
+        int32_t side = i / 2, joint = snw_part(&r->target, side, SNW_FOOT + i % 2);
+        bool trusted = !r->by_role || r->source.skeleton->radius[snw_part(&r->source, side, SNW_FOOT)] > 0;
+        snw_vec3 sum = {0};
+        for (int32_t k = 0; joint != SNW_NONE && !trusted && k < p->falls->count; k++) {
+            if (!stands_flat(p, side, k))
+                continue;
+            snw_clip_sample(clip, p->falls->times[k], from);
+            snw_retargeter_apply(r, from, to);
+            snw_matrix model = snw_pose_model_matrix(to, joint);
+            sum = snw_vec3_add(sum, up_within(&model, p->up));
+        }
+        snw_vec3 flat = joint != SNW_NONE ? up_within(&r->target.matrices[joint], p->up) : sum;
+        out->levelling[side][i % 2] = snw_limit_turn(snw_quat_between(flat, sum), MOST_LEVELLING);
+    }
+}
+
+static void level_feet(const snw_humanoid *body, const snw_foot_goals *goals, snw_pose *pose) {
+    for (int32_t side = 0; side < 2; side++) {
+        const int32_t *joints = &body->joints[snw_role(side, SNW_FOOT)];
+        snw_matrix before[2] = {snw_pose_model_matrix(pose, joints[0]), snw_pose_model_matrix(pose, joints[1])};
+        for (int32_t i = 0; i < 2 && joints[i] != SNW_NONE; i++)
+            snw_set_model_rotation(pose, joints[i],
+                                   snw_quat_mul(snw_rotation_of(&before[i]), goals->levelling[side][i]));
+    }
+}
+
+static void read_legs(const foot_plan *p, int32_t key, const snw_matrix *root, snw_pose *pose) {
+    snw_pose_model_matrices(pose, pose->scratch);
+    for (int32_t side = 0; side < 2; side++) {
+        read_leg(&p->retargeter->target, side, pose, root, &p->legs[side][key]);
+        p->legs[side][key].sole =
+            snw_sole_clearance(p->retargeter, side, pose->scratch) + snw_vec3_dot(snw_matrix_position(root), p->up);
+    }
+}
+
+bool snw_plan_feet(const snw_retargeter *r, const snw_clip *clip, const snw_footfalls *falls, snw_pose *from,
+                   snw_pose *to, snw_arena *arena, snw_foot_goals *out) {
     foot_plan p = {r, falls, {NULL, NULL}, r->target.up};
-    snw_foot_goal *goals = SNW_NEW(arena, snw_foot_goal, falls->count);
+    out->keys = SNW_NEW(arena, snw_foot_goal, falls->count);
     for (int32_t side = 0; side < 2; side++)
         p.legs[side] = SNW_NEW(arena, leg_key, falls->count);
     if (arena->failed)
-        return NULL;
+        return false;
+    find_levelling(&p, clip, from, to, out);
     for (int32_t k = 0; k < falls->count; k++) {
         snw_matrix root = target_root(r, clip, falls->times[k]);
         snw_clip_sample(clip, falls->times[k], from);
         snw_retargeter_apply(r, from, to);
-        snw_pose_model_matrices(to, to->scratch);
-        for (int32_t side = 0; side < 2; side++) {
-            read_leg(&r->target, side, to, &root, &p.legs[side][k]);
-            p.legs[side][k].sole =
-                snw_sole_clearance(r, side, to->scratch) + snw_vec3_dot(snw_matrix_position(&root), p.up);
-        }
+        level_feet(&r->target, out, to);
+        read_legs(&p, k, &root, to);
     }
     for (int32_t side = 0; side < 2; side++)
         plan_slide(&p, side);
-    plan_hips(&p, plan_heights(&p), goals);
+    plan_hips(&p, plan_heights(&p), out->keys);
     for (int32_t k = 0; k < falls->count; k++) {
         snw_matrix root = target_root(r, clip, falls->times[k]), to_model = snw_inverse_of(&root);
         for (int32_t side = 0; side < 2; side++)
-            goals[k].ankles[side] =
+            out->keys[k].ankles[side] =
                 snw_matrix_point(&to_model, snw_vec3_add(p.legs[side][k].points[0], p.legs[side][k].offset));
     }
-    return goals;
+    return true;
 }
 
-void snw_reach_foot_goal(const snw_retargeter *r, const snw_foot_goal *goal, snw_pose *pose) {
+void snw_reach_foot_goal(const snw_retargeter *r, const snw_foot_goals *goals, int32_t key, snw_pose *pose) {
     const snw_humanoid *body = &r->target;
+    const snw_foot_goal *goal = &goals->keys[key];
+    level_feet(body, goals, pose);
     snw_move_joint(pose, body->joints[SNW_HIPS], snw_vec3_scale(body->up, goal->lift));
     for (int32_t side = 0; side < 2; side++) {
         const int32_t *leg = &body->joints[snw_role(side, SNW_UPPER_LEG)];
