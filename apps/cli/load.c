@@ -1,7 +1,12 @@
 // The flags and steps that every command which reads a file shares.
 #include "cli/cli.h"
 
+#include "characters/characters.h"
+#include "sinew/pack.h"
+
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const cli_option cli_load_options[] = {
     {"root", CLI_TEXT, "FOLDER", .help = "Open no file outside this folder"},
@@ -31,10 +36,29 @@ snw_load_desc cli_load_desc(cli_context *cli) {
     return desc;
 }
 
+// It goes through a pack so that the load flags mean what they do for any cooked model.
+static snw_model *load_mannequin(snw_load_desc desc, snw_error *error) {
+    snw_model *made = mannequin_create(error);
+    if (!made)
+        return NULL;
+    size_t size = snw_model_pack(made, NULL, 0);
+    void *bytes = malloc(size);
+    snw_model *model = NULL;
+    desc.name = "mannequin";
+    if (bytes)
+        model = snw_model_load_memory(bytes, snw_model_pack(made, bytes, size), &desc, error);
+    else
+        *error = (snw_error){SNW_ERROR_MEMORY, "out of memory"};
+    free(bytes);
+    snw_model_destroy(made);
+    return model;
+}
+
 snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_desc *desc) {
-    snw_load_desc flags = cli_load_desc(cli);
+    snw_load_desc flags = desc ? *desc : cli_load_desc(cli);
     snw_error error;
-    snw_model *model = snw_model_load(path, desc ? desc : &flags, &error);
+    bool built_in = strcmp(path, "mannequin") == 0 && access(path, F_OK) != 0;
+    snw_model *model = built_in ? load_mannequin(flags, &error) : snw_model_load(path, &flags, &error);
     cli_print_warnings(cli);
     if (!model)
         cli_fail_error(cli, &error);

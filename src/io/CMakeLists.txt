@@ -20,8 +20,3 @@ foreach(library jansson meshoptimizer)
   target_include_directories(sinew-io SYSTEM PRIVATE ${SINEW_${library}_INCLUDE})
   target_link_libraries(sinew-io PRIVATE ${SINEW_${library}_LIBRARY})
 endforeach()
-
-file(GLOB SINEW_PACK_SOURCES CONFIGURE_DEPENDS ../asset/pack*.c)
-if(SINEW_PACK_SOURCES)
-  target_compile_definitions(sinew-io PRIVATE SNW_HAS_PACK)
-endif()

@@ -31,7 +31,6 @@ static bool read_scene(snw_source *source, const scene_format *format) {
     return source->rig != NULL;
 }
 
-#ifdef SNW_HAS_PACK
 static bool read_pack(snw_source *source) {
     snw_import *file = &source->file;
     source->rig = snw_model_unpack(file->bytes, file->size, file->desc->allocator, file->error);
@@ -45,7 +44,6 @@ static bool read_pack(snw_source *source) {
                                "a pack keeps the axes and scale that it was cooked with; cook its source again");
     return true;
 }
-#endif
 
 static bool fail_unknown_format(snw_import *file) {
     static const char pointer[] = "version https://git-lfs";
@@ -60,10 +58,8 @@ static bool fail_unknown_format(snw_import *file) {
 
 static bool read_any(snw_source *source, const snw_model *rig) {
     snw_import *file = &source->file;
-#ifdef SNW_HAS_PACK
     if (snw_is_pack(file->bytes, file->size))
         return read_pack(source);
-#endif
     if (snw_is_utf16(file->bytes, file->size) && !snw_import_decode_text(file))
         return false;
     if (snw_is_xml(file->bytes, file->size))
