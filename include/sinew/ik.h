@@ -84,7 +84,7 @@ typedef struct snw_spring {
 
 /// The end of one bone of a spring, in world space.
 typedef struct snw_spring_state {
-    snw_vec3 position, velocity, animated;
+    snw_vec3 animated, offset, velocity;
     uint32_t started;
 } snw_spring_state;
 

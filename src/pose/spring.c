@@ -24,42 +24,47 @@ static spring_step plan_spring_step(const snw_spring *spring, float dt) {
     return step;
 }
 
-// Returns the velocity of the animated place.
+// Returns the velocity of the animated place. An offset, unlike a position, keeps its precision far from the origin.
 static snw_vec3 advance_particle(snw_spring_state *state, const spring_step *step, snw_vec3 animated) {
-    if (!state->started || !snw_is_usable_vector(state->position) || !snw_is_usable_vector(state->velocity))
-        *state = (snw_spring_state){.position = animated, .animated = animated, .started = 1};
-    snw_vec3 moved = snw_vec3_sub(animated, state->animated);
-    snw_vec3 offset = snw_vec3_sub(snw_vec3_sub(state->position, state->animated), step->sag);
+    if (!state->started || !snw_is_usable_vector(state->offset) || !snw_is_usable_vector(state->velocity))
+        *state = (snw_spring_state){.animated = animated, .started = 1};
+    snw_vec3 moved = snw_vec3_sub(animated, state->animated), offset = snw_vec3_sub(state->offset, step->sag);
     state->animated = animated;
-    if (step->dt < 1e-6f) {
-        state->position = snw_vec3_add(state->position, moved);
+    if (step->dt < 1e-6f)
         return state->velocity;
-    }
     snw_vec3 carried = snw_vec3_scale(moved, 1 / step->dt), rate = snw_vec3_sub(state->velocity, carried);
-    state->position =
-        snw_add_scaled(snw_add_scaled(snw_vec3_add(animated, step->sag), offset, step->offset_from_offset), rate,
-                       step->offset_from_rate);
+    state->offset =
+        snw_add_scaled(snw_add_scaled(step->sag, offset, step->offset_from_offset), rate, step->offset_from_rate);
     state->velocity =
         snw_add_scaled(snw_add_scaled(carried, offset, step->rate_from_offset), rate, step->rate_from_rate);
     return carried;
 }
 
-// Swings one bone toward its particle, and puts the particle back on the bone. `space` goes from the joint's parent to
-// the world, and is left going from the joint.
+// Puts the particle at the end of `bone`, and stops it from leaving along the bone or past the limit.
+static void hold_particle(snw_spring_state *state, snw_vec3 carried, snw_vec3 animated_bone, snw_vec3 bone,
+                          bool limited) {
+    snw_vec3 along = snw_vec3_normalize(bone), rate = snw_across(snw_vec3_sub(state->velocity, carried), along);
+    state->offset = snw_vec3_sub(bone, animated_bone);
+    snw_vec3 outward = snw_vec3_normalize(snw_across(state->offset, along));
+    if (limited && snw_vec3_dot(rate, outward) > 0)
+        rate = snw_across(rate, outward);
+    state->velocity = snw_vec3_add(carried, rate);
+}
+
+// Swings one bone toward its particle. `space` goes from the joint's parent to the world, and is left going from the
+// joint.
 static void swing_bone(snw_pose *pose, const snw_chain_link *link, const snw_spring *spring, const spring_step *step,
                        snw_matrix *space, snw_spring_state *state) {
     snw_matrix local = snw_matrix_from_transform(snw_pose_joint(pose, link->joint)), inward = snw_inverse_of(space);
-    snw_vec3 child = snw_pose_joint(pose, link[1].joint).translation;
+    snw_vec3 child = snw_pose_joint(pose, link[1].joint).translation, bone = snw_matrix_vector(&local, child);
     snw_vec3 carried = advance_particle(state, step, snw_matrix_point(space, snw_matrix_point(&local, child)));
-    snw_vec3 wanted = snw_vec3_sub(snw_matrix_point(&inward, state->position), snw_matrix_position(&local));
-    snw_turn_joint(pose, link->joint,
-                   snw_limit_turn(snw_quat_between(snw_matrix_vector(&local, child), wanted), spring->max_angle));
+    snw_quat wanted = snw_quat_between(bone, snw_vec3_add(bone, snw_matrix_vector(&inward, state->offset)));
+    snw_quat turn = snw_limit_turn(wanted, spring->max_angle);
+    hold_particle(state, carried, snw_matrix_vector(space, bone), snw_matrix_vector(space, snw_quat_rotate(turn, bone)),
+                  turn.w != wanted.w);
+    snw_turn_joint(pose, link->joint, turn);
     local = snw_matrix_from_transform(snw_pose_joint(pose, link->joint));
     *space = snw_matrix_mul(space, &local);
-    snw_vec3 held = snw_matrix_point(space, child), push = snw_direction(state->position, held);
-    float against = SNW_MIN(snw_vec3_dot(snw_vec3_sub(state->velocity, carried), push), 0);
-    state->velocity = snw_add_scaled(state->velocity, push, -against);
-    state->position = held;
 }
 
 snw_status snw_spring_update(snw_pose *pose, const snw_spring *spring, const snw_matrix *world, float dt,
