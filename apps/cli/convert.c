@@ -4,6 +4,7 @@
 #include "sinew/clip_edit.h"
 #include "sinew/export.h"
 #include "sinew/limits.h"
+#include "sinew/retarget.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -111,25 +112,85 @@ static int save(cli_context *cli, const snw_model *model, const char *path) {
 }
 
 // The output will be compressed again when it is loaded, so this load takes only a tenth of the default precision.
-static snw_model *load_finely(cli_context *cli) {
+static snw_model *load_finely(cli_context *cli, const char *path) {
     snw_load_desc desc = cli_load_desc(cli), survey = desc;
     if (desc.precision == 0) {
         survey.skip_clips = true;
         survey.report = NULL;
-        snw_model *rig = cli_load_model(cli, cli->operands[0], &survey);
+        snw_model *rig = cli_load_model(cli, path, &survey);
         if (!rig)
             return NULL;
         desc.precision = snw_skeleton_data(snw_model_data(rig)->skeleton)->extent / 1.8f * 1e-5f;
         snw_model_destroy(rig);
     }
-    return cli_load_model(cli, cli->operands[0], &desc);
+    return cli_load_model(cli, path, &desc);
+}
+
+// Tools give every export's one take the same name, so such a clip is named after its file.
+static snw_clip *bind_clip(cli_context *cli, const snw_model *rig, const snw_clip *clip, const char *path, bool alone) {
+    const char *base = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *dot = strrchr(base, '.');
+    char stem[256];
+    snprintf(stem, sizeof stem, "%.*s", (int)(dot ? (size_t)(dot - base) : strlen(base)), base);
+    snw_error error;
+    snw_retarget_desc desc = {.size = sizeof desc, .report = cli->report, .model = rig};
+    snw_clip *bound = snw_clip_retarget(clip, snw_model_data(rig)->skeleton, &desc, &error);
+    snw_clip *named =
+        bound ? snw_clip_edit(bound, SNW_DESC(snw_clip_edit_desc, .name = alone ? stem : NULL), &error) : NULL;
+    snw_clip_destroy(bound);
+    if (!named)
+        cli_fail(cli, "%s onto %s: %s", path, cli->operands[0], error.message);
+    return named;
+}
+
+// A new model with one more clip, or NULL.
+static snw_model *with_clip(cli_context *cli, const snw_model *model, const snw_clip *clip) {
+    snw_model_desc contents = *snw_model_data(model);
+    const snw_clip **clips = (const snw_clip **)calloc((size_t)contents.clip_count + 1, sizeof(const snw_clip *));
+    snw_error error = {SNW_ERROR_MEMORY, "out of memory"};
+    for (int32_t i = 0; clips && i <= contents.clip_count; i++)
+        clips[i] = i < contents.clip_count ? contents.clips[i] : clip;
+    contents.clips = clips;
+    contents.clip_count++;
+    snw_model *grown = clips ? snw_model_create(&contents, &error) : NULL;
+    free((void *)clips);
+    if (!grown)
+        cli_fail_error(cli, &error);
+    return grown;
+}
+
+// Replaces `model` with one that also has the file's clips, or with NULL.
+static snw_model *add_clip_file(cli_context *cli, snw_model *model, const char *path) {
+    snw_model *file = load_finely(cli, path);
+    int32_t count = 0;
+    for (int32_t i = 0; file && i < snw_model_data(file)->clip_count; i++)
+        count += snw_clip_data(snw_model_data(file)->clips[i])->track_count > 0;
+    if (count == 0) {
+        if (file)
+            cli_fail(cli, "%s: it has no clips", path);
+        snw_model_destroy(model);
+        model = NULL;
+    }
+    for (int32_t i = 0; model && i < snw_model_data(file)->clip_count; i++) {
+        const snw_clip *take = snw_model_data(file)->clips[i];
+        if (snw_clip_data(take)->track_count == 0)
+            continue;
+        snw_clip *clip = bind_clip(cli, model, take, path, count == 1);
+        snw_model *grown = clip ? with_clip(cli, model, clip) : NULL;
+        snw_clip_destroy(clip);
+        snw_model_destroy(model);
+        model = grown;
+    }
+    snw_model_destroy(file);
+    return model;
 }
 
 static int run(cli_context *cli) {
     const char *path = cli_text(cli, "output");
     if (!path || !(has_extension(path, ".glb") || has_extension(path, ".bvh") || has_extension(path, ".xml")))
         return cli_fail_usage(cli, "convert needs -o with a file that ends in .glb, .bvh or .xml");
-    snw_model *model = load_finely(cli);
+    snw_model *model = load_finely(cli, cli->operands[0]);
+    for (int i = 1; model && i < cli->operand_count; i++)
+        model = add_clip_file(cli, model, cli->operands[i]);
     int status = model ? save(cli, model, path) : CLI_BAD_INPUT;
     snw_model_destroy(model);
     return status;
@@ -146,10 +207,11 @@ static const cli_option options[] = {
 
 const cli_command cli_convert = {
     .name = "convert",
-    .operands = "FILE -o OUTPUT",
+    .operands = "FILE [CLIP_FILE...] -o OUTPUT",
     .summary = "Write a model as glTF, or a clip as BVH or XML",
+    .details = "The clips of each CLIP_FILE are retargeted to FILE's rig. A file's only clip takes the file's name.",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = SNW_MAX_CLIPS,
     .options = options,
     .loads = true,
     .run = run,
