@@ -145,12 +145,19 @@ static void mark_planted(const snw_humanoid *body, snw_footfalls *falls, int32_t
     }
 }
 
-// Turns over each run of `planted` keys that is shorter than `shortest`, unless the clip's end cuts it.
+// A run at an end of a loop may go on at the other, and one at an end of any other clip may have been cut short.
+static bool may_be_longer(const snw_footfalls *falls, const snw_foot_key *keys, int32_t start, int32_t end) {
+    if (start > 1 && end < falls->count)
+        return false;
+    return !falls->loops || keys[1].planted == keys[falls->count - 1].planted;
+}
+
+// Turns over each run of `planted` keys that is shorter than `shortest`.
 static void drop_short_runs(const snw_footfalls *falls, snw_foot_key *keys, bool planted, float shortest) {
     for (int32_t start = 1, end; start < falls->count; start = end) {
         for (end = start; end < falls->count && keys[end].planted == keys[start].planted;)
             end++;
-        if (keys[start].planted == planted && start > 1 && end < falls->count &&
+        if (keys[start].planted == planted && !may_be_longer(falls, keys, start, end) &&
             falls->times[end - 1] - falls->times[start - 1] < shortest)
             for (int32_t k = start; k < end; k++)
                 keys[k].planted = !planted;
@@ -229,7 +236,7 @@ static snw_clip *with_footfalls(const snw_clip *clip, const snw_footfalls *falls
         return (void)snw_fail_memory(error), NULL;
     list_contacts(falls, contacts, count);
     for (const snw_contact *c = contacts; c < contacts + count; c++)
-        if (c->start > 0 || (falls->loops && !falls->keys[c->foot][falls->count - 1].planted))
+        if (falls->loops ? c->start > 0 || !falls->keys[c->foot][falls->count - 1].planted : c->start > LONGEST_FLICKER)
             markers[marker_count++] = (snw_marker){c->foot == SNW_LEFT ? "left" : "right", c->start};
     return snw_clip_edit(clip, SNW_DESC(snw_clip_edit_desc, .markers = markers, .marker_count = marker_count), error);
 }

@@ -28,11 +28,11 @@ echo "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [$(node pelvis "0, 12, 0" "
       $(node spine "0, 4, 0" "2, 3, 10"), $(node head "0, 2, 0"), $(side l "" 3), $(side r - 10)]}" >stick.gltf
 echo "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [$(node box "0, 1, 0")]}" >box.gltf
 
-expect 0 'limbs: within 0\.' retarget mannequin --clip Walk --onto stick.gltf -o out.glb
-expect 0 'at most 0\...% of a leg more' retarget mannequin --clip Walk --onto stick.gltf --mirror
-expect 0 '"penetration_percent": ?0' retarget mannequin --clip Walk --onto stick.gltf --json
-expect 0 'calf_l' pose out.glb --clip Walk --time 0.2
-expect 0 'calf_l' pose mannequin --clip Walk --onto stick.gltf
+expect 0 'limbs: within 0\.' retarget mannequin --clip walk --onto stick.gltf -o out.glb
+expect 0 'at most 0\...% of a leg more' retarget mannequin --clip walk --onto stick.gltf --mirror
+expect 0 '"penetration_percent": ?0' retarget mannequin --clip walk --onto stick.gltf --json
+expect 0 'calf_l' pose out.glb --clip walk --time 0.2
+expect 0 'calf_l' pose mannequin --clip walk --onto stick.gltf
 expect 0 '^out.glb +mannequin ' retarget out.glb --onto mannequin --onto stick.gltf
 
 "$sinew" retarget mannequin --onto stick.gltf --print-map | sed 's/-> head$/->/' >edited.map
