@@ -32,6 +32,7 @@ endif()
 
 add_subdirectory(src)
 if(SINEW_IO)
+  include(cmake/draco.cmake)
   add_subdirectory(src/io)
 endif()
 if(SINEW_APPS AND SINEW_IO)

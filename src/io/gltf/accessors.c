@@ -74,6 +74,9 @@ static void apply_sparse(gltf_reader *reader, const gltf_value *sparse, const la
 
 static void *read_accessor(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats) {
     static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
+    void *decoded;
+    if (snw_gltf_read_draco(reader, reference, width, count, as_floats, &decoded))
+        return decoded;
     gltf_value accessor = snw_gltf_follow(reader, reference, &reader->accessors, true);
     layout format = read_layout(reader, &accessor, width, as_floats);
     int32_t length = snw_gltf_integer(reader, &accessor, "count", -1, 6 * SNW_MAX_VERTICES);

@@ -54,7 +54,10 @@ static void check_requirements(gltf_reader *reader) {
     gltf_value required = snw_gltf_array(reader, &reader->root, "extensionsRequired");
     for (int32_t i = 0; i < snw_gltf_length(&required); i++) {
         const char *name = json_string_value(snw_gltf_item(&required, i).json);
-        bool supported = !name;
+        bool is_draco = name && strcmp(name, "KHR_draco_mesh_compression") == 0, supported = !name || is_draco;
+        if (is_draco && !snw_gltf_has_draco)
+            snw_gltf_fail(reader, &required, SNW_ERROR_UNSUPPORTED,
+                          "this build has no Draco; install the library and build again, or export without %s", name);
         for (int32_t j = 0; j < SNW_COUNT_OF(known) && !supported; j++)
             supported = strncmp(name, known[j], strlen(known[j])) == 0;
         if (!supported)

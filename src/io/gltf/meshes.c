@@ -156,6 +156,8 @@ void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node) {
     add_channels(reader, node, &mesh, target_count);
     for (int32_t i = 0; i < snw_gltf_length(&primitives) && !reader->failed && !reader->import->arena->failed; i++) {
         gltf_value primitive = snw_gltf_item(&primitives, i);
+        snw_gltf_begin_draco(reader, &primitive);
         read_primitive(reader, node, &mesh, &primitive);
+        snw_gltf_end_draco(reader);
     }
 }

@@ -23,6 +23,13 @@ typedef struct gltf_node {
     int32_t first_channel, channel_count;
 } gltf_node;
 
+// The compressed primitive that is being read, if there is one.
+typedef struct gltf_draco {
+    struct snw_draco *mesh;
+    const json_t *primitive;
+    gltf_value extensions, extension;
+} gltf_draco;
+
 typedef struct gltf_reader {
     snw_import *import;
     snw_scene *scene;
@@ -32,6 +39,7 @@ typedef struct gltf_reader {
     gltf_node *node_states;
     int32_t *skin_starts;  // into the scene's binds, with one more at the end
     int32_t *scene_images; // two more than each image's index in the scene, or 0 until it is read
+    gltf_draco draco;
     bool failed;
 } gltf_reader;
 
@@ -69,6 +77,15 @@ const char *snw_gltf_uri_path(gltf_reader *reader, const char *uri);
 // `*count` is not negative the accessor must have that many elements; otherwise it is set.
 float *snw_gltf_read_floats(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count);
 uint32_t *snw_gltf_read_integers(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count);
+
+// Between these two calls, a compressed primitive's indices and attributes are read from its Draco data.
+extern const bool snw_gltf_has_draco;
+void snw_gltf_begin_draco(gltf_reader *reader, const gltf_value *primitive);
+void snw_gltf_end_draco(gltf_reader *reader);
+
+// Whether `reference` is one of those. If so, `*out` is what snw_gltf_read_floats or snw_gltf_read_integers gives.
+bool snw_gltf_read_draco(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats,
+                         void **out);
 
 void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node);
 void snw_gltf_read_material(gltf_reader *reader, const gltf_value *primitive, snw_scene_mesh *mesh);

@@ -1,0 +1,22 @@
+# Draco is used if it and a C++ compiler are present. A language must be enabled above every target that links it, so
+# a project that embeds sinew enables CXX itself to get Draco.
+option(SINEW_DRACO "Read glTF with Draco compression, if the library is present" ON)
+set(SINEW_HAS_DRACO OFF)
+if(SINEW_DRACO)
+  find_path(SINEW_draco_INCLUDE draco/compression/decode.h)
+  find_library(SINEW_draco_LIBRARY draco)
+endif()
+if(SINEW_DRACO AND SINEW_draco_INCLUDE AND SINEW_draco_LIBRARY)
+  if(SINEW_TOP_LEVEL)
+    include(CheckLanguage)
+    check_language(CXX)
+    if(CMAKE_CXX_COMPILER)
+      enable_language(CXX)
+      # C programs keep the C linker, whose sanitizers are the ones that they were compiled for.
+      set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
+    endif()
+  endif()
+  if(CMAKE_CXX_COMPILER_LOADED)
+    set(SINEW_HAS_DRACO ON)
+  endif()
+endif()
