@@ -127,6 +127,31 @@ static void a_polygon_may_use_only_vertices_that_exist(void **state) {
                    "mesh \"Card\" uses vertex 7, but there are 1");
 }
 
+#define POSED(id, x) "PoseNode: { Node: " #id "\n" ARRAY("Matrix", "1,0,0,0, 0,1,0,0, 0,0,1,0, " #x ",0,0,1") "}\n"
+
+static void a_cluster_without_matrices_takes_the_bind_pose(void **state) {
+    (void)state;
+    snw_model *model = load_text(
+        SCENE(NODE(1, "Skin", "") TRIANGLE NODE(3, "Bone", P("Lcl Translation", "5,0,0"))
+                  OBJECT("Deformer", 4, "", "Skin", "")
+                      OBJECT("Deformer", 5, "", "Cluster", ARRAY("Indexes", "0,1,2") ARRAY("Weights", "1,1,1"))
+                          OBJECT("Pose", 6, "", "BindPose", POSED(1, 1) POSED(3, 3)),
+              LINK(2, 1) LINK(4, 2) LINK(5, 4) LINK(3, 5)),
+        NULL);
+    assert_near(vertex_at(model, 0, 0), 3, 0, 0);
+    snw_model_destroy(model);
+}
+
+static void an_aimed_light_does_not_count_toward_the_size(void **state) {
+    (void)state;
+    snw_model *model = load_text(SCENE(NODE(1, "Card", "") TRIANGLE NODE(3, "Sky", P("Lcl Translation", "50,0,0"))
+                                           NODE(4, "Sky.Target", "") TAKE(LINE("0," T4, "50,60")),
+                                       LINK(2, 1) DRIVE(3, "Lcl Translation", "d|X")),
+                                 NULL);
+    assert_float_equal(snw_skeleton_data(snw_model_data(model)->skeleton)->extent, 1, 1e-6f);
+    snw_model_destroy(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_concave_polygon_is_covered_once),
@@ -134,6 +159,8 @@ int main(void) {
         cmocka_unit_test(each_material_gets_a_mesh),
         cmocka_unit_test(a_geometric_transform_moves_the_mesh_alone),
         cmocka_unit_test(weighted_vertices_follow_joints_and_the_rest_follow_the_node),
+        cmocka_unit_test(a_cluster_without_matrices_takes_the_bind_pose),
+        cmocka_unit_test(an_aimed_light_does_not_count_toward_the_size),
         cmocka_unit_test(a_channel_passes_through_its_in_betweens),
         cmocka_unit_test(a_polygon_may_use_only_vertices_that_exist),
     };

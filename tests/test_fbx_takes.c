@@ -115,8 +115,21 @@ static void faults_are_named(void **state) {
     assert_refused(SLIDER(LINE(T1 ",0", "1,2")), SNW_ERROR_DATA, "key 1 of a curve is earlier");
     assert_refused(SLIDER(LINE("0,1", "0,1") RULE("Post", "R", "-1")), SNW_ERROR_LIMIT, "repeats to more than");
     assert_refused(
-        SCENE(NODE(1, "Box", "") OBJECT("AnimationStack", 2, "Long", "", PROPERTIES(P("LocalStop", T4 "00000"))), ""),
-        SNW_ERROR_LIMIT, "take \"Long\" lasts 400000 seconds");
+        SCENE(NODE(1, "Box", "") OBJECT("AnimationStack", 2, "Long", "", PROPERTIES(P("LocalStop", T4 "000000"))), ""),
+        SNW_ERROR_LIMIT, "take \"Long\" lasts 4e+06 seconds");
+}
+
+static void a_very_long_take_keeps_its_keys(void **state) {
+    (void)state;
+    snw_model *model = load_text(
+        SCENE(NODE(1, "Box", "") OBJECT("AnimationStack", 10, "Long", "", PROPERTIES(P("LocalStop", T4 "00000")))
+                  OBJECT("AnimationLayer", 11, "Base", "", "") OBJECT("AnimationCurveNode", 12, "", "", "")
+                      OBJECT("AnimationCurve", 13, "", "", LINE("0," T1 "," T4 "00000", "0,1,3")),
+              DRIVE(1, "Lcl Translation", "d|X")),
+        "sampled only at its keys and every");
+    assert_position(model, "Box", 0.5f, 0.5f, 0, 0);
+    assert_position(model, "Box", 200000, 2, 0, 0);
+    snw_model_destroy(model);
 }
 
 int main(void) {
@@ -130,6 +143,7 @@ int main(void) {
         cmocka_unit_test(layers_blend_by_mode_and_weight),
         cmocka_unit_test(layers_accumulate_rotation_and_scale_either_way),
         cmocka_unit_test(version_6_takes_start_at_their_own_time),
+        cmocka_unit_test(a_very_long_take_keeps_its_keys),
         cmocka_unit_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,7 +9,7 @@
 #define SNW_MAX_VERTICES 50000000     ///< Vertices in a mesh.
 #define SNW_MAX_KEYS 4000000          ///< Keys in a track, and frames in a clip.
 #define SNW_MAX_SAMPLES 200000000     ///< Joints times frames in a clip.
-#define SNW_MAX_SECONDS 86400         ///< The length of a clip, a fade or a step.
+#define SNW_MAX_SECONDS 1000000       ///< The length of a clip, a fade or a step.
 #define SNW_MAX_MAGNITUDE 1e12f       ///< Any position, scale or weight.
 #define SNW_MAX_SPEED 10000           ///< A playback speed, either way.
 #define SNW_MAX_LAYERS 64             ///< Layers in a graph.

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_HALVINGS = 5 };
+enum { MOST_HALVINGS = 5, THINNED_FRAMES = 16384 };
 
 // What moves in a frame. Keys on every frame are samples of a motion, as in a capture: what their curve does between
 // them means nothing, and where an angle wraps it is wrong. So only frames that are purely authored get more keys.
@@ -43,7 +43,7 @@ static bool reserve(fbx_baker *baker, fbx_buffer *buffer, int32_t count, size_t 
 }
 
 static double frame_rate(const fbx_baker *baker) {
-    return baker->reader->document->frame_rate;
+    return baker->reader->document->frame_rate / baker->frame_step;
 }
 
 bool snw_fbx_begin_take(fbx_baker *baker, const fbx_take *take) {
@@ -52,11 +52,15 @@ bool snw_fbx_begin_take(fbx_baker *baker, const fbx_take *take) {
     if (!isfinite(take->start) || !(baker->duration <= SNW_MAX_SECONDS))
         return snw_fbx_fail_limit(baker->reader->file, take->record, "take \"%s\" lasts %g seconds; the limit is %d",
                                   take->name, take->stop - take->start, SNW_MAX_SECONDS);
+    // Only sparse keys can make a take this long, and every key is sampled whatever the step.
+    double frames = ceil(baker->duration * baker->reader->document->frame_rate) + 1;
+    baker->frame_step = frames > SNW_MAX_KEYS ? ceil(frames / THINNED_FRAMES) : 1;
+    if (baker->frame_step > 1)
+        snw_import_warn(baker->reader->file->import,
+                        "take \"%s\" has %.0f frames, so it is sampled only at its keys and every %.0f frames",
+                        take->name, frames, baker->frame_step);
     // The last frame is the take's end, even where that is not a whole frame after the one before.
     baker->frame_count = (int32_t)ceil(fmax(baker->duration - snap, 0) * frame_rate(baker)) + 1;
-    if (baker->frame_count > SNW_MAX_KEYS)
-        return snw_fbx_fail_limit(baker->reader->file, take->record, "take \"%s\" has %d frames; the limit is %d",
-                                  take->name, baker->frame_count, SNW_MAX_KEYS);
     return true;
 }
 
@@ -92,7 +96,7 @@ static bool add_instant(fbx_baker *baker, double time, bool jumps) {
 }
 
 static bool lasts_a_frame(const fbx_baker *baker, const fbx_key *from) {
-    return (from[1].time - from->time) * frame_rate(baker) <= 1.5;
+    return (from[1].time - from->time) * baker->reader->document->frame_rate <= 1.5;
 }
 
 static uint8_t mark_of_segment(const fbx_baker *baker, const fbx_curve *curve, const fbx_key *from) {

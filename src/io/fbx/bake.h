@@ -21,6 +21,7 @@ typedef struct fbx_baker {
     fbx_reader *reader;
     const fbx_take *take;
     double duration;
+    double frame_step; // the file's frames in one of the baker's
     int32_t frame_count;
     float length_tolerance;
     // The track in the making.

@@ -20,6 +20,7 @@ static const struct {
     [FBX_SHAPE] = {"Geometry", "Shape", NULL},
     [FBX_SKIN] = {"Deformer", "Skin", NULL},
     [FBX_CLUSTER] = {"Deformer", "Cluster", NULL},
+    [FBX_BIND_POSE] = {"Pose", "BindPose", NULL},
     [FBX_BLEND_SHAPE] = {"Deformer", "BlendShape", NULL},
     [FBX_BLEND_CHANNEL] = {"Deformer", "BlendShapeChannel", NULL},
     [FBX_MATERIAL] = {"Material", NULL, "FbxSurface"},

@@ -12,6 +12,7 @@ typedef enum fbx_kind {
     FBX_SHAPE,
     FBX_SKIN,
     FBX_CLUSTER,
+    FBX_BIND_POSE,
     FBX_BLEND_SHAPE,
     FBX_BLEND_CHANNEL,
     FBX_MATERIAL,

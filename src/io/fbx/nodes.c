@@ -59,6 +59,15 @@ static bool order_node(fbx_reader *reader, fbx_node *node, int32_t *ordered) {
     return true;
 }
 
+static void note_bind_pose(const fbx_document *document, const fbx_object *pose) {
+    for (const fbx_record *entry = pose->record->child; entry; entry = entry->next) {
+        const fbx_record *name = snw_fbx_is(entry, "PoseNode") ? snw_fbx_child(entry, "Node") : NULL;
+        const fbx_object *object = name ? snw_fbx_find_object(document, name, 0) : NULL;
+        if (object && object->node && !object->node->bind_pose)
+            object->node->bind_pose = entry;
+    }
+}
+
 bool snw_fbx_read_nodes(fbx_reader *reader) {
     fbx_document *document = reader->document;
     for (int32_t i = 0; i < document->object_count; i++)
@@ -78,6 +87,9 @@ bool snw_fbx_read_nodes(fbx_reader *reader) {
             object->node->index = index++;
         }
     }
+    for (int32_t i = 0; i < document->object_count; i++)
+        if (document->objects[i].kind == FBX_BIND_POSE)
+            note_bind_pose(document, &document->objects[i]);
     for (int32_t i = 0; i < reader->node_count; i++)
         if (!read_node(reader, &nodes[i]))
             return false;
@@ -125,6 +137,29 @@ static void place_node(fbx_reader *reader, const fbx_node *node) {
         out->is_viewpoint |= snw_fbx_subclass_is(reader->document, node->object, viewpoints[i]);
 }
 
+// 3ds Max writes a light that FBX has no class for as a plain node, which only its target, "NAME.Target", gives away.
+static bool mark_aimed_nodes(fbx_reader *reader) {
+    static const char suffix[] = ".Target";
+    snw_arena *arena = reader->file->arena;
+    snw_scene_node *nodes = reader->scene->nodes;
+    snw_name_table targets = {0};
+    for (int32_t i = 0; i < reader->node_count; i++) {
+        const char *dot = strrchr(nodes[i].name, '.');
+        if (!dot || strcmp(dot, suffix) != 0)
+            continue;
+        const char *aimed = snw_arena_text(arena, nodes[i].name, (size_t)(dot - nodes[i].name));
+        if (!aimed || !snw_name_table_add(&targets, arena, aimed, i))
+            return snw_fbx_fail_memory(reader->file);
+    }
+    for (int32_t i = 0; i < reader->node_count; i++) {
+        const fbx_node *node = reader->nodes[i];
+        int32_t target = snw_name_table_find(&targets, node->object->name);
+        if (target != SNW_NONE && !snw_fbx_subclass_is(reader->document, node->object, "LimbNode"))
+            nodes[node->index].is_viewpoint = nodes[target].is_viewpoint = true;
+    }
+    return true;
+}
+
 bool snw_fbx_place_nodes(fbx_reader *reader) {
     reader->scene->nodes = SNW_NEW(reader->file->arena, snw_scene_node, 2 * reader->node_count);
     if (!reader->scene->nodes)
@@ -140,5 +175,5 @@ bool snw_fbx_place_nodes(fbx_reader *reader) {
         if (node->is_undone && node->net_scale.is_ever_uneven && !add_helper(reader, node))
             return false;
     }
-    return true;
+    return mark_aimed_nodes(reader);
 }

@@ -66,6 +66,7 @@ typedef struct fbx_node {
     bool is_undone;                // some child does not inherit its whole matrix
     int32_t helper;                // the scene node that undoes an uneven scale for such children, or SNW_NONE
     fbx_property net_scale;        // its own scale times its scale source's net scale
+    const fbx_record *bind_pose;   // its entry in a bind pose, or NULL
     snw_name_table legacy_shapes;  // before version 7, from a shape's name to its target
 } fbx_node;
 

@@ -17,19 +17,40 @@ typedef struct skin_builder {
     int32_t width; // the most of any point
 } skin_builder;
 
-static bool read_bind(skin_builder *builder, const fbx_object *object, const fbx_node *joint) {
-    fbx_file *file = builder->reader->file;
+static bool read_matrix(fbx_file *file, const fbx_record *record, const char *name, const fbx_node *node,
+                        snw_matrix *out) {
     fbx_array numbers;
-    if (!snw_fbx_array(file, object->record, "Transform", &numbers))
+    if (!snw_fbx_array(file, record, name, &numbers))
         return false;
     if (numbers.count != 16)
-        return snw_fbx_fail(file, object->record, "the cluster of joint \"%s\" has no Transform of 16 numbers",
-                            joint->object->name);
-    // Unlike the SDK's property of that name, the stored matrix already goes from the mesh's node to the joint.
-    snw_matrix node_to_joint;
+        return snw_fbx_fail(file, record, "the bind pose of \"%s\" has no %s of 16 numbers", node->object->name, name);
     for (int32_t row = 0; row < 3; row++)
         for (int32_t column = 0; column < 4; column++)
-            node_to_joint.m[row][column] = (float)snw_fbx_at(&numbers, 4 * column + row);
+            out->m[row][column] = (float)snw_fbx_at(&numbers, 4 * column + row);
+    return true;
+}
+
+static bool read_node_to_joint(skin_builder *builder, const fbx_object *object, const fbx_node *joint,
+                               snw_matrix *out) {
+    fbx_file *file = builder->reader->file;
+    // Unlike the SDK's property of that name, the stored matrix already goes from the mesh's node to the joint.
+    if (snw_fbx_child(object->record, "Transform"))
+        return read_matrix(file, object->record, "Transform", joint, out);
+    const fbx_node *node = builder->mesh->node;
+    snw_matrix node_to_world, world_to_joint;
+    if (!read_matrix(file, node->bind_pose, "Matrix", node, &node_to_world) ||
+        !read_matrix(file, joint->bind_pose, "Matrix", joint, &world_to_joint))
+        return false;
+    snw_matrix_invert(&world_to_joint, &world_to_joint);
+    *out = snw_matrix_mul(&world_to_joint, &node_to_world);
+    return true;
+}
+
+static bool read_bind(skin_builder *builder, const fbx_object *object, const fbx_node *joint) {
+    fbx_file *file = builder->reader->file;
+    snw_matrix node_to_joint;
+    if (!read_node_to_joint(builder, object, joint, &node_to_joint))
+        return false;
     snw_scene_bind *bind = SNW_PUSH(file->arena, snw_scene_bind, builder->binds, builder->bind_count);
     if (!bind)
         return snw_fbx_fail_memory(file);
@@ -76,7 +97,8 @@ static bool read_cluster(skin_builder *builder, const fbx_object *object) {
     if (entries.points.count != entries.weights.count)
         return snw_fbx_fail(file, object->record, "a cluster of mesh \"%s\" has %d vertices, but %d weights", name,
                             entries.points.count, entries.weights.count);
-    if (!joint || !snw_fbx_child(object->record, "Transform")) {
+    bool is_posed = joint && joint->node->bind_pose && builder->mesh->node->bind_pose;
+    if (!joint || !(is_posed || snw_fbx_child(object->record, "Transform"))) {
         if (entries.points.count)
             snw_fbx_unsupported(builder->reader->document, "skin clusters without a joint or a bind matrix", name,
                                 "their weights are dropped");
