@@ -60,8 +60,16 @@ snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_des
     bool built_in = strcmp(path, "mannequin") == 0 && access(path, F_OK) != 0;
     snw_model *model = built_in ? load_mannequin(flags, &error) : snw_model_load(path, &flags, &error);
     cli_print_warnings(cli);
-    if (!model)
+    if (!model) {
         cli_fail_error(cli, &error);
+        return NULL;
+    }
+    // The library cannot tell an explicit y-up from the default, which accepts a pack as it is.
+    if (cli_has(cli, "axes") && snw_skeleton_data(snw_model_data(model)->skeleton)->axes != flags.axes) {
+        cli_fail(cli, "%s: a pack keeps the axes that it was cooked with; cook its source again", path);
+        snw_model_destroy(model);
+        return NULL;
+    }
     return model;
 }
 

@@ -64,7 +64,7 @@ SNW_API snw_skeleton *snw_skeleton_retain(const snw_skeleton *skeleton);
 /// The skeleton's contents with every default filled in, valid while it lives.
 SNW_API const snw_skeleton_desc *snw_skeleton_data(const snw_skeleton *skeleton);
 
-/// The joint of that name, or SNW_NONE. Of several, it is the first that has a bind, else the first. A name that no
+/// The joint of that name, or SNW_NONE. Of several, it is the one with the lowest bind, else the first. A name that no
 /// joint has in full also matches without namespaces, so "Hips" and "mixamorig:Hips" find each other.
 SNW_API int32_t snw_skeleton_find_joint(const snw_skeleton *skeleton, const char *name);
 

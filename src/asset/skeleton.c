@@ -120,18 +120,11 @@ static bool copy_binds_and_channels(snw_skeleton *skeleton) {
 static bool index_names(snw_skeleton *skeleton) {
     const snw_skeleton_desc *data = &skeleton->data;
     snw_arena *arena = &skeleton->arena;
-    bool *bound = SNW_NEW(arena, bool, data->joint_count);
-    if (!bound)
-        return false;
-    for (int32_t b = 0; b < data->bind_count; b++)
-        bound[data->binds[b].joint] = true;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int32_t j = 0; j < data->joint_count; j++) {
-            if (bound[j] != (pass == 0))
-                continue;
-            snw_name_table_add(&skeleton->joint_names, arena, data->joints[j].name, j);
-            snw_name_table_add(&skeleton->bare_joint_names, arena, snw_without_namespace(data->joints[j].name), j);
-        }
+    // The first joint to be added keeps a name. Importers put a skin's binds before those of rigid meshes.
+    for (int32_t i = 0; i < data->bind_count + data->joint_count; i++) {
+        int32_t j = i < data->bind_count ? data->binds[i].joint : i - data->bind_count;
+        snw_name_table_add(&skeleton->joint_names, arena, data->joints[j].name, j);
+        snw_name_table_add(&skeleton->bare_joint_names, arena, snw_without_namespace(data->joints[j].name), j);
     }
     for (int32_t c = 0; c < data->channel_count; c++) {
         snw_name_table_add(&skeleton->channel_names, arena, data->channels[c].name, c);

@@ -121,3 +121,10 @@ bool snw_sample_clip(snw_arena *arena, const snw_clip *clip, bool only_frames, s
     snw_pose_destroy(pose);
     return true;
 }
+
+bool snw_samples_move_channels(const snw_samples *samples, const snw_skeleton_desc *skeleton) {
+    for (int64_t i = 0; i < (int64_t)skeleton->channel_count * samples->count; i++)
+        if (samples->channels[i] != skeleton->channels[i / samples->count].rest)
+            return true;
+    return false;
+}

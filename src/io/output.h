@@ -47,4 +47,7 @@ typedef struct snw_samples {
 // Samples at the clip's key times, or only at its frames. Failure is left in the arena.
 bool snw_sample_clip(snw_arena *arena, const snw_clip *clip, bool only_frames, snw_samples *out);
 
+// Whether any channel ever leaves its rest.
+bool snw_samples_move_channels(const snw_samples *samples, const snw_skeleton_desc *skeleton);
+
 #endif

@@ -38,6 +38,13 @@ done
 expect 0 end convert lift.xml --trim 0.5:1 --name half -o half.glb
 expect 0 '"name": "half", "duration": 0.5,' info half.glb --json
 expect 0 'animation: clip "lift" pops .* "Arm" jumps by 90 degrees' check lift.xml
+expect 0 end convert rig.gltf half.glb out.bvh -o both.glb
+expect 0 "$lifted" pose both.glb --clip out --time 1
+expect 0 "$lifted" pose both.glb --clip half --time 0.5
+expect 1 'rig.gltf: it has no clips' convert lift.xml rig.gltf -o both.glb
+expect 0 'BVH holds no morph weights' convert mannequin --clip wave -o wave.bvh
+expect 0 'BVH holds no events' convert mannequin --clip walk -o walk.bvh
+expect 1 'cooked with' info mannequin --scale 2
 
 expect 2 'did you mean "--clip"' pose rig.gltf --clp 0
 expect 1 'did you mean "lift"' pose lift.xml --clip lfit

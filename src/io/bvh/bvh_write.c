@@ -95,6 +95,11 @@ snw_status snw_clip_save_bvh(const snw_clip *clip, const char *path, const snw_e
     if (snw_sample_clip(&arena, clip, true, &writer.samples)) {
         if (is_scaled(&writer))
             snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no scale, so scaled joints will differ", path);
+        if (snw_samples_move_channels(&writer.samples, writer.skeleton))
+            snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no morph weights", path);
+        const snw_clip_info *info = snw_clip_data(clip);
+        if (info->event_count || info->marker_count || info->loop_start > 0)
+            snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no events, markers or intro", path);
         write_hierarchy(&writer);
         write_motion(&writer, snw_clip_data(clip)->duration);
     }

@@ -100,13 +100,13 @@ snw_status snw_clip_save_xml(const snw_clip *clip, const char *path, const snw_e
     if (!SNW_READ_DESC(snw_export_desc, &own, desc, error))
         return SNW_ERROR_ARGUMENT;
     const snw_clip_info *info = snw_clip_data(clip);
-    if (snw_skeleton_data(info->skeleton)->channel_count)
-        snw_report_format(own.report, SNW_WARNING, "%s: an XML clip holds no morph weights", path);
     snw_arena arena = snw_arena_make(own.allocator);
     snw_output out = {.arena = &arena};
     snw_samples samples;
     snw_keyframe *keyframes =
         snw_sample_clip(&arena, clip, false, &samples) ? make_keyframes(&arena, info, &samples) : NULL;
+    if (keyframes && snw_samples_move_channels(&samples, snw_skeleton_data(info->skeleton)))
+        snw_report_format(own.report, SNW_WARNING, "%s: an XML clip holds no morph weights", path);
     if (keyframes)
         write_clip(&out, &(snw_keyframes){info->name, own.rig, keyframes, samples.count, info->events,
                                           info->event_count, info->markers, info->marker_count});
