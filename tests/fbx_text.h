@@ -32,17 +32,17 @@
 #define USER "1032"
 #define USER_WEIGHTED "50332680"
 
-#define KEYS(times, values, flags, data)                                                        \
-    ARRAY("KeyTime", times)                                                                     \
-    ARRAY("KeyValueFloat", values) ARRAY("KeyAttrFlags", flags) ARRAY("KeyAttrDataFloat", data) \
-        ARRAY("KeyAttrRefCount", "99")
+#define KEYS(times, values, flags, data) \
+    ARRAY("KeyTime", times)              \
+    ARRAY("KeyValueFloat", values)       \
+    ARRAY("KeyAttrFlags", flags) ARRAY("KeyAttrDataFloat", data) ARRAY("KeyAttrRefCount", "99")
 #define LINE(times, values) KEYS(times, values, LINEAR, "0,0,0,0")
 
 // A four-second take whose base layer is object 11, and in which curve 13 drives curve node 12.
-#define TAKE(keys)                                                                            \
-    OBJECT("AnimationStack", 10, "Take", "", PROPERTIES(P("LocalStop", T4)))                  \
-    OBJECT("AnimationLayer", 11, "Base", "", "") OBJECT("AnimationCurveNode", 12, "", "", "") \
-        OBJECT("AnimationCurve", 13, "", "", keys)
+#define TAKE(keys)                                                           \
+    OBJECT("AnimationStack", 10, "Take", "", PROPERTIES(P("LocalStop", T4))) \
+    OBJECT("AnimationLayer", 11, "Base", "", "")                             \
+    OBJECT("AnimationCurveNode", 12, "", "", "") OBJECT("AnimationCurve", 13, "", "", keys)
 #define DRIVE(object, property, component) \
     LINK(11, 10) LINK(12, 11) LINK_TO(12, object, property) LINK_TO(13, 12, component)
 
