@@ -2,7 +2,7 @@
 #ifndef CHARACTERS_H
 #define CHARACTERS_H
 
-#include "sinew/model.h"
+#include "sinew/world.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,6 +18,12 @@ extern "C" {
 //
 // The model is the same on every CPU. The caller destroys it.
 snw_model *mannequin_create(snw_error *error);
+
+// The mannequin on a layered graph, with the parameters "speed" (metres a second), "sway" and the trigger "wave".
+snw_graph *mannequin_graph_create(const snw_model *mannequin, snw_error *error);
+
+// Gives a crowd on that graph a spread of speeds in frame 1, and has each of them wave now and then.
+void mannequin_direct(snw_world *world, const snw_instance *instances, int32_t count, int32_t frame);
 
 #ifdef __cplusplus
 }

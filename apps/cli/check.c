@@ -15,6 +15,21 @@ static int check_model(cli_context *cli, snw_report *findings) {
     return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
 }
 
+// A graph's faults are its findings, so they are not an error of the command.
+static int check_graph(cli_context *cli, snw_report *findings) {
+    snw_load_desc desc = cli_load_desc(cli);
+    desc.report = findings;
+    snw_error error;
+    snw_graph *graph = snw_graph_load(cli->operands[0], &desc, &error);
+    bool is_reported = graph != NULL;
+    for (int32_t i = 0; i < snw_report_count(findings); i++)
+        is_reported |= snw_report_severity(findings, i) == SNW_FAULT;
+    if (!is_reported)
+        snw_report_add(findings, SNW_FAULT, error.message);
+    snw_graph_destroy(graph);
+    return CLI_OK;
+}
+
 static int print_findings(const snw_report *findings) {
     static const char *const labels[] = {"note", "warning", "fault"};
     int counts[3] = {0};
@@ -30,7 +45,9 @@ static int print_findings(const snw_report *findings) {
 
 static int run(cli_context *cli) {
     snw_report *findings = snw_report_create(NULL, NULL);
-    int status = findings ? check_model(cli, findings) : cli_fail(cli, "out of memory");
+    snw_load_desc desc = cli_load_desc(cli);
+    bool is_graph = snw_is_graph_file(cli->operands[0], &desc);
+    int status = findings ? (is_graph ? check_graph : check_model)(cli, findings) : cli_fail(cli, "out of memory");
     if (status == CLI_OK)
         status = print_findings(findings);
     snw_report_destroy(findings);
@@ -40,7 +57,7 @@ static int run(cli_context *cli) {
 const cli_command cli_check = {
     .name = "check",
     .operands = "FILE",
-    .summary = "Find faults in skinning, names and loops",
+    .summary = "Find faults in a graph, or in a model's skinning, names and loops",
     .details = "The exit status is 1 if there is a fault. Warnings alone leave it 0.",
     .least_operands = 1,
     .most_operands = 1,

@@ -106,6 +106,9 @@ snw_load_desc cli_load_desc(cli_context *cli);
 // Loads a model and prints its warnings, or prints why not and returns NULL. `desc` may be NULL for cli_load_desc's.
 snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_desc *desc);
 
+// Loads a graph, a model or the mannequin, and prints every warning and fault. NULL is the mannequin on its own graph.
+snw_graph *cli_load_graph(cli_context *cli, const char *path, const snw_load_desc *desc);
+
 // The index of the clip that a number or else a name means. If there is none, this says so and returns SNW_NONE.
 int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted);
 

@@ -1,7 +1,7 @@
 /// New clips from old ones. Each call leaves its source as it is, and returns a clip for the caller to destroy.
 ///
 /// A call that changes motion compresses it again, so errors add up. Load the source at a finer precision than you
-/// need: the result then takes what is left of its skeleton's default precision.
+/// need: the result then takes what is left of its skeleton's default precision, up to seven times the source's.
 #ifndef SINEW_CLIP_EDIT_H
 #define SINEW_CLIP_EDIT_H
 

@@ -2,7 +2,7 @@
 #ifndef SINEW_IO_H
 #define SINEW_IO_H
 
-#include "sinew/model.h"
+#include "sinew/graph.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,14 +33,29 @@ typedef struct snw_load_desc {
     float scale;     ///< Multiplies lengths: 100 gives centimetres, and 0.01 makes metres of a BVH in centimetres.
     snw_axes axes;
     bool skip_clips;
-    const char *rig;     ///< The model file that an XML clip is for, in place of the one that it names.
-    bool keep_weights;   ///< Leaves skin weights as the file has them. Otherwise they are repaired, with a warning.
-    size_t memory_limit; ///< On the bytes that reading may take. By default see SNW_LOAD_MEMORY.
+    const char *rig;         ///< The model file that an XML clip is for, in place of the one that it names.
+    bool keep_weights;       ///< Leaves skin weights as the file has them. Otherwise they are repaired, with a warning.
+    size_t memory_limit;     ///< On the bytes that reading may take. By default see SNW_LOAD_MEMORY.
+    const snw_blend_op *ops; ///< The blend operations that a graph may name.
+    int32_t op_count;
 } snw_load_desc;
 
 /// Loads a glTF, FBX, BVH, XML clip or pack, told apart by content. `desc` may be NULL.
 SNW_API snw_model *snw_model_load(const char *path, const snw_load_desc *desc, snw_error *error);
 SNW_API snw_model *snw_model_load_memory(const void *bytes, size_t size, const snw_load_desc *desc, snw_error *error);
+
+/// Loads a graph's JSON with the files that it names, or a pack. Any other model file gives snw_graph_from_model's
+/// graph. The error holds the first fault, and the report all of them.
+SNW_API snw_graph *snw_graph_load(const char *path, const snw_load_desc *desc, snw_error *error);
+SNW_API snw_graph *snw_graph_load_memory(const void *bytes, size_t size, const snw_load_desc *desc, snw_error *error);
+
+/// Whether a file can be read, and is a graph's JSON or pack and not a bare model.
+SNW_API bool snw_is_graph_file(const char *path, const snw_load_desc *desc);
+
+/// Reads UTF-8, UTF-16 or Windows-1252 text with any line ending, as terminated UTF-8 whose lines end in '\n'. Give it
+/// back to snw_text_destroy with the descriptor's allocator.
+SNW_API char *snw_text_load(const char *path, const snw_load_desc *desc, snw_error *error);
+SNW_API void snw_text_destroy(char *text, const snw_allocator *allocator);
 
 /// Writes a file under a temporary name and renames it, so that a failure leaves what was there.
 SNW_API snw_status snw_file_write(const char *path, const void *bytes, size_t size, snw_error *error);

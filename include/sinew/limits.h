@@ -9,8 +9,9 @@
 #define SNW_MAX_VERTICES 50000000     ///< Vertices in a mesh.
 #define SNW_MAX_KEYS 4000000          ///< Keys in a track, and frames in a clip.
 #define SNW_MAX_SAMPLES 200000000     ///< Joints times frames in a clip.
-#define SNW_MAX_SECONDS 1000000       ///< The length of a clip, a fade or a step.
+#define SNW_MAX_SECONDS 1000000       ///< The length of a clip.
 #define SNW_MAX_MAGNITUDE 1e12f       ///< Any position, scale or weight.
+#define SNW_MAX_STEP_SECONDS 86400    ///< The length of an update, a fade or a seek.
 #define SNW_MAX_SPEED 10000           ///< A playback speed, either way.
 #define SNW_MAX_LAYERS 64             ///< Layers in a graph.
 #define SNW_MAX_STATES 32767          ///< States in a graph. Its nodes, parameters and transitions likewise.
@@ -20,6 +21,8 @@
 #define SNW_MAX_CLIP_EVENTS 16384     ///< Events in one clip, and markers likewise.
 #define SNW_MAX_ADDITIVE_WEIGHT 100   ///< The weight of an added pose, either way.
 #define SNW_MAX_INSTANCE_BYTES 262144 ///< One instance's state. Each nested state machine multiplies it by five.
+#define SNW_MAX_GRAPHS 1024           ///< Graphs in a world.
+#define SNW_MAX_WORKERS 256           ///< Workers of a world, and threads of a pool.
 #define SNW_MAX_INSTANCES 16000000    ///< Instances in a world.
 
 #define SNW_MAX_FILE_BYTES 2000000000 ///< One file that is read or written.

@@ -11,6 +11,9 @@ extern "C" {
 /// Whether the bytes begin like a pack.
 SNW_API bool snw_is_pack(const void *bytes, size_t size);
 
+/// Whether the bytes are a pack that holds a graph, and not a bare model.
+SNW_API bool snw_pack_has_graph(const void *bytes, size_t size);
+
 /// Writes a model as a pack, the same bytes on every run and CPU, and returns its size. If that is more than
 /// `capacity`, the contents of `out` mean nothing: call it with no room first, to learn the size.
 SNW_API size_t snw_model_pack(const snw_model *model, void *out, size_t capacity);

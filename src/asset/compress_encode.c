@@ -72,7 +72,7 @@ static void gather_rotations(const snw_compressor *c, int32_t joint, int lane, f
             snw_quat middle =
                 snw_quat_normalize((snw_quat){q.x + previous.x, q.y + previous.y, q.z + previous.z, q.w + previous.w});
             snw_quat straight = from_parameters(snw_vec3_lerp(lane_value(b, f - 1, lane), p, 0.5f));
-            b->needs_arc = quat_distance(middle, straight) > SNW_MIN(tolerance * 4, (float)SNW_HALF_DEGREE / 4);
+            b->needs_arc = quat_distance(middle, straight) > SNW_MIN(tolerance * 8, (float)SNW_HALF_DEGREE / 4);
         }
         previous = q;
     }

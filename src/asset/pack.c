@@ -168,6 +168,19 @@ bool snw_is_pack(const void *bytes, size_t size) {
     return size >= 4 && memcmp(bytes, PACK_TAG, 4) == 0;
 }
 
+bool snw_pack_has_graph(const void *bytes, size_t size) {
+    snw_stream pack = snw_stream_reader(bytes, size, NULL);
+    snw_stream_begin_envelope(&pack);
+    while (snw_is_pack(bytes, size) && !pack.failed) {
+        section_header header;
+        SNW_STREAM(&pack, header);
+        if (memcmp(header.tag, SNW_GRAPH_SECTION, 4) == 0)
+            return true;
+        pack.position += (size_t)SNW_MIN(header.size, size);
+    }
+    return false;
+}
+
 typedef struct unpacker {
     snw_arena *arena;
     snw_skeleton *skeleton;

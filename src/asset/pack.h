@@ -5,6 +5,8 @@
 #include "core/stream.h"
 #include "sinew/pack.h"
 
+#define SNW_GRAPH_SECTION "GRPH"
+
 // Starts a pack with a model's sections. More may follow before snw_pack_finish.
 void snw_pack_start(snw_stream *stream, const snw_model *model);
 size_t snw_pack_finish(snw_stream *stream);

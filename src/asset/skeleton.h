@@ -19,6 +19,7 @@ struct snw_skeleton {
     // Slots are in order of reach, so parents come first, a level of detail is a prefix, and the joints of a group need
     // about the same precision. Joints that no bind depends on come last.
     int32_t group_count;
+    int32_t root_groups; // those up to the last root that a bind depends on
     uint16_t *joint_slots;
     int16_t *slot_joints;
     snw_pose rest;
@@ -44,6 +45,11 @@ snw_skeleton *snw_skeleton_create_ordered(const snw_skeleton_desc *desc, const i
 
 // Orders the slots, and fills in the rest pose, the reaches and the plans.
 bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *slot_joints, snw_error *error);
+
+// Plans the hierarchy for poses whose groups from `group_count` on are those of `still`. A bind down there then costs
+// one product, not two. The plan may take more groups than that.
+bool snw_make_plan(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, snw_arena *arena,
+                   snw_plan *plan);
 
 // The length of a matrix's longest axis.
 float snw_matrix_largest_scale(const snw_matrix *matrix);

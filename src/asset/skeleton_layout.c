@@ -73,6 +73,7 @@ static bool order_slots(snw_skeleton *skeleton, const ranked_joint *ranks, const
 // Working arrays, by joint, for one plan.
 typedef struct planner {
     const snw_skeleton *skeleton;
+    const snw_group *still;
     int32_t *uses;       // steps still to come that read the joint's matrix
     uint16_t *registers; // where it is; 0 until it has been chained
     uint16_t *free_list; // registers whose joints are finished with
@@ -82,7 +83,7 @@ typedef struct planner {
     int32_t free_count;
 } planner;
 
-// A bind of a joint that this level leaves at rest follows that joint's anchor.
+// A bind of a joint that this plan leaves still follows that joint's anchor.
 static void anchor_binds(planner *p, const snw_plan *plan, int16_t *bind_joints, snw_matrix *inverse_binds) {
     const snw_skeleton_desc *data = &p->skeleton->data;
     for (int32_t j = 0; j < data->joint_count; j++) {
@@ -91,7 +92,7 @@ static void anchor_binds(planner *p, const snw_plan *plan, int16_t *bind_joints,
             p->skeleton->joint_slots[j] < plan->group_count * SNW_LANES || parent < 0 ? j : p->anchors[parent];
         p->from_anchor[j] = snw_matrix_identity();
         if (p->anchors[j] != j) {
-            snw_matrix local = snw_matrix_from_transform(data->joints[j].rest);
+            snw_matrix local = snw_matrix_from_transform(snw_slot_transform(p->still, p->skeleton->joint_slots[j]));
             p->from_anchor[j] = snw_matrix_mul(&p->from_anchor[parent], &local);
         }
     }
@@ -138,61 +139,70 @@ static void plan_steps(planner *p, snw_plan *plan, snw_chain_step *steps) {
     }
 }
 
-// `uses` picks the joints, or is NULL for all.
-static bool plan_links(snw_skeleton *skeleton, const int32_t *uses, snw_plan *plan) {
-    snw_link *links = SNW_NEW(&skeleton->arena, snw_link, skeleton->data.joint_count);
+// `uses` picks the joints, or is NULL for all. A joint that has no partner is paired with itself.
+static bool plan_links(const snw_skeleton *skeleton, const int32_t *uses, snw_arena *arena, snw_plan *plan) {
+    snw_link *links = SNW_NEW(arena, snw_link, 2 * skeleton->data.joint_count);
+    int32_t count = 0;
     for (int32_t slot = 0; links && slot < skeleton->data.joint_count; slot++) {
         int16_t j = skeleton->slot_joints[slot];
-        if (!uses || uses[j])
-            links[plan->link_count++] = (snw_link){j, (int16_t)skeleton->data.joints[j].parent};
+        snw_link link = {j, (int16_t)skeleton->data.joints[j].parent};
+        if (uses && !uses[j])
+            continue;
+        count += count % 2 && links[count].joint == link.parent;
+        links[count] = links[count | 1] = link;
+        count++;
     }
     plan->links = links;
+    plan->link_count = count + count % 2;
     plan->slot_joints = skeleton->slot_joints;
     return links != NULL;
 }
 
-static bool make_plan(snw_skeleton *skeleton, int32_t group_count, snw_arena *temporary, snw_plan *plan) {
+bool snw_make_plan(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, snw_arena *arena,
+                   snw_plan *plan) {
     int32_t joints = skeleton->data.joint_count, binds = skeleton->data.bind_count;
+    snw_arena temporary = snw_arena_make(&arena->allocator);
     planner p = {.skeleton = skeleton,
-                 .uses = SNW_NEW(temporary, int32_t, joints),
-                 .registers = SNW_NEW(temporary, uint16_t, joints),
-                 .free_list = SNW_NEW(temporary, uint16_t, joints),
-                 .path = SNW_NEW(temporary, int32_t, joints),
-                 .anchors = SNW_NEW(temporary, int32_t, joints),
-                 .from_anchor = SNW_NEW(temporary, snw_matrix, joints)};
-    int16_t *bind_joints = SNW_NEW(&skeleton->arena, int16_t, binds);
-    snw_matrix *inverse_binds = SNW_NEW(&skeleton->arena, snw_matrix, binds);
-    snw_chain_step *steps = SNW_NEW(&skeleton->arena, snw_chain_step, joints + binds);
-    if (temporary->failed || skeleton->arena.failed)
-        return false;
+                 .still = still,
+                 .uses = SNW_NEW(&temporary, int32_t, joints),
+                 .registers = SNW_NEW(&temporary, uint16_t, joints),
+                 .free_list = SNW_NEW(&temporary, uint16_t, joints),
+                 .path = SNW_NEW(&temporary, int32_t, joints),
+                 .anchors = SNW_NEW(&temporary, int32_t, joints),
+                 .from_anchor = SNW_NEW(&temporary, snw_matrix, joints)};
+    int16_t *bind_joints = SNW_NEW(arena, int16_t, binds);
+    snw_matrix *inverse_binds = SNW_NEW(arena, snw_matrix, binds);
+    snw_chain_step *steps = SNW_NEW(arena, snw_chain_step, joints + binds);
     *plan = (snw_plan){.steps = steps,
                        .bind_joints = bind_joints,
                        .inverse_binds = inverse_binds,
                        .bind_count = binds,
-                       .group_count = group_count};
-    anchor_binds(&p, plan, bind_joints, inverse_binds);
-    if (!plan_links(skeleton, p.uses, plan))
-        return false;
-    plan_steps(&p, plan, steps);
-    return true;
+                       .group_count = SNW_MAX(group_count, skeleton->root_groups)};
+    arena->failed |= temporary.failed;
+    if (!arena->failed) {
+        anchor_binds(&p, plan, bind_joints, inverse_binds);
+        plan_links(skeleton, p.uses, arena, plan);
+        plan_steps(&p, plan, steps);
+    }
+    snw_arena_free(&temporary);
+    return !arena->failed;
 }
 
-static bool make_plans(snw_skeleton *skeleton, const ranked_joint *ranks, snw_arena *temporary) {
+static bool make_plans(snw_skeleton *skeleton, const ranked_joint *ranks) {
     const snw_skeleton_desc *data = &skeleton->data;
+    for (int32_t j = 0; j < data->joint_count; j++)
+        if (data->joints[j].parent == SNW_NONE && ranks[j].rank >= 0)
+            skeleton->root_groups = SNW_MAX(skeleton->root_groups, skeleton->joint_slots[j] / SNW_LANES + 1);
     for (int level = 0; level < SNW_DETAIL_LEVELS; level++) {
         int32_t groups = 1;
-        for (int32_t j = 0; j < data->joint_count; j++) {
-            bool is_root = data->joints[j].parent == SNW_NONE;
-            if (ranks[j].rank >= (is_root ? 0 : least_reach[level] * data->extent))
+        for (int32_t j = 0; j < data->joint_count; j++)
+            if (ranks[j].rank >= least_reach[level] * data->extent)
                 groups = SNW_MAX(groups, skeleton->joint_slots[j] / SNW_LANES + 1);
-        }
-        if (level > 0 && groups == skeleton->plans[level - 1].group_count)
-            skeleton->plans[level] = skeleton->plans[level - 1];
-        else if (!make_plan(skeleton, groups, temporary, &skeleton->plans[level]))
+        if (!snw_make_plan(skeleton, groups, skeleton->rest.groups, &skeleton->arena, &skeleton->plans[level]))
             return false;
     }
     skeleton->all_joints.group_count = skeleton->group_count;
-    return plan_links(skeleton, NULL, &skeleton->all_joints);
+    return plan_links(skeleton, NULL, &skeleton->arena, &skeleton->all_joints);
 }
 
 static bool allocate_layout(snw_skeleton *skeleton) {
@@ -209,7 +219,7 @@ static bool allocate_layout(snw_skeleton *skeleton) {
     if (arena->failed)
         return false;
     memset(parts, SNW_PART_TRANSLATION | SNW_PART_SCALE, (size_t)groups);
-    skeleton->everything = (snw_scope){parts, skeleton->rest.groups, groups, channels};
+    skeleton->everything = (snw_scope){parts, skeleton->rest.groups, skeleton->rest.groups, groups, channels};
     for (int32_t c = 0; c < data->channel_count; c++)
         skeleton->rest.channels[c] = data->channels[c].rest;
     return true;
@@ -222,7 +232,7 @@ bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *slot_joints, sn
     if (done) {
         measure_reach(skeleton, ranks);
         done = order_slots(skeleton, ranks, slot_joints, &temporary, error) &&
-               (make_plans(skeleton, ranks, &temporary) || snw_fail_memory(error));
+               (make_plans(skeleton, ranks) || snw_fail_memory(error));
     }
     snw_arena_free(&temporary);
     return done;

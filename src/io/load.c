@@ -31,18 +31,21 @@ static bool read_scene(snw_source *source, const scene_format *format) {
     return source->rig != NULL;
 }
 
+bool snw_check_pack_conventions(snw_import *file, const snw_model *model) {
+    snw_axes axes = snw_skeleton_data(snw_model_data(model)->skeleton)->axes;
+    if ((file->desc->axes != SNW_Y_UP && file->desc->axes != axes) || file->desc->scale != 1)
+        return snw_import_fail(file, SNW_ERROR_UNSUPPORTED,
+                               "a pack keeps the axes and scale that it was cooked with; cook its source again");
+    return true;
+}
+
 static bool read_pack(snw_source *source) {
     snw_import *file = &source->file;
     source->rig = snw_model_unpack(file->bytes, file->size, file->desc->allocator, file->error);
     if (!source->rig)
         return snw_import_blame(file, NULL, NULL);
-    const snw_model_desc *model = snw_model_data(source->rig);
-    source->clip_count = model->clip_count;
-    bool other_axes = file->desc->axes != SNW_Y_UP && file->desc->axes != snw_skeleton_data(model->skeleton)->axes;
-    if (other_axes || file->desc->scale != 1)
-        return snw_import_fail(file, SNW_ERROR_UNSUPPORTED,
-                               "a pack keeps the axes and scale that it was cooked with; cook its source again");
-    return true;
+    source->clip_count = snw_model_data(source->rig)->clip_count;
+    return snw_check_pack_conventions(file, source->rig);
 }
 
 static bool fail_unknown_format(snw_import *file) {
@@ -159,7 +162,7 @@ snw_model *snw_source_model(snw_source *source) {
     return model;
 }
 
-static snw_model *load_model(const snw_import *file) {
+snw_model *snw_import_model(const snw_import *file) {
     snw_source source;
     if (!snw_source_read(&source, file, NULL))
         return NULL;
@@ -172,7 +175,7 @@ snw_model *snw_model_load(const char *path, const snw_load_desc *desc, snw_error
     snw_loader loader;
     snw_import file;
     bool opened = snw_loader_begin(&loader, desc, error) && snw_loader_open(&loader, path, &file);
-    snw_model *model = opened ? load_model(&file) : NULL;
+    snw_model *model = opened ? snw_import_model(&file) : NULL;
     snw_loader_end(&loader);
     return model;
 }
@@ -181,7 +184,27 @@ snw_model *snw_model_load_memory(const void *bytes, size_t size, const snw_load_
     snw_loader loader;
     snw_import file;
     bool opened = snw_loader_begin(&loader, desc, error) && snw_loader_open_memory(&loader, bytes, size, &file);
-    snw_model *model = opened ? load_model(&file) : NULL;
+    snw_model *model = opened ? snw_import_model(&file) : NULL;
     snw_loader_end(&loader);
     return model;
+}
+
+char *snw_text_load(const char *path, const snw_load_desc *desc, snw_error *error) {
+    snw_loader loader;
+    snw_import file;
+    char *text = NULL;
+    if (snw_loader_begin(&loader, desc, error) && snw_loader_open(&loader, path, &file) &&
+        snw_import_decode_text(&file)) {
+        text = snw_allocate(loader.desc.allocator, file.size + 1, 1);
+        if (text)
+            memcpy(text, file.bytes, file.size);
+        else
+            snw_import_fail(&file, SNW_ERROR_MEMORY, "out of memory");
+    }
+    snw_loader_end(&loader);
+    return text;
+}
+
+void snw_text_destroy(char *text, const snw_allocator *allocator) {
+    snw_release(allocator, text);
 }

@@ -55,6 +55,12 @@ snw_clip *snw_source_clip(snw_source *source, int32_t index, float precision);
 // The rig with every clip, as the load's descriptor asks.
 snw_model *snw_source_model(snw_source *source);
 
+// All of the above, for one file.
+snw_model *snw_import_model(const snw_import *file);
+
+// Fails if the load asks for other axes or another scale than a pack was cooked with.
+bool snw_check_pack_conventions(snw_import *file, const snw_model *model);
+
 // Checks every count, index and number of a scene, and makes its names valid text.
 bool snw_scene_validate(snw_import *import, snw_scene *scene);
 

@@ -47,10 +47,11 @@ struct snw_pose {
 enum { SNW_PART_TRANSLATION = 1, SNW_PART_SCALE = 2 };
 
 // What a kernel works on: the rotations of the first groups, and those other parts that something animates. The rest of
-// a pose is neither read nor written, and counts as being at rest.
+// a pose is neither read nor written, and does not move.
 typedef struct snw_scope {
     const uint8_t *parts; // for each group
     const snw_group *rest;
+    const snw_group *still; // what the groups past `group_count` hold
     int32_t group_count;
     int32_t channel_count; // padded to whole vectors
 } snw_scope;
@@ -100,7 +101,7 @@ typedef struct snw_chain_step {
     uint8_t scaled; // at rest
 } snw_chain_step;
 
-// For one character: a joint to chain, in an order that interleaves limbs.
+// For one character: a joint to chain. They come in pairs, of which neither is the other's parent.
 typedef struct snw_link {
     int16_t joint;
     int16_t parent;
@@ -158,8 +159,9 @@ typedef struct snw_kernels {
     // Writes the model matrices of the plan's links, by joint. Other joints of its groups get their local matrices.
     void (*chain_one)(const snw_group *groups, const snw_scope *scope, const snw_plan *plan, snw_matrix *models);
     void (*bind_one)(const snw_matrix *models, const snw_plan *plan, snw_matrix *out);
+    // With `streams` it writes past the cache, and each `out` must be aligned to 16 bytes.
     void (*chain_eight)(const snw_group *const poses[SNW_LANES], const snw_scope *scope, const snw_plan *plan,
-                        float *scratch, snw_matrix *const out[SNW_LANES]);
+                        float *scratch, snw_matrix *const out[SNW_LANES], bool streams);
     // Copies past the cache, where the CPU can. `fence` makes such copies visible to other threads.
     void (*stream)(snw_matrix *out, const snw_matrix *matrices, size_t count);
     void (*fence)(void);

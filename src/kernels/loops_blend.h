@@ -1,24 +1,31 @@
 // Blending, adding and subtracting local poses.
 
-// The weighted sum of `vectors` vectors that lie `offset` floats into each pose's groups.
+// A loop of its own, since the square root and the division would stall the loop that made the sums.
+static void normalize_groups(snw_group *groups, int32_t count) {
+    for (snw_group *group = groups; group < groups + count; group++)
+        q8_store(group, q8_normalize(q8_load(group)));
+}
+
 SNW_INLINE void blend_vectors(const snw_pose *const *poses, const float *weights, float scale, int32_t count,
-                              size_t offset, snw_pose *out) {
+                              size_t offset, float *out) {
     v8 sum[3] = {v8_set(0), v8_set(0), v8_set(0)};
     for (int32_t i = 0; i < count; i++) {
         const float *in = (const float *)poses[i]->groups + offset;
         v8 weight = v8_set(weights[i] * scale);
         SNW_UNROLL
         for (size_t c = 0; c < 3; c++)
-            sum[c] = v8_mul_add(v8_load(in + c * SNW_LANES), weight, sum[c]);
+            sum[c] = i == 0 ? v8_mul(v8_load(in + c * SNW_LANES), weight)
+                            : v8_mul_add(v8_load(in + c * SNW_LANES), weight, sum[c]);
     }
     SNW_UNROLL
     for (size_t c = 0; c < 3; c++)
-        v8_store((float *)out->groups + offset + c * SNW_LANES, sum[c]);
+        v8_store(out + offset + c * SNW_LANES, sum[c]);
 }
 
-static void blend_poses(const snw_pose *const *poses, const float *weights, float scale, int32_t count,
-                        int32_t heaviest, const snw_scope *scope, snw_pose *out) {
-    for (int32_t g = 0; g < scope->group_count; g++) {
+SNW_INLINE void blend_groups(const snw_pose *const *poses, const float *weights, float scale, int32_t count,
+                             int32_t heaviest, const snw_scope *scope, snw_group *out) {
+    const uint8_t *parts = scope->parts;
+    for (size_t g = 0, end = (size_t)scope->group_count; g < end; g++) {
         q8 reference = q8_load(&poses[heaviest]->groups[g]);
         q8 sum = q8_scale(reference, v8_set(weights[heaviest] * scale));
         for (int32_t i = 0; i < count; i++) {
@@ -27,13 +34,32 @@ static void blend_poses(const snw_pose *const *poses, const float *weights, floa
             q8 q = q8_load(&poses[i]->groups[g]);
             sum = q8_scale_add(q, v8_flip(v8_set(weights[i] * scale), q8_dot(reference, q)), sum);
         }
-        q8_store(&out->groups[g], q8_normalize(sum));
-        size_t start = (size_t)g * SNW_GROUP_VECTORS * SNW_LANES;
-        if (scope->parts[g] & SNW_PART_TRANSLATION)
-            blend_vectors(poses, weights, scale, count, start + offsetof(snw_group, translation) / sizeof(float), out);
-        if (scope->parts[g] & SNW_PART_SCALE)
-            blend_vectors(poses, weights, scale, count, start + offsetof(snw_group, scale) / sizeof(float), out);
+        q8_store(&out[g], sum);
+        size_t start = g * SNW_GROUP_VECTORS * SNW_LANES;
+        if (parts[g] & SNW_PART_TRANSLATION)
+            blend_vectors(poses, weights, scale, count, start + offsetof(snw_group, translation) / sizeof(float),
+                          (float *)out);
+        if (parts[g] & SNW_PART_SCALE)
+            blend_vectors(poses, weights, scale, count, start + offsetof(snw_group, scale) / sizeof(float),
+                          (float *)out);
     }
+}
+
+static void blend_poses(const snw_pose *const *poses, const float *weights, float scale, int32_t count,
+                        int32_t heaviest, const snw_scope *scope, snw_pose *out) {
+    if (count == 2 || count == 3) { // what blend spaces give: with the heaviest first, the inner loops unroll
+        int32_t second = heaviest == 0 ? 1 : 0, third = count == 2 ? second : 3 - heaviest - second;
+        const snw_pose own[3] = {*poses[heaviest], *poses[second], *poses[third]}, *const sorted[3] = {own, own + 1,
+                                                                                                       own + 2};
+        const float shares[3] = {weights[heaviest] * scale, weights[second] * scale, weights[third] * scale};
+        if (count == 2)
+            blend_groups(sorted, shares, 1, 2, 0, scope, out->groups);
+        else
+            blend_groups(sorted, shares, 1, 3, 0, scope, out->groups);
+    } else {
+        blend_groups(poses, weights, scale, count, heaviest, scope, out->groups);
+    }
+    normalize_groups(out->groups, scope->group_count);
     for (int32_t c = 0; c < scope->channel_count; c += SNW_LANES) {
         v8 sum = v8_set(0);
         for (int32_t i = 0; i < count; i++)
@@ -59,12 +85,13 @@ static void lerp_poses(snw_pose *pose, const snw_pose *other, float weight, cons
         unsigned part = parts[g];
         v8 w = masked_weight(weight, mask, g * SNW_LANES);
         q8 from = q8_load(a), to = q8_load(b);
-        q8_store(a, q8_normalize(q8_scale_add(to, v8_flip(w, q8_dot(from, to)), q8_scale(from, v8_sub(v8_set(1), w)))));
+        q8_store(a, q8_scale_add(to, v8_flip(w, q8_dot(from, to)), q8_scale(from, v8_sub(v8_set(1), w))));
         for (int c = 0; c < 3 && (part & SNW_PART_TRANSLATION); c++)
             lerp_vector(a->translation[c], b->translation[c], w);
         for (int c = 0; c < 3 && (part & SNW_PART_SCALE); c++)
             lerp_vector(a->scale[c], b->scale[c], w);
     }
+    normalize_groups(pose->groups, scope->group_count);
     for (int32_t c = 0; c < scope->channel_count; c += SNW_LANES)
         lerp_vector(pose->channels + c, other->channels + c, masked_weight(weight, mask_channels, c));
 }
@@ -84,12 +111,13 @@ static void add_poses(snw_pose *pose, const snw_pose *difference, float weight, 
         q8 turn = q8_load(b);
         turn = q8_scale(turn, v8_flip(w, turn.w));
         turn.w = v8_add(turn.w, v8_sub(one, w));
-        q8_store(a, q8_normalize(q8_mul(q8_load(a), turn)));
+        q8_store(a, q8_mul(q8_load(a), turn));
         for (int c = 0; c < 3 && (part & SNW_PART_TRANSLATION); c++)
             add_vector(a->translation[c], b->translation[c], w);
         for (int c = 0; c < 3 && (part & SNW_PART_SCALE); c++)
             v8_store(a->scale[c], v8_mul(v8_load(a->scale[c]), v8_lerp(one, v8_load(b->scale[c]), w)));
     }
+    normalize_groups(pose->groups, scope->group_count);
     for (int32_t c = 0; c < scope->channel_count; c += SNW_LANES)
         add_vector(pose->channels + c, difference->channels + c, masked_weight(weight, mask_channels, c));
 }

@@ -51,32 +51,43 @@ static void write_local_matrices(const snw_group *groups, const snw_scope *scope
     }
 }
 
-// `out` may be `b`.
-SNW_INLINE void multiply_one(const snw_matrix *a, const snw_matrix *b, snw_matrix *out) {
-    v4 b0 = v4_load(b->m[0]), b1 = v4_load(b->m[1]), b2 = v4_load(b->m[2]);
-    v8 top = v8_load(a->m[0]);
-    v4 last = v4_load(a->m[2]);
-    top = v8_add(
-        dot3(v8_splat(top, 0), v8_splat(top, 1), v8_splat(top, 2), v8_join(b0, b0), v8_join(b1, b1), v8_join(b2, b2)),
-        v8_only_w(top));
-    v4 sum =
-        v4_add(v4_add(v4_mul(v4_splat(last, 0), b0), v4_mul(v4_splat(last, 1), b1)), v4_mul(v4_splat(last, 2), b2));
-    v8_store(out->m[0], top);
-    v4_store(out->m[2], v4_add(sum, v4_only_w(last)));
+// Two products at once, in the halves of a vector. An `out` may be its `b`, and the two may be the same product.
+SNW_INLINE void multiply_two(const snw_matrix *const a[2], const snw_matrix *const b[2], snw_matrix *const out[2]) {
+    v8 right[3], rows[3];
+    SNW_UNROLL
+    for (int r = 0; r < 3; r++)
+        right[r] = v8_load_halves(b[0]->m[r], b[1]->m[r]);
+    SNW_UNROLL
+    for (int r = 0; r < 3; r++) {
+        v8 left = v8_load_halves(a[0]->m[r], a[1]->m[r]);
+        rows[r] = v8_add(dot3(v8_splat(left, 0), v8_splat(left, 1), v8_splat(left, 2), right[0], right[1], right[2]),
+                         v8_only_w(left));
+    }
+    SNW_UNROLL
+    for (int r = 0; r < 3; r++)
+        v8_store_halves(out[0]->m[r], out[1]->m[r], rows[r]);
 }
 
 static void chain_one(const snw_group *groups, const snw_scope *scope, const snw_plan *plan, snw_matrix *models) {
     static const snw_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     write_local_matrices(groups, scope, plan, models);
-    for (const snw_link *link = plan->links, *end = link + plan->link_count; link < end; link++)
-        multiply_one(link->parent < 0 ? &identity : &models[link->parent], &models[link->joint], &models[link->joint]);
+    for (const snw_link *link = plan->links, *end = link + plan->link_count; link < end; link += 2) {
+        snw_matrix *const own[2] = {&models[link[0].joint], &models[link[1].joint]};
+        const snw_matrix *const parents[2] = {link[0].parent < 0 ? &identity : &models[link[0].parent],
+                                              link[1].parent < 0 ? &identity : &models[link[1].parent]};
+        multiply_two(parents, (const snw_matrix *const[]){own[0], own[1]}, own);
+    }
 }
 
 static void bind_one(const snw_matrix *models, const snw_plan *plan, snw_matrix *out) {
     const int16_t *joints = plan->bind_joints;
     const snw_matrix *inverse_binds = plan->inverse_binds;
-    for (int32_t i = 0, count = plan->bind_count; i < count; i++)
-        multiply_one(&models[joints[i]], &inverse_binds[i], &out[i]);
+    for (size_t i = 0, count = (size_t)plan->bind_count; i < count; i += 2) {
+        size_t next = i + 1 < count ? i + 1 : i;
+        multiply_two((const snw_matrix *const[]){&models[joints[i]], &models[joints[next]]},
+                     (const snw_matrix *const[]){&inverse_binds[i], &inverse_binds[next]},
+                     (snw_matrix *const[]){&out[i], &out[next]});
+    }
 }
 
 // Eight characters: each lane is a character, whatever it plays.
@@ -125,7 +136,8 @@ SNW_INLINE void chain_joint(const float *parent, v8 local[3][4], float *model) {
     }
 }
 
-SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix *const out[SNW_LANES], size_t index) {
+SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix *const out[SNW_LANES], size_t index,
+                          bool streams) {
     SNW_UNROLL
     for (size_t r = 0; r < 3; r++, model += 4 * SNW_LANES) {
         v8 m0 = v8_load(model), m1 = v8_load(model + 8), m2 = v8_load(model + 16), row[4];
@@ -135,13 +147,19 @@ SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix
         row[3] = v8_add(row[3], v8_load(model + 24));
         v8_transpose(row);
         SNW_UNROLL
-        for (int i = 0; i < 4; i++)
-            v8_store_halves(out[i][index].m[r], out[i + 4][index].m[r], row[i]);
+        for (int i = 0; i < 4; i++) {
+            if (streams) {
+                v4_stream(out[i][index].m[r], v8_low(row[i]));
+                v4_stream(out[i + 4][index].m[r], v8_high(row[i]));
+            } else {
+                v8_store_halves(out[i][index].m[r], out[i + 4][index].m[r], row[i]);
+            }
+        }
     }
 }
 
 static void chain_eight(const snw_group *const poses[SNW_LANES], const snw_scope *scope, const snw_plan *plan,
-                        float *scratch, snw_matrix *const out[SNW_LANES]) {
+                        float *scratch, snw_matrix *const out[SNW_LANES], bool streams) {
     const size_t register_floats = (size_t)SNW_MATRIX_VECTORS * SNW_LANES;
     float *registers = scratch, *locals = scratch + (size_t)plan->register_count * register_floats;
     for (size_t g = 0; g < (size_t)plan->group_count; g++) {
@@ -161,10 +179,11 @@ static void chain_eight(const snw_group *const poses[SNW_LANES], const snw_scope
             local_matrix((const snw_group *)locals + step->slot, scope, *step, local);
             chain_joint(registers + step->parent * register_floats, local, model);
         }
-        if (step->emits) {
-            emit_bind(model, &plan->inverse_binds[bind], out, bind);
-            bind++;
-        }
+        if (step->emits && streams)
+            emit_bind(model, &plan->inverse_binds[bind], out, bind, true);
+        else if (step->emits)
+            emit_bind(model, &plan->inverse_binds[bind], out, bind, false);
+        bind += step->emits;
     }
 }
 

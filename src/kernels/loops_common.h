@@ -28,16 +28,23 @@ SNW_INLINE void copy_vectors(float *out, const float *in, size_t count) {
         v8_store(out + i * SNW_LANES, v8_load(in + i * SNW_LANES));
 }
 
+SNW_INLINE q8 q8_load_floats(const float *floats) {
+    return (q8){v8_load(floats), v8_load(floats + 8), v8_load(floats + 16), v8_load(floats + 24)};
+}
+
+SNW_INLINE void q8_store_floats(float *floats, q8 q) {
+    v8_store(floats, q.x);
+    v8_store(floats + 8, q.y);
+    v8_store(floats + 16, q.z);
+    v8_store(floats + 24, q.w);
+}
+
 SNW_INLINE q8 q8_load(const snw_group *group) {
-    return (q8){v8_load(group->rotation[0]), v8_load(group->rotation[1]), v8_load(group->rotation[2]),
-                v8_load(group->rotation[3])};
+    return q8_load_floats((const float *)group);
 }
 
 SNW_INLINE void q8_store(snw_group *group, q8 q) {
-    v8_store(group->rotation[0], q.x);
-    v8_store(group->rotation[1], q.y);
-    v8_store(group->rotation[2], q.z);
-    v8_store(group->rotation[3], q.w);
+    q8_store_floats((float *)group, q);
 }
 
 SNW_INLINE v8 q8_dot(q8 a, q8 b) {

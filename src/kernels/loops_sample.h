@@ -79,33 +79,70 @@ SNW_INLINE void sample_vectors(sample_cursor *cursor, unsigned kind, v8 u, const
     }
 }
 
+// Rotations that have been unpacked, and wait to become quaternions. Done in one go, a group's long chain of dependent
+// operations would fill the CPU's scheduler; as three short loops, the groups overlap.
+enum { MOST_WAITING = 8 };
+
+typedef struct waiting_rotations {
+    float ends[MOST_WAITING][4][SNW_LANES]; // the later frame of each arc
+    float *parameters[2 * MOST_WAITING];
+    snw_group *arcs[MOST_WAITING];
+    size_t parameter_count, arc_count;
+} waiting_rotations;
+
+SNW_INLINE void keep_parameters(waiting_rotations *waiting, float *out, const v8 p[3]) {
+    SNW_UNROLL
+    for (size_t c = 0; c < 3; c++)
+        v8_store(out + c * SNW_LANES, p[c]);
+    waiting->parameters[waiting->parameter_count++] = out;
+}
+
+SNW_INLINE void finish_rotations(const waiting_rotations *waiting, float u) {
+    for (size_t i = 0, count = waiting->parameter_count; i < count; i++) {
+        float *floats = waiting->parameters[i];
+        q8_store_floats(floats,
+                        from_stereographic((const v8[]){v8_load(floats), v8_load(floats + 8), v8_load(floats + 16)}));
+    }
+    float from_terms[4], to_terms[4];
+    arc_series(1 - u, from_terms);
+    arc_series(u, to_terms);
+    for (size_t i = 0, count = waiting->arc_count; i < count; i++)
+        q8_store(waiting->arcs[i],
+                 follow_arc(q8_load(waiting->arcs[i]), q8_load_floats(waiting->ends[i][0]), from_terms, to_terms));
+}
+
 static void sample_groups(const snw_segment *segment, int32_t groups_stored, int32_t frame, float u,
                           const snw_scope *scope, snw_group *out) {
     const uint8_t *kinds = (const uint8_t *)(segment + 1), *parts = scope->parts;
     sample_cursor cursor = {kinds + ((groups_stored + 3) & ~3),
                             (const uint8_t *)segment + segment->frames_offset + (size_t)frame * segment->frame_size,
                             segment->frame_size};
-    float from_terms[4], to_terms[4];
-    arc_series(1 - u, from_terms);
-    arc_series(u, to_terms);
     const v8 blend = v8_set(u);
     const snw_group *rest = scope->rest;
-    for (int32_t g = 0, count = scope->group_count; g < count; g++, out++, rest++) {
-        unsigned all = kinds[g], kind = all & 3, part = parts[g];
-        v8 a[3], b[3];
-        if (all & SNW_BLOCK_ARC) {
-            read_frames(&cursor, kind, NULL, a, b);
-            q8_store(out, follow_arc(from_stereographic(a), from_stereographic(b), from_terms, to_terms));
-        } else if (kind >= SNW_BLOCK_PACKED) {
-            read_frames(&cursor, kind, &blend, a, b);
-            q8_store(out, from_stereographic(a));
-        } else {
-            copy_vectors(out->rotation[0], kind == SNW_BLOCK_REST ? rest->rotation[0] : as_floats(cursor.header), 4);
-            cursor.header += kind * sizeof out->rotation;
+    waiting_rotations waiting;
+    for (int32_t g = 0, count = scope->group_count; g < count;) {
+        waiting.parameter_count = waiting.arc_count = 0;
+        for (int32_t end = g + MOST_WAITING < count ? g + MOST_WAITING : count; g < end; g++, out++, rest++) {
+            unsigned all = kinds[g], kind = all & 3, part = parts[g];
+            v8 a[3], b[3];
+            if (all & SNW_BLOCK_ARC) {
+                read_frames(&cursor, kind, NULL, a, b);
+                keep_parameters(&waiting, out->rotation[0], a);
+                keep_parameters(&waiting, waiting.ends[waiting.arc_count][0], b);
+                waiting.arcs[waiting.arc_count++] = out;
+            } else if (kind >= SNW_BLOCK_PACKED) {
+                read_frames(&cursor, kind, &blend, a, b);
+                keep_parameters(&waiting, out->rotation[0], a);
+            } else {
+                copy_vectors(out->rotation[0], kind == SNW_BLOCK_REST ? rest->rotation[0] : as_floats(cursor.header),
+                             4);
+                cursor.header += kind * sizeof out->rotation;
+            }
+            if (part & SNW_PART_TRANSLATION)
+                sample_vectors(&cursor, all >> 2 & 3, blend, rest->translation[0], out->translation[0]);
+            if (part & SNW_PART_SCALE)
+                sample_vectors(&cursor, all >> 4 & 3, blend, rest->scale[0], out->scale[0]);
         }
-        if (part & SNW_PART_TRANSLATION)
-            sample_vectors(&cursor, all >> 2 & 3, blend, rest->translation[0], out->translation[0]);
-        if (part & SNW_PART_SCALE)
-            sample_vectors(&cursor, all >> 4 & 3, blend, rest->scale[0], out->scale[0]);
+        finish_rotations(&waiting, u);
     }
 }

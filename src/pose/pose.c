@@ -56,19 +56,19 @@ void snw_pose_set_neutral(const snw_scope *scope, snw_pose *out) {
     memset(out->channels, 0, (size_t)scope->channel_count * sizeof(float));
 }
 
-void snw_pose_complete(snw_pose *pose, const snw_scope *scope) {
-    const snw_skeleton *skeleton = pose->skeleton;
-    for (int32_t g = 0; g < skeleton->group_count; g++) {
-        const snw_group *rest = &scope->rest[g];
-        if (g >= scope->group_count)
-            pose->groups[g] = *rest;
-        if (!(scope->parts[g] & SNW_PART_TRANSLATION))
-            memcpy(pose->groups[g].translation, rest->translation, sizeof rest->translation);
-        if (!(scope->parts[g] & SNW_PART_SCALE))
-            memcpy(pose->groups[g].scale, rest->scale, sizeof rest->scale);
+void snw_pose_widen(snw_pose *pose, const snw_scope *narrow, const snw_scope *wide) {
+    for (int32_t g = 0; g < wide->group_count; g++) {
+        snw_group *group = &pose->groups[g];
+        bool is_still = g >= narrow->group_count;
+        const snw_group *source = is_still ? &narrow->still[g] : &narrow->rest[g];
+        unsigned missing = wide->parts[g] & ~(is_still ? 0U : narrow->parts[g]);
+        if (is_still)
+            memcpy(group->rotation, source->rotation, sizeof group->rotation);
+        if (missing & SNW_PART_TRANSLATION)
+            memcpy(group->translation, source->translation, sizeof group->translation);
+        if (missing & SNW_PART_SCALE)
+            memcpy(group->scale, source->scale, sizeof group->scale);
     }
-    for (int32_t c = scope->channel_count; c < skeleton->everything.channel_count; c++)
-        pose->channels[c] = skeleton->rest.channels[c];
 }
 
 void snw_pose_reset(snw_pose *pose) {

@@ -13,8 +13,13 @@ void snw_pose_copy_scope(const snw_pose *pose, const snw_scope *scope, snw_pose 
 // Writes the difference that adds nothing.
 void snw_pose_set_neutral(const snw_scope *scope, snw_pose *out);
 
-// Puts all that lies outside `scope` at rest, so that the public calls can work on the pose.
-void snw_pose_complete(snw_pose *pose, const snw_scope *scope);
+// Fills in what `wide` covers and `narrow` does not.
+void snw_pose_widen(snw_pose *pose, const snw_scope *narrow, const snw_scope *wide);
+
+// Fills in all that lies outside `scope`, so that the public calls can work on the pose.
+static inline void snw_pose_complete(snw_pose *pose, const snw_scope *scope) {
+    snw_pose_widen(pose, scope, &pose->skeleton->everything);
+}
 
 typedef enum snw_combination { SNW_COMBINE_LERP, SNW_COMBINE_ADD, SNW_COMBINE_SUBTRACT } snw_combination;
 

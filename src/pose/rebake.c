@@ -20,7 +20,7 @@ snw_clip_desc snw_derived_clip_desc(const snw_clip *source, const snw_skeleton *
                            .name = info->name,
                            .duration = info->duration,
                            .loop_start = info->loop_start,
-                           .precision = SNW_MAX(snw_default_precision(skeleton) - spent, spent),
+                           .precision = snw_clamp(snw_default_precision(skeleton) - spent, spent, 7 * spent),
                            .events = info->events,
                            .event_count = info->event_count,
                            .markers = info->markers,

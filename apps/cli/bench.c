@@ -1,0 +1,2 @@
+#include "cli/cli.h"
+const cli_command cli_bench = {.name = "bench"};

@@ -1,0 +1,41 @@
+/// Where an instance meets the rest of a game: its joints and sockets, its place in the world, and the ground.
+#ifndef SINEW_ATTACH_H
+#define SINEW_ATTACH_H
+
+#include "sinew/ik.h"
+#include "sinew/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// These three compute a pose on demand, at full detail, for any instance: hidden and sleeping ones too. They change
+/// nothing, and include modifiers and the hook.
+SNW_API snw_status snw_get_pose(snw_world *world, snw_instance instance, snw_pose *out);
+
+/// The model matrices of some joints. Without modifiers or a hook it chains only their ancestors, and samples only as
+/// far through the skeleton's groups of eight as they lie.
+SNW_API snw_status snw_get_joints(snw_world *world, snw_instance instance, const int32_t *joints, int32_t count,
+                                  snw_matrix *out);
+
+/// A socket's model matrix. `socket` is from snw_graph_find_socket.
+SNW_API snw_status snw_get_socket(snw_world *world, snw_instance instance, int32_t socket, snw_matrix *out);
+
+/// Whether the world's hook gets this instance's poses.
+SNW_API snw_status snw_set_hooked(snw_world *world, snw_instance instance, bool is_hooked);
+
+/// Tells springs and foot planting where the character is. Without those it does nothing; it never moves the joints.
+SNW_API snw_status snw_set_placement(snw_world *world, snw_instance instance, const snw_matrix *model_to_world);
+
+/// Forgets the motion of springs and the places of locked feet, after a teleport.
+SNW_API snw_status snw_reset_history(snw_world *world, snw_instance instance);
+
+/// A ray for each foot of each visible instance that plants its feet. Call it after the update and the placements, fill
+/// in the hits, and then evaluate. They are valid until the next update or change of layout; without them, feet follow
+/// the animation. `owners`, if not NULL, gets an array of each probe's instance.
+SNW_API snw_ground_probe *snw_world_ground_probes(snw_world *world, int32_t *count, const snw_instance **owners);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

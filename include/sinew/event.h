@@ -1,0 +1,64 @@
+/// What an update has to tell: the events of clips, and changes of state.
+#ifndef SINEW_EVENT_H
+#define SINEW_EVENT_H
+
+#include "sinew/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Names an instance of one world until it is killed, and never another afterwards. Zero names none.
+typedef struct snw_instance {
+    uint64_t id;
+} snw_instance;
+
+typedef enum snw_event_kind {
+    SNW_EVENT_INSTANT = 0,
+    SNW_EVENT_BEGIN = 1, ///< A window opens.
+    SNW_EVENT_END = 2, ///< A window closes: at its end, or when its state stops playing. Every window that opens does.
+    SNW_EVENT_ENTERED = 3,  ///< A state becomes current.
+    SNW_EVENT_FINISHED = 4, ///< The current state's clip, which does not loop, reaches its end.
+    SNW_EVENT_LEFT = 5,     ///< A state stops being current, though it may still be fading out.
+} snw_event_kind;
+
+typedef struct snw_event {
+    snw_instance instance;
+    const char *name; ///< The clip's event, or the state. Valid while the graph lives.
+    snw_event_kind kind;
+    int16_t layer;
+    int16_t state;
+    float time;   ///< Seconds into the update.
+    float weight; ///< Of the clip at that time, its layer's included. It is 1 for a change of state.
+} snw_event;
+
+/// Why a layer is in its state.
+typedef enum snw_cause {
+    SNW_CAUSE_START = 0,
+    SNW_CAUSE_TRANSITION = 1,
+    SNW_CAUSE_PLAY = 2,
+    SNW_CAUSE_RESTART = 3,
+    SNW_CAUSE_QUEUE = 4,
+} snw_cause;
+
+/// The most states of one machine that are playing at once, one that waits for its fade included.
+#define SNW_MAX_FADES 5
+
+/// A state machine at one moment.
+typedef struct snw_machine_status {
+    int32_t state;
+    int32_t previous; ///< Or SNW_NONE.
+    int32_t queued;   ///< Or SNW_NONE.
+    snw_cause cause;
+    int32_t transition; ///< If that is the cause. See snw_graph_transition_data.
+    float phase;        ///< Of `state`, from 0 to 1.
+    float layer_weight;
+    int32_t count; ///< Of the states that are playing. Each is listed once, and their weights sum to 1.
+    int32_t states[SNW_MAX_FADES];
+    float weights[SNW_MAX_FADES];
+} snw_machine_status;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,201 @@
+/// Making a graph from C. The JSON loader makes the same calls, and docs/graphs.md says what each part does.
+///
+/// Add the parts in any order, except that a node needs its parent. Names are resolved by snw_graph_build, which
+/// reports every fault at once, so the calls before it need no checks. They accept a NULL builder too.
+#ifndef SINEW_GRAPH_BUILDER_H
+#define SINEW_GRAPH_BUILDER_H
+
+#include "sinew/graph.h"
+#include "sinew/ik.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct snw_graph_builder snw_graph_builder;
+
+/// A literal or a parameter. Zeroed, it is the field's default.
+typedef struct snw_value {
+    const char *param;
+    snw_vec3 literal; ///< A number is in `x`.
+    bool is_literal;
+} snw_value;
+
+// clang-format off
+#define SNW_PARAM(name) {.param = (name)}
+#define SNW_LITERAL(...) {.literal = {__VA_ARGS__}, .is_literal = true}
+// clang-format on
+
+typedef struct snw_param_desc {
+    uint32_t size;
+    const char *where; ///< In every descriptor here: what messages call this part. By default its kind and name.
+    const char *name;
+    snw_param_type type;
+    snw_vec3 value;  ///< At spawn. A number or a truth is in `x`.
+    float smoothing; ///< Seconds in which blends cover 63% of a change. Conditions see the change at once.
+} snw_param_desc;
+
+typedef enum snw_additive {
+    SNW_ADDITIVE_NONE = 0,
+    SNW_ADDITIVE_FIRST_FRAME = 1,
+    SNW_ADDITIVE_REST = 2,
+    SNW_ADDITIVE_CLIP = 3, ///< `reference` at `reference_time`.
+} snw_additive;
+
+typedef struct snw_graph_clip_desc {
+    uint32_t size;
+    const char *where;
+    const char *name;
+    const snw_clip *clip;    ///< With its events and markers. A clip of another rig is retargeted.
+    const char *root_motion; ///< The joint whose travel becomes root motion.
+    uint32_t root_axes;      ///< As for snw_clip_extract_root_motion.
+    snw_additive additive;   ///< What the clip is a difference from.
+    const char *reference;
+    float reference_time;
+} snw_graph_clip_desc;
+
+typedef struct snw_graph_mask_desc {
+    uint32_t size;
+    const char *where;
+    const char *name;
+    const snw_mask_entry *entries;
+    int32_t entry_count;
+} snw_graph_mask_desc;
+
+typedef enum snw_choice { SNW_DEFAULT = 0, SNW_YES = 1, SNW_NO = 2 } snw_choice;
+
+typedef struct snw_layer_desc {
+    uint32_t size;
+    const char *where;
+    const char *name;
+    const char *start; ///< By default its first state.
+    const char *mask;
+    snw_value weight;       ///< By default 1.
+    snw_value speed;        ///< By default 1.
+    bool is_additive;       ///< It adds to what is below, and does not replace it.
+    bool in_model_space;    ///< Rotations blend in model space.
+    snw_choice root_motion; ///< By default only the first layer moves the root.
+} snw_layer_desc;
+
+typedef enum snw_node_kind {
+    SNW_NODE_EMPTY = 0,   ///< The layers below show through.
+    SNW_NODE_CLIP = 1,    ///< Plays `clip`.
+    SNW_NODE_BLEND1D = 2, ///< Its children are points along `x`.
+    SNW_NODE_BLEND2D = 3, ///< Its children are points in the plane of `x` and `y`.
+    SNW_NODE_LERP = 4,    ///< Its second child over its first.
+    SNW_NODE_ADD = 5,     ///< Its second child, a difference, on top of its first.
+    SNW_NODE_CUSTOM = 6,  ///< Its two children through the snw_blend_op named `op`.
+    SNW_NODE_MACHINE = 7, ///< Its children are states.
+} snw_node_kind;
+
+typedef enum snw_playback { SNW_LOOP = 0, SNW_ONCE = 1, SNW_PING_PONG = 2 } snw_playback;
+
+typedef struct snw_node_desc {
+    uint32_t size;
+    const char *where;
+    const char *name; ///< Of the state, if the parent is a layer or a machine.
+    float at[2];      ///< Its point, if the parent is a blend space.
+    snw_node_kind kind;
+    const char *clip; ///< Naming one makes an SNW_NODE_EMPTY an SNW_NODE_CLIP.
+    snw_playback playback;
+    snw_value speed;   ///< By default 1. It scales all that is below the node.
+    const char *x, *y; ///< The parameters of a blend space.
+    snw_value weight;  ///< Of the second child. By default 1.
+    const char *mask;  ///< For the second child.
+    const char *op;
+    const char *start; ///< A machine's first state.
+    snw_choice sync;   ///< Blend spaces sync all below them by default. SNW_NO keeps a node out of that.
+} snw_node_desc;
+
+typedef enum snw_curve { SNW_CURVE_LINEAR = 0, SNW_CURVE_SMOOTH = 1 } snw_curve;
+
+typedef struct snw_transition_desc {
+    uint32_t size;
+    const char *where;
+    const char *from; ///< A state, or "*".
+    const char *to;   ///< A state, or "@previous".
+    const char *when; ///< A condition, such as "attack and speed < 2".
+    snw_value at;     ///< A literal phase of the state, from 0 to 1.
+    float fade;       ///< Seconds.
+    float offset;     ///< The phase at which the target starts.
+    snw_curve curve;
+    bool is_inertial;
+    bool sync; ///< The target starts at the source's marker or phase, and they keep in step through the fade.
+} snw_transition_desc;
+
+typedef enum snw_modifier_kind {
+    SNW_MODIFIER_TWO_BONE = 0, ///< `joints` are the root, the middle and the end.
+    SNW_MODIFIER_AIM = 1,      ///< `joints` run from the first that turns to the one that aims.
+    SNW_MODIFIER_CHAIN = 2,    ///< `joints` run from the root to the tip. Those between may be left out.
+    SNW_MODIFIER_SPRING = 3,   ///< Likewise.
+    SNW_MODIFIER_FEET = 4,     ///< `joints` are the pelvis, and then each leg's hip, knee and ankle.
+} snw_modifier_kind;
+
+/// A solver of sinew/ik.h, run after the layers. That header says what the settings mean.
+typedef struct snw_modifier_desc {
+    uint32_t size;
+    const char *where;
+    snw_modifier_kind kind;
+    const char *const *joints;
+    int32_t joint_count;
+    snw_value weight; ///< By default 1.
+    snw_value target; ///< A point in model space, for the first three kinds.
+    snw_value pole;
+    snw_vec3 bend;
+    float softness;
+    bool keep_end_rotation;
+    snw_vec3 forward, offset;
+    float max_angle, max_joint_angle;
+    const snw_joint_limit *limits;
+    int32_t limit_count;
+    int32_t iterations;
+    float frequency, damping;
+    snw_vec3 gravity;
+    float max_step, max_tilt, max_slide, contact_height, settle_time;
+    bool never_lock;
+} snw_modifier_desc;
+
+/// A named place on a joint, for a prop or an effect.
+typedef struct snw_socket_desc {
+    uint32_t size;
+    const char *where;
+    const char *name;
+    const char *joint;
+    snw_vec3 translation; ///< In the joint's space.
+    snw_quat rotation;    ///< All zero means none.
+} snw_socket_desc;
+
+/// The graph takes the rig's skeleton, meshes and images, but only those clips that are added. `desc` may be NULL.
+SNW_API snw_graph_builder *snw_graph_builder_create(const snw_model *rig, const snw_graph_desc *desc, snw_error *error);
+
+/// Only for giving up: snw_graph_build destroys the builder.
+SNW_API void snw_graph_builder_destroy(snw_graph_builder *builder);
+
+SNW_API void snw_graph_add_param(snw_graph_builder *builder, const snw_param_desc *desc);
+SNW_API void snw_graph_add_clip(snw_graph_builder *builder, const snw_graph_clip_desc *desc);
+SNW_API void snw_graph_add_mask(snw_graph_builder *builder, const snw_graph_mask_desc *desc);
+
+/// Adds a layer over the earlier ones, and returns the parent for its states and transitions.
+SNW_API int32_t snw_graph_add_layer(snw_graph_builder *builder, const snw_layer_desc *desc);
+
+/// Adds the next child of a layer or a node, and returns the parent for its own.
+SNW_API int32_t snw_graph_add_node(snw_graph_builder *builder, int32_t parent, const snw_node_desc *desc);
+
+/// Adds a transition to a layer or a machine. Of those that hold, the first one added is taken.
+SNW_API void snw_graph_add_transition(snw_graph_builder *builder, int32_t parent, const snw_transition_desc *desc);
+
+/// Modifiers run in the order that they are added.
+SNW_API void snw_graph_add_modifier(snw_graph_builder *builder, const snw_modifier_desc *desc);
+SNW_API void snw_graph_add_socket(snw_graph_builder *builder, const snw_socket_desc *desc);
+
+/// Adds a fault that a loader of your own has found, to be reported with the rest.
+SNW_API void snw_graph_add_fault(snw_graph_builder *builder, snw_status status, const char *where, const char *message);
+
+/// Compiles the graph, and destroys the builder whether or not that succeeds. With a NULL builder it leaves `error` as
+/// snw_graph_builder_create filled it.
+SNW_API snw_graph *snw_graph_build(snw_graph_builder *builder, snw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

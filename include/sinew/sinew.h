@@ -1,0 +1,19 @@
+/// The whole runtime. Reading and writing files is in sinew/io.h.
+#ifndef SINEW_SINEW_H
+#define SINEW_SINEW_H
+
+#include "sinew/attach.h"
+#include "sinew/clip_edit.h"
+#include "sinew/crowd.h"
+#include "sinew/graph_builder.h"
+#include "sinew/ik.h"
+#include "sinew/limits.h"
+#include "sinew/model.h"
+#include "sinew/pack.h"
+#include "sinew/pose.h"
+#include "sinew/prune.h"
+#include "sinew/retarget.h"
+#include "sinew/snapshot.h"
+#include "sinew/world.h"
+
+#endif

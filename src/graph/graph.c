@@ -1,0 +1,63 @@
+// A graph's lifetime, and what can be asked of it.
+#include "graph/graph.h"
+
+void snw_graph_destroy(snw_graph *graph) {
+    if (!graph || snw_references_add(&graph->references, -1) > 0)
+        return;
+    for (int32_t i = 0; i < graph->record_count; i++)
+        if (graph->records[i].type == SNW_RECORD_CLIP)
+            snw_clip_destroy((snw_clip *)graph->records[i].clip.clip);
+    for (int32_t i = 0; i < graph->clip_count; i++)
+        snw_pose_destroy(graph->clips[i].reference);
+    for (int32_t i = 0; i < graph->mask_count; i++)
+        snw_mask_destroy(graph->masks[i]);
+    snw_model_destroy((snw_model *)graph->info.model);
+    snw_arena_free(&graph->arena);
+}
+
+snw_graph *snw_graph_retain(const snw_graph *graph) {
+    snw_graph *shared = (snw_graph *)graph;
+    if (shared)
+        snw_references_add(&shared->references, 1);
+    return shared;
+}
+
+const snw_graph_info *snw_graph_data(const snw_graph *graph) {
+    return &graph->info;
+}
+
+const snw_param_info *snw_graph_param_data(const snw_graph *graph, int32_t param) {
+    return param >= 0 && param < graph->info.param_count ? &graph->params[param].info : NULL;
+}
+
+const snw_state_info *snw_graph_state_data(const snw_graph *graph, int32_t state) {
+    return state >= 0 && state < graph->info.state_count ? &graph->states[state]->info : NULL;
+}
+
+const snw_transition_info *snw_graph_transition_data(const snw_graph *graph, int32_t transition) {
+    return transition >= 0 && transition < graph->info.transition_count ? &graph->rules[transition]->info : NULL;
+}
+
+const char *snw_graph_layer_name(const snw_graph *graph, int32_t layer) {
+    return layer >= 0 && layer < graph->info.layer_count ? graph->layers[layer].name : NULL;
+}
+
+int32_t snw_graph_find_param(const snw_graph *graph, const char *name) {
+    return snw_name_table_find(&graph->param_names, name);
+}
+
+int32_t snw_graph_find_socket(const snw_graph *graph, const char *name) {
+    return snw_name_table_find(&graph->socket_names, name);
+}
+
+int32_t snw_graph_find_layer(const snw_graph *graph, const char *name) {
+    return snw_name_table_find(&graph->layer_names, name);
+}
+
+int32_t snw_graph_find_state(const snw_graph *graph, const char *layer, const char *name) {
+    int32_t wanted = snw_graph_find_layer(graph, layer), state = SNW_NONE;
+    for (int32_t i = 0; i < graph->info.layer_count && state == SNW_NONE; i++)
+        if (!layer || i == wanted)
+            state = snw_name_table_find(&graph->layers[i].state_names, name);
+    return state;
+}

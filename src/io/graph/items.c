@@ -1,0 +1,151 @@
+// JSON values with their paths, checked for type.
+#include "io/graph/reader.h"
+
+#include "sinew/limits.h"
+
+#include <string.h>
+
+static snw_item make_item(snw_graph_reader *r, json_t *json, const char *path) {
+    const char *copy = json ? snw_arena_string(r->file->arena, path) : NULL;
+    return (snw_item){json, copy ? copy : ""};
+}
+
+snw_item snw_item_member(snw_graph_reader *r, snw_item object, const char *key) {
+    char path[400] = "";
+    json_t *json = json_object_get(object.json, key);
+    if (json)
+        snw_format(path, sizeof path, "%s%s%s", object.path, *object.path ? "." : "", key);
+    return make_item(r, json, path);
+}
+
+snw_item snw_item_element(snw_graph_reader *r, snw_item array, size_t index) {
+    char path[400];
+    snw_format(path, sizeof path, "%s[%u]", array.path, (unsigned)index);
+    return make_item(r, json_array_get(array.json, index), path);
+}
+
+void snw_item_fault(snw_graph_reader *r, snw_item item, const char *format, ...) {
+    char message[sizeof(snw_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    snw_format_list(message, sizeof message, format, arguments);
+    va_end(arguments);
+    snw_graph_add_fault(r->builder, SNW_ERROR_DATA, *item.path ? item.path : NULL, message);
+}
+
+static bool has_type(snw_graph_reader *r, snw_item item, bool matches, const char *wanted) {
+    static const char *const types[] = {"an object", "an array", "a string", "a number",
+                                        "a number",  "true",     "false",    "null"};
+    if (item.json && !matches)
+        snw_item_fault(r, item, "expected %s, but found %s", wanted, types[json_typeof(item.json)]);
+    return matches;
+}
+
+// The place of `word` among `words`, or else SNW_NONE and a suggestion.
+static int32_t find_word(const char *words, const char *word, snw_suggestion *suggestion) {
+    char list[400];
+    snw_format(list, sizeof list, "%s", words);
+    *suggestion = (snw_suggestion){.wanted = word};
+    int32_t index = 0;
+    for (char *next = list; *next; index++) {
+        const char *candidate = next;
+        next += strcspn(next, " ");
+        if (*next)
+            *next++ = 0;
+        if (strcmp(candidate, word) == 0)
+            return index;
+    }
+    for (const char *candidate = list; index-- > 0; candidate += strlen(candidate) + 1)
+        snw_suggestion_offer(suggestion, candidate);
+    snw_suggestion_text(suggestion);
+    suggestion->best = NULL; // it pointed into the list
+    return SNW_NONE;
+}
+
+bool snw_item_object(snw_graph_reader *r, snw_item item, const char *keys) {
+    if (!has_type(r, item, json_is_object(item.json), "an object"))
+        return false;
+    for (void *at = keys ? json_object_iter(item.json) : NULL; at; at = json_object_iter_next(item.json, at)) {
+        const char *key = json_object_iter_key(at);
+        snw_suggestion suggestion;
+        if (find_word(keys, key, &suggestion) == SNW_NONE)
+            snw_item_fault(r, item, "unknown key \"%s\"%s", key, suggestion.text);
+    }
+    return true;
+}
+
+size_t snw_item_array(snw_graph_reader *r, snw_item item) {
+    return has_type(r, item, json_is_array(item.json), "an array") ? json_array_size(item.json) : 0;
+}
+
+const char *snw_item_string(snw_graph_reader *r, snw_item item) {
+    return has_type(r, item, json_is_string(item.json), "a string") ? json_string_value(item.json) : NULL;
+}
+
+float snw_item_number(snw_graph_reader *r, snw_item item, float fallback) {
+    if (!has_type(r, item, json_is_number(item.json), "a number"))
+        return fallback;
+    if (fabs(json_number_value(item.json)) <= SNW_MAX_MAGNITUDE)
+        return (float)json_number_value(item.json);
+    snw_item_fault(r, item, "%g is too large", json_number_value(item.json));
+    return fallback;
+}
+
+int32_t snw_item_integer(snw_graph_reader *r, snw_item item) {
+    float number = snw_item_number(r, item, 0);
+    if (number >= 0 && number <= 1e6f && number == (float)(int32_t)number)
+        return (int32_t)number;
+    snw_item_fault(r, item, "expected a whole number that is not negative, but found %g", (double)number);
+    return 0;
+}
+
+bool snw_item_bool(snw_graph_reader *r, snw_item item, bool fallback) {
+    return has_type(r, item, json_is_boolean(item.json), "true or false") ? json_is_true(item.json) : fallback;
+}
+
+snw_choice snw_item_choice(snw_graph_reader *r, snw_item item) {
+    return !item.json ? SNW_DEFAULT : snw_item_bool(r, item, true) ? SNW_YES : SNW_NO;
+}
+
+bool snw_item_numbers(snw_graph_reader *r, snw_item item, size_t count, float *out) {
+    if (!item.json)
+        return false;
+    if (json_array_size(item.json) != count) {
+        snw_item_fault(r, item, "expected an array of %u numbers", (unsigned)count);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++)
+        out[i] = snw_item_number(r, snw_item_element(r, item, i), 0);
+    return true;
+}
+
+snw_vec3 snw_item_vector(snw_graph_reader *r, snw_item item) {
+    float v[3] = {0, 0, 0};
+    snw_item_numbers(r, item, 3, v);
+    return (snw_vec3){v[0], v[1], v[2]};
+}
+
+int32_t snw_item_word(snw_graph_reader *r, snw_item item, const char *words) {
+    const char *word = snw_item_string(r, item);
+    snw_suggestion suggestion;
+    int32_t index = word ? find_word(words, word, &suggestion) : 0;
+    if (index == SNW_NONE)
+        snw_item_fault(r, item, "\"%s\" is not one of: %s%s", word, words, suggestion.text);
+    return SNW_MAX(index, 0);
+}
+
+snw_value snw_item_value(snw_graph_reader *r, snw_item item, size_t count) {
+    if (json_is_string(item.json))
+        return (snw_value){.param = json_string_value(item.json)};
+    if (count == 3)
+        return (snw_value){.literal = snw_item_vector(r, item), .is_literal = item.json != NULL};
+    bool is_literal = has_type(r, item, json_is_number(item.json), "a number or a parameter's name");
+    return (snw_value){.literal.x = is_literal ? snw_item_number(r, item, 0) : 0, .is_literal = is_literal};
+}
+
+snw_item snw_item_required(snw_graph_reader *r, snw_item object, const char *key) {
+    snw_item member = snw_item_member(r, object, key);
+    if (!member.json)
+        snw_item_fault(r, object, "it needs \"%s\"", key);
+    return member;
+}
