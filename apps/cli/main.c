@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+extern const cli_command cli_bench;
 extern const cli_command cli_cook;
 extern const cli_command cli_graph;
 extern const cli_command cli_run;
@@ -13,7 +14,7 @@ extern const cli_command cli_convert;
 extern const cli_command cli_retarget;
 
 static const cli_command *const commands[] = {
-    &cli_info, &cli_pose, &cli_run, &cli_graph, &cli_cook, &cli_check, &cli_convert, &cli_retarget, NULL,
+    &cli_info, &cli_pose, &cli_run, &cli_bench, &cli_graph, &cli_cook, &cli_check, &cli_convert, &cli_retarget, NULL,
 };
 
 static void print_overview(FILE *out) {

@@ -108,7 +108,7 @@ typedef struct grid_search {
 
 // Costs are in frames of one track. A key of its own is four times a frame's size, and slower to sample.
 static double keyed_cost(const snw_track *track) {
-    return 200 + 16.0 * track->key_count * (track->interpolation == SNW_CUBIC ? 16 : 1);
+    return 600 + 16.0 * track->key_count * (track->interpolation == SNW_CUBIC ? 16 : 1);
 }
 
 static void try_grid(grid_search *search, double rate, double anchor) {
@@ -159,19 +159,20 @@ static double track_rate(const snw_track *track, double duration, double *anchor
 }
 
 void snw_choose_grid(snw_compressor *compressor) {
-    static const double usual_rates[] = {24, 25, 30, 50, 60, 120, 240};
+    static const double usual_rates[] = {24, 25, 30, 50, 60, 120, 240, 480};
     double duration = compressor->grid.duration, anchor = 0;
     grid_search search = {compressor, compressor->sources[0], compressor->skeleton->data.joint_count * 3, 0, 1e300, -1};
     const snw_track *densest = NULL;
     for (int32_t i = 0; i < search.source_count; i++) {
         const snw_property *source = &search.sources[i];
-        search.moving += !source->is_constant;
         if (!source->is_constant && (!densest || source->track->key_count > densest->key_count))
             densest = source->track;
     }
     compressor->grid = (snw_grid){0, duration > 1e-6 ? 1 / duration : 1, duration, 2};
     if (!densest)
         return;
+    for (int32_t i = 0; i < search.source_count; i++) // a track that two frames can hold takes no bits on any grid
+        search.moving += !search.sources[i].is_constant && !fits_grid(&search.sources[i], &compressor->grid);
     if (duration > 1e-6) {
         try_grid(&search, 1 / duration, 0);
         double rate = track_rate(densest, duration, &anchor);
