@@ -1,0 +1,5 @@
+add_executable(golden golden.c)
+target_include_directories(golden PRIVATE ..)
+target_link_libraries(golden PRIVATE sinew)
+set_target_properties(golden PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME golden COMMAND golden ${PROJECT_SOURCE_DIR}/tests/fixtures/busy-v1.snw)

@@ -1,0 +1,218 @@
+// One hash of a busy scene must hold for every compiler, CPU, kernel set and thread count: golden PACK.
+// Only a change to what the runtime computes, or to the layout of a snapshot, is a reason to change the constant.
+#include "fixtures/fixtures.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define GOLDEN UINT64_C(0xbb248f97e12dbf57)
+
+enum { SLOTS = 1400, FIRST_SPAWNS = 1200, FRAMES = 32, COMMANDS = 600, MOST_THREADS = 4, SNAPSHOT_ROOM = 8 << 20 };
+
+// Apart, so that a mismatch says which of them moved.
+enum { STATES, EVENTS, MOTION, JOINTS, PARTS };
+
+typedef struct scene {
+    snw_world *world;
+    const snw_graph *graph;
+    snw_instance slots[SLOTS];
+    snw_matrix places[SLOTS];
+    uint64_t seed, hashes[PARTS];
+    unsigned event_kinds;
+} scene;
+
+static snw_error error;
+
+static void require(bool holds, const char *what) {
+    if (!holds) {
+        fprintf(stderr, "golden: %s. %s\n", what, error.message);
+        exit(1);
+    }
+}
+
+static void mix(uint64_t *hash, uint64_t value) {
+    *hash = (*hash ^ value) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+    *hash ^= *hash >> 29;
+}
+
+static void mix_floats(uint64_t *hash, const void *floats, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+        uint32_t bits;
+        memcpy(&bits, (const char *)floats + at, sizeof bits);
+        require((bits >> 23 & 0xff) != 0xff, "a result is not finite");
+        mix(hash, bits);
+    }
+}
+
+static void spawn_or_kill(scene *s, int32_t slot) {
+    if (s->slots[slot].id) {
+        require(snw_kill(s->world, s->slots[slot]) == SNW_OK, "a kill failed");
+        s->slots[slot].id = 0;
+        return;
+    }
+    s->slots[slot] = snw_spawn(s->world, s->graph, &error);
+    s->places[slot] = snw_matrix_identity();
+    require(s->slots[slot].id != 0, "a spawn failed");
+    // Poses are most of the cost, and a few hundred already make work for every thread.
+    require(snw_set_visible(s->world, s->slots[slot], slot % 5 == 0) == SNW_OK, "a spawn cannot be hidden");
+}
+
+static snw_status change_showing(scene *s, snw_instance one) {
+    int32_t pick = draw(&s->seed, 24);
+    switch (draw(&s->seed, 4)) {
+    case 0:
+        return snw_set_visible(s->world, one, pick >= 16);
+    case 1:
+        return snw_set_asleep(s->world, one, pick < 2);
+    case 2:
+        return snw_set_priority(s->world, one, (float)pick);
+    default:
+        return snw_set_detail(s->world, one, (snw_detail){(uint8_t)(pick % 3), (uint8_t)(pick % 4), pick >= 12});
+    }
+}
+
+static void direct(scene *s, int32_t frame) {
+    static const snw_tier tiers[] = {{80, {0, 0, false}}, {80, {1, 2, false}}, {0, {2, 3, true}}};
+    for (int32_t i = 0; i < COMMANDS; i++) {
+        int32_t slot = draw(&s->seed, SLOTS), pick = draw(&s->seed, 100);
+        if (!s->slots[slot].id ? pick < 20 : pick < 3)
+            spawn_or_kill(s, slot);
+        else if (s->slots[slot].id && pick < 20)
+            require(change_showing(s, s->slots[slot]) == SNW_OK, "a change of visibility or detail failed");
+        else if (s->slots[slot].id)
+            require(give_random_command(s->world, s->slots[slot], &s->seed) == SNW_OK, "a command failed");
+    }
+    if (frame == FRAMES * 2 / 3)
+        require(snw_world_apply_budget(s->world, tiers, 3) == SNW_OK, "the budget failed");
+}
+
+static void hash_states(scene *s) {
+    static uint8_t bytes[SNAPSHOT_ROOM];
+    size_t size = snw_world_snapshot(s->world, bytes, sizeof bytes);
+    require(size > 0 && size <= sizeof bytes, "the snapshot has no room");
+    mix(&s->hashes[STATES], snw_snapshot_checksum(bytes, size));
+}
+
+static void hash_events(scene *s) {
+    int32_t count;
+    int64_t dropped;
+    const snw_event *events = snw_world_events(s->world, &count, &dropped);
+    require(dropped == 0, "events were dropped");
+    for (const snw_event *event = events; event < events + count; event++) {
+        uint64_t *hash = &s->hashes[EVENTS];
+        mix(hash, event->instance.id);
+        mix(hash, (uint64_t)event->kind << 32 | (uint64_t)event->layer << 16 | (uint64_t)event->state);
+        for (const char *letter = event->name; *letter; letter++)
+            mix(hash, (uint8_t)*letter);
+        mix_floats(hash, &event->time, sizeof event->time);
+        mix_floats(hash, &event->weight, sizeof event->weight);
+        s->event_kinds |= 1u << event->kind;
+    }
+}
+
+static void move_roots(scene *s) {
+    for (int32_t slot = 0; slot < SLOTS; slot++) {
+        snw_motion motion;
+        if (snw_get_root_motion(s->world, s->slots[slot], &motion) != SNW_OK)
+            continue;
+        mix_floats(&s->hashes[MOTION], &motion, sizeof motion);
+        snw_transform step = {
+            motion.translation, snw_quat_from_axis_angle(snw_vec3_make(0, 1, 0), motion.yaw), {1, 1, 1}};
+        snw_matrix moved = snw_matrix_from_transform(step);
+        s->places[slot] = snw_matrix_mul(&s->places[slot], &moved);
+        require(snw_set_placement(s->world, s->slots[slot], &s->places[slot]) == SNW_OK, "a placement failed");
+    }
+}
+
+static void answer_probes(scene *s) {
+    int32_t count;
+    snw_ground_probe *probes = snw_world_ground_probes(s->world, &count, NULL);
+    for (int32_t i = 0; i < count; i++) {
+        snw_vec3 from = probes[i].origin;
+        probes[i].hit = i % 7 != 0;
+        probes[i].point = snw_vec3_make(from.x, from.x * 0.28f / 0.96f, from.z);
+        probes[i].normal = snw_vec3_make(-0.28f, 0.96f, 0);
+    }
+}
+
+static void hash_joints(scene *s, int32_t frame) {
+    enum { MATRICES = SLOTS * 32, CHANNELS = SLOTS * 8 };
+    static snw_matrix joints[MATRICES];
+    static float channels[CHANNELS];
+    const snw_frame_desc *desc = SNW_DESC(snw_frame_desc, .joints = joints, .joint_capacity = MATRICES,
+                                          .channels = channels, .channel_capacity = CHANNELS,
+                                          .ahead = frame % 4 == 3 ? 0.01f : 0, .stores = (snw_store_mode)(frame % 3));
+    require(snw_world_evaluate_frame(s->world, desc) == SNW_OK, "an evaluation failed");
+    const snw_layout *layout = snw_world_layout(s->world);
+    mix_floats(&s->hashes[JOINTS], joints, (size_t)layout->matrix_count * sizeof *joints);
+    mix_floats(&s->hashes[JOINTS], channels, (size_t)layout->channel_count * sizeof *channels);
+}
+
+static void play(scene *s) {
+    for (int32_t slot = 0; slot < FIRST_SPAWNS; slot++)
+        spawn_or_kill(s, slot);
+    for (int32_t frame = 0; frame < FRAMES; frame++) {
+        direct(s, frame);
+        require(snw_world_update(s->world, frame % 8 == 7 ? 0.4f : draw_unit(&s->seed) / 16) == SNW_OK, "no update");
+        hash_states(s);
+        hash_events(s);
+        move_roots(s);
+        answer_probes(s);
+        hash_joints(s, frame);
+    }
+    const snw_counters *seen = snw_world_counters(s->world);
+    require(s->event_kinds == (2u << SNW_EVENT_LEFT) - 1, "the scene lacks a kind of event");
+    require(seen->updated > 1100 && seen->never_drawn && seen->reduced && seen->modified && seen->posed < seen->drawn,
+            "the scene lacks a part of the crowd");
+}
+
+static snw_pool *start_pool(int32_t threads) {
+#ifdef __wasm__
+    threads = 1; // WASI has none, so the workers take turns
+#endif
+    snw_pool *pool = snw_pool_create(threads, NULL, &error);
+    require(pool != NULL, "no pool");
+    return pool;
+}
+
+static bool matches(const snw_graph *graph, snw_kernel_set kernels, int32_t threads) {
+    static scene s;
+    snw_pool *pool = start_pool(threads);
+    s = (scene){.graph = graph, .seed = 1};
+    s.world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = SLOTS, .max_events = SLOTS * 32,
+                                        .worker_count = threads, .parallel = snw_pool_run, .parallel_user = pool,
+                                        .kernels = kernels, .keep_matrices = true),
+                               &error);
+    require(s.world != NULL, "no world");
+    play(&s);
+    uint64_t hash = 0;
+    for (int32_t part = 0; part < PARTS; part++)
+        mix(&hash, s.hashes[part]);
+    printf("%-5s x%d %016" PRIx64 " %s (states %08x, events %08x, root motion %08x, joints %08x)\n",
+           snw_world_kernels(s.world), (int)threads, hash, hash == GOLDEN ? "ok" : "DIFFERS",
+           (unsigned)s.hashes[STATES], (unsigned)s.hashes[EVENTS], (unsigned)s.hashes[MOTION],
+           (unsigned)s.hashes[JOINTS]);
+    snw_world_destroy(s.world);
+    snw_pool_destroy(pool);
+    return hash == GOLDEN;
+}
+
+// Naming a kernel set makes it an error if the build lacks it.
+int main(int argc, char **argv) {
+    require(argc == 2 || argc == 4, "usage: golden PACK [KERNELS THREADS]");
+    snw_graph *graph = read_graph(argv[1], &error);
+    require(graph != NULL, "the pack does not open");
+    int32_t runs = 0, passes = 0;
+    for (int set = SNW_KERNELS_PLAIN; set <= SNW_KERNELS_WASM; set++) {
+        const char *name = snw_kernel_set_name((snw_kernel_set)set);
+        for (int32_t threads = 1; name && threads <= MOST_THREADS; threads++) {
+            if (argc == 4 && (strcmp(name, argv[2]) != 0 || threads != strtol(argv[3], NULL, 10)))
+                continue;
+            runs++;
+            passes += matches(graph, (snw_kernel_set)set, threads);
+        }
+    }
+    snw_graph_destroy(graph);
+    require(runs > 0, "this build cannot run that kernel set and thread count");
+    return passes != runs;
+}
