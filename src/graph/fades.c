@@ -8,8 +8,9 @@ float snw_fade_progress(const snw_entry *entry, int64_t later) {
     return length > 0 ? snw_clamp((float)((double)(entry->elapsed + later) / (double)length), 0, 1) : 1;
 }
 
+// A hurry goes on under a frozen entry. If a look back saw it, the velocity that it gave would vanish when it ended.
 float snw_hurry_left(const snw_machine_state *ms, int64_t later) {
-    return snw_clamp((float)(ms->hurry_left - later) / (float)SNW_HURRY_TICKS, 0, 1);
+    return snw_clamp((float)(ms->hurry_left - SNW_MAX(later, 0)) / (float)SNW_HURRY_TICKS, 0, 1);
 }
 
 float snw_fade_amount(const snw_machine_state *ms, const snw_entry *entry, int32_t index, int64_t later) {

@@ -1,22 +1,5 @@
 # Runs the file commands on a small rig whose poses can be worked out on paper.
-set -eu
-sinew=$1
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-cd "$folder"
-
-# expect STATUS PATTERN ARGUMENT...
-expect() {
-    want=$1 pattern=$2 status=0
-    shift 2
-    "$sinew" "$@" >output 2>&1 || status=$?
-    echo end >>output
-    if [ "$status" != "$want" ] || ! grep -qE -e "$pattern" output; then
-        echo "sinew $*: exit $status, but wanted $want and /$pattern/"
-        cat output
-        exit 1
-    fi
-}
+. "$(dirname "$0")/expect.sh"
 
 gltf() { printf '{"asset": {"version": "2.0"}, %s}' "$2" >"$1"; }
 gltf rig.gltf '"nodes": [{"name": "Hand", "translation": [1, 0, 0]}, {"name": "Arm", "translation": [0, 2, 0], "children": [0]}]'

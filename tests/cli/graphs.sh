@@ -1,0 +1,45 @@
+# Runs the graph commands on a small rig whose poses can be worked out on paper.
+. "$(dirname "$0")/expect.sh"
+
+echo '{"asset": {"version": "2.0"}, "nodes": [{"name": "Hips", "translation": [0, 1, 0]}]}' >rig.gltf
+cat >'long walk.xml' <<'END'
+<clip version="1" rig="rig.gltf">
+  <keyframe duration="1"/><keyframe duration="0"><joint name="Hips" translation="0 1 2"/></keyframe>
+</clip>
+END
+cat >hero.json <<'END'
+{"version": 1, "rig": "rig.gltf", "parameters": {"go": "trigger"},
+ "clips": {"walk": {"file": "long walk.xml", "root_motion": "Hips", "events": [{"name": "step", "time": 0.5}]}},
+ "layers": [{"name": "base", "states": {"say \"hi\"": {}, "walk": {"clip": "walk"}},
+             "transitions": [{"from": "*", "to": "walk", "when": "go"}]}]}
+END
+printf '\357\273\2772 trigger go  # a comment\r\n\r\n4\tspeed base 0\r\n' >script.txt
+walked='"frame": ?4,.*"root": ?\[[-0-9., e]*, ?(1|0\.9999[0-9]*|1\.0000[0-9]*)\].*"state": ?"walk"'
+
+expect 0 "$walked" run hero.json --script script.txt --frames 4 --dt 0.25 --json
+expect 0 '"frame": ?3,.*"events": ?\[\{"name": ?"step"' run hero.json --script script.txt --frames 4 --dt 0.25 --json --hidden --count 3
+expect 0 '200 updated, 200 posed' run --count 200 --frames 2 --stagger --threads 2
+expect 0 '3 updated, 0 posed' run rig.gltf --count 3 --hidden
+echo '1 play base wlak 0.2' >bad.txt
+expect 1 'bad.txt:1: no state "wlak" in layer "base"; did you mean "walk"' run hero.json --script bad.txt
+expect 1 'no joint "Hisp"; did you mean "Hips"' run hero.json --joints Hisp
+expect 2 'dt' run hero.json --dt -1
+
+expect 0 'faults 0' check hero.json
+sed 's/"to": "walk"/"to": "run"/; s/"when": "go"/"when": "og"/' hero.json >faulty.json
+expect 1 'faults 2' check faulty.json
+expect 0 'label="say \\"hi\\""' graph hero.json
+
+expect 0 '1\.000 .* walk' cook hero.json -o hero.snw --depfile hero.d
+grep -q 'long\\ walk.xml' hero.d
+expect 0 'bytes' cook hero.json -o again.snw
+cmp hero.snw again.snw
+expect 1 'faulty.json' cook faulty.json -o hero.snw
+cmp hero.snw again.snw
+expect 0 '1 joints' cook hero.json -o pruned.snw --prune
+rm rig.gltf 'long walk.xml'
+expect 0 "$walked" run hero.snw --script script.txt --frames 4 --dt 0.25 --json
+head -c 100 hero.snw >short.snw
+expect 1 'short.snw: the pack is cut short' run short.snw
+
+expect 0 '"layered x2".*"seek".*"skin"' bench --count 2 --json
