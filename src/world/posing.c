@@ -35,7 +35,9 @@ static snw_pose *pose_on_demand(const snw_world *world, const snw_found *found, 
     bool needs_all = graph->modifier_count > 0 || graph->has_custom_blends || found->member->is_hooked;
     scope.group_count = needs_all ? graph->skeleton->group_count : last_group + 1;
     snw_pose_layers(world, flock, bench, found->state, &scope);
-    snw_pose_complete(bench->stack, &scope);
+    snw_scope whole = graph->skeleton->everything;
+    whole.group_count = scope.group_count;
+    snw_pose_widen(bench->stack, &scope, &whole);
     if (flock->histories)
         memcpy(bench->history, snw_flock_history(flock, found->home), (size_t)graph->history_size);
     snw_pose_modifiers(world, flock, bench, found->home, flock->histories ? bench->history : NULL);

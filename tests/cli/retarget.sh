@@ -1,21 +1,5 @@
 # Retargets the mannequin's walk to a stick figure with other names, legs and units.
-set -eu
-sinew=$1
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-cd "$folder"
-
-# expect STATUS PATTERN ARGUMENT...
-expect() {
-    want=$1 pattern=$2 status=0
-    shift 2
-    "$sinew" "$@" >output 2>&1 || status=$?
-    if [ "$status" != "$want" ] || ! grep -qE -e "$pattern" output; then
-        echo "sinew $*: exit $status, but wanted $want and /$pattern/"
-        cat output
-        exit 1
-    fi
-}
+. "$(dirname "$0")/expect.sh"
 
 node() { printf '{"name": "%s", "translation": [%s]%s}' "$1" "$2" "${3:+, \"children\": [$3]}"; }
 side() {

@@ -186,8 +186,10 @@ snw_graph *snw_graph_load_memory(const void *bytes, size_t size, const snw_load_
 bool snw_is_graph_file(const char *path, const snw_load_desc *desc) {
     snw_loader loader;
     snw_import file;
-    bool is_graph = snw_loader_begin(&loader, desc, NULL) && snw_loader_open(&loader, path, &file) &&
-                    (snw_pack_has_graph(file.bytes, file.size) || is_graph_json(&file));
+    bool is_graph = snw_loader_begin(&loader, desc, NULL);
+    loader.desc.opened = NULL; // the load that follows tells of the file
+    is_graph = is_graph && snw_loader_open(&loader, path, &file) &&
+               (snw_pack_has_graph(file.bytes, file.size) || is_graph_json(&file));
     snw_loader_end(&loader);
     return is_graph;
 }
