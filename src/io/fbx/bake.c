@@ -99,9 +99,13 @@ static bool lasts_a_frame(const fbx_baker *baker, const fbx_key *from) {
     return (from[1].time - from->time) * baker->reader->document->frame_rate <= 1.5;
 }
 
+static bool is_flat(const fbx_key *from) {
+    return from->value == from[1].value && from->slope_out == 0 && from[1].slope_in == 0;
+}
+
 static uint8_t mark_of_segment(const fbx_baker *baker, const fbx_curve *curve, const fbx_key *from) {
     const fbx_key *to = from + 1;
-    if (from->segment == FBX_STEP || (from->value == to->value && from->slope_out == 0 && to->slope_in == 0))
+    if (from->segment == FBX_STEP || is_flat(from))
         return 0;
     // Two keys on neighbouring frames are a quick move. It takes three to suggest a capture.
     bool has_short_neighbour = (from > curve->keys && lasts_a_frame(baker, from - 1)) ||
@@ -123,6 +127,32 @@ static bool add_cycle(fbx_baker *baker, const fbx_curve *curve, double origin, d
                         mark_of_segment(baker, curve, key - 1));
         }
     }
+    return snw_fbx_spend(baker->reader->document, curve->key_count);
+}
+
+// The frame of the first key, if the keys fall one on each frame inside the take and none is a step. Else SNW_NONE.
+static int32_t start_of_capture(const fbx_baker *baker, const fbx_curve *curve) {
+    double rate = frame_rate(baker), start = baker->take->start, slack = snap / 2 * rate;
+    double first = floor((curve->keys[0].time - start) * rate + 0.5), frame = first;
+    if (curve->is_derived || curve->key_count < 3 || baker->frame_step > 1 || !(slack < 0.1 && first >= 0) ||
+        first + curve->key_count > baker->frame_count ||
+        curve->keys[curve->key_count - 1].time - start > baker->duration + snap)
+        return SNW_NONE;
+    for (const fbx_key *key = curve->keys, *end = key + curve->key_count; key < end; key++, frame++)
+        if (key->segment == FBX_STEP || !(fabs((key->time - start) * rate - frame) <= slack))
+            return SNW_NONE;
+    return (int32_t)first;
+}
+
+// The keys as they stand, without extrapolation. Captures are most of a large file, and need no search for frames.
+static bool add_own_keys(fbx_baker *baker, const fbx_curve *curve) {
+    int32_t first = start_of_capture(baker, curve);
+    if (first == SNW_NONE)
+        return add_cycle(baker, curve, -baker->take->start, 1);
+    uint8_t *mark = (uint8_t *)baker->frame_marks.items + first;
+    for (const fbx_key *key = curve->keys, *last = key + curve->key_count - 1; key < last; key++, mark++)
+        if (!(*mark & CAPTURED) && !is_flat(key))
+            *mark |= CAPTURED;
     return snw_fbx_spend(baker->reader->document, curve->key_count);
 }
 
@@ -160,9 +190,8 @@ static bool add_curve(fbx_baker *baker, const fbx_curve *curve) {
         memset(baker->frame_marks.items, 0, (size_t)baker->frame_count);
         baker->varies = true;
     }
-    return snw_fbx_spend(baker->reader->document, baker->frame_count) &&
-           add_cycle(baker, curve, -baker->take->start, 1) && add_extrapolation(baker, curve, &curve->before, -1) &&
-           add_extrapolation(baker, curve, &curve->after, 1);
+    return snw_fbx_spend(baker->reader->document, baker->frame_count) && add_own_keys(baker, curve) &&
+           add_extrapolation(baker, curve, &curve->before, -1) && add_extrapolation(baker, curve, &curve->after, 1);
 }
 
 bool snw_fbx_add_input(fbx_baker *baker, const fbx_property *property) {

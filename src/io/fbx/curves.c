@@ -7,8 +7,8 @@ static int32_t find_segment(fbx_curve *curve, double time) {
     if (time < keys[low].time) {
         high = low;
         low = 0;
-    } else if (low + 2 < high && time < keys[low + 2].time) {
-        high = low + 2;
+    } else if (low + 2 <= high && time < keys[low + 2].time) {
+        return curve->cursor = low + (keys[low + 1].time <= time);
     }
     while (high - low > 1) {
         int32_t middle = low + (high - low) / 2;
@@ -40,7 +40,7 @@ static double parameter_at(double fraction, float weight_out, float weight_in) {
     return (low + high) / 2;
 }
 
-static double interpolate(fbx_curve *curve, double time) {
+static inline double interpolate(fbx_curve *curve, double time) {
     const fbx_key *last = &curve->keys[curve->key_count - 1];
     if (time >= last->time)
         return last->value;

@@ -8,14 +8,10 @@ typedef struct chords {
     double length_in, length_out, slope_in, slope_out;
 } chords;
 
-static chords chords_at(const key_builder *builder, int32_t index) {
-    const fbx_key *key = &builder->keys[index];
-    chords c = {0};
-    if (index > 0 && key->time > key[-1].time) {
-        c.length_in = key->time - key[-1].time;
-        c.slope_in = ((double)key->value - key[-1].value) / c.length_in;
-    }
-    if (index + 1 < builder->count && key[1].time > key->time) {
+// Moves on to the key after, whose chord in is the last one's chord out.
+static inline chords chords_after(chords last, const fbx_key *key, bool has_next) {
+    chords c = {.length_in = last.length_out, .slope_in = last.slope_out};
+    if (has_next && key[1].time > key->time) {
         c.length_out = key[1].time - key->time;
         c.slope_out = ((double)key[1].value - key->value) / c.length_out;
     }
@@ -24,8 +20,8 @@ static chords chords_at(const key_builder *builder, int32_t index) {
 
 // Past 500%, a bias also adds a slope of its own, which is how MotionBuilder stores steep automatic tangents.
 static double excess_bias(double bias) {
-    double excess = fmax(fabs(bias) / 100 - 5, 0);
-    return 40 * excess * excess;
+    double excess = fabs(bias) / 100 - 5;
+    return excess > 0 ? 40 * excess * excess : 0;
 }
 
 static double without_overshoot(double slope, const chords *c, const fbx_key *key) {
@@ -35,12 +31,13 @@ static double without_overshoot(double slope, const chords *c, const fbx_key *ke
     return sign * fmax(0, fmin(fabs(slope), fmin(room_in, room_out)));
 }
 
-static double inner_slope(const chords *c, const fbx_key *key, uint32_t flags, double bias) {
+static inline double inner_slope(const chords *c, const fbx_key *key, uint32_t flags, double bias) {
     if ((flags & KEY_FLAT_AT_EQUAL) && (c->slope_in == 0 || c->slope_out == 0))
         return 0;
-    double slope = (c->slope_in * c->length_in + c->slope_out * c->length_out) / (c->length_in + c->length_out);
-    if (!(flags & KEY_TIME_INDEPENDENT)) {
-        slope = (c->slope_in + c->slope_out) / 2;
+    double slope = (c->slope_in + c->slope_out) / 2;
+    if (flags & KEY_TIME_INDEPENDENT) {
+        slope = (c->slope_in * c->length_in + c->slope_out * c->length_out) / (c->length_in + c->length_out);
+    } else if (bias != 0) {
         double pull = (bias > 0 ? c->slope_out : c->slope_in) - slope;
         slope += pull * fabs(bias) / 100 + copysign(excess_bias(bias), fabs(pull) > 1e-5 ? pull : bias);
     }
@@ -74,44 +71,51 @@ static void set_tcb_slopes(fbx_key *key, const chords *c, const float *parameter
     key->slope_out = (float)(behind * (1 + continuity) + ahead * (1 - continuity));
 }
 
-static bool mark_takes_next(key_builder *builder, int32_t index) {
+static bool mark_takes_next(key_builder *builder, int32_t first, int32_t count) {
     if (!builder->takes_next)
         builder->takes_next = SNW_NEW(builder->document->file->arena, bool, builder->count);
     if (!builder->takes_next)
         return snw_fbx_fail_memory(builder->document->file);
-    builder->takes_next[index] = true;
+    for (int32_t i = first; i < first + count; i++)
+        builder->takes_next[i] = true;
     return true;
 }
 
-bool snw_fbx_apply_style(key_builder *builder, int32_t index, const key_style *style) {
-    fbx_key *key = &builder->keys[index];
-    chords c = chords_at(builder, index);
-    float next_slope = 0, next_weight = FBX_PLAIN_WEIGHT;
-    key->weight_out = FBX_PLAIN_WEIGHT;
-    if (style->flags & KEY_CONSTANT) {
-        key->segment = FBX_STEP;
-        if ((style->flags & KEY_TAKES_NEXT) && !mark_takes_next(builder, index))
-            return false;
-    } else if (style->flags & KEY_CUBIC) {
-        key->segment = FBX_CUBIC;
-        key->weight_out = fminf(fmaxf(style->weight_out, 0), 1);
-        key->slope_out = style->data[0];
-        if (style->flags & KEY_TCB) {
-            set_tcb_slopes(key, &c, style->data);
-        } else {
-            next_slope = style->data[1];
-            next_weight = fminf(fmaxf(style->next_weight_in, 0), 1);
-            if (!(style->flags & KEY_USER))
-                set_automatic_slopes(key, &c, style->flags);
+// Gives the slope with which the segment arrives at the next key.
+static inline float style_key(fbx_key *key, const chords *c, uint32_t flags, const float *data) {
+    if (key->segment == FBX_STEP)
+        return 0;
+    if (key->segment == FBX_LINEAR)
+        return key->slope_out = (float)c->slope_out;
+    key->slope_out = data[0];
+    if (flags & KEY_TCB) {
+        set_tcb_slopes(key, c, data);
+        return 0;
+    }
+    if (!(flags & KEY_USER))
+        set_automatic_slopes(key, c, flags);
+    return data[1];
+}
+
+bool snw_fbx_apply_style(key_builder *builder, int32_t first, int32_t count, const key_style *style) {
+    uint32_t flags = style->flags;
+    fbx_segment segment = flags & KEY_CONSTANT ? FBX_STEP : flags & KEY_CUBIC ? FBX_CUBIC : FBX_LINEAR;
+    bool is_cubic = segment == FBX_CUBIC;
+    float weight = is_cubic ? fminf(fmaxf(style->weight_out, 0), 1) : FBX_PLAIN_WEIGHT;
+    float next_weight = is_cubic && !(flags & KEY_TCB) ? fminf(fmaxf(style->next_weight_in, 0), 1) : FBX_PLAIN_WEIGHT;
+    fbx_key *key = &builder->keys[first], *last = &builder->keys[builder->count - 1];
+    chords c = first > 0 ? chords_after((chords){0}, key - 1, true) : (chords){0};
+    for (const fbx_key *end = key + count; key < end; key++) {
+        c = chords_after(c, key, key < last);
+        key->segment = segment;
+        key->weight_out = weight;
+        float next_slope = style_key(key, &c, flags, style->data);
+        if (key < last) {
+            key[1].slope_in = next_slope;
+            key[1].weight_in = next_weight;
         }
-    } else {
-        key->slope_out = next_slope = (float)c.slope_out;
     }
-    if (index + 1 < builder->count) {
-        key[1].slope_in = next_slope;
-        key[1].weight_in = next_weight;
-    }
-    return true;
+    return segment != FBX_STEP || !(flags & KEY_TAKES_NEXT) || mark_takes_next(builder, first, count);
 }
 
 bool snw_fbx_start_keys(key_builder *builder, int32_t count) {
@@ -123,7 +127,7 @@ bool snw_fbx_start_keys(key_builder *builder, int32_t count) {
     return builder->keys || snw_fbx_fail_memory(file);
 }
 
-bool snw_fbx_place_key(key_builder *builder, int32_t index, double ticks, double value) {
+static inline bool place_key(key_builder *builder, int32_t index, double ticks, double value) {
     fbx_file *file = builder->document->file;
     fbx_key *key = &builder->keys[index];
     if (!(fabs(ticks) <= 1e19) || !(fabs(value) <= SNW_MAX_MAGNITUDE))
@@ -133,6 +137,10 @@ bool snw_fbx_place_key(key_builder *builder, int32_t index, double ticks, double
     if (index > 0 && key->time < key[-1].time)
         return snw_fbx_fail(file, builder->record, "key %d of a curve is earlier than the one before it", index);
     return true;
+}
+
+bool snw_fbx_place_key(key_builder *builder, int32_t index, double ticks, double value) {
+    return place_key(builder, index, ticks, value);
 }
 
 // A key that takes the next value still has its own at its own time. That is two ordinary steps, a moment apart.
@@ -176,8 +184,9 @@ bool snw_fbx_finish_curve(key_builder *builder, fbx_curve **out) {
         const fbx_key *from = &curve->keys[i], *to = from + 1;
         if (!isfinite(from->slope_out) || !isfinite(to->slope_in))
             return snw_fbx_fail(file, builder->record, "a tangent after key %d of a curve is not a number", i);
-        curve->varies |= from->value != to->value;
-        curve->varies |= from->segment == FBX_CUBIC && (from->slope_out != 0 || to->slope_in != 0);
+        if (!curve->varies)
+            curve->varies =
+                from->value != to->value || (from->segment == FBX_CUBIC && (from->slope_out != 0 || to->slope_in != 0));
     }
     *out = curve;
     return true;
@@ -219,9 +228,10 @@ static bool apply_style_runs(key_builder *builder) {
     int32_t run_count = SNW_MIN(runs.count, SNW_MIN(flags.count, data.count / 4)), index = 0;
     for (int32_t run = 0; run < run_count; run++) {
         key_style style = read_style(file, &flags, &data, run);
-        for (int32_t left = snw_fbx_integer_at(&runs, run); left > 0 && index < builder->count; left--)
-            if (!snw_fbx_apply_style(builder, index++, &style))
-                return false;
+        int32_t count = SNW_MIN(snw_fbx_integer_at(&runs, run), builder->count - index);
+        if (count > 0 && !snw_fbx_apply_style(builder, index, count, &style))
+            return false;
+        index += SNW_MAX(count, 0);
     }
     return index == builder->count ||
            snw_fbx_fail(file, builder->record, "a curve has %d keys, but attributes for %d", builder->count, index);
@@ -241,7 +251,7 @@ bool snw_fbx_read_curve(fbx_document *document, const fbx_record *record, fbx_cu
     if (!snw_fbx_start_keys(&builder, times.count))
         return false;
     for (int32_t i = 0; i < times.count; i++)
-        if (!snw_fbx_place_key(&builder, i, snw_fbx_at(&times, i), snw_fbx_at(&values, i)))
+        if (!place_key(&builder, i, snw_fbx_at(&times, i), snw_fbx_at(&values, i)))
             return false;
     return apply_style_runs(&builder) && snw_fbx_finish_curve(&builder, out);
 }

@@ -39,7 +39,7 @@ bool snw_fbx_start_keys(key_builder *builder, int32_t count);
 bool snw_fbx_place_key(key_builder *builder, int32_t index, double ticks, double value);
 
 // Keys are styled in order, each once the next one has been placed.
-bool snw_fbx_apply_style(key_builder *builder, int32_t index, const key_style *style);
+bool snw_fbx_apply_style(key_builder *builder, int32_t first, int32_t count, const key_style *style);
 bool snw_fbx_finish_curve(key_builder *builder, fbx_curve **out);
 
 #endif

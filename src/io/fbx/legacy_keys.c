@@ -95,7 +95,7 @@ bool snw_fbx_read_legacy_curve(fbx_document *document, const fbx_record *record,
         if (stream.is_broken)
             return snw_fbx_fail(file, record, "key %d of a curve is incomplete or of an unknown kind", i);
         if (!snw_fbx_place_key(&builder, i, ticks, value) ||
-            (i > 0 && !snw_fbx_apply_style(&builder, i - 1, &previous)))
+            (i > 0 && !snw_fbx_apply_style(&builder, i - 1, 1, &previous)))
             return false;
         previous = style;
     }
@@ -103,5 +103,5 @@ bool snw_fbx_read_legacy_curve(fbx_document *document, const fbx_record *record,
         return snw_fbx_fail(file, record, "a curve has more keys than its KeyCount of %d", count);
     if (stream.has_unknown_tangent)
         snw_fbx_unsupported(document, "TCB and biased tangents in version 6", owner, "automatic tangents are used");
-    return snw_fbx_apply_style(&builder, count - 1, &previous) && snw_fbx_finish_curve(&builder, out);
+    return snw_fbx_apply_style(&builder, count - 1, 1, &previous) && snw_fbx_finish_curve(&builder, out);
 }

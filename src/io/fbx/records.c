@@ -126,6 +126,19 @@ static bool inflate_array(fbx_file *file, const fbx_record *record, fbx_value *v
     return true;
 }
 
+// Curves that were baked together repeat the same times, byte for byte.
+static bool inflate_or_share(fbx_file *file, const fbx_record *record, fbx_value *value) {
+    fbx_inflation *latest = &file->latest[value->type - FBX_BYTE_ARRAY];
+    fbx_value from = *value;
+    if (from.count == latest->from.count && from.size == latest->from.size &&
+        memcmp(from.bytes, latest->from.bytes, from.size) == 0)
+        *value = latest->to;
+    else if (!inflate_array(file, record, value))
+        return false;
+    *latest = (fbx_inflation){from, *value};
+    return true;
+}
+
 static bool reorder_bytes(fbx_file *file, fbx_array *array) {
     const uint16_t probe = 1;
     if (!file->is_binary || file->is_big_endian == (*(const uint8_t *)&probe == 0))
@@ -152,7 +165,7 @@ bool snw_fbx_array(fbx_file *file, const fbx_record *parent, const char *name, f
     }
     if (first->count == 0)
         return true;
-    if (first->deflated && !inflate_array(file, record, first))
+    if (first->deflated && !inflate_or_share(file, record, first))
         return false;
     *out = (fbx_array){.bytes = first->bytes, .type = first->type, .count = (int32_t)first->count};
     return reorder_bytes(file, out);

@@ -37,6 +37,10 @@ typedef struct fbx_record {
     int32_t name_length, value_count;
 } fbx_record;
 
+typedef struct fbx_inflation {
+    fbx_value from, to;
+} fbx_inflation;
+
 typedef struct fbx_file {
     snw_import *import;
     snw_arena *arena;
@@ -44,6 +48,7 @@ typedef struct fbx_file {
     int32_t version;
     bool is_binary, is_big_endian;
     struct z_stream_s *inflater;
+    fbx_inflation latest[FBX_DOUBLE_ARRAY - FBX_BYTE_ARRAY + 1]; // of each type of array
 } fbx_file;
 
 // A record's numbers, whether it holds them as one array or, before version 7, as many values.
