@@ -5,6 +5,7 @@
 #include "sinew/attach.h"
 #include "sinew/clip_edit.h"
 #include "sinew/crowd.h"
+#include "sinew/debug.h"
 #include "sinew/graph_builder.h"
 #include "sinew/ik.h"
 #include "sinew/limits.h"

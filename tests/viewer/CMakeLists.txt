@@ -1,0 +1,1 @@
+sinew_add_tests(test_debug_lines.c)
