@@ -81,12 +81,23 @@ TEST(check_finds_skinning_faults) {
     snw_skeleton_destroy(skeleton);
 }
 
+TEST(text_with_a_nul_is_refused_and_not_cut_short) {
+    static const char path[] = "text_with_a_nul.txt", text[] = "one\r\ntwo\0\nthree\n";
+    snw_error error;
+    expect_ok(snw_file_write(path, text, sizeof text - 1, &error));
+    char *loaded = snw_text_load(path, NULL, &error);
+    remove(path);
+    assert_null(loaded);
+    expect_text(error.message, ":2: text cannot hold a NUL");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(axes_and_units),
         cmocka_unit_test(a_pack_loads_as_it_was_cooked),
         cmocka_unit_test(a_shared_name_means_the_skin_joint),
         cmocka_unit_test(check_finds_skinning_faults),
+        cmocka_unit_test(text_with_a_nul_is_refused_and_not_cut_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -189,12 +189,23 @@ snw_model *snw_model_load_memory(const void *bytes, size_t size, const snw_load_
     return model;
 }
 
+// The caller gets no length, so a NUL would silently hide all that follows it.
+static bool check_no_nul(snw_import *file) {
+    int64_t line = 1;
+    for (size_t i = 0; i < file->size; i++) {
+        if (file->bytes[i] == '\0')
+            return snw_import_fail_at(file, line, SNW_ERROR_DATA, "text cannot hold a NUL character");
+        line += file->bytes[i] == '\n';
+    }
+    return true;
+}
+
 char *snw_text_load(const char *path, const snw_load_desc *desc, snw_error *error) {
     snw_loader loader;
     snw_import file;
     char *text = NULL;
     if (snw_loader_begin(&loader, desc, error) && snw_loader_open(&loader, path, &file) &&
-        snw_import_decode_text(&file)) {
+        snw_import_decode_text(&file) && check_no_nul(&file)) {
         text = snw_allocate(loader.desc.allocator, file.size + 1, 1);
         if (text)
             memcpy(text, file.bytes, file.size);
