@@ -40,13 +40,12 @@ snw_verifier *snw_verifier_create(const snw_compressor *compressor) {
     const snw_skeleton *skeleton = compressor->skeleton;
     snw_arena *arena = compressor->arena;
     size_t joints = (size_t)skeleton->data.joint_count;
-    size_t probes =
-        (size_t)(2 * snw_segment_frames(&compressor->grid, 0) + SNW_MIN(compressor->extra_count, MOST_EXTRA_PROBES));
+    int32_t probes = 2 * snw_segment_frames(&compressor->grid, 0) + SNW_MIN(compressor->extra_count, MOST_EXTRA_PROBES);
     snw_verifier *verifier = SNW_NEW(arena, snw_verifier, 1);
     if (!verifier)
         return NULL;
     verifier->compressor = compressor;
-    verifier->expected = SNW_NEW(arena, expectation, probes * joints);
+    verifier->expected = SNW_NEW(arena, expectation, (size_t)probes * joints);
     verifier->decoded = SNW_NEW(arena, exact_matrix, joints);
     verifier->rest_scales = SNW_NEW(arena, float, joints);
     verifier->pose = (snw_pose){.groups = SNW_NEW(arena, snw_group, skeleton->group_count), .skeleton = skeleton};

@@ -102,8 +102,8 @@ static void triangulate(snw_arena *arena, snw_space *space, int32_t count, span 
         sides[SNW_MIN(s->a, s->b)][SNW_MAX(s->a, s->b)] = 1;
     for (const span *s = spans; s < spans + span_count; s++) {
         uint8_t a = SNW_MIN(s->a, s->b), b = SNW_MAX(s->a, s->b);
-        for (uint8_t c = (uint8_t)(b + 1); c < count; c++) {
-            snw_cell cell = {.points = {a, b, c}}, *slot;
+        for (int32_t c = b + 1; c < count; c++) {
+            snw_cell cell = {.points = {a, b, (uint8_t)c}}, *slot;
             if (!sides[a][c] || !sides[b][c] || !make_triangle(space->points, count, &cell) ||
                 !(slot = SNW_PUSH(arena, snw_cell, triangles, space->triangle_count)))
                 continue;

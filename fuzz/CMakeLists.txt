@@ -1,0 +1,7 @@
+foreach(name fuzz_file fuzz_state)
+  add_executable(${name} ${name}.c harness.c)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${name} PRIVATE SINEW_FIXTURE="${PROJECT_SOURCE_DIR}/tests/fixtures/busy-v1.snw")
+  target_link_libraries(${name} PRIVATE sinew::io sinew-characters)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
