@@ -12,9 +12,12 @@ extern const cli_command cli_pose;
 extern const cli_command cli_check;
 extern const cli_command cli_convert;
 extern const cli_command cli_retarget;
+extern const cli_command cli_view;
+extern const cli_command cli_render;
 
 static const cli_command *const commands[] = {
-    &cli_info, &cli_pose, &cli_run, &cli_bench, &cli_graph, &cli_cook, &cli_check, &cli_convert, &cli_retarget, NULL,
+    &cli_info,  &cli_pose,    &cli_run,      &cli_bench, &cli_graph,  &cli_cook,
+    &cli_check, &cli_convert, &cli_retarget, &cli_view,  &cli_render, NULL,
 };
 
 static void print_overview(FILE *out) {

@@ -1,0 +1,63 @@
+// The options of sinew view and sinew render.
+#include "cli/view.h"
+
+#include "cli/cli.h"
+
+#include <limits.h>
+
+// clang-format off
+#define STAGE_OPTIONS \
+    {"clip", CLI_TEXT, "NAME|INDEX", .help = "The clip to play (default: the first of the last file)"}, \
+    {"onto", CLI_TEXT, "RIG", .help = "Play the files' clips on this model, beside their source"}, \
+    {"count", CLI_INTEGER, "N", "How many characters (default: 1)", .low = 1, .high = CLI_LARGEST_CROWD}, \
+    {"show", CLI_TEXT, "A,B", .help = "Any of skin, skeleton, axes, targets, path, bounds, source, ground and shadows"}, \
+    {"weights", CLI_TEXT, "JOINT", .help = "Colour the skin by this joint's weights"}, \
+    {"yaw", CLI_NUMBER, "DEGREES", "The camera's angle from the front (default: 25)", .low = -360, .high = 360}, \
+    {"pitch", CLI_NUMBER, "DEGREES", "How far the camera looks down (default: 12)", .low = -89, .high = 89}, \
+    {"zoom", CLI_NUMBER, "FACTOR", "How much nearer than the distance that shows all", .low = 0.01, .high = 100}, \
+    {"width", CLI_INTEGER, "PIXELS", "Of the window, the picture, or each cell of a sheet", .low = 16, .high = 8192}, \
+    {"height", CLI_INTEGER, "PIXELS", "Likewise", .low = 16, .high = 8192}, \
+    {"joints-in", CLI_TEXT, "storage|texture", .help = "How shaders read joints (default: storage, from OpenGL 4.3)"}
+// clang-format on
+
+static const cli_option view_options[] = {
+    STAGE_OPTIONS,
+    {"output", CLI_TEXT, "FILE", .help = "Where the pose editor saves (default: clip.xml)", .letter = 'o'},
+    {"trace", CLI_FLAG, .help = "Print a line whenever what is shown changes, for scripts that drive the window"},
+    {0},
+};
+
+static const cli_option render_options[] = {
+    {"output", CLI_TEXT, "FILE", .help = "The .png or .gif to write", .letter = 'o'},
+    {"sheet", CLI_INTEGER, "N", "Make the PNG a contact sheet of so many moments", .low = 1, .high = 1024},
+    {"columns", CLI_INTEGER, "N", "Of the sheet (default: up to 4, or a square)", .low = 1, .high = 1024},
+    {"time", CLI_NUMBER, "SECONDS", "When the picture is taken, or the first one (default: 0)", .high = 3600},
+    {"duration", CLI_NUMBER, "SECONDS", "Of a sheet or a GIF (default: the clip's, or 4)", .low = 0.001, .high = 3600},
+    {"fps", CLI_NUMBER, "RATE", "Of a GIF (default: 25)", .low = 1, .high = 50},
+    {"script", CLI_TEXT, "FILE", .help = "Commands for a graph, as in sinew run, at 60 frames a second"},
+    STAGE_OPTIONS,
+    {0},
+};
+
+const cli_command cli_view = {
+    .name = "view",
+    .operands = "[FILE...]",
+    .summary = "Show a model, its clips or a graph in a window, and edit poses",
+    .details = "The first file is a model, a graph or a pack, and the others are clips to play on it.\n"
+               "Without a file it shows the mannequin on a layered graph.",
+    .most_operands = INT_MAX,
+    .options = view_options,
+    .loads = true,
+    .run = cli_run_view,
+};
+
+const cli_command cli_render = {
+    .name = "render",
+    .operands = "[FILE...] -o OUT",
+    .summary = "Draw a picture, a contact sheet or a GIF, with no display",
+    .details = "It takes the same files as sinew view.",
+    .most_operands = INT_MAX,
+    .options = render_options,
+    .loads = true,
+    .run = cli_run_render,
+};

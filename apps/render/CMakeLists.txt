@@ -1,0 +1,17 @@
+# Each shader becomes a string, named after its file.
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
+set(strings "")
+foreach(shader ${shaders})
+  get_filename_component(name ${shader} NAME_WE)
+  file(READ ${shader} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND strings "static const char ${name}_glsl[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT render_shaders.h CONTENT "${strings}")
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(sinew-render STATIC ${sources})
+target_include_directories(sinew-render PUBLIC .. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(sinew-render PRIVATE ${SINEW_STRICT})
+target_link_libraries(sinew-render PUBLIC sinew::io PkgConfig::SINEW_GL)

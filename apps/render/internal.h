@@ -1,0 +1,83 @@
+// What the renderer's files share.
+#ifndef RENDER_INTERNAL_H
+#define RENDER_INTERNAL_H
+
+#include "render/render.h"
+
+#include <epoxy/gl.h>
+
+// As in shaders/mesh_vertex.glsl.
+enum { AT_POSITION, AT_NORMAL, AT_UV, AT_BINDS, AT_WEIGHTS, AT_SPANS, AT_HEAT, AT_PLACEMENT };
+enum { UNIT_IMAGE, UNIT_SHADOW, UNIT_JOINTS, UNIT_CHANNELS, UNIT_EXTRAS };
+
+// A buffer that shaders can also read as a texture.
+typedef struct gpu_table {
+    GLuint buffer, texture;
+    size_t capacity;
+} gpu_table;
+
+typedef struct gpu_mesh {
+    const snw_mesh_desc *data;
+    GLuint vertex_array, vertices, indices, heat;
+    gpu_table extras;
+    GLuint image; // or 0
+} gpu_mesh;
+
+typedef struct gpu_model {
+    struct gpu_model *next;
+    snw_model *model;
+    gpu_mesh *meshes;
+    GLuint *images;
+    int32_t heat_joint;
+    bool is_used;
+} gpu_model;
+
+typedef struct gpu_range {
+    snw_range range;
+    gpu_model *model;
+} gpu_range;
+
+typedef struct gpu_programs {
+    GLuint mesh, shadow, ground, line;
+} gpu_programs;
+
+struct renderer {
+    snw_report *report;
+    gpu_programs programs;
+    gpu_table joints, channels;
+    GLuint placements, lines, line_array, empty_array, white, shadow_map, shadow_framebuffer;
+    gpu_model *models;
+    gpu_range *ranges;
+    int32_t range_count;
+    render_counters counters;
+};
+
+// Fills `error`, if there is one, and returns false.
+bool render_fail(snw_error *error, snw_status status, const char *message, const char *detail);
+
+// programs.c
+
+bool gpu_programs_create(gpu_programs *programs, render_joint_path path, snw_error *error);
+void gpu_programs_destroy(gpu_programs *programs);
+
+// models.c
+
+void gpu_table_create(gpu_table *table, GLenum format, const void *bytes, size_t size);
+void gpu_table_destroy(gpu_table *table);
+
+// NULL if memory runs out.
+gpu_model *gpu_model_create(const snw_model *model, snw_report *report);
+void gpu_model_destroy(gpu_model *model);
+void gpu_model_show_weights(gpu_model *model, int32_t joint);
+
+// draw.c
+
+enum { SHADOW_SIZE = 2048 };
+
+// Reads an attribute from the bound array buffer. A divisor of 1 steps it once for each instance.
+void gpu_attribute(GLuint index, GLint count, GLenum type, size_t stride, size_t offset, GLuint divisor);
+
+void gpu_passes_create(renderer *r);
+void gpu_passes_destroy(renderer *r);
+
+#endif

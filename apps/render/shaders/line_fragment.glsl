@@ -1,0 +1,7 @@
+flat in vec3 line_color;
+
+out vec4 pixel;
+
+void main() {
+    pixel = vec4(line_color, 1);
+}

@@ -1,0 +1,183 @@
+#include "viewer/actor.h"
+
+#include "viewer/shelf.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MEASURED_POSES = 24 };
+
+// What is seen of one pose, on the floor.
+typedef struct outline {
+    snw_box box;
+    snw_vec3 centre; // with a height of 0
+} outline;
+
+static const snw_matrix to_y_up[] = {
+    [SNW_Y_UP] = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
+    [SNW_Z_UP] = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}},
+    [SNW_Y_UP_LEFT_HANDED] = {{{-1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
+    [SNW_Z_UP_LEFT_HANDED] = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}}},
+};
+
+snw_matrix actor_root_matrix(const actor *a) {
+    return snw_matrix_from_transform(snw_motion_transform(a->root, a->rig->axes));
+}
+
+// The runtime's bounds are spheres about joints, which are too loose to frame a picture by.
+static outline measure_pose(actor *a) {
+    snw_matrix root = actor_root_matrix(a), to_floor = snw_matrix_mul(&a->to_floor, &root);
+    snw_box box = snw_box_empty();
+    double x = 0, z = 0, total = 0;
+    snw_pose_skinning_matrices(a->pose, a->skinning);
+    snw_pose_model_matrices(a->pose, a->matrices);
+    for (int32_t m = 0; m < a->model->mesh_count || total == 0; m++) {
+        bool is_mesh = m < a->model->mesh_count;
+        int32_t count = is_mesh ? snw_mesh_data(a->model->meshes[m])->vertex_count : a->rig->joint_count;
+        if (is_mesh)
+            snw_mesh_skin(a->model->meshes[m], a->skinning, snw_pose_channels(a->pose), a->vertices, NULL);
+        for (int32_t i = 0; i < count; i++) {
+            snw_vec3 point =
+                snw_matrix_point(&to_floor, is_mesh ? a->vertices[i] : snw_matrix_position(&a->matrices[i]));
+            box = snw_box_include(box, point, 0);
+            x += point.x;
+            z += point.z;
+        }
+        total += count;
+    }
+    return (outline){box, {(float)(x / total), 0, (float)(z / total)}};
+}
+
+static snw_box include_box(snw_box box, snw_box other, snw_vec3 anchor) {
+    return snw_box_include(snw_box_include(box, snw_vec3_sub(other.min, anchor), 0), snw_vec3_sub(other.max, anchor),
+                           0);
+}
+
+static float longest_side(snw_box box) {
+    snw_vec3 sides = snw_vec3_sub(box.max, box.min);
+    return fmaxf(sides.x, fmaxf(sides.y, sides.z));
+}
+
+static float moment(const actor *a, int32_t index, int32_t count) {
+    return a->clip ? snw_clip_data(a->clip)->duration * (float)index / (float)(count - 1) : 0;
+}
+
+static void measure_clip(actor *a) {
+    snw_box fixed = snw_box_empty(), followed = snw_box_empty();
+    for (int32_t i = 0; i < (a->clip ? MEASURED_POSES : 1); i++) {
+        actor_sample(a, moment(a, i, MEASURED_POSES));
+        outline seen = measure_pose(a);
+        fixed = include_box(fixed, seen.box, snw_vec3_make(0, 0, 0));
+        followed = include_box(followed, seen.box, seen.centre);
+    }
+    a->travels = longest_side(fixed) > 1.5f * longest_side(followed);
+    a->anchor = snw_vec3_make((fixed.min.x + fixed.max.x) / 2, 0, (fixed.min.z + fixed.max.z) / 2);
+    a->reach = a->travels ? followed : include_box(snw_box_empty(), fixed, a->anchor);
+    a->size = longest_side(a->reach) > 0 ? longest_side(a->reach) : a->rig->extent;
+    bool stands_at_zero = a->reach.min.y > -0.1f * a->size && a->reach.min.y < 0.25f * a->size;
+    a->ground_height = stands_at_zero ? 0 : a->reach.min.y;
+}
+
+// In a clip that travels without root keys, the root is the first joint that moves.
+static void trace_root(actor *a) {
+    if (!a->clip || snw_clip_data(a->clip)->root_key_count > 0)
+        return;
+    int32_t root = a->rig->joint_count;
+    for (int32_t i = 0; i < MEASURED_POSES; i++) {
+        actor_sample(a, moment(a, i, MEASURED_POSES));
+        for (int32_t joint = 0; joint < root; joint++)
+            if (snw_vec3_distance(snw_pose_joint(a->pose, joint).translation, a->rig->joints[joint].rest.translation) >
+                0.001f * a->size)
+                root = joint;
+    }
+    for (; root < a->rig->joint_count && a->path_count < ACTOR_PATH_POINTS; a->path_count++) {
+        actor_sample(a, moment(a, a->path_count, ACTOR_PATH_POINTS));
+        snw_matrix matrix = snw_pose_model_matrix(a->pose, root);
+        a->path[a->path_count] = snw_matrix_position(&matrix);
+    }
+}
+
+static snw_graph *graph_of_clip(const snw_model *model, const snw_clip *clip, snw_error *error) {
+    snw_model_desc desc = *snw_model_data(model);
+    desc.clips = &clip;
+    desc.clip_count = clip != NULL;
+    snw_model *alone = snw_model_create(&desc, error);
+    snw_graph *graph = alone ? snw_graph_from_model(alone, NULL, error) : NULL;
+    snw_model_destroy(alone);
+    return graph;
+}
+
+static bool allocate(actor *a, snw_error *error) {
+    size_t most_vertices = 1;
+    for (int32_t m = 0; m < a->model->mesh_count; m++)
+        if ((size_t)snw_mesh_data(a->model->meshes[m])->vertex_count > most_vertices)
+            most_vertices = (size_t)snw_mesh_data(a->model->meshes[m])->vertex_count;
+    a->pose = snw_pose_create(a->model->skeleton, error);
+    a->matrices = calloc((size_t)a->rig->joint_count, sizeof *a->matrices);
+    a->skinning = calloc((size_t)a->rig->bind_count + 1, sizeof *a->skinning);
+    a->vertices = calloc(most_vertices, sizeof *a->vertices);
+    return (a->pose && a->matrices && a->skinning && a->vertices) || viewer_fail(error, NULL, "out of memory");
+}
+
+bool actor_create(actor *a, const snw_graph *graph, const snw_model *model, const snw_clip *clip, snw_error *error) {
+    *a = (actor){.graph = graph ? snw_graph_retain(graph) : graph_of_clip(model, clip, error)};
+    if (!a->graph)
+        return false;
+    a->model = snw_model_data(snw_graph_data(a->graph)->model);
+    a->rig = snw_skeleton_data(a->model->skeleton);
+    a->clip = clip ? a->model->clips[0] : NULL;
+    a->to_floor = to_y_up[a->rig->axes];
+    if (!allocate(a, error)) {
+        actor_destroy(a);
+        return false;
+    }
+    measure_clip(a);
+    trace_root(a);
+    if (graph) // only the rest pose is known, so leave room for a stride and a raised arm
+        a->reach = snw_box_include(a->reach, snw_vec3_make(0, a->reach.max.y - 0.2f * a->size, 0), 0.3f * a->size);
+    actor_sample(a, 0);
+    return true;
+}
+
+void actor_destroy(actor *a) {
+    snw_graph_destroy(a->graph);
+    snw_pose_destroy(a->pose);
+    free(a->matrices);
+    free(a->skinning);
+    free(a->vertices);
+    *a = (actor){0};
+}
+
+void actor_sample(actor *a, float seconds) {
+    if (!a->clip) {
+        snw_pose_reset(a->pose);
+        return;
+    }
+    snw_clip_sample(a->clip, seconds, a->pose);
+    a->root = snw_clip_root_motion(a->clip, seconds);
+}
+
+void actor_advance(actor *a, snw_motion motion) {
+    snw_vec3 before = a->root.translation;
+    a->root = snw_motion_then(a->root, motion, a->rig->axes);
+    a->anchor = snw_vec3_add(a->anchor, snw_matrix_vector(&a->to_floor, snw_vec3_sub(a->root.translation, before)));
+    if (a->path_count > 0 && snw_vec3_distance(a->path[a->path_count - 1], a->root.translation) < 0.05f * a->size)
+        return;
+    if (a->path_count == ACTOR_PATH_POINTS)
+        memmove(a->path, a->path + 1, (size_t)--a->path_count * sizeof *a->path);
+    a->path[a->path_count++] = a->root.translation;
+}
+
+void actor_follow(actor *a) {
+    if (a->travels)
+        a->anchor = measure_pose(a).centre;
+    else
+        snw_pose_model_matrices(a->pose, a->matrices);
+}
+
+void actor_place(actor *a, float scale, snw_vec3 offset) {
+    snw_matrix to_scene = {{{scale, 0, 0, offset.x}, {0, scale, 0, offset.y}, {0, 0, scale, offset.z}}};
+    snw_matrix root = actor_root_matrix(a);
+    a->origin = snw_matrix_mul(&to_scene, &a->to_floor);
+    a->placement = snw_matrix_mul(&a->origin, &root);
+}

@@ -1,0 +1,144 @@
+// The left panel: files, clips, what is shown, joints and the crowd.
+#include "viewer/panels.h"
+
+#include "cli/view.h"
+
+#include "sinew/crowd.h"
+
+#include <cstdio>
+#include <cstring>
+#include <vector>
+
+bool list_row(int id, const char *text, bool is_selected, float indent) {
+    ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::PushID(id);
+    bool is_clicked = ImGui::Selectable("##row", is_selected);
+    ImGui::PopID();
+    ImGui::GetWindowDrawList()->AddText({corner.x + indent, corner.y}, ImGui::GetColorU32(ImGuiCol_Text), text);
+    return is_clicked;
+}
+
+namespace {
+
+const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool section(const char *title) {
+    return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
+}
+
+ImVec2 list_size(int rows, int most_rows) {
+    return {-1,
+            ImGui::GetTextLineHeightWithSpacing() * (static_cast<float>(rows < most_rows ? rows : most_rows) + 0.4f)};
+}
+
+void file_controls(viewer &v, panels &ui) {
+    ImGui::TextUnformatted(v.scene.files.path ? file_name(v.scene.files.path) : "mannequin");
+    if (ui.focuses_path)
+        ImGui::SetKeyboardFocusHere();
+    ui.focuses_path = false;
+    ImGui::SetNextItemWidth(-1);
+    bool is_entered =
+        ImGui::InputTextWithHint("##path", "Type a path, or drop files", ui.open_path, sizeof ui.open_path,
+                                 ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    const char *path = ui.open_path;
+    if ((ImGui::Button("Open") || is_entered) && *path)
+        viewer_ask(&v, ACTION_OPEN, SNW_NONE, &path, 1);
+    ImGui::SameLine();
+    if (ImGui::Button("Add its clips") && *path)
+        viewer_ask(&v, ACTION_ADD, SNW_NONE, &path, 1);
+    ImGui::SameLine();
+    if (!viewer_is_editing(&v) && ImGui::Button("Edit pose"))
+        viewer_start_editing(&v);
+    else if (viewer_is_editing(&v))
+        ImGui::NewLine();
+}
+
+void clip_list(viewer &v) {
+    const shelf &files = v.scene.files;
+    if (!ImGui::BeginListBox("##clips", list_size(files.clip_count + 1, 8)))
+        return;
+    for (int32_t i = SNW_NONE; i < files.clip_count; i++) {
+        char text[256];
+        const snw_clip_info *clip = i == SNW_NONE ? nullptr : snw_clip_data(files.clips[i].source);
+        if (!clip)
+            snprintf(text, sizeof text, "(%s)", files.graph ? "the graph" : "rest pose");
+        else if (files.clips[i].origin == files.rig)
+            snprintf(text, sizeof text, "%s  %.2f s", clip->name, clip->duration);
+        else
+            snprintf(text, sizeof text, "%s: %s  %.2f s", file_name(files.clips[i].path), clip->name, clip->duration);
+        if (list_row(i, text, i == v.scene.clip))
+            viewer_ask(&v, ACTION_SELECT, i, nullptr, 0);
+    }
+    ImGui::EndListBox();
+}
+
+void show_controls(viewer &v) {
+    ImGui::Columns(3, nullptr, false);
+    for (int kind = 0; kind < SHOW_KINDS; kind++) {
+        ImGui::CheckboxFlags(stage_show_names[kind], &v.scene.show, 1U << kind);
+        ImGui::NextColumn();
+    }
+    ImGui::Checkbox("names", &v.shows_names);
+    ImGui::NextColumn();
+    ImGui::Checkbox("weights", &v.shows_weights);
+    ImGui::Columns(1);
+    if (v.shows_weights && v.joint == SNW_NONE)
+        ImGui::TextDisabled("Pick a joint to see its weights.");
+}
+
+void joint_list(viewer &v, panels &ui) {
+    const snw_skeleton_desc *rig = v.scene.hero.rig;
+    if (!ImGui::BeginListBox("##joints", list_size(rig->joint_count, 10)))
+        return;
+    std::vector<float> indents(static_cast<size_t>(rig->joint_count));
+    for (int32_t joint = 0; joint < rig->joint_count; joint++) {
+        int32_t parent = rig->joints[joint].parent;
+        float indent = parent == SNW_NONE ? 0 : fminf(indents[static_cast<size_t>(parent)] + 6, 90);
+        indents[static_cast<size_t>(joint)] = indent;
+        if (list_row(joint, rig->joints[joint].name, joint == v.joint, indent))
+            v.joint = joint == v.joint ? SNW_NONE : joint;
+        if (ui.reveals_joint && joint == v.joint)
+            ImGui::SetScrollHereY();
+    }
+    ui.reveals_joint = false;
+    ImGui::EndListBox();
+}
+
+void crowd_controls(viewer &v) {
+    int count = v.scene.count;
+    ImGui::BeginDisabled(viewer_is_editing(&v));
+    ImGui::SetNextItemWidth(-1);
+    if (ImGui::SliderInt("##count", &count, 1, CLI_LARGEST_CROWD, "%d characters", ImGuiSliderFlags_Logarithmic)) {
+        stage_set_count(&v.scene, count);
+        viewer_frame(&v);
+    }
+    ImGui::EndDisabled();
+    const snw_counters *world = snw_world_counters(v.scene.world);
+    render_counters gpu = render_get_counters(v.gpu);
+    ImGui::Text("%d updated, %d posed", world->updated, world->posed);
+    ImGui::Text("%d clips sampled (%s)", world->clips_sampled, snw_world_kernels(v.scene.world));
+    ImGui::Text("%d draws, %lld triangles", gpu.draws, static_cast<long long>(gpu.triangles));
+    ImGui::Text("%.2f MB of joints, in %s", static_cast<double>(gpu.joint_bytes) / 1e6,
+                gpu.path == RENDER_JOINTS_STORAGE ? "storage" : "a texture");
+    ImGui::Text("update %.2f ms, %.0f frames a second", v.update_seconds * 1e3, ImGui::GetIO().Framerate);
+    ImGui::Text("evaluate and submit %.2f ms", v.draw_seconds * 1e3);
+}
+
+} // namespace
+
+void scene_panel(viewer &v, panels &ui) {
+    file_controls(v, ui);
+    if (section("Clips"))
+        clip_list(v);
+    if (v.scene.plays_graph && section("Graph"))
+        graph_controls(v);
+    if (section("Show"))
+        show_controls(v);
+    if (section("Crowd"))
+        crowd_controls(v);
+    if (section("Joints"))
+        joint_list(v, ui);
+}

@@ -1,0 +1,149 @@
+// Who is on the stage, and how time passes for them.
+#include "viewer/stage.h"
+
+#include "characters/characters.h"
+#include "cli/script.h"
+#include "cli/view.h"
+
+#include "sinew/attach.h"
+#include "sinew/snapshot.h"
+
+static void give_pose(void *user, snw_instance instance, snw_pose *pose) {
+    const stage *s = user;
+    snw_pose_copy(instance.id == s->hero.instance.id ? s->hero.pose : s->source.pose, pose);
+}
+
+static bool enter(snw_world *world, actor *a, int32_t capacity, bool is_hooked, snw_error *error) {
+    if (snw_world_register(world, a->graph, capacity, error) != SNW_OK)
+        return false;
+    a->instance = snw_spawn(world, a->graph, error);
+    return snw_set_hooked(world, a->instance, is_hooked) == SNW_OK;
+}
+
+static bool cast(stage *s, int32_t clip, actor *hero, actor *source, snw_error *error) {
+    if (clip == SNW_NONE)
+        return actor_create(hero, s->files.graph, s->files.rig, NULL, error);
+    const snw_clip *played = shelf_prepare(&s->files, clip, error);
+    const shelf_clip *entry = &s->files.clips[clip];
+    return played && actor_create(hero, NULL, s->files.rig, played, error) &&
+           (played == entry->source || actor_create(source, NULL, entry->origin, entry->source, error));
+}
+
+bool stage_select(stage *s, int32_t clip, snw_error *error) {
+    actor hero = {0}, source = {0};
+    bool plays_graph = clip == SNW_NONE && s->files.graph;
+    snw_world *world = snw_world_create(
+        SNW_DESC(snw_world_desc, .max_instances = CLI_LARGEST_CROWD + 1, .hook = give_pose, .hook_user = s), error);
+    if (!world || !cast(s, clip, &hero, &source, error) ||
+        !enter(world, &hero, CLI_LARGEST_CROWD, !plays_graph, error) ||
+        (source.graph && !enter(world, &source, 1, true, error))) {
+        snw_world_destroy(world);
+        actor_destroy(&hero);
+        actor_destroy(&source);
+        return false;
+    }
+    snw_world_destroy(s->world);
+    actor_destroy(&s->hero);
+    actor_destroy(&s->source);
+    s->world = world;
+    s->hero = hero;
+    s->source = source;
+    s->clip = clip;
+    s->plays_graph = plays_graph;
+    s->time = 0;
+    s->frame = 0;
+    s->instances[0] = hero.instance;
+    int32_t count = s->count;
+    s->count = 1;
+    stage_set_count(s, count);
+    return true;
+}
+
+bool stage_replace_graph(stage *s, snw_error *error) {
+    if (!s->plays_graph)
+        return stage_select(s, SNW_NONE, error);
+    actor hero;
+    if (!actor_create(&hero, s->files.graph, NULL, NULL, error))
+        return false;
+    if (snw_world_replace_graph(s->world, s->hero.graph, hero.graph, error) != SNW_OK) {
+        actor_destroy(&hero);
+        return false;
+    }
+    hero.instance = s->hero.instance;
+    actor_advance(&hero, s->hero.root);
+    actor_destroy(&s->hero);
+    s->hero = hero;
+    return true;
+}
+
+static void copy_params(const stage *s, snw_instance instance) {
+    for (int32_t param = 0; param < snw_graph_data(s->hero.graph)->param_count; param++) {
+        snw_param_type type = snw_graph_param_data(s->hero.graph, param)->type;
+        snw_vec3 value;
+        snw_get_param(s->world, s->hero.instance, param, &value);
+        if (type == SNW_PARAM_FLOAT)
+            snw_set_float(s->world, instance, param, value.x);
+        else if (type == SNW_PARAM_BOOL)
+            snw_set_bool(s->world, instance, param, value.x != 0);
+        else if (type == SNW_PARAM_VEC3)
+            snw_set_vec3(s->world, instance, param, value);
+    }
+}
+
+void stage_set_count(stage *s, int32_t count) {
+    count = count < 1 ? 1 : count > CLI_LARGEST_CROWD ? CLI_LARGEST_CROWD : count;
+    bool grows = count > s->count;
+    while (s->count > count)
+        snw_kill(s->world, s->instances[--s->count]);
+    for (; s->count < count; s->count++) {
+        s->instances[s->count] = snw_spawn(s->world, s->hero.graph, NULL);
+        copy_params(s, s->instances[s->count]);
+    }
+    if (grows && s->plays_graph && s->is_directed)
+        mannequin_direct(s->world, s->instances + 1, count - 1, 1);
+    if (grows)
+        cli_stagger(s->world, s->instances, count);
+}
+
+float stage_duration(const stage *s) {
+    return s->hero.clip ? snw_clip_data(s->hero.clip)->duration : 0;
+}
+
+// The crowd plays on the spot, where planted feet would only be dragged.
+static void plant_hero(stage *s) {
+    snw_matrix placement = actor_root_matrix(&s->hero);
+    const float *row = s->hero.to_floor.m[1];
+    snw_vec3 up = {row[0], row[1], row[2]};
+    snw_set_placement(s->world, s->hero.instance, &placement);
+    int32_t count;
+    const snw_instance *owners;
+    snw_ground_probe *probes = snw_world_ground_probes(s->world, &count, &owners);
+    for (int32_t i = 0; i < count; i++) {
+        float descent = -snw_vec3_dot(probes[i].direction, up);
+        if (owners[i].id != s->hero.instance.id || descent <= 0)
+            continue;
+        float distance = (snw_vec3_dot(probes[i].origin, up) - s->hero.ground_height) / descent;
+        probes[i].hit = distance >= 0 && distance <= probes[i].length;
+        probes[i].point = snw_vec3_add(probes[i].origin, snw_vec3_scale(probes[i].direction, distance));
+        probes[i].normal = up;
+    }
+}
+
+void stage_step(stage *s, float dt) {
+    s->frame = s->frame % (1 << 30) + 1;
+    if (s->plays_graph && s->is_directed && s->frame > 1)
+        mannequin_direct(s->world, s->instances + 1, s->count - 1, s->frame);
+    snw_world_update(s->world, dt);
+    if (s->plays_graph) {
+        snw_motion motion;
+        snw_get_root_motion(s->world, s->hero.instance, &motion);
+        actor_advance(&s->hero, motion);
+        plant_hero(s);
+    } else if (s->hero.clip) {
+        const snw_clip_info *clip = snw_clip_data(s->hero.clip);
+        float loop = clip->duration - clip->loop_start;
+        s->time += dt;
+        if (s->time > clip->duration)
+            s->time = loop > 0 ? clip->loop_start + fmodf(s->time - clip->loop_start, loop) : clip->duration;
+    }
+}

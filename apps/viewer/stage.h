@@ -1,0 +1,88 @@
+// The scene that sinew view and sinew render share: a hero, the source of its clip, and a crowd around it.
+//
+// All of them are instances of one world. When a clip is shown, the world's hook gives the first two the poses that
+// the stage samples, so that time can be set freely and the editor can take the hero over.
+#ifndef VIEWER_STAGE_H
+#define VIEWER_STAGE_H
+
+#include "render/render.h"
+#include "viewer/actor.h"
+#include "viewer/shelf.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    SHOW_SKIN = 1 << 0,
+    SHOW_SKELETON = 1 << 1,
+    SHOW_AXES = 1 << 2,
+    SHOW_TARGETS = 1 << 3,
+    SHOW_PATH = 1 << 4,
+    SHOW_BOUNDS = 1 << 5,
+    SHOW_SOURCE = 1 << 6,
+    SHOW_GROUND = 1 << 7,
+    SHOW_SHADOWS = 1 << 8,
+    SHOW_KINDS = 9,
+};
+
+extern const char *const stage_show_names[SHOW_KINDS];
+
+typedef struct stage {
+    shelf files;
+    snw_world *world;
+    actor hero;
+    actor source;     // it has a graph only while a retargeted clip is shown
+    int32_t clip;     // of the shelf, or SNW_NONE
+    bool plays_graph; // else a clip, or the rest pose
+    bool is_held;     // the hero keeps whatever pose it is given
+    bool is_directed; // the mannequin's crowd picks its own speeds, and waves
+    float time;       // in the clip
+    int32_t frame;    // updates so far
+    unsigned show;
+    int32_t heat_joint;
+
+    snw_instance *instances; // the hero first
+    int32_t count;
+    snw_matrix *placements;
+    snw_box *bounds;
+    snw_line_list lines;
+} stage;
+
+// Opens the command's files with its options, or says what is wrong. Returns a CLI status. The stage must not move,
+// and must be closed either way.
+int stage_open(stage *s, struct cli_context *cli);
+void stage_close(stage *s);
+
+// The options that choose the camera and the renderer.
+render_camera stage_first_camera(const stage *s, float aspect);
+renderer *stage_create_renderer(const stage *s, snw_error *error);
+
+// Shows a clip from its start; for SNW_NONE, the graph, or the rest pose if there is none. On failure nothing changes.
+bool stage_select(stage *s, int32_t clip, snw_error *error);
+
+// Moves the running instances to the graph that the shelf has just reloaded.
+bool stage_replace_graph(stage *s, snw_error *error);
+
+void stage_set_count(stage *s, int32_t count);
+
+// Of the clip, or 0.
+float stage_duration(const stage *s);
+
+// Lets time pass. A clip loops.
+void stage_step(stage *s, float dt);
+
+// Poses and places the hero and the source for the present time. Call it before the three below.
+void stage_pose(stage *s);
+
+// The box that the camera should show, and the point of it that the camera should follow.
+snw_box stage_focus(const stage *s);
+snw_vec3 stage_anchor(const stage *s);
+
+// `view` gives the camera and the rectangle.
+bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

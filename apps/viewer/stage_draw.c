@@ -1,0 +1,139 @@
+// Where everyone stands, and the lines that are drawn over them.
+#include "viewer/stage.h"
+
+#include "sinew/attach.h"
+#include "sinew/crowd.h"
+
+#include <stdlib.h>
+
+static bool shows_source(const stage *s) {
+    return s->source.graph && s->show & SHOW_SOURCE && s->count == 1 && !s->is_held;
+}
+
+// Files come in any units, so the source is drawn as tall as the hero.
+static float source_scale(const stage *s) {
+    float height = s->source.reach.max.y - s->source.ground_height;
+    return height > 0 ? (s->hero.reach.max.y - s->hero.ground_height) / height : s->hero.size / s->source.size;
+}
+
+// From the hero's anchor to the source's.
+static snw_vec3 source_offset(const stage *s) {
+    float scale = source_scale(s);
+    return snw_vec3_make(s->hero.reach.min.x - s->source.reach.max.x * scale - 0.15f * s->hero.size,
+                         s->hero.ground_height - s->source.ground_height * scale, 0);
+}
+
+// A sunflower's spiral keeps everyone's place as the crowd grows.
+static snw_vec3 crowd_offset(const stage *s, int32_t index) {
+    const double golden_angle = 2.399963229728653;
+    double radius = 0.5 * s->hero.size * sqrt(index);
+    return snw_vec3_make((float)(radius * sin(index * golden_angle)), 0, (float)(radius * cos(index * golden_angle)));
+}
+
+snw_vec3 stage_anchor(const stage *s) {
+    return s->count > 1 ? snw_vec3_make(0, 0, 0) : s->hero.anchor;
+}
+
+void stage_pose(stage *s) {
+    if (s->plays_graph)
+        snw_get_pose(s->world, s->hero.instance, s->hero.pose);
+    else if (!s->is_held)
+        actor_sample(&s->hero, s->time);
+    if (s->is_held) // a camera that followed would pull the joint from under the pointer
+        snw_pose_model_matrices(s->hero.pose, s->hero.matrices);
+    else
+        actor_follow(&s->hero);
+    actor_place(&s->hero, 1, snw_vec3_sub(stage_anchor(s), s->hero.anchor));
+    if (!s->source.graph)
+        return;
+    actor_sample(&s->source, s->time);
+    actor_follow(&s->source);
+    snw_vec3 spot = snw_vec3_add(s->hero.anchor, source_offset(s));
+    actor_place(&s->source, source_scale(s), snw_vec3_sub(spot, snw_vec3_scale(s->source.anchor, source_scale(s))));
+    snw_set_visible(s->world, s->source.instance, shows_source(s));
+}
+
+static snw_box include_reach(snw_box box, const actor *a, float scale, snw_vec3 spot) {
+    box = snw_box_include(box, snw_vec3_add(spot, snw_vec3_scale(a->reach.min, scale)), 0);
+    return snw_box_include(box, snw_vec3_add(spot, snw_vec3_scale(a->reach.max, scale)), 0);
+}
+
+snw_box stage_focus(const stage *s) {
+    snw_box box = snw_box_empty();
+    for (int32_t i = 0; i < s->count; i++)
+        box = include_reach(box, &s->hero, 1, snw_vec3_add(stage_anchor(s), crowd_offset(s, i)));
+    if (shows_source(s))
+        box = include_reach(box, &s->source, source_scale(s), snw_vec3_add(s->hero.anchor, source_offset(s)));
+    return box;
+}
+
+static void place_everyone(stage *s) {
+    s->placements[snw_get_index(s->world, s->hero.instance)] = s->hero.placement;
+    if (shows_source(s))
+        s->placements[snw_get_index(s->world, s->source.instance)] = s->source.placement;
+    for (int32_t i = 1; i < s->count; i++) {
+        int32_t index = snw_get_index(s->world, s->instances[i]);
+        if (index == SNW_NONE)
+            continue;
+        snw_vec3 spot = crowd_offset(s, i);
+        s->placements[index] = s->hero.to_floor;
+        s->placements[index].m[0][3] = spot.x;
+        s->placements[index].m[2][3] = spot.z;
+    }
+}
+
+static void add_actor_lines(stage *s, const actor *a) {
+    snw_line_list *lines = &s->lines;
+    lines->placement = &a->origin;
+    if (s->show & SHOW_PATH && a->clip)
+        snw_debug_root_path(lines, a->clip);
+    if (s->show & SHOW_PATH)
+        snw_debug_path(lines, a->path, a->path_count);
+    lines->placement = &a->placement;
+    if (s->show & SHOW_BOUNDS)
+        snw_debug_bounds(lines, s->bounds[snw_get_index(s->world, a->instance)]);
+    // Without meshes, the skeleton is all the skin that it has.
+    if (s->show & SHOW_SKELETON || (s->show & SHOW_SKIN && a->model->mesh_count == 0))
+        snw_debug_bones(lines, a->model->skeleton, a->matrices);
+    if (s->show & SHOW_AXES)
+        snw_debug_axes(lines, a->matrices, a->rig->joint_count, 0.035f * a->size);
+    if (s->show & SHOW_TARGETS)
+        snw_debug_ik_targets(lines, s->world, a->instance, 0.08f * a->size);
+    lines->placement = NULL;
+}
+
+static void collect_lines(stage *s) {
+    s->lines.count = s->lines.dropped = 0;
+    add_actor_lines(s, &s->hero);
+    if (shows_source(s))
+        add_actor_lines(s, &s->source);
+}
+
+static void grow_lines(snw_line_list *list) {
+    int32_t capacity = list->count + list->dropped;
+    snw_line *lines = realloc(list->lines, (size_t)capacity * sizeof *lines);
+    if (lines)
+        *list = (snw_line_list){.lines = lines, .capacity = capacity};
+}
+
+bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error) {
+    place_everyone(s);
+    if (!render_evaluate(r, s->world, s->placements, s->show & SHOW_BOUNDS ? s->bounds : NULL, error))
+        return false;
+    collect_lines(s);
+    if (s->lines.dropped > 0) {
+        grow_lines(&s->lines);
+        collect_lines(s);
+    }
+    view.ground_height = s->hero.ground_height;
+    view.tile = powf(10, roundf(log10f(s->hero.size))) / 2;
+    view.hides_skin = !(s->show & SHOW_SKIN);
+    view.hides_ground = !(s->show & SHOW_GROUND);
+    view.hides_shadows = !(s->show & SHOW_SHADOWS);
+    view.heat_graph = s->heat_joint != SNW_NONE ? s->hero.graph : NULL;
+    view.heat_joint = s->heat_joint;
+    view.lines = s->lines.lines;
+    view.line_count = s->lines.count;
+    render_draw(r, &view);
+    return true;
+}

@@ -1,0 +1,69 @@
+// --trace: one line of `name=value` words for each change, so that a script can wait for what it has asked for.
+#include "viewer/panels.h"
+
+#include <cstdio>
+#include <sstream>
+#include <string>
+
+namespace {
+
+void add_word(std::ostream &line, const char *name, const char *text) {
+    line << ' ' << name << '=';
+    for (const char *c = text; *c; c++)
+        line << (static_cast<unsigned char>(*c) <= ' ' || *c == 0x7F ? '_' : *c);
+}
+
+void add_stage(std::ostream &line, const viewer &v) {
+    const stage &s = v.scene;
+    add_word(line, "file", s.files.path ? s.files.path : "mannequin");
+    add_word(line, "clip", s.hero.clip ? snw_clip_data(s.hero.clip)->name : "");
+    line << " playing=" << v.is_playing << " time=" << s.time << " count=" << s.count << " reloads=" << v.reloads
+         << " error=" << (v.error.status != SNW_OK) << " faulty=" << (v.reload_error.status != SNW_OK);
+    snw_machine_status status;
+    if (!s.plays_graph || snw_get_layer(s.world, s.hero.instance, 0, &status) != SNW_OK)
+        return;
+    const snw_state_info *state = snw_graph_state_data(s.hero.graph, status.state);
+    add_word(line, "state", state ? state->name : "");
+    line << " phase=" << status.phase;
+}
+
+void add_editor(std::ostream &line, const viewer &v, const panels &ui) {
+    line << " editing=" << viewer_is_editing(&v) << " unsaved=" << editor_is_unsaved(&v.edit)
+         << " asking=" << (v.pending.action != ACTION_NONE);
+    if (viewer_is_editing(&v))
+        line << " keys=" << editor_current(&v.edit)->key_count << " step=" << v.edit.position << " tool=" << v.tool;
+    if (v.joint != SNW_NONE) {
+        snw_vec3 position = snw_matrix_position(&v.scene.hero.matrices[v.joint]);
+        add_word(line, "joint", v.scene.hero.rig->joints[v.joint].name);
+        line << " position=" << position.x << ',' << position.y << ',' << position.z;
+    }
+    for (int32_t joint = 0; viewer_is_editing(&v) && joint < v.scene.hero.rig->joint_count; joint++) {
+        snw_vec3 at = joint_on_screen(v, ui, joint);
+        add_word(line, "at", v.scene.hero.rig->joints[joint].name);
+        line << ',' << lroundf(at.x) << ',' << lroundf(at.y);
+    }
+}
+
+void add_input(std::ostream &line, const panels &ui) {
+    const ImGuiIO &io = ImGui::GetIO();
+    if (ImGui::IsMousePosValid())
+        line << " pointer=" << lroundf(io.MousePos.x) << ',' << lroundf(io.MousePos.y);
+    line << " down=" << io.MouseDown[0] << " typing=" << io.WantTextInput << " timeline=" << lroundf(ui.timeline.x)
+         << ',' << lroundf(ui.timeline.y) << ',' << lroundf(ui.timeline.width);
+}
+
+} // namespace
+
+void print_trace(const viewer &v, panels &ui) {
+    std::ostringstream line;
+    line.precision(4);
+    line << std::fixed << "shown";
+    add_stage(line, v);
+    add_editor(line, v, ui);
+    add_input(line, ui);
+    if (line.str() == ui.traced)
+        return;
+    ui.traced = line.str();
+    puts(ui.traced.c_str());
+    fflush(stdout);
+}

@@ -1,0 +1,130 @@
+// sinew view: its start, and what happens in each frame.
+#include "viewer/viewer.h"
+
+#include "cli/cli.h"
+#include "cli/view.h"
+
+#include "sinew/limits.h"
+
+#include <stdlib.h>
+
+bool viewer_is_editing(const viewer *v) {
+    return v->edit.skeleton != NULL;
+}
+
+float viewer_duration(const viewer *v) {
+    return viewer_is_editing(v) ? editor_duration(&v->edit) : stage_duration(&v->scene);
+}
+
+void viewer_frame(viewer *v) {
+    stage_pose(&v->scene);
+    render_camera_fit(&v->camera, stage_focus(&v->scene), v->aspect);
+    v->followed = stage_anchor(&v->scene);
+}
+
+static void reload_if_stale(viewer *v) {
+    const double interval = 0.2;
+    // The editor's keyframes are for the rig that it began with.
+    if (viewer_is_editing(v) || v->pending.action != ACTION_NONE || cli_seconds() - v->watched_at < interval)
+        return;
+    v->watched_at = cli_seconds();
+    if (!shelf_is_stale(&v->scene.files))
+        return;
+    if (!shelf_reload(&v->scene.files, &v->reload_error) || !stage_replace_graph(&v->scene, &v->reload_error))
+        return;
+    v->reload_error.status = SNW_OK;
+    v->strip_count = 0;
+    v->reloads++;
+    if (v->joint >= v->scene.hero.rig->joint_count)
+        v->joint = SNW_NONE;
+}
+
+static strip_sample *sample_at(const viewer *v, int32_t layer, int64_t index) {
+    return &v->strips[(size_t)layer * STRIP_SAMPLES + (size_t)(index % STRIP_SAMPLES)];
+}
+
+const strip_sample *viewer_strip_sample(const viewer *v, int32_t layer, int32_t age) {
+    return age < v->strip_count && age < STRIP_SAMPLES ? sample_at(v, layer, v->strip_count - 1 - age) : NULL;
+}
+
+static void record_strips(viewer *v, float dt) {
+    const stage *s = &v->scene;
+    v->strip_owed += dt * STRIP_SAMPLES_PER_SECOND;
+    int32_t due = (int32_t)v->strip_owed, event_count;
+    v->strip_owed -= (float)due;
+    for (int32_t i = 0; i < due; i++, v->strip_count++) {
+        for (int32_t layer = 0; layer < snw_graph_data(s->hero.graph)->layer_count; layer++) {
+            strip_sample *sample = sample_at(v, layer, v->strip_count);
+            snw_get_layer(s->world, s->hero.instance, layer, &sample->status);
+            sample->event = NULL;
+        }
+    }
+    const snw_event *events = snw_world_events(s->world, &event_count, NULL);
+    for (int32_t i = 0; i < event_count && v->strip_count > 0; i++)
+        if (events[i].instance.id == s->hero.instance.id && events[i].kind <= SNW_EVENT_BEGIN)
+            sample_at(v, events[i].layer, v->strip_count - 1)->event = events[i].name;
+}
+
+static void update_editor(viewer *v, float dt) {
+    float duration = editor_duration(&v->edit);
+    if (v->key >= editor_current(&v->edit)->key_count)
+        v->key = editor_current(&v->edit)->key_count - 1;
+    if (v->is_playing) {
+        v->is_previewing = true;
+        v->scene.time = duration > 0 ? fmodf(v->scene.time + dt, duration) : 0;
+    }
+    if (!v->is_posing)
+        editor_show(&v->edit, v->scene.hero.pose);
+    if (!v->is_posing && v->is_previewing)
+        editor_preview(&v->edit, v->scene.time, v->scene.hero.pose);
+}
+
+void viewer_update(viewer *v, float dt) {
+    const float longest_step = 0.25f; // a pause for loading is not time that passed
+    stage *s = &v->scene;
+    reload_if_stale(v);
+    cli_print_warnings(s->files.cli);
+    double start = cli_seconds();
+    dt = fminf(dt, longest_step) * v->speed;
+    if (viewer_is_editing(v))
+        update_editor(v, dt);
+    else if (v->is_playing)
+        stage_step(s, dt);
+    if (v->is_playing && s->plays_graph)
+        record_strips(v, dt);
+    v->update_seconds = cli_seconds() - start;
+    stage_pose(s);
+    v->camera.target = snw_vec3_add(v->camera.target, snw_vec3_sub(stage_anchor(s), v->followed));
+    v->followed = stage_anchor(s);
+}
+
+void viewer_draw(viewer *v, render_view view) {
+    double start = cli_seconds();
+    view.camera = v->camera;
+    v->scene.heat_joint = v->shows_weights ? v->joint : SNW_NONE;
+    if (!stage_draw(&v->scene, v->gpu, view, &v->error))
+        stage_set_count(&v->scene, v->scene.count / 2);
+    v->draw_seconds = cli_seconds() - start;
+}
+
+int cli_run_view(cli_context *cli) {
+    viewer v = {.is_playing = true,
+                .speed = 1,
+                .reach_bones = 2,
+                .key = SNW_NONE,
+                .key_duration = 0.5f,
+                .strips = calloc((size_t)SNW_MAX_LAYERS * STRIP_SAMPLES, sizeof(strip_sample))};
+    snprintf(v.save_path, sizeof v.save_path, "%s", cli_has(cli, "output") ? cli_text(cli, "output") : "clip.xml");
+    int status = v.strips ? stage_open(&v.scene, cli) : cli_fail(cli, "out of memory");
+    v.joint = v.scene.heat_joint;
+    v.shows_weights = v.joint != SNW_NONE;
+    snw_error error;
+    if (status == CLI_OK && !viewer_run_window(&v, cli_integer(cli, "width", 1280), cli_integer(cli, "height", 800),
+                                               cli_has(cli, "trace"), &error))
+        status = cli_fail_error(cli, &error);
+    viewer_answer(&v, false);
+    editor_close(&v.edit);
+    stage_close(&v.scene);
+    free(v.strips);
+    return status;
+}

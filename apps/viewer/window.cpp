@@ -1,0 +1,201 @@
+// The window: its context, its layout, its keys and its loop.
+#include "viewer/panels.h"
+
+#include <epoxy/gl.h>
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include <vector>
+
+namespace {
+
+struct key_press {
+    int key, modifiers;
+};
+
+struct session {
+    viewer &v;
+    panels ui;
+    std::vector<key_press> presses;
+};
+
+session &session_of(GLFWwindow *window) {
+    return *static_cast<session *>(glfwGetWindowUserPointer(window));
+}
+
+void on_key(GLFWwindow *window, int key, int, int action, int modifiers) {
+    if (action != GLFW_RELEASE && key != GLFW_KEY_UNKNOWN)
+        session_of(window).presses.push_back({key, modifiers});
+}
+
+void on_drop(GLFWwindow *window, int count, const char **paths) {
+    viewer_ask(&session_of(window).v, ACTION_DROP, SNW_NONE, paths, count);
+}
+
+void on_close(GLFWwindow *window) {
+    viewer_ask(&session_of(window).v, ACTION_QUIT, SNW_NONE, nullptr, 0);
+}
+
+void press_in_editor(viewer &v, int key, bool control, bool shift) {
+    if (control && key == GLFW_KEY_S)
+        viewer_ask(&v, shift ? ACTION_SAVE_AND_PLAY : ACTION_SAVE, SNW_NONE, nullptr, 0);
+    else if (control && key == GLFW_KEY_Z && !v.is_posing)
+        (shift ? editor_redo : editor_undo)(&v.edit);
+    else if (key == GLFW_KEY_K)
+        viewer_capture(&v);
+    else if (key >= GLFW_KEY_1 && key <= GLFW_KEY_3)
+        v.tool = static_cast<viewer_tool>(key - GLFW_KEY_1);
+    else if (key == GLFW_KEY_E)
+        viewer_ask(&v, ACTION_STOP_EDITING, SNW_NONE, nullptr, 0);
+}
+
+void press(session &s, key_press pressed) {
+    viewer &v = s.v;
+    int key = pressed.key;
+    bool control = pressed.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
+    if (v.pending.action != ACTION_NONE) {
+        if (key == GLFW_KEY_ESCAPE || key == GLFW_KEY_Y)
+            viewer_answer(&v, key == GLFW_KEY_Y);
+    } else if (control && key == GLFW_KEY_Q) {
+        viewer_ask(&v, ACTION_QUIT, SNW_NONE, nullptr, 0);
+    } else if (control && key == GLFW_KEY_O) {
+        s.ui.focuses_path = true;
+    } else if (key == GLFW_KEY_SPACE) {
+        v.is_playing = !v.is_playing;
+    } else if (key == GLFW_KEY_F) {
+        viewer_frame(&v);
+    } else if (viewer_is_editing(&v)) {
+        press_in_editor(v, key, control, pressed.modifiers & GLFW_MOD_SHIFT);
+    } else if (key == GLFW_KEY_E) {
+        viewer_start_editing(&v);
+    }
+}
+
+// Before 1.87, ImGui misses a key that goes down and up within one slow frame.
+void begin_frame(GLFWwindow *window, session &s) {
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+#if IMGUI_VERSION_NUM < 18700
+    for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_LAST; key++)
+        ImGui::GetIO().KeysDown[key] = glfwGetKey(window, key) == GLFW_PRESS;
+    for (key_press pressed : s.presses)
+        ImGui::GetIO().KeysDown[pressed.key] |= pressed.key < GLFW_KEY_LEFT_SHIFT;
+#else
+    (void)window;
+#endif
+    ImGui::NewFrame();
+    for (key_press pressed : s.presses)
+        if (!ImGui::GetIO().WantTextInput)
+            press(s, pressed);
+    s.presses.clear();
+}
+
+template <typename Contents> void panel(const char *name, area place, ImGuiWindowFlags flags, Contents contents) {
+    ImGui::SetNextWindowPos({place.x, place.y});
+    ImGui::SetNextWindowSize({place.width, place.height});
+    ImGui::Begin(name, nullptr,
+                 flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+    contents();
+    ImGui::End();
+}
+
+void lay_out(viewer &v, panels &ui) {
+    ImVec2 size = ImGui::GetIO().DisplaySize;
+    float left = 290, right = viewer_is_editing(&v) ? 270 : 0;
+    float bottom = fminf(size.y / 2, v.scene.plays_graph ? 44 + graph_strips_height(v) : 104);
+    ui.view = {left, 0, fmaxf(size.x - left - right, 1), fmaxf(size.y - bottom, 1)};
+    v.aspect = ui.view.width / ui.view.height;
+    panel("scene", {0, 0, left, size.y}, 0, [&] { scene_panel(v, ui); });
+    panel("timeline", {left, ui.view.height, ui.view.width, bottom}, 0, [&] { timeline_panel(v, ui); });
+    if (viewer_is_editing(&v))
+        panel("editor", {size.x - right, 0, right, size.y}, 0, [&] { editor_panel(v); });
+    question_dialog(v);
+    panel("view", ui.view,
+          ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
+          [&] { view_panel(v, ui); });
+}
+
+void draw(viewer &v, area place) {
+    const ImGuiIO &io = ImGui::GetIO();
+    render_view view = {};
+    view.x = static_cast<int32_t>(place.x * io.DisplayFramebufferScale.x);
+    view.y = static_cast<int32_t>((io.DisplaySize.y - place.height) * io.DisplayFramebufferScale.y);
+    view.width = static_cast<int32_t>(place.width * io.DisplayFramebufferScale.x);
+    view.height = static_cast<int32_t>(place.height * io.DisplayFramebufferScale.y);
+    glClear(GL_COLOR_BUFFER_BIT);
+    viewer_draw(&v, view);
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void run_frames(GLFWwindow *window, session &s, bool traces) {
+    viewer &v = s.v;
+    for (bool is_first = true; !v.should_quit; is_first = false) {
+        if (v.is_playing && !glfwGetWindowAttrib(window, GLFW_ICONIFIED))
+            glfwPollEvents();
+        else
+            glfwWaitEventsTimeout(0.05);
+        begin_frame(window, s);
+        viewer_update(&v, ImGui::GetIO().DeltaTime);
+        lay_out(v, s.ui);
+        if (is_first)
+            v.camera = stage_first_camera(&v.scene, v.aspect);
+        draw(v, s.ui.view);
+        glfwSwapBuffers(window);
+        if (traces)
+            print_trace(v, s.ui);
+    }
+}
+
+void run_session(GLFWwindow *window, viewer &v, bool traces) {
+    session s = {v, {}, {}};
+    v.camera.distance = 1;
+    glfwSetWindowUserPointer(window, &s);
+    glfwSetKeyCallback(window, on_key);
+    glfwSetDropCallback(window, on_drop);
+    glfwSetWindowCloseCallback(window, on_close);
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetStyle().FrameRounding = 3;
+    ImGui::GetStyle().WindowBorderSize = 0;
+    ImGui::GetStyle().Colors[ImGuiCol_WindowBg] = {0.09f, 0.1f, 0.12f, 1};
+    ImGui_ImplGlfw_InitForOpenGL(window, true);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    run_frames(window, s, traces);
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+GLFWwindow *create_window(int width, int height) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_SAMPLES, 4);
+    return glfwCreateWindow(width, height, "sinew", nullptr, nullptr);
+}
+
+} // namespace
+
+bool viewer_run_window(viewer *v, int32_t width, int32_t height, bool traces, snw_error *error) {
+    GLFWwindow *window = glfwInit() ? create_window(width, height) : nullptr;
+    if (window) {
+        glfwMakeContextCurrent(window);
+        glfwSwapInterval(1);
+        v->gpu = stage_create_renderer(&v->scene, error);
+    } else {
+        const char *cause = nullptr;
+        glfwGetError(&cause);
+        viewer_fail(error, "cannot open a window (\"sinew render\" needs none)", cause ? cause : "no display");
+    }
+    bool has_run = v->gpu != nullptr;
+    if (has_run)
+        run_session(window, *v, traces);
+    render_destroy(v->gpu);
+    v->gpu = nullptr;
+    glfwTerminate();
+    return has_run;
+}

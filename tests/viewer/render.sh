@@ -1,0 +1,70 @@
+# sinew render: each option changes the picture, and bad input leaves the old one alone.
+. "$(dirname "$0")/../cli/expect.sh"
+unset DISPLAY WAYLAND_DISPLAY
+
+"$sinew" render -o probe.png --width 16 --height 16 2>&1 | grep 'no OpenGL' && exit 77
+
+# draw FILE ARGUMENT...
+draw() {
+    expect 0 end render --width 96 --height 64 -o "$@"
+}
+
+# bytes FILE OFFSET WANTED...
+bytes() {
+    file=$1 offset=$2
+    shift 2
+    got=$(od -An -tu1 -j "$offset" -N $# "$file" | xargs)
+    [ "$got" = "$*" ] || { echo "$file has $got at $offset, not $*"; exit 1; }
+}
+
+differ() {
+    if cmp -s "$1" "$2"; then
+        echo "$1 and $2 are the same picture"
+        exit 1
+    fi
+}
+
+draw walk.png mannequin --clip walk
+bytes walk.png 16 0 0 0 96 0 0 0 64
+draw texture.png mannequin --clip walk --joints-in texture
+cmp walk.png texture.png
+for option in '--time 0.3' '--clip run' '--count 5' '--weights LeftLeg' '--yaw 90' '--pitch 40' '--zoom 2'; do
+    # shellcheck disable=SC2086
+    draw other.png mannequin --clip walk $option
+    differ walk.png other.png
+done
+
+draw ground.png mannequin --clip walk --show ground
+for kind in skin skeleton axes path bounds; do
+    draw "$kind.png" mannequin --clip walk --show "ground,$kind"
+    differ ground.png "$kind.png"
+done
+draw shadows.png mannequin --clip walk --show ground,skin,shadows
+differ skin.png shadows.png
+
+draw sheet.png mannequin --clip run --sheet 5 --columns 3
+bytes sheet.png 16 0 0 1 32 0 0 0 128
+draw run.gif mannequin --clip run --fps 10
+bytes run.gif 0 71 73 70 56 57 97 96 0 64 0
+
+echo '1 set speed 3' >script.txt
+draw idle.png --time 1
+draw scripted.png --time 1 --script script.txt
+differ idle.png scripted.png
+
+expect 0 end convert mannequin --clip walk -o walk.bvh
+draw pair.png walk.bvh --onto mannequin
+draw alone.png walk.bvh --onto mannequin --show skin,ground,shadows
+differ pair.png alone.png
+
+cp walk.png kept.png
+expect 1 'absent.glb' render absent.glb -o walk.png
+expect 1 'did you mean "walk"' render mannequin --clip wlak -o walk.png
+expect 1 'did you mean "Hips"' render --weights Hisp -o walk.png
+expect 1 'million pixels' render --sheet 1024 --width 8192 -o walk.png
+expect 2 'did you mean "skeleton"' render --show skelton -o walk.png
+expect 2 'one of storage' render --joints-in textrue -o walk.png
+cmp walk.png kept.png
+expect 1 'nowhere/out.png' render --width 16 --height 16 -o nowhere/out.png
+expect 2 '.png or .gif' render -o out.jpg
+expect 1 'cannot open a window' view
