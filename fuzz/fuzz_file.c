@@ -1,12 +1,15 @@
-// Any file that sinew reads. The seeds decide which parser it exercises.
+// The files of one format, which FUZZ_TARGET names.
 #include "harness.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    uint8_t *sealed = snw_is_pack(data, size) ? fuzz_reseal(data, size) : NULL;
-    fuzz_play(
-        snw_graph_load_memory(sealed ? sealed : data, size, SNW_DESC(snw_load_desc, .resolve = fuzz_resolve), NULL));
-    free(sealed);
+    const char *target = fuzz_target_of(data, size);
+    if (target && strcmp(target, FUZZ_TARGET) != 0)
+        return FUZZ_IGNORE;
+    snw_graph *graph = fuzz_load(data, size);
+    if (graph)
+        fuzz_play(graph);
+    snw_graph_destroy(graph);
     return 0;
 }

@@ -1,10 +1,18 @@
 #include "harness.h"
 
-#include "characters/characters.h"
 #include "core/stream.h"
+#include "sinew/check.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+void fuzz_require(bool holds, const char *promise, const snw_error *error) {
+    if (holds)
+        return;
+    (void)fprintf(stderr, "broken promise: %s: %s\n", promise, error->message);
+    abort();
+}
 
 uint8_t *fuzz_reseal(const uint8_t *data, size_t size) {
     uint8_t *copy = malloc(size ? size : 1);
@@ -19,22 +27,31 @@ uint8_t *fuzz_reseal(const uint8_t *data, size_t size) {
     return copy;
 }
 
-bool fuzz_resolve(void *user, const char *path, const void **bytes, size_t *size) {
-    static uint8_t pack[1 << 16];
-    static size_t pack_size;
-    (void)user, (void)path;
-    if (!pack_size) {
-        snw_model *mannequin = mannequin_create(NULL);
-        snw_model_desc desc = *snw_model_data(mannequin);
-        desc.mesh_count = 0;
-        snw_model *bare = snw_model_create(&desc, NULL);
-        pack_size = snw_model_pack(bare, pack, sizeof pack);
-        snw_model_destroy(bare);
-        snw_model_destroy(mannequin);
-    }
-    *bytes = pack;
-    *size = pack_size;
-    return pack_size <= sizeof pack;
+static snw_world *make_world(void) {
+    snw_error error;
+    snw_world *world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = 6, .max_events = 64), &error);
+    fuzz_require(world, "a small world can be made", &error);
+    return world;
+}
+
+snw_world *fuzz_fixture_world(snw_instance *instance) {
+    static snw_graph *graph;
+    snw_error error;
+    graph = graph ? graph : snw_graph_load(SINEW_FIXTURE, NULL, &error);
+    fuzz_require(graph, "the fixture loads", &error);
+    snw_world *world = make_world();
+    *instance = snw_spawn(world, graph, NULL);
+    return world;
+}
+
+static void keep_and_restore(snw_world *world, snw_instance instance) {
+    static uint8_t bytes[4 * SNW_MAX_INSTANCE_BYTES];
+    snw_error error;
+    size_t size = snw_snapshot(world, instance, bytes, sizeof bytes);
+    fuzz_require(snw_restore(world, instance, bytes, size, &error) == SNW_OK, "a snapshot restores", &error);
+    size = snw_save_state(world, instance, bytes, sizeof bytes);
+    fuzz_require(size > sizeof bytes || snw_load_state(world, instance, bytes, size, &error) == SNW_OK,
+                 "a saved state loads", &error);
 }
 
 void fuzz_drive(snw_world *world, snw_instance instance) {
@@ -55,21 +72,49 @@ void fuzz_drive(snw_world *world, snw_instance instance) {
             snw_set_speed(world, instance, SNW_NONE, -1.5f), snw_seek(world, instance, SNW_NONE, 0.4f);
     }
     free(joints);
-    // What the runtime has reached, it must accept back.
-    static uint8_t snapshot[SNW_MAX_INSTANCE_BYTES + 64];
-    size_t size = snw_snapshot(world, instance, snapshot, sizeof snapshot);
-    if (snw_restore(world, instance, snapshot, size, NULL) != SNW_OK)
-        abort();
+    keep_and_restore(world, instance);
 }
 
-void fuzz_play(snw_graph *graph) {
-    snw_world *world =
-        graph ? snw_world_create(SNW_DESC(snw_world_desc, .max_instances = 6, .max_events = 64), NULL) : NULL;
+static void pack_and_unpack(const snw_graph *graph) {
+    size_t size = snw_graph_pack(graph, NULL, 0);
+    void *bytes = malloc(size);
+    snw_error error = {0};
+    snw_graph *again = bytes ? snw_graph_unpack(bytes, snw_graph_pack(graph, bytes, size), NULL, &error) : NULL;
+    fuzz_require(again, "a graph's pack loads", &error);
+    snw_graph_destroy(again);
+    free(bytes);
+}
+
+static void skin_meshes(const snw_model *model) {
+    const snw_model_desc *data = snw_model_data(model);
+    snw_pose *pose = snw_pose_create(data->skeleton, NULL);
+    snw_matrix *matrices = calloc((size_t)snw_skeleton_data(data->skeleton)->bind_count, sizeof *matrices);
+    if (data->clip_count)
+        snw_clip_sample(data->clips[data->clip_count - 1], 0.3f, pose);
+    snw_pose_skinning_matrices(pose, matrices);
+    for (int32_t i = 0; i < data->mesh_count; i++) {
+        size_t count = (size_t)snw_mesh_data(data->meshes[i])->vertex_count;
+        snw_vec3 *positions = calloc(count, sizeof *positions), *normals = calloc(count, sizeof *normals);
+        snw_mesh_skin(data->meshes[i], matrices, snw_pose_channels(pose), positions, normals);
+        free(positions);
+        free(normals);
+    }
+    free(matrices);
+    snw_pose_destroy(pose);
+}
+
+void fuzz_play(const snw_graph *graph) {
+    snw_report *report = snw_report_create(NULL, NULL);
+    snw_model_check(snw_graph_data(graph)->model, report, NULL);
+    snw_report_destroy(report);
+    skin_meshes(snw_graph_data(graph)->model);
+    pack_and_unpack(graph);
+    snw_world *world = make_world();
     snw_instance instance = {0};
-    for (int i = 0; world && i < 6; i++) // enough for a batch
-        instance = snw_spawn(world, graph, NULL);
-    if (instance.id)
-        fuzz_drive(world, instance);
+    snw_error error;
+    for (int i = 0; i < 6; i++) // enough for a batch
+        instance = snw_spawn(world, graph, &error);
+    fuzz_require(instance.id, "a graph that loads can be spawned", &error);
+    fuzz_drive(world, instance);
     snw_world_destroy(world);
-    snw_graph_destroy(graph);
 }

@@ -5,17 +5,32 @@
 #include "sinew/io.h"
 #include "sinew/sinew.h"
 
+// Returning this keeps an input out of the corpus.
+enum { FUZZ_IGNORE = -1 };
+
+// An input may carry the files that it refers to: each follows this mark, its path and a newline.
+#define FUZZ_FILE_MARK "\n@file "
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// The name of the target that reads a file, or NULL if its first bytes do not tell.
+const char *fuzz_target_of(const uint8_t *data, size_t size);
+
+// Loads a file of any format as a graph, or returns NULL.
+snw_graph *fuzz_load(const uint8_t *data, size_t size);
 
 // A copy, for the caller to free, with its envelope's size and checksum put right, so that changes reach the readers.
 uint8_t *fuzz_reseal(const uint8_t *data, size_t size);
 
-// Serves the mannequin, as a pack, for any file that an input refers to.
-bool fuzz_resolve(void *user, const char *path, const void **bytes, size_t *size);
+// A world with one instance of the graph of the version 1 fixture, which has every kind of node.
+snw_world *fuzz_fixture_world(snw_instance *instance);
 
 void fuzz_drive(snw_world *world, snw_instance instance);
 
-// Accepts NULL, and destroys the graph.
-void fuzz_play(snw_graph *graph);
+// Packs, skins, spawns and drives a graph.
+void fuzz_play(const snw_graph *graph);
+
+// Aborts with the error's message unless a promise of the library holds.
+void fuzz_require(bool holds, const char *promise, const snw_error *error);
 
 #endif

@@ -11,7 +11,7 @@ static const snw_segment *segment_at(const snw_clip *clip, int32_t index) {
 }
 
 void snw_apply_keyed(const snw_track *tracks, int32_t count, float seconds, const snw_scope *scope, snw_pose *out) {
-    for (const snw_track *track = tracks; track < tracks + count; track++) {
+    for (const snw_track *track = tracks; track != SNW_END(tracks, count); track++) {
         if (track->kind == SNW_TRACK_CHANNEL) {
             if (track->target < scope->channel_count)
                 snw_track_sample(track, seconds, &out->channels[track->target]);
@@ -52,7 +52,7 @@ void snw_clip_add_parts(const snw_clip *clip, uint8_t *parts) {
             parts[g] |=
                 (uint8_t)((kinds[g] >> 2 & 3 ? SNW_PART_TRANSLATION : 0) | (kinds[g] >> 4 & 3 ? SNW_PART_SCALE : 0));
     }
-    for (const snw_track *track = clip->keyed; track < clip->keyed + clip->keyed_count; track++)
+    for (const snw_track *track = clip->keyed; track != SNW_END(clip->keyed, clip->keyed_count); track++)
         if (track->kind == SNW_TRACK_TRANSLATION || track->kind == SNW_TRACK_SCALE)
             parts[skeleton->joint_slots[track->target] / SNW_LANES] |=
                 (uint8_t)(track->kind == SNW_TRACK_SCALE ? SNW_PART_SCALE : SNW_PART_TRANSLATION);
@@ -150,7 +150,7 @@ int32_t snw_clip_key_times(const snw_clip *clip, float *times, int32_t capacity)
         list.times[1] = clip->info.duration;
     for (int32_t f = 1; f < clip->grid.frame_count - 1; f++)
         add_time(&list, (float)snw_frame_time(&clip->grid, f));
-    for (const snw_track *track = clip->keyed; track < clip->keyed + clip->keyed_count; track++) {
+    for (const snw_track *track = clip->keyed; track != SNW_END(clip->keyed, clip->keyed_count); track++) {
         for (int32_t k = 0; k < track->key_count; k++) {
             add_time(&list, track->times[k]);
             if (track->times[k] > 0 && snw_track_jumps_at(track, k))

@@ -114,7 +114,7 @@ static bool copy_mesh(snw_mesh_desc *data, snw_arena *arena) {
     sort_influences(data, width, binds, weights);
     if (!data->normals)
         compute_normals(data, normals);
-    for (snw_morph *morph = morphs; morph < morphs + data->morph_count; morph++) {
+    for (snw_morph *morph = morphs; morph != SNW_END(morphs, data->morph_count); morph++) {
         morph->name = snw_arena_string(arena, morph->name);
         morph->vertices = copy_optional(arena, morph->vertices, morph->count, sizeof(uint32_t));
         morph->positions = SNW_COPY(arena, snw_vec3, morph->positions, morph->count);

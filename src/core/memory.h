@@ -12,6 +12,9 @@
 #define SNW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SNW_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+// Just past an array that may be NULL when it is empty. C does not define NULL + 0.
+#define SNW_END(items, count) ((count) > 0 ? (items) + (count) : (items))
+
 // A copy of the caller's allocator, or the C library's for NULL.
 snw_allocator snw_allocator_or_default(const snw_allocator *allocator);
 

@@ -133,7 +133,7 @@ static void take_fingerprint(snw_graph_builder *b) {
         snw_stream_record(&writer, &graph->records[i]);
         hash = snw_hash(hash, writer.bytes, writer.size);
     }
-    for (const snw_graph_clip *clip = graph->clips; clip < graph->clips + graph->clip_count; clip++) {
+    for (const snw_graph_clip *clip = graph->clips; clip != SNW_END(graph->clips, graph->clip_count); clip++) {
         const snw_clip_info *info = snw_clip_data(clip->clip);
         const int64_t facts[] = {clip->length, clip->loop_start, info->event_count, info->marker_count,
                                  graph->state_size};

@@ -40,7 +40,7 @@ static bool find_extremes(const snw_graph *graph, snw_pose *pose, snw_arena *are
     for (int32_t j = 0; j < graph->skeleton->data.joint_count; j++)
         joints[j] = (extremes){.translation = snw_box_empty(), .added_scale = 1, .reach = graph->skeleton->radius[j]};
     widen(joints, pose, NULL);
-    for (const snw_graph_clip *clip = graph->clips; clip < graph->clips + graph->clip_count; clip++) {
+    for (const snw_graph_clip *clip = graph->clips; clip != SNW_END(graph->clips, graph->clip_count); clip++) {
         int32_t count;
         const float *times = snw_gather_key_times(clip->clip, arena, &count);
         if (!times)
@@ -62,7 +62,7 @@ void snw_compile_bounds(snw_graph_builder *b) {
     snw_pose *pose = snw_pose_create(graph->skeleton, NULL);
     graph->arena.failed |= !joints || !pose || !find_extremes(graph, pose, &arena, joints);
     float adders = 0;
-    for (const snw_record *r = graph->records; r < graph->records + graph->record_count; r++)
+    for (const snw_record *r = graph->records; r != SNW_END(graph->records, graph->record_count); r++)
         adders += (r->type == SNW_RECORD_LAYER && r->layer.is_additive) ||
                   (r->type == SNW_RECORD_NODE && r->node.kind == SNW_NODE_ADD);
     graph->info.bounds = snw_box_empty();

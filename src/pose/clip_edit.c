@@ -93,12 +93,12 @@ static bool trim_annotations(const trim *t, const float *source_times, int32_t c
     desc->events = events, desc->markers = markers, desc->root_keys = keys;
     desc->event_count = desc->marker_count = 0;
     desc->root_key_count = info->root_key_count ? count : 0;
-    for (const snw_clip_event *e = info->events; e < info->events + info->event_count; e++) {
+    for (const snw_clip_event *e = info->events; e != SNW_END(info->events, info->event_count); e++) {
         float from = SNW_MAX(e->time, t->start), to = SNW_MIN(e->time + e->duration, t->end);
         if (e->duration > 0 ? from < to : from <= to)
             events[desc->event_count++] = (snw_clip_event){e->name, from - t->start, to - from};
     }
-    for (const snw_marker *m = info->markers; m < info->markers + info->marker_count; m++)
+    for (const snw_marker *m = info->markers; m != SNW_END(info->markers, info->marker_count); m++)
         if (m->time >= t->start && m->time <= t->end)
             markers[desc->marker_count++] = (snw_marker){m->name, m->time - t->start};
     for (int32_t k = 0; k < desc->root_key_count; k++)

@@ -235,7 +235,7 @@ static snw_clip *with_footfalls(const snw_clip *clip, const snw_footfalls *falls
     if (arena->failed)
         return (void)snw_fail_memory(error), NULL;
     list_contacts(falls, contacts, count);
-    for (const snw_contact *c = contacts; c < contacts + count; c++)
+    for (const snw_contact *c = contacts; c != SNW_END(contacts, count); c++)
         if (falls->loops ? c->start > 0 || !falls->keys[c->foot][falls->count - 1].planted : c->start > LONGEST_FLICKER)
             markers[marker_count++] = (snw_marker){c->foot == SNW_LEFT ? "left" : "right", c->start};
     return snw_clip_edit(clip, SNW_DESC(snw_clip_edit_desc, .markers = markers, .marker_count = marker_count), error);

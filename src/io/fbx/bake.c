@@ -138,7 +138,7 @@ static int32_t start_of_capture(const fbx_baker *baker, const fbx_curve *curve) 
         first + curve->key_count > baker->frame_count ||
         curve->keys[curve->key_count - 1].time - start > baker->duration + snap)
         return SNW_NONE;
-    for (const fbx_key *key = curve->keys, *end = key + curve->key_count; key < end; key++, frame++)
+    for (const fbx_key *key = curve->keys, *end = SNW_END(key, curve->key_count); key != end; key++, frame++)
         if (key->segment == FBX_STEP || !(fabs((key->time - start) * rate - frame) <= slack))
             return SNW_NONE;
     return (int32_t)first;

@@ -105,7 +105,7 @@ bool snw_fbx_apply_style(key_builder *builder, int32_t first, int32_t count, con
     float next_weight = is_cubic && !(flags & KEY_TCB) ? fminf(fmaxf(style->next_weight_in, 0), 1) : FBX_PLAIN_WEIGHT;
     fbx_key *key = &builder->keys[first], *last = &builder->keys[builder->count - 1];
     chords c = first > 0 ? chords_after((chords){0}, key - 1, true) : (chords){0};
-    for (const fbx_key *end = key + count; key < end; key++) {
+    for (const fbx_key *end = SNW_END(key, count); key != end; key++) {
         c = chords_after(c, key, key < last);
         key->segment = segment;
         key->weight_out = weight;
