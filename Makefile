@@ -1,7 +1,10 @@
 # A front for CMake. `make` builds build/sinew; `make test` and `make demo` first install what is missing.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 PACKAGES = gcc libc6-dev cmake libjansson-dev libexpat1-dev zlib1g-dev libmeshoptimizer-dev
-TEST_PACKAGES = libcmocka-dev pkg-config
+VIEWER_PACKAGES = g++ pkg-config libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libcgif-dev \
+	libgl1 libegl1 libgl1-mesa-dri
+TEST_PACKAGES = libcmocka-dev xvfb xdotool
+CROWD = --count 1000 --pitch 16 --zoom 2.5
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all test demo clean
@@ -11,15 +14,18 @@ all:
 	cmake --build build --parallel $(JOBS)
 
 test:
-	@cmake/install-packages $(PACKAGES) $(TEST_PACKAGES)
+	@cmake/install-packages $(PACKAGES) $(VIEWER_PACKAGES) $(TEST_PACKAGES)
 	cmake -S . -B build-test -DCMAKE_BUILD_TYPE=Release -DSINEW_TESTS=ON
 	cmake --build build-test --parallel $(JOBS)
 	cd build-test && ctest --output-on-failure --no-tests=error --parallel $(JOBS)
 
 demo:
-	@cmake/install-packages $(PACKAGES)
+	@cmake/install-packages $(PACKAGES) $(VIEWER_PACKAGES)
 	@$(MAKE) all
 	build/sinew run --count 10000 --stagger
+	@{ [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] && build/sinew view $(CROWD); } || \
+		{ build/sinew render $(CROWD) --time 2 --width 1280 -o build/crowd.png && \
+		echo "There is no display, so the crowd is in $(CURDIR)/build/crowd.png"; }
 
 clean:
 	rm -rf build build-*

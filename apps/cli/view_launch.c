@@ -21,10 +21,11 @@ static void find_viewer(char *path, size_t size) {
 static int explain(cli_context *cli, const char *path, int cause) {
     if (cause != ENOENT)
         return cli_fail(cli, "cannot run %s: %s", path, strerror(cause));
-    return cli_fail(cli,
-                    "\"%s\" needs the viewer, which this build lacks. On Debian, run: apt-get install g++ pkg-config "
-                    "libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libcgif-dev libgl1-mesa-dri, and build again",
-                    cli->command->name);
+    return cli_fail(
+        cli,
+        "\"%s\" needs the viewer, which this build lacks. On Debian, run: apt-get install g++ pkg-config "
+        "libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libcgif-dev libgl1 libegl1 libgl1-mesa-dri, and build again",
+        cli->command->name);
 }
 
 static int launch(cli_context *cli) {

@@ -19,17 +19,24 @@ static snw_matrix view_matrix(const render_camera *camera) {
     return view;
 }
 
-void render_camera_fit(render_camera *camera, snw_box box, float aspect) {
+float render_camera_distance(const render_camera *camera, snw_box box, float aspect) {
     const float slope = render_camera_slope() / 1.06f;
-    camera->target = snw_vec3_lerp(box.min, box.max, 0.5f);
-    camera->distance = 0;
-    snw_matrix view = view_matrix(camera);
+    render_camera centred = *camera;
+    centred.distance = 0;
+    snw_matrix view = view_matrix(&centred);
+    float distance = 0;
     for (int32_t bits = 0; bits < 8; bits++) {
         snw_vec3 corner = {bits & 1 ? box.max.x : box.min.x, bits & 2 ? box.max.y : box.min.y,
                            bits & 4 ? box.max.z : box.min.z};
         snw_vec3 seen = snw_matrix_point(&view, corner);
-        camera->distance = fmaxf(camera->distance, seen.z + fmaxf(fabsf(seen.x) / aspect, fabsf(seen.y)) / slope);
+        distance = fmaxf(distance, seen.z + fmaxf(fabsf(seen.x) / aspect, fabsf(seen.y)) / slope);
     }
+    return distance;
+}
+
+void render_camera_fit(render_camera *camera, snw_box box, float aspect) {
+    camera->target = snw_vec3_lerp(box.min, box.max, 0.5f);
+    camera->distance = render_camera_distance(camera, box, aspect);
     if (camera->distance <= 0)
         camera->distance = 1;
 }

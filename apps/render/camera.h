@@ -29,6 +29,9 @@ float render_camera_slope(void);
 // Aims at the box's centre from the nearest distance that shows all of it. `aspect` is width over height.
 void render_camera_fit(render_camera *camera, snw_box box, float aspect);
 
+// The same distance, for a camera that keeps its target.
+float render_camera_distance(const render_camera *camera, snw_box box, float aspect);
+
 render_projection render_camera_projection(const render_camera *camera, float aspect);
 
 // A parallel projection along the camera's line of sight, of all within `radius` of its target.

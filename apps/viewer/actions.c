@@ -19,6 +19,7 @@ static bool show(viewer *v, int32_t clip) {
     v->scene.is_held = v->is_posing = v->is_previewing = false;
     v->is_playing = true;
     v->strip_count = 0;
+    stage_pose(&v->scene);
     viewer_frame(v);
     return true;
 }
@@ -149,6 +150,7 @@ void viewer_start_editing(viewer *v) {
     v->key = editor_current(&v->edit)->key_count - 1;
     v->is_playing = false;
     s->time = 0;
+    editor_show(&v->edit, s->hero.pose);
     stage_set_count(s, 1);
     viewer_frame(v);
 }

@@ -10,7 +10,7 @@ enum { MEASURED_POSES = 24 };
 // What is seen of one pose, on the floor.
 typedef struct outline {
     snw_box box;
-    snw_vec3 centre; // with a height of 0
+    double x, z, count; // sums over its points
 } outline;
 
 static const snw_matrix to_y_up[] = {
@@ -24,28 +24,45 @@ snw_matrix actor_root_matrix(const actor *a) {
     return snw_matrix_from_transform(snw_motion_transform(a->root, a->rig->axes));
 }
 
+static void include_point(outline *seen, const snw_matrix *to_floor, snw_vec3 point) {
+    point = snw_matrix_point(to_floor, point);
+    seen->box = snw_box_include(seen->box, point, 0);
+    seen->x += point.x;
+    seen->z += point.z;
+    seen->count++;
+}
+
+static snw_vec3 centre_of(outline seen) {
+    return snw_vec3_make((float)(seen.x / seen.count), 0, (float)(seen.z / seen.count));
+}
+
+// A joint with neither parent nor child draws no bone. It is often a camera or a light, far from the character.
+static void include_bones(outline *seen, const actor *a, const snw_matrix *to_floor) {
+    for (int32_t joint = 0; joint < a->rig->joint_count; joint++) {
+        int32_t parent = a->rig->joints[joint].parent;
+        if (parent == SNW_NONE)
+            continue;
+        include_point(seen, to_floor, snw_matrix_position(&a->matrices[parent]));
+        include_point(seen, to_floor, snw_matrix_position(&a->matrices[joint]));
+    }
+    if (seen->count == 0)
+        include_point(seen, to_floor, snw_matrix_position(&a->matrices[0]));
+}
+
 // The runtime's bounds are spheres about joints, which are too loose to frame a picture by.
 static outline measure_pose(actor *a) {
     snw_matrix root = actor_root_matrix(a), to_floor = snw_matrix_mul(&a->to_floor, &root);
-    snw_box box = snw_box_empty();
-    double x = 0, z = 0, total = 0;
+    outline seen = {.box = snw_box_empty()};
     snw_pose_skinning_matrices(a->pose, a->skinning);
     snw_pose_model_matrices(a->pose, a->matrices);
-    for (int32_t m = 0; m < a->model->mesh_count || total == 0; m++) {
-        bool is_mesh = m < a->model->mesh_count;
-        int32_t count = is_mesh ? snw_mesh_data(a->model->meshes[m])->vertex_count : a->rig->joint_count;
-        if (is_mesh)
-            snw_mesh_skin(a->model->meshes[m], a->skinning, snw_pose_channels(a->pose), a->vertices, NULL);
-        for (int32_t i = 0; i < count; i++) {
-            snw_vec3 point =
-                snw_matrix_point(&to_floor, is_mesh ? a->vertices[i] : snw_matrix_position(&a->matrices[i]));
-            box = snw_box_include(box, point, 0);
-            x += point.x;
-            z += point.z;
-        }
-        total += count;
+    for (int32_t m = 0; m < a->model->mesh_count; m++) {
+        snw_mesh_skin(a->model->meshes[m], a->skinning, snw_pose_channels(a->pose), a->vertices, NULL);
+        for (int32_t i = 0; i < snw_mesh_data(a->model->meshes[m])->vertex_count; i++)
+            include_point(&seen, &to_floor, a->vertices[i]);
     }
-    return (outline){box, {(float)(x / total), 0, (float)(z / total)}};
+    if (a->is_bare || seen.count == 0)
+        include_bones(&seen, a, &to_floor);
+    return seen;
 }
 
 static snw_box include_box(snw_box box, snw_box other, snw_vec3 anchor) {
@@ -68,7 +85,7 @@ static void measure_clip(actor *a) {
         actor_sample(a, moment(a, i, MEASURED_POSES));
         outline seen = measure_pose(a);
         fixed = include_box(fixed, seen.box, snw_vec3_make(0, 0, 0));
-        followed = include_box(followed, seen.box, seen.centre);
+        followed = include_box(followed, seen.box, centre_of(seen));
     }
     a->travels = longest_side(fixed) > 1.5f * longest_side(followed);
     a->anchor = snw_vec3_make((fixed.min.x + fixed.max.x) / 2, 0, (fixed.min.z + fixed.max.z) / 2);
@@ -127,6 +144,7 @@ bool actor_create(actor *a, const snw_graph *graph, const snw_model *model, cons
     a->rig = snw_skeleton_data(a->model->skeleton);
     a->clip = clip ? a->model->clips[0] : NULL;
     a->to_floor = to_y_up[a->rig->axes];
+    a->is_bare = a->model->mesh_count == 0 || 4 * a->rig->bind_count < a->rig->joint_count;
     if (!allocate(a, error)) {
         actor_destroy(a);
         return false;
@@ -146,6 +164,14 @@ void actor_destroy(actor *a) {
     free(a->skinning);
     free(a->vertices);
     *a = (actor){0};
+}
+
+void actor_turn(actor *a, float yaw) {
+    snw_transform turn = snw_transform_identity();
+    turn.rotation = snw_quat_from_axis_angle(snw_vec3_make(0, 1, 0), yaw);
+    snw_matrix matrix = snw_matrix_from_transform(turn);
+    a->to_floor = snw_matrix_mul(&matrix, &a->to_floor);
+    measure_clip(a);
 }
 
 void actor_sample(actor *a, float seconds) {
@@ -170,7 +196,7 @@ void actor_advance(actor *a, snw_motion motion) {
 
 void actor_follow(actor *a) {
     if (a->travels)
-        a->anchor = measure_pose(a).centre;
+        a->anchor = centre_of(measure_pose(a));
     else
         snw_pose_model_matrices(a->pose, a->matrices);
 }

@@ -19,6 +19,7 @@ typedef struct actor {
     snw_pose *pose;
     snw_matrix *matrices; // of each joint, in model space
     snw_motion root;
+    bool is_bare; // few of its joints or none move a mesh, so its bones stand in for a skin
 
     // The floor is the space that the root moves in, turned so that Y is up.
     snw_matrix to_floor;  // from where the root started
@@ -38,6 +39,9 @@ typedef struct actor {
 // With a graph, it plays that. Otherwise it plays `clip` on `model`, or stands at rest if that is NULL.
 bool actor_create(actor *a, const snw_graph *graph, const snw_model *model, const snw_clip *clip, snw_error *error);
 void actor_destroy(actor *a);
+
+// Turns all that it does about the floor's vertical.
+void actor_turn(actor *a, float yaw);
 
 // Takes the pose and the root from the clip.
 void actor_sample(actor *a, float seconds);

@@ -63,12 +63,13 @@ void clip_list(viewer &v) {
     for (int32_t i = SNW_NONE; i < files.clip_count; i++) {
         char text[256];
         const snw_clip_info *clip = i == SNW_NONE ? nullptr : snw_clip_data(files.clips[i].source);
+        const char *name = clip && *clip->name ? clip->name : "(unnamed)";
         if (!clip)
             snprintf(text, sizeof text, "(%s)", files.graph ? "the graph" : "rest pose");
         else if (files.clips[i].origin == files.rig)
-            snprintf(text, sizeof text, "%s  %.2f s", clip->name, clip->duration);
+            snprintf(text, sizeof text, "%s  %.2f s", name, clip->duration);
         else
-            snprintf(text, sizeof text, "%s: %s  %.2f s", file_name(files.clips[i].path), clip->name, clip->duration);
+            snprintf(text, sizeof text, "%s: %s  %.2f s", file_name(files.clips[i].path), name, clip->duration);
         if (list_row(i, text, i == v.scene.clip))
             viewer_ask(&v, ACTION_SELECT, i, nullptr, 0);
     }
@@ -84,9 +85,10 @@ void show_controls(viewer &v) {
     ImGui::Checkbox("names", &v.shows_names);
     ImGui::NextColumn();
     ImGui::Checkbox("weights", &v.shows_weights);
+    ImGui::NextColumn();
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextDisabled("%s", v.shows_weights && v.joint == SNW_NONE ? "pick a joint" : "");
     ImGui::Columns(1);
-    if (v.shows_weights && v.joint == SNW_NONE)
-        ImGui::TextDisabled("Pick a joint to see its weights.");
 }
 
 void joint_list(viewer &v, panels &ui) {
@@ -111,7 +113,7 @@ void crowd_controls(viewer &v) {
     int count = v.scene.count;
     ImGui::BeginDisabled(viewer_is_editing(&v));
     ImGui::SetNextItemWidth(-1);
-    if (ImGui::SliderInt("##count", &count, 1, CLI_LARGEST_CROWD, "%d characters", ImGuiSliderFlags_Logarithmic)) {
+    if (ImGui::SliderInt("##count", &count, 1, CLI_LARGEST_CROWD, "characters: %d", ImGuiSliderFlags_Logarithmic)) {
         stage_set_count(&v.scene, count);
         viewer_frame(&v);
     }
@@ -121,10 +123,24 @@ void crowd_controls(viewer &v) {
     ImGui::Text("%d updated, %d posed", world->updated, world->posed);
     ImGui::Text("%d clips sampled (%s)", world->clips_sampled, snw_world_kernels(v.scene.world));
     ImGui::Text("%d draws, %lld triangles", gpu.draws, static_cast<long long>(gpu.triangles));
-    ImGui::Text("%.2f MB of joints, in %s", static_cast<double>(gpu.joint_bytes) / 1e6,
+    ImGui::Text("%.1f kB of joints, in %s", static_cast<double>(gpu.joint_bytes) / 1e3,
                 gpu.path == RENDER_JOINTS_STORAGE ? "storage" : "a texture");
     ImGui::Text("update %.2f ms, %.0f frames a second", v.update_seconds * 1e3, ImGui::GetIO().Framerate);
     ImGui::Text("evaluate and submit %.2f ms", v.draw_seconds * 1e3);
+}
+
+void key_list() {
+    ImGui::TextDisabled("Drag      orbit\n"
+                        "Shift     drag to pan\n"
+                        "Wheel, F  zoom, show all\n"
+                        "Space     play or pause\n"
+                        "E         open or close the editor\n"
+                        "1 2 3     turn, drag by IK, move\n"
+                        "K         capture a keyframe\n"
+                        "Ctrl+Z    undo; with Shift, redo\n"
+                        "Ctrl+S    save; with Shift, and play\n"
+                        "Ctrl+O    type a path\n"
+                        "Ctrl+Q    quit");
 }
 
 } // namespace
@@ -141,4 +157,6 @@ void scene_panel(viewer &v, panels &ui) {
         crowd_controls(v);
     if (section("Joints"))
         joint_list(v, ui);
+    if (section("Keys"))
+        key_list();
 }

@@ -82,7 +82,7 @@ void timeline_panel(viewer &v, panels &ui) {
         v.is_playing = !v.is_playing;
     ImGui::SameLine();
     ImGui::SetNextItemWidth(140);
-    ImGui::SliderFloat("##speed", &v.speed, 0.05f, 4, "speed %.2f",
+    ImGui::SliderFloat("##speed", &v.speed, 0.05f, 4, "%.2fx",
                        ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
     ImGui::SameLine();
     if (v.scene.plays_graph) {

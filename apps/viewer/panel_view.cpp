@@ -123,7 +123,7 @@ void view_panel(viewer &v, panels &ui) {
     if (ImGui::IsItemHovered())
         v.camera.distance = snw_clamp(v.camera.distance * powf(0.88f, ImGui::GetIO().MouseWheel),
                                       0.01f * v.scene.hero.size, 2000 * v.scene.hero.size);
-    stage_pose(&v.scene); // the panels may have changed the pose, the time or the crowd
+    viewer_pose(&v);
     if (shows_joints(v))
         draw_joints(v, ui, hovered);
     ImGui::SetCursorPos(start);

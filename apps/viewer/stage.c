@@ -6,6 +6,7 @@
 #include "cli/view.h"
 
 #include "sinew/attach.h"
+#include "sinew/retarget.h"
 #include "sinew/snapshot.h"
 
 static void give_pose(void *user, snw_instance instance, snw_pose *pose) {
@@ -20,13 +21,31 @@ static bool enter(snw_world *world, actor *a, int32_t capacity, bool is_hooked, 
     return snw_set_hooked(world, a->instance, is_hooked) == SNW_OK;
 }
 
+// A retargeted clip faces as its new rig does, and the two are compared best when they face the same way.
+static void face_like(actor *source, const actor *hero) {
+    snw_retargeter *retargeter = snw_retargeter_create(source->model->skeleton, hero->model->skeleton, NULL, NULL);
+    if (!retargeter)
+        return;
+    snw_motion step = {.translation = {1, 0, 0}};
+    snw_vec3 from = snw_matrix_vector(&source->to_floor, step.translation);
+    snw_vec3 to = snw_matrix_vector(&hero->to_floor, snw_retargeter_motion(retargeter, step).translation);
+    actor_turn(source, atan2f(snw_vec3_cross(from, to).y, snw_vec3_dot(from, to)));
+    snw_retargeter_destroy(retargeter);
+}
+
 static bool cast(stage *s, int32_t clip, actor *hero, actor *source, snw_error *error) {
     if (clip == SNW_NONE)
         return actor_create(hero, s->files.graph, s->files.rig, NULL, error);
     const snw_clip *played = shelf_prepare(&s->files, clip, error);
     const shelf_clip *entry = &s->files.clips[clip];
-    return played && actor_create(hero, NULL, s->files.rig, played, error) &&
-           (played == entry->source || actor_create(source, NULL, entry->origin, entry->source, error));
+    if (!played || !actor_create(hero, NULL, s->files.rig, played, error))
+        return false;
+    if (played == entry->source)
+        return true;
+    if (!actor_create(source, NULL, entry->origin, entry->source, error))
+        return false;
+    face_like(source, hero);
+    return true;
 }
 
 bool stage_select(stage *s, int32_t clip, snw_error *error) {

@@ -75,8 +75,10 @@ void stage_step(stage *s, float dt);
 // Poses and places the hero and the source for the present time. Call it before the three below.
 void stage_pose(stage *s);
 
-// The box that the camera should show, and the point of it that the camera should follow.
-snw_box stage_focus(const stage *s);
+// Aims the camera at everyone, from the direction that it has.
+void stage_frame(const stage *s, render_camera *camera, float aspect);
+
+// The point that the camera should follow.
 snw_vec3 stage_anchor(const stage *s);
 
 // `view` gives the camera and the rectangle.

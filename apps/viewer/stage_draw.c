@@ -53,18 +53,29 @@ void stage_pose(stage *s) {
     snw_set_visible(s->world, s->source.instance, shows_source(s));
 }
 
-static snw_box include_reach(snw_box box, const actor *a, float scale, snw_vec3 spot) {
-    box = snw_box_include(box, snw_vec3_add(spot, snw_vec3_scale(a->reach.min, scale)), 0);
-    return snw_box_include(box, snw_vec3_add(spot, snw_vec3_scale(a->reach.max, scale)), 0);
+// Of each of the crowd, and after them of the source.
+static snw_box reach_of(const stage *s, int32_t index) {
+    bool is_source = index == s->count;
+    snw_box reach = is_source ? s->source.reach : s->hero.reach;
+    float scale = is_source ? source_scale(s) : 1;
+    snw_vec3 spot = snw_vec3_add(stage_anchor(s), is_source ? source_offset(s) : crowd_offset(s, index));
+    return (snw_box){snw_vec3_add(spot, snw_vec3_scale(reach.min, scale)),
+                     snw_vec3_add(spot, snw_vec3_scale(reach.max, scale))};
 }
 
-snw_box stage_focus(const stage *s) {
-    snw_box box = snw_box_empty();
-    for (int32_t i = 0; i < s->count; i++)
-        box = include_reach(box, &s->hero, 1, snw_vec3_add(stage_anchor(s), crowd_offset(s, i)));
-    if (shows_source(s))
-        box = include_reach(box, &s->source, source_scale(s), snw_vec3_add(s->hero.anchor, source_offset(s)));
-    return box;
+void stage_frame(const stage *s, render_camera *camera, float aspect) {
+    int32_t count = s->count + shows_source(s);
+    snw_box all = snw_box_empty();
+    for (int32_t i = 0; i < count; i++) {
+        snw_box reach = reach_of(s, i);
+        all = snw_box_include(snw_box_include(all, reach.min, 0), reach.max, 0);
+    }
+    render_camera_fit(camera, all, aspect);
+    float distance = 0; // the corners of a round crowd's box are empty, so the camera can come nearer
+    for (int32_t i = 0; i < count; i++)
+        distance = fmaxf(distance, render_camera_distance(camera, reach_of(s, i), aspect));
+    if (distance > 0)
+        camera->distance = distance;
 }
 
 static void place_everyone(stage *s) {
@@ -92,8 +103,7 @@ static void add_actor_lines(stage *s, const actor *a) {
     lines->placement = &a->placement;
     if (s->show & SHOW_BOUNDS)
         snw_debug_bounds(lines, s->bounds[snw_get_index(s->world, a->instance)]);
-    // Without meshes, the skeleton is all the skin that it has.
-    if (s->show & SHOW_SKELETON || (s->show & SHOW_SKIN && a->model->mesh_count == 0))
+    if (s->show & SHOW_SKELETON || (s->show & SHOW_SKIN && a->is_bare))
         snw_debug_bones(lines, a->model->skeleton, a->matrices);
     if (s->show & SHOW_AXES)
         snw_debug_axes(lines, a->matrices, a->rig->joint_count, 0.035f * a->size);
@@ -116,6 +126,12 @@ static void grow_lines(snw_line_list *list) {
         *list = (snw_line_list){.lines = lines, .capacity = capacity};
 }
 
+// 1, 2 or 5 times a power of ten, so that the squares serve as a ruler.
+static float tile_side(float size) {
+    float most = 0.4f * size, power = powf(10, floorf(log10f(most)));
+    return power * (most >= 5 * power ? 5.0f : most >= 2 * power ? 2.0f : 1.0f);
+}
+
 bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error) {
     place_everyone(s);
     if (!render_evaluate(r, s->world, s->placements, s->show & SHOW_BOUNDS ? s->bounds : NULL, error))
@@ -126,7 +142,7 @@ bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error) {
         collect_lines(s);
     }
     view.ground_height = s->hero.ground_height;
-    view.tile = powf(10, roundf(log10f(s->hero.size))) / 2;
+    view.tile = tile_side(s->hero.size);
     view.hides_skin = !(s->show & SHOW_SKIN);
     view.hides_ground = !(s->show & SHOW_GROUND);
     view.hides_shadows = !(s->show & SHOW_SHADOWS);

@@ -120,7 +120,7 @@ render_camera stage_first_camera(const stage *s, float aspect) {
     const cli_context *cli = s->files.cli;
     render_camera camera = {.yaw = (float)cli_number(cli, "yaw", 25) * SNW_PI / 180,
                             .pitch = (float)cli_number(cli, "pitch", 12) * SNW_PI / 180};
-    render_camera_fit(&camera, stage_focus(s), aspect);
+    stage_frame(s, &camera, aspect);
     camera.distance /= (float)cli_number(cli, "zoom", 1);
     return camera;
 }

@@ -17,9 +17,17 @@ float viewer_duration(const viewer *v) {
 }
 
 void viewer_frame(viewer *v) {
-    stage_pose(&v->scene);
-    render_camera_fit(&v->camera, stage_focus(&v->scene), v->aspect);
-    v->followed = stage_anchor(&v->scene);
+    v->needs_framing = true;
+}
+
+void viewer_pose(viewer *v) {
+    stage *s = &v->scene;
+    stage_pose(s);
+    v->camera.target = snw_vec3_add(v->camera.target, snw_vec3_sub(stage_anchor(s), v->followed));
+    v->followed = stage_anchor(s);
+    if (v->needs_framing)
+        stage_frame(s, &v->camera, v->aspect);
+    v->needs_framing = false;
 }
 
 static void reload_if_stale(viewer *v) {
@@ -93,9 +101,6 @@ void viewer_update(viewer *v, float dt) {
     if (v->is_playing && s->plays_graph)
         record_strips(v, dt);
     v->update_seconds = cli_seconds() - start;
-    stage_pose(s);
-    v->camera.target = snw_vec3_add(v->camera.target, snw_vec3_sub(stage_anchor(s), v->followed));
-    v->followed = stage_anchor(s);
 }
 
 void viewer_draw(viewer *v, render_view view) {

@@ -45,6 +45,7 @@ typedef struct viewer {
     render_camera camera;
     snw_vec3 followed; // the anchor that the camera was last moved with
     float aspect;
+    bool needs_framing;
     bool is_playing, shows_names, shows_weights, should_quit;
     float speed;
     int32_t joint; // that is picked, or SNW_NONE
@@ -86,14 +87,16 @@ void viewer_capture(viewer *v);
 // Gives the editor the hero's pose, at the end of a drag.
 void viewer_finish_posing(viewer *v);
 
-// Aims the camera at everyone.
+// Has the camera aimed at everyone, once the panels have left the picture its shape.
 void viewer_frame(viewer *v);
 
 // Of the clip or the keyframes that the timeline shows.
 float viewer_duration(const viewer *v);
 
-// Reloads a changed graph, lets time pass, and poses the stage.
+// A frame calls these in order. The first reloads a changed graph and lets time pass, and the second poses the stage
+// and moves the camera with it.
 void viewer_update(viewer *v, float dt);
+void viewer_pose(viewer *v);
 void viewer_draw(viewer *v, render_view view);
 
 // `age` counts samples back from the newest. NULL if there is none so old.

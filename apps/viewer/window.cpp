@@ -103,15 +103,17 @@ template <typename Contents> void panel(const char *name, area place, ImGuiWindo
 
 void lay_out(viewer &v, panels &ui) {
     ImVec2 size = ImGui::GetIO().DisplaySize;
-    float left = 290, right = viewer_is_editing(&v) ? 270 : 0;
+    const float left = 290, editor_width = 270;
+    panel("scene", {0, 0, left, size.y}, 0, [&] { scene_panel(v, ui); });
+    question_dialog(v);
+    if (viewer_is_editing(&v))
+        panel("editor", {size.x - editor_width, 0, editor_width, size.y}, 0, [&] { editor_panel(v); });
+    // Those may have changed what is shown, and with it the room that is left.
+    float right = viewer_is_editing(&v) ? editor_width : 0;
     float bottom = fminf(size.y / 2, v.scene.plays_graph ? 44 + graph_strips_height(v) : 104);
     ui.view = {left, 0, fmaxf(size.x - left - right, 1), fmaxf(size.y - bottom, 1)};
     v.aspect = ui.view.width / ui.view.height;
-    panel("scene", {0, 0, left, size.y}, 0, [&] { scene_panel(v, ui); });
     panel("timeline", {left, ui.view.height, ui.view.width, bottom}, 0, [&] { timeline_panel(v, ui); });
-    if (viewer_is_editing(&v))
-        panel("editor", {size.x - right, 0, right, size.y}, 0, [&] { editor_panel(v); });
-    question_dialog(v);
     panel("view", ui.view,
           ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
           [&] { view_panel(v, ui); });

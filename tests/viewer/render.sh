@@ -2,8 +2,6 @@
 . "$(dirname "$0")/../cli/expect.sh"
 unset DISPLAY WAYLAND_DISPLAY
 
-"$sinew" render -o probe.png --width 16 --height 16 2>&1 | grep 'no OpenGL' && exit 77
-
 # draw FILE ARGUMENT...
 draw() {
     expect 0 end render --width 96 --height 64 -o "$@"
@@ -56,6 +54,14 @@ expect 0 end convert mannequin --clip walk -o walk.bvh
 draw pair.png walk.bvh --onto mannequin
 draw alone.png walk.bvh --onto mannequin --show skin,ground,shadows
 differ pair.png alone.png
+
+# A far camera beside the bones, as clip-only FBX files have, does not change the framing.
+bones='{"translation": [0, 1, 0], "children": [1]}, {"translation": [0, 1, 0]}'
+echo '{"asset": {"version": "2.0"}, "nodes": ['"$bones"']}' >bones.gltf
+echo '{"asset": {"version": "2.0"}, "nodes": ['"$bones"', {"translation": [0, 0, 400]}]}' >camera.gltf
+draw bones.png bones.gltf
+draw camera.png camera.gltf
+cmp bones.png camera.png
 
 cp walk.png kept.png
 expect 1 'absent.glb' render absent.glb -o walk.png

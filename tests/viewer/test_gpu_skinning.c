@@ -8,7 +8,7 @@
 #include "sinew/attach.h"
 #include "sinew/crowd.h"
 
-enum { TYPES = 3, MOST_INSTANCES = 48, VERTICES = 90, MOST_INFLUENCES = 8, SIDE = 96, NO_DRIVER = 77 };
+enum { TYPES = 3, MOST_INSTANCES = 48, VERTICES = 90, MOST_INFLUENCES = 8, SIDE = 96 };
 
 static render_offscreen *screen;
 
@@ -169,7 +169,7 @@ int main(void) {
     screen = render_offscreen_create(SIDE, SIDE, &error);
     if (!screen) {
         puts(error.message);
-        return NO_DRIVER;
+        return EXIT_FAILURE;
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joints_in_a_storage_buffer_skin_as_the_cpu_does),
