@@ -77,7 +77,7 @@ typedef struct cli_suggestion {
 
 void cli_suggest(cli_suggestion *suggestion, const char *candidate);
 
-// `; did you mean "PREFIXbest"?`, or "" if nothing was offered.
+// `; did you mean "PREFIXbest"?`, or "" if nothing near was offered.
 const char *cli_suggestion_text(cli_suggestion *suggestion, const char *prefix);
 
 // These print pending warnings and then the message, and return CLI_BAD_INPUT or CLI_BAD_USAGE.

@@ -4,6 +4,7 @@
 #include "sinew/clip_edit.h"
 #include "sinew/export.h"
 #include "sinew/limits.h"
+#include "sinew/pack.h"
 #include "sinew/retarget.h"
 
 #include <limits.h>
@@ -111,10 +112,21 @@ static int save(cli_context *cli, const snw_model *model, const char *path) {
     return edits ? save_edited(cli, model, clip, path) : save_clip(cli, model, clip, path);
 }
 
+// Whether it is a pack, or the mannequin, whose precision cannot change.
+static bool is_cooked(const char *path) {
+    char start[64];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return true;
+    size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return snw_is_pack(start, size);
+}
+
 // The output will be compressed again when it is loaded, so this load takes only a tenth of the default precision.
 static snw_model *load_finely(cli_context *cli, const char *path) {
     snw_load_desc desc = cli_load_desc(cli), survey = desc;
-    if (desc.precision == 0) {
+    if (desc.precision == 0 && !is_cooked(path)) {
         survey.skip_clips = true;
         survey.report = NULL;
         snw_model *rig = cli_load_model(cli, path, &survey);

@@ -57,6 +57,9 @@ typedef struct snw_allocator {
     void *user;
 } snw_allocator;
 
+/// Hears how long work is getting on. `fraction` goes from 0 to 1 for each `stage`.
+typedef void snw_progress_fn(void *user, const char *stage, float fraction);
+
 typedef enum snw_severity { SNW_NOTE = 0, SNW_WARNING = 1, SNW_FAULT = 2 } snw_severity;
 
 /// A list that collects every warning and fault of the calls that are given it. Use it on one thread at a time.

@@ -78,6 +78,8 @@ typedef struct snw_clip_desc {
     int32_t marker_count;
     const snw_root_key *root_keys; ///< Root motion that the tracks leave out. See snw_clip_extract_root_motion.
     int32_t root_key_count;
+    snw_progress_fn *progress;
+    void *user; ///< For `progress`.
 } snw_clip_desc;
 
 typedef struct snw_clip_info {

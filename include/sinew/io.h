@@ -16,9 +16,6 @@ typedef bool snw_resolve_fn(void *user, const char *path, const void **bytes, si
 /// Hears of a file that a load has read, for build dependencies and hot reload.
 typedef void snw_opened_fn(void *user, const char *path);
 
-/// Hears how long work is getting on. `fraction` goes from 0 to 1 for each `stage`.
-typedef void snw_progress_fn(void *user, const char *stage, float fraction);
-
 typedef struct snw_load_desc {
     uint32_t size;
     const snw_allocator *allocator;

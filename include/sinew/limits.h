@@ -32,5 +32,6 @@
 #define SNW_MAX_FBX_STEPS 1000000000  ///< Curve samples and polygon tests that one FBX file may need.
 #define SNW_LOAD_MEMORY 160000000     ///< Bytes that any load may decode, inflate and copy...
 #define SNW_LOAD_MEMORY_PER_BYTE 256  ///< ...and how many more for each byte of the files that it reads.
+#define SNW_LOAD_MEMORY_PER_SAMPLE 8  ///< That limit, over this, bounds the joints times frames of all its clips.
 
 #endif

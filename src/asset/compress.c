@@ -104,6 +104,14 @@ static bool gather_extra_times(snw_compressor *c, const snw_clip_desc *desc) {
     return true;
 }
 
+// The verifier poses every joint at every key.
+static bool check_samples(const snw_compressor *c, snw_error *error) {
+    int64_t times = (int64_t)c->grid.frame_count + c->extra_count;
+    return times * c->skeleton->data.joint_count <= SNW_MAX_SAMPLES ||
+           snw_fail(error, SNW_ERROR_LIMIT, "%d joints are keyed at %lld times; the limit is %d for their product",
+                    c->skeleton->data.joint_count, (long long)times, SNW_MAX_SAMPLES);
+}
+
 static void sample_segment(snw_compressor *c) {
     const snw_skeleton_desc *rig = &c->skeleton->data;
     for (int32_t j = 0; j < rig->joint_count; j++) {
@@ -162,11 +170,19 @@ typedef struct encoding {
     bool missed;
 } encoding;
 
-static bool encode_segments(snw_compressor *c, float *excess, encoding *out) {
+// Most clips need one round, so each takes most of what is left.
+static void report_progress(const snw_clip_desc *desc, int round, float fraction) {
+    static const float starts[MOST_ROUNDS + 1] = {0, 0.9f, 0.97f, 1};
+    if (desc->progress)
+        desc->progress(desc->user, "compressing", starts[round] + (starts[round + 1] - starts[round]) * fraction);
+}
+
+static bool encode_segments(snw_compressor *c, const snw_clip_desc *desc, int round, float *excess, encoding *out) {
     snw_verifier *verifier = snw_verifier_create(c);
     out->error = 0;
     out->missed = false;
     for (int32_t s = 0; verifier && s < snw_segment_count(&c->grid); s++) {
+        report_progress(desc, round, (float)s / (float)snw_segment_count(&c->grid));
         c->first_frame = s * SNW_SEGMENT_FRAMES;
         c->frame_count = snw_segment_frames(&c->grid, s);
         size_t size;
@@ -196,14 +212,14 @@ static bool encode_clip(snw_compressor *c, const snw_clip_desc *desc, snw_clip *
     c->share = SNW_NEW(c->arena, float, joints);
     c->frames = SNW_NEW(c->arena, snw_transform, (size_t)frames * joints);
     c->encoded = SNW_NEW(c->arena, uint8_t, snw_largest_segment(c->skeleton, frames));
-    if (c->arena->failed || !gather_extra_times(c, desc))
+    if (c->arena->failed)
         return false;
     for (int round = 0; round < MOST_ROUNDS && out.missed; round++, share /= 8) {
         for (size_t i = 0; i < joints * 3; i++) {
             snw_property *source = &c->sources[i / 3][i % 3];
             source->is_keyed |= out.blamed[i / 3] && source->track && (round > 1 || !source->is_constant);
         }
-        if (!gather_keyed(c, desc, share) || !encode_segments(c, excess, &out))
+        if (!gather_keyed(c, desc, share) || !encode_segments(c, desc, round, excess, &out))
             return false;
     }
     uint8_t *joined = SNW_NEW(c->arena, uint8_t, out.offsets[count]);
@@ -264,10 +280,13 @@ snw_clip *snw_clip_create(const snw_clip_desc *desc, snw_error *error) {
                             .shell = data.skeleton->data.extent * (0.03f / 1.8f)};
         if (place_tracks(&c, &data, error)) {
             snw_choose_grid(&c);
-            if (encode_clip(&c, &data, &parts) || snw_fail_memory(error))
+            if ((gather_extra_times(&c, &data) || snw_fail_memory(error)) && check_samples(&c, error) &&
+                (encode_clip(&c, &data, &parts) || snw_fail_memory(error)))
                 clip = snw_clip_assemble(&parts, error);
         }
     }
+    if (clip && data.progress)
+        data.progress(data.user, "compressing", 1);
     if (!clip)
         snw_error_prefix(error, "clip \"%s\"", data.name ? data.name : "");
     snw_arena_free(&arena);

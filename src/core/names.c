@@ -92,11 +92,19 @@ static int32_t edit_distance(const char *a, const char *b) {
     return rows[m % 3][n];
 }
 
+// About one edit in three characters, or a name that is a fair part of the other.
+static bool is_near(const char *a, const char *b, int32_t distance) {
+    size_t shorter = SNW_MIN(strlen(a), strlen(b)), longer = SNW_MAX(strlen(a), strlen(b)), edits = (size_t)distance;
+    return (edits < shorter && edits <= (longer + 2) / 3) ||
+           (shorter >= 3 && edits == longer - shorter && longer <= 4 * shorter);
+}
+
 void snw_suggestion_offer(snw_suggestion *suggestion, const char *candidate) {
     if (!suggestion->wanted || !candidate || !*candidate)
         return;
-    int32_t distance = edit_distance(snw_without_namespace(suggestion->wanted), snw_without_namespace(candidate));
-    if (!suggestion->best || distance < suggestion->distance) {
+    const char *wanted = snw_without_namespace(suggestion->wanted), *offered = snw_without_namespace(candidate);
+    int32_t distance = edit_distance(wanted, offered);
+    if ((!suggestion->best || distance < suggestion->distance) && is_near(wanted, offered, distance)) {
         suggestion->best = candidate;
         suggestion->distance = distance;
     }

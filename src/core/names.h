@@ -34,7 +34,7 @@ typedef struct snw_suggestion {
 void snw_suggestion_offer(snw_suggestion *suggestion, const char *candidate);
 void snw_suggestion_offer_table(snw_suggestion *suggestion, const snw_name_table *table);
 
-// `; did you mean "attack"?`, or "" if nothing was offered.
+// `; did you mean "attack"?`, or "" if nothing near was offered.
 const char *snw_suggestion_text(snw_suggestion *suggestion);
 
 #endif

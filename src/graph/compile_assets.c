@@ -147,6 +147,28 @@ static void make_reference(snw_graph_builder *b, snw_graph_clip *clip) {
         snw_clip_sample(source, time, clip->reference);
 }
 
+// A clip may be a difference from one of its own frames, so that ends a chain.
+static int32_t referred_clip(const snw_graph_builder *b, int32_t index) {
+    const snw_graph_clip_desc *desc = &b->graph->clips[index].record->clip;
+    int32_t next = desc->additive == SNW_ADDITIVE_CLIP ? snw_name_table_find(&b->clip_names, desc->reference) : index;
+    return next == index ? SNW_NONE : next;
+}
+
+// Each walk marks its clips, and stops at the first marked one: its own mark means a cycle.
+static void refuse_reference_cycles(snw_graph_builder *b) {
+    snw_graph *graph = b->graph;
+    int32_t *walks = SNW_NEW(&graph->arena, int32_t, graph->clip_count);
+    for (int32_t start = 0; walks && start < graph->clip_count; start++) {
+        int32_t at = start;
+        for (; at != SNW_NONE && !walks[at]; at = referred_clip(b, at))
+            walks[at] = start + 1;
+        const snw_record *record = at != SNW_NONE && walks[at] == start + 1 ? graph->clips[at].record : NULL;
+        if (record)
+            snw_fault(b, record, "additive.clip", "the references form a cycle: \"%s\" leads back to \"%s\"",
+                      record->clip.reference, record->clip.name);
+    }
+}
+
 void snw_compile_clips(snw_graph_builder *b) {
     snw_graph *graph = b->graph;
     graph->parts = SNW_NEW(&graph->arena, uint8_t, graph->skeleton->group_count);
@@ -173,6 +195,7 @@ void snw_compile_clips(snw_graph_builder *b) {
     for (int32_t i = 0; i < graph->clip_count; i++)
         if (graph->clips[i].record->clip.additive != SNW_ADDITIVE_NONE)
             make_reference(b, &graph->clips[i]);
+    refuse_reference_cycles(b);
 }
 
 void snw_compile_masks(snw_graph_builder *b) {

@@ -110,6 +110,8 @@ bool snw_file_open(snw_file *file, const char *path, const char *root, snw_error
         return fail_system(error, path, "open it");
     if (!measure(&status, path, &file->size, error))
         return false;
+    file->device = (uint64_t)status.st_dev;
+    file->number = (uint64_t)status.st_ino;
     file->descriptor = open(target, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY | (root ? O_NOFOLLOW : 0));
     if (file->descriptor < 0)
         return fail_system(error, path, "open it");

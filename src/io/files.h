@@ -17,6 +17,7 @@ typedef struct snw_file {
     const char *path;
     int descriptor;
     size_t size;
+    uint64_t device, number; // the same for every path to one file
 } snw_file;
 
 // Opens a regular file within the size limit. Unless `root` is NULL, the file must really lie inside it.

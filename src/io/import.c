@@ -37,7 +37,18 @@ bool snw_import_fail_memory(snw_import *import) {
         return snw_import_fail(import, SNW_ERROR_MEMORY, "out of memory");
     return snw_import_fail(import, SNW_ERROR_LIMIT,
                            "its contents need more than %zu MB of memory, the limit for this load",
-                           import->arena->limit / 1000000);
+                           snw_loader_allowance(import->loader) / 1000000);
+}
+
+bool snw_import_charge(snw_import *import, uint64_t bytes) {
+    snw_arena *arena = import->arena;
+    if (bytes < arena->limit - arena->total) {
+        arena->limit -= (size_t)bytes;
+        import->loader->charged += (size_t)bytes;
+        return true;
+    }
+    arena->failed = arena->over_limit = true;
+    return snw_import_fail_memory(import);
 }
 
 bool snw_import_blame(snw_import *import, const char *kind, const char *name) {
@@ -67,8 +78,39 @@ void snw_import_progress(snw_import *import, const char *stage, float fraction) 
 static void allow_memory_for(snw_import *file) {
     if (file->desc->memory_limit)
         return;
-    size_t room = (SIZE_MAX - file->arena->limit) / SNW_LOAD_MEMORY_PER_BYTE;
+    size_t room = (SIZE_MAX - snw_loader_allowance(file->loader)) / SNW_LOAD_MEMORY_PER_BYTE;
     file->arena->limit += SNW_MIN(file->size, room) * SNW_LOAD_MEMORY_PER_BYTE;
+}
+
+// Files are told apart by what they are and not by their paths, or naming one many ways would raise the limit each
+// time.
+typedef struct file_key {
+    char text[48];
+} file_key;
+
+static file_key make_key(uint64_t first, uint64_t second) {
+    file_key key;
+    snw_format(key.text, sizeof key.text, "%llx %llx", (unsigned long long)first, (unsigned long long)second);
+    return key;
+}
+
+static bool recall(snw_import *file, const file_key *key) {
+    int32_t index = snw_name_table_find(&file->loader->file_keys, key->text);
+    if (index == SNW_NONE)
+        return false;
+    file->bytes = file->loader->files[index].bytes;
+    file->size = file->loader->files[index].size;
+    return true;
+}
+
+static bool remember(snw_import *file, const file_key *key) {
+    snw_loader *loader = file->loader;
+    const char *text = snw_arena_string(file->arena, key->text);
+    snw_known_file *known = text ? SNW_PUSH(file->arena, snw_known_file, loader->files, loader->file_count) : NULL;
+    if (!known || !snw_name_table_add(&loader->file_keys, file->arena, text, loader->file_count - 1))
+        return snw_import_fail_memory(file);
+    *known = (snw_known_file){file->bytes, file->size};
+    return true;
 }
 
 static bool accept_bytes(snw_import *file, const void *bytes, size_t size) {
@@ -76,22 +118,32 @@ static bool accept_bytes(snw_import *file, const void *bytes, size_t size) {
         return snw_import_fail(file, SNW_ERROR_LIMIT, "%zu bytes, but the limit is %d", size, SNW_MAX_FILE_BYTES);
     if (size && !bytes)
         return snw_import_fail(file, SNW_ERROR_ARGUMENT, "%zu bytes are promised, but their pointer is NULL", size);
+    file_key key = make_key((uintptr_t)bytes, ~(uint64_t)size);
+    if (recall(file, &key))
+        return true;
     file->bytes = size ? bytes : "";
     file->size = size;
     allow_memory_for(file);
-    return true;
+    return remember(file, &key);
+}
+
+static bool read_once(snw_import *file, snw_file *handle) {
+    file_key key = make_key(handle->device, handle->number);
+    if (handle->number && recall(file, &key))
+        return true;
+    file->size = handle->size;
+    allow_memory_for(file);
+    uint8_t *bytes = SNW_NEW(file->arena, uint8_t, handle->size);
+    file->bytes = bytes;
+    return bytes ? snw_file_read(handle, bytes, file->error) && remember(file, &key) : snw_import_fail_memory(file);
 }
 
 static bool read_from_disk(snw_import *file) {
     snw_file handle;
     if (!snw_file_open(&handle, file->path, file->desc->root, file->error))
         return false;
-    file->size = handle.size;
-    allow_memory_for(file);
-    uint8_t *bytes = SNW_NEW(file->arena, uint8_t, handle.size);
-    bool read = bytes ? snw_file_read(&handle, bytes, file->error) : snw_import_fail_memory(file);
+    bool read = read_once(file, &handle);
     snw_file_close(&handle);
-    file->bytes = bytes;
     if (read && file->desc->opened)
         file->desc->opened(file->desc->user, file->path);
     return read;
@@ -121,13 +173,13 @@ void snw_loader_end(snw_loader *loader) {
 bool snw_loader_open(snw_loader *loader, const char *path, snw_import *out) {
     if (!path)
         return snw_fail(loader->error, SNW_ERROR_ARGUMENT, "the path is NULL");
-    *out = (snw_import){&loader->arena, &loader->desc, path, path, NULL, 0, loader->error, false};
+    *out = (snw_import){loader, &loader->arena, &loader->desc, path, path, NULL, 0, loader->error, false};
     return read_from_disk(out);
 }
 
 bool snw_loader_open_memory(snw_loader *loader, const void *bytes, size_t size, snw_import *out) {
     const char *name = loader->desc.name ? loader->desc.name : "(memory)";
-    *out = (snw_import){&loader->arena, &loader->desc, name, NULL, NULL, 0, loader->error, false};
+    *out = (snw_import){loader, &loader->arena, &loader->desc, name, NULL, NULL, 0, loader->error, false};
     return accept_bytes(out, bytes, size);
 }
 
@@ -141,7 +193,7 @@ const char *snw_import_resolve(snw_import *from, const char *reference) {
 
 bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *out) {
     const snw_load_desc *desc = from->desc;
-    *out = (snw_import){from->arena, desc, path, path, NULL, 0, from->error, false};
+    *out = (snw_import){from->loader, from->arena, desc, path, path, NULL, 0, from->error, false};
     if (!desc->resolve && !from->path)
         return snw_import_fail(out, SNW_ERROR_FILE, "a load from memory opens no files; set snw_load_desc.resolve");
     if (!desc->resolve)

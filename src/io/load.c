@@ -36,6 +36,8 @@ bool snw_check_pack_conventions(snw_import *file, const snw_model *model) {
     if ((file->desc->axes != SNW_Y_UP && file->desc->axes != axes) || file->desc->scale != 1)
         return snw_import_fail(file, SNW_ERROR_UNSUPPORTED,
                                "a pack keeps the axes and scale that it was cooked with; cook its source again");
+    if (file->desc->precision != 0 && !file->desc->skip_clips && snw_model_data(model)->clip_count > 0)
+        snw_import_warn(file, "a pack keeps the precision that it was cooked with; cook its source again to change it");
     return true;
 }
 
@@ -73,14 +75,6 @@ static bool read_any(snw_source *source, const snw_model *rig) {
     return fail_unknown_format(file);
 }
 
-bool snw_source_read(snw_source *source, const snw_import *file, const snw_model *rig) {
-    *source = (snw_source){.file = *file};
-    if (read_any(source, rig))
-        return true;
-    snw_source_free(source);
-    return false;
-}
-
 void snw_source_free(snw_source *source) {
     snw_model_destroy(source->rig);
     source->rig = NULL;
@@ -99,34 +93,86 @@ static bool has_tracks(const snw_source *source, int32_t index) {
            0;
 }
 
+static bool index_clips(snw_source *source) {
+    source->first_clip = SNW_NONE;
+    for (int32_t i = 0; i < source->clip_count; i++) {
+        if (source->first_clip == SNW_NONE && has_tracks(source, i))
+            source->first_clip = i;
+        if (!snw_name_table_add(&source->clip_names, source->file.arena, snw_source_clip_name(source, i), i))
+            return snw_import_fail_memory(&source->file);
+    }
+    if (source->first_clip == SNW_NONE && source->clip_count > 0)
+        source->first_clip = 0;
+    return true;
+}
+
+bool snw_source_read(snw_source *source, const snw_import *file, const snw_model *rig) {
+    *source = (snw_source){.file = *file};
+    if (read_any(source, rig) && index_clips(source))
+        return true;
+    snw_source_free(source);
+    return false;
+}
+
+int32_t snw_source_index_of(const snw_source *source, const char *name) {
+    return name ? snw_name_table_find(&source->clip_names, name) : source->first_clip;
+}
+
 int32_t snw_source_find_clip(snw_source *source, const char *name) {
-    for (int32_t i = 0; i < source->clip_count; i++)
-        if (name ? strcmp(name, snw_source_clip_name(source, i)) == 0 : has_tracks(source, i))
-            return i;
+    enum { MOST_SUGGESTIONS = 20 }; // each looks at every name
+    int32_t index = snw_source_index_of(source, name);
+    if (index != SNW_NONE)
+        return index;
     if (source->clip_count == 0) {
         snw_import_fail(&source->file, SNW_ERROR_DATA, "it has no clips");
         return SNW_NONE;
     }
-    if (!name)
-        return 0;
+    source->misses++;
     snw_suggestion suggestion = {.wanted = name};
-    for (int32_t i = 0; i < source->clip_count; i++)
+    for (int32_t i = 0; i < source->clip_count && source->misses <= MOST_SUGGESTIONS; i++)
         snw_suggestion_offer(&suggestion, snw_source_clip_name(source, i));
     snw_import_fail(&source->file, SNW_ERROR_DATA, "no clip \"%s\"%s", name, snw_suggestion_text(&suggestion));
     return SNW_NONE;
+}
+
+bool snw_source_plan_clip(snw_source *source, int32_t index, int32_t joint_count) {
+    enum { SETUP_FRAMES = 8 };
+    snw_loader *loader = source->file.loader;
+    const snw_skeleton_desc *rig = snw_skeleton_data(snw_model_data(source->rig)->skeleton);
+    uint64_t keys = 0, frames = source->clips ? 0 : (uint64_t)snw_clip_data(packed_clip(source, index))->frame_count;
+    for (int32_t i = 0; source->clips && i < source->clips[index].track_count; i++) {
+        const snw_track *track = &source->clips[index].tracks[i];
+        keys += (uint64_t)track->key_count;
+        frames = SNW_MAX(frames, track->kind == SNW_TRACK_CHANNEL ? 0 : (uint64_t)track->key_count);
+    }
+    uint64_t joints = (uint64_t)SNW_MAX(joint_count, rig->joint_count);
+    loader->samples += SNW_MAX(keys, joints * (frames + SETUP_FRAMES)) + (uint64_t)rig->channel_count;
+    uint64_t limit = snw_loader_allowance(loader) / SNW_LOAD_MEMORY_PER_SAMPLE;
+    return loader->samples <= limit ||
+           snw_import_fail(&source->file, SNW_ERROR_LIMIT,
+                           "the clips come to more than %llu joints times frames, the limit for this load",
+                           (unsigned long long)limit);
+}
+
+static void relay_progress(void *user, const char *stage, float fraction) {
+    snw_source *source = user;
+    (void)stage;
+    snw_import_progress(&source->file, SNW_STAGE_COMPRESSING,
+                        source->progress_start + source->progress_share * fraction);
 }
 
 snw_clip *snw_source_clip(snw_source *source, int32_t index, float precision) {
     if (!source->clips)
         return snw_clip_retain(packed_clip(source, index));
     const snw_scene_clip *raw = &source->clips[index];
-    snw_clip *clip = snw_clip_create(
-        SNW_DESC(snw_clip_desc, .allocator = source->file.desc->allocator,
-                 .skeleton = snw_model_data(source->rig)->skeleton, .name = raw->name, .tracks = raw->tracks,
-                 .track_count = raw->track_count, .duration = raw->duration, .loop_start = raw->loop_start,
-                 .precision = precision, .events = raw->events, .event_count = raw->event_count,
-                 .markers = raw->markers, .marker_count = raw->marker_count),
-        source->file.error);
+    snw_clip *clip =
+        snw_clip_create(SNW_DESC(snw_clip_desc, .allocator = source->file.desc->allocator,
+                                 .skeleton = snw_model_data(source->rig)->skeleton, .name = raw->name,
+                                 .tracks = raw->tracks, .track_count = raw->track_count, .duration = raw->duration,
+                                 .loop_start = raw->loop_start, .precision = precision, .events = raw->events,
+                                 .event_count = raw->event_count, .markers = raw->markers,
+                                 .marker_count = raw->marker_count, .progress = relay_progress, .user = source),
+                        source->file.error);
     if (!clip)
         snw_import_blame(&source->file, "clip", raw->name);
     return clip;
@@ -141,15 +187,19 @@ snw_model *snw_source_model(snw_source *source) {
         snw_import_fail_memory(file);
         return NULL;
     }
+    for (int32_t i = 0; i < wanted && source->clips; i++)
+        if (!snw_source_plan_clip(source, i, 0))
+            return NULL;
     for (; count < wanted; count++) {
-        snw_import_progress(file, "compressing clips", (float)count / (float)wanted);
+        source->progress_start = (float)count / (float)wanted;
+        source->progress_share = 1 / (float)wanted;
         clips[count] = snw_source_clip(source, count, file->desc->precision);
         if (!clips[count])
             break;
     }
     snw_model *model = NULL;
     if (count == wanted) {
-        snw_import_progress(file, "compressing clips", 1);
+        snw_import_progress(file, SNW_STAGE_COMPRESSING, 1);
         desc.allocator = file->desc->allocator;
         desc.clips = (const snw_clip *const *)clips;
         desc.clip_count = count;

@@ -100,19 +100,18 @@ static void store_sample(snw_samples *out, const snw_clip *clip, snw_pose *pose,
 bool snw_sample_clip(snw_arena *arena, const snw_clip *clip, bool only_frames, snw_samples *out) {
     const snw_clip_info *info = snw_clip_data(clip);
     const snw_skeleton_desc *skeleton = snw_skeleton_data(info->skeleton);
-    out->count = SNW_MAX(only_frames ? info->frame_count : snw_clip_key_times(clip, NULL, 0), 1);
+    out->count = only_frames ? SNW_MAX(info->frame_count, 1) : snw_clip_key_times(clip, NULL, 0);
     size_t count = (size_t)out->count;
     out->times = SNW_NEW(arena, float, count);
     out->locals = snw_arena_allocate(arena, count, (size_t)skeleton->joint_count * sizeof(snw_transform));
     out->channels = snw_arena_allocate(arena, count, (size_t)skeleton->channel_count * sizeof(float));
     out->moved = SNW_NEW(arena, uint8_t, skeleton->joint_count);
-    snw_pose *pose = arena->failed ? NULL : snw_pose_create(info->skeleton, NULL);
+    bool has_times = count && !arena->failed && (only_frames || snw_clip_key_times(clip, out->times, out->count));
+    snw_pose *pose = has_times ? snw_pose_create(info->skeleton, NULL) : NULL;
     if (!pose) {
         arena->failed = true;
         return false;
     }
-    if (!only_frames)
-        snw_clip_key_times(clip, out->times, out->count);
     for (size_t key = 0; key < count; key++) {
         if (only_frames && key)
             out->times[key] = (float)(info->duration * (double)key / (double)(count - 1));

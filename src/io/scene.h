@@ -86,6 +86,7 @@ typedef struct snw_scene {
 
 // One file that is being read.
 typedef struct snw_import {
+    struct snw_loader *loader; // what it shares with the other files of the load
     snw_arena *arena;          // owns the scene and all temporary data, and has a memory limit
     const snw_load_desc *desc; // never NULL
     const char *name;          // the file, as messages call it
@@ -102,6 +103,9 @@ bool snw_import_fail_at(snw_import *import, int64_t line, snw_status status, con
 
 // Fails after the arena has returned NULL, as out of memory or as past the memory limit.
 bool snw_import_fail_memory(snw_import *import);
+
+// Counts memory that comes from outside the arena against the limit, and fails if it is past that.
+bool snw_import_charge(snw_import *import, uint64_t bytes);
 
 void snw_import_warn(snw_import *import, const char *format, ...) SNW_PRINTF(2, 3);
 void snw_import_progress(snw_import *import, const char *stage, float fraction);

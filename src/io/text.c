@@ -116,6 +116,7 @@ bool snw_import_decode_text(snw_import *import) {
         memcpy(text, bytes, size);
     else
         size = utf16 ? from_utf16(bytes, size, text) : from_windows_1252(bytes, size, text);
+    size -= size > 0 && text[size - 1] == '\x1a'; // the mark that DOS put at the end of a file
     import->size = unify_line_endings(text, size);
     import->bytes = text;
     return true;

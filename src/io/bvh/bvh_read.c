@@ -68,7 +68,7 @@ static void skip_blanks(bvh_reader *reader) {
         reader->at++;
 }
 
-// Also skips comments, and the mark that DOS put at the end of a file.
+// Also skips comments.
 static void skip_space(bvh_reader *reader) {
     for (;; reader->at++) {
         if (*reader->at == '#' || starts_with(reader->at, "//"))
@@ -238,7 +238,7 @@ static int64_t count_rows(bvh_reader scout) {
 // `row` holds one number for each channel, or is NULL to check the row without keeping it.
 static bool read_row(bvh_reader *reader, int32_t frame, double *row) {
     int64_t count = 0;
-    for (skip_space(reader); reader->at < reader->end && *reader->at != '\n' && *reader->at != '\x1a'; count++) {
+    for (skip_space(reader); reader->at < reader->end && *reader->at != '\n'; count++) {
         double value;
         if (!read_number(reader, "a number", &value))
             return false;

@@ -119,7 +119,10 @@ static bool inflate_array(fbx_file *file, const fbx_record *record, fbx_value *v
     stream->avail_in = value->size;
     stream->next_out = bytes;
     stream->avail_out = (uInt)size;
-    if (inflate(stream, Z_FINISH) != Z_STREAM_END || stream->avail_out != 0)
+    int result = inflate(stream, Z_FINISH);
+    if (result == Z_MEM_ERROR)
+        return snw_fbx_fail_memory(file);
+    if (result != Z_STREAM_END || stream->avail_out != 0)
         return snw_fbx_fail(file, record, "the compressed array \"%.*s\" is damaged", record->name_length,
                             record->name);
     *value = (fbx_value){.bytes = bytes, .size = (uint32_t)size, .count = value->count, .type = value->type};

@@ -9,15 +9,45 @@ static int32_t hex_digit(char c) {
     return c >= '0' && c <= '9' ? c - '0' : (c | 32) >= 'a' && (c | 32) <= 'f' ? (c | 32) - 'a' + 10 : -1;
 }
 
-const char *snw_gltf_uri_path(gltf_reader *reader, const char *uri) {
-    char *path = snw_gltf_allocate(reader, strlen(uri) + 1, 1);
-    for (char *out = path; out && *uri; uri++) {
-        bool escaped = uri[0] == '%' && hex_digit(uri[1]) >= 0 && hex_digit(uri[2]) >= 0;
-        int32_t code = escaped ? hex_digit(uri[1]) * 16 + hex_digit(uri[2]) : 0;
-        *out++ = (char)(code ? code : *uri);
-        uri += code ? 2 : 0;
+// Leaves out what the specification asks a reader to: spaces and controls at the ends, tabs and line breaks.
+static char *decode_uri(gltf_reader *reader, const char *uri, bool allows_nul, size_t *size) {
+    while (*uri && (uint8_t)*uri <= ' ')
+        uri++;
+    const char *end = uri + strlen(uri);
+    while (end > uri && (uint8_t)end[-1] <= ' ')
+        end--;
+    char *text = snw_gltf_allocate(reader, (size_t)(end - uri) + 1, 1);
+    for (*size = 0; text && uri < end; uri++) {
+        int32_t code = uri[0] == '%' && hex_digit(uri[1]) >= 0 && hex_digit(uri[2]) >= 0
+                           ? hex_digit(uri[1]) * 16 + hex_digit(uri[2])
+                           : -1;
+        if (code > 0 || (code == 0 && allows_nul)) {
+            text[(*size)++] = (char)code;
+            uri += 2;
+        } else if (*uri != '\t' && *uri != '\n' && *uri != '\r') {
+            text[(*size)++] = *uri;
+        }
     }
-    return path;
+    return text;
+}
+
+const char *snw_gltf_uri_path(gltf_reader *reader, const char *uri) {
+    size_t size;
+    return decode_uri(reader, uri, false, &size);
+}
+
+// `word` is in lower case.
+static bool starts_with(const char *text, const char *word) {
+    for (; *word; word++, text++)
+        if ((*text >= 'A' && *text <= 'Z' ? *text | 32 : *text) != *word)
+            return false;
+    return true;
+}
+
+bool snw_gltf_is_data_uri(const char *uri) {
+    while (*uri && (uint8_t)*uri <= ' ')
+        uri++;
+    return starts_with(uri, "data:");
 }
 
 static int32_t base64_digit(char c) {
@@ -28,33 +58,46 @@ static int32_t base64_digit(char c) {
     return c >= '0' && c <= '9' ? c - '0' + 52 : c == '+' ? 62 : c == '/' ? 63 : -1;
 }
 
-gltf_bytes snw_gltf_data_uri(gltf_reader *reader, const gltf_value *place, const char *uri) {
-    const char *marker = strstr(uri, ";base64,"), *text = marker ? marker + strlen(";base64,") : "?";
-    uint8_t *bytes = snw_gltf_allocate(reader, strlen(text) / 4 + 1, 3);
-    size_t size = 0;
-    for (uint32_t bits = 0, count = 0; bytes && *text && *text != '='; text++) {
-        int32_t digit = base64_digit(*text);
-        if (digit < 0) {
-            snw_gltf_fail(reader, place, SNW_ERROR_DATA, "its data URI is not base64");
-            return (gltf_bytes){0};
-        }
+// Decodes in place. Returns false at a character that base64 does not have.
+static bool decode_base64(char *text, size_t *size) {
+    size_t length = *size;
+    *size = 0;
+    for (uint32_t bits = 0, count = 0, i = 0; i < length && text[i] != '='; i++) {
+        int32_t digit = base64_digit(text[i]);
+        if (digit < 0)
+            return false;
         bits = (bits << 6 | (uint32_t)digit) & 0xFFFF;
         count += 6;
         if (count >= 8) {
             count -= 8;
-            bytes[size++] = (uint8_t)(bits >> count);
+            text[(*size)++] = (char)(bits >> count);
         }
     }
-    return (gltf_bytes){bytes, size};
+    return true;
 }
 
-static gltf_bytes read_buffer(gltf_reader *reader, const gltf_value *buffer) {
+gltf_bytes snw_gltf_data_uri(gltf_reader *reader, const gltf_value *place, const char *uri) {
+    static const char marker[] = ";base64";
+    size_t size;
+    char *text = decode_uri(reader, uri, true, &size), *comma = text ? strchr(text, ',') : NULL;
+    if (!comma) {
+        snw_gltf_fail(reader, place, SNW_ERROR_DATA, "its data URI has no comma before its data");
+        return (gltf_bytes){0};
+    }
+    size -= (size_t)(comma + 1 - text);
+    bool is_base64 = (size_t)(comma - text) >= strlen(marker) && starts_with(comma - strlen(marker), marker);
+    if (is_base64 && !decode_base64(comma + 1, &size))
+        snw_gltf_fail(reader, place, SNW_ERROR_DATA, "its data URI is not base64");
+    return reader->failed ? (gltf_bytes){0} : (gltf_bytes){(const uint8_t *)comma + 1, size};
+}
+
+static gltf_bytes read_resource(gltf_reader *reader, const gltf_value *buffer) {
     const char *uri = snw_gltf_string(reader, buffer, "uri", NULL);
     if (!uri && (buffer->index != 0 || !reader->binary_chunk.bytes))
         snw_gltf_fail(reader, buffer, SNW_ERROR_DATA, "has no uri, and is not the binary chunk of a .glb");
     if (!uri)
         return reader->binary_chunk;
-    if (strncmp(uri, "data:", 5) == 0)
+    if (snw_gltf_is_data_uri(uri))
         return snw_gltf_data_uri(reader, buffer, uri);
     const char *path = snw_gltf_uri_path(reader, uri);
     snw_import file;
@@ -62,6 +105,15 @@ static gltf_bytes read_buffer(gltf_reader *reader, const gltf_value *buffer) {
         return (gltf_bytes){file.bytes, file.size};
     snw_gltf_fail(reader, buffer, reader->import->error->status, "%s", reader->import->error->message);
     return (gltf_bytes){0};
+}
+
+static gltf_bytes read_buffer(gltf_reader *reader, const gltf_value *buffer) {
+    gltf_bytes data = read_resource(reader, buffer);
+    size_t size = (size_t)snw_gltf_integer(reader, buffer, "byteLength", (int32_t)data.size, SNW_MAX_FILE_BYTES);
+    if (size > data.size)
+        snw_gltf_fail(reader, buffer, SNW_ERROR_DATA,
+                      "its data is cut short: byteLength is %zu, but there are %zu bytes", size, data.size);
+    return (gltf_bytes){data.bytes, SNW_MIN(size, data.size)};
 }
 
 // The part of a buffer that a view, or its compression, names.

@@ -229,7 +229,7 @@ bool snw_read_gltf(snw_import *import, snw_scene *scene) {
     gltf_reader reader = {.import = import, .scene = scene};
     if (is_binary(import->bytes, import->size) && !split_chunks(import, &reader.binary_chunk))
         return false;
-    json_t *root = snw_import_parse_json(import, 0);
+    json_t *root = snw_import_parse_json(import, JSON_ALLOW_NUL);
     if (!root)
         return false;
     reader.root.json = root;

@@ -1,12 +1,10 @@
 // Base colour, its texture, and the texture coordinates that go with it.
 #include "io/gltf/reader.h"
 
-#include <string.h>
-
 static int32_t read_image(gltf_reader *reader, const gltf_value *image) {
     snw_scene *scene = reader->scene;
     const char *uri = snw_gltf_string(reader, image, "uri", NULL);
-    if (uri && strncmp(uri, "data:", 5) != 0) {
+    if (uri && !snw_gltf_is_data_uri(uri)) {
         const char *path = snw_gltf_uri_path(reader, uri);
         return path ? snw_import_image_file(reader->import, scene, path) : SNW_NONE;
     }

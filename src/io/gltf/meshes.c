@@ -10,6 +10,9 @@ static void read_triangles(gltf_reader *reader, const gltf_value *primitive, snw
     gltf_value reference = snw_gltf_member(primitive, "indices");
     int32_t count = reference.json ? -1 : mesh->vertex_count;
     const uint32_t *order = reference.json ? snw_gltf_read_integers(reader, reference, 1, &count) : NULL;
+    if (mode == TRIANGLES && count > 0 && count % 3)
+        snw_import_warn(reader->import, "mesh \"%s\": its last %d of %d corners make no triangle, and are left out",
+                        mesh->name ? mesh->name : "", count % 3, count);
     uint32_t triangles = (uint32_t)(mode == TRIANGLES ? count / 3 : SNW_MAX(count - 2, 0));
     mesh->indices = snw_gltf_allocate(reader, triangles, 3 * sizeof(uint32_t));
     for (uint32_t i = 0; mesh->indices && i < triangles; i++) {
@@ -32,6 +35,12 @@ static void read_influences(gltf_reader *reader, const gltf_value *attributes, s
     int32_t sets = 0;
     while (sets <= SNW_MAX_INFLUENCES / 4 && numbered_member(attributes, key, "JOINTS_", sets).json)
         sets++;
+    if (sets > SNW_MAX_INFLUENCES / 4)
+        snw_gltf_fail(reader, attributes, SNW_ERROR_LIMIT, "more than %d joints move one vertex, which is the limit",
+                      SNW_MAX_INFLUENCES);
+    if (numbered_member(attributes, key, "WEIGHTS_", sets).json ||
+        numbered_member(attributes, key, "JOINTS_", sets + 1).json)
+        snw_gltf_fail(reader, attributes, SNW_ERROR_DATA, "has %s, but no JOINTS_%d", key, sets);
     size_t vertices = (size_t)mesh->vertex_count, width = 4 * (size_t)sets;
     mesh->influence_count = 4 * sets;
     mesh->joints = snw_gltf_allocate(reader, vertices, width * sizeof(uint16_t));

@@ -70,6 +70,8 @@ void snw_gltf_floats(gltf_reader *reader, const gltf_value *object, const char *
 gltf_bytes snw_gltf_view(gltf_reader *reader, const gltf_value *view);
 gltf_bytes snw_gltf_data_uri(gltf_reader *reader, const gltf_value *place, const char *uri);
 
+bool snw_gltf_is_data_uri(const char *uri);
+
 // A URI without its percent-encoding, or NULL.
 const char *snw_gltf_uri_path(gltf_reader *reader, const char *uri);
 

@@ -77,11 +77,14 @@ gltf_value snw_gltf_follow(gltf_reader *reader, gltf_value reference, const gltf
 
 const char *snw_gltf_string(gltf_reader *reader, const gltf_value *object, const char *key, const char *fallback) {
     gltf_value value = snw_gltf_member(object, key);
-    if (json_is_string(value.json))
-        return json_string_value(value.json);
-    if (value.json)
+    const char *text = json_string_value(value.json);
+    if (value.json && !text)
         snw_gltf_fail(reader, &value, SNW_ERROR_DATA, "must be a string");
-    return fallback;
+    // Some exporters write a name's terminator too, which loses nothing.
+    for (size_t i = text ? strlen(text) : 0; text && i < json_string_length(value.json); i++)
+        if (text[i])
+            snw_gltf_fail(reader, &value, SNW_ERROR_DATA, "cannot hold the character \\u0000; remove it");
+    return text ? text : fallback;
 }
 
 void snw_gltf_floats(gltf_reader *reader, const gltf_value *object, const char *key, float *out, int32_t count) {

@@ -6,24 +6,34 @@
 
 #include <string.h>
 
+static bool open_source(snw_graph_reader *r, const char *path, snw_graph_file *out) {
+    snw_import file;
+    if (snw_import_open_resolved(r->file, path, &file) && snw_source_read(&out->source, &file, r->rig))
+        return true;
+    out->status = r->file->error->status;
+    out->failure = snw_arena_string(r->file->arena, r->file->error->message);
+    return false;
+}
+
 snw_source *snw_graph_source(snw_graph_reader *r, const char *reference) {
     snw_arena *arena = r->file->arena;
     const char *path = snw_import_resolve(r->file, reference);
-    int32_t index = snw_name_table_find(&r->source_paths, path);
-    if (index != SNW_NONE)
-        return r->sources[index];
-    snw_import file;
-    if (!path || !snw_import_open_resolved(r->file, path, &file))
+    if (!path)
         return NULL;
-    snw_source *source = SNW_NEW(arena, snw_source, 1);
-    snw_source **slot = source ? SNW_PUSH(arena, snw_source *, r->sources, r->source_count) : NULL;
+    int32_t index = snw_name_table_find(&r->file_paths, path);
+    if (index != SNW_NONE) {
+        snw_graph_file *known = r->files[index];
+        if (known->status != SNW_OK)
+            snw_set_error(r->file->error, known->status, "%s", known->failure ? known->failure : "out of memory");
+        return known->status == SNW_OK ? &known->source : NULL;
+    }
+    snw_graph_file *fresh = SNW_NEW(arena, snw_graph_file, 1);
+    snw_graph_file **slot = fresh ? SNW_PUSH(arena, snw_graph_file *, r->files, r->file_count) : NULL;
     if (!slot)
         return (void)snw_import_fail_memory(r->file), NULL;
-    *slot = source;
-    if (!snw_source_read(source, &file, r->rig))
-        return NULL;
-    snw_name_table_add(&r->source_paths, arena, path, r->source_count - 1);
-    return source;
+    *slot = fresh;
+    snw_name_table_add(&r->file_paths, arena, path, r->file_count - 1);
+    return open_source(r, path, fresh) ? &fresh->source : NULL;
 }
 
 // Moves on to the next version of a clip, or reports why there is none.
@@ -52,6 +62,10 @@ static snw_clip *open_clip(snw_graph_reader *r, snw_item clip, bool will_change)
     precision = precision != 0 ? precision * extent / snw_skeleton_data(rig)->extent : usual;
     if (will_change || !snw_skeleton_equal(own, rig))
         precision /= precision > usual * 1.01f ? 2 : 8;
+    if (!source->clips && json_object_get(clip.json, "precision"))
+        snw_import_warn(r->file, "%s.precision: a pack keeps the precision that it was cooked with", clip.path);
+    source->progress_start = (float)r->clips_read / (float)r->clip_count;
+    source->progress_share = 1 / (float)r->clip_count;
     return advance(r, file, NULL, snw_source_clip(source, index, precision));
 }
 
@@ -155,4 +169,20 @@ void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
     }
     snw_graph_add_clip(r->builder, &desc);
     snw_clip_destroy((snw_clip *)desc.clip);
+    snw_import_progress(r->file, SNW_STAGE_COMPRESSING, (float)++r->clips_read / (float)r->clip_count);
+}
+
+bool snw_plan_graph_clips(snw_graph_reader *r, json_t *clips) {
+    int32_t joint_count = snw_skeleton_data(snw_model_data(r->rig)->skeleton)->joint_count;
+    r->clip_count = (int32_t)json_object_size(clips);
+    for (void *at = json_object_iter(clips); at && !r->file->arena->failed; at = json_object_iter_next(clips, at)) {
+        const json_t *clip = json_object_iter_value(at);
+        const char *reference = json_string_value(json_object_get(clip, "file"));
+        snw_source *source = reference ? snw_graph_source(r, reference) : NULL;
+        int32_t index =
+            source ? snw_source_index_of(source, json_string_value(json_object_get(clip, "name"))) : SNW_NONE;
+        if (index != SNW_NONE && !snw_source_plan_clip(source, index, joint_count))
+            return snw_error_prefix(r->file->error, "%s: clips", r->file->name), false;
+    }
+    return !r->file->arena->failed || snw_import_fail_memory(r->file);
 }

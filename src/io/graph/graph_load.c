@@ -94,7 +94,7 @@ static snw_graph *read_json(snw_import *file) {
     json_t *root = snw_import_parse_json(file, JSON_REJECT_DUPLICATES);
     snw_graph_reader r = {.file = file};
     snw_graph_desc desc = graph_desc(file);
-    if (root && read_rig(&r, root))
+    if (root && read_rig(&r, root) && snw_plan_graph_clips(&r, json_object_get(root, "clips")))
         r.builder = snw_graph_builder_create(r.rig, &desc, file->error);
     if (r.builder) {
         snw_item top = {root, ""};
@@ -112,8 +112,8 @@ static snw_graph *read_json(snw_import *file) {
         snw_import_fail_memory(file);
     }
     snw_graph *graph = snw_graph_build(r.builder, file->error);
-    for (int32_t i = 0; i < r.source_count; i++)
-        snw_source_free(r.sources[i]);
+    for (int32_t i = 0; i < r.file_count; i++)
+        snw_source_free(&r.files[i]->source);
     json_decref(root);
     return graph;
 }

@@ -68,8 +68,12 @@ bool snw_item_object(snw_graph_reader *r, snw_item item, const char *keys) {
     for (void *at = keys ? json_object_iter(item.json) : NULL; at; at = json_object_iter_next(item.json, at)) {
         const char *key = json_object_iter_key(at);
         snw_suggestion suggestion;
-        if (find_word(keys, key, &suggestion) == SNW_NONE)
+        if (find_word(keys, key, &suggestion) != SNW_NONE)
+            continue;
+        if (*suggestion.text)
             snw_item_fault(r, item, "unknown key \"%s\"%s", key, suggestion.text);
+        else
+            snw_item_fault(r, item, "unknown key \"%.200s\"; expected one of: %s", key, keys);
     }
     return true;
 }

@@ -3,6 +3,8 @@
 
 #include "sinew/limits.h"
 
+#include <string.h>
+
 // By snw_node_kind: the key that makes a node that kind, and then the others that it may have.
 static const char *const node_keys[][2] = {
     {"", "clip blend1d blend2d lerp add op machine"},
@@ -45,16 +47,28 @@ static void read_machine(snw_graph_reader *r, snw_item machine, int32_t parent, 
         read_transition(r, snw_item_element(r, transitions, i), parent);
 }
 
-static snw_node_kind find_kind(snw_graph_reader *r, snw_item item) {
+enum { MOST_KEY_BYTES = 200 };
+
+static void append_keys(char keys[MOST_KEY_BYTES], const char *more) {
+    size_t length = strlen(keys);
+    snw_format(keys + length, MOST_KEY_BYTES - length, "%s%s", length ? " " : "", more);
+}
+
+// Also lists the keys that the node may have. Those of a second kind are among them, as that is a fault already.
+static snw_node_kind find_kind(snw_graph_reader *r, snw_item item, bool is_point, char keys[MOST_KEY_BYTES]) {
     snw_node_kind kind = SNW_NODE_EMPTY;
     for (int32_t k = SNW_NODE_CLIP; k <= SNW_NODE_MACHINE; k++) {
         if (!json_object_get(item.json, node_keys[k][0]))
             continue;
+        append_keys(keys, node_keys[k][1]);
         if (kind != SNW_NODE_EMPTY)
             snw_item_fault(r, item, "a node has \"%s\" or \"%s\", not both", node_keys[kind][0], node_keys[k][0]);
         else
             kind = (snw_node_kind)k;
     }
+    if (kind == SNW_NODE_EMPTY)
+        append_keys(keys, node_keys[kind][1]);
+    append_keys(keys, is_point ? "speed sync at" : "speed sync");
     return kind;
 }
 
@@ -86,10 +100,9 @@ static void read_kind(snw_graph_reader *r, snw_item item, snw_item own, snw_node
 // `dimensions` are those of the blend space that the node is a point of.
 static void read_node(snw_graph_reader *r, snw_item item, int32_t parent, const char *name, size_t dimensions,
                       int32_t depth) {
-    snw_node_desc desc = {.size = sizeof desc, .where = item.path, .name = name, .kind = find_kind(r, item)};
-    snw_node_kind kind = desc.kind;
-    char keys[128];
-    snw_format(keys, sizeof keys, "%s speed sync%s", node_keys[kind][1], dimensions ? " at" : "");
+    char keys[MOST_KEY_BYTES] = "";
+    snw_node_kind kind = find_kind(r, item, dimensions > 0, keys);
+    snw_node_desc desc = {.size = sizeof desc, .where = item.path, .name = name, .kind = kind};
     snw_item own = snw_item_member(r, item, node_keys[kind][0]);
     if (snw_item_object(r, item, keys)) {
         read_kind(r, item, own, &desc);

@@ -13,13 +13,21 @@ typedef struct snw_item {
     const char *path;
 } snw_item;
 
+// A model file that the graph names, or why it could not be read.
+typedef struct snw_graph_file {
+    snw_source source;
+    snw_status status;
+    const char *failure;
+} snw_graph_file;
+
 typedef struct snw_graph_reader {
     snw_import *file;
     snw_graph_builder *builder;
     const snw_model *rig;
-    snw_source **sources; // each file is read once
-    int32_t source_count;
-    snw_name_table source_paths;
+    snw_graph_file **files; // each is read once
+    int32_t file_count;
+    snw_name_table file_paths;
+    int32_t clip_count, clips_read;
 } snw_graph_reader;
 
 // items.c
@@ -53,6 +61,9 @@ snw_item snw_item_required(snw_graph_reader *r, snw_item object, const char *key
 
 // The model file that a reference names. On failure the error is in the reader's file.
 snw_source *snw_graph_source(snw_graph_reader *r, const char *reference);
+
+// Opens the clips' files, and fails only if they are past the load's limits. Other faults wait for the next call.
+bool snw_plan_graph_clips(snw_graph_reader *r, json_t *clips);
 void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip);
 
 // layers.c and modifiers.c

@@ -41,6 +41,7 @@ static int32_t current_line(const xml_reader *reader) {
     return (int32_t)XML_GetCurrentLineNumber(reader->parser);
 }
 
+// Only for handlers, since only they may stop the parser.
 static void fail(xml_reader *reader, const char *format, ...) SNW_PRINTF(2, 3);
 
 static void fail(xml_reader *reader, const char *format, ...) {
@@ -49,8 +50,9 @@ static void fail(xml_reader *reader, const char *format, ...) {
     va_start(arguments, format);
     snw_format_list(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (!reader->failed)
-        snw_import_fail_at(reader->import, current_line(reader), SNW_ERROR_DATA, "%s", message);
+    if (reader->failed)
+        return;
+    snw_import_fail_at(reader->import, current_line(reader), SNW_ERROR_DATA, "%s", message);
     reader->failed = true;
     XML_StopParser(reader->parser, XML_FALSE);
 }
@@ -197,6 +199,23 @@ static void refuse_doctype(void *user, const char *name, const char *system, con
     fail(user, "an XML clip may not have a DOCTYPE");
 }
 
+// Expat copies what it is given into a buffer that cannot pass 1 GB.
+static void parse_text(xml_reader *reader) {
+    enum { PIECE = 1 << 26 };
+    snw_import *import = reader->import;
+    for (size_t at = 0; at <= import->size && !reader->failed; at += PIECE) {
+        size_t size = SNW_MIN(import->size - at, PIECE);
+        if (XML_Parse(reader->parser, (const char *)import->bytes + at, (int)size, size < PIECE) == XML_STATUS_OK ||
+            reader->failed)
+            continue;
+        enum XML_Error code = XML_GetErrorCode(reader->parser);
+        snw_import_fail_at(import, current_line(reader),
+                           code == XML_ERROR_NO_MEMORY ? SNW_ERROR_MEMORY : SNW_ERROR_DATA, "%s",
+                           XML_ErrorString(code));
+        reader->failed = true;
+    }
+}
+
 bool snw_parse_keyframes(snw_import *import, snw_keyframes *out) {
     if (!snw_import_decode_text(import))
         return false;
@@ -207,9 +226,7 @@ bool snw_parse_keyframes(snw_import *import, snw_keyframes *out) {
     XML_SetElementHandler(reader.parser, start_element, end_element);
     XML_SetCharacterDataHandler(reader.parser, refuse_text);
     XML_SetStartDoctypeDeclHandler(reader.parser, refuse_doctype);
-    if (XML_Parse(reader.parser, (const char *)import->bytes, (int)SNW_MIN(import->size, INT32_MAX), XML_TRUE) !=
-        XML_STATUS_OK)
-        fail(&reader, "%s", XML_ErrorString(XML_GetErrorCode(reader.parser)));
+    parse_text(&reader);
     XML_ParserFree(reader.parser);
     if (import->arena->failed)
         return snw_import_fail_memory(import);
