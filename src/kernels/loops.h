@@ -11,6 +11,6 @@
 #define SNW_KERNEL_TABLE(set_name)                                                                               \
     {                                                                                                            \
         .name = (set_name), .sample = sample_groups, .blend = blend_poses, .lerp = lerp_poses, .add = add_poses, \
-        .subtract = subtract_poses, .chain_one = chain_one, .bind_one = bind_one, .chain_eight = chain_eight,    \
+        .subtract = subtract_poses, .chain_one = chain_one_pose, .bind_one = bind_one_pose, .chain_eight = chain_eight_poses,    \
         .stream = stream_matrices, .fence = fence_streams, .skin = skin_vertices                                 \
     }

@@ -68,7 +68,7 @@ SNW_INLINE void multiply_two(const snw_matrix *const a[2], const snw_matrix *con
         v8_store_halves(out[0]->m[r], out[1]->m[r], rows[r]);
 }
 
-static void chain_one(const snw_group *groups, const snw_scope *scope, const snw_plan *plan, snw_matrix *models) {
+static void chain_one_pose(const snw_group *groups, const snw_scope *scope, const snw_plan *plan, snw_matrix *models) {
     static const snw_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     write_local_matrices(groups, scope, plan, models);
     for (const snw_link *link = plan->links, *end = link + plan->link_count; link < end; link += 2) {
@@ -79,7 +79,7 @@ static void chain_one(const snw_group *groups, const snw_scope *scope, const snw
     }
 }
 
-static void bind_one(const snw_matrix *models, const snw_plan *plan, snw_matrix *out) {
+static void bind_one_pose(const snw_matrix *models, const snw_plan *plan, snw_matrix *out) {
     const int16_t *joints = plan->bind_joints;
     const snw_matrix *inverse_binds = plan->inverse_binds;
     for (size_t i = 0, count = (size_t)plan->bind_count; i < count; i += 2) {
@@ -158,7 +158,7 @@ SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix
     }
 }
 
-static void chain_eight(const snw_group *const poses[SNW_LANES], const snw_scope *scope, const snw_plan *plan,
+static void chain_eight_poses(const snw_group *const poses[SNW_LANES], const snw_scope *scope, const snw_plan *plan,
                         float *scratch, snw_matrix *const out[SNW_LANES], bool streams) {
     const size_t register_floats = (size_t)SNW_MATRIX_VECTORS * SNW_LANES;
     float *registers = scratch, *locals = scratch + (size_t)plan->register_count * register_floats;
