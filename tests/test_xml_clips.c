@@ -49,6 +49,7 @@ TEST(errors_name_their_place) {
 #define CLIP(body) "<clip version='1' rig='rig.bvh'>\n" body "</clip>"
     static const char *const cases[][2] = {
         {"<!DOCTYPE clip [<!ENTITY a 'b'>]>" CLIP("<keyframe duration='1'/>"), "DOCTYPE"},
+        {"\n\n<?xml version='1.0'?>" CLIP("<keyfram duration='1'/>"), "file:4:"},
         {CLIP("<keyfram duration='1'/>"), "file:2:"},
         {CLIP("<keyframe duration='1' nxt='0'/>"), "nxt"},
         {CLIP("<keyframe/>"), "duration"},

@@ -30,6 +30,7 @@ typedef struct xml_reader {
     const char *values[5]; // of the open element, in the grammar's order
     snw_keyframe *keyframe;
     int32_t farthest_next, farthest_next_line;
+    int32_t skipped_lines;
     bool failed;
 } xml_reader;
 
@@ -38,7 +39,7 @@ bool snw_is_xml(const uint8_t *bytes, size_t size) {
 }
 
 static int32_t current_line(const xml_reader *reader) {
-    return (int32_t)XML_GetCurrentLineNumber(reader->parser);
+    return (int32_t)XML_GetCurrentLineNumber(reader->parser) + reader->skipped_lines;
 }
 
 // Only for handlers, since only they may stop the parser.
@@ -203,7 +204,11 @@ static void refuse_doctype(void *user, const char *name, const char *system, con
 static void parse_text(xml_reader *reader) {
     enum { PIECE = 1 << 26 };
     snw_import *import = reader->import;
-    for (size_t at = 0; at <= import->size && !reader->failed; at += PIECE) {
+    // XML allows nothing before its declaration, but a pasted file often has a blank line there.
+    size_t start = 0;
+    for (; import->bytes[start] && strchr(" \t\n", import->bytes[start]); start++)
+        reader->skipped_lines += import->bytes[start] == '\n';
+    for (size_t at = start; at <= import->size && !reader->failed; at += PIECE) {
         size_t size = SNW_MIN(import->size - at, PIECE);
         if (XML_Parse(reader->parser, (const char *)import->bytes + at, (int)size, size < PIECE) == XML_STATUS_OK ||
             reader->failed)
