@@ -3,11 +3,11 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 PACKAGES = gcc libc6-dev cmake libjansson-dev libexpat1-dev zlib1g-dev libmeshoptimizer-dev
 VIEWER_PACKAGES = g++ pkg-config libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libcgif-dev \
 	libgl1 libegl1 libgl1-mesa-dri
-TEST_PACKAGES = libcmocka-dev xvfb xdotool
+TEST_PACKAGES = python3 libcmocka-dev xvfb xdotool
 CROWD = --count 1000 --pitch 16 --zoom 2.5
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all test demo clean
+.PHONY: all test demo package amalgamation api clean
 
 all:
 	cmake -S . -B build -DCMAKE_BUILD_TYPE=Release
@@ -26,6 +26,17 @@ demo:
 	@{ [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] && build/sinew view $(CROWD); } || \
 		{ build/sinew render $(CROWD) --time 2 --width 1280 -o build/crowd.png && \
 		echo "There is no display, so the crowd is in $(CURDIR)/build/crowd.png"; }
+
+package:
+	@cmake/install-packages $(PACKAGES) $(VIEWER_PACKAGES) dpkg-dev file
+	@$(MAKE) all
+	cd build && cpack
+
+amalgamation:
+	cmake -D OUT=build/amalgamation -P cmake/amalgamate.cmake
+
+api:
+	python3 tests/api/api.py --write
 
 clean:
 	rm -rf build build-*

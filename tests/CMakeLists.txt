@@ -1,12 +1,16 @@
 # Each test_*.c is one cmocka program. Those in runtime/ need only the runtime library.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-find_package(Threads REQUIRED)
-
 file(GLOB SUPPORT_SOURCES CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${SUPPORT_SOURCES})
 target_include_directories(test-support PUBLIC .)
-target_link_libraries(test-support PUBLIC sinew PkgConfig::CMOCKA Threads::Threads)
+target_link_libraries(test-support PUBLIC sinew)
+if(WIN32)
+  target_include_directories(test-support PUBLIC windows)
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  find_package(Threads REQUIRED)
+  target_link_libraries(test-support PUBLIC PkgConfig::CMOCKA Threads::Threads)
+endif()
 
 function(sinew_add_tests pattern)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})

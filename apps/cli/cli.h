@@ -55,6 +55,15 @@ typedef struct cli_command {
     int (*run)(cli_context *cli);
 } cli_command;
 
+// Ends with NULL.
+extern const cli_command *const cli_commands[];
+
+// A command's own options, and then the load flags. NULL after the last.
+const cli_option *cli_option_at(const cli_command *command, int index);
+
+// Whether help such as "a|b" lists, in lower case, the only words that are allowed.
+bool cli_lists_choices(const char *value);
+
 // Returns CLI_OK, or says what is wrong. `words` follow the command's name.
 int cli_parse(cli_context *cli, int count, char **words);
 void cli_print_help(const cli_command *command);

@@ -14,15 +14,16 @@ extern const cli_command cli_convert;
 extern const cli_command cli_retarget;
 extern const cli_command cli_view;
 extern const cli_command cli_render;
+extern const cli_command cli_describe;
 
-static const cli_command *const commands[] = {
-    &cli_info,  &cli_pose,    &cli_run,      &cli_bench, &cli_graph,  &cli_cook,
-    &cli_check, &cli_convert, &cli_retarget, &cli_view,  &cli_render, NULL,
+const cli_command *const cli_commands[] = {
+    &cli_info,    &cli_pose,     &cli_run,  &cli_bench,  &cli_graph,    &cli_cook, &cli_check,
+    &cli_convert, &cli_retarget, &cli_view, &cli_render, &cli_describe, NULL,
 };
 
 static void print_overview(FILE *out) {
     fputs("usage: sinew COMMAND [OPTIONS]\n\nCommands:\n", out);
-    for (const cli_command *const *command = commands; *command; command++)
+    for (const cli_command *const *command = cli_commands; *command; command++)
         fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
     fputs("\nRun \"sinew COMMAND --help\" for its options, and \"sinew --version\" for the version.\n"
           "The exit status is 0 on success, 1 on bad input and 2 on bad usage.\n",
@@ -35,7 +36,7 @@ static bool asks_for_help(const char *word) {
 
 static const cli_command *find_command(const char *name) {
     cli_suggestion suggestion = {.wanted = name};
-    for (const cli_command *const *command = commands; *command; command++) {
+    for (const cli_command *const *command = cli_commands; *command; command++) {
         if (strcmp((*command)->name, name) == 0)
             return *command;
         cli_suggest(&suggestion, (*command)->name);

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A command's own options, and then the load flags. NULL after the last.
-static const cli_option *option_at(const cli_command *command, int index) {
+const cli_option *cli_option_at(const cli_command *command, int index) {
     int own = 0;
     while (command->options && command->options[own].name)
         own++;
@@ -68,7 +67,7 @@ static const cli_option *find_option(cli_context *cli, const char *word) {
     bool is_long = start == word + 2;
     cli_suggestion suggestion = {.wanted = name};
     const cli_option *option;
-    for (int i = 0; (option = option_at(cli->command, i)); i++) {
+    for (int i = 0; (option = cli_option_at(cli->command, i)); i++) {
         if (is_long ? strcmp(option->name, name) == 0 : option->letter && name[0] == option->letter && !name[1])
             return option;
         cli_suggest(&suggestion, option->name);
@@ -77,9 +76,12 @@ static const cli_option *find_option(cli_context *cli, const char *word) {
     return NULL;
 }
 
-// Text whose help lists lower-case choices, as in "a|b", must be one of them.
+bool cli_lists_choices(const char *value) {
+    return strchr(value, '|') && islower((uint8_t)value[0]);
+}
+
 static bool is_allowed_text(const cli_option *option, const char *text) {
-    if (!strchr(option->value, '|') || !islower((uint8_t)option->value[0]))
+    if (!cli_lists_choices(option->value))
         return true;
     for (const char *choice = option->value; *choice;) {
         size_t length = strcspn(choice, "|");
@@ -143,7 +145,7 @@ void cli_print_help(const cli_command *command) {
         printf("%s\n", command->details);
     printf("\nOptions:\n");
     const cli_option *option;
-    for (int i = 0; (option = option_at(command, i)); i++) {
+    for (int i = 0; (option = cli_option_at(command, i)); i++) {
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
         width += printf("--%s %s", option->name, option->value ? option->value : "");
         if (width >= HELP_COLUMN)

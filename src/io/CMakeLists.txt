@@ -1,24 +1,18 @@
 file(GLOB_RECURSE SINEW_IO_SOURCES CONFIGURE_DEPENDS *.c)
-if(BUILD_SHARED_LIBS)
-  # The runtime does not export its private helpers.
-  list(APPEND SINEW_IO_SOURCES ../core/error.c ../core/memory.c ../core/names.c ../core/number.c)
-endif()
-
-add_library(sinew-io ${SINEW_IO_SOURCES})
-add_library(sinew::io ALIAS sinew-io)
+add_library(sinew-io STATIC ${SINEW_IO_SOURCES})
 target_include_directories(sinew-io PRIVATE ..)
 target_compile_definitions(sinew-io PRIVATE _XOPEN_SOURCE=700)
 target_compile_options(sinew-io PRIVATE ${SINEW_STRICT})
 
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
-target_link_libraries(sinew-io PUBLIC sinew PRIVATE ZLIB::ZLIB EXPAT::EXPAT)
+set(dependencies ZLIB::ZLIB EXPAT::EXPAT)
 
 foreach(library jansson meshoptimizer)
   find_path(SINEW_${library}_INCLUDE ${library}.h REQUIRED)
   find_library(SINEW_${library}_LIBRARY ${library} REQUIRED)
   target_include_directories(sinew-io SYSTEM PRIVATE ${SINEW_${library}_INCLUDE})
-  target_link_libraries(sinew-io PRIVATE ${SINEW_${library}_LIBRARY})
+  list(APPEND dependencies ${SINEW_${library}_LIBRARY})
 endforeach()
 
 if(SINEW_HAS_DRACO)
@@ -30,5 +24,19 @@ if(SINEW_HAS_DRACO)
   endif()
   target_compile_definitions(sinew-io PRIVATE SNW_HAS_DRACO)
   target_include_directories(sinew-io SYSTEM PRIVATE ${SINEW_draco_INCLUDE})
-  target_link_libraries(sinew-io PRIVATE ${SINEW_draco_LIBRARY})
+  list(APPEND dependencies ${SINEW_draco_LIBRARY})
+endif()
+
+# The installed package finds these again by name, so it holds no path of the machine that built it.
+target_link_libraries(sinew-io PUBLIC sinew PRIVATE "$<BUILD_INTERFACE:${dependencies}>")
+
+sinew_finish_library(sinew-io io)
+if(TARGET sinew-io-shared)
+  # The runtime does not export its private helpers.
+  target_sources(sinew-io-shared PRIVATE ../core/error.c ../core/memory.c ../core/names.c ../core/number.c)
+  target_include_directories(sinew-io-shared PRIVATE ..)
+  target_link_libraries(sinew-io-shared PUBLIC sinew-shared PRIVATE ${dependencies})
+  if(SINEW_HAS_DRACO)
+    set_target_properties(sinew-io-shared PROPERTIES LINKER_LANGUAGE CXX)
+  endif()
 endif()

@@ -5,6 +5,17 @@
 #include <immintrin.h>
 #include <string.h>
 
+// On Windows, gcc spills vectors as if the stack were aligned to 32 bytes, which it is not. Only some of its builds are
+// patched, so the assembler is told to replace each aligned move with the unaligned one, which is as fast.
+#if (defined(__MINGW32__) && !defined(__clang__)) || defined(SNW_UNALIGNED_STACK)
+#define SNW_REPLACE_MOVE(from, to) __asm__(".macro " #from " operands:vararg\n" #to " \\operands\n.endm")
+SNW_REPLACE_MOVE(vmovaps, vmovups);
+SNW_REPLACE_MOVE(vmovapd, vmovupd);
+SNW_REPLACE_MOVE(vmovdqa, vmovdqu);
+SNW_REPLACE_MOVE(vmovdqa32, vmovdqu32);
+SNW_REPLACE_MOVE(vmovdqa64, vmovdqu64);
+#endif
+
 #if defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
 #elif defined(__GNUC__)

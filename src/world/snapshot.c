@@ -110,7 +110,7 @@ static bool check_flock(snw_stream *stream, const snw_flock *flock, int64_t *tot
     *total += counts.count;
     memset(flock->drawn, 0, (size_t)counts.used * sizeof *flock->drawn);
     for (int32_t place = 0; place < counts.used; place++) {
-        home_record record;
+        home_record record = {0};
         SNW_STREAM(stream, record);
         if (record.home >= (uint32_t)counts.used || flock->drawn[record.home]++ || record.generation == 0 ||
             record.generation >> SNW_GENERATION_BITS || record.group > UINT16_MAX)
@@ -142,7 +142,7 @@ static void restore_flock(snw_stream *stream, snw_flock *flock) {
     SNW_STREAM(stream, fingerprint);
     SNW_STREAM(stream, counts);
     for (int32_t place = 0; place < counts.used; place++) {
-        home_record record;
+        home_record record = {0};
         SNW_STREAM(stream, record);
         snw_member *member = &flock->members[record.home];
         bool survives = record.home < (uint32_t)flock->used && member->place < (uint32_t)flock->count &&

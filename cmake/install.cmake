@@ -1,0 +1,73 @@
+# What `cmake --install` puts in place. Nothing in it names the prefix, so the tree can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(staged ${PROJECT_BINARY_DIR}/installed)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+
+# The libraries that the static sinew-io needs, by name.
+set(io_libraries jansson expat z meshoptimizer)
+set(io_cxx_runtime "")
+if(SINEW_HAS_DRACO)
+  list(APPEND io_libraries draco)
+  set(io_cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER io_cxx_runtime INCLUDE REGEX "c\\+\\+")
+endif()
+
+function(sinew_install_library target description requires libs private_libs)
+  install(TARGETS ${target} EXPORT ${target}-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  if(TARGET ${target}-shared)
+    install(TARGETS ${target}-shared EXPORT ${target}-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  endif()
+  install(EXPORT ${target}-targets NAMESPACE sinew:: DESTINATION ${package_folder})
+  configure_file(cmake/sinew.pc.in ${staged}/${target}.pc @ONLY)
+  install(FILES ${staged}/${target}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+if(UNIX)
+  set(thread_flag -pthread)
+endif()
+sinew_install_library(sinew "${PROJECT_DESCRIPTION}" "" -lm "${thread_flag}")
+if(SINEW_IO)
+  list(JOIN io_libraries " -l" flags)
+  if(io_cxx_runtime)
+    list(JOIN io_cxx_runtime " -l" cxx_flags)
+    string(APPEND flags " -l${cxx_flags}")
+  endif()
+  sinew_install_library(sinew-io "Reads and writes files for sinew" "sinew = ${PROJECT_VERSION}" "" "-l${flags}")
+endif()
+if(TARGET sinew-io-shared AND NOT APPLE)
+  set_target_properties(sinew-io-shared PROPERTIES INSTALL_RPATH $ORIGIN) # to find libsinew beside it
+endif()
+
+configure_file(cmake/sinew-config.cmake.in ${staged}/sinew-config.cmake @ONLY)
+write_basic_package_version_file(${staged}/sinew-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${staged}/sinew-config.cmake ${staged}/sinew-config-version.cmake DESTINATION ${package_folder})
+install(DIRECTORY include/sinew TYPE INCLUDE)
+install(FILES schema/graph.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+foreach(program sinew-cli sinew-viewer)
+  if(TARGET ${program})
+    install(TARGETS ${program})
+  endif()
+endforeach()
+
+# The program describes itself, so one that is built for another system goes without.
+if(TARGET sinew-cli AND NOT CMAKE_CROSSCOMPILING)
+  foreach(kind man bash zsh fish)
+    add_custom_command(OUTPUT ${staged}/${kind} COMMAND sinew-cli describe ${kind} -o ${staged}/${kind}
+                       DEPENDS sinew-cli VERBATIM)
+  endforeach()
+  add_custom_target(sinew-descriptions ALL DEPENDS ${staged}/man ${staged}/bash ${staged}/zsh ${staged}/fish)
+  install(FILES ${staged}/man DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME sinew.1)
+  install(FILES ${staged}/bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME sinew)
+  install(FILES ${staged}/fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d RENAME sinew.fish)
+  foreach(folder site-functions vendor-completions) # under /usr, Debian's zsh searches only the second
+    install(FILES ${staged}/zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder} RENAME _sinew)
+  endforeach()
+endif()
+
+if(SINEW_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()

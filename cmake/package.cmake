@@ -1,0 +1,28 @@
+# `cpack` makes a tarball, and on Debian and its relatives a .deb, in the build folder's `packages`.
+set(CPACK_GENERATOR TGZ)
+if(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_FILE_NAME sinew-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The sinew developers")
+set(CPACK_PACKAGE_DESCRIPTION "Libraries, headers and programs that import, blend, retarget and pose animated\ncharacters.")
+set(CPACK_STRIP_FILES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+file(WRITE ${PROJECT_BINARY_DIR}/installed/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/installed/triggers)
+if(TARGET sinew-viewer) # it opens these as it runs, where dpkg-shlibdeps cannot see
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1, libegl1, libgl1-mesa-dri")
+endif()
+if(SINEW_IO) # for linking sinew-io statically
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libjansson-dev, libexpat1-dev, zlib1g-dev, libmeshoptimizer-dev")
+endif()
+if(SINEW_HAS_DRACO)
+  string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libdraco-dev, g++")
+endif()
+include(CPack)
