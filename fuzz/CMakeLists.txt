@@ -7,6 +7,13 @@ add_custom_target(fuzzers)
 # What these do is no news to the fuzzer.
 set_source_files_properties(files.c mutate_text.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 
+# The kernels hardly branch, and take minutes to compile with sanitizers, so only the set that usually runs is optimised.
+set(kernels ${PROJECT_SOURCE_DIR}/src/kernels)
+set_source_files_properties(${kernels}/set_plain.c ${kernels}/set_sse2.c TARGET_DIRECTORY sinew
+                            PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=fuzzer-no-link")
+set_source_files_properties(${kernels}/set_avx2.c TARGET_DIRECTORY sinew
+                            PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+
 function(sinew_add_fuzzer name)
   add_executable(fuzz_${name} ${ARGN})
   target_compile_definitions(fuzz_${name} PRIVATE FUZZ_TARGET="${name}" _XOPEN_SOURCE=700)
@@ -37,7 +44,7 @@ target_include_directories(seed-keeper PUBLIC ${tests} ${SINEW_meshoptimizer_INC
 target_link_libraries(seed-keeper PUBLIC fuzz-harness PkgConfig::CMOCKA ${SINEW_meshoptimizer_LIBRARY})
 target_link_options(seed-keeper PUBLIC LINKER:--wrap=snw_model_load_memory,--wrap=snw_graph_load_memory)
 file(GLOB sources CONFIGURE_DEPENDS ${tests}/test_bvh*.c ${tests}/test_fbx*.c ${tests}/test_gltf*.c ${tests}/test_xml*.c
-     ${tests}/test_graph*.c ${tests}/compressed/test_*.c)
+     ${tests}/test_graph*.c ${tests}/test_saved_text.c ${tests}/compressed/test_*.c)
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(seeds_${name} ${source})

@@ -138,6 +138,51 @@ static void every_binary_layout_gives_the_same_mesh(void **state) {
     }
 }
 
+static void number(writer *w, char type, uint64_t bits, size_t size) {
+    put(w, (uint8_t)type, 1);
+    put(w, bits, size);
+    end_value(w);
+}
+
+static void begin_property(writer *w, const char *name) {
+    begin(w, "P");
+    string(w, name, strlen(name));
+    for (int32_t i = 0; i < 3; i++)
+        STRING(w, "");
+}
+
+static void every_binary_type_of_number_is_read(void **state) {
+    (void)state;
+    for (int32_t is_big_endian = 0; is_big_endian < 2; is_big_endian++) {
+        writer w = {.is_big_endian = is_big_endian};
+        begin_file(&w, 7500);
+        begin(&w, "Objects");
+        begin(&w, "Model");
+        integer(&w, 1);
+        STRING(&w, "Box\0\1Model");
+        begin(&w, "Properties70");
+        begin_property(&w, "Lcl Translation");
+        number(&w, 'Y', (uint16_t)-300, 2);
+        number(&w, 'F', 0x43480000, 4);         // 200
+        number(&w, 'D', 0x4079000000000000, 8); // 400
+        end(&w);
+        begin_property(&w, "Lcl Scaling");
+        number(&w, 'C', 1, 1);
+        number(&w, 'I', 2, 4);
+        number(&w, 'Z', 3, 1);
+        while (w.depth > 0)
+            end(&w);
+        begin(&w, "Connections");
+        end(&w);
+        w.size += 3 * w.width + 1;
+        snw_model *model = load_bytes(w.bytes, w.size, NULL);
+        assert_position(model, "Box", 0, -3, 2, 4);
+        assert_near(column_at(model, "Box", 0, 1), 0, 2, 0);
+        assert_near(column_at(model, "Box", 0, 2), 0, 0, 3);
+        snw_model_destroy(model);
+    }
+}
+
 static void damaged_arrays_are_refused(void **state) {
     (void)state;
     writer w = {.deflates = true};
@@ -194,6 +239,7 @@ static void text_is_read_as_people_save_it(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_binary_layout_gives_the_same_mesh),
+        cmocka_unit_test(every_binary_type_of_number_is_read),
         cmocka_unit_test(damaged_arrays_are_refused),
         cmocka_unit_test(deep_nesting_is_refused),
         cmocka_unit_test(old_versions_are_refused_by_number),

@@ -27,6 +27,7 @@ TEST(json_mistakes_are_named) {
     static const sample_edit edits[] = {
         {"`rig`", "// the body\n`rig`", "JSON has no comments"},
         {"{", "/* my hero */ {", "JSON has no comments"},
+        {"`rig`", "# the body\n`rig`", "JSON has no comments"},
         {"`LeftHand`: 0", "`LeftHand`: 0,\n", "JSON allows no trailing comma"},
         {"`rig`", "'rig'", "not single quotes"},
         {"`other.map`", "`maps\\other.map`", "a backslash in a JSON string must be doubled"},

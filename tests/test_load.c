@@ -81,6 +81,14 @@ TEST(check_finds_skinning_faults) {
     snw_skeleton_destroy(skeleton);
 }
 
+TEST(what_is_not_a_model_is_told_by_name) {
+    assert_refused("\n```json\n{}\n```", SNW_ERROR_DATA, "Markdown fence");
+    assert_refused("// a hero\n{\"asset\": {}}", SNW_ERROR_DATA, "JSON has no comments");
+    assert_refused("PK\3\4", SNW_ERROR_DATA, "zip archive");
+    assert_refused("hello", SNW_ERROR_DATA, "not a glTF, FBX, BVH, XML clip or pack");
+    assert_bytes_refused("; FBX 7.4.0\n\0A: 1", 17, SNW_ERROR_DATA, "file:2: expected a name, but found a NUL");
+}
+
 TEST(text_with_a_nul_is_refused_and_not_cut_short) {
     static const char path[] = "text_with_a_nul.txt", text[] = "one\r\ntwo\0\nthree\n";
     snw_error error;
@@ -97,6 +105,7 @@ int main(void) {
         cmocka_unit_test(a_pack_loads_as_it_was_cooked),
         cmocka_unit_test(a_shared_name_means_the_skin_joint),
         cmocka_unit_test(check_finds_skinning_faults),
+        cmocka_unit_test(what_is_not_a_model_is_told_by_name),
         cmocka_unit_test(text_with_a_nul_is_refused_and_not_cut_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

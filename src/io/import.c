@@ -40,15 +40,20 @@ bool snw_import_fail_memory(snw_import *import) {
                            snw_loader_allowance(import->loader) / 1000000);
 }
 
-bool snw_import_charge(snw_import *import, uint64_t bytes) {
+bool snw_import_has_room(snw_import *import, uint64_t bytes) {
     snw_arena *arena = import->arena;
-    if (bytes < arena->limit - arena->total) {
-        arena->limit -= (size_t)bytes;
-        import->loader->charged += (size_t)bytes;
+    if (bytes < arena->limit - arena->total)
         return true;
-    }
     arena->failed = arena->over_limit = true;
     return snw_import_fail_memory(import);
+}
+
+bool snw_import_charge(snw_import *import, uint64_t bytes) {
+    if (!snw_import_has_room(import, bytes))
+        return false;
+    import->arena->limit -= (size_t)bytes;
+    import->loader->charged += (size_t)bytes;
+    return true;
 }
 
 bool snw_import_blame(snw_import *import, const char *kind, const char *name) {

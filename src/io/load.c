@@ -58,6 +58,10 @@ static bool fail_unknown_format(snw_import *file) {
         return snw_import_fail(file, SNW_ERROR_DATA, "this is a Git LFS pointer; run \"git lfs pull\" to get the file");
     if (file->size >= 4 && memcmp(file->bytes, "PK\3\4", 4) == 0)
         return snw_import_fail(file, SNW_ERROR_DATA, "this is a zip archive; extract it first");
+    if (snw_first_character(file->bytes, file->size) == '`')
+        return snw_import_fail(file, SNW_ERROR_DATA, "it begins with a Markdown fence; remove the lines of backticks");
+    if (snw_first_character(file->bytes, file->size) == '/')
+        return snw_import_fail(file, SNW_ERROR_DATA, "it begins with a comment, and JSON has no comments; remove it");
     return snw_import_fail(file, SNW_ERROR_DATA, "not a glTF, FBX, BVH, XML clip or pack");
 }
 

@@ -104,6 +104,9 @@ bool snw_import_fail_at(snw_import *import, int64_t line, snw_status status, con
 // Fails after the arena has returned NULL, as out of memory or as past the memory limit.
 bool snw_import_fail_memory(snw_import *import);
 
+// Fails now if work that is about to begin would pass the memory limit, so that a refusal is quick.
+bool snw_import_has_room(snw_import *import, uint64_t bytes);
+
 // Counts memory that comes from outside the arena against the limit, and fails if it is past that.
 bool snw_import_charge(snw_import *import, uint64_t bytes);
 

@@ -23,6 +23,7 @@ expect 0 '3 updated, 0 posed' run rig.gltf --count 3 --hidden
 echo '1 play base wlak 0.2' >bad.txt
 expect 1 'bad.txt:1: no state "wlak" in layer "base"; did you mean "walk"' run hero.json --script bad.txt
 expect 1 'no joint "Hisp"; did you mean "Hips"' run hero.json --joints Hisp
+expect 1 'no joint "Tail"$' run hero.json --joints Tail
 expect 2 'dt' run hero.json --dt -1
 
 expect 0 'faults 0' check hero.json
@@ -36,6 +37,10 @@ expect 0 'bytes' cook hero.json -o again.snw
 cmp hero.snw again.snw
 expect 1 'faulty.json' cook faulty.json -o hero.snw
 cmp hero.snw again.snw
+expect 0 'warning: hero.snw: a pack keeps the precision' run hero.snw --precision 0.01
+expect 0 'warning: hero.snw: a pack keeps the precision' convert hero.snw -o hero.glb --precision 0.01
+expect 0 . convert hero.snw -o hero.glb
+[ "$(grep -c precision output)" = 0 ]
 expect 0 '1 joints' cook hero.json -o pruned.snw --prune
 rm rig.gltf 'long walk.xml'
 expect 0 "$walked" run hero.snw --script script.txt --frames 4 --dt 0.25 --json

@@ -172,6 +172,25 @@ static void leave_take(const fbx_reader *reader, const fbx_take *take) {
         reader->nodes[i]->net_scale.bindings = NULL;
 }
 
+static bool varies(const fbx_property *property) {
+    for (const fbx_binding *binding = property->bindings; binding; binding = binding->next)
+        for (int32_t i = 0; i < 3; i++)
+            if (binding->curves[i] && binding->curves[i]->varies)
+                return true;
+    return false;
+}
+
+// A property that varies has a key on every frame: a time, and three or four values.
+static uint64_t least_baked_bytes(const fbx_baker *baker) {
+    uint64_t floats = 0;
+    for (int32_t i = 0; i < baker->reader->node_count; i++) {
+        const fbx_property *properties = baker->reader->nodes[i]->properties;
+        floats += 4u * varies(&properties[FBX_TRANSLATION]) + 5u * varies(&properties[FBX_ROTATION]) +
+                  4u * varies(&properties[FBX_SCALING]);
+    }
+    return floats * sizeof(float) * (uint64_t)baker->frame_count;
+}
+
 static bool bake_take(fbx_baker *baker, const fbx_take *take, snw_scene_clip *clip) {
     fbx_reader *reader = baker->reader;
     if (!snw_fbx_begin_take(baker, take))
@@ -186,6 +205,8 @@ static bool bake_take(fbx_baker *baker, const fbx_take *take, snw_scene_clip *cl
     if (!snw_fbx_spend(reader->document, (int64_t)FBX_SLOT_COUNT * reader->node_count + reader->target_count))
         return false;
     enter_take(take);
+    if (!snw_import_has_room(reader->file->import, least_baked_bytes(baker)))
+        return false;
     for (int32_t i = 0; i < reader->node_count; i++)
         if (!bake_node(baker, clip, reader->nodes[i]))
             return false;

@@ -98,7 +98,8 @@ void snw_fbx_unsupported(fbx_document *document, const char *feature, const char
 bool snw_fbx_spend(fbx_document *document, int64_t steps) {
     document->steps += steps;
     return document->steps <= SNW_MAX_FBX_STEPS ||
-           snw_fbx_fail_limit(document->file, NULL, "its takes and instances need more than %lld steps to expand",
+           snw_fbx_fail_limit(document->file, NULL,
+                              "its takes, polygons and instances need more than %lld steps to expand",
                               (long long)SNW_MAX_FBX_STEPS);
 }
 

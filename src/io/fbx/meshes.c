@@ -162,7 +162,15 @@ static bool group_by_material(mesh_builder *builder) {
     return true;
 }
 
+// Spending ahead refuses large polygons before the work, and not after it.
+static int64_t usual_steps(int64_t corners) {
+    return corners * SNW_MIN(corners / 2, FBX_STEPS_PER_CORNER);
+}
+
 static bool allocate_parts(mesh_builder *builder) {
+    for (int32_t i = 0; i < builder->polygon_count; i++)
+        if (!snw_fbx_spend(builder->reader->document, usual_steps(builder->polygons[i].count)))
+            return false;
     snw_arena *arena = builder->reader->file->arena;
     int32_t most = builder->corner_count, largest = builder->largest_polygon;
     builder->mesh.vertices = SNW_NEW(arena, fbx_vertex, most);
@@ -229,9 +237,12 @@ static bool add_polygon(mesh_builder *builder, int32_t index) {
         builder->triangulator.corners[i] = builder->mesh.points[builder->corners[face->start + i]];
     }
     int64_t steps = snw_fbx_triangulate(&builder->triangulator, face->count, builder->triangles);
+    if (steps > (int64_t)FBX_STEPS_PER_CORNER * face->count)
+        snw_fbx_unsupported(builder->reader->document, "concave polygons with thousands of corners",
+                            builder->mesh.node->object->name, "their triangles may overlap");
     for (int32_t i = 0; i < 3 * (face->count - 2); i++)
         builder->all.indices[builder->all.index_count++] = (uint32_t)builder->polygon_vertices[builder->triangles[i]];
-    return snw_fbx_spend(builder->reader->document, steps);
+    return snw_fbx_spend(builder->reader->document, SNW_MAX(steps - usual_steps(face->count), 0));
 }
 
 static bool add_part(mesh_builder *builder, const material_slot *slot) {

@@ -31,6 +31,9 @@ typedef struct fbx_triangulator {
     int32_t *next, *previous;
 } fbx_triangulator;
 
+// Clipping ears is cubic at worst. Past this many steps for each corner, what is left of a polygon becomes a fan.
+enum { FBX_STEPS_PER_CORNER = 4096 };
+
 // Splits the polygon in the first `count` corners into `count - 2` triangles of the same winding. Returns a measure of
 // the work that this took.
 int64_t snw_fbx_triangulate(const fbx_triangulator *room, int32_t count, int32_t *triangles);

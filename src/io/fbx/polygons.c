@@ -1,9 +1,6 @@
 // Triangulating a polygon by clipping its ears.
 #include "io/fbx/meshes.h"
 
-// Clipping is cubic at worst. Past this many steps for each corner, what is left of the polygon becomes a fan.
-enum { STEPS_PER_CORNER = 4096 };
-
 // Drops the axis along which the polygon is thinnest, so that it runs counter-clockwise in X and Y.
 static void flatten(snw_vec3 *corners, int32_t count) {
     snw_vec3 normal = {0, 0, 0}, origin = corners[0];
@@ -58,7 +55,8 @@ int64_t snw_fbx_triangulate(const fbx_triangulator *room, int32_t count, int32_t
         room->next[i] = i + 1 < count ? i + 1 : 0;
         room->previous[i] = i > 0 ? i - 1 : count - 1;
     }
-    int64_t steps = 0, allowed = count == 3 || is_convex(room->corners, count) ? 0 : (int64_t)STEPS_PER_CORNER * count;
+    int64_t steps = 0,
+            allowed = count == 3 || is_convex(room->corners, count) ? 0 : (int64_t)FBX_STEPS_PER_CORNER * count;
     for (int32_t left = count, tip = 1; left >= 3; left--) {
         // A polygon that crosses itself may have no ear, and then any corner will do.
         for (int32_t tried = 0; left > 3 && tried < left && steps < allowed && !is_ear(room, tip, &steps); tried++)

@@ -101,6 +101,8 @@ static bool parse_real(parser *p, double *out) {
 static bool fail_expected(parser *p, const char *what) {
     if (p->at == p->end)
         return fail_here(p, "the file is cut short: expected %s", what);
+    if (!*p->at)
+        return fail_here(p, "expected %s, but found a NUL character", what);
     int length = (int)SNW_MIN(SNW_MAX(word_end(p->at) - p->at, 1), 40);
     return fail_here(p, "expected %s, but found \"%.*s\"", what, length, p->at);
 }

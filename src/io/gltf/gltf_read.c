@@ -201,6 +201,11 @@ static void read_hierarchy(gltf_reader *reader) {
     }
     for (int32_t i = 0; i < count && !reader->failed; i++) {
         gltf_value node = snw_gltf_item(&reader->nodes, i);
+        if (shown[i])
+            snw_gltf_count_mesh(reader, &node);
+    }
+    for (int32_t i = 0; i < count && !reader->failed; i++) {
+        gltf_value node = snw_gltf_item(&reader->nodes, i);
         if (kept[i])
             read_node(reader, &node, parents[i]);
         if (shown[i] && !reader->import->arena->failed)
@@ -222,6 +227,7 @@ static void find_arrays(gltf_reader *reader) {
     reader->animations = snw_gltf_array(reader, root, "animations");
     reader->loaded_buffers = snw_gltf_allocate(reader, json_array_size(reader->buffers.json), sizeof(gltf_bytes));
     reader->loaded_views = snw_gltf_allocate(reader, json_array_size(reader->views.json), sizeof(gltf_bytes));
+    reader->mesh_uses = snw_gltf_allocate(reader, json_array_size(reader->meshes.json), sizeof(int32_t));
     reader->scene_images = snw_gltf_allocate(reader, json_array_size(reader->images.json), sizeof(int32_t));
 }
 

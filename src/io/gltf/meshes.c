@@ -152,8 +152,7 @@ static void read_primitive(gltf_reader *reader, const gltf_value *node, const gl
         *slot = mesh;
 }
 
-void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node) {
-    gltf_value mesh = snw_gltf_follow(reader, snw_gltf_member(node, "mesh"), &reader->meshes, false);
+static void read_instance(gltf_reader *reader, const gltf_value *node, gltf_value mesh) {
     gltf_value primitives = snw_gltf_array(reader, &mesh, "primitives");
     int32_t target_count = 0;
     // Room for each primitive, used or not, lets the memory limit bound the work that instancing asks for.
@@ -169,4 +168,24 @@ void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node) {
         read_primitive(reader, node, &mesh, &primitive);
         snw_gltf_end_draco(reader);
     }
+}
+
+void snw_gltf_count_mesh(gltf_reader *reader, const gltf_value *node) {
+    int32_t mesh = snw_gltf_follow(reader, snw_gltf_member(node, "mesh"), &reader->meshes, false).index;
+    if (mesh != SNW_NONE)
+        reader->mesh_uses[mesh]++;
+}
+
+// Each instance is a copy. The positions alone show early that a much used mesh is too large.
+void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node) {
+    gltf_value mesh = snw_gltf_follow(reader, snw_gltf_member(node, "mesh"), &reader->meshes, false);
+    if (!mesh.json)
+        return;
+    int32_t first = reader->scene->mesh_count;
+    read_instance(reader, node, mesh);
+    uint64_t bytes = 0;
+    for (int32_t i = first; i < reader->scene->mesh_count; i++)
+        bytes += (uint64_t)reader->scene->meshes[i].vertex_count * sizeof(snw_vec3);
+    if (!reader->failed)
+        reader->failed = !snw_import_has_room(reader->import, bytes * (uint64_t)--reader->mesh_uses[mesh.index]);
 }

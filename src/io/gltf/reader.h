@@ -39,6 +39,7 @@ typedef struct gltf_reader {
     gltf_node *node_states;
     int32_t *skin_starts;  // into the scene's binds, with one more at the end
     int32_t *scene_images; // two more than each image's index in the scene, or 0 until it is read
+    int32_t *mesh_uses;    // by the nodes that are still to be read
     gltf_draco draco;
     bool failed;
 } gltf_reader;
@@ -89,6 +90,8 @@ void snw_gltf_end_draco(gltf_reader *reader);
 bool snw_gltf_read_draco(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats,
                          void **out);
 
+// Call the first for every node that the second will be called for.
+void snw_gltf_count_mesh(gltf_reader *reader, const gltf_value *node);
 void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node);
 void snw_gltf_read_material(gltf_reader *reader, const gltf_value *primitive, snw_scene_mesh *mesh);
 void snw_gltf_read_animations(gltf_reader *reader);
