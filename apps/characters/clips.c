@@ -3,14 +3,7 @@
 
 enum { FRAME_RATE = 30, MOST_FRAMES = 120 };
 
-typedef struct motion {
-    const char *name;
-    int32_t frames; // even for a gait, so that both footfalls are on frames
-    controls (*pose)(float phase);
-    const gait *style;
-} motion;
-
-static controls stand(void) {
+controls controls_standing(void) {
     arm_controls arm = {.lower = 79, .swing = -3, .twist = -15, .elbow = 16, .shrug = -6};
     return (controls){.hips_offset = {0, -0.008f, 0.01f},
                       .arms = {arm, arm},
@@ -18,7 +11,7 @@ static controls stand(void) {
 }
 
 static controls idle(float phase) {
-    controls set = stand();
+    controls set = controls_standing();
     float shift = cycle_sin(phase), breath = 0.5f - 0.5f * cycle_cos(2 * phase);
     set.hips_offset.x = 0.018f * shift;
     set.hips_turn.z = 1.5f * shift;
@@ -33,7 +26,7 @@ static controls idle(float phase) {
 }
 
 static controls wave(float phase) {
-    controls set = stand();
+    controls set = controls_standing();
     float raised = ease(phase, 0, 0.22f) - ease(phase, 0.78f, 1);
     float waving = ease(phase, 0.14f, 0.26f) - ease(phase, 0.72f, 0.84f);
     arm_controls *arm = &set.arms[RIGHT];
@@ -51,7 +44,7 @@ static controls wave(float phase) {
 
 // The hips stay still, so that adding this to a gait leaves its feet planted.
 static controls lean(float phase) {
-    controls set = stand();
+    controls set = controls_standing();
     set.chest_turn = snw_vec3_make(2 - 2 * cycle_cos(2 * phase), 3 * cycle_sin(phase), 6 * cycle_sin(phase));
     set.head_turn = snw_vec3_scale(set.chest_turn, 0.4f);
     return set;
@@ -123,11 +116,14 @@ static snw_clip *bake_gait(snw_clip_desc desc, const float *times, motion *m, sn
     return clip;
 }
 
-snw_clip *mannequin_clip(const snw_skeleton *skeleton, int32_t index, snw_error *error) {
-    motion m = motions[index];
+snw_clip *mannequin_bake(const snw_skeleton *skeleton, motion m, snw_error *error) {
     float times[MOST_FRAMES + 1];
     for (int32_t frame = 0; frame <= MOST_FRAMES; frame++)
         times[frame] = (float)frame / FRAME_RATE;
     snw_clip_desc desc = {.size = sizeof desc, .skeleton = skeleton, .name = m.name};
     return m.style ? bake_gait(desc, times, &m, error) : snw_clip_bake(&desc, times, m.frames + 1, bake, &m, error);
+}
+
+snw_clip *mannequin_clip(const snw_skeleton *skeleton, int32_t index, snw_error *error) {
+    return mannequin_bake(skeleton, motions[index], error);
 }

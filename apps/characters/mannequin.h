@@ -92,6 +92,8 @@ typedef struct controls {
     float smile, blink;
 } controls;
 
+controls controls_standing(void);
+
 // Solves the legs and writes every joint. `out` must be at rest.
 void controls_apply(const controls *set, snw_pose *out);
 
@@ -111,6 +113,16 @@ typedef struct gait {
 
 // The pose at `phase`, from 0 to 1, of a cycle that lasts `duration` and travels from the origin.
 controls gait_controls(const gait *style, float duration, float phase);
+
+// A gait, or a function from phase to controls.
+typedef struct motion {
+    const char *name;
+    int32_t frames; // at 30 a second, up to 120; even for a gait, so that both footfalls are on frames
+    controls (*pose)(float phase);
+    const gait *style;
+} motion;
+
+snw_clip *mannequin_bake(const snw_skeleton *skeleton, motion m, snw_error *error);
 
 enum { MANNEQUIN_CLIPS = 5 };
 

@@ -21,6 +21,9 @@ SNW_API snw_status snw_get_joints(snw_world *world, snw_instance instance, const
 /// A socket's model matrix. `socket` is from snw_graph_find_socket.
 SNW_API snw_status snw_get_socket(snw_world *world, snw_instance instance, int32_t socket, snw_matrix *out);
 
+/// The pose of the layers alone, before modifiers and the hook. It is for working out their targets.
+SNW_API snw_status snw_get_animated_pose(snw_world *world, snw_instance instance, snw_pose *out);
+
 /// Whether the world's hook gets this instance's poses.
 SNW_API snw_status snw_set_hooked(snw_world *world, snw_instance instance, bool is_hooked);
 

@@ -104,6 +104,12 @@ SNW_API int32_t snw_graph_find_state(const snw_graph *graph, const char *layer, 
 SNW_API snw_graph *snw_graph_prune(const snw_graph *graph, const char *const *keep, int32_t keep_count,
                                    const snw_graph_desc *desc, snw_error *error);
 
+/// The same graph on another rig, with the same indices. Its clips are retargeted, and the joints that its masks,
+/// modifiers and sockets name become their counterparts. Their lengths and axes follow, but parameters keep their
+/// meaning. `map` is as in snw_retarget_desc. It and `desc` may be NULL.
+SNW_API snw_graph *snw_graph_retarget(const snw_graph *graph, const snw_model *onto, const char *map,
+                                      const snw_graph_desc *desc, snw_error *error);
+
 /// Writes a graph and all that it uses as a pack. It is called like snw_model_pack.
 SNW_API size_t snw_graph_pack(const snw_graph *graph, void *out, size_t capacity);
 

@@ -105,9 +105,9 @@ typedef struct snw_feet {
     int32_t leg_count;
     float max_step;       ///< How far above or below the animation's ground a foot goes. By default half a leg.
     float max_tilt;       ///< Of an ankle, toward the ground's normal. By default 45 degrees.
-    float max_slide;      ///< A locked foot is dragged once the animation is this far away. By default 0.25 legs.
-    float contact_height; ///< A slow ankle less than this above its rest height is in contact. By default 0.04 legs.
-    float settle_time;    ///< In which a change of ground, or a released lock, fades to 5%. By default 0.15 s.
+    float max_slide;      ///< A locked foot takes a step before the animation is this far away. By default 0.25 legs.
+    float contact_height; ///< A slow foot less than this above its rest height is in contact. By default 0.04 legs.
+    float settle_time; ///< In which a change of ground fades to 5%. A step takes half as long again. By default 0.15 s.
     bool never_lock;
 } snw_feet;
 
@@ -120,11 +120,20 @@ typedef struct snw_ground_probe {
 } snw_ground_probe;
 
 typedef struct snw_foot_state {
-    snw_vec3 animated; ///< The ankle in world space, before planting.
-    snw_vec3 slide;    ///< From there to where it is held, along the ground.
-    snw_vec3 ground;   ///< The point under the foot, in world space.
-    snw_vec3 tilt;     ///< A rotation vector in model space.
-    float height;      ///< Of the ground, over the animation's.
+    snw_vec3 sole[2]; ///< The heel and the ball in world space, before planting.
+    snw_vec3 slide;   ///< From there to where the foot is held, or was when it was released.
+    snw_vec3 drift;   ///< How fast that was changing.
+    snw_vec3 ground;  ///< The point under the foot, in world space.
+    snw_vec3 spot;    ///< The same in model space, on the animation's ground.
+    snw_vec3 ankle;   ///< Where the ankle was put, in model space.
+    snw_vec3 tilt;    ///< A rotation vector in model space.
+    float height;     ///< Of the ground, over the animation's.
+    float rise;       ///< How fast `height` is changing.
+    float lowest;     ///< The least that the animation has lifted the foot since it locked.
+    float hover;      ///< How much of that is taken away, to put the sole on the ground.
+    float clearance;  ///< The least that a moving foot is kept above the ground.
+    float raised;     ///< What those two came to.
+    float step;       ///< 1 while it is locked, falling to 0 as it catches up with the animation.
     uint32_t started, locked;
 } snw_foot_state;
 
@@ -135,8 +144,9 @@ SNW_API snw_status snw_feet_check(const snw_skeleton *skeleton, const snw_feet *
 SNW_API snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
                                   const snw_foot_state *states, snw_ground_probe *probes);
 
-/// Lowers the pelvis, puts each foot on its ground and tilts it. A foot in contact stays where it is in world space.
-/// `contacts` says for each leg whether it is, or is NULL to judge by the ankle's height and speed.
+/// Lowers the pelvis, puts each foot on its ground and tilts it. A foot in contact stays where it is in world space,
+/// rolling on its heel or its ball. `contacts` says for each leg whether it is, or is NULL to judge by height and
+/// speed.
 SNW_API snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
                                   const snw_ground_probe *probes, const bool *contacts, float dt,
                                   snw_foot_state *states, float weight);

@@ -3,20 +3,34 @@
 
 #include "core/error.h"
 
-// An ankle that moves faster than this many leg lengths a second does not lock by itself.
-#define LOCKING_SPEED 1.0f
+// In leg lengths a second: a low foot locks below the first, one that touches the ground below the second, and above
+// the third a foot is swinging however low it is.
+#define RESTING_SPEED 0.5f
+#define LANDING_SPEED 2.5f
+#define SWINGING_SPEED 3.5f
+
+// In leg lengths: an offset too small to need a step, and the height of a step.
+#define SHUFFLE 0.01f
+#define STEP_HEIGHT 0.05f
+
+// The share of its length to which a leg may be stretched, unless the animation has it straighter.
+#define STRAIGHTEST 0.98f
+
+enum { HEEL, BALL };
 
 typedef struct planting {
     const snw_feet *feet;
     snw_matrix world, to_model;
     snw_vec3 up; // in model space
     float dt;
-    float settled; // the share of a change that this step takes up
+    float settle_time;
 } planting;
 
 // One leg as it is animated, in model space.
 typedef struct stance {
-    snw_vec3 hip, ankle;
+    snw_vec3 hip, ankle, sole[2];
+    int32_t pivot; // the lower point of the sole, about which the foot rolls
+    float lift;    // of that point, over its height at rest
     float length;
 } stance;
 
@@ -44,23 +58,71 @@ static bool start_planting(planting *p, const snw_pose *pose, const snw_feet *fe
                     .world = world ? *world : snw_matrix_identity(),
                     .up = snw_up_vector(pose->skeleton->data.axes),
                     .dt = dt,
-                    .settled = 1 - snw_exp(-SNW_MIN(3 * dt / setting_or(feet->settle_time, 0.15f), 30))};
+                    .settle_time = setting_or(feet->settle_time, 0.15f)};
     p->to_model = snw_inverse_of(&p->world);
     return true;
 }
 
-static stance measure_stance(const snw_pose *pose, const snw_leg *leg) {
-    snw_vec3 hip = snw_joint_position(pose, leg->hip), knee = snw_joint_position(pose, leg->knee);
-    snw_vec3 ankle = snw_joint_position(pose, leg->ankle);
-    return (stance){hip, ankle, snw_vec3_distance(hip, knee) + snw_vec3_distance(knee, ankle)};
+// The first child of the ankle that is lower than it at rest, or SNW_NONE.
+static int32_t find_ball(const snw_skeleton *skeleton, int32_t ankle, snw_vec3 up) {
+    float height = snw_vec3_dot(snw_matrix_position(&skeleton->rest_matrices[ankle]), up);
+    for (int32_t j = ankle + 1; j < skeleton->data.joint_count; j++)
+        if (snw_parent_of(skeleton, j) == ankle &&
+            snw_vec3_dot(snw_matrix_position(&skeleton->rest_matrices[j]), up) < height)
+            return j;
+    return SNW_NONE;
 }
 
-// From the animated ankle to where the last step left the foot, along the ground in model space.
+static stance measure_stance(const planting *p, const snw_pose *pose, const snw_leg *leg) {
+    const snw_matrix *rest = pose->skeleton->rest_matrices;
+    snw_matrix foot = snw_pose_model_matrix(pose, leg->ankle), to_foot = snw_inverse_of(&rest[leg->ankle]);
+    snw_vec3 knee = snw_joint_position(pose, leg->knee), at_rest[2];
+    stance s = {.hip = snw_joint_position(pose, leg->hip), .ankle = snw_matrix_position(&foot)};
+    s.length = snw_vec3_distance(s.hip, knee) + snw_vec3_distance(knee, s.ankle);
+    at_rest[HEEL] = at_rest[BALL] = snw_matrix_position(&rest[leg->ankle]);
+    int32_t ball = find_ball(pose->skeleton, leg->ankle, p->up);
+    if (ball != SNW_NONE) {
+        float depth = snw_clamp(snw_vec3_dot(at_rest[HEEL], p->up), 0, s.length / 2);
+        at_rest[HEEL] = snw_add_scaled(at_rest[HEEL], p->up, -depth);
+        at_rest[BALL] = snw_matrix_position(&rest[ball]);
+    }
+    float lifts[2];
+    for (int i = HEEL; i <= BALL; i++) {
+        s.sole[i] = snw_matrix_point(&foot, snw_matrix_point(&to_foot, at_rest[i]));
+        lifts[i] = snw_vec3_dot(snw_vec3_sub(s.sole[i], at_rest[i]), p->up);
+    }
+    s.pivot = lifts[BALL] < lifts[HEEL] + SHUFFLE * s.length ? BALL : HEEL; // a flat foot turns on its ball
+    s.lift = SNW_MIN(lifts[HEEL], lifts[BALL]);
+    return s;
+}
+
+static float step_time(const planting *p) {
+    return 1.5f * p->settle_time;
+}
+
+// From the animated foot to the planted one, in world space. After a release it starts with the velocity that it had,
+// and comes to rest at zero.
+static snw_vec3 foot_offset(const planting *p, const snw_foot_state *state) {
+    float left = state->step, squared = left * left;
+    return snw_add_scaled(snw_vec3_scale(state->slide, squared * (3 - 2 * left)), state->drift,
+                          step_time(p) * (1 - left) * squared * squared);
+}
+
+// The offset that keeps the foot where the last step left it, along the ground in model space.
 static snw_vec3 held_offset(const planting *p, const stance *leg, const snw_foot_state *state) {
-    snw_vec3 held = snw_matrix_point(&p->to_model, snw_vec3_add(state->animated, state->slide));
-    snw_vec3 offset = snw_across(snw_vec3_sub(held, leg->ankle), p->up);
-    float most = setting_or(p->feet->max_slide, 0.25f * leg->length), length = snw_vec3_length(offset);
-    return length > most ? snw_vec3_scale(offset, most / length) : offset;
+    snw_vec3 held = snw_matrix_point(&p->to_model, snw_vec3_add(state->sole[leg->pivot], foot_offset(p, state)));
+    return snw_across(snw_vec3_sub(held, leg->sole[leg->pivot]), p->up);
+}
+
+static snw_vec3 shifted_ankle(const planting *p, const stance *leg, const snw_foot_state *state) {
+    return snw_vec3_add(leg->ankle, snw_matrix_vector(&p->to_model, foot_offset(p, state)));
+}
+
+// A locked foot keeps to the spot where it landed, so that rolling over the edge of a stair does not move it.
+static snw_vec3 spot_under(const planting *p, const stance *leg, const snw_foot_state *state) {
+    if (state && state->locked)
+        return snw_across(snw_matrix_point(&p->to_model, state->ground), p->up);
+    return snw_across(state ? shifted_ankle(p, leg, state) : leg->ankle, p->up);
 }
 
 snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
@@ -70,11 +132,9 @@ snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_
         return SNW_ERROR_ARGUMENT;
     snw_vec3 up = snw_matrix_vector(&p.world, p.up);
     for (int32_t i = 0; i < feet->leg_count; i++) {
-        stance leg = measure_stance(pose, &feet->legs[i]);
+        stance leg = measure_stance(&p, pose, &feet->legs[i]);
         float step = setting_or(feet->max_step, 0.5f * leg.length);
-        snw_vec3 foot = snw_across(leg.ankle, p.up);
-        if (states && states[i].locked)
-            foot = snw_vec3_add(foot, held_offset(&p, &leg, &states[i]));
+        snw_vec3 foot = spot_under(&p, &leg, states ? &states[i] : NULL);
         probes[i] = (snw_ground_probe){.origin = snw_matrix_point(&p.world, snw_add_scaled(foot, p.up, step)),
                                        .direction = snw_vec3_scale(snw_vec3_normalize(up), -1),
                                        .length = 2 * step * snw_vec3_length(up)};
@@ -82,65 +142,118 @@ snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_
     return SNW_OK;
 }
 
-static bool seems_planted(const planting *p, const stance *leg, float lift, const snw_foot_state *state) {
-    if (lift > setting_or(p->feet->contact_height, 0.04f * leg->length))
-        return false;
-    float moved = snw_vec3_distance(snw_matrix_point(&p->to_model, state->animated), leg->ankle);
-    return state->locked || moved <= LOCKING_SPEED * leg->length * p->dt;
+static float highest_contact(const planting *p, const stance *leg) {
+    return setting_or(p->feet->contact_height, 0.04f * leg->length);
 }
 
-static void follow_ground(const planting *p, const stance *leg, const snw_ground_probe *probe, snw_foot_state *state) {
-    float height = 0, settled = state->started ? p->settled : 1;
+// How far the animation has moved the foot through the world in this step.
+static float foot_travel(const planting *p, const stance *leg, const snw_foot_state *state) {
+    snw_vec3 before = snw_matrix_point(&p->to_model, state->sole[leg->pivot]);
+    return state->started ? snw_vec3_length(snw_across(snw_vec3_sub(leg->sole[leg->pivot], before), p->up)) : 0;
+}
+
+static bool seems_planted(const planting *p, const stance *leg, const snw_foot_state *state) {
+    float highest = highest_contact(p, leg), touching = highest / 4;
+    if (state->locked)
+        highest = SNW_MIN(highest, SNW_MAX(state->lowest, 0) + touching);
+    float fastest = state->locked ? SWINGING_SPEED : leg->lift <= touching ? LANDING_SPEED : RESTING_SPEED;
+    return leg->lift <= highest && (p->dt == 0 ? state->locked || !state->started
+                                               : foot_travel(p, leg, state) <= fastest * leg->length * p->dt);
+}
+
+static void follow_ground(const planting *p, const stance *leg, const snw_ground_probe *probe, snw_vec3 spot,
+                          snw_foot_state *state) {
+    float height = 0;
     snw_vec3 tilt = {0};
     if (probe->hit) {
         float step = setting_or(p->feet->max_step, 0.5f * leg->length);
         height = snw_clamp(snw_vec3_dot(snw_matrix_point(&p->to_model, probe->point), p->up), -step, step);
         snw_quat lean = snw_quat_between(p->up, snw_matrix_vector(&p->to_model, probe->normal));
-        tilt = snw_quat_to_vector(snw_limit_turn(lean, setting_or(p->feet->max_tilt, SNW_PI / 4)));
+        lean = snw_limit_turn(lean, setting_or(p->feet->max_tilt, SNW_PI / 4));
+        tilt = snw_quat_to_vector(lean);
+        // Along a slope, a swinging foot follows the ground at once.
+        snw_vec3 normal = snw_quat_rotate(lean, p->up), moved = snw_across(snw_vec3_sub(spot, state->spot), p->up);
+        state->height -= snw_vec3_dot(normal, moved) / SNW_MAX(snw_vec3_dot(normal, p->up), 0.5f);
     }
     // A locked foot keeps its height in the world while the character climbs; only a change of ground is eased.
-    if (state->locked && state->started) {
-        snw_vec3 before = snw_matrix_point(&p->to_model, state->ground);
-        state->height = snw_vec3_dot(before, p->up);
-    }
-    state->height += (height - state->height) * settled;
-    state->tilt = snw_vec3_lerp(state->tilt, tilt, settled);
+    if (state->locked && probe->hit)
+        state->height = snw_vec3_dot(snw_matrix_point(&p->to_model, state->ground), p->up);
+    // A critically damped spring, solved exactly. It is within 5% after 4.75 of its own units of time.
+    float time = SNW_MIN(4.75f * p->dt / p->settle_time, 30), decay = state->started ? snw_exp(-time) : 0;
+    float gap = state->height - height, drift = (state->rise + gap) * time;
+    state->height = height + (gap + drift) * decay;
+    state->rise = (state->rise - drift) * decay;
+    state->tilt = snw_vec3_lerp(tilt, state->tilt, decay);
 }
 
-static void update_foot(const planting *p, const stance *leg, const snw_ground_probe *probe, bool contact,
+// A foot that the animation has left behind takes a step: soon if the others are standing, and at `max_slide` anyway.
+static bool can_hold(const planting *p, const stance *leg, const snw_foot_state *state, bool others_stand) {
+    if (!state->locked)
+        return state->step == 0 ||
+               snw_vec3_length(snw_matrix_vector(&p->to_model, state->slide)) <= SHUFFLE * leg->length;
+    float most = setting_or(p->feet->max_slide, 0.25f * leg->length);
+    return snw_vec3_length(held_offset(p, leg, state)) <= (others_stand ? 0.75f * most : most);
+}
+
+static void hold_foot(const planting *p, const stance *leg, snw_foot_state *state) {
+    snw_vec3 offset = state->started ? held_offset(p, leg, state) : (snw_vec3){0};
+    float most = 1.5f * setting_or(p->feet->max_slide, 0.25f * leg->length), length = snw_vec3_length(offset);
+    if (length > most) // a jump of the character, which no foot could have stood through
+        offset = snw_vec3_scale(offset, most / length);
+    offset = snw_matrix_vector(&p->world, offset);
+    if (p->dt > 0)
+        state->drift = snw_vec3_scale(snw_vec3_sub(offset, foot_offset(p, state)), length > most ? 0 : 1 / p->dt);
+    state->slide = offset;
+    state->step = 1;
+}
+
+// Puts the sole on the ground while the foot is locked, and keeps it clear of the ground while it moves.
+static void raise_foot(const planting *p, const stance *leg, bool has_ground, bool locks, snw_foot_state *state) {
+    float quickly = SNW_MIN(6 * p->dt / p->settle_time, 1);
+    float hover = locks ? snw_clamp(state->lowest, 0, highest_contact(p, leg)) : 0;
+    float margin = (1.5f + 12 * snw_vec3_length(state->tilt)) * SHUFFLE * leg->length; // a slope is less certain
+    float clearance = locks || p->feet->never_lock ? 0 : SNW_MIN(4 * foot_travel(p, leg, state), margin);
+    state->hover += (hover - state->hover) * quickly;
+    state->clearance += (clearance - state->clearance) * quickly;
+    float stride = snw_vec3_length(snw_matrix_vector(&p->to_model, state->slide)) - SHUFFLE * leg->length;
+    float arc = 4 * state->step * (1 - state->step) * snw_clamp(stride, 0, STEP_HEIGHT * leg->length);
+    float lift = SNW_MAX(leg->lift - state->hover, SNW_MAX(arc, state->clearance));
+    state->raised = has_ground ? lift - leg->lift : state->raised * (1 - quickly / 2);
+}
+
+static void update_foot(const planting *p, const stance *leg, const snw_ground_probe *probe, bool locks,
                         snw_foot_state *state) {
-    bool locks = contact && probe->hit && !p->feet->never_lock;
-    snw_vec3 offset = snw_vec3_scale(snw_matrix_vector(&p->to_model, state->slide), 1 - p->settled);
-    if (locks && state->started)
-        offset = held_offset(p, leg, state);
-    follow_ground(p, leg, probe, state);
-    snw_vec3 under = snw_add_scaled(snw_across(snw_vec3_add(leg->ankle, offset), p->up), p->up, state->height);
-    state->ground = snw_matrix_point(&p->world, under);
-    state->slide = snw_matrix_vector(&p->world, offset);
-    state->animated = snw_matrix_point(&p->world, leg->ankle);
+    snw_vec3 spot = spot_under(p, leg, state);
+    follow_ground(p, leg, probe, spot, state);
+    state->spot = spot;
+    if (locks || state->locked)
+        hold_foot(p, leg, state);
+    else
+        state->step = SNW_MAX(state->step - p->dt / step_time(p), 0);
+    state->lowest = state->locked ? SNW_MIN(state->lowest, leg->lift) : leg->lift;
+    raise_foot(p, leg, probe->hit, locks, state);
+    state->ground = snw_matrix_point(&p->world, snw_add_scaled(spot, p->up, state->height));
+    for (int i = HEEL; i <= BALL; i++)
+        state->sole[i] = snw_matrix_point(&p->world, leg->sole[i]);
+    state->ankle = snw_add_scaled(shifted_ankle(p, leg, state), p->up, state->height + state->raised);
     state->started = 1;
     state->locked = locks;
 }
 
-static snw_vec3 ankle_goal(const planting *p, snw_vec3 ankle, const snw_foot_state *state) {
-    return snw_add_scaled(snw_vec3_add(ankle, snw_matrix_vector(&p->to_model, state->slide)), p->up, state->height);
-}
-
-// How far the pelvis must rise, or drop if negative, for this leg to be no straighter than it can be.
+// How far the pelvis must rise, or drop if negative, for this leg not to straighten, which would snap its knee.
 static float pelvis_shift(const planting *p, const stance *leg, const snw_foot_state *state) {
-    snw_vec3 span = snw_vec3_sub(leg->hip, ankle_goal(p, leg->ankle, state)), across = snw_across(span, p->up);
-    float room = leg->length * leg->length - snw_vec3_dot(across, across);
+    snw_vec3 span = snw_vec3_sub(leg->hip, state->ankle), across = snw_across(span, p->up);
+    float reach = SNW_MAX(snw_vec3_distance(leg->hip, leg->ankle), STRAIGHTEST * leg->length);
+    float room = reach * reach - snw_vec3_dot(across, across);
     float shift = sqrtf(SNW_MAX(room, 0)) - snw_vec3_dot(span, p->up);
     return snw_clamp(shift, state->height - 0.25f * leg->length, state->height);
 }
 
-static void place_foot(const planting *p, snw_pose *pose, const snw_leg *leg, const snw_foot_state *state,
-                       float weight) {
+static void place_foot(snw_pose *pose, const snw_leg *leg, const snw_foot_state *state, float weight) {
     snw_quat hip = snw_local_rotation(pose, leg->hip), knee = snw_local_rotation(pose, leg->knee);
     snw_quat ankle = snw_local_rotation(pose, leg->ankle);
     snw_matrix foot = snw_pose_model_matrix(pose, leg->ankle);
-    snw_ik_two_bone(pose, &(snw_two_bone){.root = leg->hip, .middle = leg->knee, .end = leg->ankle},
-                    ankle_goal(p, snw_matrix_point(&p->to_model, state->animated), state), 1);
+    snw_ik_two_bone(pose, &(snw_two_bone){.root = leg->hip, .middle = leg->knee, .end = leg->ankle}, state->ankle, 1);
     snw_set_model_rotation(pose, leg->ankle, snw_quat_mul(snw_quat_from_vector(state->tilt), snw_rotation_of(&foot)));
     snw_weigh_rotation(pose, leg->hip, hip, weight);
     snw_weigh_rotation(pose, leg->knee, knee, weight);
@@ -154,6 +267,13 @@ static bool are_usable_probes(const snw_ground_probe *probes, int32_t count) {
     return true;
 }
 
+static bool are_all_locked(const snw_foot_state *states, int32_t count) {
+    for (int32_t i = 0; i < count; i++)
+        if (!states[i].locked)
+            return false;
+    return true;
+}
+
 snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix *world, const snw_ground_probe *probes,
                           const bool *contacts, float dt, snw_foot_state *states, float weight) {
     planting p;
@@ -162,11 +282,11 @@ snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix
         return SNW_ERROR_ARGUMENT;
     float shift = SNW_MAX_MAGNITUDE;
     for (int32_t i = 0; i < feet->leg_count; i++) {
-        stance leg = measure_stance(pose, &feet->legs[i]);
-        snw_vec3 rest = snw_matrix_position(&pose->skeleton->rest_matrices[feet->legs[i].ankle]);
-        float lift = snw_vec3_dot(snw_vec3_sub(leg.ankle, rest), p.up);
-        update_foot(&p, &leg, &probes[i], contacts ? contacts[i] : seems_planted(&p, &leg, lift, &states[i]),
-                    &states[i]);
+        stance leg = measure_stance(&p, pose, &feet->legs[i]);
+        bool contact = contacts ? contacts[i] : seems_planted(&p, &leg, &states[i]);
+        bool locks = contact && probes[i].hit && !feet->never_lock &&
+                     can_hold(&p, &leg, &states[i], feet->leg_count > 1 && are_all_locked(states, feet->leg_count));
+        update_foot(&p, &leg, &probes[i], locks, &states[i]);
         float needed = pelvis_shift(&p, &leg, &states[i]);
         shift = SNW_MIN(shift, needed);
     }
@@ -174,7 +294,7 @@ snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix
         return SNW_OK;
     snw_move_joint(pose, feet->pelvis, snw_vec3_scale(p.up, shift));
     for (int32_t i = 0; i < feet->leg_count; i++)
-        place_foot(&p, pose, &feet->legs[i], &states[i], weight);
+        place_foot(pose, &feet->legs[i], &states[i], weight);
     if (weight < 1)
         snw_move_joint(pose, feet->pelvis, snw_vec3_scale(p.up, shift * (weight - 1)));
     return SNW_OK;

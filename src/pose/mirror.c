@@ -193,6 +193,9 @@ static snw_clip *mirror_clip(mirroring *m, snw_arena *arena, snw_error *error) {
                NULL;
     find_corrections(m);
     snw_clip_desc desc = snw_derived_clip_desc(m->clip, m->skeleton);
+    // With no precision to spare it takes half, so that mirroring twice stays within the source's.
+    if (desc.precision <= m->clip->info.precision)
+        desc.precision = m->clip->info.precision / 2;
     mirror_annotations(m, arena, &desc);
     int32_t count;
     const float *times = snw_gather_key_times(m->clip, arena, &count);

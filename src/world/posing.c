@@ -25,19 +25,25 @@ void snw_pose_modifiers(const snw_world *world, const snw_flock *flock, const sn
                       bench->stack);
 }
 
+// The pose of the layers, complete in its first `group_count` groups.
+static snw_pose *layers_on_demand(const snw_world *world, const snw_found *found, int32_t group_count) {
+    const snw_graph *graph = found->flock->graph;
+    const snw_workbench *bench = &found->flock->benches[0];
+    snw_scope scope = graph->scopes[0], whole = graph->skeleton->everything;
+    scope.group_count = whole.group_count = group_count;
+    snw_pose_layers(world, found->flock, bench, found->state, &scope);
+    snw_pose_widen(bench->stack, &scope, &whole);
+    return bench->stack;
+}
+
 // `last_group` is how far into the skeleton the caller will look.
 static snw_pose *pose_on_demand(const snw_world *world, const snw_found *found, snw_instance instance,
                                 int32_t last_group) {
     const snw_flock *flock = found->flock;
     const snw_graph *graph = flock->graph;
     const snw_workbench *bench = &flock->benches[0];
-    snw_scope scope = graph->scopes[0];
     bool needs_all = graph->modifier_count > 0 || graph->has_custom_blends || found->member->is_hooked;
-    scope.group_count = needs_all ? graph->skeleton->group_count : last_group + 1;
-    snw_pose_layers(world, flock, bench, found->state, &scope);
-    snw_scope whole = graph->skeleton->everything;
-    whole.group_count = scope.group_count;
-    snw_pose_widen(bench->stack, &scope, &whole);
+    layers_on_demand(world, found, needs_all ? graph->skeleton->group_count : last_group + 1);
     if (flock->histories)
         memcpy(bench->history, snw_flock_history(flock, found->home), (size_t)graph->history_size);
     snw_pose_modifiers(world, flock, bench, found->home, flock->histories ? bench->history : NULL);
@@ -51,6 +57,13 @@ snw_status snw_get_pose(snw_world *world, snw_instance instance, snw_pose *out) 
     if (!snw_find(world, instance, &found))
         return SNW_ERROR_STALE;
     return snw_pose_copy(pose_on_demand(world, &found, instance, found.flock->graph->skeleton->group_count - 1), out);
+}
+
+snw_status snw_get_animated_pose(snw_world *world, snw_instance instance, snw_pose *out) {
+    snw_found found;
+    if (!snw_find(world, instance, &found))
+        return SNW_ERROR_STALE;
+    return snw_pose_copy(layers_on_demand(world, &found, found.flock->graph->skeleton->group_count), out);
 }
 
 snw_status snw_get_joints(snw_world *world, snw_instance instance, const int32_t *joints, int32_t count,

@@ -159,7 +159,7 @@ static snw_clip *make_walk(const biped *walker, bool in_place) {
 }
 
 // With root motion applied.
-static snw_vec3 place_at(const snw_clip *clip, int32_t joint, float seconds) {
+static inline snw_vec3 place_at(const snw_clip *clip, int32_t joint, float seconds) {
     snw_pose *pose = snw_pose_create(snw_clip_data(clip)->skeleton, NULL);
     expect_ok(snw_clip_sample(clip, seconds, pose));
     snw_matrix root = snw_matrix_from_transform(snw_motion_transform(snw_clip_root_motion(clip, seconds), SNW_Y_UP));

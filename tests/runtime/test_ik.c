@@ -261,6 +261,23 @@ TEST(a_foot_finds_the_ground_locks_and_lets_go_smoothly) {
     snw_pose_destroy(pose);
 }
 
+TEST(a_foot_that_is_left_behind_steps_and_is_never_dragged) {
+    snw_pose *pose = body_pose();
+    snw_foot_state foot = {0};
+    snw_vec3 at = {0, 0.2f, 0}, last = stand(pose, &foot, at, true), first = last;
+    int32_t still = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        at.x += 0.005f;
+        snw_vec3 now = stand(pose, &foot, at, true);
+        bool moves = fabsf(now.x - last.x) > 1e-4f;
+        assert_true(!moves || now.y > first.y + 0.003f);
+        still += !moves;
+        last = now;
+    }
+    assert_true(still > 130 && last.x > first.x + 0.75f);
+    snw_pose_destroy(pose);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_bones_reach_every_reachable_target),
@@ -273,6 +290,7 @@ int main(void) {
         cmocka_unit_test(what_is_not_a_chain_is_refused_by_name),
         cmocka_unit_test(a_spring_lags_and_settles_at_any_step),
         cmocka_unit_test(a_foot_finds_the_ground_locks_and_lets_go_smoothly),
+        cmocka_unit_test(a_foot_that_is_left_behind_steps_and_is_never_dragged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

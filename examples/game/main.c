@@ -1,0 +1,95 @@
+// The command line of a playable example.
+#include "game/display.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct options {
+    const char *character, *script, *sheet;
+    float seed, seconds, from; // a negative seed is none
+} options;
+
+static void print_usage(FILE *out, const char *program) {
+    fprintf(out, "%s\n%s\n\nusage: %s [OPTION]...\n", the_game.title, the_game.controls, program);
+    if (the_game.takes_character)
+        fputs("  --character FILE  Play as any humanoid\n", out);
+    fprintf(out,
+            "  --replay FILE     Replay a script, with no display\n"
+            "  --random SEED     Replay random input, with no display\n"
+            "  --seconds S       End a replay early (default for --random: 60)\n"
+            "  --sheet FILE.png  Write a contact sheet of the replay\n"
+            "  --from S          Begin the sheet at this time\n\n"
+            "A script has lines such as \"1.5 forward 1\", and ends with one such as \"10 end\".\n"
+            "Its controls are right, forward, orbit, %s, %s, %s and %s.\n",
+            the_game.buttons[0], the_game.buttons[1], the_game.buttons[2], the_game.buttons[3]);
+}
+
+static bool read_option(options *o, const char *name, const char *value) {
+    const struct {
+        const char *name, **text;
+        float *number;
+    } table[] = {{"--character", the_game.takes_character ? &o->character : NULL, NULL},
+                 {"--replay", &o->script, NULL},
+                 {"--sheet", &o->sheet, NULL},
+                 {"--random", NULL, &o->seed},
+                 {"--seconds", NULL, &o->seconds},
+                 {"--from", NULL, &o->from}};
+    for (int32_t i = 0; value && i < COUNT_OF(table); i++) {
+        char *end;
+        if (strcmp(name, table[i].name) != 0)
+            continue;
+        if (table[i].text)
+            *table[i].text = value;
+        else if (table[i].number)
+            return (*table[i].number = strtof(value, &end)) >= 0 && *table[i].number < 1e7f && end != value && !*end;
+        return table[i].text != NULL;
+    }
+    return false;
+}
+
+static bool run_replay(game_session *session, const options *o, snw_error *error) {
+    replay *script = o->script ? replay_load(o->script, error)
+                               : replay_random((uint64_t)o->seed, o->seconds > 0 ? o->seconds : 60, error);
+    if (!script)
+        return false;
+    if (o->seconds > 0 && o->seconds * REPLAY_RATE < (float)script->frame_count)
+        script->frame_count = (int32_t)(o->seconds * REPLAY_RATE);
+    bool is_well = !o->sheet || display_sheet(session, script, o->from, o->sheet, error);
+    for (int32_t frame = 0; !o->sheet && frame < script->frame_count; frame++) {
+        game_step(session, script->frames[frame], 1.0f / REPLAY_RATE);
+        snw_world_evaluate_frame(session->scene.world, SNW_DESC(snw_frame_desc, .joints = NULL));
+    }
+    if (is_well)
+        printf("%s\n", session->scene.status);
+    free(script);
+    return is_well;
+}
+
+int main(int argc, char **argv) {
+    options o = {.seed = -1};
+    for (int i = 1; i < argc; i += 2) {
+        bool wants_help = strcmp(argv[i], "--help") == 0;
+        if (!wants_help && read_option(&o, argv[i], argv[i + 1]))
+            continue;
+        if (!wants_help)
+            fprintf(stderr, "%s is not an option, or lacks its value\n\n", argv[i]);
+        print_usage(wants_help ? stdout : stderr, argv[0]);
+        return wants_help ? 0 : 2;
+    }
+    bool replays = o.script || o.seed >= 0;
+    if (o.sheet && !replays)
+        return fputs("--sheet needs --replay or --random\n", stderr), 2;
+    snw_error error;
+    snw_report *report = snw_report_create(NULL, &error);
+    game_session *session = report ? game_start(o.character, report, &error) : NULL;
+    for (int32_t i = 0; i < snw_report_count(report); i++)
+        if (snw_report_severity(report, i) == SNW_WARNING)
+            fprintf(stderr, "warning: %s\n", snw_report_message(report, i));
+    bool is_well = session && (replays ? run_replay(session, &o, &error) : display_window(session, &error));
+    if (!is_well)
+        fprintf(stderr, "%s\n", error.message);
+    game_stop(session);
+    snw_report_destroy(report);
+    return !is_well;
+}
