@@ -18,13 +18,16 @@ _Noreturn static inline void _fail(const char *file, int line) {
     exit(1);
 }
 
-static inline int run_each_test(const struct CMUnitTest *tests, size_t count) {
+static inline int run_each_test(const struct CMUnitTest *tests, size_t count, int (*setup)(void **state),
+                                int (*teardown)(void **state)) {
+    void *state = NULL;
+    if (setup && setup(&state) != 0)
+        return 1;
     for (size_t i = 0; i < count; i++) {
-        void *state = NULL;
         fprintf(stderr, "%s\n", tests[i].name);
         tests[i].run(&state);
     }
-    return 0;
+    return teardown && teardown(&state) != 0;
 }
 
 static inline int is_in_range(uintmax_t value, uintmax_t low, uintmax_t high) {
@@ -33,7 +36,8 @@ static inline int is_in_range(uintmax_t value, uintmax_t low, uintmax_t high) {
 
 #define cmocka_unit_test(test) \
     { #test, test }
-#define cmocka_run_group_tests(tests, setup, teardown) run_each_test(tests, sizeof(tests) / sizeof((tests)[0]))
+#define cmocka_run_group_tests(tests, setup, teardown) \
+    run_each_test(tests, sizeof(tests) / sizeof((tests)[0]), setup, teardown)
 
 #define print_error(...) fprintf(stderr, __VA_ARGS__)
 #define print_message(...) printf(__VA_ARGS__)
