@@ -6,7 +6,7 @@ endif()
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PACKAGE_FILE_NAME sinew-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The sinew developers")
-set(CPACK_PACKAGE_DESCRIPTION "Libraries, headers and programs that import, blend, retarget and pose animated\ncharacters.")
+set(CPACK_PACKAGE_DESCRIPTION "Libraries and programs that import, blend, retarget and pose characters.")
 set(CPACK_STRIP_FILES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

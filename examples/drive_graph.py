@@ -73,7 +73,8 @@ def play(snw: c.CDLL, pack: Path, settings: list[str]) -> None:
 
     for setting in settings:
         name, _, value = setting.partition("=")
-        check(snw.snw_set_float(world, hero, snw.snw_graph_find_param(graph, name.encode()), float(value)), f"set {name}")
+        param = snw.snw_graph_find_param(graph, name.encode())
+        check(snw.snw_set_float(world, hero, param, float(value)), f"set {name}")
 
     distance, motion, count = 0.0, Motion(), c.c_int32()
     for frame in range(1, 61):

@@ -61,13 +61,17 @@ def read_headers(include: Path) -> Api:
     headers = "".join(f'#include "sinew/{path.name}"\n' for path in sorted(include.glob("sinew/*.h")))
     clang = ("clang", "-std=c11", f"-I{include}", "-xc", "-")
     unit = json.loads(run(*clang, "-fsyntax-only", "-Xclang", "-ast-dump=json", source=headers))
-    prints = "".join(f'printf("{key}: {text}\\n", (long long)({value or 0}));\n' for key, text, value in declarations(unit))
+    prints = ""
+    for key, text, value in declarations(unit):
+        prints += f'printf("{key}: {text}\\n", (long long)({value or 0}));\n'
     with tempfile.TemporaryDirectory() as folder:
         program = f"{folder}/list"
         run(*clang, "-w", "-o", program, source=f"{headers}#include <stdio.h>\nint main(void) {{\n{prints}}}\n")
         api = parse(run(program))
     macros = re.findall(r"^#define (SNW_\w+)(.*)$", run(*clang, "-E", "-dM", source=headers), re.MULTILINE)
-    api.update((f"macro {name}", text.strip()) for name, text in sorted(macros) if name not in ("SNW_API", "SNW_VERSION"))
+    for name, text in sorted(macros):
+        if name not in ("SNW_API", "SNW_VERSION"):
+            api[f"macro {name}"] = text.strip()
     return api
 
 
@@ -101,7 +105,7 @@ def compare(old: Api, new: Api) -> tuple[list[str], list[str]]:
         elif not may_grow(struct):
             breaks.append(f"added {key}: only a descriptor that begins with its size may grow")
         elif int(promise.split()[-1]) < size(old, struct):
-            breaks.append(f"added {key}: it must lie past the {size(old, struct)} bytes, padding included, of old callers")
+            breaks.append(f"added {key}: it must lie past the {size(old, struct)} bytes that old callers pass")
         else:
             additions.append(f"added {key}: {promise}")
     return breaks, additions

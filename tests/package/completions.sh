@@ -33,8 +33,8 @@ with_zsh() {
 }
 
 for shell in bash zsh fish; do
-    for case in 'sinew ret=retarget' 'sinew cook --pru=--prune' 'sinew run --kernels av=avx2' 'sinew describe fi=fish'; do
-        got=$(with_$shell "${case%=*}")
+    for case in ret=retarget 'cook --pru=--prune' 'run --kernels av=avx2' 'describe fi=fish'; do
+        got=$(with_$shell "sinew ${case%=*}")
         [ "$got" = "${case#*=}" ] || { echo "$shell completes \"${case%=*}\" as \"$got\""; exit 1; }
     done
 done

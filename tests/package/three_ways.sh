@@ -56,7 +56,8 @@ for static in OFF ON; do
 done
 
 # Where no library can be found, the runtime still links, and asking for io says what is missing.
-bare="-DCMAKE_PREFIX_PATH=$prefix -DSINEW_STATIC=ON -DCMAKE_FIND_ROOT_PATH=$folder -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY"
+bare="-DCMAKE_PREFIX_PATH=$prefix -DSINEW_STATIC=ON -DCMAKE_FIND_ROOT_PATH=$folder"
+bare="$bare -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY"
 quietly cmake -S found -B found/bare $bare
 quietly cmake --build found/bare
 same "find_package, the runtime alone" found/bare/animate_packs hero.snw
@@ -81,7 +82,8 @@ for file in bin/sinew-viewer share/sinew/graph.schema.json share/man/man1/sinew.
     [ -s "$prefix/$file" ] || fail "$file is not installed"
 done
 depends=$(dpkg-deb -f packages/*.deb Depends)
-for library in $(readelf -d deb/usr/bin/* deb/usr/lib/*.so | sed -n '/libsinew/d; s/.*NEEDED.*\[\(.*\)\]/\1/p' | sort -u); do
+readelf -d deb/usr/bin/* deb/usr/lib/*.so >dynamic
+for library in $(sed -n '/libsinew/d; s/.*NEEDED.*\[\(.*\)\]/\1/p' dynamic | sort -u); do
     owner=$(dpkg-query -S "*/$(cc -print-multiarch)/$library" | sed 's/:.*//; q')
     case ", $depends," in *", $owner"[\ ,]*) ;; *) fail "the .deb does not depend on $owner, for $library" ;; esac
 done
