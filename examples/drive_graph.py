@@ -74,6 +74,8 @@ def play(snw: c.CDLL, pack: Path, settings: list[str]) -> None:
     for setting in settings:
         name, _, value = setting.partition("=")
         param = snw.snw_graph_find_param(graph, name.encode())
+        if param < 0:
+            sys.exit(f'{pack}: no parameter "{name}"')
         check(snw.snw_set_float(world, hero, param, float(value)), f"set {name}")
 
     distance, motion, count = 0.0, Motion(), c.c_int32()
