@@ -27,6 +27,7 @@ GROWTH = [
     ("FBX frames, 64 joints", 300, lambda n: fbx_clip(64, n)),
     ("FBX vertices", 20000, fbx_quads),
     ("XML keyframes, 16 of 64 joints", 300, xml),
+    ("glTF clips, empty", 300, lambda n: gltf(animations=[{}] * n)),
     ("Graph states, two transitions each", 100, graph_ring),
     ("Graph clips, 30 frames each", 20, graph_clips),
 ]
@@ -72,6 +73,7 @@ REFUSALS = [
     ("32,768 states", "32767", lambda: graph({f"s{i}": {} for i in range(32768)})),
     ("32,768 parameters", "32767", lambda: graph(parameters={f"p{i}": 0 for i in range(32768)})),
     ("32,768 transitions", "32767", lambda: graph_ring(16384)),
+    ("257 masks", "256", lambda: graph(masks={f"m{i}": {"j1": 1} for i in range(257)})),
     ("65 points in a blend space", "64", lambda: graph({"s": line(65)})),
     ("Nodes 33 deep", "32", lambda: graph_nested(33, lambda node: {"lerp": [node, {}]})),
     ("Brackets 100,000 deep", "32", lambda: graph(transitions=[{"from": "*", "to": "s", "when": "(" * 100000}])),

@@ -65,6 +65,17 @@ TEST(a_clip_counts_each_time_that_a_graph_names_it) {
     expect_past_limit(file, 2000000, "hero.json: clips: walk.bvh: the clips come to more than 250000 joints times");
 }
 
+TEST(masks_are_limited) {
+    sample file = begin("hero.json", "{\"rig\": \"walk.bvh\", \"masks\": {");
+    for (int32_t i = 0; i <= SNW_MAX_MASKS; i++) {
+        char mask[64];
+        (void)snprintf(mask, sizeof mask, "%s\"m%d\": {\"Head\": 1}", i ? "," : "", i);
+        put(mask, 1);
+    }
+    put("}, \"layers\": [{\"name\": \"l\", \"mask\": \"m3\", \"states\": {\"s\": {}}}]}", 1);
+    expect_past_limit(file, 0, "more than 256 masks");
+}
+
 static size_t allocated;
 
 static void *allocate(__attribute__((unused)) void *user, size_t size, size_t alignment) {
@@ -195,6 +206,7 @@ int main(void) {
         cmocka_unit_test(a_json_tree_counts_toward_the_memory_limit),
         cmocka_unit_test(many_clips_of_many_joints_are_refused),
         cmocka_unit_test(a_clip_counts_each_time_that_a_graph_names_it),
+        cmocka_unit_test(masks_are_limited),
         cmocka_unit_test(a_much_used_mesh_is_refused_before_it_is_copied),
         cmocka_unit_test(a_long_fbx_take_is_refused_before_it_is_baked),
         cmocka_unit_test(a_large_polygon_is_a_warning_and_a_huge_one_is_refused),

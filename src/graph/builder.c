@@ -182,6 +182,7 @@ snw_graph *snw_graph_from_model(const snw_model *model, const snw_graph_desc *de
     const snw_model_desc *data = snw_model_data(model);
     snw_arena *arena = &b->graph->arena;
     snw_name_table taken = {0};
+    const snw_clip *first = snw_model_find_clip(model, NULL);
     int32_t layer = snw_graph_add_layer(b, SNW_DESC(snw_layer_desc, .name = "base"));
     for (int32_t i = 0; i < data->clip_count && !arena->failed; i++) {
         const char *own = snw_clip_data(data->clips[i])->name;
@@ -194,7 +195,7 @@ snw_graph *snw_graph_from_model(const snw_model *model, const snw_graph_desc *de
             break;
         snw_graph_add_clip(b, SNW_DESC(snw_graph_clip_desc, .name = name, .clip = data->clips[i]));
         snw_graph_add_node(b, layer, SNW_DESC(snw_node_desc, .name = name, .clip = name));
-        if (data->clips[i] == snw_model_find_clip(model, NULL) && !arena->failed)
+        if (data->clips[i] == first && !arena->failed)
             b->graph->records[layer].layer.start = kept;
     }
     if (data->clip_count == 0)

@@ -7,6 +7,9 @@
 #include "graph/graph.h"
 #include "sinew/limits.h"
 
+// Later faults get no suggestion, as each looks at every name.
+enum { SNW_FAULTS_IN_DETAIL = 40 };
+
 struct snw_graph_builder {
     snw_graph *graph; // whose arena holds the builder's records
     snw_graph_desc desc;

@@ -200,6 +200,11 @@ void snw_compile_clips(snw_graph_builder *b) {
 
 void snw_compile_masks(snw_graph_builder *b) {
     snw_graph *graph = b->graph;
+    int32_t count = 0;
+    for (int32_t i = 0; i < graph->record_count; i++)
+        count += graph->records[i].type == SNW_RECORD_MASK;
+    if (count > SNW_MAX_MASKS)
+        snw_fault_limit(b, NULL, "masks", SNW_MAX_MASKS);
     for (int32_t i = 0; i < graph->record_count; i++) {
         const snw_record *record = &graph->records[i];
         if (record->type != SNW_RECORD_MASK ||
@@ -209,10 +214,14 @@ void snw_compile_masks(snw_graph_builder *b) {
         snw_mask_desc desc = {sizeof desc, b->desc.allocator, graph->skeleton, record->mask.entries,
                               record->mask.entry_count};
         snw_error error;
-        if (!mask || (*mask = snw_mask_create(&desc, &error)))
+        // Each mask, good or bad, costs a pass over the joints.
+        if (!mask || count > SNW_MAX_MASKS || b->fault_count >= SNW_FAULTS_IN_DETAIL ||
+            (*mask = snw_mask_create(&desc, &error)))
             continue;
         int32_t before = b->fault_count;
-        for (int32_t e = 0; e < record->mask.entry_count && error.status == SNW_ERROR_DATA && e < 1000; e++) {
+        for (int32_t e = 0; e < SNW_MIN(record->mask.entry_count, 1000) && error.status == SNW_ERROR_DATA &&
+                            b->fault_count < SNW_FAULTS_IN_DETAIL;
+             e++) {
             snw_error own;
             desc.entries = &record->mask.entries[e];
             desc.entry_count = 1;

@@ -12,7 +12,9 @@ static int32_t resolve_joint(snw_graph_builder *b, const snw_record *record, con
     int32_t joint = snw_skeleton_find_joint(b->graph->skeleton, name);
     if (joint == SNW_NONE)
         snw_fault(b, record, key, "no joint \"%s\"%s", name ? name : "",
-                  b->fault_count < 100 ? snw_suggest_joint(b->graph->skeleton, &(snw_suggestion){.wanted = name}) : "");
+                  b->fault_count < SNW_FAULTS_IN_DETAIL
+                      ? snw_suggest_joint(b->graph->skeleton, &(snw_suggestion){.wanted = name})
+                      : "");
     return joint;
 }
 

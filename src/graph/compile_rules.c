@@ -12,7 +12,7 @@ static snw_state *resolve_state(snw_graph_builder *b, const snw_machine *machine
     if (index != SNW_NONE)
         return machine->states[index];
     snw_suggestion suggestion = {.wanted = name};
-    if (b->fault_count < 100)
+    if (b->fault_count < SNW_FAULTS_IN_DETAIL)
         snw_suggestion_offer_table(&suggestion, &machine->state_names);
     snw_suggestion_offer(&suggestion, wildcard);
     const char *owner = machine->owner ? machine->owner->info.name : b->graph->layers[machine->layer].name;

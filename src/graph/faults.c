@@ -59,10 +59,9 @@ void snw_caution(snw_graph_builder *b, const snw_record *record, const char *for
 
 int32_t snw_resolve_name(snw_graph_builder *b, const snw_name_table *names, const char *name, const char *kind,
                          const snw_record *record, const char *key) {
-    enum { MOST_SUGGESTIONS = 100 }; // each looks at every name
     int32_t index = snw_name_table_find(names, name);
     snw_suggestion suggestion = {.wanted = name};
-    if (index == SNW_NONE && b->fault_count < MOST_SUGGESTIONS)
+    if (index == SNW_NONE && b->fault_count < SNW_FAULTS_IN_DETAIL)
         snw_suggestion_offer_table(&suggestion, names);
     if (!name)
         snw_fault(b, record, key, "it needs the name of a %s", kind);
