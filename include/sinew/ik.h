@@ -119,6 +119,7 @@ typedef struct snw_ground_probe {
     snw_vec3 point, normal;
 } snw_ground_probe;
 
+/// `ground` and `locked` tell of footfalls. The rest is the solver's own, and a release may change its meaning.
 typedef struct snw_foot_state {
     snw_vec3 sole[2]; ///< The heel and the ball in world space, before planting.
     snw_vec3 slide;   ///< From there to where the foot is held, or was when it was released.
@@ -135,6 +136,7 @@ typedef struct snw_foot_state {
     float raised;     ///< What those two came to.
     float step;       ///< 1 while it is locked, falling to 0 as it catches up with the animation.
     uint32_t started, locked;
+    float spare[7]; ///< Room for later releases.
 } snw_foot_state;
 
 /// Checks that every leg is a chain below the pelvis.

@@ -10,16 +10,16 @@
 
 #ifdef SNW_HAS_X86
 static bool cpu_has_avx2(void) {
-    enum { SAVES_STATE_AND_AVX = 3 << 27, AVX2 = 1 << 5, VECTOR_STATE = 6 };
+    enum { STATE_AVX_AND_FMA = 3 << 27 | 1 << 12, AVX2 = 1 << 5, VECTOR_STATE = 6 };
 #ifdef _MSC_VER
     int basic[4], extended[4];
     __cpuidex(basic, 1, 0);
     __cpuidex(extended, 7, 0);
-    return (basic[2] & SAVES_STATE_AND_AVX) == SAVES_STATE_AND_AVX && (extended[1] & AVX2) &&
+    return (basic[2] & STATE_AVX_AND_FMA) == STATE_AVX_AND_FMA && (extended[1] & AVX2) &&
            (_xgetbv(0) & VECTOR_STATE) == VECTOR_STATE;
 #else
     unsigned a, b, c, d;
-    if (!__get_cpuid(1, &a, &b, &c, &d) || (c & SAVES_STATE_AND_AVX) != SAVES_STATE_AND_AVX)
+    if (!__get_cpuid(1, &a, &b, &c, &d) || (c & STATE_AVX_AND_FMA) != STATE_AVX_AND_FMA)
         return false;
     __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
     return (a & VECTOR_STATE) == VECTOR_STATE && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & AVX2);

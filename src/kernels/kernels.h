@@ -132,6 +132,7 @@ static inline size_t snw_plan_scratch(const snw_plan *plan) {
 
 typedef struct snw_skin_job {
     const snw_matrix *matrices;
+    size_t matrix_size; // as a variable it costs one instruction for each influence, and as a constant three
     const uint16_t *binds;
     const float *weights;
     const snw_vec3 *positions, *normals; // these may be the outputs

@@ -1,4 +1,4 @@
-// Every kernel, over whichever vector layer has been defined. Each set_*.c file includes this once.
+// The exact kernels, over whichever vector layer has been defined. Each set_*.c file includes this and loops_skin.h.
 // The order of the operations is part of the result: changing it changes the golden hash.
 
 #include "kernels/loops_common.h"
@@ -6,11 +6,10 @@
 #include "kernels/loops_blend.h"
 #include "kernels/loops_chain.h"
 #include "kernels/loops_sample.h"
-#include "kernels/loops_skin.h"
 
-#define SNW_KERNEL_TABLE(set_name)                                                                               \
-    {                                                                                                            \
-        .name = (set_name), .sample = sample_groups, .blend = blend_poses, .lerp = lerp_poses, .add = add_poses, \
-        .subtract = subtract_poses, .chain_one = chain_one_pose, .bind_one = bind_one_pose, .chain_eight = chain_eight_poses,    \
-        .stream = stream_matrices, .fence = fence_streams, .skin = skin_vertices                                 \
+#define SNW_KERNEL_TABLE(set_name)                                                                                 \
+    {                                                                                                              \
+        .name = (set_name), .sample = sample_groups, .blend = blend_poses, .lerp = lerp_poses, .add = add_poses,   \
+        .subtract = subtract_poses, .chain_one = chain_one_pose, .bind_one = bind_one_pose,                        \
+        .chain_eight = chain_eight_poses, .stream = stream_matrices, .fence = fence_streams, .skin = skin_vertices \
     }

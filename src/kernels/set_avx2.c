@@ -37,6 +37,7 @@ typedef __m256 v8;
 #define v8_sqrt _mm256_sqrt_ps
 #define v8_low _mm256_castps256_ps128
 #define v8_high(v) _mm256_extractf128_ps(v, 1)
+#define v8_highs(a, b) _mm256_permute2f128_ps(a, b, 0x31)
 #define v8_splat(v, lane) _mm256_permute_ps(v, (lane)*0x55)
 
 SNW_INLINE v8 v8_join(v4 low, v4 high) {
@@ -91,6 +92,19 @@ SNW_INLINE v8 v8_unpack(v8_fields fields, const uint8_t *frame) {
 #define v8_stream _mm256_stream_ps
 
 #include "kernels/loops.h"
+
+// FMA is turned on for skinning alone, so that no compiler flag can fuse the operations above.
+#if defined(__clang__)
+#pragma clang attribute pop
+#pragma clang attribute push(__attribute__((target("avx2,fma"))), apply_to = function)
+#elif defined(__GNUC__)
+#pragma GCC target("avx2,fma")
+#endif
+
+#define v8_fused _mm256_fmadd_ps
+#define v4_fused _mm_fmadd_ps
+
+#include "kernels/loops_skin.h"
 
 #if defined(__clang__)
 #pragma clang attribute pop

@@ -76,6 +76,7 @@ SNW_INLINE v4 v4_unpack(v4_fields fields, const uint8_t *frame) {
 #undef SNW_HAS_V4_UNPACK
 
 #include "kernels/loops.h"
+#include "kernels/loops_skin.h"
 
 const snw_kernels snw_kernels_neon = SNW_KERNEL_TABLE("neon");
 #endif

@@ -77,5 +77,6 @@ SNW_INLINE v4 v4_from_integers(const int32_t *integers) {
 #include "kernels/vector_pair.h"
 
 #include "kernels/loops.h"
+#include "kernels/loops_skin.h"
 
 const snw_kernels snw_kernels_plain = SNW_KERNEL_TABLE("plain");

@@ -9,6 +9,7 @@
 #include "kernels/vector_pair.h"
 
 #include "kernels/loops.h"
+#include "kernels/loops_skin.h"
 
 const snw_kernels snw_kernels_sse2 = SNW_KERNEL_TABLE("sse2");
 #endif

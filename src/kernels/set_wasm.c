@@ -48,6 +48,7 @@ SNW_INLINE v4 v4_from_integers(const int32_t *integers) {
 #include "kernels/vector_pair.h"
 
 #include "kernels/loops.h"
+#include "kernels/loops_skin.h"
 
 const snw_kernels snw_kernels_wasm = SNW_KERNEL_TABLE("wasm");
 #endif

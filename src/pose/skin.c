@@ -34,6 +34,7 @@ void snw_mesh_skin(const snw_mesh *mesh, const snw_matrix *matrices, const float
     if (morphs)
         snw_mesh_morph(mesh, channels, positions, normals);
     data->skeleton->kernels->skin(&(snw_skin_job){.matrices = matrices,
+                                                  .matrix_size = sizeof *matrices,
                                                   .binds = data->binds,
                                                   .weights = data->weights,
                                                   .positions = morphs ? positions : data->positions,

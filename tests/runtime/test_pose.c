@@ -87,7 +87,9 @@ TEST(in_model_space_the_hips_do_not_swing_the_chest) {
 TEST(skinning_morphs_first_and_uses_every_influence_on_every_kernel_set) {
     enum { JOINTS = 12, VERTICES = 9, INFLUENCES = 6 };
     for (int set = SNW_KERNELS_PLAIN; set <= SNW_KERNELS_WASM; set++) {
-        for (int32_t width = 3; snw_kernel_set_name((snw_kernel_set)set) && width <= INFLUENCES; width += 3) {
+        for (int32_t variant = 0; snw_kernel_set_name((snw_kernel_set)set) && variant < 4; variant++) {
+            int32_t width = variant & 1 ? INFLUENCES : 3;
+            bool morphs = variant & 2; // and then skins in place
             uint64_t seed = 9;
             snw_skeleton *rig = make_random_skeleton(&seed, JOINTS, (snw_kernel_set)set);
             snw_vec3 positions[VERTICES], normals[VERTICES], got[VERTICES], got_normals[VERTICES];
@@ -108,8 +110,8 @@ TEST(skinning_morphs_first_and_uses_every_influence_on_every_kernel_set) {
             snw_pose *pose = snw_pose_create(rig, NULL);
             snw_matrix matrices[JOINTS];
             snw_pose_skinning_matrices(pose, matrices);
-            snw_mesh_skin(mesh, matrices, &(float){0.25f}, got, got_normals);
-            positions[4].y += 0.5f;
+            snw_mesh_skin(mesh, matrices, morphs ? &(float){0.25f} : NULL, got, got_normals);
+            positions[4].y += morphs ? 0.5f : 0;
             for (int v = 0; v < VERTICES; v++) {
                 snw_vec3 point = {0, 0, 0}, normal = {0, 0, 0};
                 for (int i = v * width; i < (v + 1) * width; i++) {
