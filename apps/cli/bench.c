@@ -1,6 +1,7 @@
 // sinew bench: each workload on sinew and on plain C, in turns, keeping the best time of each.
 #include "cli/baseline.h"
 #include "cli/json.h"
+#include "cli/mixed.h"
 #include "cli/script.h"
 
 #include "sinew/sinew.h"
@@ -28,6 +29,7 @@ typedef struct bench {
     cli_json json;
     // The workload in hand.
     snw_world *world;
+    mixed_crowd *mixed;
     int32_t count, step;
     bool is_layered;
 } bench;
@@ -61,6 +63,16 @@ static int64_t animate_plainly(bench *b) {
         }
         baseline_skinning_matrices(b->rig, b->locals, b->models, b->buffer + (size_t)i * (size_t)b->rig->bind_count);
     }
+    return b->count;
+}
+
+static int64_t mix(bench *b) {
+    mixed_animate(b->mixed, b->buffer);
+    return b->count;
+}
+
+static int64_t mix_plainly(bench *b) {
+    mixed_animate_plainly(b->mixed, b->buffer);
     return b->count;
 }
 
@@ -174,6 +186,22 @@ static int race_crowd(bench *b, bool is_layered, int32_t count) {
     return is_ready ? CLI_OK : cli_fail_error(b->cli, &error);
 }
 
+static int race_mixed(bench *b, int32_t count) {
+    enum { FRAMES_TO_FILL_THE_FADES = 15 };
+    snw_error error;
+    b->count = count;
+    b->mixed = mixed_create(b->model, count, &error);
+    if (!b->mixed)
+        return cli_fail_error(b->cli, &error);
+    for (int frame = 0; frame < FRAMES_TO_FILL_THE_FADES; frame++)
+        mix(b), mix_plainly(b);
+    char name[32];
+    snprintf(name, sizeof name, "mixed x%d", count);
+    race(b, name, "character", mix, mix_plainly);
+    mixed_destroy(b->mixed);
+    return CLI_OK;
+}
+
 // The mask starts at the last joint that has more than half of all below it, which on a humanoid is the chest.
 static void choose_mask(bench *b) {
     for (int32_t j = b->rig->joint_count - 1; j >= 0; j--) {
@@ -221,6 +249,8 @@ static int race_all(bench *b, int32_t most, bool has_vertices) {
         if (i % 3 == 2 || (counts[i % 3] < most && i != 4))
             status = race_crowd(b, i >= 3, counts[i % 3]);
     if (status == CLI_OK)
+        status = race_mixed(b, most);
+    if (status == CLI_OK)
         race(b, "seek", "pose", seek, seek_plainly);
     if (status == CLI_OK && has_vertices)
         race(b, "skin", "vertex", skin, skin_plainly);
@@ -266,7 +296,7 @@ static const cli_option options[] = {
 const cli_command cli_bench = {
     .name = "bench",
     .operands = "[MODEL]",
-    .summary = "Time playing, layering, seeking and skinning, beside plain C",
+    .summary = "Time crowds, seeking and skinning, beside plain C",
     .details = "Run it on a quiet machine. Without a file it uses the mannequin.",
     .most_operands = 1,
     .options = options,

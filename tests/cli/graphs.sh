@@ -47,4 +47,4 @@ expect 0 "$walked" run hero.snw --script script.txt --frames 4 --dt 0.25 --json
 head -c 100 hero.snw >short.snw
 expect 1 'short.snw: the pack is cut short' run short.snw
 
-expect 0 '"layered x2".*"seek".*"skin"' bench --count 2 --json
+expect 0 '"layered x2".*"mixed x2".*"seek".*"skin"' bench --count 2 --json
