@@ -159,7 +159,7 @@ SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix
 }
 
 static void chain_eight_poses(const snw_group *const poses[SNW_LANES], const snw_scope *scope, const snw_plan *plan,
-                        float *scratch, snw_matrix *const out[SNW_LANES], bool streams) {
+                              float *scratch, snw_matrix *const out[SNW_LANES], bool streams) {
     const size_t register_floats = (size_t)SNW_MATRIX_VECTORS * SNW_LANES;
     float *registers = scratch, *locals = scratch + (size_t)plan->register_count * register_floats;
     for (size_t g = 0; g < (size_t)plan->group_count; g++) {
