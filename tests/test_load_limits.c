@@ -65,6 +65,13 @@ TEST(a_clip_counts_each_time_that_a_graph_names_it) {
     expect_past_limit(file, 2000000, "hero.json: clips: walk.bvh: the clips come to more than 250000 joints times");
 }
 
+TEST(a_clip_that_is_retargeted_counts_by_its_length) {
+    sample slow = edit_sample(samples[5], "Frame Time: 0.5", "Frame Time: 65536");
+    assert_null(load_sample(samples[0], (snw_load_desc){.user = &slow}, &error));
+    expect_text(error.message, "other.bvh: the clips come to more than");
+    assert_int_equal(error.status, SNW_ERROR_LIMIT);
+}
+
 TEST(masks_are_limited) {
     sample file = begin("hero.json", "{\"rig\": \"walk.bvh\", \"masks\": {");
     for (int32_t i = 0; i <= SNW_MAX_MASKS; i++) {
@@ -206,6 +213,7 @@ int main(void) {
         cmocka_unit_test(a_json_tree_counts_toward_the_memory_limit),
         cmocka_unit_test(many_clips_of_many_joints_are_refused),
         cmocka_unit_test(a_clip_counts_each_time_that_a_graph_names_it),
+        cmocka_unit_test(a_clip_that_is_retargeted_counts_by_its_length),
         cmocka_unit_test(masks_are_limited),
         cmocka_unit_test(a_much_used_mesh_is_refused_before_it_is_copied),
         cmocka_unit_test(a_long_fbx_take_is_refused_before_it_is_baked),

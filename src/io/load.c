@@ -139,8 +139,8 @@ int32_t snw_source_find_clip(snw_source *source, const char *name) {
     return SNW_NONE;
 }
 
-bool snw_source_plan_clip(snw_source *source, int32_t index, int32_t joint_count) {
-    enum { SETUP_FRAMES = 8 };
+bool snw_source_plan_clip(snw_source *source, int32_t index, int32_t joint_count, bool is_resampled) {
+    enum { SETUP_FRAMES = 8, RESAMPLING_RATE = 60 };
     snw_loader *loader = source->file.loader;
     const snw_skeleton_desc *rig = snw_skeleton_data(snw_model_data(source->rig)->skeleton);
     uint64_t keys = 0, frames = source->clips ? 0 : (uint64_t)snw_clip_data(packed_clip(source, index))->frame_count;
@@ -149,6 +149,9 @@ bool snw_source_plan_clip(snw_source *source, int32_t index, int32_t joint_count
         keys += (uint64_t)track->key_count;
         frames = SNW_MAX(frames, track->kind == SNW_TRACK_CHANNEL ? 0 : (uint64_t)track->key_count);
     }
+    float seconds = source->clips ? source->clips[index].duration : snw_clip_data(packed_clip(source, index))->duration;
+    if (is_resampled)
+        frames = SNW_MAX(frames, (uint64_t)SNW_MIN(seconds, SNW_MAX_SECONDS) * RESAMPLING_RATE);
     uint64_t joints = (uint64_t)SNW_MAX(joint_count, rig->joint_count);
     loader->samples += SNW_MAX(keys, joints * (frames + SETUP_FRAMES)) + (uint64_t)rig->channel_count;
     uint64_t limit = snw_loader_allowance(loader) / SNW_LOAD_MEMORY_PER_SAMPLE;
@@ -192,7 +195,7 @@ snw_model *snw_source_model(snw_source *source) {
         return NULL;
     }
     for (int32_t i = 0; i < wanted && source->clips; i++)
-        if (!snw_source_plan_clip(source, i, 0))
+        if (!snw_source_plan_clip(source, i, 0, false))
             return NULL;
     for (; count < wanted; count++) {
         source->progress_start = (float)count / (float)wanted;

@@ -71,8 +71,8 @@ int32_t snw_source_index_of(const snw_source *source, const char *name);
 int32_t snw_source_find_clip(snw_source *source, const char *name);
 
 // Counts the work that a clip will be against the load's limit, and fails if it is past that. Call it for every clip
-// before compressing any, so that a refusal is quick.
-bool snw_source_plan_clip(snw_source *source, int32_t index, int32_t joint_count);
+// before compressing any, so that a refusal is quick. Finding footfalls resamples a clip, however few its keys.
+bool snw_source_plan_clip(snw_source *source, int32_t index, int32_t joint_count, bool is_resampled);
 
 // Compresses one clip, for the caller to destroy. A precision of 0 is the skeleton's default. A pack's clips stay as
 // they are.

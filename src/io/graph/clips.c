@@ -172,6 +172,11 @@ void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
     snw_import_progress(r->file, SNW_STAGE_COMPRESSING, (float)++r->clips_read / (float)r->clip_count);
 }
 
+static bool needs_footfalls(const snw_graph_reader *r, const snw_source *source, const json_t *clip) {
+    return json_object_get(clip, "map") || json_is_string(json_object_get(clip, "markers")) ||
+           !snw_skeleton_equal(snw_model_data(source->rig)->skeleton, snw_model_data(r->rig)->skeleton);
+}
+
 bool snw_plan_graph_clips(snw_graph_reader *r, json_t *clips) {
     int32_t joint_count = snw_skeleton_data(snw_model_data(r->rig)->skeleton)->joint_count;
     r->clip_count = (int32_t)json_object_size(clips);
@@ -181,7 +186,7 @@ bool snw_plan_graph_clips(snw_graph_reader *r, json_t *clips) {
         snw_source *source = reference ? snw_graph_source(r, reference) : NULL;
         int32_t index =
             source ? snw_source_index_of(source, json_string_value(json_object_get(clip, "name"))) : SNW_NONE;
-        if (index != SNW_NONE && !snw_source_plan_clip(source, index, joint_count))
+        if (index != SNW_NONE && !snw_source_plan_clip(source, index, joint_count, needs_footfalls(r, source, clip)))
             return snw_error_prefix(r->file->error, "%s: clips", r->file->name), false;
     }
     return !r->file->arena->failed || snw_import_fail_memory(r->file);
