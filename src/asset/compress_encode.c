@@ -152,7 +152,7 @@ static unsigned plan_block(const block *b, snw_packed_block *header) {
             if (width > SNW_WIDEST_FIELD || position + width > SNW_VECTOR_BITS || code < 0)
                 return SNW_BLOCK_RAW;
             float covered = snw_step_value((uint8_t)code) * (float)((1U << width) - 1);
-            header->base[k][lane] = b->low[k][lane] + (range - covered) / 2;
+            header->base[k][lane] = snw_drop_dust(b->low[k][lane] + (range - covered) / 2, b->step[lane] / 1024);
             header->step[k][lane] = (uint8_t)code;
             header->bits[k][lane] = (uint8_t)position;
             position += width;

@@ -50,6 +50,16 @@ static bool check_skeleton(const snw_skeleton_desc *desc, snw_error *error) {
     return true;
 }
 
+#define DUST 1e-10f // of a rotation, or of a matrix's row
+
+static void tidy_matrix(snw_matrix *matrix) {
+    for (int r = 0; r < 3; r++) {
+        float *row = matrix->m[r], least = DUST * SNW_MAX(fabsf(row[0]), SNW_MAX(fabsf(row[1]), fabsf(row[2])));
+        for (int c = 0; c < 3; c++)
+            row[c] = snw_drop_dust(row[c], least);
+    }
+}
+
 // Exporters leave scales a rounding error from 1, and a scale of exactly 1 costs nothing to apply.
 static float tidy_scale(float scale) {
     return fabsf(scale - 1) < 2e-6f ? 1 : scale;
@@ -58,6 +68,7 @@ static float tidy_scale(float scale) {
 static snw_transform tidy_transform(snw_transform t) {
     if (fabsf(snw_quat_dot(t.rotation, t.rotation) - 1) > 5e-7f) // so that a stored skeleton loads with the same bits
         t.rotation = snw_quat_normalize(t.rotation);
+    t.rotation = (snw_quat){snw_drop_dust(t.rotation.x, DUST), snw_drop_dust(t.rotation.y, DUST), snw_drop_dust(t.rotation.z, DUST), snw_drop_dust(t.rotation.w, DUST)};
     t.scale = (snw_vec3){tidy_scale(t.scale.x), tidy_scale(t.scale.y), tidy_scale(t.scale.z)};
     return t;
 }
@@ -110,6 +121,8 @@ static bool copy_binds_and_channels(snw_skeleton *skeleton) {
         if (snw_find_unusable(&binds[j].inverse_bind, 12) >= 0)
             binds[j].inverse_bind = snw_matrix_identity();
     }
+    for (int32_t b = 0; b < data->bind_count; b++)
+        tidy_matrix(&binds[b].inverse_bind);
     for (int32_t c = 0; c < data->channel_count; c++)
         channels[c].name = snw_arena_string(&skeleton->arena, channels[c].name);
     data->binds = binds;

@@ -15,6 +15,11 @@ static inline bool snw_is_usable(float value) {
     return value >= -SNW_MAX_MAGNITUDE && value <= SNW_MAX_MAGNITUDE;
 }
 
+// Exporters leave values such as 1e-25 for zero. Their products are denormal, which every CPU multiplies slowly.
+static inline float snw_drop_dust(float value, float least) {
+    return value != 0 && value > -least && value < least ? 0 : value;
+}
+
 // The index of the first float that is not usable, or -1.
 int64_t snw_find_unusable(const void *floats, size_t count);
 

@@ -158,6 +158,26 @@ SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix
     }
 }
 
+// It works on copies of its arguments, which the compiler can keep in registers across the stores.
+SNW_INLINE void run_steps(snw_plan plan, snw_scope scope, float *registers, const float *locals,
+                          snw_matrix *const outs[SNW_LANES], bool streams) {
+    const size_t register_floats = (size_t)SNW_MATRIX_VECTORS * SNW_LANES;
+    snw_matrix *const out[SNW_LANES] = {outs[0], outs[1], outs[2], outs[3], outs[4], outs[5], outs[6], outs[7]};
+    size_t bind = 0;
+    for (const snw_chain_step *step = plan.steps, *end = step + plan.step_count; step < end; step++) {
+        float *model = registers + step->target * register_floats;
+        if (step->slot != SNW_NO_SLOT) {
+            v8 local[3][4];
+            local_matrix((const snw_group *)locals + step->slot, &scope, *step, local);
+            chain_joint(registers + step->parent * register_floats, local, model);
+        }
+        if (step->emits) {
+            emit_bind(model, &plan.inverse_binds[bind], out, bind, streams);
+            bind++;
+        }
+    }
+}
+
 static void chain_eight_poses(const snw_group *const poses[SNW_LANES], const snw_scope *scope, const snw_plan *plan,
                               float *scratch, snw_matrix *const out[SNW_LANES], bool streams) {
     const size_t register_floats = (size_t)SNW_MATRIX_VECTORS * SNW_LANES;
@@ -171,20 +191,10 @@ static void chain_eight_poses(const snw_group *const poses[SNW_LANES], const snw
     }
     for (size_t i = 0; i < SNW_MATRIX_VECTORS; i++)
         v8_store(registers + i * SNW_LANES, v8_set(i % 5 == 0 ? 1.0f : 0.0f));
-    size_t bind = 0;
-    for (const snw_chain_step *step = plan->steps, *end = step + plan->step_count; step < end; step++) {
-        float *model = registers + step->target * register_floats;
-        if (step->slot != SNW_NO_SLOT) {
-            v8 local[3][4];
-            local_matrix((const snw_group *)locals + step->slot, scope, *step, local);
-            chain_joint(registers + step->parent * register_floats, local, model);
-        }
-        if (step->emits && streams)
-            emit_bind(model, &plan->inverse_binds[bind], out, bind, true);
-        else if (step->emits)
-            emit_bind(model, &plan->inverse_binds[bind], out, bind, false);
-        bind += step->emits;
-    }
+    if (streams)
+        run_steps(*plan, *scope, registers, locals, out, true);
+    else
+        run_steps(*plan, *scope, registers, locals, out, false);
 }
 
 static void stream_matrices(snw_matrix *out, const snw_matrix *matrices, size_t count) {
