@@ -74,6 +74,7 @@ static bool order_slots(snw_skeleton *skeleton, const ranked_joint *ranks, const
 typedef struct planner {
     const snw_skeleton *skeleton;
     const snw_group *still;
+    const bool *moves;
     int32_t *uses;       // steps still to come that read the joint's matrix
     uint16_t *registers; // where it is; 0 until it has been chained
     uint16_t *free_list; // registers whose joints are finished with
@@ -88,8 +89,8 @@ static void anchor_binds(planner *p, const snw_plan *plan, int16_t *bind_joints,
     const snw_skeleton_desc *data = &p->skeleton->data;
     for (int32_t j = 0; j < data->joint_count; j++) {
         int32_t parent = data->joints[j].parent;
-        p->anchors[j] =
-            p->skeleton->joint_slots[j] < plan->group_count * SNW_LANES || parent < 0 ? j : p->anchors[parent];
+        bool moves = p->skeleton->joint_slots[j] < plan->group_count * SNW_LANES && (!p->moves || p->moves[j]);
+        p->anchors[j] = moves || parent < 0 ? j : p->anchors[parent];
         p->from_anchor[j] = snw_matrix_identity();
         if (p->anchors[j] != j) {
             snw_matrix local = snw_matrix_from_transform(snw_slot_transform(p->still, p->skeleton->joint_slots[j]));
@@ -158,12 +159,12 @@ static bool plan_links(const snw_skeleton *skeleton, const int32_t *uses, snw_ar
     return links != NULL;
 }
 
-bool snw_make_plan(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, snw_arena *arena,
+bool snw_make_plan(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves, snw_arena *arena,
                    snw_plan *plan) {
     int32_t joints = skeleton->data.joint_count, binds = skeleton->data.bind_count;
     snw_arena temporary = snw_arena_make(&arena->allocator);
     planner p = {.skeleton = skeleton,
-                 .still = still,
+                 .still = still, .moves = moves,
                  .uses = SNW_NEW(&temporary, int32_t, joints),
                  .registers = SNW_NEW(&temporary, uint16_t, joints),
                  .free_list = SNW_NEW(&temporary, uint16_t, joints),
@@ -198,7 +199,7 @@ static bool make_plans(snw_skeleton *skeleton, const ranked_joint *ranks) {
         for (int32_t j = 0; j < data->joint_count; j++)
             if (ranks[j].rank >= least_reach[level] * data->extent)
                 groups = SNW_MAX(groups, skeleton->joint_slots[j] / SNW_LANES + 1);
-        if (!snw_make_plan(skeleton, groups, skeleton->rest.groups, &skeleton->arena, &skeleton->plans[level]))
+        if (!snw_make_plan(skeleton, groups, skeleton->rest.groups, NULL, &skeleton->arena, &skeleton->plans[level]))
             return false;
     }
     skeleton->all_joints.group_count = skeleton->group_count;

@@ -28,6 +28,7 @@ typedef struct snw_suggestion {
     const char *wanted;
     const char *best;
     int32_t distance;
+    bool is_close; // enough to be a slip of the hand
     char text[160];
 } snw_suggestion;
 

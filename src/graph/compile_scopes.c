@@ -1,10 +1,13 @@
 // Finds the joints that a graph, and each of its layers, can move. The kernels then skip the others. Slots are in order
-// of reach, so those are often the last: fingers that hold one pose, and the ends of limbs.
+// of reach, so those are often the last: fingers that hold one pose, and the ends of limbs. Props that
+// ride on a joint are folded into their skinning matrices wherever they lie.
 #include "graph/compile.h"
 
 #include "pose/rebake.h"
 
 #include <string.h>
+
+#define ROUNDING 1e-6f
 
 static bool has_empty_node(const snw_node *node) {
     bool found = node->kind == SNW_NODE_EMPTY;
@@ -33,7 +36,22 @@ static bool is_same_group(const snw_group *a, const snw_group *b) {
     return memcmp((const uint8_t *)a, (const uint8_t *)b, sizeof *a) == 0;
 }
 
-static bool measure_clip(snw_graph_clip *clip, const snw_pose *still, snw_pose *pose, snw_arena *arena) {
+static bool is_near(snw_vec3 a, snw_vec3 b) {
+    return snw_vec3_distance(a, b) <= ROUNDING * snw_vec3_length(b);
+}
+
+// A still joint that shares a group with moving ones is decoded with them, and so comes out a rounding error away.
+static void mark_moving_joints(const snw_pose *pose, const snw_pose *reference, bool *moves) {
+    for (int32_t j = 0; j < pose->skeleton->data.joint_count; j++) {
+        if (moves[j])
+            continue;
+        snw_transform a = snw_pose_joint(pose, j), b = snw_pose_joint(reference, j);
+        snw_quat turn = snw_quat_mul(a.rotation, snw_quat_inverse(b.rotation));
+        moves[j] = snw_vec3_length((snw_vec3){turn.x, turn.y, turn.z}) > ROUNDING || !is_near(a.translation, b.translation) || !is_near(a.scale, b.scale);
+    }
+}
+
+static bool measure_clip(snw_graph_clip *clip, const snw_pose *still, snw_pose *pose, bool *moves, snw_arena *arena) {
     const snw_pose *reference = clip->reference ? clip->reference : still;
     int32_t count;
     const float *times = snw_gather_key_times(clip->clip, arena, &count);
@@ -43,6 +61,7 @@ static bool measure_clip(snw_graph_clip *clip, const snw_pose *still, snw_pose *
         while (groups > clip->moving_groups && is_same_group(&pose->groups[groups - 1], &reference->groups[groups - 1]))
             groups--;
         clip->moving_groups = groups;
+        mark_moving_joints(pose, reference, moves);
     }
     return times != NULL;
 }
@@ -101,25 +120,40 @@ static int32_t narrow_layers(snw_graph *graph) {
     return moving;
 }
 
+// A joint can be folded into its skinning matrix only if all below it can.
+static void spread_movement(const snw_graph *graph, bool *moves) {
+    const snw_skeleton_desc *rig = &graph->skeleton->data;
+    bool moves_all = graph->has_custom_blends;
+    for (int32_t i = 0; i < graph->info.layer_count; i++)
+        moves_all |= graph->layers[i].in_model_space;
+    for (int32_t j = rig->joint_count - 1; j >= 0; j--) {
+        moves[j] |= moves_all;
+        if (rig->joints[j].parent != SNW_NONE)
+            moves[rig->joints[j].parent] |= moves[j];
+    }
+}
+
 void snw_compile_scopes(snw_graph_builder *b) {
     snw_graph *graph = b->graph;
     const snw_skeleton *skeleton = graph->skeleton;
     snw_arena arena = snw_arena_make(b->desc.allocator);
     void *still_bytes = snw_arena_allocate(&graph->arena, 1, snw_pose_bytes(skeleton));
     void *pose_bytes = snw_arena_allocate(&arena, 1, snw_pose_bytes(skeleton));
-    graph->arena.failed |= !pose_bytes;
-    if (still_bytes && pose_bytes) {
+    bool *moves = SNW_NEW(&arena, bool, skeleton->data.joint_count);
+    graph->arena.failed |= arena.failed;
+    if (!graph->arena.failed) {
         snw_pose still = snw_pose_over(skeleton, still_bytes, NULL), pose = snw_pose_over(skeleton, pose_bytes, NULL);
         choose_still_pose(graph, &still);
         for (int32_t i = 0; i < graph->clip_count; i++)
-            graph->arena.failed |= !measure_clip(&graph->clips[i], &still, &pose, &arena);
+            graph->arena.failed |= !measure_clip(&graph->clips[i], &still, &pose, moves, &arena);
+        spread_movement(graph, moves);
         int32_t moving = narrow_layers(graph);
         for (int level = 0; level < SNW_DETAIL_LEVELS && !graph->arena.failed; level++) {
             // A modifier may turn any joint, so those graphs chain them all.
             graph->plans[level] = skeleton->plans[level];
             int32_t groups = SNW_MAX(SNW_MIN(moving, skeleton->plans[level].group_count), skeleton->root_groups);
             if (graph->modifier_count == 0)
-                snw_make_plan(skeleton, groups, still.groups, &graph->arena, &graph->plans[level]);
+                snw_make_plan(skeleton, groups, still.groups, moves, &graph->arena, &graph->plans[level]);
             graph->scopes[level] = (snw_scope){graph->parts, skeleton->rest.groups, still.groups, groups,
                                                skeleton->everything.channel_count};
         }

@@ -13,10 +13,6 @@ SNW_INLINE v8 v8_lerp(v8 a, v8 b, v8 u) {
     return v8_mul_add(v8_sub(b, a), u, a);
 }
 
-SNW_INLINE v8 v8_load_halves(const float *low, const float *high) {
-    return v8_join(v4_load(low), v4_load(high));
-}
-
 SNW_INLINE void v8_store_halves(float *low, float *high, v8 v) {
     v4_store(low, v8_low(v));
     v4_store(high, v8_high(v));

@@ -21,6 +21,9 @@ SNW_REPLACE_MOVE(vmovdqa64, vmovdqu64);
 #elif defined(__GNUC__)
 #pragma GCC push_options
 #pragma GCC target("avx2")
+// Scheduling before registers are allocated interleaves the long chains of operations. An older gcc would forget the
+// command line's -ffp-contract here.
+#pragma GCC optimize("schedule-insns", "sched-pressure", "fp-contract=off")
 #endif
 
 #include "kernels/vector_x86.h"
@@ -42,6 +45,11 @@ typedef __m256 v8;
 
 SNW_INLINE v8 v8_join(v4 low, v4 high) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1);
+}
+
+// A broadcast and a blend leave the shuffle unit free, which an insert would not.
+SNW_INLINE v8 v8_load_halves(const float *low, const float *high) {
+    return _mm256_blend_ps(_mm256_castps128_ps256(v4_load(low)), _mm256_broadcast_ps((const __m128 *)(const void *)high), 0xF0);
 }
 
 SNW_INLINE v8 v8_flip(v8 v, v8 sign) {

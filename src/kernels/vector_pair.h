@@ -109,3 +109,7 @@ SNW_INLINE v8_fields v8_fields_at(const uint8_t *bits) {
 SNW_INLINE v8 v8_unpack(v8_fields fields, const uint8_t *frame) {
     return (v8){v4_unpack(fields.low, frame), v4_unpack(fields.high, frame)};
 }
+
+SNW_INLINE v8 v8_load_halves(const float *low, const float *high) {
+    return v8_join(v4_load(low), v4_load(high));
+}

@@ -185,6 +185,8 @@ static void paint_chunk(const snw_job *job, int32_t worker, int32_t f, int32_t f
     for (int32_t index = first; index < end; index++) {
         for (int32_t at = 0; index + LOOK_AHEAD < p.range->instance_count && at < hot; at += CACHE_LINE)
             SNW_PREFETCH(snw_flock_state(flock, flock->drawn[index + LOOK_AHEAD]) + at);
+        if (index + LOOK_AHEAD < p.range->instance_count)
+            SNW_PREFETCH(&flock->members[flock->drawn[index + LOOK_AHEAD]]);
         paint_instance(&p, index);
     }
     for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
