@@ -38,7 +38,7 @@ TEST(json_mistakes_are_named) {
     expect_edits_say(hero, edits, COUNT(edits), SNW_ERROR_DATA);
 }
 
-TEST(only_a_near_name_is_suggested) {
+TEST(only_a_near_name_is_taken_for_a_slip) {
     static const char *const names[][2] = {{"wlak", "walk"},      {"MAPPED", "mapped"}, {"limping", "limp"},
                                            {"jump_attack", NULL}, {"q", NULL},          {"run", NULL}};
     for (int32_t i = 0; i < COUNT(names); i++) {
@@ -47,11 +47,14 @@ TEST(only_a_near_name_is_suggested) {
         (void)snprintf(want, sizeof want, "hero.json: layers[2].states.still.clip: no clip \"%s\"", names[i][0]);
         if (names[i][1])
             (void)snprintf(want + strlen(want), sizeof want - strlen(want), "; did you mean \"%s\"?", names[i][1]);
+        else
+            (void)snprintf(want + strlen(want), sizeof want - strlen(want), "; the nearest is \"");
         snw_error error;
         assert_null(load_sample(edit_sample(hero, "`still`: {`clip`: `limp`", edit), (snw_load_desc){0}, &error));
-        assert_string_equal(error.message, want);
+        expect_text(error.message, want);
     }
-    static const sample_edit key = {"`feather`", "`banana`", "\"banana\"; expected one of: weight feather"};
+    static const sample_edit key = {"`feather`", "`banana`",
+                                    "\"banana\"; the nearest is \"weight\"; expected one of: weight feather"};
     expect_edits_say(hero, &key, 1, SNW_ERROR_DATA);
 }
 
@@ -74,7 +77,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mistake_gives_one_fault),
         cmocka_unit_test(json_mistakes_are_named),
-        cmocka_unit_test(only_a_near_name_is_suggested),
+        cmocka_unit_test(only_a_near_name_is_taken_for_a_slip),
         cmocka_unit_test(additive_references_may_not_form_a_cycle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,7 +45,7 @@ SNW_API snw_status snw_world_apply_budget(snw_world *world, const snw_tier *tier
 typedef enum snw_store_mode {
     SNW_STORE_AUTO = 0, ///< Past the cache, once the buffer is too large to stay in it.
     SNW_STORE_CACHED = 1,
-    SNW_STORE_STREAM = 2, ///< In order and past the cache, which suits write-combined GPU memory.
+    SNW_STORE_STREAM = 2, ///< Past the cache and in whole lines, which suits write-combined GPU memory.
 } snw_store_mode;
 
 /// Any output may be NULL. Each is written in full, in the layout's order, whichever instances had a new pose.

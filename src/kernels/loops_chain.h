@@ -136,8 +136,7 @@ SNW_INLINE void chain_joint(const float *parent, v8 local[3][4], float *model) {
     }
 }
 
-SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix *const out[SNW_LANES], size_t index,
-                          bool streams) {
+SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix *const out[SNW_LANES], size_t index) {
     SNW_UNROLL
     for (size_t r = 0; r < 3; r++, model += 4 * SNW_LANES) {
         v8 m0 = v8_load(model), m1 = v8_load(model + 8), m2 = v8_load(model + 16), row[4];
@@ -147,22 +146,47 @@ SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix
         row[3] = v8_add(row[3], v8_load(model + 24));
         v8_transpose(row);
         SNW_UNROLL
-        for (int i = 0; i < 4; i++) {
-            if (streams) {
-                v4_stream(out[i][index].m[r], v8_low(row[i]));
-                v4_stream(out[i + 4][index].m[r], v8_high(row[i]));
-            } else {
-                v8_store_halves(out[i][index].m[r], out[i + 4][index].m[r], row[i]);
-            }
-        }
+        for (int i = 0; i < 4; i++)
+            v8_store_halves(out[i][index].m[r], out[i + 4][index].m[r], row[i]);
     }
+}
+
+// Matrices that go past the cache wait here, and leave as whole cache lines. Eight lanes that each had a line half
+// written would need more write-combining buffers than a core has while its other thread is busy, and run eight times
+// as slowly.
+enum { LINE_FLOATS = 16, HELD = 8, HELD_FLOATS = HELD * SNW_MATRIX_VECTORS };
+
+typedef struct held_matrices {
+    _Alignas(64) float before[LINE_FLOATS]; // ends with the matrix before these
+    snw_matrix matrices[HELD];
+} held_matrices;
+
+// `first` is the index in `out` of the `count` that are held. What spills into another line stays for the next call.
+SNW_INLINE void release_held(held_matrices *held, snw_matrix *out, size_t first, size_t count, bool is_last) {
+    size_t spill = (uintptr_t)out / sizeof(float) % LINE_FLOATS, back = first ? spill : 0;
+    float *to = (float *)(out + first) - back;
+    const float *from = (const float *)held + LINE_FLOATS - back;
+    if (first == 0 || is_last) {
+        for (size_t i = 0, end = count * SNW_MATRIX_VECTORS + back - (is_last ? 0 : spill); i < end; i += 4)
+            v4_stream(to + i, v4_load(from + i));
+    } else {
+        SNW_UNROLL
+        for (size_t i = 0; i < HELD_FLOATS; i += SNW_LANES)
+            v8_stream(to + i, v8_load(from + i));
+    }
+    if (!is_last)
+        memcpy(held->before + LINE_FLOATS - SNW_MATRIX_VECTORS, &held->matrices[HELD - 1], sizeof(snw_matrix));
 }
 
 // It works on copies of its arguments, which the compiler can keep in registers across the stores.
 SNW_INLINE void run_steps(snw_plan plan, snw_scope scope, float *registers, const float *locals,
                           snw_matrix *const outs[SNW_LANES], bool streams) {
     const size_t register_floats = (size_t)SNW_MATRIX_VECTORS * SNW_LANES;
-    snw_matrix *const out[SNW_LANES] = {outs[0], outs[1], outs[2], outs[3], outs[4], outs[5], outs[6], outs[7]};
+    held_matrices held[SNW_LANES];
+    snw_matrix *out[SNW_LANES];
+    SNW_UNROLL
+    for (int i = 0; i < SNW_LANES; i++)
+        out[i] = streams ? held[i].matrices : outs[i];
     size_t bind = 0;
     for (const snw_chain_step *step = plan.steps, *end = step + plan.step_count; step < end; step++) {
         float *model = registers + step->target * register_floats;
@@ -172,8 +196,11 @@ SNW_INLINE void run_steps(snw_plan plan, snw_scope scope, float *registers, cons
             chain_joint(registers + step->parent * register_floats, local, model);
         }
         if (step->emits) {
-            emit_bind(model, &plan.inverse_binds[bind], out, bind, streams);
+            emit_bind(model, &plan.inverse_binds[bind], out, streams ? bind % HELD : bind);
             bind++;
+            bool is_last = bind == (size_t)plan.bind_count;
+            for (int i = 0; streams && (bind % HELD == 0 || is_last) && i < SNW_LANES; i++)
+                release_held(&held[i], outs[i], (bind - 1) / HELD * HELD, (bind - 1) % HELD + 1, is_last);
         }
     }
 }

@@ -170,6 +170,24 @@ static void paint_instance(const painter *p, int32_t index) {
         flush_batch(p, level);
 }
 
+// Lists a chunk's instances so that those in one state come together. They then find their clips in the cache, and take
+// the same branches.
+static void order_by_state(const snw_flock *flock, int32_t first, int32_t count, uint16_t *order) {
+    enum { KINDS = 256 };
+    const snw_machine *machine = flock->graph->layers[0].machine;
+    uint8_t kinds[SNW_LARGEST_CHUNK];
+    uint16_t starts[KINDS + 1] = {0};
+    for (int32_t i = 0; i < count; i++) {
+        const snw_machine_state *ms = snw_machine_in(machine, snw_flock_state(flock, flock->drawn[first + i]));
+        kinds[i] = (uint8_t)(2 * snw_entry_at(machine, ms, 0)->state + (ms->count > 1));
+        starts[kinds[i] + 1]++;
+    }
+    for (int kind = 1; kind < KINDS; kind++)
+        starts[kind] = (uint16_t)(starts[kind] + starts[kind - 1]);
+    for (int32_t i = 0; i < count; i++)
+        order[starts[kinds[i]]++] = (uint16_t)i;
+}
+
 static void paint_chunk(const snw_job *job, int32_t worker, int32_t f, int32_t first, int32_t end) {
     enum { LOOK_AHEAD = 2, CACHE_LINE = 64, MOST_PREFETCHED = 8 * CACHE_LINE };
     const snw_world *world = job->world;
@@ -182,18 +200,31 @@ static void paint_chunk(const snw_job *job, int32_t worker, int32_t f, int32_t f
                        &world->workers[worker].counters,
                        (size_t)world->ranges[f].matrix_stride};
     int32_t hot = SNW_MIN(flock->graph->hot_size, MOST_PREFETCHED);
-    for (int32_t index = first; index < end; index++) {
-        for (int32_t at = 0; index + LOOK_AHEAD < p.range->instance_count && at < hot; at += CACHE_LINE)
-            SNW_PREFETCH(snw_flock_state(flock, flock->drawn[index + LOOK_AHEAD]) + at);
-        if (index + LOOK_AHEAD < p.range->instance_count)
-            SNW_PREFETCH(&flock->members[flock->drawn[index + LOOK_AHEAD]]);
-        paint_instance(&p, index);
+    int32_t count = end - first;
+    uint16_t order[SNW_LARGEST_CHUNK];
+    if (count > SNW_EVALUATE_CHUNK && flock->graph->layers[0].machine->node->child_count > 1)
+        order_by_state(flock, first, count, order);
+    else
+        for (int32_t i = 0; i < count; i++)
+            order[i] = (uint16_t)i;
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t later = flock->drawn[first + order[SNW_MIN(i + LOOK_AHEAD, count - 1)]];
+        SNW_PREFETCH(&flock->members[later]);
+        for (int32_t at = 0; at < hot; at += CACHE_LINE)
+            SNW_PREFETCH(snw_flock_state(flock, later) + at);
+        paint_instance(&p, first + order[i]);
     }
     for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
         if (p.bench->batches[level].count)
             flush_batch(&p, level);
     if (p.frame->streams)
         world->kernels->fence();
+}
+
+// Large chunks have more instances in each state, but workers need several each to finish together.
+static int32_t chunk_size(const snw_world *world) {
+    int32_t workers = world->desc.worker_count, share = world->layout.instance_count / (workers > 1 ? 16 * workers : 1);
+    return SNW_MIN(share / SNW_EVALUATE_CHUNK * SNW_EVALUATE_CHUNK + SNW_EVALUATE_CHUNK, SNW_LARGEST_CHUNK);
 }
 
 static snw_status evaluate_frame(snw_world *world, frame_job *frame) {
@@ -209,13 +240,12 @@ static snw_status evaluate_frame(snw_world *world, frame_job *frame) {
     frame->ahead = out->ahead > 0 ? snw_ticks(out->ahead) : 0;
     frame->streams = out->stores == SNW_STORE_STREAM ||
                      (out->stores == SNW_STORE_AUTO && layout->matrix_count * sizeof(snw_matrix) > STREAM_FROM_BYTES);
-    frame->is_direct = out->joints && out->stores != SNW_STORE_STREAM &&
-                       (!frame->streams || (uintptr_t)out->joints % 16 == 0) && !out->bounds &&
+    frame->is_direct = out->joints && (!frame->streams || (uintptr_t)out->joints % 16 == 0) && !out->bounds &&
                        !world->desc.keep_matrices;
     for (int32_t w = 0; w < world->desc.worker_count; w++)
         world->workers[w].counters = (snw_counters){0};
     snw_run_job(&(snw_job){
-        .world = world, .run = paint_chunk, .over_drawn = true, .chunk_size = SNW_EVALUATE_CHUNK, .data = frame});
+        .world = world, .run = paint_chunk, .over_drawn = true, .chunk_size = chunk_size(world), .data = frame});
 
     snw_counters sum = {.updated = world->counters.updated, .drawn = layout->instance_count};
     for (int32_t w = 0; w < world->desc.worker_count; w++) {

@@ -10,7 +10,7 @@
 enum { SNW_HOME_BITS = 24, SNW_FLOCK_BITS = 10, SNW_GENERATION_BITS = 30 };
 
 // Instances that workers take at a time.
-enum { SNW_UPDATE_CHUNK = 512, SNW_EVALUATE_CHUNK = 64 };
+enum { SNW_UPDATE_CHUNK = 512, SNW_EVALUATE_CHUNK = 64, SNW_LARGEST_CHUNK = 2048 };
 
 // An instance keeps one home, which indexes its flock's arrays, for as long as it lives.
 typedef struct snw_member {

@@ -140,6 +140,23 @@ static void pose_crowd(const snw_graph *graph, snw_world_desc desc, int32_t coun
     snw_world_destroy(world);
 }
 
+TEST(streaming_writes_the_same_bytes_and_no_others_at_any_alignment) {
+    enum { CROWD = 13, LINE = 64 };
+    for (int32_t joints = 1; joints <= MOST_JOINTS; joints++) {
+        snw_graph *graph = make_character(5, joints);
+        size_t size = (size_t)CROWD * (size_t)joints * sizeof(snw_matrix);
+        pose_crowd(graph, (snw_world_desc){0}, CROWD, SNW_STORE_CACHED, buffer);
+        for (size_t offset = LINE; offset < 2 * (size_t)LINE; offset += 8) {
+            uint8_t *bytes = memset(other, 0xAB, size + 3 * (size_t)LINE);
+            pose_crowd(graph, (snw_world_desc){0}, CROWD, SNW_STORE_STREAM, (snw_matrix *)(void *)(bytes + offset));
+            assert_memory_equal(buffer, bytes + offset, size);
+            for (size_t i = 0; i < LINE; i++)
+                assert_true(bytes[offset - 1 - i] == 0xAB && bytes[offset + size + i] == 0xAB);
+        }
+        snw_graph_destroy(graph);
+    }
+}
+
 TEST(every_kernel_set_batch_size_and_worker_count_gives_the_same_bits) {
     snw_graph *graph = make_character(11, MOST_JOINTS);
     snw_pool *pool = snw_pool_create(3, NULL, NULL);
@@ -310,6 +327,7 @@ TEST(bounds_hold_every_vertex_and_a_pose_ahead_leaves_the_state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_spawns_and_kills_match_a_simple_model),
+        cmocka_unit_test(streaming_writes_the_same_bytes_and_no_others_at_any_alignment),
         cmocka_unit_test(every_kernel_set_batch_size_and_worker_count_gives_the_same_bits),
         cmocka_unit_test(a_frame_allocates_nothing_even_with_spawns_and_kills),
         cmocka_unit_test(bad_calls_change_nothing),

@@ -70,10 +70,10 @@ bool snw_item_object(snw_graph_reader *r, snw_item item, const char *keys) {
         snw_suggestion suggestion;
         if (find_word(keys, key, &suggestion) != SNW_NONE)
             continue;
-        if (*suggestion.text)
+        if (suggestion.is_close)
             snw_item_fault(r, item, "unknown key \"%s\"%s", key, suggestion.text);
         else
-            snw_item_fault(r, item, "unknown key \"%.200s\"; expected one of: %s", key, keys);
+            snw_item_fault(r, item, "unknown key \"%.200s\"%s; expected one of: %s", key, suggestion.text, keys);
     }
     return true;
 }
