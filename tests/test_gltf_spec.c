@@ -1,6 +1,10 @@
 // What the glTF 2.0 specification allows, and what it forbids, as edits of one file.
 #include "samples.h"
 
+#include "sinew/export.h"
+
+#define OUTPUT "test_gltf_spec.glb"
+
 static const sample card = TEXT_SAMPLE("card.gltf", sample_gltf);
 static snw_error error;
 
@@ -42,6 +46,7 @@ TEST(other_spellings_mean_the_same) {
         {"`Bone`", "`Bone\\u0000\\u0000`, `extras`: `a\\u0000b`"},
         {"`name`: `Bone`", "`name`: `Old`, `n\\u0061me`: `Bone`"},
         {"`2.0`", "`2.7`, `minVersion`: `2.0`, `future`: {}"},
+        {"`source`: 0", "`source`: 0, `sampler`: -1"},
         {"`scene`: 0,", ""},
         {"`scene`: 0,", "`scene`: 0, `extensionsRequired`: [`KHR_texture_transform`],"},
         {"`channels`: [", "`channels`: [{`sampler`: 1, `target`: {`path`: `scale`}}, "},
@@ -60,6 +65,34 @@ TEST(data_uris_may_be_base64_or_escaped) {
         const snw_image *image = snw_model_data(snw_graph_data(graph)->model)->images;
         assert_int_equal(image->size, 4);
         assert_memory_equal(image->bytes, "a\0\xfb\xff", 4);
+        snw_graph_destroy(graph);
+    }
+}
+
+TEST(alpha_counts_only_where_the_material_is_not_opaque) {
+    static const struct {
+        const char *material;
+        float red, alpha;
+    } cases[] = {
+        {"`pbrMetallicRoughness`: {`baseColorFactor`: [1, 0, 0, 0.25]", 1, 1},
+        {"`pbrMetallicRoughness`: {`baseColorFactor`: [0, 0, 0, 0]", 0, 1},
+        {"`alphaMode`: `BLEND`, `pbrMetallicRoughness`: {`baseColorFactor`: [1, 0, 0, 0.25]", 1, 0.25f},
+        {"`alphaMode`: `MASK`, `pbrMetallicRoughness`: {`baseColorFactor`: [0, 0, 0, 0]", 0, 0},
+    };
+    for (int32_t i = 0; i < COUNT(cases); i++) {
+        snw_graph *graph = expect_made(
+            load_edited("`pbrMetallicRoughness`: {`baseColorFactor`: [1, 0.5, 0, 1]", cases[i].material), &error);
+        const snw_model *model = snw_graph_data(graph)->model;
+        expect_ok(snw_model_save_glb(model, OUTPUT, NULL, &error));
+        snw_model *again = expect_made(snw_model_load(OUTPUT, NULL, &error), &error);
+        assert_int_equal(remove(OUTPUT), 0);
+        const snw_model *both[] = {model, again};
+        for (int32_t j = 0; j < COUNT(both); j++) {
+            const float *color = snw_mesh_data(snw_model_data(both[j])->meshes[0])->color;
+            expect_near(color[0], cases[i].red, 0);
+            expect_near(color[3], cases[i].alpha, 1e-6);
+        }
+        snw_model_destroy(again);
         snw_graph_destroy(graph);
     }
 }
@@ -106,6 +139,9 @@ TEST(what_is_left_out_is_a_warning) {
         {"art/my%20skin.png", "gone/skin.png", "a texture is left out"},
         {"art/my%20skin.png", "https://example.invalid/skin.png", "is a URL"},
         {"`source`: 0", "", "textures[0] is left out"},
+        {"`TEXCOORD_0`", "`TEXCOORD_1`", "mesh \"Card\" lacks the coordinates that its texture needs"},
+        {"`source`: 0}]", "`source`: 0, `sampler`: 0}], `samplers`: [{`wrapT`: 33071}]",
+         "samplers[0] clamps or mirrors"},
         {"`path`: `weights`", "`path`: `pointer`", "a \"pointer\" channel is left out"},
     };
     expect_edits_say(card, edits, COUNT(edits), SNW_OK);
@@ -116,6 +152,7 @@ int main(void) {
         cmocka_unit_test(sparse_morphs_splines_and_texture_transforms_have_their_values),
         cmocka_unit_test(other_spellings_mean_the_same),
         cmocka_unit_test(data_uris_may_be_base64_or_escaped),
+        cmocka_unit_test(alpha_counts_only_where_the_material_is_not_opaque),
         cmocka_unit_test(what_is_forbidden_is_refused_by_its_path),
         cmocka_unit_test(what_is_too_new_is_refused_by_name),
         cmocka_unit_test(what_is_left_out_is_a_warning),

@@ -1,6 +1,9 @@
 // Base colour, its texture, and the texture coordinates that go with it.
 #include "io/gltf/reader.h"
 
+#include <float.h>
+#include <string.h>
+
 static int32_t read_image(gltf_reader *reader, const gltf_value *image) {
     snw_scene *scene = reader->scene;
     const char *uri = snw_gltf_string(reader, image, "uri", NULL);
@@ -20,11 +23,10 @@ static int32_t read_image(gltf_reader *reader, const gltf_value *image) {
     return scene->image_count - 1;
 }
 
-static int32_t read_texture(gltf_reader *reader, const gltf_value *info) {
-    gltf_value texture = snw_gltf_follow(reader, snw_gltf_member(info, "index"), &reader->textures, false);
-    gltf_value image = snw_gltf_follow(reader, snw_gltf_member(&texture, "source"), &reader->images, false);
-    if (texture.json && !image.json)
-        snw_import_warn(reader->import, "textures[%d] is left out, as it has no PNG or JPEG source", texture.index);
+static int32_t read_texture(gltf_reader *reader, const gltf_value *texture) {
+    gltf_value image = snw_gltf_follow(reader, snw_gltf_member(texture, "source"), &reader->images, false);
+    if (texture->json && !image.json)
+        snw_import_warn(reader->import, "textures[%d] is left out, as it has no PNG or JPEG source", texture->index);
     if (!image.json || reader->failed)
         return SNW_NONE;
     if (!reader->scene_images[image.index])
@@ -54,6 +56,30 @@ static void read_uvs(gltf_reader *reader, const gltf_value *primitive, const glt
     }
 }
 
+static bool repeats(const gltf_value *sampler, const char *key) {
+    enum { CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
+    double mode = json_number_value(snw_gltf_member(sampler, key).json);
+    return mode != CLAMP_TO_EDGE && mode != MIRRORED_REPEAT;
+}
+
+// A mesh's texture repeats. Another mode shows only where its coordinates leave the image.
+static void check_wrapping(gltf_reader *reader, const gltf_value *texture, const snw_scene_mesh *mesh) {
+    gltf_value samplers = snw_gltf_member(&reader->root, "samplers"), reference = snw_gltf_member(texture, "sampler");
+    double index = json_is_number(reference.json) ? json_number_value(reference.json) : -1;
+    if (index < 0 || index >= snw_gltf_length(&samplers))
+        return;
+    gltf_value sampler = snw_gltf_item(&samplers, (int32_t)index);
+    const bool repeated[2] = {repeats(&sampler, "wrapS"), repeats(&sampler, "wrapT")};
+    for (size_t i = 0; !reader->failed && i < 2 * (size_t)mesh->vertex_count; i++) {
+        if (!repeated[i % 2] && fabsf(mesh->uvs[i] - 0.5f) > 0.501f) {
+            snw_import_warn(reader->import,
+                            "mesh \"%s\": its texture repeats, though samplers[%d] clamps or mirrors it",
+                            mesh->name ? mesh->name : "", sampler.index);
+            return;
+        }
+    }
+}
+
 void snw_gltf_read_material(gltf_reader *reader, const gltf_value *primitive, snw_scene_mesh *mesh) {
     gltf_value material = snw_gltf_follow(reader, snw_gltf_member(primitive, "material"), &reader->materials, false);
     gltf_value extensions = snw_gltf_member(&material, "extensions");
@@ -62,6 +88,17 @@ void snw_gltf_read_material(gltf_reader *reader, const gltf_value *primitive, sn
     gltf_value info = snw_gltf_member(&shading, glossy.json ? "diffuseTexture" : "baseColorTexture");
     mesh->color[0] = mesh->color[1] = mesh->color[2] = mesh->color[3] = 1;
     snw_gltf_floats(reader, &shading, glossy.json ? "diffuseFactor" : "baseColorFactor", mesh->color, 4);
-    mesh->image = read_texture(reader, &info);
+    if (strcmp(snw_gltf_string(reader, &material, "alphaMode", "OPAQUE"), "OPAQUE") == 0)
+        mesh->color[3] = 1;
+    // To snw_mesh_create, four zeros mean white.
+    if (mesh->color[0] == 0 && mesh->color[1] == 0 && mesh->color[2] == 0 && mesh->color[3] == 0)
+        mesh->color[3] = FLT_MIN;
+    gltf_value texture = snw_gltf_follow(reader, snw_gltf_member(&info, "index"), &reader->textures, false);
+    mesh->image = read_texture(reader, &texture);
     read_uvs(reader, primitive, &info, mesh);
+    if (mesh->image != SNW_NONE && mesh->uvs)
+        check_wrapping(reader, &texture, mesh);
+    else if (mesh->image != SNW_NONE && !reader->failed)
+        snw_import_warn(reader->import, "mesh \"%s\" lacks the coordinates that its texture needs",
+                        mesh->name ? mesh->name : "");
 }

@@ -84,7 +84,7 @@ static int32_t write_material(glb_writer *writer, const snw_mesh_desc *mesh) {
     snw_output_text(out, "]");
     if (mesh->texture && mesh->uvs && writer->textures[mesh->texture - 1] != SNW_NONE)
         snw_output_format(out, ",\"baseColorTexture\":{\"index\":%d}", writer->textures[mesh->texture - 1]);
-    snw_output_text(out, "}}");
+    snw_output_text(out, mesh->color[3] < 1 ? "},\"alphaMode\":\"BLEND\"}" : "}}");
     return writer->counts[GLB_MATERIALS] - 1;
 }
 
