@@ -15,6 +15,8 @@ const cli_option cli_load_options[] = {
      .low = 1e-12, .high = 1e9},
     {"axes", CLI_TEXT, "y-up|z-up|y-up-left|z-up-left", .help = "Which way is up, and the handedness (default: y-up)"},
     {"rig", CLI_TEXT, "FILE", .help = "The model that an XML clip is for, in place of the one that it names"},
+    {"memory-limit", CLI_INTEGER, "MB", "For a load, which also bounds its work (default: grows with the files)",
+     .low = 1, .high = 1e6},
     {0},
 };
 
@@ -29,6 +31,8 @@ snw_load_desc cli_load_desc(cli_context *cli) {
                           .precision = (float)cli_number(cli, "precision", 0),
                           .scale = (float)cli_number(cli, "scale", 1),
                           .rig = cli_text(cli, "rig")};
+    uint64_t limit = (uint64_t)cli_number(cli, "memory-limit", 0) * 1000000;
+    desc.memory_limit = limit < SIZE_MAX ? (size_t)limit : SIZE_MAX;
     const char *axes = cli_text(cli, "axes");
     for (int i = 0; axes && i <= SNW_Z_UP_LEFT_HANDED; i++)
         if (strcmp(axes, cli_axes_names[i]) == 0)

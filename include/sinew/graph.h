@@ -106,7 +106,9 @@ SNW_API snw_graph *snw_graph_prune(const snw_graph *graph, const char *const *ke
 
 /// The same graph on another rig, with the same indices. Its clips are retargeted, and the joints that its masks,
 /// modifiers and sockets name become their counterparts. Their lengths and axes follow, but parameters keep their
-/// meaning. `map` is as in snw_retarget_desc. It and `desc` may be NULL.
+/// meaning. A chain or a spring that comes to a single joint is left out, with a warning. Differences from the rest
+/// pose stay differences from the old rig's, which becomes a last clip, "(rest)". `map` is as in snw_retarget_desc. It
+/// and `desc` may be NULL.
 SNW_API snw_graph *snw_graph_retarget(const snw_graph *graph, const snw_model *onto, const char *map,
                                       const snw_graph_desc *desc, snw_error *error);
 

@@ -3,11 +3,16 @@
 
 #include "pose/retarget.h"
 
+// The source's rest pose, retargeted. The target's own may be quite another, such as an A-pose for a T-pose.
+#define REST_CLIP "(rest)"
+
 typedef struct translator {
     snw_arena arena;
     const snw_skeleton *source, *target;
     snw_retargeter *retargeter;
     snw_pose *standing; // the target, posed as the source is at rest
+    snw_mask *const *next_mask;
+    bool needs_rest_clip;
 } translator;
 
 // The counterpart of a joint or of its first descendant that has one, or SNW_NONE.
@@ -53,19 +58,27 @@ static void translate_point(const translator *t, snw_value *point) {
     point->literal = snw_retargeter_motion(t->retargeter, (snw_motion){point->literal, 0}).translation;
 }
 
-// An entry for a joint that the target lacks is dropped, so that it cannot override its ancestor's.
-static void translate_mask(translator *t, snw_graph_mask_desc *mask) {
-    snw_mask_entry *entries = SNW_NEW(&t->arena, snw_mask_entry, mask->entry_count);
+// Each joint gets its counterpart's weight, since the trees may differ: some rigs hang the arms from the neck.
+static void translate_mask(translator *t, const snw_mask *own, snw_graph_mask_desc *mask) {
+    const snw_skeleton_desc *rig = &t->target->data;
+    snw_mask_entry *entries = SNW_NEW(&t->arena, snw_mask_entry, rig->joint_count + mask->entry_count);
+    float *weights = SNW_NEW(&t->arena, float, rig->joint_count);
+    if (!entries || !weights)
+        return;
     int32_t count = 0;
-    for (int32_t i = 0; entries && i < mask->entry_count; i++) {
-        snw_mask_entry entry = mask->entries[i];
-        int32_t joint = snw_skeleton_find_joint(t->source, entry.name);
-        bool exists = (joint == SNW_NONE ? snw_skeleton_find_channel(t->target, entry.name)
-                                         : counterpart_below(t, joint)) != SNW_NONE;
-        entry.name = translate_name(t, entry.name);
-        if (exists)
-            entries[count++] = entry;
+    for (int32_t j = 0; j < rig->joint_count; j++) {
+        const snw_drive *drive = &t->retargeter->drives[j];
+        int32_t source = drive->blend > 0.5f ? drive->second : drive->source, parent = rig->joints[j].parent;
+        float above = parent == SNW_NONE ? 0 : weights[parent];
+        bool has_own = source != SNW_NONE && snw_skeleton_find_joint(t->target, rig->joints[j].name) == j;
+        weights[j] = has_own ? snw_mask_weight(own, source) : above;
+        if (weights[j] != above)
+            entries[count++] = (snw_mask_entry){rig->joints[j].name, weights[j], 0};
     }
+    for (const snw_mask_entry *entry = mask->entries; entry != SNW_END(mask->entries, mask->entry_count); entry++)
+        if (snw_skeleton_find_joint(t->source, entry->name) == SNW_NONE &&
+            snw_skeleton_find_channel(t->target, entry->name) != SNW_NONE)
+            entries[count++] = *entry;
     mask->entries = entries;
     mask->entry_count = count;
 }
@@ -110,15 +123,26 @@ static void translate_socket(const translator *t, snw_socket_desc *socket) {
 static void add_translated(translator *t, snw_graph_builder *b, snw_record record) {
     snw_clip *clip = NULL;
     if (record.type == SNW_RECORD_MASK) {
-        translate_mask(t, &record.mask);
+        translate_mask(t, *t->next_mask++, &record.mask);
     } else if (record.type == SNW_RECORD_MODIFIER) {
         translate_modifier(t, &record.modifier);
+        if (record.modifier.joint_count == 1 && record.modifier.kind != SNW_MODIFIER_AIM) {
+            snw_caution(b, &record, "it is left out, as the rig has only \"%s\" for its joints",
+                        record.modifier.joints[0]);
+            return;
+        }
     } else if (record.type == SNW_RECORD_SOCKET) {
         translate_socket(t, &record.socket);
     } else if (record.type == SNW_RECORD_CLIP) {
         snw_error error;
         record.clip.clip = clip = snw_retargeter_bake(t->retargeter, record.clip.clip, &error);
         record.clip.root_motion = translate_name(t, record.clip.root_motion);
+        if (record.clip.additive == SNW_ADDITIVE_REST) {
+            record.clip.additive = SNW_ADDITIVE_CLIP;
+            record.clip.reference = REST_CLIP;
+            record.clip.reference_time = 0;
+            t->needs_rest_clip = true;
+        }
         if (!clip)
             snw_fault_error(b, &record, NULL, &error);
     }
@@ -127,12 +151,43 @@ static void add_translated(translator *t, snw_graph_builder *b, snw_record recor
     snw_clip_destroy(clip);
 }
 
+static void add_rest_clip(translator *t, snw_graph_builder *b) {
+    snw_error error;
+    snw_clip *rest = snw_clip_create(
+        SNW_DESC(snw_clip_desc, .allocator = b->desc.allocator, .skeleton = t->source, .name = REST_CLIP), &error);
+    snw_record record = {.type = SNW_RECORD_CLIP,
+                         .parent = SNW_NONE,
+                         .clip = {.size = sizeof record.clip, .name = REST_CLIP, .clip = rest}};
+    if (rest)
+        add_translated(t, b, record);
+    else
+        snw_fault_error(b, &record, NULL, &error);
+    snw_clip_destroy(rest);
+}
+
+static void add_records(translator *t, snw_graph_builder *b, const snw_graph *graph) {
+    int32_t *places = SNW_NEW(&t->arena, int32_t, graph->record_count); // which shift if a modifier is left out
+    b->graph->arena.failed |= t->arena.failed;
+    for (int32_t i = 0; i < graph->record_count && !b->graph->arena.failed; i++) {
+        snw_record record = graph->records[i];
+        places[i] = b->graph->record_count;
+        if (record.parent >= 0 && record.parent < i)
+            record.parent = places[record.parent];
+        add_translated(t, b, record);
+    }
+    if (t->needs_rest_clip)
+        add_rest_clip(t, b);
+}
+
 snw_graph *snw_graph_retarget(const snw_graph *graph, const snw_model *onto, const char *map,
                               const snw_graph_desc *desc, snw_error *error) {
     snw_graph_builder *b = snw_graph_builder_create(onto, desc, error);
     if (!b)
         return NULL;
-    translator t = {snw_arena_make(b->desc.allocator), graph->skeleton, b->graph->skeleton, NULL, NULL};
+    translator t = {.arena = snw_arena_make(b->desc.allocator),
+                    .source = graph->skeleton,
+                    .target = b->graph->skeleton,
+                    .next_mask = graph->masks};
     t.retargeter = snw_retargeter_create(t.source, t.target,
                                          SNW_DESC(snw_retarget_desc, .allocator = b->desc.allocator,
                                                   .report = b->desc.report, .map = map, .model = onto),
@@ -140,10 +195,10 @@ snw_graph *snw_graph_retarget(const snw_graph *graph, const snw_model *onto, con
     snw_pose *rest = t.retargeter ? snw_pose_create(t.source, error) : NULL;
     t.standing = rest ? snw_pose_create(t.target, error) : NULL;
     bool is_ready = t.standing != NULL;
-    if (is_ready)
+    if (is_ready) {
         snw_retargeter_apply(t.retargeter, rest, t.standing);
-    for (int32_t i = 0; is_ready && i < graph->record_count; i++)
-        add_translated(&t, b, graph->records[i]);
+        add_records(&t, b, graph);
+    }
     snw_pose_destroy(rest);
     snw_pose_destroy(t.standing);
     snw_retargeter_destroy(t.retargeter);

@@ -37,7 +37,7 @@ bool snw_path_is_url(const char *reference) {
     return length > 1 && reference[length] == ':' && is_slash(reference[length + 1]);
 }
 
-static bool is_absolute(const char *path) {
+bool snw_path_is_absolute(const char *path) {
     return is_slash(path[0]) || (is_letter(path[0]) && path[1] == ':');
 }
 
@@ -51,7 +51,7 @@ const char *snw_path_resolve(snw_arena *arena, const char *base, const char *ref
         snw_set_error(error, SNW_ERROR_LIMIT, "a path is longer than %d bytes", SNW_MAX_PATH_BYTES);
         return NULL;
     }
-    if (is_absolute(reference))
+    if (snw_path_is_absolute(reference))
         reference = snw_path_name(reference);
     while (reference[0] == '.' && is_slash(reference[1]) && !is_slash(reference[2]))
         reference += 2;

@@ -8,6 +8,7 @@
 const char *snw_path_name(const char *path);
 
 bool snw_path_is_url(const char *reference);
+bool snw_path_is_absolute(const char *path);
 
 // Joins a reference to the folder of `base`. An absolute one keeps only its name, and a URL is an error. Returns NULL
 // without an error if the arena fails.

@@ -35,8 +35,7 @@ bool snw_import_fail_at(snw_import *import, int64_t line, snw_status status, con
 bool snw_import_fail_memory(snw_import *import) {
     if (!import->arena->over_limit)
         return snw_import_fail(import, SNW_ERROR_MEMORY, "out of memory");
-    return snw_import_fail(import, SNW_ERROR_LIMIT,
-                           "its contents need more than %zu MB of memory, the limit for this load",
+    return snw_import_fail(import, SNW_ERROR_LIMIT, "its contents need more than %zu MB of memory, " SNW_LIMIT_ADVICE,
                            snw_loader_allowance(import->loader) / 1000000);
 }
 
@@ -212,9 +211,16 @@ bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *ou
     return accept_bytes(out, bytes, size);
 }
 
+bool snw_import_explain_reference(snw_import *from, const char *reference) {
+    if (snw_path_is_absolute(reference) && from->error->status == SNW_ERROR_FILE)
+        snw_error_prefix(from->error,
+                         "an absolute path is looked for by name beside this file, so give a relative one");
+    return false;
+}
+
 bool snw_import_open(snw_import *from, const char *reference, snw_import *out) {
     const char *path = snw_import_resolve(from, reference);
-    return path && snw_import_open_resolved(from, path, out);
+    return path && (snw_import_open_resolved(from, path, out) || snw_import_explain_reference(from, reference));
 }
 
 static bool open_image(snw_import *from, snw_scene *scene, const char *reference, snw_import *out, int32_t *known) {

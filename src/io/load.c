@@ -157,7 +157,7 @@ bool snw_source_plan_clip(snw_source *source, int32_t index, int32_t joint_count
     uint64_t limit = snw_loader_allowance(loader) / SNW_LOAD_MEMORY_PER_SAMPLE;
     return loader->samples <= limit ||
            snw_import_fail(&source->file, SNW_ERROR_LIMIT,
-                           "the clips come to more than %llu joints times frames, the limit for this load",
+                           "the clips come to more than %llu joints times frames, " SNW_LIMIT_ADVICE,
                            (unsigned long long)limit);
 }
 

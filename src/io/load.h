@@ -25,6 +25,8 @@ typedef struct snw_loader {
     uint64_t samples; // of the clips so far
 } snw_loader;
 
+#define SNW_LIMIT_ADVICE "the limit for this load; raise it with --memory-limit, or snw_load_desc.memory_limit"
+
 // The memory limit, for the files that have been read so far.
 static inline size_t snw_loader_allowance(const snw_loader *loader) {
     return loader->arena.limit + loader->charged;
@@ -40,6 +42,9 @@ bool snw_loader_open_memory(snw_loader *loader, const void *bytes, size_t size, 
 
 // Where a reference inside `from` points, with forward slashes: a key by which to open each file once. NULL on failure.
 const char *snw_import_resolve(snw_import *from, const char *reference);
+
+// Adds to the error of a reference that could not be opened, if it was not looked for where it points. Returns false.
+bool snw_import_explain_reference(snw_import *from, const char *reference);
 
 // Reads a path from snw_import_resolve. Failures of these two leave it to the caller to say where the reference was.
 bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *out);

@@ -45,7 +45,10 @@ gltf bad.gltf '"nodes": [{},]'
 expect 1 'trailing comma' info bad.gltf
 gltf bad.gltf '"nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
   "accessors": [{"componentType": 5126, "type": "VEC3", "count": 40000000}]'
-expect 1 'the limit for this load' info bad.gltf
+expect 1 'the limit for this load; raise it with --memory-limit' info bad.gltf
+expect 1 'more than 7 MB of memory' info bad.gltf --memory-limit 7
+echo '{"version": 1, "rig": "/models/gone.glb"}' >far.json
+expect 1 'rig: an absolute path is looked for by name beside this file.*gone.glb: cannot open' run far.json
 
 mkdir inside
 cp lift.xml inside

@@ -91,6 +91,79 @@ TEST(a_graph_behaves_alike_on_a_rig_of_any_convention) {
     snw_skeleton_destroy(source.skeleton);
 }
 
+// The walk is added to the rest pose, and the neck is masked out. A spring on the head comes before the layers.
+static snw_graph *make_additive_graph(const biped *b) {
+    snw_error error;
+    snw_model *rig = expect_made(snw_model_create(SNW_DESC(snw_model_desc, .skeleton = b->skeleton), &error), &error);
+    snw_clip *clip = make_walk(b, true);
+    const char *hair[] = {b->names[b->parts[0][SKULL]], "Hair"};
+    const snw_mask_entry entries[] = {{b->names[0], 1, 0}, {b->names[b->parts[0][NECK]], 0, 0}};
+    snw_graph_builder *g = snw_graph_builder_create(rig, NULL, &error);
+    snw_graph_add_modifier(g,
+                           SNW_DESC(snw_modifier_desc, .kind = SNW_MODIFIER_SPRING, .joints = hair, .joint_count = 2));
+    snw_graph_add_clip(g, SNW_DESC(snw_graph_clip_desc, .name = "walk", .clip = clip));
+    snw_graph_add_clip(g, SNW_DESC(snw_graph_clip_desc, .name = "more", .clip = clip, .additive = SNW_ADDITIVE_REST));
+    snw_graph_add_mask(g, SNW_DESC(snw_graph_mask_desc, .name = "body", .entries = entries, .entry_count = 2));
+    snw_graph_add_node(g, snw_graph_add_layer(g, SNW_DESC(snw_layer_desc, .name = "base")),
+                       SNW_DESC(snw_node_desc, .name = "walk", .clip = "walk"));
+    snw_graph_add_node(
+        g, snw_graph_add_layer(g, SNW_DESC(snw_layer_desc, .name = "added", .mask = "body", .is_additive = true)),
+        SNW_DESC(snw_node_desc, .name = "more", .clip = "more"));
+    snw_clip_destroy(clip);
+    snw_model_destroy(rig);
+    return expect_made(snw_graph_build(g, &error), &error);
+}
+
+static snw_vec3 arm_direction(const snw_graph *graph, const biped *b) {
+    snw_error error;
+    snw_world *world = expect_made(snw_world_create(NULL, &error), &error);
+    snw_matrix arm[2];
+    expect_ok(snw_get_joints(world, snw_spawn(world, graph, &error), &b->parts[0][UPPER_ARM], 2, arm));
+    snw_world_destroy(world);
+    return snw_vec3_normalize(snw_vec3_sub(snw_matrix_position(&arm[1]), snw_matrix_position(&arm[0])));
+}
+
+static void remake_skeleton(biped *b) {
+    snw_error error;
+    snw_skeleton_destroy(b->skeleton);
+    b->skeleton = expect_made(
+        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = b->joints, .joint_count = b->count), &error), &error);
+}
+
+TEST(a_graph_and_its_pack_suit_a_rig_with_another_rest_pose_arms_on_its_neck_and_no_hair) {
+    biped source, target;
+    make_biped(&source, (biped_style){0});
+    source.joints[source.count++] =
+        (snw_joint){"Hair", source.parts[0][SKULL], {{0, 0.1f, -0.1f}, {0, 0, 0, 1}, {1, 1, 1}}};
+    remake_skeleton(&source);
+    make_biped(&target, (biped_style){.convention = BIPED, .arm_drop = 0.7f});
+    for (int side = 0; side < 2; side++) {
+        snw_joint *clavicle = &target.joints[target.parts[side][CLAVICLE]];
+        clavicle->parent = target.parts[0][NECK];
+        clavicle->rest.translation.y -= target.joints[clavicle->parent].rest.translation.y;
+    }
+    remake_skeleton(&target);
+
+    snw_error error;
+    snw_report *report = expect_made(snw_report_create(NULL, &error), &error);
+    snw_model *other =
+        expect_made(snw_model_create(SNW_DESC(snw_model_desc, .skeleton = target.skeleton), &error), &error);
+    snw_graph *graph = make_additive_graph(&source);
+    snw_graph *moved =
+        expect_made(snw_graph_retarget(graph, other, NULL, SNW_DESC(snw_graph_desc, .report = report), &error), &error);
+    expect_text(snw_report_message(report, snw_report_count(report) - 1), "it is left out");
+    static uint8_t pack[1 << 16];
+    size_t size = snw_graph_pack(moved, pack, sizeof pack);
+    assert_true(size <= sizeof pack);
+    snw_graph *unpacked = expect_made(snw_graph_unpack(pack, size, NULL, &error), &error);
+    snw_vec3 wanted = arm_direction(graph, &source);
+    expect_point(arm_direction(moved, &target), wanted.x, wanted.y, wanted.z, 0.02);
+    expect_point(arm_direction(unpacked, &target), wanted.x, wanted.y, wanted.z, 0.02);
+    snw_graph_destroy(unpacked), snw_graph_destroy(moved), snw_graph_destroy(graph);
+    snw_model_destroy(other), snw_report_destroy(report);
+    snw_skeleton_destroy(target.skeleton), snw_skeleton_destroy(source.skeleton);
+}
+
 TEST(a_rig_that_does_not_match_and_each_failed_allocation_are_errors) {
     biped source, target;
     make_biped(&source, (biped_style){0});
@@ -117,6 +190,7 @@ TEST(a_rig_that_does_not_match_and_each_failed_allocation_are_errors) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_graph_behaves_alike_on_a_rig_of_any_convention),
+        cmocka_unit_test(a_graph_and_its_pack_suit_a_rig_with_another_rest_pose_arms_on_its_neck_and_no_hair),
         cmocka_unit_test(a_rig_that_does_not_match_and_each_failed_allocation_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,9 +6,10 @@
 
 #include <string.h>
 
-static bool open_source(snw_graph_reader *r, const char *path, snw_graph_file *out) {
+static bool open_source(snw_graph_reader *r, const char *reference, const char *path, snw_graph_file *out) {
     snw_import file;
-    if (snw_import_open_resolved(r->file, path, &file) && snw_source_read(&out->source, &file, r->rig))
+    bool is_open = snw_import_open_resolved(r->file, path, &file) || snw_import_explain_reference(r->file, reference);
+    if (is_open && snw_source_read(&out->source, &file, r->rig))
         return true;
     out->status = r->file->error->status;
     out->failure = snw_arena_string(r->file->arena, r->file->error->message);
@@ -33,7 +34,7 @@ snw_source *snw_graph_source(snw_graph_reader *r, const char *reference) {
         return (void)snw_import_fail_memory(r->file), NULL;
     *slot = fresh;
     snw_name_table_add(&r->file_paths, arena, path, r->file_count - 1);
-    return open_source(r, path, fresh) ? &fresh->source : NULL;
+    return open_source(r, reference, path, fresh) ? &fresh->source : NULL;
 }
 
 // Moves on to the next version of a clip, or reports why there is none.
