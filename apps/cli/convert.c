@@ -138,14 +138,27 @@ static snw_model *load_finely(cli_context *cli, const char *path) {
     return cli_load_model(cli, path, &desc);
 }
 
+static snw_clip *retarget_from(cli_context *cli, const snw_model *rig, const snw_clip *clip, const char *path,
+                               snw_error *error) {
+    snw_report *report = snw_report_create(NULL, error);
+    snw_retarget_desc desc = {.size = sizeof desc, .report = report, .model = rig};
+    snw_clip *bound = report ? snw_clip_retarget(clip, snw_model_data(rig)->skeleton, &desc, error) : NULL;
+    for (int32_t i = 0; i < snw_report_count(report); i++) {
+        char message[PATH_MAX + sizeof(snw_error)];
+        snprintf(message, sizeof message, "%s: %s", path, snw_report_message(report, i));
+        snw_report_add(cli->report, snw_report_severity(report, i), message);
+    }
+    snw_report_destroy(report);
+    return bound;
+}
+
 // Tools give every export's one take the same name, so such a clip is named after its file.
 static snw_clip *bind_clip(cli_context *cli, const snw_model *rig, const snw_clip *clip, const char *path, bool alone) {
     const char *base = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *dot = strrchr(base, '.');
     char stem[256];
     snprintf(stem, sizeof stem, "%.*s", (int)(dot ? (size_t)(dot - base) : strlen(base)), base);
     snw_error error;
-    snw_retarget_desc desc = {.size = sizeof desc, .report = cli->report, .model = rig};
-    snw_clip *bound = snw_clip_retarget(clip, snw_model_data(rig)->skeleton, &desc, &error);
+    snw_clip *bound = retarget_from(cli, rig, clip, path, &error);
     snw_clip *named =
         bound ? snw_clip_edit(bound, SNW_DESC(snw_clip_edit_desc, .name = alone ? stem : NULL), &error) : NULL;
     snw_clip_destroy(bound);

@@ -7,7 +7,7 @@
 
 typedef struct options {
     const char *character, *script, *sheet;
-    float seed, seconds, from; // a negative seed is none
+    float seed, seconds, from; // a negative seed or length is none
 } options;
 
 static void print_usage(FILE *out, const char *program) {
@@ -66,20 +66,36 @@ static bool run_replay(game_session *session, const options *o, snw_error *error
     return is_well;
 }
 
+// Returns what is wrong with the options taken together, or NULL.
+static const char *conflict(const options *o) {
+    const char *extension = o->sheet ? strrchr(o->sheet, '.') : NULL;
+    if (o->script && o->seed >= 0)
+        return "give --replay or --random, not both";
+    if (!o->script && o->seed < 0 && (o->sheet || o->seconds >= 0))
+        return "--sheet and --seconds need --replay or --random";
+    if (o->from > 0 && !o->sheet)
+        return "--from needs --sheet";
+    if (o->sheet && (!extension || (strcmp(extension, ".png") != 0 && strcmp(extension, ".PNG") != 0)))
+        return "--sheet writes a PNG, so its name must end in .png";
+    if (o->seconds >= 0 && (o->seconds * REPLAY_RATE < 1 || o->seconds > REPLAY_MOST_SECONDS))
+        return "--seconds must be from one frame to an hour";
+    return NULL;
+}
+
 int main(int argc, char **argv) {
-    options o = {.seed = -1};
+    options o = {.seed = -1, .seconds = -1};
     for (int i = 1; i < argc; i += 2) {
         bool wants_help = strcmp(argv[i], "--help") == 0;
         if (!wants_help && read_option(&o, argv[i], argv[i + 1]))
             continue;
         if (!wants_help)
-            fprintf(stderr, "%s is not an option, or lacks its value\n\n", argv[i]);
+            fprintf(stderr, "%s is not an option, or its value is missing or out of range\n\n", argv[i]);
         print_usage(wants_help ? stdout : stderr, argv[0]);
         return wants_help ? 0 : 2;
     }
+    if (conflict(&o))
+        return fprintf(stderr, "%s\n", conflict(&o)), 2;
     bool replays = o.script || o.seed >= 0;
-    if (o.sheet && !replays)
-        return fputs("--sheet needs --replay or --random\n", stderr), 2;
     snw_error error;
     snw_report *report = snw_report_create(NULL, &error);
     game_session *session = report ? game_start(o.character, report, &error) : NULL;

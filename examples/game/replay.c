@@ -49,6 +49,7 @@ static replay *parse(char *text, const char *path, snw_error *error) {
     game_input input = {0};
     replay *r = hold(NULL, input, 0, error);
     int32_t number = 0;
+    bool has_ended = false;
     for (char *line = text, *next; r && line; line = next) {
         next = strchr(line, '\n');
         next += next != NULL;
@@ -59,19 +60,26 @@ static replay *parse(char *text, const char *path, snw_error *error) {
         if (words < 1)
             continue;
         float seconds = 0;
-        const char *fault = words < 2 || words > 3                                 ? "expected SECONDS CONTROL VALUE"
+        const char *fault = has_ended                                              ? "it comes after the end"
+                            : words < 2 || words > 3                               ? "expected SECONDS CONTROL VALUE"
                             : !read_number(time, 0, REPLAY_MOST_SECONDS, &seconds) ? "expected a time within an hour"
                             : lroundf(seconds * REPLAY_RATE) < r->frame_count
                                 ? "its time is before that of the line above"
                                 : NULL;
-        if (!fault &&
-            (!(r = hold(r, input, (int32_t)lroundf(seconds * REPLAY_RATE), error)) || strcmp(name, "end") == 0))
-            return r;
-        if (fault || (fault = set_control(&input, name, value))) {
+        if (!fault && !(r = hold(r, input, (int32_t)lroundf(seconds * REPLAY_RATE), error)))
+            return NULL;
+        has_ended = strcmp(name, "end") == 0;
+        if (!fault)
+            fault = !has_ended       ? set_control(&input, name, value)
+                    : r->frame_count ? NULL
+                                     : "it ends before its first frame";
+        if (fault) {
             free(r);
             return game_fail(error, SNW_ERROR_DATA, "%s:%d: \"%s\": %s", path, number, line, fault);
         }
     }
+    if (has_ended)
+        return r;
     if (r)
         game_fail(error, SNW_ERROR_DATA, "%s: it needs a last line such as \"10 end\"", path);
     free(r);

@@ -205,6 +205,8 @@ snw_graph *snw_graph_retarget(const snw_graph *graph, const snw_model *onto, con
     snw_arena_free(&t.arena);
     if (is_ready)
         return snw_graph_build(b, error);
+    if (b->desc.name)
+        snw_error_prefix(error, "%s", b->desc.name);
     snw_graph_builder_destroy(b);
     return NULL;
 }

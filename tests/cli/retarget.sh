@@ -29,3 +29,4 @@ expect 2 'needs --onto' retarget mannequin
 cp out.glb stroll.glb
 "$sinew" convert mannequin stroll.glb -o both.glb
 expect 0 'stroll' info both.glb
+expect 0 '^warning: both.glb: [0-9]+ of the clip.s [0-9]+ joints have no match' convert stick.gltf both.glb -o stick.glb

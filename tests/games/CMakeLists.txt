@@ -6,6 +6,11 @@ foreach(game hand third_person)
   sinew_add_tests(replay_${game}.c game-${game})
 endforeach()
 
+if(TARGET example_third_person)
+  add_test(NAME game_options COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/options.sh $<TARGET_FILE:example_third_person>
+           ${PROJECT_SOURCE_DIR}/examples/hand/hand.glb)
+endif()
+
 add_test(NAME hand_model_is_current COMMAND sh -ec "$<TARGET_FILE:example_hand_maker> .; cmp hand.glb \"$0\""
          ${PROJECT_SOURCE_DIR}/examples/hand/hand.glb)
 
