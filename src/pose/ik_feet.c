@@ -31,6 +31,7 @@ typedef struct stance {
     snw_vec3 hip, ankle, sole[2];
     int32_t pivot; // the lower point of the sole, about which the foot rolls
     float lift;    // of that point, over its height at rest
+    snw_vec3 roll; // from the ankle to where it would be if the foot lay flat on that point
     float length;
 } stance;
 
@@ -93,6 +94,9 @@ static stance measure_stance(const planting *p, const snw_pose *pose, const snw_
     }
     s.pivot = lifts[BALL] < lifts[HEEL] + SHUFFLE * s.length ? BALL : HEEL; // a flat foot turns on its ball
     s.lift = SNW_MIN(lifts[HEEL], lifts[BALL]);
+    snw_quat flatten = snw_quat_between(snw_matrix_vector(&foot, snw_matrix_vector(&to_foot, p->up)), p->up);
+    snw_vec3 to_pivot = snw_vec3_sub(s.sole[s.pivot], s.ankle);
+    s.roll = snw_vec3_sub(to_pivot, snw_quat_rotate(flatten, to_pivot));
     return s;
 }
 
@@ -122,7 +126,7 @@ static snw_vec3 shifted_ankle(const planting *p, const stance *leg, const snw_fo
 static snw_vec3 spot_under(const planting *p, const stance *leg, const snw_foot_state *state) {
     if (state && state->locked)
         return snw_across(snw_matrix_point(&p->to_model, state->ground), p->up);
-    return snw_across(state ? shifted_ankle(p, leg, state) : leg->ankle, p->up);
+    return snw_across(snw_vec3_add(state ? shifted_ankle(p, leg, state) : leg->ankle, leg->roll), p->up);
 }
 
 snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
@@ -235,7 +239,10 @@ static void update_foot(const planting *p, const stance *leg, const snw_ground_p
     state->ground = snw_matrix_point(&p->world, snw_add_scaled(spot, p->up, state->height));
     for (int i = HEEL; i <= BALL; i++)
         state->sole[i] = snw_matrix_point(&p->world, leg->sole[i]);
-    state->ankle = snw_add_scaled(shifted_ankle(p, leg, state), p->up, state->height + state->raised);
+    // The roll leans with the ground, or a rising heel would push the ball into a slope.
+    snw_vec3 lean = snw_vec3_sub(leg->roll, snw_quat_rotate(snw_quat_from_vector(state->tilt), leg->roll));
+    state->ankle =
+        snw_add_scaled(snw_vec3_add(shifted_ankle(p, leg, state), lean), p->up, state->height + state->raised);
     state->started = 1;
     state->locked = locks;
 }

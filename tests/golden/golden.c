@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define GOLDEN UINT64_C(0x4b62464924f2de1c)
+#define GOLDEN UINT64_C(0xdde5a697c179bfd7)
 
 enum { SLOTS = 1400, FIRST_SPAWNS = 1200, FRAMES = 32, COMMANDS = 600, MOST_THREADS = 4, SNAPSHOT_ROOM = 8 << 20 };
 

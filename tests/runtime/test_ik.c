@@ -278,6 +278,39 @@ TEST(a_foot_that_is_left_behind_steps_and_is_never_dragged) {
     snw_pose_destroy(pose);
 }
 
+TEST(the_ball_stays_put_on_a_slope_while_the_heel_rises) {
+    const snw_vec3 offsets[] = {{0, 1, 0}, {0.1f, 0, 0}, {0, -0.45f, 0.05f}, {0, -0.45f, -0.05f}, {0, -0.08f, 0.15f}};
+    snw_joint joints[COUNT(offsets)];
+    for (int32_t j = 0; j < COUNT(joints); j++)
+        joints[j] = (snw_joint){"link", j - 1, {offsets[j], {0, 0, 0, 1}, {1, 1, 1}}};
+    snw_skeleton *skeleton =
+        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = COUNT(joints)), NULL);
+    snw_pose *pose = snw_pose_create(skeleton, NULL);
+    const snw_leg leg = {1, 2, 3};
+    const snw_feet feet = {.legs = &leg, .leg_count = 1};
+    snw_foot_state foot = {0};
+    snw_vec3 first = {0};
+    for (int frame = 0; frame < 40; frame++) {
+        snw_transform hips = joints[0].rest, ankle = joints[3].rest;
+        ankle.rotation = turn('x', (float)frame);
+        hips.translation =
+            snw_vec3_add(hips.translation, snw_vec3_sub(offsets[4], snw_quat_rotate(ankle.rotation, offsets[4])));
+        snw_pose_reset(pose);
+        snw_pose_set_joint(pose, 0, hips);
+        snw_pose_set_joint(pose, 3, ankle);
+        snw_ground_probe probe;
+        expect_ok(snw_feet_probe(pose, &feet, NULL, &foot, &probe));
+        probe.hit = true;
+        probe.point = snw_vec3_make(probe.origin.x, 0.3f * probe.origin.z, probe.origin.z);
+        probe.normal = snw_vec3_normalize(snw_vec3_make(0, 1, -0.3f));
+        expect_ok(snw_feet_plant(pose, &feet, NULL, &probe, &(bool){true}, 1 / 60.0f, &foot, 1));
+        first = frame == 0 ? position_of(pose, 4) : first;
+        expect_point(position_of(pose, 4), first.x, first.y, first.z, 1e-3);
+    }
+    snw_pose_destroy(pose);
+    snw_skeleton_destroy(skeleton);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_bones_reach_every_reachable_target),
@@ -291,6 +324,7 @@ int main(void) {
         cmocka_unit_test(a_spring_lags_and_settles_at_any_step),
         cmocka_unit_test(a_foot_finds_the_ground_locks_and_lets_go_smoothly),
         cmocka_unit_test(a_foot_that_is_left_behind_steps_and_is_never_dragged),
+        cmocka_unit_test(the_ball_stays_put_on_a_slope_while_the_heel_rises),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
