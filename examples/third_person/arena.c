@@ -55,7 +55,9 @@ static void *create(game_scene *scene, const char *character, snw_report *report
     arena_game *g = malloc(sizeof *g);
     if (!g)
         return game_fail(error, SNW_ERROR_MEMORY, "out of memory");
-    *g = (arena_game){scene, .player = {scene->world, &ground}, .enemies = {scene, &ground}};
+    *g = (arena_game){.scene = scene,
+                      .player = {.world = scene->world, .ground = &ground},
+                      .enemies = {.scene = scene, .ground = &ground}};
     scene->camera = (render_camera){{0, 1, 0}, .distance = 5, .yaw = SNW_PI, .pitch = 0.3f};
     if (hero_create(&g->player, GAME_FOLDER "/hero.json", character, report, error) &&
         horde_create(&g->enemies, GAME_FOLDER "/enemy.json", report, error) && spawn_scenery(g, error))

@@ -68,7 +68,8 @@ static float tidy_scale(float scale) {
 static snw_transform tidy_transform(snw_transform t) {
     if (fabsf(snw_quat_dot(t.rotation, t.rotation) - 1) > 5e-7f) // so that a stored skeleton loads with the same bits
         t.rotation = snw_quat_normalize(t.rotation);
-    t.rotation = (snw_quat){snw_drop_dust(t.rotation.x, DUST), snw_drop_dust(t.rotation.y, DUST), snw_drop_dust(t.rotation.z, DUST), snw_drop_dust(t.rotation.w, DUST)};
+    t.rotation = (snw_quat){snw_drop_dust(t.rotation.x, DUST), snw_drop_dust(t.rotation.y, DUST),
+                            snw_drop_dust(t.rotation.z, DUST), snw_drop_dust(t.rotation.w, DUST)};
     t.scale = (snw_vec3){tidy_scale(t.scale.x), tidy_scale(t.scale.y), tidy_scale(t.scale.z)};
     return t;
 }

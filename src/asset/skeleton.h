@@ -49,8 +49,8 @@ bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *slot_joints, sn
 // Plans the hierarchy for poses that hold `still` in their groups from `group_count` on, and in the joints that `moves`
 // leaves out. A bind down there then costs one product, not two. The plan may take more groups than that. `moves` is
 // NULL for all, and must include the ancestors of what it includes.
-bool snw_make_plan(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves, snw_arena *arena,
-                   snw_plan *plan);
+bool snw_make_plan(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves,
+                   snw_arena *arena, snw_plan *plan);
 
 // The length of a matrix's longest axis.
 float snw_matrix_largest_scale(const snw_matrix *matrix);

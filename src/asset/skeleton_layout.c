@@ -159,12 +159,13 @@ static bool plan_links(const snw_skeleton *skeleton, const int32_t *uses, snw_ar
     return links != NULL;
 }
 
-bool snw_make_plan(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves, snw_arena *arena,
-                   snw_plan *plan) {
+bool snw_make_plan(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves,
+                   snw_arena *arena, snw_plan *plan) {
     int32_t joints = skeleton->data.joint_count, binds = skeleton->data.bind_count;
     snw_arena temporary = snw_arena_make(&arena->allocator);
     planner p = {.skeleton = skeleton,
-                 .still = still, .moves = moves,
+                 .still = still,
+                 .moves = moves,
                  .uses = SNW_NEW(&temporary, int32_t, joints),
                  .registers = SNW_NEW(&temporary, uint16_t, joints),
                  .free_list = SNW_NEW(&temporary, uint16_t, joints),

@@ -105,7 +105,8 @@ void snw_suggestion_offer(snw_suggestion *suggestion, const char *candidate) {
     const char *wanted = snw_without_namespace(suggestion->wanted), *offered = snw_without_namespace(candidate);
     int32_t distance = edit_distance(wanted, offered);
     bool is_close = is_near(wanted, offered, distance);
-    if (!suggestion->best || is_close > suggestion->is_close || (is_close == suggestion->is_close && distance < suggestion->distance)) {
+    if (!suggestion->best || is_close > suggestion->is_close ||
+        (is_close == suggestion->is_close && distance < suggestion->distance)) {
         suggestion->is_close = is_close;
         suggestion->best = candidate;
         suggestion->distance = distance;
@@ -120,6 +121,7 @@ void snw_suggestion_offer_table(snw_suggestion *suggestion, const snw_name_table
 const char *snw_suggestion_text(snw_suggestion *suggestion) {
     if (!suggestion->best)
         return "";
-    snw_format(suggestion->text, sizeof suggestion->text, suggestion->is_close ? "; did you mean \"%.120s\"?" : "; the nearest is \"%.120s\"", suggestion->best);
+    snw_format(suggestion->text, sizeof suggestion->text,
+               suggestion->is_close ? "; did you mean \"%.120s\"?" : "; the nearest is \"%.120s\"", suggestion->best);
     return suggestion->text;
 }

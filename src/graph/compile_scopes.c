@@ -47,7 +47,8 @@ static void mark_moving_joints(const snw_pose *pose, const snw_pose *reference, 
             continue;
         snw_transform a = snw_pose_joint(pose, j), b = snw_pose_joint(reference, j);
         snw_quat turn = snw_quat_mul(a.rotation, snw_quat_inverse(b.rotation));
-        moves[j] = snw_vec3_length((snw_vec3){turn.x, turn.y, turn.z}) > ROUNDING || !is_near(a.translation, b.translation) || !is_near(a.scale, b.scale);
+        moves[j] = snw_vec3_length((snw_vec3){turn.x, turn.y, turn.z}) > ROUNDING ||
+                   !is_near(a.translation, b.translation) || !is_near(a.scale, b.scale);
     }
 }
 
