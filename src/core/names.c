@@ -96,7 +96,7 @@ static int32_t edit_distance(const char *a, const char *b) {
 static bool is_near(const char *a, const char *b, int32_t distance) {
     size_t shorter = SNW_MIN(strlen(a), strlen(b)), longer = SNW_MAX(strlen(a), strlen(b)), edits = (size_t)distance;
     return (edits < shorter && edits <= (longer + 2) / 3) ||
-           (shorter >= 3 && edits == longer - shorter && longer <= 4 * shorter);
+           (shorter >= 3 && edits == longer - shorter && longer < 3 * shorter);
 }
 
 void snw_suggestion_offer(snw_suggestion *suggestion, const char *candidate) {

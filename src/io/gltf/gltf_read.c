@@ -47,7 +47,8 @@ static void check_requirements(gltf_reader *reader) {
         "EXT_texture_",          "KHR_lights_punctual"};
     gltf_value asset = snw_gltf_member(&reader->root, "asset");
     if (!asset.json)
-        snw_gltf_fail(reader, &asset, SNW_ERROR_DATA, "is missing, so this JSON is not a glTF model");
+        snw_gltf_fail(reader, &asset, SNW_ERROR_DATA,
+                      "is missing, so this JSON is not a glTF model; if it is a graph, give its rig here");
     if (strncmp(snw_gltf_string(reader, &asset, "version", ""), "2.", 2) != 0 ||
         strcmp(snw_gltf_string(reader, &asset, "minVersion", "2.0"), "2.0") != 0)
         snw_gltf_fail(reader, &asset, SNW_ERROR_UNSUPPORTED, "only glTF version 2.0 is supported");
