@@ -33,6 +33,7 @@ typedef struct cli_argument {
 } cli_argument;
 
 typedef struct cli_context {
+    const char *program; // as it was called
     const struct cli_command *command;
     const char **operands;
     int operand_count;

@@ -45,14 +45,15 @@ static const cli_command *find_command(const char *name) {
     return NULL;
 }
 
-static int run_command(const cli_command *command, int count, char **words) {
+static int run_command(const char *program, const cli_command *command, int count, char **words) {
     for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
         if (asks_for_help(words[i])) {
             cli_print_help(command);
             return CLI_OK;
         }
     }
-    cli_context cli = {.command = command, .report = snw_report_create(NULL, NULL), .started = cli_seconds()};
+    cli_context cli = {
+        .program = program, .command = command, .report = snw_report_create(NULL, NULL), .started = cli_seconds()};
     cli.operands = (const char **)calloc((size_t)count + 1, sizeof(const char *));
     cli.arguments = calloc((size_t)count + 1, sizeof *cli.arguments);
     int status =
@@ -66,7 +67,7 @@ static int run_command(const cli_command *command, int count, char **words) {
     return status;
 }
 
-static int dispatch(int count, char **words) {
+static int dispatch(const char *program, int count, char **words) {
     if (count == 0) {
         print_overview(stderr);
         return CLI_BAD_USAGE;
@@ -84,13 +85,13 @@ static int dispatch(int count, char **words) {
     if (!command)
         return CLI_BAD_USAGE;
     if (!help)
-        return run_command(command, count - 1, words + 1);
+        return run_command(program, command, count - 1, words + 1);
     cli_print_help(command);
     return CLI_OK;
 }
 
 int main(int argc, char **argv) {
-    int status = dispatch(argc > 0 ? argc - 1 : 0, argv + 1);
+    int status = dispatch(argc > 0 ? argv[0] : "", argc > 0 ? argc - 1 : 0, argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     perror("sinew: cannot write the output");

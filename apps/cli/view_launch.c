@@ -10,9 +10,11 @@
 
 static const char viewer_name[] = "sinew-viewer";
 
-// Where the system does not say where this program is, the bare name leaves the search to PATH.
-static void find_viewer(char *path, size_t size) {
+// Without /proc, as in a chroot, it goes by how this program was called. A bare name leaves the search to PATH.
+static void find_viewer(const char *program, char *path, size_t size) {
     ssize_t length = readlink("/proc/self/exe", path, size - sizeof viewer_name);
+    if (length <= 0 && strlen(program) < size - sizeof viewer_name)
+        length = snprintf(path, size, "%s", program);
     while (length > 0 && path[length - 1] != '/')
         length--;
     memcpy(path + (length > 0 ? length : 0), viewer_name, sizeof viewer_name);
@@ -35,7 +37,7 @@ static int launch(cli_context *cli) {
     option_word *names = calloc(option_count + 1, sizeof *names);
     char path[4096];
     int cause = ENOMEM;
-    find_viewer(path, sizeof path);
+    find_viewer(cli->program, path, sizeof path);
     if (words && names) {
         words[count++] = path;
         words[count++] = cli->command->name;
