@@ -97,9 +97,17 @@ static int32_t masked_groups(const snw_mask *mask, int32_t groups) {
     return (slots + SNW_LANES - 1) / SNW_LANES;
 }
 
+// In model space a joint's local rotation changes with its parent's, and a user's blend may change anything.
+static bool may_move_any_joint(const snw_graph *graph) {
+    bool may = graph->has_custom_blends;
+    for (int32_t i = 0; i < graph->info.layer_count; i++)
+        may |= graph->layers[i].in_model_space;
+    return may;
+}
+
 // Returns how many groups the layers move between them.
 static int32_t narrow_layers(snw_graph *graph) {
-    int32_t all = graph->skeleton->group_count, moving = 1;
+    int32_t all = graph->skeleton->group_count, moving = may_move_any_joint(graph) ? all : 1;
     for (int32_t i = 0; i < graph->info.layer_count; i++) {
         snw_layer *layer = &graph->layers[i];
         uint8_t *parts = SNW_NEW(&graph->arena, uint8_t, all);
@@ -107,8 +115,7 @@ static int32_t narrow_layers(snw_graph *graph) {
             return all;
         layer->scope = (snw_scope){.parts = parts, .group_count = 1};
         cover_node(layer->machine->node, parts, &layer->scope.group_count);
-        // In model space a joint's local rotation changes with its parent's, and a user's blend may change anything.
-        moving = layer->in_model_space || graph->has_custom_blends ? all : SNW_MAX(moving, layer->scope.group_count);
+        moving = SNW_MAX(moving, layer->scope.group_count);
     }
     for (int32_t i = 0; i < graph->info.layer_count && !graph->has_custom_blends; i++) {
         snw_layer *layer = &graph->layers[i];
@@ -122,16 +129,10 @@ static int32_t narrow_layers(snw_graph *graph) {
 }
 
 // A joint can be folded into its skinning matrix only if all below it can.
-static void spread_movement(const snw_graph *graph, bool *moves) {
-    const snw_skeleton_desc *rig = &graph->skeleton->data;
-    bool moves_all = graph->has_custom_blends;
-    for (int32_t i = 0; i < graph->info.layer_count; i++)
-        moves_all |= graph->layers[i].in_model_space;
-    for (int32_t j = rig->joint_count - 1; j >= 0; j--) {
-        moves[j] |= moves_all;
+static void spread_movement(const snw_skeleton_desc *rig, bool *moves) {
+    for (int32_t j = rig->joint_count - 1; j >= 0; j--)
         if (rig->joints[j].parent != SNW_NONE)
             moves[rig->joints[j].parent] |= moves[j];
-    }
 }
 
 void snw_compile_scopes(snw_graph_builder *b) {
@@ -145,9 +146,13 @@ void snw_compile_scopes(snw_graph_builder *b) {
     if (!graph->arena.failed) {
         snw_pose still = snw_pose_over(skeleton, still_bytes, NULL), pose = snw_pose_over(skeleton, pose_bytes, NULL);
         choose_still_pose(graph, &still);
+        // Where nothing will be folded, marking every joint now saves comparing them at every key.
+        bool folds_nothing = graph->modifier_count > 0 || may_move_any_joint(graph);
+        for (int32_t j = 0; j < skeleton->data.joint_count; j++)
+            moves[j] = folds_nothing;
         for (int32_t i = 0; i < graph->clip_count; i++)
             graph->arena.failed |= !measure_clip(&graph->clips[i], &still, &pose, moves, &arena);
-        spread_movement(graph, moves);
+        spread_movement(&skeleton->data, moves);
         int32_t moving = narrow_layers(graph);
         for (int level = 0; level < SNW_DETAIL_LEVELS && !graph->arena.failed; level++) {
             // A modifier may turn any joint, so those graphs chain them all.

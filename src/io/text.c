@@ -132,3 +132,11 @@ const char *snw_valid_name(snw_arena *arena, const char *name) {
     from_windows_1252((const uint8_t *)name, size, text);
     return (const char *)text;
 }
+
+void snw_peek_ascii(const uint8_t *bytes, size_t size, char *out, size_t capacity) {
+    size_t length = 0;
+    memset(out, 0, capacity);
+    for (size_t i = 0; i < size && i < 2 * capacity && length + 1 < capacity; i++)
+        if (bytes[i] > 0 && bytes[i] < 0x80)
+            out[length++] = (char)bytes[i];
+}

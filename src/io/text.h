@@ -13,4 +13,7 @@ const char *snw_valid_name(snw_arena *arena, const char *name);
 // The first byte after a UTF-8 byte order mark and white space, or 0.
 char snw_first_character(const uint8_t *bytes, size_t size);
 
+// The ASCII bytes that a file begins with, terminated. Dropping the others sees through a byte order mark and UTF-16.
+void snw_peek_ascii(const uint8_t *bytes, size_t size, char *out, size_t capacity);
+
 #endif

@@ -100,6 +100,14 @@ static stance measure_stance(const planting *p, const snw_pose *pose, const snw_
     return s;
 }
 
+static float highest_step(const planting *p, const stance *leg) {
+    return setting_or(p->feet->max_step, 0.5f * leg->length);
+}
+
+static float longest_slide(const planting *p, const stance *leg) {
+    return setting_or(p->feet->max_slide, 0.25f * leg->length);
+}
+
 static float step_time(const planting *p) {
     return 1.5f * p->settle_time;
 }
@@ -137,7 +145,7 @@ snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_
     snw_vec3 up = snw_matrix_vector(&p.world, p.up);
     for (int32_t i = 0; i < feet->leg_count; i++) {
         stance leg = measure_stance(&p, pose, &feet->legs[i]);
-        float step = setting_or(feet->max_step, 0.5f * leg.length);
+        float step = highest_step(&p, &leg);
         snw_vec3 foot = spot_under(&p, &leg, states ? &states[i] : NULL);
         probes[i] = (snw_ground_probe){.origin = snw_matrix_point(&p.world, snw_add_scaled(foot, p.up, step)),
                                        .direction = snw_vec3_scale(snw_vec3_normalize(up), -1),
@@ -170,7 +178,7 @@ static void follow_ground(const planting *p, const stance *leg, const snw_ground
     float height = 0;
     snw_vec3 tilt = {0};
     if (probe->hit) {
-        float step = setting_or(p->feet->max_step, 0.5f * leg->length);
+        float step = highest_step(p, leg);
         height = snw_clamp(snw_vec3_dot(snw_matrix_point(&p->to_model, probe->point), p->up), -step, step);
         snw_quat lean = snw_quat_between(p->up, snw_matrix_vector(&p->to_model, probe->normal));
         lean = snw_limit_turn(lean, setting_or(p->feet->max_tilt, SNW_PI / 4));
@@ -195,13 +203,13 @@ static bool can_hold(const planting *p, const stance *leg, const snw_foot_state 
     if (!state->locked)
         return state->step == 0 ||
                snw_vec3_length(snw_matrix_vector(&p->to_model, state->slide)) <= SHUFFLE * leg->length;
-    float most = setting_or(p->feet->max_slide, 0.25f * leg->length);
+    float most = longest_slide(p, leg);
     return snw_vec3_length(held_offset(p, leg, state)) <= (others_stand ? 0.75f * most : most);
 }
 
 static void hold_foot(const planting *p, const stance *leg, snw_foot_state *state) {
     snw_vec3 offset = state->started ? held_offset(p, leg, state) : (snw_vec3){0};
-    float most = 1.5f * setting_or(p->feet->max_slide, 0.25f * leg->length), length = snw_vec3_length(offset);
+    float most = 1.5f * longest_slide(p, leg), length = snw_vec3_length(offset);
     if (length > most) // a jump of the character, which no foot could have stood through
         offset = snw_vec3_scale(offset, most / length);
     offset = snw_matrix_vector(&p->world, offset);

@@ -189,7 +189,7 @@ static void order_by_state(const snw_flock *flock, int32_t first, int32_t count,
 }
 
 static void paint_chunk(const snw_job *job, int32_t worker, int32_t f, int32_t first, int32_t end) {
-    enum { LOOK_AHEAD = 2, CACHE_LINE = 64, MOST_PREFETCHED = 8 * CACHE_LINE };
+    enum { LOOK_AHEAD = 2 };
     const snw_world *world = job->world;
     const snw_flock *flock = world->flocks[f];
     const painter p = {world,
@@ -199,7 +199,6 @@ static void paint_chunk(const snw_job *job, int32_t worker, int32_t f, int32_t f
                        &flock->benches[worker],
                        &world->workers[worker].counters,
                        (size_t)world->ranges[f].matrix_stride};
-    int32_t hot = SNW_MIN(flock->graph->hot_size, MOST_PREFETCHED);
     int32_t count = end - first;
     uint16_t order[SNW_LARGEST_CHUNK];
     if (count > SNW_EVALUATE_CHUNK && flock->graph->layers[0].machine->node->child_count > 1)
@@ -210,8 +209,7 @@ static void paint_chunk(const snw_job *job, int32_t worker, int32_t f, int32_t f
     for (int32_t i = 0; i < count; i++) {
         uint32_t later = flock->drawn[first + order[SNW_MIN(i + LOOK_AHEAD, count - 1)]];
         SNW_PREFETCH(&flock->members[later]);
-        for (int32_t at = 0; at < hot; at += CACHE_LINE)
-            SNW_PREFETCH(snw_flock_state(flock, later) + at);
+        snw_flock_prefetch(flock, later);
         paint_instance(&p, first + order[i]);
     }
     for (int level = 0; level < SNW_DETAIL_LEVELS; level++)

@@ -36,18 +36,18 @@ void snw_run_job(snw_job *job) {
 }
 
 static void update_chunk(const snw_job *job, int32_t worker, int32_t f, int32_t first, int32_t end) {
-    enum { LOOK_AHEAD = 8, CACHE_LINE = 64, MOST_PREFETCHED = 8 * CACHE_LINE };
+    enum { LOOK_AHEAD = 8 };
     const snw_world *world = job->world;
     const snw_flock *flock = world->flocks[f];
     const snw_graph *graph = flock->graph;
     int64_t ticks = *(const int64_t *)job->data;
     snw_event_list events = world->workers[worker].events;
-    int32_t first_event = events.count, most = world->desc.max_events, hot = SNW_MIN(graph->hot_size, MOST_PREFETCHED);
+    int32_t first_event = events.count, most = world->desc.max_events;
     events.dropped = 0;
     for (int32_t place = first; place < end; place++) {
         uint32_t home = flock->order[place];
-        for (int32_t at = 0; place + LOOK_AHEAD < end && at < hot; at += CACHE_LINE)
-            SNW_PREFETCH(snw_flock_state(flock, flock->order[place + LOOK_AHEAD]) + at);
+        if (place + LOOK_AHEAD < end)
+            snw_flock_prefetch(flock, flock->order[place + LOOK_AHEAD]);
         events.capacity = events.count < most ? events.count + most : 0;
         snw_state_update(graph, snw_flock_state(flock, home), ticks, snw_make_handle(flock, f, home), &events);
         snw_history *history = snw_flock_history(flock, home);

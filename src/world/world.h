@@ -114,6 +114,13 @@ static inline uint8_t *snw_flock_state(const snw_flock *flock, uint32_t home) {
     return flock->states + (size_t)home * (size_t)flock->graph->state_size;
 }
 
+// Always inlined, since a compiler may drop a call that only prefetches.
+SNW_INLINE void snw_flock_prefetch(const snw_flock *flock, uint32_t home) {
+    enum { CACHE_LINE = 64, MOST_PREFETCHED = 8 * CACHE_LINE };
+    for (int32_t at = 0, hot = SNW_MIN(flock->graph->hot_size, MOST_PREFETCHED); at < hot; at += CACHE_LINE)
+        SNW_PREFETCH(snw_flock_state(flock, home) + at);
+}
+
 // NULL if the graph needs none.
 static inline snw_history *snw_flock_history(const snw_flock *flock, uint32_t home) {
     return flock->histories ? SNW_AT(snw_history, flock->histories, (size_t)home * (size_t)flock->graph->history_size)

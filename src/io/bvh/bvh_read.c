@@ -1,6 +1,7 @@
 // Reading BVH: a hierarchy of joints that declare channels, then one row of numbers for each frame.
 #include "core/number.h"
 #include "io/scene.h"
+#include "io/text.h"
 
 #include <string.h>
 
@@ -49,12 +50,8 @@ static bool starts_with(const char *text, const char *word) {
 }
 
 bool snw_is_bvh(const uint8_t *bytes, size_t size) {
-    // Keeping only ASCII bytes sees through a byte order mark and UTF-16.
-    char start[2048] = {0};
-    size_t length = 0;
-    for (size_t i = 0; i < size && i < 2 * sizeof start && length + 1 < sizeof start; i++)
-        if (bytes[i] > 0 && bytes[i] < 0x80)
-            start[length++] = (char)bytes[i];
+    char start[2048];
+    snw_peek_ascii(bytes, size, start, sizeof start);
     const char *c = start + strspn(start, " \t\r\n");
     while (*c == '#' || starts_with(c, "//")) {
         c += strcspn(c, "\r\n");

@@ -2,6 +2,7 @@
 #include "io/fbx/records.h"
 
 #include "core/number.h"
+#include "io/text.h"
 
 typedef struct parser {
     fbx_file *file;
@@ -18,12 +19,8 @@ static bool starts_with(const char *text, const char *prefix) {
 }
 
 bool snw_fbx_is_text(const uint8_t *bytes, size_t size) {
-    // Keeping only ASCII bytes sees through a byte order mark and UTF-16.
-    char start[4096] = {0};
-    size_t length = 0;
-    for (size_t i = 0; i < size && i < 2 * sizeof start && length + 1 < sizeof start; i++)
-        if (bytes[i] > 0 && bytes[i] < 0x80)
-            start[length++] = (char)bytes[i];
+    char start[4096];
+    snw_peek_ascii(bytes, size, start, sizeof start);
     const char *c = start + strspn(start, " \t\r\n");
     while (*c == ';' && !starts_with(c, "; FBX ")) {
         c += strcspn(c, "\r\n");
