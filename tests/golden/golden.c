@@ -1,23 +1,38 @@
-// One hash of a busy scene must hold for every compiler, CPU, kernel set and thread count: golden PACK.
-// Only a change to what the runtime computes, or to the layout of a snapshot, is a reason to change the constant.
+// Four hashes of a busy scene must hold for every compiler, CPU, kernel set and thread count: golden PACK.
+// Each has its own reason to change, so that a new layout of an instance's bytes cannot hide a change of behaviour.
 #include "fixtures/fixtures.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#define GOLDEN UINT64_C(0xdde5a697c179bfd7)
-
 enum { SLOTS = 1400, FIRST_SPAWNS = 1200, FRAMES = 32, COMMANDS = 600, MOST_THREADS = 4, SNAPSHOT_ROOM = 8 << 20 };
 
-// Apart, so that a mismatch says which of them moved.
-enum { STATES, EVENTS, MOTION, JOINTS, PARTS };
+enum {
+    LOGIC,     // states, weights, phases, events and root motion
+    POSES,     // the joint buffer when every instance skips its modifiers
+    MODIFIERS, // the joint buffer with them
+    SNAPSHOTS, // the bytes of the world's snapshots
+    PARTS
+};
+
+static const struct {
+    const char *name;
+    uint64_t hash;
+} golden[PARTS] = {
+    [LOGIC] = {"logic", UINT64_C(0xbb2798e694c2ccd2)},
+    [POSES] = {"poses", UINT64_C(0xa21e380c0782ba1b)},
+    [MODIFIERS] = {"modifiers", UINT64_C(0x555cd1c0bca08809)},
+    [SNAPSHOTS] = {"snapshots", UINT64_C(0x29e732fa301beca4)},
+};
 
 typedef struct scene {
     snw_world *world;
     const snw_graph *graph;
     snw_instance slots[SLOTS];
     snw_matrix places[SLOTS];
-    uint64_t seed, hashes[PARTS];
+    uint64_t seed;
+    uint64_t *hashes;
+    bool skips_modifiers;
     unsigned event_kinds;
 } scene;
 
@@ -55,6 +70,8 @@ static void spawn_or_kill(scene *s, int32_t slot) {
     require(s->slots[slot].id != 0, "a spawn failed");
     // Poses are most of the cost, and a few hundred already make work for every thread.
     require(snw_set_visible(s->world, s->slots[slot], slot % 5 == 0) == SNW_OK, "a spawn cannot be hidden");
+    snw_detail detail = {.skip_modifiers = s->skips_modifiers};
+    require(snw_set_detail(s->world, s->slots[slot], detail) == SNW_OK, "a spawn refuses its detail");
 }
 
 static snw_status change_showing(scene *s, snw_instance one) {
@@ -67,12 +84,13 @@ static snw_status change_showing(scene *s, snw_instance one) {
     case 2:
         return snw_set_priority(s->world, one, (float)pick);
     default:
-        return snw_set_detail(s->world, one, (snw_detail){(uint8_t)(pick % 3), (uint8_t)(pick % 4), pick >= 12});
+        return snw_set_detail(s->world, one,
+                              (snw_detail){(uint8_t)(pick % 3), (uint8_t)(pick % 4), s->skips_modifiers || pick >= 12});
     }
 }
 
 static void direct(scene *s, int32_t frame) {
-    static const snw_tier tiers[] = {{80, {0, 0, false}}, {80, {1, 2, false}}, {0, {2, 3, true}}};
+    const snw_tier tiers[] = {{80, {0, 0, s->skips_modifiers}}, {80, {1, 2, s->skips_modifiers}}, {0, {2, 3, true}}};
     for (int32_t i = 0; i < COMMANDS; i++) {
         int32_t slot = draw(&s->seed, SLOTS), pick = draw(&s->seed, 100);
         if (!s->slots[slot].id ? pick < 20 : pick < 3)
@@ -86,11 +104,37 @@ static void direct(scene *s, int32_t frame) {
         require(snw_world_apply_budget(s->world, tiers, 3) == SNW_OK, "the budget failed");
 }
 
-static void hash_states(scene *s) {
+static void hash_snapshot(scene *s) {
     static uint8_t bytes[SNAPSHOT_ROOM];
     size_t size = snw_world_snapshot(s->world, bytes, sizeof bytes);
     require(size > 0 && size <= sizeof bytes, "the snapshot has no room");
-    mix(&s->hashes[STATES], snw_snapshot_checksum(bytes, size));
+    mix(&s->hashes[SNAPSHOTS], snw_snapshot_checksum(bytes, size));
+}
+
+static void hash_machine(uint64_t *hash, const snw_machine_status *status) {
+    const int32_t facts[] = {status->state, status->previous, status->queued, (int32_t)status->cause,
+                             status->transition};
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
+        mix(hash, (uint32_t)facts[i]);
+    mix_floats(hash, &status->phase, sizeof status->phase);
+    mix_floats(hash, &status->layer_weight, sizeof status->layer_weight);
+    for (int32_t i = 0; i < status->count; i++) {
+        mix(hash, (uint32_t)status->states[i]);
+        mix_floats(hash, &status->weights[i], sizeof status->weights[i]);
+    }
+}
+
+// Each machine has one start state, and is found by it.
+static void hash_machines(scene *s) {
+    for (int32_t state = 0; state < snw_graph_data(s->graph)->state_count; state++) {
+        if (!snw_graph_state_data(s->graph, state)->is_start)
+            continue;
+        for (int32_t slot = 0; slot < SLOTS; slot++) {
+            snw_machine_status status;
+            if (snw_get_machine(s->world, s->slots[slot], state, &status) == SNW_OK)
+                hash_machine(&s->hashes[LOGIC], &status);
+        }
+    }
 }
 
 static void hash_events(scene *s) {
@@ -99,7 +143,7 @@ static void hash_events(scene *s) {
     const snw_event *events = snw_world_events(s->world, &count, &dropped);
     require(dropped == 0, "events were dropped");
     for (const snw_event *event = events; event < events + count; event++) {
-        uint64_t *hash = &s->hashes[EVENTS];
+        uint64_t *hash = &s->hashes[LOGIC];
         mix(hash, event->instance.id);
         mix(hash, (uint64_t)event->kind << 32 | (uint64_t)event->layer << 16 | (uint64_t)event->state);
         for (const char *letter = event->name; *letter; letter++)
@@ -115,7 +159,7 @@ static void move_roots(scene *s) {
         snw_motion motion;
         if (snw_get_root_motion(s->world, s->slots[slot], &motion) != SNW_OK)
             continue;
-        mix_floats(&s->hashes[MOTION], &motion, sizeof motion);
+        mix_floats(&s->hashes[LOGIC], &motion, sizeof motion);
         snw_transform step = {
             motion.translation, snw_quat_from_axis_angle(snw_vec3_make(0, 1, 0), motion.yaw), {1, 1, 1}};
         snw_matrix moved = snw_matrix_from_transform(step);
@@ -144,8 +188,9 @@ static void hash_joints(scene *s, int32_t frame) {
                                           .ahead = frame % 4 == 3 ? 0.01f : 0, .stores = (snw_store_mode)(frame % 3));
     require(snw_world_evaluate_frame(s->world, desc) == SNW_OK, "an evaluation failed");
     const snw_layout *layout = snw_world_layout(s->world);
-    mix_floats(&s->hashes[JOINTS], joints, (size_t)layout->matrix_count * sizeof *joints);
-    mix_floats(&s->hashes[JOINTS], channels, (size_t)layout->channel_count * sizeof *channels);
+    uint64_t *hash = &s->hashes[s->skips_modifiers ? POSES : MODIFIERS];
+    mix_floats(hash, joints, (size_t)layout->matrix_count * sizeof *joints);
+    mix_floats(hash, channels, (size_t)layout->channel_count * sizeof *channels);
 }
 
 static void play(scene *s) {
@@ -154,7 +199,8 @@ static void play(scene *s) {
     for (int32_t frame = 0; frame < FRAMES; frame++) {
         direct(s, frame);
         require(snw_world_update(s->world, frame % 8 == 7 ? 0.4f : draw_unit(&s->seed) / 16) == SNW_OK, "no update");
-        hash_states(s);
+        hash_snapshot(s);
+        hash_machines(s);
         hash_events(s);
         move_roots(s);
         answer_probes(s);
@@ -162,8 +208,9 @@ static void play(scene *s) {
     }
     const snw_counters *seen = snw_world_counters(s->world);
     require(s->event_kinds == (2u << SNW_EVENT_LEFT) - 1, "the scene lacks a kind of event");
-    require(seen->updated > 1100 && seen->never_drawn && seen->reduced && seen->modified && seen->posed < seen->drawn,
+    require(seen->updated > 1100 && seen->never_drawn && seen->reduced && seen->posed < seen->drawn,
             "the scene lacks a part of the crowd");
+    require((seen->modified == 0) == s->skips_modifiers, "the modifiers ran, or did not, against the scene's choice");
 }
 
 static snw_pool *start_pool(int32_t threads) {
@@ -177,24 +224,32 @@ static snw_pool *start_pool(int32_t threads) {
 
 static bool matches(const snw_graph *graph, snw_kernel_set kernels, int32_t threads) {
     static scene s;
+    uint64_t hashes[PARTS] = {0};
     snw_pool *pool = start_pool(threads);
-    s = (scene){.graph = graph, .seed = 1};
-    s.world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = SLOTS, .max_events = SLOTS * 32,
-                                        .worker_count = threads, .parallel = snw_pool_run, .parallel_user = pool,
-                                        .kernels = kernels, .keep_matrices = true),
-                               &error);
-    require(s.world != NULL, "no world");
-    play(&s);
-    uint64_t hash = 0;
-    for (int32_t part = 0; part < PARTS; part++)
-        mix(&hash, s.hashes[part]);
-    printf("%-5s x%d %016" PRIx64 " %s (states %08x, events %08x, root motion %08x, joints %08x)\n",
-           snw_world_kernels(s.world), (int)threads, hash, hash == GOLDEN ? "ok" : "DIFFERS",
-           (unsigned)s.hashes[STATES], (unsigned)s.hashes[EVENTS], (unsigned)s.hashes[MOTION],
-           (unsigned)s.hashes[JOINTS]);
-    snw_world_destroy(s.world);
+    for (int pass = 0; pass < 2; pass++) {
+        s = (scene){.graph = graph, .seed = 1, .hashes = hashes, .skips_modifiers = pass == 0};
+        s.world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = SLOTS, .max_events = SLOTS * 32,
+                                            .worker_count = threads, .parallel = snw_pool_run, .parallel_user = pool,
+                                            .kernels = kernels, .keep_matrices = true),
+                                   &error);
+        require(s.world != NULL, "no world");
+        play(&s);
+        snw_world_destroy(s.world);
+    }
     snw_pool_destroy(pool);
-    return hash == GOLDEN;
+
+    bool all_match = true;
+    printf("%-5s x%d", snw_kernel_set_name(kernels), (int)threads);
+    for (int32_t part = 0; part < PARTS; part++) {
+        if (hashes[part] == golden[part].hash) {
+            printf("  %s ok", golden[part].name);
+        } else {
+            printf("  %s DIFFERS: 0x%016" PRIx64, golden[part].name, hashes[part]);
+            all_match = false;
+        }
+    }
+    printf("\n");
+    return all_match;
 }
 
 // Naming a kernel set makes it an error if the build lacks it.
