@@ -15,7 +15,7 @@ all:
 
 test:
 	@cmake/install-packages $(PACKAGES) $(VIEWER_PACKAGES) $(TEST_PACKAGES)
-	cmake -S . -B build-test -DCMAKE_BUILD_TYPE=Release -DSINEW_TESTS=ON
+	cmake -S . -B build-test -DCMAKE_BUILD_TYPE=Release -DSINEW_TESTS=ON -DSINEW_ASSERTIONS=ON
 	cmake --build build-test --parallel $(JOBS)
 	cd build-test && ctest --output-on-failure --no-tests=error --parallel $(JOBS)
 

@@ -64,7 +64,7 @@ expand("${root}/include/sinew/sinew.h" umbrella)
 take_headers(public)
 
 # pool.c comes last, so that nothing follows the macros of <windows.h>.
-file(GLOB sources RELATIVE "${root}/src" "${root}/src/*/*.c")
+file(GLOB_RECURSE sources RELATIVE "${root}/src" "${root}/src/*.c")
 list(FILTER sources EXCLUDE REGEX "^io/|^world/pool.c$")
 list(APPEND sources world/pool.c)
 

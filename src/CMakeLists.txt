@@ -1,4 +1,5 @@
-file(GLOB SINEW_SOURCES CONFIGURE_DEPENDS core/*.c kernels/*.c asset/*.c pose/*.c graph/*.c world/*.c)
+file(GLOB_RECURSE SINEW_SOURCES CONFIGURE_DEPENDS
+  core/*.c kernels/*.c asset/*.c pose/*.c ik/*.c retarget/*.c graph/*.c world/*.c cook/*.c)
 
 add_library(sinew STATIC ${SINEW_SOURCES})
 target_include_directories(sinew PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)

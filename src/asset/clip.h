@@ -75,6 +75,9 @@ void snw_clip_add_parts(const snw_clip *clip, uint8_t *parts);
 void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *kernels, const snw_scope *scope,
                      snw_pose *out);
 
+// snw_clip_key_times into an arena. NULL if memory runs out.
+float *snw_gather_key_times(const snw_clip *clip, snw_arena *arena, int32_t *count);
+
 // Writes tracks with keys of their own over a pose.
 void snw_apply_keyed(const snw_track *tracks, int32_t count, float seconds, const snw_scope *scope, snw_pose *out);
 

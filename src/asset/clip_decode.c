@@ -166,6 +166,12 @@ int32_t snw_clip_key_times(const snw_clip *clip, float *times, int32_t capacity)
     return count;
 }
 
+float *snw_gather_key_times(const snw_clip *clip, snw_arena *arena, int32_t *count) {
+    *count = snw_clip_key_times(clip, NULL, 0);
+    float *times = *count > 0 ? SNW_NEW(arena, float, *count) : NULL;
+    return times && snw_clip_key_times(clip, times, *count) == *count ? times : NULL;
+}
+
 snw_motion snw_clip_root_motion(const snw_clip *clip, float seconds) {
     const snw_root_key *keys = clip->info.root_keys;
     int32_t low = 0, high = clip->info.root_key_count - 1;

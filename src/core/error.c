@@ -1,6 +1,9 @@
 #include "core/error.h"
 
+#include "core/assert.h"
+
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void snw_format_list(char *out, size_t capacity, const char *format, va_list arguments) {
@@ -85,3 +88,10 @@ bool snw_check_array(const void *items, int64_t count, int64_t limit, const char
                         what);
     return true;
 }
+
+#if SNW_ASSERTIONS
+void snw_assertion_failed(const char *condition, const char *file, int line) {
+    fprintf(stderr, "%s:%d: sinew's assertion failed: %s\n", file, line, condition);
+    abort();
+}
+#endif

@@ -1,7 +1,7 @@
 // A box that holds an instance whatever it plays, for culling those that have no pose.
 #include "graph/compile.h"
 
-#include "pose/rebake.h"
+#include "asset/clip.h"
 
 // By joint, over every frame of every clip.
 typedef struct extremes {

@@ -3,7 +3,7 @@
 // ride on a joint are folded into their skinning matrices wherever they lie.
 #include "graph/compile.h"
 
-#include "pose/rebake.h"
+#include "asset/clip.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "graph/step.h"
 
 #include "asset/clip.h"
-#include "pose/rebake.h"
+#include "pose/motion.h"
 
 // A step that spans more cycles than this counts the events of the rest as dropped, and leaves out their root motion.
 enum { MOST_CYCLES = 4096 };

@@ -1,0 +1,232 @@
+// Choosing how two rigs are matched, and baking a clip through the result.
+#include "retarget/retarget.h"
+
+#include "cook/rebake.h"
+#include "core/error.h"
+
+#include <string.h>
+
+// Appends names until the text is nearly full.
+static void list_name(char *list, size_t capacity, const char *name) {
+    size_t used = strlen(list);
+    if (used + strlen(name) + 8 < capacity)
+        snw_format(list + used, capacity - used, "%s%s", used ? ", " : "", name);
+    else if (used < 3 || strcmp(list + used - 3, "...") != 0)
+        snw_format(list + used, capacity - used, "%s...", used ? ", " : "");
+}
+
+static int32_t list_unmatched(const snw_retargeter *r, char *list, size_t capacity) {
+    const snw_skeleton_desc *rig = &r->source.skeleton->data;
+    int32_t count = 0;
+    list[0] = 0;
+    for (int32_t j = 0; j < rig->joint_count; j++)
+        if (r->target_joints[j] == SNW_NONE)
+            list_name(list, capacity, rig->joints[j].name), count++;
+    return count;
+}
+
+static void index_drives(snw_retargeter *r) {
+    for (int32_t j = 0; j < r->source.skeleton->data.joint_count; j++)
+        r->target_joints[j] = SNW_NONE;
+    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++)
+        if (r->drives[j].source != SNW_NONE && r->drives[j].blend > 0)
+            r->target_joints[r->drives[j].second] = j;
+    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++) {
+        int32_t source = r->drives[j].source;
+        if (source != SNW_NONE && (r->drives[j].blend == 0 || r->target_joints[source] == SNW_NONE))
+            r->target_joints[source] = j;
+    }
+}
+
+static bool refuse_rigs(snw_retargeter *r, const char *which, const snw_error *why, snw_error *error) {
+    char names[200];
+    index_drives(r);
+    int32_t count = list_unmatched(r, names, sizeof names);
+    return snw_fail(
+        error, SNW_ERROR_DATA,
+        "the rigs cannot be matched. As a humanoid, the %s fails: %s. By name, %d of the source's %d joints "
+        "have no match%s%s. Supply a map (--map FILE, or snw_retarget_desc.map) with lines such as "
+        "\"left_foot: SOURCE -> TARGET\", or \"joint: SOURCE -> TARGET\" for other creatures",
+        which, why->message, count, r->source.skeleton->data.joint_count, count ? ": " : "", names);
+}
+
+static bool choose_method(snw_retargeter *r, const snw_map_choices *choices, snw_error *error) {
+    snw_error why;
+    bool named = snw_match_names(r, choices) && !choices->has_roles;
+    const char *failing = !snw_check_humanoid(&r->source, &why)   ? "source"
+                          : !snw_check_humanoid(&r->target, &why) ? "target"
+                                                                  : NULL;
+    if (failing && !named)
+        return refuse_rigs(r, failing, &why, error);
+    r->measured = snw_has_legs(&r->source) && snw_has_legs(&r->target);
+    if (r->measured && !(snw_measure_humanoid(&r->source, &r->arena) && snw_measure_humanoid(&r->target, &r->arena)))
+        return snw_fail_memory(error);
+    r->by_role = !failing && !(named && snw_share_axes(r));
+    return true;
+}
+
+static bool plan_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, snw_error *error) {
+    const snw_skeleton *source = r->source.skeleton, *target = r->target.skeleton;
+    snw_map_choices choices;
+    if (!snw_read_map(desc->map, source, target, &r->arena, &choices, error))
+        return false;
+    r->drives = SNW_NEW(&r->arena, snw_drive, target->data.joint_count);
+    r->target_joints = SNW_NEW(&r->arena, int32_t, source->data.joint_count);
+    r->channels = SNW_NEW(&r->arena, int32_t, target->data.channel_count);
+    if (r->arena.failed || !snw_find_roles(&r->source, source, choices.roles[0], &r->arena) ||
+        !snw_find_roles(&r->target, target, choices.roles[1], &r->arena))
+        return snw_fail_memory(error);
+    if (!choose_method(r, &choices, error))
+        return false;
+    if (r->by_role)
+        snw_plan_by_role(r, &choices);
+    else
+        snw_plan_by_name(r);
+    index_drives(r);
+    for (int32_t c = 0; c < target->data.channel_count; c++)
+        r->channels[c] =
+            snw_skeleton_equal(source, target) ? c : snw_skeleton_find_channel(source, target->data.channels[c].name);
+    r->keeps_contacts =
+        r->measured && (desc->contacts == SNW_CONTACTS_KEEP || (desc->contacts == SNW_CONTACTS_AUTO && r->by_role));
+    if (r->keeps_contacts && desc->model && !snw_gather_soles(r, desc->model))
+        return snw_fail_memory(error);
+    r->map = snw_write_map(r, &choices);
+    return r->map || snw_fail_memory(error);
+}
+
+static bool check_retarget(const snw_skeleton *source, const snw_skeleton *target, const snw_retarget_desc *desc,
+                           snw_error *error) {
+    if (!source || !target)
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "retargeting needs a source and a target");
+    if (source->data.axes != target->data.axes)
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "the rigs have different axes; load both with the same");
+    if (desc->model && !snw_skeleton_equal(snw_model_data(desc->model)->skeleton, target))
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "the model is not of the target skeleton");
+    return (uint32_t)desc->contacts <= SNW_CONTACTS_IGNORE ||
+           snw_fail(error, SNW_ERROR_ARGUMENT, "contacts must be an snw_contact_mode");
+}
+
+snw_retargeter *snw_retargeter_create(const snw_skeleton *source, const snw_skeleton *target,
+                                      const snw_retarget_desc *desc, snw_error *error) {
+    snw_retarget_desc data;
+    if (!SNW_READ_DESC(snw_retarget_desc, &data, desc, error) || !check_retarget(source, target, &data, error))
+        return NULL;
+    snw_arena arena = snw_arena_make(data.allocator);
+    snw_retargeter *r = SNW_NEW(&arena, snw_retargeter, 1);
+    if (!r)
+        return (void)snw_fail_memory(error), NULL;
+    *r = (snw_retargeter){.arena = arena,
+                          .source.skeleton = snw_skeleton_retain(source),
+                          .target.skeleton = snw_skeleton_retain(target),
+                          .facing = snw_quat_identity()};
+    if (!plan_retargeter(r, &data, error))
+        return snw_retargeter_destroy(r), NULL;
+    char names[600];
+    int32_t count = list_unmatched(r, names, sizeof names);
+    if (count > 0)
+        snw_report_format(data.report, SNW_WARNING, "%d of the clip's %d joints have no match in the rig: %s", count,
+                          source->data.joint_count, names);
+    return r;
+}
+
+void snw_retargeter_destroy(snw_retargeter *retargeter) {
+    if (!retargeter)
+        return;
+    snw_skeleton_destroy((snw_skeleton *)retargeter->source.skeleton);
+    snw_skeleton_destroy((snw_skeleton *)retargeter->target.skeleton);
+    snw_arena_free(&retargeter->arena);
+}
+
+snw_status snw_retargeter_apply(const snw_retargeter *retargeter, snw_pose *source, snw_pose *out) {
+    if (source == out || !snw_skeleton_equal(source->skeleton, retargeter->source.skeleton) ||
+        !snw_skeleton_equal(out->skeleton, retargeter->target.skeleton))
+        return SNW_ERROR_ARGUMENT;
+    if (retargeter->by_role)
+        snw_apply_by_role(retargeter, source, out);
+    else
+        snw_apply_by_name(retargeter, source, out);
+    for (int32_t c = 0; c < out->skeleton->data.channel_count; c++)
+        if (retargeter->channels[c] != SNW_NONE)
+            out->channels[c] = source->channels[retargeter->channels[c]];
+    return SNW_OK;
+}
+
+snw_motion snw_retargeter_motion(const snw_retargeter *retargeter, snw_motion motion) {
+    return (snw_motion){snw_vec3_scale(snw_quat_rotate(retargeter->facing, motion.translation), retargeter->ratio),
+                        motion.yaw};
+}
+
+int32_t snw_retargeter_target_joint(const snw_retargeter *retargeter, int32_t source_joint) {
+    bool exists = source_joint >= 0 && source_joint < retargeter->source.skeleton->data.joint_count;
+    return exists ? retargeter->target_joints[source_joint] : SNW_NONE;
+}
+
+typedef struct retarget_bake {
+    const snw_retargeter *retargeter;
+    const snw_clip *clip;
+    snw_pose *from, *to;
+    snw_foot_goals goals;
+    int32_t key;
+} retarget_bake;
+
+static void bake_retargeted(void *user, float seconds, snw_pose *out) {
+    retarget_bake *b = user;
+    snw_clip_sample(b->clip, seconds, b->from);
+    snw_retargeter_apply(b->retargeter, b->from, out);
+    if (b->retargeter->keeps_contacts)
+        snw_reach_foot_goal(b->retargeter, &b->goals, b->key++, out);
+}
+
+static const float *plan_bake(retarget_bake *b, snw_arena *arena, int32_t *count) {
+    const snw_retargeter *r = b->retargeter;
+    if (!r->keeps_contacts)
+        return r->by_role ? snw_contact_times(b->clip, arena, count) : snw_gather_key_times(b->clip, arena, count);
+    snw_footfalls falls;
+    if (!snw_find_footfalls(b->clip, &r->source, arena, &falls))
+        return NULL;
+    *count = falls.count;
+    return snw_plan_feet(r, b->clip, &falls, b->from, b->to, arena, &b->goals) ? falls.times : NULL;
+}
+
+static snw_clip *run_bake(retarget_bake *b, snw_arena *arena, snw_error *error) {
+    snw_clip_desc desc = snw_derived_clip_desc(b->clip, b->retargeter->target.skeleton);
+    snw_root_key *keys = SNW_COPY(arena, snw_root_key, desc.root_keys, desc.root_key_count);
+    int32_t count = 0;
+    const float *times = b->from && b->to && keys ? plan_bake(b, arena, &count) : NULL;
+    if (!times)
+        return (void)snw_fail_memory(error), NULL;
+    for (int32_t k = 0; k < desc.root_key_count; k++)
+        keys[k].motion = snw_retargeter_motion(b->retargeter, keys[k].motion);
+    desc.root_keys = keys;
+    desc.allocator = &arena->allocator;
+    return snw_clip_bake(&desc, times, count, bake_retargeted, b, error);
+}
+
+snw_clip *snw_retargeter_bake(const snw_retargeter *retargeter, const snw_clip *clip, snw_error *error) {
+    if (!clip || !snw_skeleton_equal(clip->info.skeleton, retargeter->source.skeleton))
+        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "the clip is not for the retargeter's source"), NULL;
+    snw_arena arena = snw_arena_make(&retargeter->arena.allocator);
+    retarget_bake b = {.retargeter = retargeter,
+                       .clip = clip,
+                       .from = snw_pose_create(retargeter->source.skeleton, error),
+                       .to = snw_pose_create(retargeter->target.skeleton, error)};
+    snw_clip *result = run_bake(&b, &arena, error);
+    snw_pose_destroy(b.from);
+    snw_pose_destroy(b.to);
+    snw_arena_free(&arena);
+    return result;
+}
+
+snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, const snw_retarget_desc *desc,
+                            snw_error *error) {
+    snw_retarget_desc data;
+    const snw_skeleton *source = clip ? clip->info.skeleton : NULL;
+    if (!SNW_READ_DESC(snw_retarget_desc, &data, desc, error) || !check_retarget(source, onto, &data, error))
+        return NULL;
+    if (!data.map && data.contacts != SNW_CONTACTS_KEEP && snw_skeleton_equal(source, onto))
+        return snw_clip_retain(clip);
+    snw_retargeter *retargeter = snw_retargeter_create(source, onto, desc, error);
+    snw_clip *result = retargeter ? snw_retargeter_bake(retargeter, clip, error) : NULL;
+    snw_retargeter_destroy(retargeter);
+    return result;
+}

@@ -1,0 +1,142 @@
+// A map as text: lines of "ROLE: SOURCE -> TARGET".
+#include "retarget/retarget.h"
+
+#include "core/error.h"
+
+#include <string.h>
+
+static int32_t find_role(const char *name) {
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+        if (strcmp(snw_name_of_role(role).text, name) == 0)
+            return role;
+    return SNW_NONE;
+}
+
+snw_joint_pair snw_retargeter_role(const snw_retargeter *retargeter, const char *role) {
+    int32_t index = role ? find_role(role) : SNW_NONE;
+    return index == SNW_NONE ? (snw_joint_pair){SNW_NONE, SNW_NONE}
+                             : (snw_joint_pair){retargeter->source.joints[index], retargeter->target.joints[index]};
+}
+
+const char *snw_retargeter_map(const snw_retargeter *retargeter) {
+    return retargeter->map;
+}
+
+static char *without_blanks(char *text) {
+    text += strspn(text, " \t\r");
+    for (size_t length = strlen(text); length > 0 && strchr(" \t\r", text[length - 1]); length--)
+        text[length - 1] = 0;
+    return text;
+}
+
+static bool refuse_role(const char *name, snw_error *error) {
+    snw_role_name names[SNW_ROLE_COUNT];
+    snw_suggestion suggestion = {.wanted = name};
+    snw_suggestion_offer(&suggestion, "joint");
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++) {
+        names[role] = snw_name_of_role(role);
+        snw_suggestion_offer(&suggestion, names[role].text);
+    }
+    return snw_fail(error, SNW_ERROR_DATA, "no role \"%s\"%s", name, snw_suggestion_text(&suggestion));
+}
+
+static bool read_map_joint(const snw_skeleton *skeleton, const char *which, const char *name, int32_t *joint,
+                           snw_error *error) {
+    *joint = name[0] ? snw_skeleton_find_joint(skeleton, name) : SNW_NONE;
+    return !name[0] || *joint != SNW_NONE ||
+           snw_fail(error, SNW_ERROR_DATA, "the %s has no joint \"%s\"%s", which, name,
+                    snw_suggest_joint(skeleton, &(snw_suggestion){.wanted = name}));
+}
+
+static bool read_map_line(char *line, const snw_skeleton *source, const snw_skeleton *target, snw_arena *arena,
+                          snw_map_choices *out, snw_error *error) {
+    char *colon = strchr(line, ':'), *arrow = colon ? strstr(colon, "->") : NULL;
+    if (!arrow)
+        return snw_fail(error, SNW_ERROR_DATA, "expected \"ROLE: SOURCE -> TARGET\"");
+    *colon = *arrow = 0;
+    int32_t role = find_role(without_blanks(line));
+    snw_joint_pair pair;
+    if (role == SNW_NONE && strcmp(line, "joint") != 0)
+        return refuse_role(line, error);
+    if (!read_map_joint(source, "source", without_blanks(colon + 1), &pair.source, error) ||
+        !read_map_joint(target, "target", without_blanks(arrow + 2), &pair.target, error))
+        return false;
+    if (role != SNW_NONE) {
+        out->roles[0][role] = pair.source;
+        out->roles[1][role] = pair.target;
+        out->has_roles = true;
+        return true;
+    }
+    snw_joint_pair *added = SNW_PUSH(arena, snw_joint_pair, out->pairs, out->pair_count);
+    return added ? (*added = pair, true) : snw_fail_memory(error);
+}
+
+bool snw_read_map(const char *text, const snw_skeleton *source, const snw_skeleton *target, snw_arena *arena,
+                  snw_map_choices *out, snw_error *error) {
+    *out = (snw_map_choices){0};
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+        out->roles[0][role] = out->roles[1][role] = SNW_UNCHOSEN;
+    char *next = snw_arena_string(arena, text);
+    if (!next)
+        return snw_fail_memory(error);
+    for (int32_t number = 1; next; number++) {
+        char *line = next;
+        next = strchr(line, '\n');
+        if (next)
+            *next++ = 0;
+        line = without_blanks(line);
+        if (line[0] && line[0] != '#' && !read_map_line(line, source, target, arena, out, error))
+            return snw_error_prefix(error, "map line %d", number), false;
+    }
+    return true;
+}
+
+// Without `text` it only counts.
+typedef struct map_writer {
+    const snw_retargeter *retargeter;
+    char *text;
+    size_t length;
+} map_writer;
+
+static void put_map_text(map_writer *w, const char *text) {
+    if (w->text)
+        memcpy(w->text + w->length, text, strlen(text));
+    w->length += strlen(text);
+}
+
+static void put_map_joint(map_writer *w, const snw_skeleton *skeleton, int32_t joint) {
+    if (joint == SNW_NONE)
+        return;
+    put_map_text(w, " ");
+    put_map_text(w, skeleton->data.joints[joint].name);
+}
+
+static void put_map_line(map_writer *w, const char *role, int32_t source, int32_t target) {
+    if (source == SNW_NONE && target == SNW_NONE)
+        return;
+    put_map_text(w, role);
+    put_map_text(w, ":");
+    put_map_joint(w, w->retargeter->source.skeleton, source);
+    put_map_text(w, " ->");
+    put_map_joint(w, w->retargeter->target.skeleton, target);
+    put_map_text(w, "\n");
+}
+
+static void put_map(map_writer *w, const snw_map_choices *choices) {
+    const snw_retargeter *r = w->retargeter;
+    put_map_text(w, "# ROLE: SOURCE -> TARGET\n");
+    for (int32_t role = 0; r->by_role && role < SNW_ROLE_COUNT; role++)
+        put_map_line(w, snw_name_of_role(role).text, r->source.joints[role], r->target.joints[role]);
+    for (int32_t i = 0; r->by_role && i < choices->pair_count; i++)
+        put_map_line(w, "joint", choices->pairs[i].source, choices->pairs[i].target);
+    for (int32_t j = 0; !r->by_role && j < r->source.skeleton->data.joint_count; j++)
+        put_map_line(w, "joint", j, r->target_joints[j]);
+}
+
+const char *snw_write_map(snw_retargeter *retargeter, const snw_map_choices *choices) {
+    map_writer counting = {.retargeter = retargeter};
+    put_map(&counting, choices);
+    map_writer writing = {.retargeter = retargeter, .text = SNW_NEW(&retargeter->arena, char, counting.length + 1)};
+    put_map(&writing, choices);
+    return writing.text;
+}
