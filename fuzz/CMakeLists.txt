@@ -43,8 +43,8 @@ add_library(seed-keeper OBJECT keep_seeds.c ${tests}/support/support.c)
 target_include_directories(seed-keeper PUBLIC ${tests} ${SINEW_meshoptimizer_INCLUDE})
 target_link_libraries(seed-keeper PUBLIC fuzz-harness PkgConfig::CMOCKA ${SINEW_meshoptimizer_LIBRARY})
 target_link_options(seed-keeper PUBLIC LINKER:--wrap=snw_model_load_memory,--wrap=snw_graph_load_memory)
-file(GLOB sources CONFIGURE_DEPENDS ${tests}/test_bvh*.c ${tests}/test_fbx*.c ${tests}/test_gltf*.c ${tests}/test_xml*.c
-     ${tests}/test_graph*.c ${tests}/test_saved_text.c ${tests}/compressed/test_*.c)
+file(GLOB sources CONFIGURE_DEPENDS ${tests}/io/bvh/test_*.c ${tests}/io/fbx/test_*.c ${tests}/io/gltf/test_*.c
+     ${tests}/io/xml/test_*.c ${tests}/io/load/test_saved_text.c ${tests}/test_graph*.c)
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(seeds_${name} ${source})

@@ -1,7 +1,7 @@
 // Telling inputs apart, and loading one with the files that it carries.
 #include "harness.h"
 
-#include "io/scene.h"
+#include "io/scene/scene.h"
 #include "io/xml/xml.h"
 
 #include <stdlib.h>

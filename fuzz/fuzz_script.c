@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "cli/script.h"
-#include "io/load.h"
+#include "io/load/load.h"
 
 static void run(const cli_script *script, snw_world *world, snw_instance instance) {
     for (int32_t frame = 1; frame <= 9; frame++) {

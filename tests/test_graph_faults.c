@@ -1,5 +1,5 @@
 // One mistake in a graph gives one message, which names it.
-#include "samples.h"
+#include "io/samples.h"
 
 static const sample hero = TEXT_SAMPLE("hero.json", sample_graph);
 

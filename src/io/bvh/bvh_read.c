@@ -1,7 +1,7 @@
 // Reading BVH: a hierarchy of joints that declare channels, then one row of numbers for each frame.
 #include "core/number.h"
-#include "io/scene.h"
-#include "io/text.h"
+#include "io/load/text.h"
+#include "io/scene/scene.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "io/output.h"
+#include "io/scene/output.h"
 
 typedef struct bvh_writer {
     snw_output out;

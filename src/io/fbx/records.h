@@ -2,7 +2,7 @@
 #ifndef SNW_IO_FBX_RECORDS_H
 #define SNW_IO_FBX_RECORDS_H
 
-#include "io/scene.h"
+#include "io/scene/scene.h"
 
 #include <string.h>
 

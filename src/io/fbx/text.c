@@ -2,7 +2,7 @@
 #include "io/fbx/records.h"
 
 #include "core/number.h"
-#include "io/text.h"
+#include "io/load/text.h"
 
 typedef struct parser {
     fbx_file *file;

@@ -1,6 +1,6 @@
 // Buffers and their views, each read on first use: files, data URIs and meshopt compression.
 #include "io/gltf/reader.h"
-#include "io/load.h"
+#include "io/load/load.h"
 
 #include <meshoptimizer.h>
 #include <string.h>

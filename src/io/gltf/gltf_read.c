@@ -1,6 +1,6 @@
 // The container, the node hierarchy and the skins of a glTF 2.0 file.
 #include "io/gltf/reader.h"
-#include "io/text.h"
+#include "io/load/text.h"
 
 #include <string.h>
 

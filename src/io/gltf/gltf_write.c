@@ -1,7 +1,7 @@
 // The container, nodes, skin and images. Nodes are the joints, then the meshes, then a helper for each bind that shares
 // its joint with an earlier one, and last a common root if the skin needs one.
 #include "io/gltf/writer.h"
-#include "io/text.h"
+#include "io/load/text.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef SNW_IO_GLTF_READER_H
 #define SNW_IO_GLTF_READER_H
 
-#include "io/json.h"
+#include "io/load/json.h"
 
 typedef struct gltf_bytes {
     const uint8_t *bytes;

@@ -2,7 +2,7 @@
 #ifndef SNW_IO_GLTF_WRITER_H
 #define SNW_IO_GLTF_WRITER_H
 
-#include "io/output.h"
+#include "io/scene/output.h"
 
 enum {
     GLB_NODES,

@@ -1,7 +1,7 @@
 // From the bytes of any file to a graph, and the top level of a graph's JSON.
 #include "io/graph/reader.h"
 
-#include "io/text.h"
+#include "io/load/text.h"
 #include "sinew/pack.h"
 
 #include <string.h>

@@ -3,8 +3,8 @@
 #define SNW_IO_GRAPH_READER_H
 
 #include "core/names.h"
-#include "io/json.h"
-#include "io/load.h"
+#include "io/load/json.h"
+#include "io/load/load.h"
 #include "sinew/graph_builder.h"
 
 // A JSON value, which may be missing, and its path.

@@ -2,7 +2,7 @@
 #ifndef SNW_IO_XML_H
 #define SNW_IO_XML_H
 
-#include "io/load.h"
+#include "io/load/load.h"
 #include "sinew/keyframes.h"
 
 bool snw_is_xml(const uint8_t *bytes, size_t size);

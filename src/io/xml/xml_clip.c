@@ -1,6 +1,6 @@
 // From keyframes to tracks on a rig.
-#include "io/basis.h"
-#include "io/output.h"
+#include "io/scene/basis.h"
+#include "io/scene/output.h"
 #include "io/xml/xml.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // From XML text to keyframes, through Expat.
 #include "core/number.h"
-#include "io/output.h"
-#include "io/text.h"
+#include "io/load/text.h"
+#include "io/scene/output.h"
 #include "io/xml/xml.h"
 
 #include <expat.h>

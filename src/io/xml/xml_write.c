@@ -1,5 +1,5 @@
-#include "io/output.h"
-#include "io/text.h"
+#include "io/load/text.h"
+#include "io/scene/output.h"
 #include "sinew/keyframes.h"
 
 #include <string.h>

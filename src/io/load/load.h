@@ -1,0 +1,104 @@
+// The stages of a load, for loaders that need only some of them: open a file, read it as a source, and compress those
+// of its clips that are wanted.
+#ifndef SNW_IO_LOAD_H
+#define SNW_IO_LOAD_H
+
+#include "io/scene/scene.h"
+
+#define SNW_STAGE_COMPRESSING "compressing clips"
+
+typedef struct snw_known_file {
+    const uint8_t *bytes;
+    size_t size;
+} snw_known_file;
+
+// What the files of one load share. It must not move while they are in use.
+typedef struct snw_loader {
+    snw_load_desc desc; // with `scale` filled in
+    snw_arena arena;
+    snw_error *error;
+    snw_error unwanted_error;
+    snw_known_file *files;
+    int32_t file_count;
+    snw_name_table file_keys;
+    size_t charged;   // has been taken off the arena's limit by snw_import_charge
+    uint64_t samples; // of the clips so far
+} snw_loader;
+
+#define SNW_LIMIT_ADVICE "the limit for this load; raise it with --memory-limit, or snw_load_desc.memory_limit"
+
+// The memory limit, for the files that have been read so far.
+static inline size_t snw_loader_allowance(const snw_loader *loader) {
+    return loader->arena.limit + loader->charged;
+}
+
+// `desc` and `error` may be NULL. Call snw_loader_end even if this fails.
+bool snw_loader_begin(snw_loader *loader, const snw_load_desc *desc, snw_error *error);
+void snw_loader_end(snw_loader *loader);
+
+// The file that the caller named or supplied.
+bool snw_loader_open(snw_loader *loader, const char *path, snw_import *out);
+bool snw_loader_open_memory(snw_loader *loader, const void *bytes, size_t size, snw_import *out);
+
+// Where a reference inside `from` points, with forward slashes: a key by which to open each file once. NULL on failure.
+const char *snw_import_resolve(snw_import *from, const char *reference);
+
+// Adds to the error of a reference that could not be opened, if it was not looked for where it points. Returns false.
+bool snw_import_explain_reference(snw_import *from, const char *reference);
+
+// Reads a path from snw_import_resolve. Failures of these two leave it to the caller to say where the reference was.
+bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *out);
+
+// Both of the above.
+bool snw_import_open(snw_import *from, const char *reference, snw_import *out);
+
+// A model file of any format, with its clips not yet compressed. Zeroed, it can be freed.
+typedef struct snw_source {
+    snw_import file;
+    snw_model *rig;        // the skeleton, meshes and images; a pack's also has its clips
+    snw_scene_clip *clips; // in the rig's joints and units; NULL for a pack
+    int32_t clip_count;
+    snw_name_table clip_names;
+    int32_t first_clip, misses;
+    float progress_start, progress_share; // the part of the load's compressing that the next clip is
+} snw_source;
+
+// Reads a file of any format. `rig` serves an XML clip that names no rig, and may be NULL.
+bool snw_source_read(snw_source *source, const snw_import *file, const snw_model *rig);
+void snw_source_free(snw_source *source);
+
+const char *snw_source_clip_name(const snw_source *source, int32_t index);
+
+// The first clip of that name, or SNW_NONE. NULL means the first that has tracks, else the first.
+int32_t snw_source_index_of(const snw_source *source, const char *name);
+
+// The same, but if there is none it also fails with a suggestion.
+int32_t snw_source_find_clip(snw_source *source, const char *name);
+
+// Counts the work that a clip will be against the load's limit, and fails if it is past that. Call it for every clip
+// before compressing any, so that a refusal is quick. Finding footfalls resamples a clip, however few its keys.
+bool snw_source_plan_clip(snw_source *source, int32_t index, int32_t joint_count, bool is_resampled);
+
+// Compresses one clip, for the caller to destroy. A precision of 0 is the skeleton's default. A pack's clips stay as
+// they are.
+snw_clip *snw_source_clip(snw_source *source, int32_t index, float precision);
+
+// The rig with every clip, as the load's descriptor asks.
+snw_model *snw_source_model(snw_source *source);
+
+// All of the above, for one file.
+snw_model *snw_import_model(const snw_import *file);
+
+// Fails if the load asks for other axes or another scale than a pack was cooked with, and warns of a precision.
+bool snw_check_pack_conventions(snw_import *file, const snw_model *model);
+
+// Checks every count, index and number of a scene, and makes its names valid text.
+bool snw_scene_validate(snw_import *import, snw_scene *scene);
+
+// Makes a model without clips from a valid, converted scene, and turns its tracks' targets from nodes into joints.
+snw_model *snw_scene_make_rig(snw_import *import, snw_scene *scene);
+
+// Puts the file's name in front of the error that a runtime call has left, and returns false.
+bool snw_import_blame(snw_import *import, const char *kind, const char *name);
+
+#endif

@@ -1,0 +1,192 @@
+#include "io/platform/files.h"
+
+#include "core/error.h"
+#include "sinew/io.h"
+#include "sinew/limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_slash(char c) {
+    return c == '/' || c == '\\';
+}
+
+static bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+const char *snw_path_name(const char *path) {
+    const char *name = path;
+    for (const char *c = path; *c; c++)
+        if (is_slash(*c))
+            name = c + 1;
+    return name;
+}
+
+bool snw_path_is_url(const char *reference) {
+    size_t length = 0;
+    while (is_letter(reference[length]) || (length && reference[length] && strchr("0123456789+-.", reference[length])))
+        length++;
+    // One letter is a Windows drive.
+    return length > 1 && reference[length] == ':' && is_slash(reference[length + 1]);
+}
+
+bool snw_path_is_absolute(const char *path) {
+    return is_slash(path[0]) || (is_letter(path[0]) && path[1] == ':');
+}
+
+const char *snw_path_resolve(snw_arena *arena, const char *base, const char *reference, snw_error *error) {
+    if (snw_path_is_url(reference)) {
+        snw_set_error(error, SNW_ERROR_FILE, "\"%.200s\" is a URL; save the file, and give its relative path",
+                      reference);
+        return NULL;
+    }
+    if (strlen(reference) > SNW_MAX_PATH_BYTES) {
+        snw_set_error(error, SNW_ERROR_LIMIT, "a path is longer than %d bytes", SNW_MAX_PATH_BYTES);
+        return NULL;
+    }
+    if (snw_path_is_absolute(reference))
+        reference = snw_path_name(reference);
+    while (reference[0] == '.' && is_slash(reference[1]) && !is_slash(reference[2]))
+        reference += 2;
+    if (!*reference) {
+        snw_set_error(error, SNW_ERROR_FILE, "a path is empty, or names only a folder");
+        return NULL;
+    }
+    const char *slash = strrchr(base, '/');
+    size_t folder = slash ? (size_t)(slash - base) + 1 : 0, length = strlen(reference);
+    char *path = SNW_NEW(arena, char, folder + length + 1);
+    if (!path)
+        return NULL;
+    memcpy(path, base, folder);
+    for (size_t i = 0; i < length; i++)
+        path[folder + i] = (char)(is_slash(reference[i]) ? '/' : reference[i]);
+    return path;
+}
+
+static bool fail_system(snw_error *error, const char *path, const char *action) {
+    char reason[128] = "unknown error";
+    (void)strerror_r(errno, reason, sizeof reason);
+    return snw_fail(error, SNW_ERROR_FILE, "%s: cannot %s: %s", path, action, reason);
+}
+
+// A file that is missing and one that is outside get the same answer, so that a stranger cannot probe the disk.
+static bool confine(const char *path, const char *root, char real[PATH_MAX], snw_error *error) {
+    char real_root[PATH_MAX];
+    if (!realpath(root, real_root))
+        return fail_system(error, root, "use it as the root folder");
+    size_t length = strcmp(real_root, "/") == 0 ? 0 : strlen(real_root);
+    if (!realpath(path, real) || strncmp(real, real_root, length) != 0 || real[length] != '/')
+        return snw_fail(error, SNW_ERROR_FILE, "%s: no such file inside the root folder \"%s\"", path, root);
+    return true;
+}
+
+static bool measure(const struct stat *status, const char *path, size_t *size, snw_error *error) {
+    if (!S_ISREG(status->st_mode))
+        return snw_fail(error, SNW_ERROR_FILE, "%s: is %s", path,
+                        S_ISDIR(status->st_mode) ? "a folder, not a file" : "not a regular file");
+    if (status->st_size > SNW_MAX_FILE_BYTES)
+        return snw_fail(error, SNW_ERROR_LIMIT, "%s: %lld bytes, but the limit is %d", path, (long long)status->st_size,
+                        SNW_MAX_FILE_BYTES);
+    *size = (size_t)status->st_size;
+    return true;
+}
+
+bool snw_file_open(snw_file *file, const char *path, const char *root, snw_error *error) {
+    char real[PATH_MAX];
+    if (root && !confine(path, root, real, error))
+        return false;
+    const char *target = root ? real : path;
+    *file = (snw_file){.path = path};
+    // Merely opening a device can have effects, so look first; and look again, as the name may have changed hands.
+    struct stat status;
+    if (stat(target, &status) != 0)
+        return fail_system(error, path, "open it");
+    if (!measure(&status, path, &file->size, error))
+        return false;
+    file->device = (uint64_t)status.st_dev;
+    file->number = (uint64_t)status.st_ino;
+    file->descriptor = open(target, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY | (root ? O_NOFOLLOW : 0));
+    if (file->descriptor < 0)
+        return fail_system(error, path, "open it");
+    if (fstat(file->descriptor, &status) == 0 ? measure(&status, path, &file->size, error)
+                                              : fail_system(error, path, "open it"))
+        return true;
+    snw_file_close(file);
+    return false;
+}
+
+bool snw_file_read(snw_file *file, uint8_t *out, snw_error *error) {
+    for (size_t done = 0; done < file->size;) {
+        ssize_t count = read(file->descriptor, out + done, file->size - done);
+        if (count == 0)
+            return snw_fail(error, SNW_ERROR_FILE, "%s: it shrank while it was being read", file->path);
+        if (count < 0 && errno != EINTR)
+            return fail_system(error, file->path, "read it");
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+void snw_file_close(snw_file *file) {
+    close(file->descriptor);
+}
+
+static bool write_all(int descriptor, const uint8_t *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(descriptor, bytes + done, size - done);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return fsync(descriptor) == 0 || errno == EINVAL;
+}
+
+static int create_temporary(const char *path, char *name, size_t capacity) {
+    enum { MOST_ATTEMPTS = 1000 };
+    int descriptor = -1;
+    for (int attempt = 0; attempt < MOST_ATTEMPTS && descriptor < 0; attempt++) {
+        snw_format(name, capacity, "%s.%ld-%d.tmp", path, (long)getpid(), attempt);
+        descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && errno != EEXIST)
+            break;
+    }
+    return descriptor;
+}
+
+static bool replace_file(const char *path, const void *bytes, size_t size, snw_error *error) {
+    // Write through a symbolic link, and keep the permissions of what is replaced.
+    char real[PATH_MAX], temporary[PATH_MAX + 64];
+    const char *target = realpath(path, real) ? real : path;
+    struct stat old;
+    bool exists = stat(target, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return snw_fail(error, SNW_ERROR_FILE, "%s: cannot replace it, as it is not a regular file", path);
+    int descriptor = create_temporary(target, temporary, sizeof temporary);
+    if (descriptor < 0)
+        return fail_system(error, path, "write it");
+    if (exists)
+        (void)fchmod(descriptor, old.st_mode & 0777);
+    bool written = write_all(descriptor, bytes, size) || fail_system(error, path, "write it");
+    if (close(descriptor) != 0 && written)
+        written = fail_system(error, path, "write it");
+    if (written && rename(temporary, target) != 0)
+        written = fail_system(error, path, "replace it");
+    if (!written)
+        unlink(temporary);
+    return written;
+}
+
+snw_status snw_file_write(const char *path, const void *bytes, size_t size, snw_error *error) {
+    if (!path || !*path || strlen(path) >= PATH_MAX || (size && !bytes)) {
+        snw_set_error(error, SNW_ERROR_ARGUMENT, "snw_file_write needs a path and bytes");
+        return SNW_ERROR_ARGUMENT;
+    }
+    return replace_file(path, bytes, size, error) ? SNW_OK : SNW_ERROR_FILE;
+}

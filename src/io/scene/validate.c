@@ -1,0 +1,197 @@
+// The one validator. What passes here can be indexed and multiplied without further checks.
+#include "core/number.h"
+#include "io/load/load.h"
+#include "io/load/text.h"
+
+#define NOT_USABLE "is not a number, or is larger than 1e12"
+
+static bool in_range(int32_t index, int32_t count) {
+    return index >= 0 && index < count;
+}
+
+static bool usable(const void *items, int64_t count, size_t size) {
+    return !items || snw_find_unusable(items, (size_t)count * (size / sizeof(float))) < 0;
+}
+
+static bool check_count(snw_import *import, int64_t count, int64_t limit, const char *what) {
+    if (count >= 0 && count <= limit)
+        return true;
+    return snw_import_fail(import, SNW_ERROR_LIMIT, "%lld %s, but the limit is %lld", (long long)count, what,
+                           (long long)limit);
+}
+
+// Each walk toward the root marks its nodes, and stops at the first marked one: its own mark means a cycle.
+static bool check_cycles(snw_import *import, const snw_scene *scene) {
+    int32_t *walks = SNW_NEW(import->arena, int32_t, scene->node_count);
+    if (!walks)
+        return snw_import_fail_memory(import);
+    for (int32_t start = 0; start < scene->node_count; start++) {
+        int32_t node = start;
+        for (; node != SNW_NONE && !walks[node]; node = scene->nodes[node].parent)
+            walks[node] = start + 1;
+        if (node != SNW_NONE && walks[node] == start + 1)
+            return snw_import_fail(import, SNW_ERROR_DATA, "node \"%s\" is its own ancestor: the nodes form a cycle",
+                                   scene->nodes[node].name);
+    }
+    return true;
+}
+
+static bool check_nodes(snw_import *import, snw_scene *scene) {
+    if (scene->node_count == 0)
+        return snw_import_fail(import, SNW_ERROR_DATA, "it has no nodes or joints");
+    for (int32_t i = 0; i < scene->node_count; i++) {
+        snw_scene_node *node = &scene->nodes[i];
+        node->name = snw_valid_name(import->arena, node->name);
+        if (node->parent != SNW_NONE && !in_range(node->parent, scene->node_count))
+            return snw_import_fail(import, SNW_ERROR_DATA, "node \"%s\": its parent does not exist", node->name);
+        if (!usable(&node->rest, 1, sizeof node->rest))
+            return snw_import_fail(import, SNW_ERROR_DATA, "node \"%s\": its transform " NOT_USABLE, node->name);
+        node->rest.rotation = snw_quat_normalize(node->rest.rotation);
+    }
+    return check_cycles(import, scene);
+}
+
+static const char *binds_fault(const snw_scene *scene, const snw_scene_bind *binds, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        if (!in_range(binds[i].node, scene->node_count))
+            return "it is bound to a node that does not exist";
+        if (!usable(&binds[i].inverse_bind, 1, sizeof(snw_matrix)))
+            return "a bind matrix " NOT_USABLE;
+    }
+    return NULL;
+}
+
+static const char *morph_fault(const snw_scene *scene, const snw_scene_mesh *mesh, const snw_scene_morph *morph) {
+    if (!in_range(morph->channel, scene->channel_count))
+        return "a morph's weight does not exist";
+    if (morph->count < 0 || (!morph->vertices && morph->count > mesh->vertex_count))
+        return "a morph has more vertices than the mesh";
+    for (int32_t i = 0; morph->vertices && i < morph->count; i++)
+        if (morph->vertices[i] >= (uint32_t)mesh->vertex_count)
+            return "a morph moves a vertex that does not exist";
+    if (!usable(morph->positions, morph->count, sizeof(snw_vec3)) ||
+        !usable(morph->normals, morph->count, sizeof(snw_vec3)))
+        return "a morph's offset " NOT_USABLE;
+    return NULL;
+}
+
+static const char *geometry_fault(const snw_scene_mesh *mesh) {
+    if (!usable(mesh->positions, mesh->vertex_count, sizeof(snw_vec3)))
+        return "a position " NOT_USABLE;
+    if (mesh->index_count < 0 || mesh->index_count % 3)
+        return "its indices are not a whole number of triangles";
+    for (int32_t i = 0; i < mesh->index_count; i++)
+        if (mesh->indices[i] >= (uint32_t)mesh->vertex_count)
+            return "a triangle uses a vertex that does not exist";
+    int64_t influences = (int64_t)mesh->vertex_count * mesh->influence_count;
+    if (!usable(mesh->weights, influences, sizeof(float)))
+        return "a skin weight " NOT_USABLE;
+    for (int64_t i = 0; i < influences; i++)
+        if (mesh->weights[i] != 0 && mesh->joints[i] >= mesh->bind_count)
+            return "a vertex is weighted to a joint that its skin does not have";
+    return NULL;
+}
+
+static const char *mesh_fault(const snw_scene *scene, const snw_scene_mesh *mesh) {
+    const char *fault = binds_fault(scene, &mesh->attachment, 1);
+    fault = fault ? fault : binds_fault(scene, mesh->binds, mesh->bind_count);
+    fault = fault ? fault : geometry_fault(mesh);
+    for (int32_t i = 0; i < mesh->morph_count && !fault; i++)
+        fault = morph_fault(scene, mesh, &mesh->morphs[i]);
+    if (!fault && mesh->image != SNW_NONE && !in_range(mesh->image, scene->image_count))
+        return "its image does not exist";
+    if (!fault && !usable(mesh->color, 4, sizeof(float)))
+        return "its colour " NOT_USABLE;
+    return fault;
+}
+
+// Exporters do write NaN for degenerate faces, and these two attributes do not affect motion.
+static void drop_broken_shading(snw_import *import, snw_scene_mesh *mesh) {
+    if (!usable(mesh->normals, mesh->vertex_count, sizeof(snw_vec3))) {
+        snw_import_warn(import, "mesh \"%s\": a normal " NOT_USABLE "; normals are computed afresh", mesh->name);
+        mesh->normals = NULL;
+    }
+    if (!usable(mesh->uvs, mesh->vertex_count, 2 * sizeof(float))) {
+        snw_import_warn(import, "mesh \"%s\": a texture coordinate " NOT_USABLE "; all are left out", mesh->name);
+        mesh->uvs = NULL;
+    }
+}
+
+static bool check_mesh(snw_import *import, const snw_scene *scene, snw_scene_mesh *mesh) {
+    mesh->name = snw_valid_name(import->arena, mesh->name);
+    for (int32_t i = 0; i < mesh->morph_count; i++)
+        mesh->morphs[i].name = snw_valid_name(import->arena, mesh->morphs[i].name);
+    if (!check_count(import, mesh->vertex_count, SNW_MAX_VERTICES, "vertices in a mesh") ||
+        !check_count(import, mesh->influence_count, SNW_MAX_INFLUENCES, "joints moving one vertex") ||
+        !check_count(import, mesh->bind_count, SNW_MAX_BINDS, "joints in a skin"))
+        return false;
+    drop_broken_shading(import, mesh);
+    const char *fault = mesh_fault(scene, mesh);
+    return !fault || snw_import_fail(import, SNW_ERROR_DATA, "mesh \"%s\": %s", mesh->name, fault);
+}
+
+static const char *track_fault(const snw_track *track) {
+    static const size_t widths[] = {3, 4, 3, 1};
+    if (track->key_count < 1)
+        return "it has no keys";
+    if (!usable(track->times, track->key_count, sizeof(float)))
+        return "a key's time " NOT_USABLE;
+    for (int32_t i = 1; i < track->key_count; i++)
+        if (track->times[i] < track->times[i - 1])
+            return "its keys go back in time";
+    size_t key_size = widths[track->kind] * (track->interpolation == SNW_CUBIC ? 3 : 1) * sizeof(float);
+    return usable(track->values, track->key_count, key_size) ? NULL : "a key " NOT_USABLE;
+}
+
+static bool check_clip(snw_import *import, const snw_scene *scene, snw_scene_clip *clip) {
+    static const char *const kinds[] = {"translation", "rotation", "scale", "value"};
+    clip->name = snw_valid_name(import->arena, clip->name);
+    for (int32_t i = 0; i < clip->track_count; i++) {
+        const snw_track *track = &clip->tracks[i];
+        bool is_channel = track->kind == SNW_TRACK_CHANNEL;
+        if (!in_range(track->target, is_channel ? scene->channel_count : scene->node_count))
+            return snw_import_fail(import, SNW_ERROR_DATA, "clip \"%s\" moves a node that does not exist", clip->name);
+        if (!check_count(import, track->key_count, SNW_MAX_KEYS, "keys in a track"))
+            return false;
+        const char *fault = track_fault(track);
+        if (fault)
+            return snw_import_fail(
+                import, SNW_ERROR_DATA, "clip \"%s\": %s of \"%s\": %s", clip->name, kinds[track->kind],
+                is_channel ? scene->channels[track->target].name : scene->nodes[track->target].name, fault);
+    }
+    if (!(clip->duration >= 0 && clip->duration <= SNW_MAX_SECONDS))
+        return snw_import_fail(import, clip->duration > 0 ? SNW_ERROR_LIMIT : SNW_ERROR_DATA,
+                               "clip \"%s\" must last between 0 and %d seconds", clip->name, SNW_MAX_SECONDS);
+    return true;
+}
+
+static bool check_counts(snw_import *import, const snw_scene *scene) {
+    return check_count(import, scene->node_count, SNW_MAX_JOINTS, "nodes") &&
+           check_count(import, scene->channel_count, SNW_MAX_CHANNELS, "morph weights") &&
+           check_count(import, scene->mesh_count, SNW_MAX_CLIPS, "meshes") &&
+           check_count(import, scene->image_count, SNW_MAX_CLIPS, "images") &&
+           check_count(import, scene->clip_count, SNW_MAX_CLIPS, "clips");
+}
+
+bool snw_scene_validate(snw_import *import, snw_scene *scene) {
+    if (!check_counts(import, scene) || !check_nodes(import, scene))
+        return false;
+    const char *fault = binds_fault(scene, scene->binds, scene->bind_count);
+    if (fault)
+        return snw_import_fail(import, SNW_ERROR_DATA, "a skin: %s", fault);
+    for (int32_t i = 0; i < scene->channel_count; i++) {
+        snw_channel *channel = &scene->channels[i];
+        channel->name = snw_valid_name(import->arena, channel->name);
+        if (!snw_is_usable(channel->rest))
+            return snw_import_fail(import, SNW_ERROR_DATA, "morph weight \"%s\" " NOT_USABLE, channel->name);
+    }
+    for (int32_t i = 0; i < scene->image_count; i++)
+        scene->images[i].name = snw_valid_name(import->arena, scene->images[i].name);
+    for (int32_t i = 0; i < scene->mesh_count; i++)
+        if (!check_mesh(import, scene, &scene->meshes[i]))
+            return false;
+    for (int32_t i = 0; i < scene->clip_count; i++)
+        if (!check_clip(import, scene, &scene->clips[i]))
+            return false;
+    return !import->arena->failed || snw_import_fail_memory(import);
+}
