@@ -7,7 +7,7 @@ target_compile_options(sinew-characters PRIVATE ${SINEW_STRICT})
 target_link_libraries(sinew-characters PUBLIC sinew)
 
 # Two programs share the commands. `sinew` hands those that draw to `sinew-viewer`, and so never loads OpenGL.
-file(GLOB SINEW_CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
+file(GLOB SINEW_CLI_SOURCES CONFIGURE_DEPENDS common/*.c cli/*.c bench/*.c)
 list(FILTER SINEW_CLI_SOURCES EXCLUDE REGEX "/view_launch\\.c$")
 add_library(sinew-commands OBJECT ${SINEW_CLI_SOURCES})
 target_include_directories(sinew-commands PUBLIC .)

@@ -1,7 +1,7 @@
 // The scripts of `sinew run`, decoded as snw_text_load would.
 #include "harness.h"
 
-#include "cli/script.h"
+#include "common/script.h"
 #include "io/load/load.h"
 
 static void run(const cli_script *script, snw_world *world, snw_instance instance) {

@@ -1,5 +1,5 @@
 // sinew check: what is wrong with a file, and whether its skinning or its animation is to blame.
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include "sinew/check.h"
 

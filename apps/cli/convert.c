@@ -1,5 +1,5 @@
 // sinew convert: a model to glTF, or one of its clips to BVH or XML.
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include "sinew/clip_edit.h"
 #include "sinew/export.h"

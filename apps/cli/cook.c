@@ -1,5 +1,5 @@
 // sinew cook: a model, or a graph with all that it uses, as one pack.
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include "sinew/pack.h"
 #include "sinew/prune.h"

@@ -1,5 +1,5 @@
 // Writes the man page and each shell's completion from the tables that the parser reads.
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // sinew graph: a graph's layers, states and transitions for Graphviz.
-#include "cli/cli.h"
+#include "common/cli.h"
 
 // Inside a quoted label.
 static void print_escaped(const char *text) {

@@ -1,6 +1,6 @@
 // sinew info: what a model file holds.
-#include "cli/cli.h"
-#include "cli/json.h"
+#include "common/cli.h"
+#include "common/json.h"
 
 static void write_skeleton(cli_json *json, const snw_skeleton_desc *skeleton) {
     cli_json_string(json, "axes", cli_axes_names[skeleton->axes]);

@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include <stdlib.h>
 #include <string.h>

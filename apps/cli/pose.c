@@ -1,6 +1,6 @@
 // sinew pose: model matrices and mesh bounds at given times, through the runtime's own clips and kernels.
-#include "cli/cli.h"
-#include "cli/json.h"
+#include "common/cli.h"
+#include "common/json.h"
 
 #include "sinew/limits.h"
 #include "sinew/retarget.h"

@@ -1,8 +1,8 @@
 // sinew retarget: clips onto other rigs, with a report of how well each fits.
 #include "cli/retarget.h"
 
-#include "cli/cli.h"
-#include "cli/json.h"
+#include "common/cli.h"
+#include "common/json.h"
 
 #include "sinew/export.h"
 

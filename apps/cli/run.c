@@ -1,7 +1,7 @@
 // sinew run: updates a crowd and fills its joint buffer, frame by frame.
 #include "characters/characters.h"
-#include "cli/json.h"
-#include "cli/script.h"
+#include "common/json.h"
+#include "common/script.h"
 
 #include "sinew/sinew.h"
 

@@ -1,7 +1,7 @@
 // Hands a command to sinew-viewer, which lies beside this program if its packages were there to build it.
-#include "cli/view.h"
+#include "common/view.h"
 
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // What the user asks of the viewer: opening, choosing, editing and saving, with a question first if work would be lost.
 #include "viewer/viewer.h"
 
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include <stdlib.h>
 #include <string.h>

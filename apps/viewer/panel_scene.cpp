@@ -1,7 +1,7 @@
 // The left panel: files, clips, what is shown, joints and the crowd.
 #include "viewer/panels.h"
 
-#include "cli/view.h"
+#include "common/view.h"
 
 #include "sinew/crowd.h"
 

@@ -1,7 +1,7 @@
 #include "viewer/shelf.h"
 
 #include "characters/characters.h"
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include "sinew/keyframes.h"
 #include "sinew/pack.h"

@@ -1,6 +1,6 @@
 // sinew render: the stage as a picture, a contact sheet or a GIF.
-#include "cli/script.h"
-#include "cli/view.h"
+#include "common/script.h"
+#include "common/view.h"
 #include "render/offscreen.h"
 #include "viewer/stage.h"
 

@@ -2,8 +2,8 @@
 #include "viewer/stage.h"
 
 #include "characters/characters.h"
-#include "cli/script.h"
-#include "cli/view.h"
+#include "common/script.h"
+#include "common/view.h"
 
 #include "sinew/attach.h"
 #include "sinew/retarget.h"

@@ -1,8 +1,8 @@
 // From the command line to a stage.
 #include "viewer/stage.h"
 
-#include "cli/cli.h"
-#include "cli/view.h"
+#include "common/cli.h"
+#include "common/view.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // sinew view: its start, and what happens in each frame.
 #include "viewer/viewer.h"
 
-#include "cli/cli.h"
-#include "cli/view.h"
+#include "common/cli.h"
+#include "common/view.h"
 
 #include "sinew/limits.h"
 

@@ -1,5 +1,5 @@
 # A game's command line and scripts. The second argument is a model that is not a humanoid.
-. "$(dirname "$0")/../cli/expect.sh"
+. "$(dirname "$0")/../apps/cli/expect.sh"
 expect 2 'not both' --random 1 --replay script
 expect 2 'need --replay or --random' --seconds 1
 expect 2 'from one frame to an hour' --random 1 --seconds 0

@@ -1,5 +1,5 @@
 # The man page is well formed, and each shell completes commands, options and choices. It needs mandoc, zsh and fish.
-. "$(dirname "$0")/../cli/expect.sh"
+. "$(dirname "$0")/../apps/cli/expect.sh"
 for kind in man bash zsh fish; do
     "$sinew" describe $kind -o $kind.text
 done

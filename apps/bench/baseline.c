@@ -1,4 +1,4 @@
-#include "cli/baseline.h"
+#include "bench/baseline.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // sinew bench: each workload on sinew and on plain C, in turns, keeping the best time of each.
-#include "cli/baseline.h"
-#include "cli/json.h"
-#include "cli/mixed.h"
-#include "cli/script.h"
+#include "bench/baseline.h"
+#include "bench/mixed.h"
+#include "common/json.h"
+#include "common/script.h"
 
 #include "sinew/sinew.h"
 

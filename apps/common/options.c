@@ -1,5 +1,5 @@
 // Parses a command's words by its table of options, and prints its help from the same table.
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 # The version 1 script keeps its meaning.
-fixtures=$(cd "$(dirname "$0")/../fixtures" && pwd)
+fixtures=$(cd "$(dirname "$0")/../../fixtures" && pwd)
 . "$(dirname "$0")/expect.sh"
 
 # after FRAME PATTERN

@@ -2,7 +2,7 @@
 #ifndef CLI_SCRIPT_H
 #define CLI_SCRIPT_H
 
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include "sinew/world.h"
 

@@ -1,5 +1,5 @@
 // The flags and steps that every command which reads a file shares.
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include "characters/characters.h"
 #include "sinew/pack.h"

@@ -1,6 +1,6 @@
-#include "cli/mixed.h"
+#include "bench/mixed.h"
 
-#include "cli/baseline.h"
+#include "bench/baseline.h"
 
 #include <stdlib.h>
 

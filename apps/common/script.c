@@ -1,4 +1,4 @@
-#include "cli/script.h"
+#include "common/script.h"
 
 #include "sinew/limits.h"
 

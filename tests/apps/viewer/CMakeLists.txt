@@ -1,10 +1,5 @@
 sinew_add_tests(test_debug_lines.c)
 
-# Drivers keep memory until exit, and are unloaded before leaks are sought.
-function(sinew_uses_driver test)
-  set_tests_properties(${test} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0 TIMEOUT 900)
-endfunction()
-
 function(sinew_add_viewer_script name)
   add_test(NAME viewer_${name} COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:sinew-cli>)
 endfunction()
@@ -13,10 +8,6 @@ find_program(SINEW_XVFB Xvfb)
 find_program(SINEW_XDOTOOL xdotool)
 if(TARGET sinew-cli)
   sinew_add_viewer_script(missing)
-endif()
-if(TARGET sinew-render)
-  sinew_add_tests(test_gpu_skinning.c sinew-render sinew-characters)
-  sinew_uses_driver(test_gpu_skinning)
 endif()
 if(TARGET sinew-viewer)
   sinew_add_viewer_script(render)

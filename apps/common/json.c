@@ -1,4 +1,4 @@
-#include "cli/json.h"
+#include "common/json.h"
 
 // The length of the well-formed UTF-8 character at `c`, or 0.
 static int character_length(const uint8_t *c) {

@@ -1,7 +1,7 @@
 // The options of sinew view and sinew render.
-#include "cli/view.h"
+#include "common/view.h"
 
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include <limits.h>
 

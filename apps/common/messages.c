@@ -1,5 +1,5 @@
 // Errors, warnings and progress, which all go to stderr.
-#include "cli/cli.h"
+#include "common/cli.h"
 
 #include <stdarg.h>
 #include <time.h>
