@@ -1,61 +1,13 @@
-// Random graphs under random commands. Every clip loops smoothly and keeps the hips' x within -1..1, so the pose can
-// only jump if the graph makes it.
-#include "support/support.h"
+// What holds for any graph under any commands, tried on random ones.
+#include "support/random_graphs.h"
 
-#include "sinew/sinew.h"
+enum { MOST_EVENTS = 4096 };
 
-enum { CLIPS = 6, ADDITIVE_CLIPS = 2, MOST_EVENTS = 4096 };
-
-typedef struct maker {
-    uint64_t seed;
-    snw_graph_builder *builder;
-    bool is_smooth; // no cuts, so that the pose is continuous
-    bool is_timed;  // it has transitions that wait for a phase
-} maker;
-
-static const char *const clip_names[CLIPS + ADDITIVE_CLIPS] = {"c0", "c1", "c2", "c3", "c4", "c5", "d0", "d1"};
-static const char *const state_names[] = {"s0", "s1", "s2", "s3"};
 static snw_model *model;
 
-typedef struct sway {
-    float centre, duration;
-} sway;
-
-static void bake_sway(void *user, float seconds, snw_pose *out) {
-    const sway *s = user;
-    float wave = s->duration > 0 ? snw_sin(2 * SNW_PI * seconds / s->duration) : 0;
-    snw_transform hips = snw_pose_joint(out, HIPS), arm = snw_pose_joint(out, ARM);
-    hips.translation.x = s->centre + 0.02f * wave;
-    arm.rotation = turn('z', 30 * s->centre + 5 * wave);
-    snw_pose_set_joint(out, HIPS, hips);
-    snw_pose_set_joint(out, ARM, arm);
-}
-
 static int make_clips(__attribute__((unused)) void **state) {
-    snw_skeleton *body = make_body(NULL);
-    snw_clip *clips[CLIPS + ADDITIVE_CLIPS];
-    for (int c = 0; c < COUNT(clips); c++) {
-        sway s = {0.35f * (float)(c % CLIPS) - 0.9f, (const float[]){1, 0.7f, 1.3f, 0.5f, 2, 0, 0.9f, 1.1f}[c]};
-        float times[21];
-        for (int k = 0; k < 21; k++)
-            times[k] = s.duration * (float)k / 20;
-        const snw_clip_event events[] = {
-            {"start", 0, 0}, {"step", 0.3137f * s.duration, 0}, {"window", 0.4219f * s.duration, 0.3f * s.duration}};
-        const snw_marker markers[] = {{"left", (0.1f + 0.13f * (float)c) * s.duration},
-                                      {"right", (c < 3 ? 0.7f : 0.2f) * s.duration}};
-        const snw_root_key path[] = {{0, {{0, 0, 0}, 0}}, {s.duration, {{0, 0, s.duration}, 0}}};
-        clips[c] = snw_clip_bake(SNW_DESC(snw_clip_desc, .skeleton = body, .events = events, .event_count = 3,
-                                          .markers = markers, .marker_count = c < 4 ? 2 : 0, .root_keys = path,
-                                          .root_key_count = 2),
-                                 times, s.duration > 0 ? 21 : 1, bake_sway, &s, NULL);
-    }
-    model = snw_model_create(
-        SNW_DESC(snw_model_desc, .skeleton = body, .clips = (const snw_clip *const *)clips, .clip_count = COUNT(clips)),
-        NULL);
-    for (int c = 0; c < COUNT(clips); c++)
-        snw_clip_destroy(clips[c]);
-    snw_skeleton_destroy(body);
-    return model ? 0 : 1;
+    model = make_random_graph_model();
+    return 0;
 }
 
 static int free_clips(__attribute__((unused)) void **state) {
@@ -63,91 +15,11 @@ static int free_clips(__attribute__((unused)) void **state) {
     return 0;
 }
 
-static uint32_t pick(maker *m, uint32_t bound) {
+static uint32_t pick(graph_recipe *m, uint32_t bound) {
     return random_below(&m->seed, bound);
 }
 
-static float random_fade(maker *m) {
-    return m->is_smooth || pick(m, 4) ? random_between(&m->seed, 0.2f, 1) : 0;
-}
-
-static void add_random_node(maker *m, int32_t parent, snw_node_desc desc, bool is_difference, int depth);
-
-static void fill_machine(maker *m, int32_t machine, bool is_difference, int depth) {
-    static const char *const conditions[] = {"go", "flag and p > 0.5", "not flag and go",
-                                             "(p < 0.3 or q >= 0.8) and go", NULL};
-    uint32_t count = 1 + pick(m, 4);
-    for (uint32_t i = 0; i < count; i++)
-        add_random_node(m, machine, (snw_node_desc){.name = state_names[i]}, is_difference, depth);
-    for (uint32_t n = pick(m, 5); n > 0; n--) {
-        snw_transition_desc desc = {.size = sizeof desc};
-        desc.from = pick(m, 4) ? state_names[pick(m, count)] : "*";
-        desc.to = pick(m, 5) ? state_names[pick(m, count)] : "@previous";
-        // A condition that stays true fires in every update, which does depend on the step.
-        desc.when = conditions[m->is_timed ? 4 * pick(m, 2) : pick(m, 5)];
-        if (!desc.when)
-            desc.at = (snw_value)SNW_LITERAL(pick(m, 3) ? random_between(&m->seed, 0.3f, 0.99f) : 1, 0, 0);
-        desc.fade = random_fade(m);
-        desc.curve = (snw_curve)pick(m, 2);
-        desc.is_inertial = pick(m, 4) == 0;
-        desc.sync = !m->is_timed && pick(m, 3) == 0;
-        desc.offset = pick(m, 4) ? 0 : 0.25f;
-        snw_graph_add_transition(m->builder, machine, &desc);
-    }
-}
-
-static void add_random_node(maker *m, int32_t parent, snw_node_desc desc, bool is_difference, int depth) {
-    static const snw_node_kind kinds[] = {SNW_NODE_CLIP,  SNW_NODE_CLIP,    SNW_NODE_CLIP,
-                                          SNW_NODE_EMPTY, SNW_NODE_BLEND1D, SNW_NODE_BLEND2D,
-                                          SNW_NODE_LERP,  SNW_NODE_ADD,     SNW_NODE_MACHINE};
-    desc.size = sizeof desc;
-    desc.kind = kinds[pick(m, depth < 2 ? 9 : 4)];
-    // An empty or a zero-length state lasts one update, whatever its size.
-    if (m->is_timed && desc.kind == SNW_NODE_EMPTY)
-        desc.kind = SNW_NODE_CLIP;
-    if (desc.kind == SNW_NODE_CLIP)
-        desc.clip = clip_names[is_difference ? CLIPS + pick(m, ADDITIVE_CLIPS) : pick(m, CLIPS - m->is_timed)];
-    desc.playback = pick(m, 2) ? SNW_LOOP : (snw_playback)pick(m, 3);
-    desc.speed = (snw_value)SNW_LITERAL((const float[]){1, 1, 1, 1.2f, -1, 0.5f}[pick(m, 6)], 0, 0);
-    desc.sync = pick(m, 3) ? SNW_DEFAULT : (snw_choice)pick(m, 3);
-    desc.x = "p", desc.y = "q";
-    desc.weight = (snw_value)SNW_PARAM("q");
-    desc.mask = pick(m, 3) ? NULL : "upper";
-    int32_t node = snw_graph_add_node(m->builder, parent, &desc);
-    if (desc.kind == SNW_NODE_MACHINE)
-        fill_machine(m, node, is_difference, depth + 1);
-    uint32_t count = desc.kind <= SNW_NODE_CLIP || desc.kind == SNW_NODE_MACHINE ? 0
-                     : desc.kind <= SNW_NODE_BLEND2D                             ? 1 + pick(m, 5)
-                                                                                 : 2;
-    for (uint32_t i = 0; i < count; i++)
-        add_random_node(m, node, (snw_node_desc){.at = {0.25f * (float)i, 0.5f * (float)pick(m, 3)}},
-                        is_difference || (desc.kind == SNW_NODE_ADD && i == 1), depth + 1);
-}
-
-static snw_graph *make_random_graph(maker *m) {
-    snw_error error;
-    snw_graph_builder *b = m->builder = snw_graph_builder_create(model, NULL, &error);
-    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "p"));
-    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "q"));
-    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "go", .type = SNW_PARAM_TRIGGER));
-    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "flag", .type = SNW_PARAM_BOOL));
-    snw_graph_add_mask(b, SNW_DESC(snw_graph_mask_desc, .name = "upper", .entries = &(snw_mask_entry){"Hips", 1, 3},
-                                   .entry_count = 1));
-    for (int c = 0; c < CLIPS + ADDITIVE_CLIPS; c++)
-        snw_graph_add_clip(b,
-                           SNW_DESC(snw_graph_clip_desc, .name = clip_names[c], .clip = snw_model_data(model)->clips[c],
-                                    .additive = c < CLIPS ? SNW_ADDITIVE_NONE : SNW_ADDITIVE_FIRST_FRAME));
-    for (uint32_t i = 0, count = 1 + pick(m, 3); i < count; i++) {
-        snw_layer_desc desc = {.size = sizeof desc, .name = state_names[i], .weight = SNW_LITERAL(i ? 0.5f : 1, 0, 0)};
-        desc.is_additive = i > 0 && pick(m, 2);
-        desc.in_model_space = i > 0 && pick(m, 3) == 0;
-        desc.mask = i > 0 && pick(m, 2) ? "upper" : NULL;
-        fill_machine(m, snw_graph_add_layer(b, &desc), desc.is_additive, 0);
-    }
-    return expect_made(snw_graph_build(b, &error), &error);
-}
-
-static void give_random_command(maker *m, snw_world *world, snw_instance instance) {
+static void give_random_command(graph_recipe *m, snw_world *world, snw_instance instance) {
     const snw_graph *graph = snw_get_graph(world, instance);
     int32_t target = (int32_t)pick(m, (uint32_t)snw_graph_data(graph)->state_count);
     uint32_t kind = pick(m, 6);
@@ -156,9 +28,9 @@ static void give_random_command(maker *m, snw_world *world, snw_instance instanc
                    : kind == 1 ? snw_restart
                                : snw_queue)(world, instance, target, random_fade(m)));
     else if (kind == 3)
-        expect_ok(snw_set_bool(world, instance, 3, pick(m, 2)));
+        expect_ok(snw_set_bool(world, instance, PARAM_FLAG, pick(m, 2)));
     else
-        expect_ok(snw_trigger(world, instance, 2));
+        expect_ok(snw_trigger(world, instance, PARAM_GO));
 }
 
 static void expect_weights_sum_to_one(snw_world *world, snw_instance instance) {
@@ -177,8 +49,8 @@ static void expect_weights_sum_to_one(snw_world *world, snw_instance instance) {
 
 TEST(weights_sum_to_one_and_poses_never_jump) {
     for (uint64_t round = 0; round < 300; round++) {
-        maker m = {.seed = round, .is_smooth = true};
-        snw_graph *graph = make_random_graph(&m);
+        graph_recipe m = {.seed = round, .is_smooth = true};
+        snw_graph *graph = make_random_graph(model, &m);
         snw_world *world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = 1), NULL);
         snw_instance instance = snw_spawn(world, graph, NULL);
         snw_pose *pose = snw_pose_create(snw_model_data(model)->skeleton, NULL);
@@ -188,8 +60,8 @@ TEST(weights_sum_to_one_and_poses_never_jump) {
         for (int frame = 0; frame < 600; frame++) {
             while (pick(&m, calm + 1) == 0)
                 give_random_command(&m, world, instance);
-            snw_set_float(world, instance, 0, 0.5f + 0.6f * snw_sin((float)frame * 0.002f + (float)round));
-            snw_set_float(world, instance, 1, 0.5f + 0.6f * snw_sin((float)frame * 0.003f + 2.0f * (float)round));
+            snw_set_float(world, instance, PARAM_P, 0.5f + 0.6f * snw_sin((float)frame * 0.002f + (float)round));
+            snw_set_float(world, instance, PARAM_Q, 0.5f + 0.6f * snw_sin((float)frame * 0.003f + 2.0f * (float)round));
             expect_ok(snw_world_update(world, 0.002f));
             expect_ok(snw_world_evaluate(world, now, BODY_JOINTS));
             expect_weights_sum_to_one(world, instance);
@@ -229,13 +101,13 @@ typedef struct history {
 } history;
 
 // Commands come twice a second, and each half second is cut into `steps`.
-static void record_run(const snw_graph *graph, maker m, int32_t steps, history *out) {
+static void record_run(const snw_graph *graph, graph_recipe m, int32_t steps, history *out) {
     snw_world *world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = 1), NULL);
     snw_instance instance = snw_spawn(world, graph, NULL);
     out->count = 0;
     for (int beat = 0; beat < 12; beat++) {
-        snw_set_float(world, instance, 0, random_between(&m.seed, 0, 1));
-        snw_set_float(world, instance, 1, random_between(&m.seed, 0, 1));
+        snw_set_float(world, instance, PARAM_P, random_between(&m.seed, 0, 1));
+        snw_set_float(world, instance, PARAM_Q, random_between(&m.seed, 0, 1));
         for (uint32_t n = pick(&m, 4); n > 0; n--)
             give_random_command(&m, world, instance);
         for (int32_t step = 0; step < steps; step++) {
@@ -264,8 +136,8 @@ TEST(step_size_changes_neither_states_nor_events) {
     static history coarse, fine;
     int64_t total = 0;
     for (uint64_t round = 0; round < 300; round++) {
-        maker m = {.seed = round + 1000, .is_timed = true};
-        snw_graph *graph = make_random_graph(&m);
+        graph_recipe m = {.seed = round + 1000, .is_timed = true};
+        snw_graph *graph = make_random_graph(model, &m);
         record_run(graph, m, 1, &coarse);
         record_run(graph, m, (const int32_t[]){7, 30, 120}[round % 3], &fine);
         for (int32_t i = 0; i < coarse.count; i++) {

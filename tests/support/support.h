@@ -18,6 +18,13 @@
 #define COUNT(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
+// For a pool. WASI has no threads, so its workers take turns.
+#ifdef __wasm__
+enum { TEST_THREADS = 1 };
+#else
+enum { TEST_THREADS = 3 };
+#endif
+
 void expect_near_at(double got, double want, double tolerance, const char *file, int line);
 void expect_point_at(snw_vec3 got, snw_vec3 want, double tolerance, const char *file, int line);
 void expect_text_at(const char *text, const char *part, const char *file, int line);

@@ -1,0 +1,199 @@
+#include "support/random_graphs.h"
+
+enum { CLIPS = 6, ADDITIVE_CLIPS = 2, ALL_CLIPS = CLIPS + ADDITIVE_CLIPS, KEYS = 21 };
+
+static const char *const clip_names[ALL_CLIPS] = {"c0", "c1", "c2", "c3", "c4", "c5", "d0", "d1"};
+static const float clip_durations[ALL_CLIPS] = {1, 0.7f, 1.3f, 0.5f, 2, 0, 0.9f, 1.1f};
+static const char *const state_names[] = {"s0", "s1", "s2", "s3"};
+
+typedef struct sway {
+    float centre, duration;
+} sway;
+
+static void bake_sway(void *user, float seconds, snw_pose *out) {
+    const sway *s = user;
+    float wave = s->duration > 0 ? snw_sin(2 * SNW_PI * seconds / s->duration) : 0;
+    snw_transform hips = snw_pose_joint(out, HIPS), arm = snw_pose_joint(out, ARM);
+    hips.translation.x = s->centre + 0.02f * wave;
+    arm.rotation = turn('z', 30 * s->centre + 5 * wave);
+    snw_pose_set_joint(out, HIPS, hips);
+    snw_pose_set_joint(out, ARM, arm);
+}
+
+static snw_clip *make_sway(const snw_skeleton *body, int index) {
+    sway s = {0.35f * (float)(index % CLIPS) - 0.9f, clip_durations[index]};
+    float times[KEYS];
+    for (int k = 0; k < KEYS; k++)
+        times[k] = s.duration * (float)k / (KEYS - 1);
+    const snw_clip_event events[] = {
+        {"start", 0, 0}, {"step", 0.3137f * s.duration, 0}, {"window", 0.4219f * s.duration, 0.3f * s.duration}};
+    const snw_marker markers[] = {{"left", (0.1f + 0.13f * (float)index) * s.duration},
+                                  {"right", (index < 3 ? 0.7f : 0.2f) * s.duration}};
+    const snw_root_key path[] = {{0, {{0, 0, 0}, 0}}, {s.duration, {{0, 0, s.duration}, index == 2 ? 0.5f : 0}}};
+    snw_error error;
+    return expect_made(
+        snw_clip_bake(SNW_DESC(snw_clip_desc, .skeleton = body, .events = events, .event_count = 3, .markers = markers,
+                               .marker_count = index < 4 ? 2 : 0, .root_keys = path, .root_key_count = 2),
+                      times, s.duration > 0 ? KEYS : 1, bake_sway, &s, &error),
+        &error);
+}
+
+snw_model *make_random_graph_model(void) {
+    snw_skeleton *body = make_body(NULL);
+    snw_clip *clips[ALL_CLIPS];
+    for (int c = 0; c < ALL_CLIPS; c++)
+        clips[c] = make_sway(body, c);
+    snw_error error;
+    snw_model *model = snw_model_create(
+        SNW_DESC(snw_model_desc, .skeleton = body, .clips = (const snw_clip *const *)clips, .clip_count = ALL_CLIPS),
+        &error);
+    for (int c = 0; c < ALL_CLIPS; c++)
+        snw_clip_destroy(clips[c]);
+    snw_skeleton_destroy(body);
+    return expect_made(model, &error);
+}
+
+static uint32_t pick(graph_recipe *r, uint32_t bound) {
+    return random_below(&r->seed, bound);
+}
+
+float random_fade(graph_recipe *r) {
+    return r->is_smooth || pick(r, 4) ? random_between(&r->seed, 0.2f, 1) : 0;
+}
+
+static void add_node(graph_recipe *r, snw_graph_builder *b, int32_t parent, snw_node_desc desc, bool is_difference,
+                     int depth);
+
+static void fill_machine(graph_recipe *r, snw_graph_builder *b, int32_t machine, bool is_difference, int depth) {
+    static const char *const conditions[] = {"go", "flag and p > 0.5", "not flag and go",
+                                             "(p < 0.3 or q >= 0.8) and go", NULL};
+    uint32_t count = 1 + pick(r, 4);
+    for (uint32_t i = 0; i < count; i++)
+        add_node(r, b, machine, (snw_node_desc){.name = state_names[i]}, is_difference, depth);
+    for (uint32_t n = pick(r, 5); n > 0; n--) {
+        snw_transition_desc desc = {.size = sizeof desc};
+        desc.from = pick(r, 4) ? state_names[pick(r, count)] : "*";
+        desc.to = pick(r, 5) ? state_names[pick(r, count)] : "@previous";
+        // A condition that stays true fires in every update, which does depend on the step.
+        desc.when = conditions[r->is_timed ? 4 * pick(r, 2) : pick(r, 5)];
+        if (!desc.when || (r->is_rich && pick(r, 5) == 0))
+            desc.at = (snw_value)SNW_LITERAL(pick(r, 3) ? random_between(&r->seed, 0.3f, 0.99f) : 1, 0, 0);
+        desc.fade = random_fade(r);
+        desc.curve = (snw_curve)pick(r, 2);
+        desc.is_inertial = pick(r, 4) == 0;
+        desc.sync = !r->is_timed && pick(r, 3) == 0;
+        desc.offset = pick(r, 4) ? 0 : 0.25f;
+        snw_graph_add_transition(b, machine, &desc);
+    }
+}
+
+static snw_node_kind pick_kind(graph_recipe *r, int depth) {
+    // The leaves come first, and those that only a rich graph has come last.
+    static const snw_node_kind kinds[] = {SNW_NODE_CLIP,    SNW_NODE_CLIP,    SNW_NODE_CLIP,    SNW_NODE_EMPTY,
+                                          SNW_NODE_BLEND1D, SNW_NODE_BLEND2D, SNW_NODE_LERP,    SNW_NODE_ADD,
+                                          SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_CUSTOM};
+    enum { LEAF_KINDS = 4, PLAIN_KINDS = 9 };
+    if (depth >= (r->is_rich ? 3 : 2)) {
+        snw_node_kind leaf = kinds[pick(r, LEAF_KINDS)];
+        return r->is_timed ? SNW_NODE_CLIP : leaf;
+    }
+    snw_node_kind kind = kinds[pick(r, r->is_rich ? COUNT(kinds) : PLAIN_KINDS)];
+    if (depth == 2 && kind == SNW_NODE_MACHINE)
+        return SNW_NODE_CLIP;
+    // An empty or a zero-length state lasts one update, whatever its size.
+    return r->is_timed && kind == SNW_NODE_EMPTY ? SNW_NODE_CLIP : kind;
+}
+
+static uint32_t pick_child_count(graph_recipe *r, snw_node_kind kind) {
+    if (kind == SNW_NODE_BLEND1D || kind == SNW_NODE_BLEND2D)
+        return 1 + pick(r, 5);
+    return kind == SNW_NODE_LERP || kind == SNW_NODE_ADD || kind == SNW_NODE_CUSTOM ? 2 : 0;
+}
+
+static void add_node(graph_recipe *r, snw_graph_builder *b, int32_t parent, snw_node_desc desc, bool is_difference,
+                     int depth) {
+    static const float speeds[] = {1, 1, 1, 1.2f, -1, 0.5f};
+    desc.size = sizeof desc;
+    desc.kind = pick_kind(r, depth);
+    if (desc.kind == SNW_NODE_CLIP)
+        desc.clip = clip_names[is_difference ? CLIPS + pick(r, ADDITIVE_CLIPS) : pick(r, CLIPS - r->is_timed)];
+    desc.playback = pick(r, 2) ? SNW_LOOP : (snw_playback)pick(r, 3);
+    desc.speed = (snw_value)SNW_LITERAL(speeds[pick(r, COUNT(speeds))], 0, 0);
+    if (r->is_rich && pick(r, 8) == 0)
+        desc.speed = (snw_value)SNW_PARAM("pace");
+    desc.sync = pick(r, 3) ? SNW_DEFAULT : (snw_choice)pick(r, 3);
+    desc.x = "p";
+    desc.y = "q";
+    desc.weight = (snw_value)SNW_PARAM("q");
+    desc.mask = pick(r, 3) ? NULL : "upper";
+    desc.op = desc.kind == SNW_NODE_CUSTOM ? "mix" : NULL;
+    int32_t node = snw_graph_add_node(b, parent, &desc);
+    if (desc.kind == SNW_NODE_MACHINE)
+        fill_machine(r, b, node, is_difference, depth + 1);
+    for (uint32_t i = 0, count = pick_child_count(r, desc.kind); i < count; i++)
+        add_node(r, b, node, (snw_node_desc){.at = {0.25f * (float)i, 0.5f * (float)pick(r, 3)}},
+                 is_difference || (desc.kind == SNW_NODE_ADD && i == 1), depth + 1);
+}
+
+static void add_layers(graph_recipe *r, snw_graph_builder *b) {
+    for (uint32_t i = 0, count = 1 + pick(r, 3); i < count; i++) {
+        snw_layer_desc desc = {.size = sizeof desc, .name = state_names[i], .weight = SNW_LITERAL(i ? 0.5f : 1, 0, 0)};
+        desc.is_additive = i > 0 && pick(r, 2);
+        desc.in_model_space = i > 0 && pick(r, 3) == 0;
+        desc.mask = i > 0 && pick(r, 2) ? "upper" : NULL;
+        if (r->is_rich) {
+            desc.root_motion = (snw_choice)pick(r, 3);
+            if (pick(r, 4) == 0)
+                desc.weight = (snw_value)SNW_PARAM("p");
+        }
+        fill_machine(r, b, snw_graph_add_layer(b, &desc), desc.is_additive, 0);
+    }
+}
+
+static void add_modifiers(graph_recipe *r, snw_graph_builder *b) {
+    static const struct {
+        snw_modifier_kind kind;
+        int32_t joint_count;
+        const char *joints[4];
+    } choices[] = {{SNW_MODIFIER_TWO_BONE, 3, {"Arm", "Forearm", "Hand"}},
+                   {SNW_MODIFIER_AIM, 2, {"Spine", "Head"}},
+                   {SNW_MODIFIER_CHAIN, 2, {"Spine", "Hand"}},
+                   {SNW_MODIFIER_SPRING, 2, {"Arm", "Hand"}},
+                   {SNW_MODIFIER_FEET, 4, {"Hips", "Leg", "Shin", "Foot"}}};
+    for (uint32_t n = pick(r, 4); n > 0; n--) {
+        uint32_t choice = pick(r, COUNT(choices));
+        snw_graph_add_modifier(b, SNW_DESC(snw_modifier_desc, .kind = choices[choice].kind,
+                                           .joints = choices[choice].joints, .joint_count = choices[choice].joint_count,
+                                           .weight = SNW_PARAM("p"), .target = SNW_PARAM("target"), .iterations = 4));
+    }
+    snw_graph_add_socket(b, SNW_DESC(snw_socket_desc, .name = "grip", .joint = "Hand", .translation = {0.1f, 0, 0}));
+}
+
+static void mix_poses(__attribute__((unused)) void *user, snw_pose *pose, const snw_pose *other, float weight,
+                      const snw_mask *mask) {
+    snw_pose_lerp(pose, other, snw_clamp(weight, 0, 1), mask);
+}
+
+snw_graph *make_random_graph(const snw_model *model, graph_recipe *r) {
+    const snw_blend_op mix = {"mix", mix_poses, NULL};
+    snw_error error;
+    snw_graph_builder *b =
+        snw_graph_builder_create(model, SNW_DESC(snw_graph_desc, .ops = &mix, .op_count = 1), &error);
+    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "p", .smoothing = r->is_rich ? 0.1f : 0));
+    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "q"));
+    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "go", .type = SNW_PARAM_TRIGGER));
+    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "flag", .type = SNW_PARAM_BOOL));
+    snw_graph_add_mask(b, SNW_DESC(snw_graph_mask_desc, .name = "upper", .entries = &(snw_mask_entry){"Hips", 1, 3},
+                                   .entry_count = 1));
+    for (int c = 0; c < ALL_CLIPS; c++)
+        snw_graph_add_clip(b,
+                           SNW_DESC(snw_graph_clip_desc, .name = clip_names[c], .clip = snw_model_data(model)->clips[c],
+                                    .additive = c < CLIPS ? SNW_ADDITIVE_NONE : SNW_ADDITIVE_FIRST_FRAME));
+    add_layers(r, b);
+    if (r->is_rich) {
+        snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "pace", .value = {1, 0, 0}));
+        snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "target", .type = SNW_PARAM_VEC3, .value = {0, 1, 1}));
+        add_modifiers(r, b);
+    }
+    return expect_made(snw_graph_build(b, &error), &error);
+}

@@ -1,0 +1,27 @@
+// Random graphs over the figure of make_body. Every clip loops smoothly and keeps the hips' x within -1..1, so the pose
+// can only jump if the graph makes it.
+#ifndef TESTS_RANDOM_GRAPHS_H
+#define TESTS_RANDOM_GRAPHS_H
+
+#include "support/support.h"
+
+#include "sinew/sinew.h"
+
+// The parameters that every random graph has.
+enum { PARAM_P, PARAM_Q, PARAM_GO, PARAM_FLAG };
+
+typedef struct graph_recipe {
+    uint64_t seed;
+    bool is_smooth; // no cuts, so that the pose is continuous
+    bool is_timed;  // only what does not depend on the size of a step
+    bool is_rich;   // also deeper nesting, speeds from parameters, a custom blend, root motion above, and modifiers
+} graph_recipe;
+
+// The rig and the clips that the graphs play.
+snw_model *make_random_graph_model(void);
+
+// These draw from the recipe's seed.
+snw_graph *make_random_graph(const snw_model *model, graph_recipe *recipe);
+float random_fade(graph_recipe *recipe);
+
+#endif
