@@ -71,15 +71,16 @@ bool snw_check_segment(const uint8_t *bytes, size_t size, int32_t group_count, i
 // Adds to each group's parts those that the clip moves from rest.
 void snw_clip_add_parts(const snw_clip *clip, uint8_t *parts);
 
-// `seconds` must be within the clip, and `scope` must cover the clip's parts.
-void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *kernels, const snw_scope *scope,
+// `seconds` must be within the clip, and `joint_set` must cover the clip's parts.
+void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *kernels, const snw_joint_set *joint_set,
                      snw_pose *out);
 
 // snw_clip_key_times into an arena. NULL if memory runs out.
 float *snw_gather_key_times(const snw_clip *clip, snw_arena *arena, int32_t *count);
 
 // Writes tracks with keys of their own over a pose.
-void snw_apply_keyed(const snw_track *tracks, int32_t count, float seconds, const snw_scope *scope, snw_pose *out);
+void snw_apply_keyed(const snw_track *tracks, int32_t count, float seconds, const snw_joint_set *joint_set,
+                     snw_pose *out);
 
 static inline float snw_default_precision(const snw_skeleton *skeleton) {
     return skeleton->data.extent * (1e-4f / 1.8f);

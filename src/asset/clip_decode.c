@@ -2,6 +2,7 @@
 #include "asset/clip.h"
 
 #include "asset/track.h"
+#include "core/assert.h"
 #include "core/number.h"
 
 #include <string.h>
@@ -10,38 +11,52 @@ static const snw_segment *segment_at(const snw_clip *clip, int32_t index) {
     return (const snw_segment *)(const void *)(clip->segments + clip->segment_offsets[index]);
 }
 
-void snw_apply_keyed(const snw_track *tracks, int32_t count, float seconds, const snw_scope *scope, snw_pose *out) {
+void snw_apply_keyed(const snw_track *tracks, int32_t count, float seconds, const snw_joint_set *joint_set,
+                     snw_pose *out) {
     for (const snw_track *track = tracks; track != SNW_END(tracks, count); track++) {
         if (track->kind == SNW_TRACK_CHANNEL) {
-            if (track->target < scope->channel_count)
+            if (track->target < joint_set->channel_count)
                 snw_track_sample(track, seconds, &out->channels[track->target]);
             continue;
         }
-        int32_t slot = out->skeleton->joint_slots[track->target];
-        if (slot / SNW_LANES >= scope->group_count)
+        int32_t rank = out->skeleton->joint_ranks[track->target];
+        if (rank / SNW_LANES >= joint_set->group_count)
             continue;
         float value[4];
         snw_track_sample(track, seconds, value);
-        snw_group *group = &out->groups[slot / SNW_LANES];
+        snw_group *group = &out->groups[rank / SNW_LANES];
         float(*part)[SNW_LANES] = track->kind == SNW_TRACK_ROTATION      ? group->rotation
                                   : track->kind == SNW_TRACK_TRANSLATION ? group->translation
                                                                          : group->scale;
         for (size_t c = 0; c < snw_track_width(track); c++)
-            part[c][slot % SNW_LANES] = value[c];
+            part[c][rank % SNW_LANES] = value[c];
     }
 }
 
-void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *kernels, const snw_scope *scope,
+static bool covers_segment(const snw_joint_set *joint_set, const snw_segment *segment) {
+    const uint8_t *kinds = (const uint8_t *)(segment + 1);
+    for (int32_t g = 0; g < joint_set->group_count; g++) {
+        if ((kinds[g] >> 2 & 3) && !(joint_set->parts[g] & SNW_PART_TRANSLATION))
+            return false;
+        if ((kinds[g] >> 4 & 3) && !(joint_set->parts[g] & SNW_PART_SCALE))
+            return false;
+    }
+    return true;
+}
+
+void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *kernels, const snw_joint_set *joint_set,
                      snw_pose *out) {
     const snw_skeleton *skeleton = clip->info.skeleton;
     float u;
     uint32_t frame = (uint32_t)snw_find_frame(&clip->grid, seconds, &u);
-    kernels->sample(segment_at(clip, (int32_t)(frame / SNW_SEGMENT_FRAMES)), skeleton->group_count,
-                    (int32_t)(frame % SNW_SEGMENT_FRAMES), u, scope, out->groups);
-    if (scope->channel_count)
-        memcpy(out->channels, skeleton->rest.channels, (size_t)scope->channel_count * sizeof(float));
+    const snw_segment *segment = segment_at(clip, (int32_t)(frame / SNW_SEGMENT_FRAMES));
+    // The sampler steps over a block only by reading it. If the set lacked one, all that follows would be garbage.
+    SNW_ASSERT(covers_segment(joint_set, segment));
+    kernels->sample(segment, skeleton->group_count, (int32_t)(frame % SNW_SEGMENT_FRAMES), u, joint_set, out->groups);
+    if (joint_set->channel_count)
+        memcpy(out->channels, skeleton->rest.channels, (size_t)joint_set->channel_count * sizeof(float));
     if (clip->keyed_count)
-        snw_apply_keyed(clip->keyed, clip->keyed_count, (float)seconds, scope, out);
+        snw_apply_keyed(clip->keyed, clip->keyed_count, (float)seconds, joint_set, out);
 }
 
 void snw_clip_add_parts(const snw_clip *clip, uint8_t *parts) {
@@ -54,7 +69,7 @@ void snw_clip_add_parts(const snw_clip *clip, uint8_t *parts) {
     }
     for (const snw_track *track = clip->keyed; track != SNW_END(clip->keyed, clip->keyed_count); track++)
         if (track->kind == SNW_TRACK_TRANSLATION || track->kind == SNW_TRACK_SCALE)
-            parts[skeleton->joint_slots[track->target] / SNW_LANES] |=
+            parts[skeleton->joint_ranks[track->target] / SNW_LANES] |=
                 (uint8_t)(track->kind == SNW_TRACK_SCALE ? SNW_PART_SCALE : SNW_PART_TRANSLATION);
 }
 

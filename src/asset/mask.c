@@ -1,4 +1,4 @@
-#include "asset/skeleton.h"
+#include "asset/mask.h"
 
 #include "core/error.h"
 #include "sinew/limits.h"
@@ -38,9 +38,9 @@ static void spread_weights(snw_mask *mask, ramp *ramps) {
         float above = snw_mask_weight(mask, parent);
         if (!ramps[j].is_entry && parent != SNW_NONE)
             ramps[j] = (ramp){ramps[parent].target, SNW_MAX(ramps[parent].joints_left - 1, 0), false};
-        mask->slots[skeleton->joint_slots[j]] = ramps[j].joints_left > 1
-                                                    ? above + (ramps[j].target - above) / (float)ramps[j].joints_left
-                                                    : ramps[j].target;
+        mask->weights[skeleton->joint_ranks[j]] = ramps[j].joints_left > 1
+                                                      ? above + (ramps[j].target - above) / (float)ramps[j].joints_left
+                                                      : ramps[j].target;
     }
 }
 
@@ -51,15 +51,15 @@ snw_mask *snw_mask_create(const snw_mask_desc *desc, snw_error *error) {
         return NULL;
     if (!data.skeleton)
         return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "a mask needs a skeleton"), NULL;
-    size_t slots = (size_t)data.skeleton->group_count * SNW_LANES, header = snw_round_up(sizeof(snw_mask), 32);
-    size_t floats = slots + (size_t)data.skeleton->everything.channel_count;
+    size_t ranks = (size_t)data.skeleton->group_count * SNW_LANES, header = snw_round_up(sizeof(snw_mask), 32);
+    size_t floats = ranks + (size_t)data.skeleton->everything.channel_count;
     snw_mask *mask = snw_allocate(data.allocator, 1, header + floats * sizeof(float));
     if (!mask)
         return (void)snw_fail_memory(error), NULL;
     float *weights = (float *)mask + header / sizeof(float);
     *mask = (snw_mask){snw_allocator_or_default(data.allocator), snw_skeleton_retain(data.skeleton), weights,
-                       weights + slots};
-    ramp *ramps = snw_allocate(data.allocator, slots, sizeof(ramp));
+                       weights + ranks};
+    ramp *ramps = snw_allocate(data.allocator, ranks, sizeof(ramp));
     bool done = ramps ? place_entries(mask, &data, ramps, error) : snw_fail_memory(error);
     if (done)
         spread_weights(mask, ramps);
@@ -78,5 +78,6 @@ void snw_mask_destroy(snw_mask *mask) {
 }
 
 float snw_mask_weight(const snw_mask *mask, int32_t joint) {
-    return joint >= 0 && joint < mask->skeleton->data.joint_count ? mask->slots[mask->skeleton->joint_slots[joint]] : 0;
+    return joint >= 0 && joint < mask->skeleton->data.joint_count ? mask->weights[mask->skeleton->joint_ranks[joint]]
+                                                                  : 0;
 }

@@ -132,7 +132,7 @@ void snw_pack_start(snw_stream *stream, const snw_model *model) {
     snw_skeleton_desc skeleton = data->skeleton->data;
     snw_stream_begin_envelope(stream);
     size_t start = snw_pack_begin_section(stream, "SKEL");
-    stream_skeleton(stream, &skeleton, &(const int16_t *){data->skeleton->slot_joints});
+    stream_skeleton(stream, &skeleton, &(const int16_t *){data->skeleton->ranked_joints});
     snw_pack_end_section(stream, start);
     for (int32_t i = 0; i < data->mesh_count; i++) {
         snw_mesh_desc mesh = data->meshes[i]->data;

@@ -158,11 +158,11 @@ static uint64_t hash_skeleton(const snw_skeleton *skeleton) {
     }
     for (int32_t c = 0; c < data->channel_count; c++)
         hash = snw_hash(snw_hash_string(hash, data->channels[c].name), &data->channels[c].rest, sizeof(float));
-    hash = snw_hash(hash, skeleton->slot_joints, (size_t)data->joint_count * sizeof(int16_t));
+    hash = snw_hash(hash, skeleton->ranked_joints, (size_t)data->joint_count * sizeof(int16_t));
     return snw_hash(hash, data->binds, (size_t)data->bind_count * sizeof(snw_bind));
 }
 
-static bool fill_skeleton(snw_skeleton *skeleton, const int16_t *slot_joints, snw_error *error) {
+static bool fill_skeleton(snw_skeleton *skeleton, const int16_t *ranked_joints, snw_error *error) {
     skeleton->data.allocator = &skeleton->arena.allocator;
     skeleton->kernels = snw_find_kernels(skeleton->data.kernels);
     if (!skeleton->kernels)
@@ -171,13 +171,14 @@ static bool fill_skeleton(snw_skeleton *skeleton, const int16_t *slot_joints, sn
         return false;
     if (!copy_binds_and_channels(skeleton) || !index_names(skeleton))
         return snw_fail_memory(error);
-    if (!snw_skeleton_lay_out(skeleton, slot_joints, error))
+    if (!snw_skeleton_lay_out(skeleton, ranked_joints, error))
         return false;
     skeleton->hash = hash_skeleton(skeleton);
     return true;
 }
 
-snw_skeleton *snw_skeleton_create_ordered(const snw_skeleton_desc *desc, const int16_t *slot_joints, snw_error *error) {
+snw_skeleton *snw_skeleton_create_ordered(const snw_skeleton_desc *desc, const int16_t *ranked_joints,
+                                          snw_error *error) {
     snw_skeleton_desc data;
     if (!SNW_READ_DESC(snw_skeleton_desc, &data, desc, error) || !check_skeleton(&data, error))
         return NULL;
@@ -186,7 +187,7 @@ snw_skeleton *snw_skeleton_create_ordered(const snw_skeleton_desc *desc, const i
     if (!skeleton)
         return (void)snw_fail_memory(error), NULL;
     *skeleton = (snw_skeleton){.arena = arena, .references = {1}, .data = data};
-    if (fill_skeleton(skeleton, slot_joints, error))
+    if (fill_skeleton(skeleton, ranked_joints, error))
         return skeleton;
     snw_skeleton_destroy(skeleton);
     return NULL;
@@ -233,15 +234,6 @@ bool snw_skeleton_equal(const snw_skeleton *a, const snw_skeleton *b) {
     // The counts make a collision of hashes harmless to memory.
     return a == b || (a && b && a->hash == b->hash && a->data.joint_count == b->data.joint_count &&
                       a->data.bind_count == b->data.bind_count && a->data.channel_count == b->data.channel_count);
-}
-
-float snw_matrix_largest_scale(const snw_matrix *matrix) {
-    float largest = 0;
-    for (int32_t c = 0; c < 3; c++) {
-        snw_vec3 axis = snw_matrix_column(matrix, c);
-        largest = SNW_MAX(largest, snw_vec3_dot(axis, axis));
-    }
-    return sqrtf(largest);
 }
 
 const char *snw_suggest_joint(const snw_skeleton *skeleton, snw_suggestion *suggestion) {

@@ -1,6 +1,8 @@
 #ifndef SNW_ASSET_SKELETON_H
 #define SNW_ASSET_SKELETON_H
 
+#include "core/axes.h"
+#include "core/geometry.h"
 #include "core/memory.h"
 #include "core/names.h"
 #include "kernels/kernels.h"
@@ -16,77 +18,82 @@ struct snw_skeleton {
     const snw_kernels *kernels;
     uint64_t hash; // of all that poses depend on
 
-    // Slots are in order of reach, so parents come first, a level of detail is a prefix, and the joints of a group need
+    // Ranks are in order of reach, so parents come first, a level of detail is a prefix, and the joints of a group need
     // about the same precision. Joints that no bind depends on come last.
     int32_t group_count;
     int32_t root_groups; // those up to the last root that a bind depends on
-    uint16_t *joint_slots;
-    int16_t *slot_joints;
+    uint16_t *joint_ranks;
+    int16_t *ranked_joints;
     snw_pose rest;
-    snw_scope everything;
+    snw_joint_set everything;
 
     snw_matrix *rest_matrices;
     float *radius; // of each joint's farthest vertex, in its own space
     float *reach;  // how far from each joint, at rest, is the farthest joint or vertex that it moves
-    snw_plan all_joints;
-    snw_plan plans[SNW_DETAIL_LEVELS];
+    snw_hierarchy_plan model_plan;
+    snw_hierarchy_plan plans[SNW_DETAIL_LEVELS];
     snw_name_table joint_names, bare_joint_names, channel_names, bare_channel_names;
 };
 
-struct snw_mask {
-    snw_allocator allocator;
-    snw_skeleton *skeleton;
-    float *slots;
-    float *channels;
-};
+// `ranked_joints` is the order that stored clips were compressed in, or NULL to choose one.
+snw_skeleton *snw_skeleton_create_ordered(const snw_skeleton_desc *desc, const int16_t *ranked_joints,
+                                          snw_error *error);
 
-// `slot_joints` is the order that stored clips were compressed in, or NULL to choose one.
-snw_skeleton *snw_skeleton_create_ordered(const snw_skeleton_desc *desc, const int16_t *slot_joints, snw_error *error);
-
-// Orders the slots, and fills in the rest pose, the reaches and the plans.
-bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *slot_joints, snw_error *error);
+// Orders the ranks, and fills in the rest pose, the reaches and the plans.
+bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *ranked_joints, snw_error *error);
 
 // Plans the hierarchy for poses that hold `still` in their groups from `group_count` on, and in the joints that `moves`
 // leaves out. A bind down there then costs one product, not two. The plan may take more groups than that. `moves` is
 // NULL for all, and must include the ancestors of what it includes.
-bool snw_make_plan(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves,
-                   snw_arena *arena, snw_plan *plan);
+bool snw_plan_hierarchy(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves,
+                        snw_arena *arena, snw_hierarchy_plan *plan);
 
-// The length of a matrix's longest axis.
-float snw_matrix_largest_scale(const snw_matrix *matrix);
+static inline int32_t snw_parent_of(const snw_skeleton *skeleton, int32_t joint) {
+    return skeleton->data.joints[joint].parent;
+}
+
+static inline snw_vec3 snw_rest_position(const snw_skeleton *skeleton, int32_t joint) {
+    return snw_matrix_position(&skeleton->rest_matrices[joint]);
+}
+
+// How many joints lie from `root` down to `tip`, both included. 0 if `tip` is neither `root` nor below it.
+int32_t snw_chain_length(const snw_skeleton *skeleton, int32_t root, int32_t tip);
+
+// Whether `joint` is a descendant of `ancestor`. False if either is not a joint.
+static inline bool snw_is_below(const snw_skeleton *skeleton, int32_t joint, int32_t ancestor) {
+    return snw_chain_length(skeleton, ancestor, joint) > 1;
+}
+
+// The deepest joint that is, or is above, both. SNW_NONE if there is none.
+int32_t snw_common_ancestor(const snw_skeleton *skeleton, int32_t a, int32_t b);
 
 // Ends a message about a joint that is missing.
 const char *snw_suggest_joint(const snw_skeleton *skeleton, snw_suggestion *suggestion);
 
-// 1 for Y, 2 for Z.
-static inline int snw_up_axis(snw_axes axes) {
-    return axes == SNW_Z_UP || axes == SNW_Z_UP_LEFT_HANDED ? 2 : 1;
-}
-
-static inline snw_quat snw_slot_rotation(const snw_group *groups, size_t slot) {
-    const snw_group *g = &groups[slot / SNW_LANES];
-    size_t i = slot % SNW_LANES;
+static inline snw_quat snw_rotation_at(const snw_group *groups, size_t rank) {
+    const snw_group *g = &groups[rank / SNW_LANES];
+    size_t i = rank % SNW_LANES;
     return (snw_quat){g->rotation[0][i], g->rotation[1][i], g->rotation[2][i], g->rotation[3][i]};
 }
 
-static inline void snw_slot_set_rotation(snw_group *groups, size_t slot, snw_quat q) {
-    snw_group *g = &groups[slot / SNW_LANES];
-    size_t i = slot % SNW_LANES;
+static inline void snw_set_rotation_at(snw_group *groups, size_t rank, snw_quat q) {
+    snw_group *g = &groups[rank / SNW_LANES];
+    size_t i = rank % SNW_LANES;
     g->rotation[0][i] = q.x, g->rotation[1][i] = q.y, g->rotation[2][i] = q.z, g->rotation[3][i] = q.w;
 }
 
-static inline snw_transform snw_slot_transform(const snw_group *groups, size_t slot) {
-    const snw_group *g = &groups[slot / SNW_LANES];
-    size_t i = slot % SNW_LANES;
+static inline snw_transform snw_transform_at(const snw_group *groups, size_t rank) {
+    const snw_group *g = &groups[rank / SNW_LANES];
+    size_t i = rank % SNW_LANES;
     return (snw_transform){{g->translation[0][i], g->translation[1][i], g->translation[2][i]},
-                           snw_slot_rotation(groups, slot),
+                           snw_rotation_at(groups, rank),
                            {g->scale[0][i], g->scale[1][i], g->scale[2][i]}};
 }
 
-static inline void snw_slot_set_transform(snw_group *groups, size_t slot, snw_transform t) {
-    snw_group *g = &groups[slot / SNW_LANES];
-    size_t i = slot % SNW_LANES;
-    snw_slot_set_rotation(groups, slot, t.rotation);
+static inline void snw_set_transform_at(snw_group *groups, size_t rank, snw_transform t) {
+    snw_group *g = &groups[rank / SNW_LANES];
+    size_t i = rank % SNW_LANES;
+    snw_set_rotation_at(groups, rank, t.rotation);
     g->translation[0][i] = t.translation.x, g->translation[1][i] = t.translation.y;
     g->translation[2][i] = t.translation.z;
     g->scale[0][i] = t.scale.x, g->scale[1][i] = t.scale.y, g->scale[2][i] = t.scale.z;

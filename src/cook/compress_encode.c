@@ -94,7 +94,7 @@ static void gather_vectors(const snw_compressor *c, int32_t joint, snw_track_kin
 
 static bool has_tracks(const snw_compressor *c, int32_t group, snw_track_kind kind) {
     for (int lane = 0; lane < SNW_LANES; lane++) {
-        int32_t joint = c->skeleton->slot_joints[group * SNW_LANES + lane];
+        int32_t joint = c->skeleton->ranked_joints[group * SNW_LANES + lane];
         if (joint != SNW_NONE && c->sources[joint][kind].track && !c->sources[joint][kind].is_keyed)
             return true;
     }
@@ -105,7 +105,7 @@ static void gather_block(const snw_compressor *c, int32_t group, snw_track_kind 
     b->is_rest = true;
     b->needs_arc = false;
     for (int lane = 0; lane < SNW_LANES; lane++) {
-        int32_t joint = c->skeleton->slot_joints[group * SNW_LANES + lane];
+        int32_t joint = c->skeleton->ranked_joints[group * SNW_LANES + lane];
         if (joint == SNW_NONE) {
             float value = kind == SNW_TRACK_SCALE ? 1.0f : 0.0f;
             for (int32_t f = 0; f < c->frame_count; f++)
@@ -189,8 +189,8 @@ static size_t write_constant(const snw_packed_block *header, snw_track_kind kind
         return memcpy(out, header->base, sizeof header->base), sizeof header->base;
     snw_group group;
     for (size_t i = 0; i < SNW_LANES; i++)
-        snw_slot_set_rotation(&group, i,
-                              from_parameters((snw_vec3){header->base[0][i], header->base[1][i], header->base[2][i]}));
+        snw_set_rotation_at(&group, i,
+                            from_parameters((snw_vec3){header->base[0][i], header->base[1][i], header->base[2][i]}));
     return memcpy(out, group.rotation, sizeof group.rotation), sizeof group.rotation;
 }
 

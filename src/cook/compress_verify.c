@@ -154,8 +154,8 @@ float snw_verifier_measure(snw_verifier *verifier, float *excess) {
     const snw_compressor *c = verifier->compressor;
     const snw_skeleton *skeleton = c->skeleton;
     const snw_skeleton_desc *rig = &skeleton->data;
-    snw_scope scope = skeleton->everything;
-    scope.channel_count = 0;
+    snw_joint_set joint_set = skeleton->everything;
+    joint_set.channel_count = 0;
     double worst = 0;
     memset(excess, 0, (size_t)rig->joint_count * sizeof *excess);
     for (int32_t p = 0; p < verifier->probe_count; p++) {
@@ -163,10 +163,10 @@ float snw_verifier_measure(snw_verifier *verifier, float *excess) {
         const expectation *row = verifier->expected + (size_t)p * (size_t)rig->joint_count;
         double allowed = c->precision * (at->is_key ? 1 : SNW_BETWEEN_KEYS);
         skeleton->kernels->sample((const snw_segment *)(const void *)c->encoded, skeleton->group_count, at->frame,
-                                  at->u, &scope, verifier->pose.groups);
-        snw_apply_keyed(c->keyed, c->keyed_count, at->time, &scope, &verifier->pose);
+                                  at->u, &joint_set, verifier->pose.groups);
+        snw_apply_keyed(c->keyed, c->keyed_count, at->time, &joint_set, &verifier->pose);
         for (int32_t j = 0; j < rig->joint_count; j++) {
-            snw_transform local = snw_slot_transform(verifier->pose.groups, skeleton->joint_slots[j]);
+            snw_transform local = snw_transform_at(verifier->pose.groups, skeleton->joint_ranks[j]);
             int32_t parent = rig->joints[j].parent;
             chain_exactly(parent < 0 ? NULL : &verifier->decoded[parent], &local, &verifier->decoded[j]);
             double shift, stretch;

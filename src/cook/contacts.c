@@ -1,8 +1,9 @@
 // Finding when a biped's feet are planted: a foot is if it is low, and its heel or toes keep still on the ground.
-#include "retarget/retarget.h"
+#include "cook/footfalls.h"
 
 #include "cook/rebake.h"
 #include "core/error.h"
+#include "sinew/retarget.h"
 
 #include <stdlib.h>
 

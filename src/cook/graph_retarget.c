@@ -2,6 +2,7 @@
 #include "graph/compile.h"
 
 #include "retarget/retarget.h"
+#include "sinew/ik.h"
 
 // The source's rest pose, retargeted. The target's own may be quite another, such as an A-pose for a T-pose.
 #define REST_CLIP "(rest)"

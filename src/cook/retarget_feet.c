@@ -1,8 +1,9 @@
 // Keeping contacts on other legs. A planted foot's pivot moves as the source's does, scaled; the foot clears the floor
 // as the source's does; and the hips come down wherever a leg would not reach.
-#include "retarget/retarget.h"
+#include "cook/retarget_feet.h"
 
-#include "asset/clip.h"
+#include "sinew/clip_edit.h"
+#include "sinew/ik.h"
 
 #define MOST_REACH 0.995f // of a leg's length, as a knee snaps when it straightens fully
 #define EASING_SECONDS 0.15f

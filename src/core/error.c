@@ -24,15 +24,16 @@ void snw_format(char *out, size_t capacity, const char *format, ...) {
     va_end(arguments);
 }
 
-void snw_set_error(snw_error *error, snw_status status, const char *format, ...) {
+snw_status snw_set_error(snw_error *error, snw_status status, const char *format, ...) {
     if (!error)
-        return;
+        return status;
     snw_error fresh = {.status = status}; // an argument may be the old message
     va_list arguments;
     va_start(arguments, format);
     snw_format_list(fresh.message, sizeof fresh.message, format, arguments);
     va_end(arguments);
     *error = fresh;
+    return status;
 }
 
 void snw_error_prefix(snw_error *error, const char *format, ...) {

@@ -18,10 +18,15 @@
 void snw_format_list(char *out, size_t capacity, const char *format, va_list arguments) SNW_PRINTF(3, 0);
 void snw_format(char *out, size_t capacity, const char *format, ...) SNW_PRINTF(3, 4);
 
-// These accept a NULL error. snw_fail returns false, so that a failing function can end with it.
-void snw_set_error(snw_error *error, snw_status status, const char *format, ...) SNW_PRINTF(3, 4);
+// These fill `error` unless it is NULL, and return the status, so a function that returns a status can end with one.
+// A function that returns a pointer calls one and then returns NULL.
+snw_status snw_set_error(snw_error *error, snw_status status, const char *format, ...) SNW_PRINTF(3, 4);
+#define snw_set_memory_error(error) snw_set_error(error, SNW_ERROR_MEMORY, "out of memory")
+
+// The same for a function that returns whether it succeeded. They are macros so that the compiler sees the `false`,
+// and knows that the function's outputs will not be read.
 #define snw_fail(...) (snw_set_error(__VA_ARGS__), false)
-#define snw_fail_memory(error) snw_fail(error, SNW_ERROR_MEMORY, "out of memory")
+#define snw_fail_memory(error) (snw_set_memory_error(error), false)
 
 // Puts "PLACE: " in front of an error's message.
 void snw_error_prefix(snw_error *error, const char *format, ...) SNW_PRINTF(2, 3);

@@ -92,7 +92,7 @@ static void cover_node(const snw_node *node, uint8_t *parts, int32_t *groups) {
 
 static int32_t masked_groups(const snw_mask *mask, int32_t groups) {
     int32_t slots = groups * SNW_LANES;
-    while (mask && slots > 1 && mask->slots[slots - 1] == 0)
+    while (mask && slots > 1 && mask->weights[slots - 1] == 0)
         slots--;
     return (slots + SNW_LANES - 1) / SNW_LANES;
 }
@@ -113,14 +113,14 @@ static int32_t narrow_layers(snw_graph *graph) {
         uint8_t *parts = SNW_NEW(&graph->arena, uint8_t, all);
         if (!parts)
             return all;
-        layer->scope = (snw_scope){.parts = parts, .group_count = 1};
+        layer->scope = (snw_joint_set){.parts = parts, .group_count = 1};
         cover_node(layer->machine->node, parts, &layer->scope.group_count);
         moving = SNW_MAX(moving, layer->scope.group_count);
     }
     for (int32_t i = 0; i < graph->info.layer_count && !graph->has_custom_blends; i++) {
         snw_layer *layer = &graph->layers[i];
         if (!layer->is_additive && !(i == 0 && is_solid(layer))) // it replaces what others move, too
-            layer->scope = (snw_scope){.parts = graph->parts, .group_count = moving};
+            layer->scope = (snw_joint_set){.parts = graph->parts, .group_count = moving};
         layer->scope.group_count = masked_groups(layer->mask, layer->scope.group_count);
         layer->is_narrow = !layer->in_model_space && (layer->scope.group_count < moving ||
                                                       memcmp(layer->scope.parts, graph->parts, (size_t)moving) != 0);
@@ -159,9 +159,9 @@ void snw_compile_scopes(snw_graph_builder *b) {
             graph->plans[level] = skeleton->plans[level];
             int32_t groups = SNW_MAX(SNW_MIN(moving, skeleton->plans[level].group_count), skeleton->root_groups);
             if (graph->modifier_count == 0)
-                snw_make_plan(skeleton, groups, still.groups, moves, &graph->arena, &graph->plans[level]);
-            graph->scopes[level] = (snw_scope){graph->parts, skeleton->rest.groups, still.groups, groups,
-                                               skeleton->everything.channel_count};
+                snw_plan_hierarchy(skeleton, groups, still.groups, moves, &graph->arena, &graph->plans[level]);
+            graph->scopes[level] = (snw_joint_set){graph->parts, skeleton->rest.groups, still.groups, groups,
+                                                   skeleton->everything.channel_count};
         }
     }
     snw_arena_free(&arena);

@@ -196,8 +196,8 @@ typedef struct snw_layer {
     const snw_mask *mask;
     snw_operand weight, speed;
     float mask_at_root;
-    snw_scope scope; // what it can change
-    bool is_narrow;  // that is less than the graph's
+    snw_joint_set scope; // what it can change
+    bool is_narrow;      // that is less than the graph's
     bool is_additive, in_model_space, moves_root;
     snw_name_table state_names; // in full
 } snw_layer;
@@ -235,8 +235,8 @@ struct snw_graph {
     uint8_t *initial_state;
 
     uint8_t *parts; // by group: what some clip moves
-    snw_scope scopes[SNW_DETAIL_LEVELS];
-    snw_plan plans[SNW_DETAIL_LEVELS];
+    snw_joint_set scopes[SNW_DETAIL_LEVELS];
+    snw_hierarchy_plan plans[SNW_DETAIL_LEVELS];
     int32_t most_ops, most_poses;
     bool has_root_motion;
     bool has_rules;

@@ -69,7 +69,7 @@ static void swing_bone(snw_pose *pose, const snw_chain_link *link, const snw_spr
 
 snw_status snw_spring_update(snw_pose *pose, const snw_spring *spring, const snw_matrix *world, float dt,
                              snw_spring_state *states, float weight) {
-    int32_t count = snw_ik_chain_length(pose->skeleton, spring->root, spring->tip) - 1;
+    int32_t count = snw_chain_length(pose->skeleton, spring->root, spring->tip) - 1;
     if (count < 1 || !states || dt < 0 || !snw_is_usable(dt) || !snw_is_usable(weight) ||
         !snw_is_usable_vector(spring->gravity) || (world && snw_find_unusable(world, 12) >= 0) ||
         !snw_is_usable_vector((snw_vec3){spring->frequency, spring->damping, spring->max_angle}))

@@ -30,7 +30,7 @@
 // Eight is the format's constant, whatever the CPU's width.
 enum { SNW_LANES = 8 };
 
-// The local transforms of eight joints. A joint's place in a run of groups is its slot.
+// The local transforms of eight joints. A joint's place in a run of groups is its rank.
 typedef struct snw_group {
     float rotation[4][SNW_LANES];
     float translation[3][SNW_LANES];
@@ -48,13 +48,13 @@ enum { SNW_PART_TRANSLATION = 1, SNW_PART_SCALE = 2 };
 
 // What a kernel works on: the rotations of the first groups, and those other parts that something animates. The rest of
 // a pose is neither read nor written, and does not move.
-typedef struct snw_scope {
+typedef struct snw_joint_set {
     const uint8_t *parts; // for each group
     const snw_group *rest;
     const snw_group *still; // what the groups past `group_count` hold
     int32_t group_count;
     int32_t channel_count; // padded to whole vectors
-} snw_scope;
+} snw_joint_set;
 
 // A clip is a run of segments. Each is this header, a byte of kinds for each group padded to four, the constants and
 // packed headers of its blocks in order, and its frames. A block is one group's rotations, translations or scales.
@@ -89,12 +89,12 @@ enum {
     SNW_OVERREAD = 32, // how far past a segment the decoder may load
 };
 
-enum { SNW_NO_SLOT = 0xFFFF };
+enum { SNW_NO_RANK = 0xFFFF };
 
 // For eight characters at once: chains one joint onto its parent, writes the next skinning matrix, or both. Model
 // matrices live in a few registers, reused so that they stay in the first-level cache. Register 0 is the identity.
 typedef struct snw_chain_step {
-    uint16_t slot; // or SNW_NO_SLOT, to use `target` as it is
+    uint16_t rank; // or SNW_NO_RANK, to use `target` as it is
     uint16_t parent;
     uint16_t target;
     uint8_t emits;
@@ -108,23 +108,23 @@ typedef struct snw_link {
 } snw_link;
 
 // How to get from a pose to skinning matrices at one level of detail.
-typedef struct snw_plan {
+typedef struct snw_hierarchy_plan {
     const snw_chain_step *steps;
     const snw_link *links;
-    const int16_t *slot_joints; // SNW_NONE for padding
-    const int16_t *bind_joints; // the bind's own joint, or its nearest ancestor at this level
+    const int16_t *ranked_joints; // SNW_NONE for padding
+    const int16_t *bind_joints;   // the bind's own joint, or its nearest ancestor at this level
     const snw_matrix *inverse_binds;
     int32_t step_count;
     int32_t link_count;
     int32_t bind_count;
     int32_t register_count;
     int32_t group_count;
-} snw_plan;
+} snw_hierarchy_plan;
 
 enum { SNW_GROUP_VECTORS = 10, SNW_MATRIX_VECTORS = 12 };
 
 // Floats of scratch that `chain_eight` needs.
-static inline size_t snw_plan_scratch(const snw_plan *plan) {
+static inline size_t snw_hierarchy_scratch_floats(const snw_hierarchy_plan *plan) {
     return ((size_t)plan->group_count * SNW_LANES * SNW_GROUP_VECTORS +
             (size_t)plan->register_count * SNW_MATRIX_VECTORS) *
            SNW_LANES;
@@ -146,23 +146,24 @@ typedef struct snw_pose snw_pose;
 typedef struct snw_kernels {
     const char *name;
     // Interpolates from `frame` of a segment to the next. It leaves channels alone.
-    void (*sample)(const snw_segment *segment, int32_t groups_stored, int32_t frame, float u, const snw_scope *scope,
-                   snw_group *out);
+    void (*sample)(const snw_segment *segment, int32_t groups_stored, int32_t frame, float u,
+                   const snw_joint_set *joint_set, snw_group *out);
     // `scale` multiplies each weight, and must make them sum to 1.
     void (*blend)(const snw_pose *const *poses, const float *weights, float scale, int32_t count, int32_t heaviest,
-                  const snw_scope *scope, snw_pose *out);
-    // A mask is a float for each slot and then for each channel, or NULL. `mask_channels` is where the latter begin.
+                  const snw_joint_set *joint_set, snw_pose *out);
+    // A mask is a float for each rank and then for each channel, or NULL. `mask_channels` is where the latter begin.
     void (*lerp)(snw_pose *pose, const snw_pose *other, float weight, const float *mask, const float *mask_channels,
-                 const snw_scope *scope);
+                 const snw_joint_set *joint_set);
     void (*add)(snw_pose *pose, const snw_pose *difference, float weight, const float *mask, const float *mask_channels,
-                const snw_scope *scope);
-    void (*subtract)(snw_pose *pose, const snw_pose *reference, const snw_scope *scope);
+                const snw_joint_set *joint_set);
+    void (*subtract)(snw_pose *pose, const snw_pose *reference, const snw_joint_set *joint_set);
     // Writes the model matrices of the plan's links, by joint. Other joints of its groups get their local matrices.
-    void (*chain_one)(const snw_group *groups, const snw_scope *scope, const snw_plan *plan, snw_matrix *models);
-    void (*bind_one)(const snw_matrix *models, const snw_plan *plan, snw_matrix *out);
+    void (*chain_one)(const snw_group *groups, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
+                      snw_matrix *models);
+    void (*bind_one)(const snw_matrix *models, const snw_hierarchy_plan *plan, snw_matrix *out);
     // With `streams` it writes past the cache, and each `out` must be aligned to 16 bytes.
-    void (*chain_eight)(const snw_group *const poses[SNW_LANES], const snw_scope *scope, const snw_plan *plan,
-                        float *scratch, snw_matrix *const out[SNW_LANES], bool streams);
+    void (*chain_eight)(const snw_group *const poses[SNW_LANES], const snw_joint_set *joint_set,
+                        const snw_hierarchy_plan *plan, float *scratch, snw_matrix *const out[SNW_LANES], bool streams);
     // Copies past the cache, where the CPU can. `fence` makes such copies visible to other threads.
     void (*stream)(snw_matrix *out, const snw_matrix *matrices, size_t count);
     void (*fence)(void);

@@ -23,9 +23,9 @@ SNW_INLINE void blend_vectors(const snw_pose *const *poses, const float *weights
 }
 
 SNW_INLINE void blend_groups(const snw_pose *const *poses, const float *weights, float scale, int32_t count,
-                             int32_t heaviest, const snw_scope *scope, snw_group *out) {
-    const uint8_t *parts = scope->parts;
-    for (size_t g = 0, end = (size_t)scope->group_count; g < end; g++) {
+                             int32_t heaviest, const snw_joint_set *joint_set, snw_group *out) {
+    const uint8_t *parts = joint_set->parts;
+    for (size_t g = 0, end = (size_t)joint_set->group_count; g < end; g++) {
         q8 reference = q8_load(&poses[heaviest]->groups[g]);
         q8 sum = q8_scale(reference, v8_set(weights[heaviest] * scale));
         for (int32_t i = 0; i < count; i++) {
@@ -46,21 +46,21 @@ SNW_INLINE void blend_groups(const snw_pose *const *poses, const float *weights,
 }
 
 static void blend_poses(const snw_pose *const *poses, const float *weights, float scale, int32_t count,
-                        int32_t heaviest, const snw_scope *scope, snw_pose *out) {
+                        int32_t heaviest, const snw_joint_set *joint_set, snw_pose *out) {
     if (count == 2 || count == 3) { // what blend spaces give: with the heaviest first, the inner loops unroll
         int32_t second = heaviest == 0 ? 1 : 0, third = count == 2 ? second : 3 - heaviest - second;
         const snw_pose own[3] = {*poses[heaviest], *poses[second], *poses[third]}, *const sorted[3] = {own, own + 1,
                                                                                                        own + 2};
         const float shares[3] = {weights[heaviest] * scale, weights[second] * scale, weights[third] * scale};
         if (count == 2)
-            blend_groups(sorted, shares, 1, 2, 0, scope, out->groups);
+            blend_groups(sorted, shares, 1, 2, 0, joint_set, out->groups);
         else
-            blend_groups(sorted, shares, 1, 3, 0, scope, out->groups);
+            blend_groups(sorted, shares, 1, 3, 0, joint_set, out->groups);
     } else {
-        blend_groups(poses, weights, scale, count, heaviest, scope, out->groups);
+        blend_groups(poses, weights, scale, count, heaviest, joint_set, out->groups);
     }
-    normalize_groups(out->groups, scope->group_count);
-    for (int32_t c = 0; c < scope->channel_count; c += SNW_LANES) {
+    normalize_groups(out->groups, joint_set->group_count);
+    for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES) {
         v8 sum = v8_set(0);
         for (int32_t i = 0; i < count; i++)
             sum = v8_mul_add(v8_load(poses[i]->channels + c), v8_set(weights[i] * scale), sum);
@@ -77,11 +77,11 @@ SNW_INLINE void lerp_vector(float *a, const float *b, v8 weight) {
 }
 
 static void lerp_poses(snw_pose *pose, const snw_pose *other, float weight, const float *mask,
-                       const float *mask_channels, const snw_scope *scope) {
+                       const float *mask_channels, const snw_joint_set *joint_set) {
     snw_group *a = pose->groups;
     const snw_group *b = other->groups;
-    const uint8_t *parts = scope->parts;
-    for (int32_t g = 0, count = scope->group_count; g < count; g++, a++, b++) {
+    const uint8_t *parts = joint_set->parts;
+    for (int32_t g = 0, count = joint_set->group_count; g < count; g++, a++, b++) {
         unsigned part = parts[g];
         v8 w = masked_weight(weight, mask, g * SNW_LANES);
         q8 from = q8_load(a), to = q8_load(b);
@@ -91,8 +91,8 @@ static void lerp_poses(snw_pose *pose, const snw_pose *other, float weight, cons
         for (int c = 0; c < 3 && (part & SNW_PART_SCALE); c++)
             lerp_vector(a->scale[c], b->scale[c], w);
     }
-    normalize_groups(pose->groups, scope->group_count);
-    for (int32_t c = 0; c < scope->channel_count; c += SNW_LANES)
+    normalize_groups(pose->groups, joint_set->group_count);
+    for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)
         lerp_vector(pose->channels + c, other->channels + c, masked_weight(weight, mask_channels, c));
 }
 
@@ -101,11 +101,11 @@ SNW_INLINE void add_vector(float *a, const float *b, v8 weight) {
 }
 
 static void add_poses(snw_pose *pose, const snw_pose *difference, float weight, const float *mask,
-                      const float *mask_channels, const snw_scope *scope) {
+                      const float *mask_channels, const snw_joint_set *joint_set) {
     snw_group *a = pose->groups;
     const snw_group *b = difference->groups;
-    const uint8_t *parts = scope->parts;
-    for (int32_t g = 0, count = scope->group_count; g < count; g++, a++, b++) {
+    const uint8_t *parts = joint_set->parts;
+    for (int32_t g = 0, count = joint_set->group_count; g < count; g++, a++, b++) {
         unsigned part = parts[g];
         v8 w = masked_weight(weight, mask, g * SNW_LANES), one = v8_set(1);
         q8 turn = q8_load(b);
@@ -117,8 +117,8 @@ static void add_poses(snw_pose *pose, const snw_pose *difference, float weight, 
         for (int c = 0; c < 3 && (part & SNW_PART_SCALE); c++)
             v8_store(a->scale[c], v8_mul(v8_load(a->scale[c]), v8_lerp(one, v8_load(b->scale[c]), w)));
     }
-    normalize_groups(pose->groups, scope->group_count);
-    for (int32_t c = 0; c < scope->channel_count; c += SNW_LANES)
+    normalize_groups(pose->groups, joint_set->group_count);
+    for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)
         add_vector(pose->channels + c, difference->channels + c, masked_weight(weight, mask_channels, c));
 }
 
@@ -126,11 +126,11 @@ SNW_INLINE void subtract_vector(float *a, const float *b) {
     v8_store(a, v8_sub(v8_load(a), v8_load(b)));
 }
 
-static void subtract_poses(snw_pose *pose, const snw_pose *reference, const snw_scope *scope) {
+static void subtract_poses(snw_pose *pose, const snw_pose *reference, const snw_joint_set *joint_set) {
     snw_group *a = pose->groups;
     const snw_group *b = reference->groups;
-    const uint8_t *parts = scope->parts;
-    for (int32_t g = 0, count = scope->group_count; g < count; g++, a++, b++) {
+    const uint8_t *parts = joint_set->parts;
+    for (int32_t g = 0, count = joint_set->group_count; g < count; g++, a++, b++) {
         unsigned part = parts[g];
         q8 inverse = q8_load(b);
         inverse.w = v8_flip(inverse.w, v8_set(-1)); // -q is the same rotation as q, and saves two flips
@@ -141,6 +141,6 @@ static void subtract_poses(snw_pose *pose, const snw_pose *reference, const snw_
             for (int i = 0; i < SNW_LANES; i++)
                 a->scale[c][i] = fabsf(b->scale[c][i]) > 1e-12f ? a->scale[c][i] / b->scale[c][i] : 1;
     }
-    for (int32_t c = 0; c < scope->channel_count; c += SNW_LANES)
+    for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)
         subtract_vector(pose->channels + c, reference->channels + c);
 }

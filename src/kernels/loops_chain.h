@@ -23,13 +23,13 @@ SNW_INLINE v8 dot3(v8 a0, v8 a1, v8 a2, v8 b0, v8 b1, v8 b2) {
 
 // One character: eight joints in a vector for the local matrices, then one row of a matrix in a vector.
 
-static void write_local_matrices(const snw_group *groups, const snw_scope *scope, const snw_plan *plan,
-                                 snw_matrix *models) {
+static void write_local_matrices(const snw_group *groups, const snw_joint_set *joint_set,
+                                 const snw_hierarchy_plan *plan, snw_matrix *models) {
     snw_matrix padding;
     for (int32_t g = 0; g < plan->group_count; g++) {
-        const snw_group *moved = scope->parts[g] & SNW_PART_TRANSLATION ? &groups[g] : &scope->rest[g];
-        const snw_group *scaled = scope->parts[g] & SNW_PART_SCALE ? &groups[g] : &scope->rest[g];
-        const int16_t *joints = plan->slot_joints + (size_t)g * SNW_LANES;
+        const snw_group *moved = joint_set->parts[g] & SNW_PART_TRANSLATION ? &groups[g] : &joint_set->rest[g];
+        const snw_group *scaled = joint_set->parts[g] & SNW_PART_SCALE ? &groups[g] : &joint_set->rest[g];
+        const int16_t *joints = plan->ranked_joints + (size_t)g * SNW_LANES;
         v8 m[3][4];
         rotation_matrix(q8_load(&groups[g]), m);
         SNW_UNROLL
@@ -68,9 +68,10 @@ SNW_INLINE void multiply_two(const snw_matrix *const a[2], const snw_matrix *con
         v8_store_halves(out[0]->m[r], out[1]->m[r], rows[r]);
 }
 
-static void chain_one_pose(const snw_group *groups, const snw_scope *scope, const snw_plan *plan, snw_matrix *models) {
+static void chain_one_pose(const snw_group *groups, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
+                           snw_matrix *models) {
     static const snw_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    write_local_matrices(groups, scope, plan, models);
+    write_local_matrices(groups, joint_set, plan, models);
     for (const snw_link *link = plan->links, *end = link + plan->link_count; link < end; link += 2) {
         snw_matrix *const own[2] = {&models[link[0].joint], &models[link[1].joint]};
         const snw_matrix *const parents[2] = {link[0].parent < 0 ? &identity : &models[link[0].parent],
@@ -79,7 +80,7 @@ static void chain_one_pose(const snw_group *groups, const snw_scope *scope, cons
     }
 }
 
-static void bind_one_pose(const snw_matrix *models, const snw_plan *plan, snw_matrix *out) {
+static void bind_one_pose(const snw_matrix *models, const snw_hierarchy_plan *plan, snw_matrix *out) {
     const int16_t *joints = plan->bind_joints;
     const snw_matrix *inverse_binds = plan->inverse_binds;
     for (size_t i = 0, count = (size_t)plan->bind_count; i < count; i += 2) {
@@ -95,10 +96,10 @@ static void bind_one_pose(const snw_matrix *models, const snw_plan *plan, snw_ma
 // Turns `count` vectors of each pose, from vector `first` of group `g`, into vectors of eight characters.
 SNW_INLINE void gather_vectors(const snw_group *const poses[SNW_LANES], size_t g, size_t first, size_t count,
                                float *locals) {
-    const size_t slot_floats = (size_t)SNW_GROUP_VECTORS * SNW_LANES;
+    const size_t rank_floats = (size_t)SNW_GROUP_VECTORS * SNW_LANES;
     SNW_UNROLL
     for (size_t quarter = first * 2; quarter < (first + count) * 2; quarter++) {
-        size_t offset = g * slot_floats + quarter * 4;
+        size_t offset = g * rank_floats + quarter * 4;
         v8 v[4];
         SNW_UNROLL
         for (int i = 0; i < 4; i++)
@@ -106,13 +107,13 @@ SNW_INLINE void gather_vectors(const snw_group *const poses[SNW_LANES], size_t g
         v8_transpose(v);
         SNW_UNROLL
         for (size_t i = 0; i < 4; i++)
-            v8_store(locals + (g * SNW_LANES + quarter % 2 * 4 + i) * slot_floats + quarter / 2 * SNW_LANES, v[i]);
+            v8_store(locals + (g * SNW_LANES + quarter % 2 * 4 + i) * rank_floats + quarter / 2 * SNW_LANES, v[i]);
     }
 }
 
-SNW_INLINE void local_matrix(const snw_group *local, const snw_scope *scope, snw_chain_step step, v8 m[3][4]) {
-    const snw_group *rest = &scope->rest[step.slot / SNW_LANES];
-    unsigned part = scope->parts[step.slot / SNW_LANES], lane = step.slot % SNW_LANES;
+SNW_INLINE void local_matrix(const snw_group *local, const snw_joint_set *joint_set, snw_chain_step step, v8 m[3][4]) {
+    const snw_group *rest = &joint_set->rest[step.rank / SNW_LANES];
+    unsigned part = joint_set->parts[step.rank / SNW_LANES], lane = step.rank % SNW_LANES;
     rotation_matrix(q8_load(local), m);
     if (step.scaled | (part & SNW_PART_SCALE)) {
         SNW_UNROLL
@@ -179,7 +180,7 @@ SNW_INLINE void release_held(held_matrices *held, snw_matrix *out, size_t first,
 }
 
 // It works on copies of its arguments, which the compiler can keep in registers across the stores.
-SNW_INLINE void run_steps(snw_plan plan, snw_scope scope, float *registers, const float *locals,
+SNW_INLINE void run_steps(snw_hierarchy_plan plan, snw_joint_set joint_set, float *registers, const float *locals,
                           snw_matrix *const outs[SNW_LANES], bool streams) {
     const size_t register_floats = (size_t)SNW_MATRIX_VECTORS * SNW_LANES;
     held_matrices held[SNW_LANES];
@@ -190,9 +191,9 @@ SNW_INLINE void run_steps(snw_plan plan, snw_scope scope, float *registers, cons
     size_t bind = 0;
     for (const snw_chain_step *step = plan.steps, *end = step + plan.step_count; step < end; step++) {
         float *model = registers + step->target * register_floats;
-        if (step->slot != SNW_NO_SLOT) {
+        if (step->rank != SNW_NO_RANK) {
             v8 local[3][4];
-            local_matrix((const snw_group *)locals + step->slot, &scope, *step, local);
+            local_matrix((const snw_group *)locals + step->rank, &joint_set, *step, local);
             chain_joint(registers + step->parent * register_floats, local, model);
         }
         if (step->emits) {
@@ -205,23 +206,24 @@ SNW_INLINE void run_steps(snw_plan plan, snw_scope scope, float *registers, cons
     }
 }
 
-static void chain_eight_poses(const snw_group *const poses[SNW_LANES], const snw_scope *scope, const snw_plan *plan,
-                              float *scratch, snw_matrix *const out[SNW_LANES], bool streams) {
+static void chain_eight_poses(const snw_group *const poses[SNW_LANES], const snw_joint_set *joint_set,
+                              const snw_hierarchy_plan *plan, float *scratch, snw_matrix *const out[SNW_LANES],
+                              bool streams) {
     const size_t register_floats = (size_t)SNW_MATRIX_VECTORS * SNW_LANES;
     float *registers = scratch, *locals = scratch + (size_t)plan->register_count * register_floats;
     for (size_t g = 0; g < (size_t)plan->group_count; g++) {
         gather_vectors(poses, g, 0, 4, locals);
-        if (scope->parts[g] & SNW_PART_TRANSLATION)
+        if (joint_set->parts[g] & SNW_PART_TRANSLATION)
             gather_vectors(poses, g, 4, 3, locals);
-        if (scope->parts[g] & SNW_PART_SCALE)
+        if (joint_set->parts[g] & SNW_PART_SCALE)
             gather_vectors(poses, g, 7, 3, locals);
     }
     for (size_t i = 0; i < SNW_MATRIX_VECTORS; i++)
         v8_store(registers + i * SNW_LANES, v8_set(i % 5 == 0 ? 1.0f : 0.0f));
     if (streams)
-        run_steps(*plan, *scope, registers, locals, out, true);
+        run_steps(*plan, *joint_set, registers, locals, out, true);
     else
-        run_steps(*plan, *scope, registers, locals, out, false);
+        run_steps(*plan, *joint_set, registers, locals, out, false);
 }
 
 static void stream_matrices(snw_matrix *out, const snw_matrix *matrices, size_t count) {

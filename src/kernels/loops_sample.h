@@ -112,15 +112,15 @@ SNW_INLINE void finish_rotations(const waiting_rotations *waiting, float u) {
 }
 
 static void sample_groups(const snw_segment *segment, int32_t groups_stored, int32_t frame, float u,
-                          const snw_scope *scope, snw_group *out) {
-    const uint8_t *kinds = (const uint8_t *)(segment + 1), *parts = scope->parts;
+                          const snw_joint_set *joint_set, snw_group *out) {
+    const uint8_t *kinds = (const uint8_t *)(segment + 1), *parts = joint_set->parts;
     sample_cursor cursor = {kinds + ((groups_stored + 3) & ~3),
                             (const uint8_t *)segment + segment->frames_offset + (size_t)frame * segment->frame_size,
                             segment->frame_size};
     const v8 blend = v8_set(u);
-    const snw_group *rest = scope->rest;
+    const snw_group *rest = joint_set->rest;
     waiting_rotations waiting;
-    for (int32_t g = 0, count = scope->group_count; g < count;) {
+    for (int32_t g = 0, count = joint_set->group_count; g < count;) {
         waiting.parameter_count = waiting.arc_count = 0;
         for (int32_t end = g + MOST_WAITING < count ? g + MOST_WAITING : count; g < end; g++, out++, rest++) {
             unsigned all = kinds[g], kind = all & 3, part = parts[g];

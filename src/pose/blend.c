@@ -3,12 +3,12 @@
 #include "core/number.h"
 
 void snw_pose_combine(snw_pose *pose, const snw_pose *other, snw_combination how, float weight, const snw_mask *mask,
-                      const snw_kernels *kernels, const snw_scope *scope) {
+                      const snw_kernels *kernels, const snw_joint_set *joint_set) {
     if (how == SNW_COMBINE_SUBTRACT)
-        kernels->subtract(pose, other, scope);
+        kernels->subtract(pose, other, joint_set);
     else
-        (how == SNW_COMBINE_ADD ? kernels->add : kernels->lerp)(pose, other, weight, mask ? mask->slots : NULL,
-                                                                mask ? mask->channels : NULL, scope);
+        (how == SNW_COMBINE_ADD ? kernels->add : kernels->lerp)(pose, other, weight, mask ? mask->weights : NULL,
+                                                                mask ? mask->channels : NULL, joint_set);
 }
 
 static snw_quat nlerp(snw_quat a, snw_quat b, float weight) {
@@ -23,18 +23,18 @@ typedef struct model_rotations {
 } model_rotations;
 
 void snw_pose_combine_model_space(snw_pose *pose, const snw_pose *other, snw_combination how, float weight,
-                                  const snw_mask *mask, const snw_kernels *kernels, const snw_scope *scope) {
+                                  const snw_mask *mask, const snw_kernels *kernels, const snw_joint_set *joint_set) {
     _Static_assert(sizeof(model_rotations) == sizeof(snw_matrix), "the scratch holds one for each joint");
     const snw_skeleton *skeleton = pose->skeleton;
     const model_rotations top = {snw_quat_identity(), snw_quat_identity(), snw_quat_identity()};
     model_rotations *joints = (model_rotations *)(void *)pose->scratch;
-    size_t slots = (size_t)SNW_MIN(scope->group_count * SNW_LANES, skeleton->data.joint_count);
-    for (size_t slot = 0; slot < slots; slot++) {
-        int32_t j = skeleton->slot_joints[slot], parent = skeleton->data.joints[j].parent;
+    size_t ranks = (size_t)SNW_MIN(joint_set->group_count * SNW_LANES, skeleton->data.joint_count);
+    for (size_t rank = 0; rank < ranks; rank++) {
+        int32_t j = skeleton->ranked_joints[rank], parent = skeleton->data.joints[j].parent;
         const model_rotations *above = parent == SNW_NONE ? &top : &joints[parent];
-        snw_quat local = snw_slot_rotation(pose->groups, slot), given = snw_slot_rotation(other->groups, slot);
+        snw_quat local = snw_rotation_at(pose->groups, rank), given = snw_rotation_at(other->groups, rank);
         model_rotations *own = &joints[j];
-        float w = mask ? weight * mask->slots[slot] : weight;
+        float w = mask ? weight * mask->weights[rank] : weight;
         own->own = snw_quat_mul(above->own, local);
         own->other = how == SNW_COMBINE_ADD ? given : snw_quat_mul(above->other, given);
         if (how == SNW_COMBINE_SUBTRACT)
@@ -46,13 +46,13 @@ void snw_pose_combine_model_space(snw_pose *pose, const snw_pose *other, snw_com
         else
             own->result = nlerp(own->own, own->other, w);
     }
-    snw_pose_combine(pose, other, how, weight, mask, kernels, scope); // for all but the rotations
-    for (size_t slot = 0; slot < slots; slot++) {
-        int32_t j = skeleton->slot_joints[slot], parent = skeleton->data.joints[j].parent;
+    snw_pose_combine(pose, other, how, weight, mask, kernels, joint_set); // for all but the rotations
+    for (size_t rank = 0; rank < ranks; rank++) {
+        int32_t j = skeleton->ranked_joints[rank], parent = skeleton->data.joints[j].parent;
         snw_quat q = joints[j].result;
         if (parent != SNW_NONE && how != SNW_COMBINE_SUBTRACT)
             q = snw_quat_mul(snw_quat_inverse(joints[parent].result), q);
-        snw_slot_set_rotation(pose->groups, slot, snw_quat_normalize(q));
+        snw_set_rotation_at(pose->groups, rank, snw_quat_normalize(q));
     }
 }
 

@@ -43,20 +43,20 @@ const snw_skeleton *snw_pose_skeleton(const snw_pose *pose) {
     return pose->skeleton;
 }
 
-void snw_pose_copy_scope(const snw_pose *pose, const snw_scope *scope, snw_pose *out) {
-    memmove(out->groups, pose->groups, (size_t)scope->group_count * sizeof(snw_group));
-    memmove(out->channels, pose->channels, (size_t)scope->channel_count * sizeof(float));
+void snw_pose_copy_joints(const snw_pose *pose, const snw_joint_set *joint_set, snw_pose *out) {
+    memmove(out->groups, pose->groups, (size_t)joint_set->group_count * sizeof(snw_group));
+    memmove(out->channels, pose->channels, (size_t)joint_set->channel_count * sizeof(float));
 }
 
-void snw_pose_set_neutral(const snw_scope *scope, snw_pose *out) {
+void snw_pose_set_neutral(const snw_joint_set *joint_set, snw_pose *out) {
     for (size_t lane = 0; lane < SNW_LANES; lane++)
-        snw_slot_set_transform(out->groups, lane, snw_transform_identity());
-    for (int32_t g = 1; g < scope->group_count; g++)
+        snw_set_transform_at(out->groups, lane, snw_transform_identity());
+    for (int32_t g = 1; g < joint_set->group_count; g++)
         out->groups[g] = out->groups[0];
-    memset(out->channels, 0, (size_t)scope->channel_count * sizeof(float));
+    memset(out->channels, 0, (size_t)joint_set->channel_count * sizeof(float));
 }
 
-void snw_pose_widen(snw_pose *pose, const snw_scope *narrow, const snw_scope *wide) {
+void snw_pose_widen(snw_pose *pose, const snw_joint_set *narrow, const snw_joint_set *wide) {
     for (int32_t g = 0; g < wide->group_count; g++) {
         snw_group *group = &pose->groups[g];
         bool is_still = g >= narrow->group_count;
@@ -72,13 +72,13 @@ void snw_pose_widen(snw_pose *pose, const snw_scope *narrow, const snw_scope *wi
 }
 
 void snw_pose_reset(snw_pose *pose) {
-    snw_pose_copy_scope(&pose->skeleton->rest, &pose->skeleton->everything, pose);
+    snw_pose_copy_joints(&pose->skeleton->rest, &pose->skeleton->everything, pose);
 }
 
 snw_status snw_pose_copy(const snw_pose *pose, snw_pose *out) {
     if (!snw_skeleton_equal(pose->skeleton, out->skeleton))
         return SNW_ERROR_ARGUMENT;
-    snw_pose_copy_scope(pose, &out->skeleton->everything, out);
+    snw_pose_copy_joints(pose, &out->skeleton->everything, out);
     return SNW_OK;
 }
 
@@ -87,7 +87,7 @@ static bool has_joint(const snw_pose *pose, int32_t joint) {
 }
 
 snw_transform snw_pose_joint(const snw_pose *pose, int32_t joint) {
-    return has_joint(pose, joint) ? snw_slot_transform(pose->groups, pose->skeleton->joint_slots[joint])
+    return has_joint(pose, joint) ? snw_transform_at(pose->groups, pose->skeleton->joint_ranks[joint])
                                   : snw_transform_identity();
 }
 
@@ -96,7 +96,7 @@ snw_status snw_pose_set_joint(snw_pose *pose, int32_t joint, snw_transform local
         return SNW_ERROR_ARGUMENT;
     if (fabsf(snw_quat_dot(local.rotation, local.rotation) - 1) > 5e-7f)
         local.rotation = snw_quat_normalize(local.rotation);
-    snw_slot_set_transform(pose->groups, pose->skeleton->joint_slots[joint], local);
+    snw_set_transform_at(pose->groups, pose->skeleton->joint_ranks[joint], local);
     return SNW_OK;
 }
 
@@ -121,7 +121,7 @@ snw_status snw_clip_sample(const snw_clip *clip, float seconds, snw_pose *out) {
 
 void snw_pose_model_matrices(const snw_pose *pose, snw_matrix *out) {
     const snw_skeleton *skeleton = pose->skeleton;
-    skeleton->kernels->chain_one(pose->groups, &skeleton->everything, &skeleton->all_joints, out);
+    skeleton->kernels->chain_one(pose->groups, &skeleton->everything, &skeleton->model_plan, out);
 }
 
 snw_matrix snw_pose_model_matrix(const snw_pose *pose, int32_t joint) {

@@ -33,7 +33,7 @@ typedef struct snw_op {
     float weights[3];
     union {
         const snw_clip *clip;
-        const snw_scope *scope;
+        const snw_joint_set *scope;
         const snw_pose *reference;
         const snw_custom_blend *custom;
     };
@@ -44,7 +44,7 @@ typedef struct snw_op {
 } snw_op;
 
 // Leaves the result in stack[0].
-void snw_run_program(const snw_op *ops, int32_t count, const snw_kernels *kernels, const snw_scope *whole,
+void snw_run_program(const snw_op *ops, int32_t count, const snw_kernels *kernels, const snw_joint_set *whole,
                      snw_pose *stack);
 
 #endif

@@ -2,6 +2,7 @@
 #include "retarget/humanoid.h"
 
 #include "core/error.h"
+#include "sinew/ik.h"
 
 #include <string.h>
 
@@ -23,16 +24,6 @@ static const limb_words limb_vocabulary[] = {
     {SNW_UPPER_LEG, " thigh upleg upperleg legupper femur ", " leg hip ",
      " shin calf knee lowerleg lowleg leglower tibia ", " leg ", " foot ankle "},
 };
-
-int32_t snw_common_ancestor(const snw_skeleton *skeleton, int32_t a, int32_t b) {
-    while (a != b && a >= 0 && b >= 0) {
-        if (a > b)
-            a = snw_parent_of(skeleton, a);
-        else
-            b = snw_parent_of(skeleton, b);
-    }
-    return a == b ? a : SNW_NONE;
-}
 
 // The highest ancestor with one of `words`, or else the nearest with one of `vague`.
 static int32_t named_ancestor(const role_search *s, int32_t joint, int32_t side, const char *words, const char *vague) {
@@ -144,7 +135,7 @@ static int32_t find_head(const role_search *s, int32_t chest) {
         if (branch != SNW_NONE && branch != left && branch != right)
             highest = height, head = j;
     }
-    if (head != SNW_NONE && skeleton->radius[head] == 0 && snw_ik_chain_length(skeleton, fork, head) > 3 &&
+    if (head != SNW_NONE && skeleton->radius[head] == 0 && snw_chain_length(skeleton, fork, head) > 3 &&
         strcmp(s->names[head].word, "spine") != 0)
         head = snw_parent_of(skeleton, head);
     return head;

@@ -2,7 +2,7 @@
 #ifndef SNW_RETARGET_HUMANOID_H
 #define SNW_RETARGET_HUMANOID_H
 
-#include "ik/ik.h"
+#include "pose/joints.h"
 
 enum { SNW_LEFT, SNW_RIGHT };
 
@@ -84,23 +84,8 @@ bool snw_measure_humanoid(snw_humanoid *body, snw_arena *arena);
 // Hip to knee to ankle at rest, as the mean of both sides. Needs legs.
 float snw_leg_length(const snw_humanoid *body);
 
-// The deepest joint that is, or is above, both. SNW_NONE if there is none.
-int32_t snw_common_ancestor(const snw_skeleton *skeleton, int32_t a, int32_t b);
-
-// 1 for right-handed axes, and -1 for left-handed.
-static inline float snw_handedness(snw_axes axes) {
-    return axes == SNW_Y_UP || axes == SNW_Z_UP ? 1.0f : -1.0f;
-}
-
 static inline int32_t snw_part(const snw_humanoid *body, int32_t side, int32_t part) {
     return body->joints[snw_role(side, part)];
 }
-
-static inline snw_vec3 snw_rest_position(const snw_skeleton *skeleton, int32_t joint) {
-    return snw_matrix_position(&skeleton->rest_matrices[joint]);
-}
-
-// The nearest matrix that only exchanges and negates axes.
-snw_matrix snw_snap_axes(const snw_matrix *matrix);
 
 #endif

@@ -41,20 +41,6 @@ static bool is_level(const snw_humanoid *body) {
     return snw_vec3_dot(snw_direction(between_sides(body, SNW_FOOT), centre), body->up) > 0.9f;
 }
 
-snw_matrix snw_snap_axes(const snw_matrix *matrix) {
-    snw_matrix snapped = {0};
-    for (uint32_t rows = 0, columns = 0; rows != 7;) {
-        int best = -1;
-        for (int i = 0; i < 9; i++)
-            if (!(rows >> i / 3 & 1) && !(columns >> i % 3 & 1) &&
-                (best < 0 || fabsf(matrix->m[i / 3][i % 3]) > fabsf(matrix->m[best / 3][best % 3])))
-                best = i;
-        snapped.m[best / 3][best % 3] = matrix->m[best / 3][best % 3] < 0 ? -1.0f : 1.0f;
-        rows |= 1u << best / 3, columns |= 1u << best % 3;
-    }
-    return snapped;
-}
-
 // Binds are in the mesh's space, which may have other axes and units than the model's. `binds` has one for each joint.
 static void pose_as_bound(snw_humanoid *body, const snw_bind *const *binds) {
     const snw_skeleton *skeleton = body->skeleton;
@@ -67,7 +53,7 @@ static void pose_as_bound(snw_humanoid *body, const snw_bind *const *binds) {
     float scale = snw_matrix_largest_scale(&space);
     space = snw_snap_axes(&space);
     for (int32_t j = top; j < skeleton->data.joint_count; j++) {
-        if (!binds[j] || snw_ik_chain_length(skeleton, top, j) == 0)
+        if (!binds[j] || snw_chain_length(skeleton, top, j) == 0)
             continue;
         snw_matrix bound = snw_inverse_of(&binds[j]->inverse_bind);
         bound = snw_matrix_mul(&space, &bound);
@@ -103,7 +89,7 @@ static bool choose_reference(snw_humanoid *body, snw_arena *arena) {
 // Gives a frame to a joint and all below it. Callers work from the hips outward.
 static void set_frame(snw_humanoid *body, int32_t joint, snw_quat frame) {
     for (int32_t j = joint; joint != SNW_NONE && j < body->skeleton->data.joint_count; j++)
-        if (snw_ik_chain_length(body->skeleton, joint, j) > 0)
+        if (snw_chain_length(body->skeleton, joint, j) > 0)
             body->frames[j] = frame;
 }
 

@@ -1,7 +1,6 @@
-// Choosing how two rigs are matched, and baking a clip through the result.
+// Choosing how two rigs are matched.
 #include "retarget/retarget.h"
 
-#include "cook/rebake.h"
 #include "core/error.h"
 
 #include <string.h>
@@ -94,8 +93,8 @@ static bool plan_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, sn
     return r->map || snw_fail_memory(error);
 }
 
-static bool check_retarget(const snw_skeleton *source, const snw_skeleton *target, const snw_retarget_desc *desc,
-                           snw_error *error) {
+bool snw_check_retarget(const snw_skeleton *source, const snw_skeleton *target, const snw_retarget_desc *desc,
+                        snw_error *error) {
     if (!source || !target)
         return snw_fail(error, SNW_ERROR_ARGUMENT, "retargeting needs a source and a target");
     if (source->data.axes != target->data.axes)
@@ -109,7 +108,7 @@ static bool check_retarget(const snw_skeleton *source, const snw_skeleton *targe
 snw_retargeter *snw_retargeter_create(const snw_skeleton *source, const snw_skeleton *target,
                                       const snw_retarget_desc *desc, snw_error *error) {
     snw_retarget_desc data;
-    if (!SNW_READ_DESC(snw_retarget_desc, &data, desc, error) || !check_retarget(source, target, &data, error))
+    if (!SNW_READ_DESC(snw_retarget_desc, &data, desc, error) || !snw_check_retarget(source, target, &data, error))
         return NULL;
     snw_arena arena = snw_arena_make(data.allocator);
     snw_retargeter *r = SNW_NEW(&arena, snw_retargeter, 1);
@@ -159,74 +158,4 @@ snw_motion snw_retargeter_motion(const snw_retargeter *retargeter, snw_motion mo
 int32_t snw_retargeter_target_joint(const snw_retargeter *retargeter, int32_t source_joint) {
     bool exists = source_joint >= 0 && source_joint < retargeter->source.skeleton->data.joint_count;
     return exists ? retargeter->target_joints[source_joint] : SNW_NONE;
-}
-
-typedef struct retarget_bake {
-    const snw_retargeter *retargeter;
-    const snw_clip *clip;
-    snw_pose *from, *to;
-    snw_foot_goals goals;
-    int32_t key;
-} retarget_bake;
-
-static void bake_retargeted(void *user, float seconds, snw_pose *out) {
-    retarget_bake *b = user;
-    snw_clip_sample(b->clip, seconds, b->from);
-    snw_retargeter_apply(b->retargeter, b->from, out);
-    if (b->retargeter->keeps_contacts)
-        snw_reach_foot_goal(b->retargeter, &b->goals, b->key++, out);
-}
-
-static const float *plan_bake(retarget_bake *b, snw_arena *arena, int32_t *count) {
-    const snw_retargeter *r = b->retargeter;
-    if (!r->keeps_contacts)
-        return r->by_role ? snw_contact_times(b->clip, arena, count) : snw_gather_key_times(b->clip, arena, count);
-    snw_footfalls falls;
-    if (!snw_find_footfalls(b->clip, &r->source, arena, &falls))
-        return NULL;
-    *count = falls.count;
-    return snw_plan_feet(r, b->clip, &falls, b->from, b->to, arena, &b->goals) ? falls.times : NULL;
-}
-
-static snw_clip *run_bake(retarget_bake *b, snw_arena *arena, snw_error *error) {
-    snw_clip_desc desc = snw_derived_clip_desc(b->clip, b->retargeter->target.skeleton);
-    snw_root_key *keys = SNW_COPY(arena, snw_root_key, desc.root_keys, desc.root_key_count);
-    int32_t count = 0;
-    const float *times = b->from && b->to && keys ? plan_bake(b, arena, &count) : NULL;
-    if (!times)
-        return (void)snw_fail_memory(error), NULL;
-    for (int32_t k = 0; k < desc.root_key_count; k++)
-        keys[k].motion = snw_retargeter_motion(b->retargeter, keys[k].motion);
-    desc.root_keys = keys;
-    desc.allocator = &arena->allocator;
-    return snw_clip_bake(&desc, times, count, bake_retargeted, b, error);
-}
-
-snw_clip *snw_retargeter_bake(const snw_retargeter *retargeter, const snw_clip *clip, snw_error *error) {
-    if (!clip || !snw_skeleton_equal(clip->info.skeleton, retargeter->source.skeleton))
-        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "the clip is not for the retargeter's source"), NULL;
-    snw_arena arena = snw_arena_make(&retargeter->arena.allocator);
-    retarget_bake b = {.retargeter = retargeter,
-                       .clip = clip,
-                       .from = snw_pose_create(retargeter->source.skeleton, error),
-                       .to = snw_pose_create(retargeter->target.skeleton, error)};
-    snw_clip *result = run_bake(&b, &arena, error);
-    snw_pose_destroy(b.from);
-    snw_pose_destroy(b.to);
-    snw_arena_free(&arena);
-    return result;
-}
-
-snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, const snw_retarget_desc *desc,
-                            snw_error *error) {
-    snw_retarget_desc data;
-    const snw_skeleton *source = clip ? clip->info.skeleton : NULL;
-    if (!SNW_READ_DESC(snw_retarget_desc, &data, desc, error) || !check_retarget(source, onto, &data, error))
-        return NULL;
-    if (!data.map && data.contacts != SNW_CONTACTS_KEEP && snw_skeleton_equal(source, onto))
-        return snw_clip_retain(clip);
-    snw_retargeter *retargeter = snw_retargeter_create(source, onto, desc, error);
-    snw_clip *result = retargeter ? snw_retargeter_bake(retargeter, clip, error) : NULL;
-    snw_retargeter_destroy(retargeter);
-    return result;
 }

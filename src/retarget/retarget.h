@@ -52,6 +52,10 @@ struct snw_retargeter {
     const char *map;
 };
 
+// Checks the arguments of snw_retargeter_create, where `desc` is of this release's size.
+bool snw_check_retarget(const snw_skeleton *source, const snw_skeleton *target, const snw_retarget_desc *desc,
+                        snw_error *error);
+
 // What a map's text asks for.
 typedef struct snw_map_choices {
     int32_t roles[2][SNW_ROLE_COUNT]; // in the source and the target, or SNW_UNCHOSEN
@@ -76,52 +80,10 @@ bool snw_share_axes(const snw_retargeter *retargeter);
 void snw_plan_by_role(snw_retargeter *retargeter, const snw_map_choices *choices);
 void snw_apply_by_role(const snw_retargeter *retargeter, snw_pose *source, snw_pose *out);
 
-// A foot at one key, with root motion applied. Point 0 is the ankle, and 1 the toes, or the ankle again without any.
-typedef struct snw_foot_key {
-    snw_vec3 points[2];
-    bool planted;  // from the key before to this one
-    int32_t pivot; // the point that moved less over the ground in that time
-} snw_foot_key;
-
-typedef struct snw_footfalls {
-    const float *times;
-    int32_t count;
-    snw_foot_key *keys[2];
-    float floors[2][2]; // the height of each side's points when they are on the ground
-    snw_vec3 ground_velocity;
-    bool loops; // the last key stands as the first does
-} snw_footfalls;
-
-// A clip's key times, with more wherever they are too far apart to follow a foot. NULL if the arena fails.
-float *snw_contact_times(const snw_clip *clip, snw_arena *arena, int32_t *count);
-
-snw_matrix snw_root_matrix(snw_motion motion, snw_axes axes);
-void snw_read_foot(const snw_humanoid *body, int32_t side, const snw_pose *pose, const snw_matrix *root,
-                   snw_vec3 *points);
-
-// `body` must be measured. False if memory runs out.
-bool snw_find_footfalls(const snw_clip *clip, const snw_humanoid *body, snw_arena *arena, snw_footfalls *out);
-
 // False if the arena fails.
 bool snw_gather_soles(snw_retargeter *retargeter, const snw_model *model);
 
 // How far a sole is above the ground, given the target's model matrices. Vast for a sole without vertices.
 float snw_sole_clearance(const snw_retargeter *retargeter, int32_t side, const snw_matrix *matrices);
-
-// What IK must do at one key, in model space.
-typedef struct snw_foot_goal {
-    snw_vec3 ankles[2];
-    float lift; // of the hips
-} snw_foot_goal;
-
-typedef struct snw_foot_goals {
-    snw_foot_goal *keys;
-    snw_quat levelling[2][2]; // what makes each side's foot and toes lie flat, in their own spaces
-} snw_foot_goals;
-
-// One goal for each key of `falls`. `from` and `to` are poses to work in. False if the arena fails.
-bool snw_plan_feet(const snw_retargeter *retargeter, const snw_clip *clip, const snw_footfalls *falls, snw_pose *from,
-                   snw_pose *to, snw_arena *arena, snw_foot_goals *out);
-void snw_reach_foot_goal(const snw_retargeter *retargeter, const snw_foot_goals *goals, int32_t key, snw_pose *pose);
 
 #endif

@@ -88,8 +88,8 @@ static snw_matrix *destination(const painter *p, int32_t index, size_t lane) {
                                : p->bench->staging + lane * p->stride;
 }
 
-static void chain_alone(const painter *p, const snw_group *pose, const snw_scope *scope, const snw_plan *plan,
-                        int32_t index) {
+static void chain_alone(const painter *p, const snw_group *pose, const snw_joint_set *scope,
+                        const snw_hierarchy_plan *plan, int32_t index) {
     snw_matrix *out = destination(p, index, 0);
     p->world->kernels->chain_one(pose, scope, plan, p->bench->stack->scratch);
     p->world->kernels->bind_one(p->bench->stack->scratch, plan, out);
@@ -99,7 +99,7 @@ static void chain_alone(const painter *p, const snw_group *pose, const snw_scope
 
 static void flush_batch(const painter *p, int level) {
     const snw_graph *graph = p->flock->graph;
-    const snw_scope *scope = graph->modifier_count ? &graph->skeleton->everything : &p->flock->graph->scopes[level];
+    const snw_joint_set *scope = graph->modifier_count ? &graph->skeleton->everything : &p->flock->graph->scopes[level];
     snw_batch *batch = &p->bench->batches[level];
     int32_t count = batch->count;
     batch->count = 0;
@@ -143,7 +143,7 @@ static void paint_instance(const painter *p, int32_t index) {
     if (member->waited)
         flock->members[home].waited = 0;
     int level = member->is_hooked ? 0 : member->detail.joint_level;
-    const snw_scope *scope = &flock->graph->scopes[level];
+    const snw_joint_set *scope = &flock->graph->scopes[level];
     snw_batch *batch = &p->bench->batches[level];
     snw_pose *pose = p->bench->stack;
     pose->groups = batch->poses[batch->count];

@@ -16,7 +16,7 @@ static void make_bench(const snw_graph *graph, snw_arena *arena, snw_workbench *
         snw_group *groups = SNW_NEW(arena, snw_group, SNW_LANES * skeleton->group_count);
         for (size_t lane = 0; groups && lane < SNW_LANES; lane++)
             bench->batches[level].poses[lane] = groups + lane * (size_t)skeleton->group_count;
-        chain_floats = SNW_MAX(chain_floats, snw_plan_scratch(&graph->plans[level]));
+        chain_floats = SNW_MAX(chain_floats, snw_hierarchy_scratch_floats(&graph->plans[level]));
     }
     bench->chain_scratch = snw_arena_allocate(arena, chain_floats / SNW_LANES, sizeof(float[SNW_LANES]));
     bench->staging = snw_arena_allocate(arena, (size_t)skeleton->data.bind_count, sizeof(snw_matrix[SNW_LANES]));

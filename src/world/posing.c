@@ -6,7 +6,7 @@
 #include <string.h>
 
 int32_t snw_pose_layers(const snw_world *world, const snw_flock *flock, const snw_workbench *bench,
-                        const uint8_t *state, const snw_scope *scope) {
+                        const uint8_t *state, const snw_joint_set *scope) {
     int32_t count = snw_state_emit(flock->graph, state, bench->ops), samples = 0;
     snw_run_program(bench->ops, count, world->kernels, scope, bench->stack);
     for (int32_t i = 0; i < count; i++)
@@ -29,7 +29,7 @@ void snw_pose_modifiers(const snw_world *world, const snw_flock *flock, const sn
 static snw_pose *layers_on_demand(const snw_world *world, const snw_found *found, int32_t group_count) {
     const snw_graph *graph = found->flock->graph;
     const snw_workbench *bench = &found->flock->benches[0];
-    snw_scope scope = graph->scopes[0], whole = graph->skeleton->everything;
+    snw_joint_set scope = graph->scopes[0], whole = graph->skeleton->everything;
     scope.group_count = whole.group_count = group_count;
     snw_pose_layers(world, found->flock, bench, found->state, &scope);
     snw_pose_widen(bench->stack, &scope, &whole);
@@ -76,7 +76,7 @@ snw_status snw_get_joints(snw_world *world, snw_instance instance, const int32_t
     for (int32_t i = 0; i < count; i++) {
         if (joints[i] < 0 || joints[i] >= skeleton->data.joint_count)
             return SNW_ERROR_ARGUMENT;
-        last_slot = SNW_MAX(last_slot, skeleton->joint_slots[joints[i]]);
+        last_slot = SNW_MAX(last_slot, skeleton->joint_ranks[joints[i]]);
     }
     const snw_pose *pose = pose_on_demand(world, &found, instance, last_slot / SNW_LANES);
     for (int32_t i = 0; i < count; i++)

@@ -186,7 +186,7 @@ void snw_run_job(snw_job *job);
 
 // Runs an instance's layers into the bench's first pose, and returns how many clips it sampled.
 int32_t snw_pose_layers(const snw_world *world, const snw_flock *flock, const snw_workbench *bench,
-                        const uint8_t *state, const snw_scope *scope);
+                        const uint8_t *state, const snw_joint_set *scope);
 
 // Runs the modifiers on that pose, which must be complete.
 void snw_pose_modifiers(const snw_world *world, const snw_flock *flock, const snw_workbench *bench, uint32_t home,

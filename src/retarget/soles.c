@@ -4,7 +4,7 @@
 static int32_t side_of_bind(const snw_humanoid *body, uint16_t bind) {
     int32_t joint = body->skeleton->data.binds[bind].joint;
     for (int32_t side = 0; side < 2; side++)
-        if (snw_ik_chain_length(body->skeleton, snw_part(body, side, SNW_FOOT), joint) > 0)
+        if (snw_chain_length(body->skeleton, snw_part(body, side, SNW_FOOT), joint) > 0)
             return side;
     return SNW_NONE;
 }
