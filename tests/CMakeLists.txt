@@ -1,4 +1,4 @@
-# Each test_*.c is one cmocka program. Those in runtime/ need only the runtime library.
+# Each test_*.c is one cmocka program.
 file(GLOB SUPPORT_SOURCES CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${SUPPORT_SOURCES})
 target_include_directories(test-support PUBLIC .)
@@ -24,7 +24,13 @@ function(sinew_add_tests pattern)
   endforeach()
 endfunction()
 
-sinew_add_tests(runtime/test_*.c)
+# These need only the runtime library, so they also run on Windows. They may include its private headers.
+add_library(runtime-internals INTERFACE)
+target_include_directories(runtime-internals INTERFACE ${PROJECT_SOURCE_DIR}/src)
+foreach(folder core kernels asset pose ik retarget graph world cook runtime)
+  sinew_add_tests(${folder}/test_*.c runtime-internals)
+  sinew_add_tests(${folder}/*/test_*.c runtime-internals)
+endforeach()
 if(SINEW_IO)
   find_package(ZLIB REQUIRED)
   sinew_add_tests(test_*.c sinew::io ZLIB::ZLIB)

@@ -1,4 +1,4 @@
-// Text that earlier releases read must keep its meaning. Packs and saved states are in runtime/, and scripts in cli/.
+// Text that earlier releases read must keep its meaning. Packs, saved states and scripts have their own tests.
 #include "fixtures/fixtures.h"
 #include "support/support.h"
 

@@ -1,4 +1,4 @@
-#include "bipeds.h"
+#include "support/bipeds.h"
 
 #include "sinew/sinew.h"
 

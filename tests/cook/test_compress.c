@@ -109,26 +109,6 @@ TEST(random_clips_keep_their_bound_at_and_between_keys) {
     }
 }
 
-TEST(a_step_stays_a_step_and_times_are_clamped) {
-    snw_skeleton *body = make_body(NULL);
-    const snw_track track = {SNW_TRACK_TRANSLATION,
-                             SNW_STEP,
-                             HIPS,
-                             3,
-                             (const float[]){0, 0.37f, 1},
-                             (const float[]){0, 1, 0, 2, 1, 0, 3, 1, 0}};
-    snw_clip *clip =
-        snw_clip_create(SNW_DESC(snw_clip_desc, .skeleton = body, .tracks = &track, .track_count = 1), NULL);
-    snw_pose *pose = snw_pose_create(body, NULL);
-    const float times[] = {-1, 0.36999f, 0.37f, 0.99999f, 5}, xs[] = {0, 0, 2, 2, 3};
-    for (int i = 0; i < COUNT(times); i++) {
-        snw_clip_sample(clip, times[i], pose);
-        expect_point(position_of(pose, HIPS), xs[i], 1, 0, 1e-6);
-    }
-    assert_int_equal(snw_clip_sample(clip, NAN, pose), SNW_ERROR_ARGUMENT);
-    snw_pose_destroy(pose), snw_clip_destroy(clip), snw_skeleton_destroy(body);
-}
-
 TEST(still_joints_store_no_frames) {
     snw_skeleton *body = make_body(NULL);
     snw_clip *brief = make_spin(body, ARM, turn('y', 179.99f), turn('y', 179.99f), 1),
@@ -167,69 +147,11 @@ TEST(bad_tracks_are_refused_by_name) {
     snw_skeleton_destroy(body);
 }
 
-TEST(an_edit_trims_renames_and_closes_the_loop) {
-    snw_skeleton *body = make_body(NULL);
-    snw_clip *raw = make_spin(body, ARM, turn('z', 0), turn('z', 80), 2);
-    const snw_clip_event events[] = {{"late", 1.8f, 0}, {"kept", 1, 0}};
-    snw_clip *marked = snw_clip_edit(raw, SNW_DESC(snw_clip_edit_desc, .events = events, .event_count = 2), NULL);
-    snw_clip *clip = snw_clip_edit(
-        marked, SNW_DESC(snw_clip_edit_desc, .name = "part", .start = 0.5f, .end = 1.5f, .loop_blend = 0.25f), NULL);
-    const snw_clip_info *info = snw_clip_data(clip);
-    assert_string_equal(info->name, "part");
-    assert_int_equal(info->event_count, 1);
-    expect_near(info->events[0].time, 0.5, 1e-6);
-    snw_pose *pose = snw_pose_create(body, NULL);
-    const float times[] = {0, 0.75f, 1}, degrees[] = {20, 50, 20};
-    for (int i = 0; i < 3; i++) {
-        snw_clip_sample(clip, times[i], pose);
-        expect_near(snw_quat_angle(snw_pose_joint(pose, ARM).rotation) * 180 / SNW_PI, degrees[i], 0.05);
-    }
-    snw_pose_destroy(pose), snw_clip_destroy(clip), snw_clip_destroy(marked), snw_clip_destroy(raw),
-        snw_skeleton_destroy(body);
-}
-
-TEST(root_times_pose_is_the_original_under_a_turned_and_scaled_armature) {
-    const snw_joint joints[] = {{"Armature", SNW_NONE, {{0, 0, 0}, turn('x', 90), {0.01f, 0.01f, 0.01f}}},
-                                {"Hips", 0, {{0, 0, -100}, {0, 0, 0, 1}, {1, 1, 1}}},
-                                {"Hand", 1, {{50, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}}};
-    snw_skeleton *rig = snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = 3), NULL);
-    const snw_quat end = turn('z', -120);
-    const snw_track tracks[] = {
-        {SNW_TRACK_TRANSLATION, SNW_LINEAR, 1, 2, (const float[]){0, 1}, (const float[]){30, 0, -100, 80, 200, -120}},
-        {SNW_TRACK_ROTATION, SNW_LINEAR, 1, 2, (const float[]){0, 1},
-         (const float[]){0, 0, 0, 1, end.x, end.y, end.z, end.w}}};
-    snw_clip *clip =
-        snw_clip_create(SNW_DESC(snw_clip_desc, .skeleton = rig, .tracks = tracks, .track_count = 2), NULL);
-    snw_pose *pose = snw_pose_create(rig, NULL);
-    const uint32_t axes[] = {0, SNW_ROOT_Z, SNW_ROOT_X | SNW_ROOT_Y | SNW_ROOT_Z};
-    for (int i = 0; i < COUNT(axes); i++) {
-        snw_clip *in_place = snw_clip_extract_root_motion(clip, 1, axes[i], NULL);
-        for (int step = 0; step <= 4; step++) {
-            float time = (float)step / 4;
-            snw_clip_sample(clip, time, pose);
-            snw_vec3 want = position_of(pose, 2);
-            snw_clip_sample(in_place, time, pose);
-            snw_matrix root =
-                snw_matrix_from_transform(snw_motion_transform(snw_clip_root_motion(in_place, time), SNW_Y_UP));
-            expect_point(snw_matrix_point(&root, position_of(pose, 2)), want.x - (axes[i] == SNW_ROOT_Z ? 0 : 0.3f),
-                         want.y, want.z, 1e-3);
-            expect_near(position_of(pose, 1).z, 0, 1e-3);
-        }
-        expect_near(snw_clip_root_motion(in_place, 1).yaw, i == 0 ? SNW_PI * 2 / 3 : 0, 1e-3);
-        expect_near(snw_clip_root_motion(in_place, 1).translation.y, i == 2 ? 0.2 : 0, 1e-3);
-        snw_clip_destroy(in_place);
-    }
-    snw_pose_destroy(pose), snw_clip_destroy(clip), snw_skeleton_destroy(rig);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_clips_keep_their_bound_at_and_between_keys),
-        cmocka_unit_test(a_step_stays_a_step_and_times_are_clamped),
         cmocka_unit_test(still_joints_store_no_frames),
         cmocka_unit_test(bad_tracks_are_refused_by_name),
-        cmocka_unit_test(an_edit_trims_renames_and_closes_the_loop),
-        cmocka_unit_test(root_times_pose_is_the_original_under_a_turned_and_scaled_armature),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

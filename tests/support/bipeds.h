@@ -1,6 +1,6 @@
 // Generated humanoids in the conventions of several tools, and a walk for any of them.
-#ifndef TESTS_BIPEDS_H
-#define TESTS_BIPEDS_H
+#ifndef TESTS_SUPPORT_BIPEDS_H
+#define TESTS_SUPPORT_BIPEDS_H
 
 #include "support/support.h"
 
