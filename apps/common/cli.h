@@ -80,8 +80,8 @@ bool cli_parse_number(const char *text, double *out);
 
 // Start one as {.wanted = name}, offer it every candidate, and put its text at the end of the message.
 typedef struct cli_suggestion {
-    const char *wanted, *best;
-    int distance;
+    const char *wanted;
+    const char *best; // so far, or NULL
     char text[160];
 } cli_suggestion;
 

@@ -84,3 +84,17 @@ int cli_fail_usage(cli_context *cli, const char *format, ...) {
     fprintf(stderr, "See \"sinew %s%s--help\".\n", cli->command ? cli->command->name : "", cli->command ? " " : "");
     return CLI_BAD_USAGE;
 }
+
+void cli_suggest(cli_suggestion *suggestion, const char *candidate) {
+    const char *const rivals[] = {suggestion->best, candidate};
+    int32_t nearest = snw_nearest_name(suggestion->wanted, rivals, 2);
+    if (nearest != SNW_NONE)
+        suggestion->best = rivals[nearest];
+}
+
+const char *cli_suggestion_text(cli_suggestion *suggestion, const char *prefix) {
+    if (!suggestion->best)
+        return "";
+    snprintf(suggestion->text, sizeof suggestion->text, "; did you mean \"%s%.120s\"?", prefix, suggestion->best);
+    return suggestion->text;
+}

@@ -14,46 +14,6 @@ const cli_option *cli_option_at(const cli_command *command, int index) {
     return command->loads && cli_load_options[index - own].name ? &cli_load_options[index - own] : NULL;
 }
 
-enum { LONGEST_NAME = 64 };
-
-// Ignores case. Swapping two neighbours is one edit.
-static int edit_distance(const char *a, int m, const char *b, int n) {
-    int rows[3][LONGEST_NAME + 1] = {{0}};
-    for (int i = 0; i <= m; i++) {
-        int *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-        for (int j = 0; j <= n; j++) {
-            row[j] = i + j;
-            if (i == 0 || j == 0)
-                continue;
-            bool swaps = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
-            const int ways[] = {above[j - 1] + (tolower((uint8_t)a[i - 1]) != tolower((uint8_t)b[j - 1])), above[j] + 1,
-                                row[j - 1] + 1, swaps ? two_above[j - 2] + 1 : i + j};
-            for (int way = 0; way < 4; way++)
-                row[j] = ways[way] < row[j] ? ways[way] : row[j];
-        }
-    }
-    return rows[m % 3][n];
-}
-
-// Near is about one edit in three characters, or a name that is a fair part of the other.
-void cli_suggest(cli_suggestion *suggestion, const char *candidate) {
-    int m = (int)strnlen(suggestion->wanted, LONGEST_NAME), n = (int)strnlen(candidate, LONGEST_NAME);
-    int shorter = m < n ? m : n, longer = m + n - shorter, edits = edit_distance(suggestion->wanted, m, candidate, n);
-    bool is_near = (edits < shorter && edits <= (longer + 2) / 3) ||
-                   (shorter >= 3 && edits == longer - shorter && longer <= 4 * shorter);
-    if (is_near && (!suggestion->best || edits < suggestion->distance)) {
-        suggestion->best = candidate;
-        suggestion->distance = edits;
-    }
-}
-
-const char *cli_suggestion_text(cli_suggestion *suggestion, const char *prefix) {
-    if (!suggestion->best)
-        return "";
-    snprintf(suggestion->text, sizeof suggestion->text, "; did you mean \"%s%.120s\"?", prefix, suggestion->best);
-    return suggestion->text;
-}
-
 bool cli_parse_number(const char *text, double *out) {
     char *end;
     *out = strtod(text, &end); // the program never leaves the C locale

@@ -83,6 +83,15 @@ SNW_API int32_t snw_report_count(const snw_report *report);
 SNW_API const char *snw_report_message(const snw_report *report, int32_t index);
 SNW_API snw_severity snw_report_severity(const snw_report *report, int32_t index);
 
+/// The index of the one of `names` that `name` most likely means, for a message such as `did you mean "attack"?`, or
+/// SNW_NONE if none is near. It forgives case, slips of the hand, a missing part, and a prefix such as "mixamorig:".
+/// An equal name is the nearest of all. Which other names count as near may improve in later releases, so offer the
+/// answer to a person, and do not act on it.
+///
+/// Each name is judged alone, a tie goes to the earliest, and NULL is near nothing. So names that do not lie in an
+/// array can be given two at a time: the best so far, and the next. Any thread may call this; it does not allocate.
+SNW_API int32_t snw_nearest_name(const char *name, const char *const *names, int32_t count);
+
 #ifdef __cplusplus
 }
 #endif

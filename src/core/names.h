@@ -15,13 +15,18 @@ const char *snw_without_namespace(const char *name);
 
 // A growing map from names, which it does not copy, to indices. Zeroed, it is empty.
 typedef struct snw_name_table {
-    struct snw_name_slot *slots;
-    uint32_t capacity, count;
+    struct snw_name_bucket *buckets;
+    uint32_t capacity; // zero, or a power of two
+    uint32_t count;
 } snw_name_table;
 
 // Keeps the first index that a name is given. Returns false only if the arena fails.
 bool snw_name_table_add(snw_name_table *table, snw_arena *arena, const char *name, int32_t index);
 int32_t snw_name_table_find(const snw_name_table *table, const char *name);
+
+// How far `candidate` is from `wanted`: 0 if they are equal, and SNW_NAMES_UNRELATED if it is not worth suggesting.
+#define SNW_NAMES_UNRELATED INT32_MAX
+int32_t snw_name_remoteness(const char *wanted, const char *candidate);
 
 // Start one as {.wanted = name}, offer it every candidate, and put its text at the end of the message.
 typedef struct snw_suggestion {
@@ -35,7 +40,7 @@ typedef struct snw_suggestion {
 void snw_suggestion_offer(snw_suggestion *suggestion, const char *candidate);
 void snw_suggestion_offer_table(snw_suggestion *suggestion, const snw_name_table *table);
 
-// `; did you mean "attack"?`, or "" if nothing near was offered.
+// `; did you mean "attack"?`, or `; the nearest is "attack"` if that is not close, or "" if nothing was offered.
 const char *snw_suggestion_text(snw_suggestion *suggestion);
 
 #endif
