@@ -115,7 +115,7 @@ bool snw_check_segment(const uint8_t *bytes, size_t size, int32_t group_count, i
         size_t stored = kind == SNW_BLOCK_PACKED     ? sizeof(snw_packed_block)
                         : kind == SNW_BLOCK_CONSTANT ? vectors * sizeof(float[SNW_LANES])
                                                      : 0;
-        if (((all & SNW_BLOCK_ARC) && (all & 3) < SNW_BLOCK_PACKED) || header + stored > segment.frames_offset ||
+        if (((all & SNW_KINDS_ARC) && (all & 3) < SNW_BLOCK_PACKED) || header + stored > segment.frames_offset ||
             (kind == SNW_BLOCK_PACKED && !check_packed(bytes + header)) ||
             (kind == SNW_BLOCK_CONSTANT && !check_constant(bytes + header, vectors)))
             return false;

@@ -70,33 +70,4 @@ int32_t snw_common_ancestor(const snw_skeleton *skeleton, int32_t a, int32_t b);
 // Ends a message about a joint that is missing.
 const char *snw_suggest_joint(const snw_skeleton *skeleton, snw_suggestion *suggestion);
 
-static inline snw_quat snw_rotation_at(const snw_group *groups, size_t rank) {
-    const snw_group *g = &groups[rank / SNW_LANES];
-    size_t i = rank % SNW_LANES;
-    return (snw_quat){g->rotation[0][i], g->rotation[1][i], g->rotation[2][i], g->rotation[3][i]};
-}
-
-static inline void snw_set_rotation_at(snw_group *groups, size_t rank, snw_quat q) {
-    snw_group *g = &groups[rank / SNW_LANES];
-    size_t i = rank % SNW_LANES;
-    g->rotation[0][i] = q.x, g->rotation[1][i] = q.y, g->rotation[2][i] = q.z, g->rotation[3][i] = q.w;
-}
-
-static inline snw_transform snw_transform_at(const snw_group *groups, size_t rank) {
-    const snw_group *g = &groups[rank / SNW_LANES];
-    size_t i = rank % SNW_LANES;
-    return (snw_transform){{g->translation[0][i], g->translation[1][i], g->translation[2][i]},
-                           snw_rotation_at(groups, rank),
-                           {g->scale[0][i], g->scale[1][i], g->scale[2][i]}};
-}
-
-static inline void snw_set_transform_at(snw_group *groups, size_t rank, snw_transform t) {
-    snw_group *g = &groups[rank / SNW_LANES];
-    size_t i = rank % SNW_LANES;
-    snw_set_rotation_at(groups, rank, t.rotation);
-    g->translation[0][i] = t.translation.x, g->translation[1][i] = t.translation.y;
-    g->translation[2][i] = t.translation.z;
-    g->scale[0][i] = t.scale.x, g->scale[1][i] = t.scale.y, g->scale[2][i] = t.scale.z;
-}
-
 #endif

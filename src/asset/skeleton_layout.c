@@ -133,7 +133,7 @@ static void plan_steps(planner *p, snw_hierarchy_plan *plan, snw_chain_step *ste
             steps[plan->step_count++] = (snw_chain_step){.rank = p->skeleton->joint_ranks[j],
                                                          .parent = parent == SNW_NONE ? 0 : p->registers[parent],
                                                          .target = p->registers[j],
-                                                         .scaled = scale.x != 1 || scale.y != 1 || scale.z != 1};
+                                                         .is_scaled = scale.x != 1 || scale.y != 1 || scale.z != 1};
         }
         steps[plan->step_count - 1].emits = 1;
         finish_use(p, bound);

@@ -217,7 +217,7 @@ size_t snw_encode_segment(const snw_compressor *c) {
         gather_block(c, (int32_t)(i / 3), order[i % 3], &b);
         snw_packed_block header;
         unsigned kind = b.is_rest ? SNW_BLOCK_REST : plan_block(&b, &header);
-        kinds[i / 3] |= (uint8_t)(kind << (i % 3 * 2) | (kind >= SNW_BLOCK_PACKED && b.needs_arc ? SNW_BLOCK_ARC : 0));
+        kinds[i / 3] |= (uint8_t)(kind << (i % 3 * 2) | (kind >= SNW_BLOCK_PACKED && b.needs_arc ? SNW_KINDS_ARC : 0));
         if (kind == SNW_BLOCK_CONSTANT) {
             header_size += write_constant(&header, order[i % 3], c->encoded + header_size);
         } else if (kind == SNW_BLOCK_PACKED) {

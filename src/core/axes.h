@@ -1,25 +1,35 @@
-// What each of the four conventions of snw_axes calls up and front.
+// What each of the four conventions of snw_axes calls up and front. X is always along the ground.
 #ifndef SNW_CORE_AXES_H
 #define SNW_CORE_AXES_H
 
 #include "sinew/skeleton.h"
 
-// 1 for Y, 2 for Z.
+static inline bool snw_is_z_up(snw_axes axes) {
+    return axes == SNW_Z_UP || axes == SNW_Z_UP_LEFT_HANDED;
+}
+
+// As an index: 1 for Y, 2 for Z.
 static inline int snw_up_axis(snw_axes axes) {
-    return axes == SNW_Z_UP || axes == SNW_Z_UP_LEFT_HANDED ? 2 : 1;
+    return snw_is_z_up(axes) ? 2 : 1;
 }
 
 static inline snw_vec3 snw_up_vector(snw_axes axes) {
-    return snw_up_axis(axes) == 1 ? (snw_vec3){0, 1, 0} : (snw_vec3){0, 0, 1};
+    return snw_is_z_up(axes) ? (snw_vec3){0, 0, 1} : (snw_vec3){0, 1, 0};
 }
 
+// The way that a character faces.
 static inline snw_vec3 snw_front_vector(snw_axes axes) {
-    return snw_up_axis(axes) == 1 ? (snw_vec3){0, 0, 1} : (snw_vec3){0, axes == SNW_Z_UP ? -1.0f : 1.0f, 0};
+    if (axes == SNW_Z_UP)
+        return (snw_vec3){0, -1, 0};
+    if (axes == SNW_Z_UP_LEFT_HANDED)
+        return (snw_vec3){0, 1, 0};
+    return (snw_vec3){0, 0, 1};
 }
 
-// 1 for right-handed axes, and -1 for left-handed.
-static inline float snw_handedness(snw_axes axes) {
-    return axes == SNW_Y_UP || axes == SNW_Z_UP ? 1.0f : -1.0f;
+// To the left of one who faces `front`, and as long as that is along the ground.
+static inline snw_vec3 snw_left_vector(snw_axes axes, snw_vec3 front) {
+    bool is_right_handed = axes == SNW_Y_UP || axes == SNW_Z_UP;
+    return snw_vec3_scale(snw_vec3_cross(snw_up_vector(axes), front), is_right_handed ? 1.0f : -1.0f);
 }
 
 #endif

@@ -1,4 +1,5 @@
-// The calls of sinew/base.h. The rest of this folder is private, and sinew-io links its own copy of it.
+// The calls of sinew/base.h: the version, the text of a status, and reports. They stand apart from error.c because the
+// shared sinew-io links its own copy of that file, and must not define anything public a second time.
 #include "core/error.h"
 #include "core/memory.h"
 
@@ -13,8 +14,8 @@ struct snw_report {
     snw_arena arena;
     report_line *lines;
     int32_t count;
-    bool overflowed;
-    snw_severity worst_lost;
+    bool overflowed;         // some lines were lost, and one more line than `count` says so
+    snw_severity worst_lost; // that line's severity, so that a lost fault still shows
 };
 
 const char *snw_version(void) {
@@ -48,8 +49,10 @@ const char *snw_status_text(snw_status status) {
 snw_report *snw_report_create(const snw_allocator *allocator, snw_error *error) {
     snw_arena arena = snw_arena_make(allocator);
     snw_report *report = SNW_NEW(&arena, snw_report, 1);
-    if (!report)
-        return (void)snw_fail_memory(error), NULL;
+    if (!report) {
+        snw_set_memory_error(error);
+        return NULL;
+    }
     report->arena = arena;
     return report;
 }
@@ -59,21 +62,32 @@ void snw_report_destroy(snw_report *report) {
         snw_arena_free(&report->arena);
 }
 
+static bool keep_line(snw_report *report, snw_severity severity, const char *message) {
+    if (report->count >= MOST_REPORT_LINES)
+        return false;
+    const char *copy = snw_arena_string(&report->arena, message);
+    if (!copy)
+        return false;
+    report_line *line = SNW_PUSH(&report->arena, report_line, report->lines, report->count);
+    if (!line)
+        return false;
+    *line = (report_line){.message = copy, .severity = severity};
+    return true;
+}
+
 void snw_report_add(snw_report *report, snw_severity severity, const char *message) {
     if (!report)
         return;
-    const char *copy = report->count < MOST_REPORT_LINES ? snw_arena_string(&report->arena, message) : NULL;
-    report_line *line = copy ? SNW_PUSH(&report->arena, report_line, report->lines, report->count) : NULL;
-    if (line) {
-        *line = (report_line){copy, severity};
-    } else {
+    if (!keep_line(report, severity, message)) {
         report->overflowed = true;
         report->worst_lost = SNW_MAX(report->worst_lost, severity);
     }
 }
 
 int32_t snw_report_count(const snw_report *report) {
-    return report ? report->count + report->overflowed : 0;
+    if (!report)
+        return 0;
+    return report->overflowed ? report->count + 1 : report->count;
 }
 
 const char *snw_report_message(const snw_report *report, int32_t index) {

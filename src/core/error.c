@@ -1,3 +1,5 @@
+// Formatting messages into fixed buffers, and the checks that every descriptor needs. Nothing here allocates, so a
+// failure to allocate can be reported too.
 #include "core/error.h"
 
 #include "core/assert.h"
@@ -6,15 +8,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool continues_character(char byte) {
+    return ((uint8_t)byte & 0xC0) == 0x80;
+}
+
+static bool starts_long_character(char byte) {
+    return (uint8_t)byte >= 0xC0;
+}
+
 void snw_format_list(char *out, size_t capacity, const char *format, va_list arguments) {
     int length = vsnprintf(out, capacity, format, arguments);
-    if (length < 0 || (size_t)length < capacity || capacity < 2)
+    bool was_cut = length >= 0 && (size_t)length >= capacity;
+    if (!was_cut || capacity < 2)
         return;
-    size_t end = capacity - 2;
-    while (end > 0 && ((uint8_t)out[end] & 0xC0) == 0x80)
-        end--;
-    if ((uint8_t)out[end] >= 0xC0)
-        out[end] = 0;
+    // A last character of several bytes may have lost some of them, so it goes whether it did or not.
+    size_t last = capacity - 2;
+    while (last > 0 && continues_character(out[last]))
+        last--;
+    if (starts_long_character(out[last]))
+        out[last] = 0;
 }
 
 void snw_format(char *out, size_t capacity, const char *format, ...) {
@@ -59,22 +71,23 @@ void snw_report_format(snw_report *report, snw_severity severity, const char *fo
 }
 
 bool snw_read_desc(void *out, size_t size, const void *desc, const char *type, snw_error *error) {
-    enum { IMPLAUSIBLE_SIZE = 4096 };
+    enum { IMPLAUSIBLE_SIZE = 4096 }; // more likely a field that was never set than a descriptor of the future
     memset(out, 0, size);
     if (desc) {
-        uint32_t given;
-        memcpy(&given, desc, sizeof given);
-        if (given < sizeof given || given > IMPLAUSIBLE_SIZE)
+        uint32_t given_size;
+        memcpy(&given_size, desc, sizeof given_size);
+        if (given_size < sizeof given_size || given_size > IMPLAUSIBLE_SIZE)
             return snw_fail(error, SNW_ERROR_ARGUMENT, "%s.size is %u; set it to sizeof(%s), or use SNW_DESC", type,
-                            (unsigned)given, type);
-        for (size_t i = size; i < given; i++)
-            if (((const uint8_t *)desc)[i])
+                            (unsigned)given_size, type);
+        const uint8_t *bytes = desc;
+        for (size_t i = size; i < given_size; i++)
+            if (bytes[i] != 0)
                 return snw_fail(error, SNW_ERROR_UNSUPPORTED, "%s sets a field that is newer than sinew %s", type,
                                 SNW_VERSION);
-        memcpy(out, desc, given < size ? given : size);
+        memcpy(out, desc, given_size < size ? given_size : size);
     }
-    uint32_t own = (uint32_t)size;
-    memcpy(out, &own, sizeof own);
+    uint32_t own_size = (uint32_t)size;
+    memcpy(out, &own_size, sizeof own_size);
     return true;
 }
 

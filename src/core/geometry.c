@@ -1,6 +1,63 @@
+// The geometry that IK, retargeting and the clip editor share. Each function gives a finite answer for a vector of no
+// length, since real rigs have bones of no length.
 #include "core/geometry.h"
 
 #include "core/memory.h"
+
+snw_vec3 snw_perpendicular(snw_vec3 axis, snw_vec3 wanted) {
+    snw_vec3 across = snw_across(snw_vec3_normalize(wanted), axis);
+    if (snw_length_squared(across) < SNW_PARALLEL_SINE_SQUARED)
+        across = snw_axis_away_from(axis);
+    // A short remainder is mostly rounding, so even then it is squared up to the axis once more.
+    return snw_vec3_normalize(snw_across(across, axis));
+}
+
+// The rotation that takes X to `first`, and Y toward `second`.
+static snw_quat basis_rotation(snw_vec3 first, snw_vec3 second) {
+    snw_vec3 x = snw_vec3_normalize(first);
+    snw_vec3 y = snw_perpendicular(x, second);
+    snw_vec3 z = snw_vec3_cross(x, y);
+    snw_matrix basis = {{{x.x, y.x, z.x, 0}, {x.y, y.y, z.y, 0}, {x.z, y.z, z.z, 0}}};
+    return snw_rotation_of(&basis);
+}
+
+snw_quat snw_align(snw_vec3 from, snw_vec3 from_side, snw_vec3 to, snw_vec3 to_side) {
+    if (snw_is_zero_vector(snw_vec3_normalize(from)) || snw_is_zero_vector(snw_vec3_normalize(to)))
+        return snw_quat_identity();
+    return snw_turn_between(basis_rotation(from, from_side), basis_rotation(to, to_side));
+}
+
+float snw_signed_angle(float along, float w) {
+    // Of the two quaternions for a turn, the one with a positive w goes the shorter way.
+    if (w < 0)
+        return 2 * snw_atan2(-along, -w);
+    return 2 * snw_atan2(along, w);
+}
+
+float snw_twist_angle(snw_quat turn, snw_vec3 axis) {
+    return snw_signed_angle(snw_vec3_dot(snw_quat_xyz(turn), axis), turn.w);
+}
+
+snw_quat snw_limit_turn(snw_quat turn, float most) {
+    bool has_limit = most > 0;
+    if (!has_limit || snw_quat_angle(turn) <= most)
+        return turn;
+    return snw_quat_from_axis_angle(snw_vec3_normalize(snw_quat_to_vector(turn)), most);
+}
+
+snw_quat snw_share_of_turn(snw_quat turn, float share) {
+    return share < 1 ? snw_quat_slerp(snw_quat_identity(), turn, share) : turn;
+}
+
+snw_quat snw_turn_within(const snw_matrix *space, snw_quat turn) {
+    snw_vec3 x = snw_vec3_normalize(snw_matrix_column(space, 0));
+    snw_vec3 y = snw_vec3_normalize(snw_matrix_column(space, 1));
+    snw_vec3 z = snw_vec3_normalize(snw_matrix_column(space, 2));
+    // In a mirror, a turn goes the other way about its axis.
+    bool is_mirrored = snw_vec3_dot(snw_vec3_cross(x, y), z) < 0;
+    snw_vec3 axis = snw_vec3_scale(snw_quat_xyz(turn), is_mirrored ? -1.0f : 1.0f);
+    return snw_quat_normalize((snw_quat){snw_vec3_dot(x, axis), snw_vec3_dot(y, axis), snw_vec3_dot(z, axis), turn.w});
+}
 
 snw_matrix snw_inverse_of(const snw_matrix *matrix) {
     snw_matrix inverse;
@@ -8,62 +65,36 @@ snw_matrix snw_inverse_of(const snw_matrix *matrix) {
     return inverse;
 }
 
-snw_vec3 snw_perpendicular(snw_vec3 axis, snw_vec3 wanted) {
-    snw_vec3 across = snw_across(snw_vec3_normalize(wanted), axis);
-    if (snw_vec3_dot(across, across) < 1e-10f)
-        across = fabsf(axis.x) < 0.7f ? (snw_vec3){1, 0, 0} : (snw_vec3){0, 1, 0};
-    return snw_vec3_normalize(snw_across(across, axis));
-}
-
-static snw_quat basis_rotation(snw_vec3 first, snw_vec3 second) {
-    snw_vec3 x = snw_vec3_normalize(first), y = snw_perpendicular(x, second), z = snw_vec3_cross(x, y);
-    return snw_rotation_of(&(snw_matrix){{{x.x, y.x, z.x, 0}, {x.y, y.y, z.y, 0}, {x.z, y.z, z.z, 0}}});
-}
-
-snw_quat snw_align(snw_vec3 from, snw_vec3 from_side, snw_vec3 to, snw_vec3 to_side) {
-    if (snw_is_zero_vector(snw_vec3_normalize(from)) || snw_is_zero_vector(snw_vec3_normalize(to)))
-        return snw_quat_identity();
-    return snw_quat_mul(basis_rotation(to, to_side), snw_quat_inverse(basis_rotation(from, from_side)));
-}
-
-float snw_twist_angle(snw_quat q, snw_vec3 axis) {
-    float along = snw_vec3_dot((snw_vec3){q.x, q.y, q.z}, axis);
-    return 2 * (q.w < 0 ? snw_atan2(-along, -q.w) : snw_atan2(along, q.w));
-}
-
-snw_quat snw_limit_turn(snw_quat q, float most) {
-    if (!(most > 0) || snw_quat_angle(q) <= most)
-        return q;
-    return snw_quat_from_axis_angle(snw_vec3_normalize(snw_quat_to_vector(q)), most);
-}
-
-snw_quat snw_turn_within(const snw_matrix *space, snw_quat turn) {
-    snw_vec3 x = snw_vec3_normalize(snw_matrix_column(space, 0)), y = snw_vec3_normalize(snw_matrix_column(space, 1));
-    snw_vec3 z = snw_vec3_normalize(snw_matrix_column(space, 2));
-    float hand = snw_vec3_dot(snw_vec3_cross(x, y), z) < 0 ? -1.0f : 1.0f;
-    snw_vec3 axis = {turn.x * hand, turn.y * hand, turn.z * hand};
-    return snw_quat_normalize((snw_quat){snw_vec3_dot(x, axis), snw_vec3_dot(y, axis), snw_vec3_dot(z, axis), turn.w});
-}
-
 float snw_matrix_largest_scale(const snw_matrix *matrix) {
     float largest = 0;
     for (int32_t c = 0; c < 3; c++) {
-        snw_vec3 axis = snw_matrix_column(matrix, c);
-        largest = SNW_MAX(largest, snw_vec3_dot(axis, axis));
+        float squared = snw_length_squared(snw_matrix_column(matrix, c));
+        largest = SNW_MAX(largest, squared);
     }
     return sqrtf(largest);
 }
 
+// Three times over, the largest entry whose row and column are both free becomes 1 or -1.
 snw_matrix snw_snap_axes(const snw_matrix *matrix) {
     snw_matrix snapped = {0};
-    for (uint32_t rows = 0, columns = 0; rows != 7;) {
-        int best = -1;
-        for (int i = 0; i < 9; i++)
-            if (!(rows >> i / 3 & 1) && !(columns >> i % 3 & 1) &&
-                (best < 0 || fabsf(matrix->m[i / 3][i % 3]) > fabsf(matrix->m[best / 3][best % 3])))
-                best = i;
-        snapped.m[best / 3][best % 3] = matrix->m[best / 3][best % 3] < 0 ? -1.0f : 1.0f;
-        rows |= 1u << best / 3, columns |= 1u << best % 3;
+    bool is_row_taken[3] = {false};
+    bool is_column_taken[3] = {false};
+    for (int pick = 0; pick < 3; pick++) {
+        int row = SNW_NONE;
+        int column = SNW_NONE;
+        for (int r = 0; r < 3; r++) {
+            for (int c = 0; c < 3; c++) {
+                if (is_row_taken[r] || is_column_taken[c])
+                    continue;
+                if (row == SNW_NONE || fabsf(matrix->m[r][c]) > fabsf(matrix->m[row][column])) {
+                    row = r;
+                    column = c;
+                }
+            }
+        }
+        snapped.m[row][column] = matrix->m[row][column] < 0 ? -1.0f : 1.0f;
+        is_row_taken[row] = true;
+        is_column_taken[column] = true;
     }
     return snapped;
 }

@@ -1,13 +1,26 @@
+// Every allocation of the library goes through here, to the caller's allocator or the C library's.
+//
+// An arena takes blocks from the allocator and frees them all at once. Small requests share a block, and a large one
+// gets a block of its own, so that it does not waste what is left of the shared one.
 #include "core/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, SMALLEST_BLOCK = 1024, LARGEST_SHARED_BLOCK = 1 << 20 };
+enum {
+    SMALLEST_BLOCK = 1024,
+    LARGEST_SHARED_BLOCK = 1 << 20,
+    LEAST_ALIGNMENT = 16,
+};
 
+// A block begins with this, padded to a cache line.
 struct snw_arena_block {
     struct snw_arena_block *next;
 };
+
+static size_t padding_before(const uint8_t *memory, size_t alignment) {
+    return (alignment - (uintptr_t)memory % alignment) % alignment;
+}
 
 // aligned_alloc is missing on Windows, so this pads a plain block and keeps its address in front.
 static void *libc_allocate(void *user, size_t size, size_t alignment) {
@@ -16,7 +29,7 @@ static void *libc_allocate(void *user, size_t size, size_t alignment) {
     if (!block)
         return NULL;
     uint8_t *memory = block + sizeof(void *);
-    memory += (alignment - (uintptr_t)memory % alignment) % alignment;
+    memory += padding_before(memory, alignment);
     memcpy(memory - sizeof(void *), (const void *)&block, sizeof(void *));
     return memory;
 }
@@ -31,11 +44,12 @@ static void libc_release(void *user, void *memory) {
 snw_allocator snw_allocator_or_default(const snw_allocator *allocator) {
     if (allocator && allocator->allocate && allocator->release)
         return *allocator;
-    return (snw_allocator){libc_allocate, libc_release, NULL};
+    return (snw_allocator){.allocate = libc_allocate, .release = libc_release};
 }
 
+// It leaves a wide margin, so that no header or padding that is added later can overflow.
 static bool too_large(size_t count, size_t size) {
-    return size && count > SIZE_MAX / 4 / size;
+    return size > 0 && count > SIZE_MAX / 4 / size;
 }
 
 void *snw_allocate(const snw_allocator *allocator, size_t count, size_t size) {
@@ -43,12 +57,14 @@ void *snw_allocate(const snw_allocator *allocator, size_t count, size_t size) {
         return NULL;
     snw_allocator source = snw_allocator_or_default(allocator);
     size_t bytes = SNW_MAX(count * size, 1);
-    void *memory = source.allocate(source.user, bytes, CACHE_LINE);
-    return memory ? memset(memory, 0, bytes) : NULL;
+    void *memory = source.allocate(source.user, bytes, SNW_CACHE_LINE);
+    if (memory)
+        memset(memory, 0, bytes);
+    return memory;
 }
 
 void snw_release(const snw_allocator *allocator, void *memory) {
-    snw_allocator source = snw_allocator_or_default(allocator);
+    snw_allocator source = snw_allocator_or_default(allocator); // a copy, as it may lie in `memory`
     if (memory)
         source.release(source.user, memory);
 }
@@ -58,7 +74,7 @@ snw_arena snw_arena_make(const snw_allocator *allocator) {
 }
 
 void snw_arena_free(snw_arena *arena) {
-    snw_arena old = *arena;
+    snw_arena old = *arena; // a copy, as it may lie in one of its blocks
     *arena = (snw_arena){.allocator = old.allocator, .limit = old.limit};
     while (old.blocks) {
         struct snw_arena_block *block = old.blocks;
@@ -67,40 +83,55 @@ void snw_arena_free(snw_arena *arena) {
     }
 }
 
+static void fail_at_limit(snw_arena *arena) {
+    arena->failed = true;
+    arena->over_limit = true;
+}
+
 static uint8_t *add_block(snw_arena *arena, size_t bytes) {
-    bool over_limit = arena->limit && (bytes > arena->limit || arena->total > arena->limit - bytes);
-    struct snw_arena_block *block = over_limit ? NULL : snw_allocate(&arena->allocator, 1, CACHE_LINE + bytes);
+    if (arena->limit > 0 && (bytes > arena->limit || arena->total > arena->limit - bytes)) {
+        fail_at_limit(arena);
+        return NULL;
+    }
+    struct snw_arena_block *block = snw_allocate(&arena->allocator, 1, SNW_CACHE_LINE + bytes);
     if (!block) {
         arena->failed = true;
-        arena->over_limit |= over_limit;
         return NULL;
     }
     block->next = arena->blocks;
     arena->blocks = block;
     arena->total += bytes;
-    return (uint8_t *)block + CACHE_LINE;
+    return (uint8_t *)block + SNW_CACHE_LINE;
+}
+
+// Shared blocks grow with the arena, so that a small one stays small and a large one seldom calls the allocator.
+static size_t shared_block_size(const snw_arena *arena) {
+#ifdef SNW_EXACT_ALLOCATIONS // nothing is shared, which lets a sanitizer see the end of every array
+    (void)arena;
+    return 0;
+#else
+    return SNW_MIN(SMALLEST_BLOCK + arena->total / 2, LARGEST_SHARED_BLOCK);
+#endif
 }
 
 void *snw_arena_allocate(snw_arena *arena, size_t count, size_t size) {
     if (too_large(count, size)) {
-        arena->failed = arena->over_limit = true;
+        fail_at_limit(arena);
         return NULL;
     }
     size_t bytes = SNW_MAX(count * size, 1);
-    size_t block = SNW_MIN(SMALLEST_BLOCK + arena->total / 2, LARGEST_SHARED_BLOCK);
-#ifdef SNW_EXACT_ALLOCATIONS // lets a sanitizer see the end of every array
-    block = 0;
-#endif
-    if (bytes > block / 2)
+    size_t block_size = shared_block_size(arena);
+    if (bytes > block_size / 2)
         return add_block(arena, bytes);
-    size_t alignment = size % 32 == 0 ? 32 : 16;
-    size_t padding = (alignment - (uintptr_t)arena->next % alignment) % alignment;
+
+    size_t alignment = size % SNW_VECTOR_ALIGNMENT == 0 ? SNW_VECTOR_ALIGNMENT : LEAST_ALIGNMENT;
+    size_t padding = padding_before(arena->next, alignment);
     if (padding + bytes > arena->room) {
-        uint8_t *fresh = add_block(arena, block);
+        uint8_t *fresh = add_block(arena, block_size);
         if (!fresh)
             return NULL;
         arena->next = fresh;
-        arena->room = block;
+        arena->room = block_size;
         padding = 0;
     }
     uint8_t *memory = arena->next + padding;
@@ -133,10 +164,13 @@ void *snw_arena_push(snw_arena *arena, void *array, int32_t *count, size_t size)
     memcpy((void *)&items, array, sizeof items);
     size_t used = (size_t)*count;
     if (used >= INT32_MAX / 2) {
-        arena->failed = arena->over_limit = true;
+        fail_at_limit(arena);
         return NULL;
     }
-    if (!items || (used >= FIRST_CAPACITY && (used & (used - 1)) == 0)) {
+    // The capacity is not stored: it is the next power of two.
+    bool is_power_of_two = (used & (used - 1)) == 0;
+    bool is_full = used >= FIRST_CAPACITY && is_power_of_two;
+    if (!items || is_full) {
         uint8_t *grown = snw_arena_allocate(arena, SNW_MAX(used * 2, FIRST_CAPACITY), size);
         if (!grown)
             return NULL;
@@ -145,6 +179,6 @@ void *snw_arena_push(snw_arena *arena, void *array, int32_t *count, size_t size)
         items = grown;
         memcpy(array, (const void *)&items, sizeof items);
     }
-    ++*count;
+    *count += 1;
     return memset(items + used * size, 0, size);
 }

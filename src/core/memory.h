@@ -8,6 +8,8 @@
 #include <intrin.h>
 #endif
 
+enum { SNW_CACHE_LINE = 64, SNW_VECTOR_ALIGNMENT = 32 };
+
 #define SNW_COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
 #define SNW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SNW_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -25,8 +27,8 @@ void snw_release(const snw_allocator *allocator, void *memory);
 typedef struct snw_arena {
     snw_allocator allocator;
     struct snw_arena_block *blocks;
-    uint8_t *next;
-    size_t room;
+    uint8_t *next;   // the free part of the block that small requests share...
+    size_t room;     // ...and its size
     size_t total;    // bytes taken from the allocator
     size_t limit;    // on `total`; 0 for none
     bool failed;     // some request has failed, so a run of them can be checked once
@@ -38,8 +40,10 @@ snw_arena snw_arena_make(const snw_allocator *allocator);
 // The arena may live inside its own memory.
 void snw_arena_free(snw_arena *arena);
 
-// Zeroed memory, aligned to 32 bytes if `size` is a multiple of that. NULL on failure, but not for a count of zero.
+// Zeroed memory, aligned for a vector if `size` is a multiple of one. NULL on failure, but not for a count of zero.
 void *snw_arena_allocate(snw_arena *arena, size_t count, size_t size);
+
+// The same, holding a copy of `items` unless that is NULL.
 void *snw_arena_copy(snw_arena *arena, const void *items, size_t count, size_t size);
 
 // A terminated copy. snw_arena_string copies NULL as "".

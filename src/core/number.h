@@ -15,12 +15,25 @@ static inline bool snw_is_usable(float value) {
     return value >= -SNW_MAX_MAGNITUDE && value <= SNW_MAX_MAGNITUDE;
 }
 
-// Exporters leave values such as 1e-25 for zero. Their products are denormal, which every CPU multiplies slowly.
+// Zero in place of a value that is nearer to it than `least`. Exporters leave values such as 1e-25 for zero, and their
+// products are denormal, which every CPU multiplies slowly.
 static inline float snw_drop_dust(float value, float least) {
-    return value != 0 && value > -least && value < least ? 0 : value;
+    if (value == 0) // a negative zero keeps its sign
+        return value;
+    return value > -least && value < least ? 0 : value;
 }
 
 // The index of the first float that is not usable, or -1.
 int64_t snw_find_unusable(const void *floats, size_t count);
+
+static inline bool snw_are_usable(const void *floats, size_t count) {
+    return snw_find_unusable(floats, count) < 0;
+}
+
+// The same for a struct or an array that holds nothing but floats.
+#define SNW_ALL_USABLE(object) snw_are_usable(&(object), sizeof(object) / (sizeof(float)))
+
+// For qsort, in increasing order.
+int snw_compare_floats(const void *left, const void *right);
 
 #endif

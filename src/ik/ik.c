@@ -38,7 +38,3 @@ void snw_weigh_chain(snw_pose *pose, const snw_chain_link *links, int32_t count,
     for (int32_t i = 0; i < count; i++)
         snw_weigh_rotation(pose, links[i].joint, links[i].animated, weight);
 }
-
-snw_quat snw_share_of_turn(snw_quat turn, float share) {
-    return share < 1 ? snw_quat_slerp(snw_quat_identity(), turn, share) : turn;
-}

@@ -18,7 +18,4 @@ snw_chain_link *snw_list_chain(snw_pose *pose, int32_t tip, int32_t length);
 // Leaves each of the first `count` joints `weight` of the way from its animated rotation to its solved one.
 void snw_weigh_chain(snw_pose *pose, const snw_chain_link *links, int32_t count, float weight);
 
-// That share of a turn, from 0 to 1.
-snw_quat snw_share_of_turn(snw_quat turn, float share);
-
 #endif

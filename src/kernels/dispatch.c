@@ -1,6 +1,5 @@
+// Choosing the table of kernels for this CPU.
 #include "kernels/kernels.h"
-
-#include <string.h>
 
 #if defined(SNW_HAS_X86) && defined(_MSC_VER)
 #include <intrin.h>
@@ -9,20 +8,41 @@
 #endif
 
 #ifdef SNW_HAS_X86
+enum {
+    // In ECX of cpuid's leaf 1. Skinning uses FMA, and the xgetbv instruction faults without OSXSAVE.
+    HAS_FMA = 1 << 12,
+    HAS_OSXSAVE = 1 << 27,
+    HAS_AVX = 1 << 28,
+    BASIC_FEATURES = HAS_FMA | HAS_OSXSAVE | HAS_AVX,
+    // In EBX of leaf 7.
+    HAS_AVX2 = 1 << 5,
+    // In XCR0: the system saves both halves of the vector registers when it switches threads.
+    SAVES_VECTORS = 6,
+};
+
 static bool cpu_has_avx2(void) {
-    enum { STATE_AVX_AND_FMA = 3 << 27 | 1 << 12, AVX2 = 1 << 5, VECTOR_STATE = 6 };
 #ifdef _MSC_VER
-    int basic[4], extended[4];
-    __cpuidex(basic, 1, 0);
-    __cpuidex(extended, 7, 0);
-    return (basic[2] & STATE_AVX_AND_FMA) == STATE_AVX_AND_FMA && (extended[1] & AVX2) &&
-           (_xgetbv(0) & VECTOR_STATE) == VECTOR_STATE;
-#else
-    unsigned a, b, c, d;
-    if (!__get_cpuid(1, &a, &b, &c, &d) || (c & STATE_AVX_AND_FMA) != STATE_AVX_AND_FMA)
+    enum { EAX, EBX, ECX, EDX };
+    int registers[4];
+    __cpuidex(registers, 1, 0);
+    if ((registers[ECX] & BASIC_FEATURES) != BASIC_FEATURES)
         return false;
-    __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-    return (a & VECTOR_STATE) == VECTOR_STATE && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & AVX2);
+    if ((_xgetbv(0) & SAVES_VECTORS) != SAVES_VECTORS)
+        return false;
+    __cpuidex(registers, 7, 0);
+    return (registers[EBX] & HAS_AVX2) != 0;
+#else
+    unsigned eax, ebx, ecx, edx;
+    if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx))
+        return false;
+    if ((ecx & BASIC_FEATURES) != BASIC_FEATURES)
+        return false;
+    __asm__ volatile("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
+    if ((eax & SAVES_VECTORS) != SAVES_VECTORS)
+        return false;
+    if (!__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx))
+        return false;
+    return (ebx & HAS_AVX2) != 0;
 #endif
 }
 #endif
@@ -50,11 +70,4 @@ const snw_kernels *snw_find_kernels(snw_kernel_set set) {
 const char *snw_kernel_set_name(snw_kernel_set set) {
     const snw_kernels *kernels = snw_find_kernels(set);
     return kernels ? kernels->name : NULL;
-}
-
-float snw_step_value(uint8_t code) {
-    uint32_t bits = ((uint32_t)code + SNW_STEP_BIAS) << SNW_STEP_SHIFT;
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
 }

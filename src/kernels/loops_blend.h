@@ -1,4 +1,7 @@
 // Blending, adding and subtracting local poses.
+//
+// Rotations are blended as a normalised weighted sum. Since q and -q are the same rotation, each weight first takes the
+// sign of its quaternion's dot product with a reference, which keeps the blend to the shorter arc without a branch.
 
 // A loop of its own, since the square root and the division would stall the loop that made the sums.
 static void normalize_groups(snw_group *groups, int32_t count) {
@@ -6,6 +9,7 @@ static void normalize_groups(snw_group *groups, int32_t count) {
         q8_store(group, q8_normalize(q8_load(group)));
 }
 
+// The three vectors of a translation or a scale, which start `offset` floats into each pose's groups.
 SNW_INLINE void blend_vectors(const snw_pose *const *poses, const float *weights, float scale, int32_t count,
                               size_t offset, float *out) {
     v8 sum[3] = {v8_set(0), v8_set(0), v8_set(0)};
@@ -13,19 +17,24 @@ SNW_INLINE void blend_vectors(const snw_pose *const *poses, const float *weights
         const float *in = (const float *)poses[i]->groups + offset;
         v8 weight = v8_set(weights[i] * scale);
         SNW_UNROLL
-        for (size_t c = 0; c < 3; c++)
-            sum[c] = i == 0 ? v8_mul(v8_load(in + c * SNW_LANES), weight)
-                            : v8_mul_add(v8_load(in + c * SNW_LANES), weight, sum[c]);
+        for (size_t c = 0; c < 3; c++) {
+            if (i == 0)
+                sum[c] = v8_mul(v8_load(in + c * SNW_LANES), weight);
+            else
+                sum[c] = v8_mul_add(v8_load(in + c * SNW_LANES), weight, sum[c]);
+        }
     }
     SNW_UNROLL
     for (size_t c = 0; c < 3; c++)
         v8_store(out + offset + c * SNW_LANES, sum[c]);
 }
 
+// It leaves the rotations to be normalised.
 SNW_INLINE void blend_groups(const snw_pose *const *poses, const float *weights, float scale, int32_t count,
                              int32_t heaviest, const snw_joint_set *joint_set, snw_group *out) {
     const uint8_t *parts = joint_set->parts;
-    for (size_t g = 0, end = (size_t)joint_set->group_count; g < end; g++) {
+    size_t group_count = (size_t)joint_set->group_count;
+    for (size_t g = 0; g < group_count; g++) {
         q8 reference = q8_load(&poses[heaviest]->groups[g]);
         q8 sum = q8_scale(reference, v8_set(weights[heaviest] * scale));
         for (int32_t i = 0; i < count; i++) {
@@ -37,20 +46,21 @@ SNW_INLINE void blend_groups(const snw_pose *const *poses, const float *weights,
         q8_store(&out[g], sum);
         size_t start = g * SNW_GROUP_VECTORS * SNW_LANES;
         if (parts[g] & SNW_PART_TRANSLATION)
-            blend_vectors(poses, weights, scale, count, start + offsetof(snw_group, translation) / sizeof(float),
-                          (float *)out);
+            blend_vectors(poses, weights, scale, count, start + SNW_TRANSLATION_VECTOR * SNW_LANES, (float *)out);
         if (parts[g] & SNW_PART_SCALE)
-            blend_vectors(poses, weights, scale, count, start + offsetof(snw_group, scale) / sizeof(float),
-                          (float *)out);
+            blend_vectors(poses, weights, scale, count, start + SNW_SCALE_VECTOR * SNW_LANES, (float *)out);
     }
 }
 
 static void blend_poses(const snw_pose *const *poses, const float *weights, float scale, int32_t count,
                         int32_t heaviest, const snw_joint_set *joint_set, snw_pose *out) {
-    if (count == 2 || count == 3) { // what blend spaces give: with the heaviest first, the inner loops unroll
-        int32_t second = heaviest == 0 ? 1 : 0, third = count == 2 ? second : 3 - heaviest - second;
-        const snw_pose own[3] = {*poses[heaviest], *poses[second], *poses[third]}, *const sorted[3] = {own, own + 1,
-                                                                                                       own + 2};
+    if (count == 2 || count == 3) {
+        // This is what blend spaces give. With the heaviest first and the count a constant, the inner loops unroll.
+        int32_t second = heaviest == 0 ? 1 : 0;
+        int32_t third = count == 2 ? second : 3 - heaviest - second; // the indices 0, 1 and 2 add up to 3
+        // No store can alias these copies, so their pointers stay in registers.
+        const snw_pose copies[3] = {*poses[heaviest], *poses[second], *poses[third]};
+        const snw_pose *const sorted[3] = {&copies[0], &copies[1], &copies[2]};
         const float shares[3] = {weights[heaviest] * scale, weights[second] * scale, weights[third] * scale};
         if (count == 2)
             blend_groups(sorted, shares, 1, 2, 0, joint_set, out->groups);
@@ -81,15 +91,19 @@ static void lerp_poses(snw_pose *pose, const snw_pose *other, float weight, cons
     snw_group *a = pose->groups;
     const snw_group *b = other->groups;
     const uint8_t *parts = joint_set->parts;
-    for (int32_t g = 0, count = joint_set->group_count; g < count; g++, a++, b++) {
-        unsigned part = parts[g];
+    int32_t group_count = joint_set->group_count;
+    for (int32_t g = 0; g < group_count; g++, a++, b++) {
+        unsigned group_parts = parts[g];
         v8 w = masked_weight(weight, mask, g * SNW_LANES);
-        q8 from = q8_load(a), to = q8_load(b);
+        q8 from = q8_load(a);
+        q8 to = q8_load(b);
         q8_store(a, q8_scale_add(to, v8_flip(w, q8_dot(from, to)), q8_scale(from, v8_sub(v8_set(1), w))));
-        for (int c = 0; c < 3 && (part & SNW_PART_TRANSLATION); c++)
-            lerp_vector(a->translation[c], b->translation[c], w);
-        for (int c = 0; c < 3 && (part & SNW_PART_SCALE); c++)
-            lerp_vector(a->scale[c], b->scale[c], w);
+        if (group_parts & SNW_PART_TRANSLATION)
+            for (int c = 0; c < 3; c++)
+                lerp_vector(a->translation[c], b->translation[c], w);
+        if (group_parts & SNW_PART_SCALE)
+            for (int c = 0; c < 3; c++)
+                lerp_vector(a->scale[c], b->scale[c], w);
     }
     normalize_groups(pose->groups, joint_set->group_count);
     for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)
@@ -105,17 +119,22 @@ static void add_poses(snw_pose *pose, const snw_pose *difference, float weight, 
     snw_group *a = pose->groups;
     const snw_group *b = difference->groups;
     const uint8_t *parts = joint_set->parts;
-    for (int32_t g = 0, count = joint_set->group_count; g < count; g++, a++, b++) {
-        unsigned part = parts[g];
-        v8 w = masked_weight(weight, mask, g * SNW_LANES), one = v8_set(1);
+    int32_t group_count = joint_set->group_count;
+    for (int32_t g = 0; g < group_count; g++, a++, b++) {
+        unsigned group_parts = parts[g];
+        v8 w = masked_weight(weight, mask, g * SNW_LANES);
+        v8 one = v8_set(1);
+        // The difference is weighted by a lerp from the identity, whose dot product with it is just its w.
         q8 turn = q8_load(b);
         turn = q8_scale(turn, v8_flip(w, turn.w));
         turn.w = v8_add(turn.w, v8_sub(one, w));
         q8_store(a, q8_mul(q8_load(a), turn));
-        for (int c = 0; c < 3 && (part & SNW_PART_TRANSLATION); c++)
-            add_vector(a->translation[c], b->translation[c], w);
-        for (int c = 0; c < 3 && (part & SNW_PART_SCALE); c++)
-            v8_store(a->scale[c], v8_mul(v8_load(a->scale[c]), v8_lerp(one, v8_load(b->scale[c]), w)));
+        if (group_parts & SNW_PART_TRANSLATION)
+            for (int c = 0; c < 3; c++)
+                add_vector(a->translation[c], b->translation[c], w);
+        if (group_parts & SNW_PART_SCALE)
+            for (int c = 0; c < 3; c++)
+                v8_store(a->scale[c], v8_mul(v8_load(a->scale[c]), v8_lerp(one, v8_load(b->scale[c]), w)));
     }
     normalize_groups(pose->groups, joint_set->group_count);
     for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)
@@ -126,20 +145,28 @@ SNW_INLINE void subtract_vector(float *a, const float *b) {
     v8_store(a, v8_sub(v8_load(a), v8_load(b)));
 }
 
+// No factor can bring a reference back from a scale of nothing, so the difference then leaves it alone.
+SNW_INLINE float scale_ratio(float scale, float reference) {
+    return fabsf(reference) > 1e-12f ? scale / reference : 1;
+}
+
 static void subtract_poses(snw_pose *pose, const snw_pose *reference, const snw_joint_set *joint_set) {
     snw_group *a = pose->groups;
     const snw_group *b = reference->groups;
     const uint8_t *parts = joint_set->parts;
-    for (int32_t g = 0, count = joint_set->group_count; g < count; g++, a++, b++) {
-        unsigned part = parts[g];
+    int32_t group_count = joint_set->group_count;
+    for (int32_t g = 0; g < group_count; g++, a++, b++) {
+        unsigned group_parts = parts[g];
         q8 inverse = q8_load(b);
         inverse.w = v8_flip(inverse.w, v8_set(-1)); // -q is the same rotation as q, and saves two flips
         q8_store(a, q8_mul(inverse, q8_load(a)));
-        for (int c = 0; c < 3 && (part & SNW_PART_TRANSLATION); c++)
-            subtract_vector(a->translation[c], b->translation[c]);
-        for (int c = 0; c < 3 && (part & SNW_PART_SCALE); c++)
-            for (int i = 0; i < SNW_LANES; i++)
-                a->scale[c][i] = fabsf(b->scale[c][i]) > 1e-12f ? a->scale[c][i] / b->scale[c][i] : 1;
+        if (group_parts & SNW_PART_TRANSLATION)
+            for (int c = 0; c < 3; c++)
+                subtract_vector(a->translation[c], b->translation[c]);
+        if (group_parts & SNW_PART_SCALE)
+            for (int c = 0; c < 3; c++)
+                for (int i = 0; i < SNW_LANES; i++)
+                    a->scale[c][i] = scale_ratio(a->scale[c][i], b->scale[c][i]);
     }
     for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)
         subtract_vector(pose->channels + c, reference->channels + c);

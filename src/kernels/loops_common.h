@@ -1,4 +1,7 @@
 // Eight quaternions at a time, and other pieces that the kernels share.
+//
+// A v8 is eight floats. Most loops use it as one component of eight joints or characters. The others use its two halves
+// as rows of two matrices, and v8_splat, v8_only_w and v8_transpose treat each half by itself.
 
 typedef struct q8 {
     v8 x, y, z, w;
@@ -24,17 +27,23 @@ SNW_INLINE void copy_vectors(float *out, const float *in, size_t count) {
         v8_store(out + i * SNW_LANES, v8_load(in + i * SNW_LANES));
 }
 
+SNW_INLINE const float *as_floats(const uint8_t *bytes) {
+    return (const float *)(const void *)bytes;
+}
+
 SNW_INLINE q8 q8_load_floats(const float *floats) {
-    return (q8){v8_load(floats), v8_load(floats + 8), v8_load(floats + 16), v8_load(floats + 24)};
+    return (q8){v8_load(floats), v8_load(floats + SNW_LANES), v8_load(floats + 2 * SNW_LANES),
+                v8_load(floats + 3 * SNW_LANES)};
 }
 
 SNW_INLINE void q8_store_floats(float *floats, q8 q) {
     v8_store(floats, q.x);
-    v8_store(floats + 8, q.y);
-    v8_store(floats + 16, q.z);
-    v8_store(floats + 24, q.w);
+    v8_store(floats + SNW_LANES, q.y);
+    v8_store(floats + 2 * SNW_LANES, q.z);
+    v8_store(floats + 3 * SNW_LANES, q.w);
 }
 
+// A group's rotations.
 SNW_INLINE q8 q8_load(const snw_group *group) {
     return q8_load_floats((const float *)group);
 }
@@ -60,6 +69,7 @@ SNW_INLINE q8 q8_normalize(q8 q) {
     return q8_scale(q, v8_div(v8_set(1), v8_sqrt(q8_dot(q, q))));
 }
 
+// a * b - c * d
 SNW_INLINE v8 v8_cross(v8 a, v8 b, v8 c, v8 d) {
     return v8_sub(v8_mul(a, b), v8_mul(c, d));
 }

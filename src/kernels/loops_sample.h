@@ -1,4 +1,5 @@
-// Decoding a segment of a clip. kernels.h gives its layout.
+// Decoding a segment of a clip, whose layout is in segment.h. A sample reads two frames, which lie `frame_size` apart,
+// and interpolates between them.
 
 typedef struct sample_cursor {
     const uint8_t *header; // the next block's constants
@@ -6,20 +7,18 @@ typedef struct sample_cursor {
     size_t frame_size;
 } sample_cursor;
 
-SNW_INLINE const float *as_floats(const uint8_t *bytes) {
-    return (const float *)(const void *)bytes;
-}
-
-// Reads a moving block's values at the two frames. Where `u` is given, it leaves their blend in `a` and skips `b`.
-SNW_INLINE void read_frames(sample_cursor *cursor, unsigned kind, const v8 *u, v8 a[3], v8 b[3]) {
+// Reads a moving block's values at the two frames, and steps past it. Where `u` is given, `earlier` gets their blend
+// and `later` is not to be used. Each call is inlined, so that choice costs nothing.
+SNW_INLINE void read_frames(sample_cursor *cursor, snw_block_kind kind, const v8 *u, v8 earlier[3], v8 later[3]) {
     const uint8_t *frame = cursor->frame;
     if (kind == SNW_BLOCK_RAW) {
         SNW_UNROLL
-        for (int c = 0; c < 3; c++, frame += sizeof(float[SNW_LANES])) {
-            a[c] = v8_load(as_floats(frame));
-            b[c] = v8_load(as_floats(frame + cursor->frame_size));
+        for (int c = 0; c < 3; c++) {
+            earlier[c] = v8_load(as_floats(frame));
+            later[c] = v8_load(as_floats(frame + cursor->frame_size));
             if (u)
-                a[c] = v8_lerp(a[c], b[c], *u);
+                earlier[c] = v8_lerp(earlier[c], later[c], *u);
+            frame += sizeof(float[SNW_LANES]);
         }
         cursor->frame = frame;
         return;
@@ -28,16 +27,20 @@ SNW_INLINE void read_frames(sample_cursor *cursor, unsigned kind, const v8 *u, v
     SNW_UNROLL
     for (int c = 0; c < 3; c++) {
         v8_fields fields = v8_fields_at(block->bits[c]);
-        v8 first = v8_unpack(fields, frame), second = v8_unpack(fields, frame + cursor->frame_size);
-        v8 step = v8_load_steps(block->step[c]), base = v8_load(block->base[c]);
-        a[c] = v8_mul_add(u ? v8_lerp(first, second, *u) : first, step, base);
-        b[c] = v8_mul_add(second, step, base);
+        v8 first = v8_unpack(fields, frame);
+        v8 second = v8_unpack(fields, frame + cursor->frame_size);
+        v8 step = v8_load_steps(block->step[c]);
+        v8 base = v8_load(block->base[c]);
+        // Blending the fields leaves only one of them to scale.
+        earlier[c] = v8_mul_add(u ? v8_lerp(first, second, *u) : first, step, base);
+        later[c] = v8_mul_add(second, step, base);
         frame += block->bits[c][SNW_LANES] / 8;
     }
     cursor->header += sizeof *block;
     cursor->frame += block->size;
 }
 
+// xyz = 2p / (1 + p.p), and w = 2 / (1 + p.p) - 1.
 SNW_INLINE q8 from_stereographic(const v8 p[3]) {
     v8 one = v8_set(1);
     v8 scale = v8_div(v8_set(2), v8_add(v8_mul_add(p[0], p[0], one), v8_mul_add(p[1], p[1], v8_mul(p[2], p[2]))));
@@ -59,23 +62,25 @@ SNW_INLINE v8 arc_weight(const float terms[4], v8 x, v8 squared) {
 
 SNW_INLINE q8 follow_arc(q8 a, q8 b, const float *from_terms, const float *to_terms) {
     v8 cosine = q8_dot(a, b);
-    v8 x = v8_sub(v8_flip(cosine, cosine), v8_set(1)), squared = v8_mul(x, x);
+    v8 x = v8_sub(v8_flip(cosine, cosine), v8_set(1)); // flipping a number by its own sign gives its size
+    v8 squared = v8_mul(x, x);
     return q8_scale_add(b, v8_flip(arc_weight(to_terms, x, squared), cosine),
                         q8_scale(a, arc_weight(from_terms, x, squared)));
 }
 
-SNW_INLINE void sample_vectors(sample_cursor *cursor, unsigned kind, v8 u, const float *rest, float *out) {
+// A group's translations or scales.
+SNW_INLINE void sample_vectors(sample_cursor *cursor, snw_block_kind kind, v8 u, const float *rest, float *out) {
     if (kind == SNW_BLOCK_REST) {
         copy_vectors(out, rest, 3);
     } else if (kind == SNW_BLOCK_CONSTANT) {
         copy_vectors(out, as_floats(cursor->header), 3);
         cursor->header += sizeof(float[3][SNW_LANES]);
     } else {
-        v8 a[3], b[3];
-        read_frames(cursor, kind, &u, a, b);
+        v8 blended[3], unused[3];
+        read_frames(cursor, kind, &u, blended, unused);
         SNW_UNROLL
         for (size_t c = 0; c < 3; c++)
-            v8_store(out + c * SNW_LANES, a[c]);
+            v8_store(out + c * SNW_LANES, blended[c]);
     }
 }
 
@@ -85,9 +90,10 @@ enum { MOST_WAITING = 8 };
 
 typedef struct waiting_rotations {
     float ends[MOST_WAITING][4][SNW_LANES]; // the later frame of each arc
-    float *parameters[2 * MOST_WAITING];
-    snw_group *arcs[MOST_WAITING];
-    size_t parameter_count, arc_count;
+    snw_group *arcs[MOST_WAITING];          // groups that hold the earlier frame
+    size_t arc_count;
+    float *parameters[2 * MOST_WAITING]; // three vectors at each, which become a quaternion's four in place
+    size_t parameter_count;
 } waiting_rotations;
 
 SNW_INLINE void keep_parameters(waiting_rotations *waiting, float *out, const v8 p[3]) {
@@ -98,50 +104,68 @@ SNW_INLINE void keep_parameters(waiting_rotations *waiting, float *out, const v8
 }
 
 SNW_INLINE void finish_rotations(const waiting_rotations *waiting, float u) {
-    for (size_t i = 0, count = waiting->parameter_count; i < count; i++) {
+    size_t parameter_count = waiting->parameter_count;
+    for (size_t i = 0; i < parameter_count; i++) {
         float *floats = waiting->parameters[i];
-        q8_store_floats(floats,
-                        from_stereographic((const v8[]){v8_load(floats), v8_load(floats + 8), v8_load(floats + 16)}));
+        const v8 parameters[3] = {v8_load(floats), v8_load(floats + SNW_LANES), v8_load(floats + 2 * SNW_LANES)};
+        q8_store_floats(floats, from_stereographic(parameters));
     }
     float from_terms[4], to_terms[4];
     arc_series(1 - u, from_terms);
     arc_series(u, to_terms);
-    for (size_t i = 0, count = waiting->arc_count; i < count; i++)
+    size_t arc_count = waiting->arc_count;
+    for (size_t i = 0; i < arc_count; i++)
         q8_store(waiting->arcs[i],
                  follow_arc(q8_load(waiting->arcs[i]), q8_load_floats(waiting->ends[i][0]), from_terms, to_terms));
 }
 
+SNW_INLINE void sample_rotations(sample_cursor *cursor, unsigned kinds, const v8 *u, const snw_group *rest,
+                                 waiting_rotations *waiting, snw_group *out) {
+    snw_block_kind kind = snw_kind_of_block(kinds, SNW_BLOCK_ROTATIONS);
+    v8 earlier[3], later[3];
+    if (kinds & SNW_KINDS_ARC) {
+        read_frames(cursor, kind, NULL, earlier, later);
+        keep_parameters(waiting, out->rotation[0], earlier);
+        keep_parameters(waiting, waiting->ends[waiting->arc_count][0], later);
+        waiting->arcs[waiting->arc_count++] = out;
+    } else if (snw_block_moves(kind)) {
+        read_frames(cursor, kind, u, earlier, later);
+        keep_parameters(waiting, out->rotation[0], earlier);
+    } else {
+        _Static_assert(SNW_BLOCK_REST == 0 && SNW_BLOCK_CONSTANT == 1, "the kind counts headers, which saves a branch");
+        copy_vectors(out->rotation[0], kind == SNW_BLOCK_REST ? rest->rotation[0] : as_floats(cursor->header), 4);
+        cursor->header += kind * sizeof out->rotation;
+    }
+}
+
 static void sample_groups(const snw_segment *segment, int32_t groups_stored, int32_t frame, float u,
                           const snw_joint_set *joint_set, snw_group *out) {
-    const uint8_t *kinds = (const uint8_t *)(segment + 1), *parts = joint_set->parts;
-    sample_cursor cursor = {kinds + ((groups_stored + 3) & ~3),
-                            (const uint8_t *)segment + segment->frames_offset + (size_t)frame * segment->frame_size,
-                            segment->frame_size};
+    const uint8_t *kinds = snw_segment_kinds(segment);
+    const uint8_t *parts = joint_set->parts;
+    sample_cursor cursor = {.header = kinds + snw_kinds_size(groups_stored),
+                            .frame =
+                                (const uint8_t *)segment + segment->frames_offset + (size_t)frame * segment->frame_size,
+                            .frame_size = segment->frame_size};
     const v8 blend = v8_set(u);
     const snw_group *rest = joint_set->rest;
+    int32_t group_count = joint_set->group_count;
     waiting_rotations waiting;
-    for (int32_t g = 0, count = joint_set->group_count; g < count;) {
-        waiting.parameter_count = waiting.arc_count = 0;
-        for (int32_t end = g + MOST_WAITING < count ? g + MOST_WAITING : count; g < end; g++, out++, rest++) {
-            unsigned all = kinds[g], kind = all & 3, part = parts[g];
-            v8 a[3], b[3];
-            if (all & SNW_BLOCK_ARC) {
-                read_frames(&cursor, kind, NULL, a, b);
-                keep_parameters(&waiting, out->rotation[0], a);
-                keep_parameters(&waiting, waiting.ends[waiting.arc_count][0], b);
-                waiting.arcs[waiting.arc_count++] = out;
-            } else if (kind >= SNW_BLOCK_PACKED) {
-                read_frames(&cursor, kind, &blend, a, b);
-                keep_parameters(&waiting, out->rotation[0], a);
-            } else {
-                copy_vectors(out->rotation[0], kind == SNW_BLOCK_REST ? rest->rotation[0] : as_floats(cursor.header),
-                             4);
-                cursor.header += kind * sizeof out->rotation;
-            }
-            if (part & SNW_PART_TRANSLATION)
-                sample_vectors(&cursor, all >> 2 & 3, blend, rest->translation[0], out->translation[0]);
-            if (part & SNW_PART_SCALE)
-                sample_vectors(&cursor, all >> 4 & 3, blend, rest->scale[0], out->scale[0]);
+    int32_t g = 0;
+    while (g < group_count) {
+        waiting.arc_count = 0;
+        waiting.parameter_count = 0;
+        int32_t end = g + MOST_WAITING < group_count ? g + MOST_WAITING : group_count;
+        for (; g < end; g++, out++, rest++) {
+            unsigned group_kinds = kinds[g];
+            unsigned group_parts = parts[g];
+            sample_rotations(&cursor, group_kinds, &blend, rest, &waiting, out);
+            // A part that the set lacks is not stepped over, so it must be at rest.
+            if (group_parts & SNW_PART_TRANSLATION)
+                sample_vectors(&cursor, snw_kind_of_block(group_kinds, SNW_BLOCK_TRANSLATIONS), blend,
+                               rest->translation[0], out->translation[0]);
+            if (group_parts & SNW_PART_SCALE)
+                sample_vectors(&cursor, snw_kind_of_block(group_kinds, SNW_BLOCK_SCALES), blend, rest->scale[0],
+                               out->scale[0]);
         }
         finish_rotations(&waiting, u);
     }

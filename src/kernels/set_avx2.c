@@ -1,4 +1,5 @@
-// The vector layer on AVX2. Only this file is compiled for it, so the library runs on any x86-64.
+// The vector layer on AVX2. Only this file is compiled for it, so the library runs on any x86-64. set_plain.c and
+// vector_pair.h say what each operation means.
 #include "kernels/kernels.h"
 
 #ifdef SNW_HAS_X86
@@ -62,8 +63,10 @@ SNW_INLINE v8 v8_only_w(v8 v) {
 }
 
 SNW_INLINE void v8_transpose(v8 v[4]) {
-    v8 a = _mm256_unpacklo_ps(v[0], v[1]), b = _mm256_unpackhi_ps(v[0], v[1]);
-    v8 c = _mm256_unpacklo_ps(v[2], v[3]), d = _mm256_unpackhi_ps(v[2], v[3]);
+    v8 a = _mm256_unpacklo_ps(v[0], v[1]);
+    v8 b = _mm256_unpackhi_ps(v[0], v[1]);
+    v8 c = _mm256_unpacklo_ps(v[2], v[3]);
+    v8 d = _mm256_unpackhi_ps(v[2], v[3]);
     v[0] = _mm256_shuffle_ps(a, c, 0x44);
     v[1] = _mm256_shuffle_ps(a, c, 0xEE);
     v[2] = _mm256_shuffle_ps(b, d, 0x44);
@@ -80,16 +83,21 @@ SNW_INLINE v8 v8_load_steps(const uint8_t *codes) {
 }
 
 typedef struct v8_fields {
-    __m256i bytes, shift, above;
+    __m256i bytes; // a shuffle that gives each lane the four bytes where its field lies
+    __m256i shift; // how far into those it starts
+    __m256i above; // the bits that are past its end, once it is shifted
 } v8_fields;
 
 SNW_INLINE v8_fields v8_fields_at(const uint8_t *bits) {
+    // Copies each lane's lowest byte to its other three.
     const __m256i spread =
         _mm256_setr_epi32(0, 0x04040404, 0x08080808, 0x0C0C0C0C, 0, 0x04040404, 0x08080808, 0x0C0C0C0C);
-    __m256i start = load_eight_bytes(bits), width = _mm256_sub_epi32(load_eight_bytes(bits + 1), start);
-    __m256i first = _mm256_shuffle_epi8(_mm256_srli_epi32(start, 3), spread);
-    return (v8_fields){_mm256_add_epi8(first, _mm256_set1_epi32(0x03020100)),
-                       _mm256_and_si256(start, _mm256_set1_epi32(7)), _mm256_sllv_epi32(_mm256_set1_epi32(-1), width)};
+    __m256i start = load_eight_bytes(bits);
+    __m256i width = _mm256_sub_epi32(load_eight_bytes(bits + 1), start);
+    __m256i first_byte = _mm256_shuffle_epi8(_mm256_srli_epi32(start, 3), spread);
+    return (v8_fields){.bytes = _mm256_add_epi8(first_byte, _mm256_set1_epi32(0x03020100)),
+                       .shift = _mm256_and_si256(start, _mm256_set1_epi32(7)),
+                       .above = _mm256_sllv_epi32(_mm256_set1_epi32(-1), width)};
 }
 
 SNW_INLINE v8 v8_unpack(v8_fields fields, const uint8_t *frame) {

@@ -34,8 +34,10 @@ SNW_INLINE v4 v4_only_w(v4 v) {
 }
 
 SNW_INLINE void v4_transpose(v4 *a, v4 *b, v4 *c, v4 *d) {
-    v4 low_ac = vzip1q_f32(*a, *c), high_ac = vzip2q_f32(*a, *c);
-    v4 low_bd = vzip1q_f32(*b, *d), high_bd = vzip2q_f32(*b, *d);
+    v4 low_ac = vzip1q_f32(*a, *c);
+    v4 high_ac = vzip2q_f32(*a, *c);
+    v4 low_bd = vzip1q_f32(*b, *d);
+    v4 high_bd = vzip2q_f32(*b, *d);
     *a = vzip1q_f32(low_ac, low_bd);
     *b = vzip2q_f32(low_ac, low_bd);
     *c = vzip1q_f32(high_ac, high_bd);
@@ -54,16 +56,18 @@ SNW_INLINE v4 v4_load_steps(const uint8_t *codes) {
 }
 
 typedef struct v4_fields {
-    uint8x16_t bytes;
-    int32x4_t shift;
-    uint32x4_t above;
+    uint8x16_t bytes; // a shuffle that gives each lane the four bytes where its field lies
+    int32x4_t shift;  // how far into those it starts; negative, as NEON shifts right by shifting left
+    uint32x4_t above; // the bits that are past its end, once it is shifted
 } v4_fields;
 
 SNW_INLINE v4_fields v4_fields_at(const uint8_t *bits) {
-    uint32x4_t start = load_four_bytes(bits), width = vsubq_u32(load_four_bytes(bits + 1), start);
-    return (v4_fields){vreinterpretq_u8_u32(vmlaq_n_u32(vdupq_n_u32(0x03020100), vshrq_n_u32(start, 3), 0x01010101)),
-                       vnegq_s32(vreinterpretq_s32_u32(vandq_u32(start, vdupq_n_u32(7)))),
-                       vshlq_u32(vdupq_n_u32(UINT32_MAX), vreinterpretq_s32_u32(width))};
+    uint32x4_t start = load_four_bytes(bits);
+    uint32x4_t width = vsubq_u32(load_four_bytes(bits + 1), start);
+    uint32x4_t first_byte = vshrq_n_u32(start, 3);
+    return (v4_fields){.bytes = vreinterpretq_u8_u32(vmlaq_n_u32(vdupq_n_u32(0x03020100), first_byte, 0x01010101)),
+                       .shift = vnegq_s32(vreinterpretq_s32_u32(vandq_u32(start, vdupq_n_u32(7)))),
+                       .above = vshlq_u32(vdupq_n_u32(UINT32_MAX), vreinterpretq_s32_u32(width))};
 }
 
 SNW_INLINE v4 v4_unpack(v4_fields fields, const uint8_t *frame) {

@@ -17,6 +17,7 @@ SNW_INLINE void v4_store(float *out, v4 v) {
     memcpy(out, &v, sizeof v);
 }
 
+// Stores the first three lanes.
 SNW_INLINE void v4_store3(float *out, v4 v) {
     memcpy(out, &v, 3 * sizeof(float));
 }
@@ -29,6 +30,7 @@ SNW_INLINE v4 v4_set(float x) {
     return (v4){{x, x, x, x}};
 }
 
+// One lane in all four. `lane` must be a constant.
 #define v4_splat(v, lane) v4_set((v).x[lane])
 
 SNW_INLINE v4 v4_add(v4 a, v4 b) {

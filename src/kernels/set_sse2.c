@@ -1,3 +1,4 @@
+// The kernels on SSE2, which every x86-64 has.
 #include "kernels/kernels.h"
 
 #ifdef SNW_HAS_X86

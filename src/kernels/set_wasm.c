@@ -33,8 +33,10 @@ SNW_INLINE v4 v4_only_w(v4 v) {
 }
 
 SNW_INLINE void v4_transpose(v4 *a, v4 *b, v4 *c, v4 *d) {
-    v4 low_ab = wasm_i32x4_shuffle(*a, *b, 0, 4, 1, 5), high_ab = wasm_i32x4_shuffle(*a, *b, 2, 6, 3, 7);
-    v4 low_cd = wasm_i32x4_shuffle(*c, *d, 0, 4, 1, 5), high_cd = wasm_i32x4_shuffle(*c, *d, 2, 6, 3, 7);
+    v4 low_ab = wasm_i32x4_shuffle(*a, *b, 0, 4, 1, 5);
+    v4 high_ab = wasm_i32x4_shuffle(*a, *b, 2, 6, 3, 7);
+    v4 low_cd = wasm_i32x4_shuffle(*c, *d, 0, 4, 1, 5);
+    v4 high_cd = wasm_i32x4_shuffle(*c, *d, 2, 6, 3, 7);
     *a = wasm_i64x2_shuffle(low_ab, low_cd, 0, 2);
     *b = wasm_i64x2_shuffle(low_ab, low_cd, 1, 3);
     *c = wasm_i64x2_shuffle(high_ab, high_cd, 0, 2);

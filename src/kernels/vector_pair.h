@@ -1,7 +1,9 @@
 // Eight floats as two vectors of four, for every instruction set that is 128 bits wide.
 
 #ifndef SNW_HAS_V4_UNPACK
-// Without a byte shuffle and a shift per lane, fields are read one at a time.
+// Without a byte shuffle and a shift per lane, fields are read one at a time. These three define what the
+// faster versions mean. v4_fields_at prepares four fields of a snw_packed_block, once for both frames; v4_unpack reads
+// them from a frame, as whole numbers; and v4_load_steps is snw_step_value for four codes.
 typedef const uint8_t *v4_fields;
 
 SNW_INLINE v4_fields v4_fields_at(const uint8_t *bits) {
@@ -14,7 +16,9 @@ SNW_INLINE v4 v4_unpack(v4_fields bits, const uint8_t *frame) {
     for (int i = 0; i < 4; i++) {
         uint32_t word;
         memcpy(&word, frame + bits[i] / 8, sizeof word);
-        fields[i] = (int32_t)((word >> (bits[i] % 8)) & ((1U << (bits[i + 1] - bits[i])) - 1));
+        uint32_t shifted = word >> (bits[i] % 8);
+        int width = bits[i + 1] - bits[i];
+        fields[i] = (int32_t)(shifted & ((1U << width) - 1));
     }
     return v4_from_integers(fields);
 }

@@ -23,7 +23,8 @@ SNW_INLINE v4 v4_flip(v4 v, v4 sign) {
 }
 
 SNW_INLINE v4 v4_only_w(v4 v) {
-    return _mm_or_ps(_mm_and_ps(v, _mm_castsi128_ps(_mm_setr_epi32(0, 0, 0, -1))), _mm_setr_ps(-0.0f, -0.0f, -0.0f, 0));
+    v4 w = _mm_and_ps(v, _mm_castsi128_ps(_mm_setr_epi32(0, 0, 0, -1)));
+    return _mm_or_ps(w, _mm_setr_ps(-0.0f, -0.0f, -0.0f, 0));
 }
 
 SNW_INLINE void v4_transpose(v4 *a, v4 *b, v4 *c, v4 *d) {

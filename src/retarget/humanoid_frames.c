@@ -189,7 +189,7 @@ bool snw_measure_humanoid(snw_humanoid *body, snw_arena *arena) {
     const snw_skeleton_desc *rig = &body->skeleton->data;
     body->up = snw_up_vector(rig->axes);
     body->front = snw_front_vector(rig->axes);
-    body->left = snw_vec3_scale(snw_vec3_cross(body->up, body->front), snw_handedness(rig->axes));
+    body->left = snw_left_vector(rig->axes, body->front);
     body->leg_length = snw_leg_length(body);
     body->frames = SNW_NEW(arena, snw_quat, rig->joint_count);
     if (!choose_reference(body, arena))

@@ -92,7 +92,7 @@ static snw_vec3 left_of_legs(const snw_skeleton *skeleton, const branch *branche
         front = snw_vec3_add(front, snw_vec3_sub(snw_rest_position(skeleton, branches[limb[2]].tip),
                                                  snw_rest_position(skeleton, limb[2])));
     }
-    return snw_vec3_scale(snw_vec3_cross(snw_up_vector(axes), front), snw_handedness(axes));
+    return snw_left_vector(axes, front);
 }
 
 static void assign_pair(snw_humanoid *body, const branch *branches, const limb_pair *pair, int32_t part,
