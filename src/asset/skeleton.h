@@ -48,6 +48,10 @@ bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *ranked_joints, 
 bool snw_plan_hierarchy(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves,
                         snw_arena *arena, snw_hierarchy_plan *plan);
 
+static inline bool snw_has_joint(const snw_skeleton *skeleton, int32_t joint) {
+    return joint >= 0 && joint < skeleton->data.joint_count;
+}
+
 static inline int32_t snw_parent_of(const snw_skeleton *skeleton, int32_t joint) {
     return skeleton->data.joints[joint].parent;
 }

@@ -1,26 +1,90 @@
 // Standing on the caller's ground: probes, foot locks, the pelvis and the ankles.
+//
+// The animation was made on flat ground, the plane through the model's origin. Planting moves each ankle from where the
+// animation has it, by three offsets that are worked out apart:
+//
+//     offset    along the ground   keeps a locked foot still in the world, and then lets it catch up      hold_foot
+//     height    up                 how far the real ground is above the animation's, eased                follow_ground
+//     raised    up                 presses a locked foot onto the ground, and lifts a moving one clear    raise_foot
+//
+// The pelvis then drops as far as the neediest leg asks, and two-bone IK takes each ankle to its place.
+//
+// A foot goes round this cycle, which its state's `locked` and `step` record:
+//
+//                   low and slow, over ground               lifted, fast, or left too far behind
+//     free --------------------------------------> locked --------------------------------------> stepping
+//     step = 0                                     step = 1                                       step falls to 0
+//      ^                                                                                              |
+//      +--------------------------------- the offset has faded away ----------------------------------+
+//
+// Lengths below are in legs, the distance from hip to knee to ankle, so that they suit a character of any size. An
+// adult's leg is about 0.85 m.
 #include "ik/ik.h"
 
+#include "core/assert.h"
 #include "core/error.h"
 
-// In leg lengths a second: a low foot locks below the first, one that touches the ground below the second, and above
-// the third a foot is swinging however low it is.
+// What a setting of zero means. sinew/ik.h promises these.
+#define DEFAULT_MAX_STEP 0.5f
+#define DEFAULT_MAX_SLIDE 0.25f
+#define DEFAULT_CONTACT_HEIGHT 0.04f
+#define DEFAULT_MAX_TILT (SNW_PI / 4)
+#define DEFAULT_SETTLE_TIME 0.15f
+
+// Judging contact. The speeds are along the ground, in legs a second. A foot that is merely low must be nearly still to
+// lock. One that touches the ground may still be skidding. A locked one is let go only when it is plainly swinging, and
+// that gap keeps a lock from flickering.
 #define RESTING_SPEED 0.5f
 #define LANDING_SPEED 2.5f
 #define SWINGING_SPEED 3.5f
+// The share of the contact height within which a foot touches the ground. A locked foot is let go when it has risen
+// that far from its lowest.
+#define TOUCHING_SHARE 0.25f
 
-// In leg lengths: an offset too small to need a step, and the height of a step.
-#define SHUFFLE 0.01f
+// A length too small to see, under a centimetre for an adult. An offset within it needs no step, and a foot whose heel
+// and ball are level within it is flat.
+#define NEGLIGIBLE 0.01f
+
+// Stepping. A step lasts this many settle times.
+#define STEP_SETTLE_TIMES 1.5f
+// The top of a step's arc. A step that is shorter than this is only as high as it is long.
 #define STEP_HEIGHT 0.05f
+// While every foot is locked, one steps at this share of `max_slide`. The others can then wait for it to land, where
+// otherwise all would reach the limit and leave the ground together.
+#define EARLY_STEP_SHARE 0.75f
+// An offset of this many times `max_slide` means that the character was moved at a stroke, which no foot could have
+// stood through. The offset is cut to that length, and the jump is not taken for a velocity.
+#define TELEPORT_SLIDES 1.5f
 
-// The share of its length to which a leg may be stretched, unless the animation has it straighter.
+// Following the ground. A critically damped spring has (1 + t) exp(-t) of a gap left after t of its time constants,
+// which is 5% at this many. That is what makes `settle_time` mean what the header says.
+#define SETTLE_TIME_CONSTANTS 4.75f
+// After this many nothing is left, and the cap keeps a huge dt from overflowing.
+#define MOST_TIME_CONSTANTS 30.0f
+// The cosine of 60 degrees. It bounds the climb along a steeper slope, which would be infinite at a wall.
+#define STEEPEST_SLOPE_COSINE 0.5f
+
+// Raising the foot. Its hover and clearance ease at this rate for each settle time, a little ahead of the ground's.
+#define RAISE_RATE 6.0f
+// A moving foot is kept above the ground by this many times its travel in one update, so a still one is not lifted...
+#define CLEARANCE_PER_TRAVEL 4.0f
+// ...up to a margin, in NEGLIGIBLE lengths. It grows with each radian of tilt, as one probe says less about a slope.
+#define FLAT_MARGIN 1.5f
+#define MARGIN_PER_RADIAN 12.0f
+
+// The pelvis. A leg is stretched to at most this share of its length, unless the animation has it straighter. Near full
+// length a knee moves very fast for a small move of the ankle, and seems to snap.
 #define STRAIGHTEST 0.98f
+// The pelvis sinks at most this far below a foot's ground to reach it. Past that the foot gives way.
+#define DEEPEST_CROUCH 0.25f
 
 enum { HEEL, BALL };
 
+// What one call shares between its legs.
 typedef struct planting {
     const snw_feet *feet;
-    snw_matrix world, to_model;
+    snw_matrix to_world;
+    snw_matrix to_model;
     snw_vec3 up; // in model space
     float dt;
     float settle_time;
@@ -28,22 +92,30 @@ typedef struct planting {
 
 // One leg as it is animated, in model space.
 typedef struct stance {
-    snw_vec3 hip, ankle, sole[2];
-    int32_t pivot; // the lower point of the sole, about which the foot rolls
-    float lift;    // of that point, over its height at rest
-    snw_vec3 roll; // from the ankle to where it would be if the foot lay flat on that point
+    snw_vec3 hip;
+    snw_vec3 ankle;
+    snw_vec3 sole[2]; // by HEEL and BALL
+    int32_t pivot;    // the lower point of the sole, about which the foot rolls
+    float lift;       // of that point, over its height at rest
+    snw_vec3 roll;    // from the ankle to where it would be if the foot lay flat on that point
     float length;
 } stance;
 
+// Settings
+
 snw_status snw_feet_check(const snw_skeleton *skeleton, const snw_feet *feet, snw_error *error) {
     if (!feet->legs || feet->leg_count < 1)
-        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "foot planting needs at least one leg"), SNW_ERROR_ARGUMENT;
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, "foot planting needs at least one leg");
     const float numbers[] = {feet->max_step, feet->max_tilt, feet->max_slide, feet->contact_height, feet->settle_time};
-    if (snw_find_unusable(numbers, SNW_COUNT_OF(numbers)) >= 0)
-        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "foot planting needs finite settings"), SNW_ERROR_ARGUMENT;
-    for (const snw_leg *leg = feet->legs; leg < feet->legs + feet->leg_count; leg++)
-        if (snw_ik_check_chain(skeleton, (int32_t[]){feet->pelvis, leg->hip, leg->knee, leg->ankle}, 4, error))
-            return SNW_ERROR_ARGUMENT;
+    if (!SNW_ALL_USABLE(numbers))
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, "foot planting needs finite settings");
+    for (int32_t i = 0; i < feet->leg_count; i++) {
+        const snw_leg *leg = &feet->legs[i];
+        const int32_t joints[] = {feet->pelvis, leg->hip, leg->knee, leg->ankle};
+        snw_status status = snw_ik_check_chain(skeleton, joints, SNW_COUNT_OF(joints), error);
+        if (status != SNW_OK)
+            return status;
+    }
     return SNW_OK;
 }
 
@@ -51,90 +123,130 @@ static float setting_or(float setting, float fallback) {
     return setting > 0 ? setting : fallback;
 }
 
+// Returns false if an argument is unusable.
 static bool start_planting(planting *p, const snw_pose *pose, const snw_feet *feet, const snw_matrix *world, float dt) {
-    if (snw_feet_check(pose->skeleton, feet, NULL) != SNW_OK || (world && snw_find_unusable(world, 12) >= 0) ||
-        !snw_is_usable(dt) || dt < 0)
+    if (snw_feet_check(pose->skeleton, feet, NULL) != SNW_OK)
         return false;
+    if (!snw_is_usable_placement(world) || !snw_is_usable_dt(dt))
+        return false;
+    snw_matrix to_world = world ? *world : snw_matrix_identity();
     *p = (planting){.feet = feet,
-                    .world = world ? *world : snw_matrix_identity(),
+                    .to_world = to_world,
+                    .to_model = snw_inverse_of(&to_world),
                     .up = snw_up_vector(pose->skeleton->data.axes),
                     .dt = dt,
-                    .settle_time = setting_or(feet->settle_time, 0.15f)};
-    p->to_model = snw_inverse_of(&p->world);
+                    .settle_time = setting_or(feet->settle_time, DEFAULT_SETTLE_TIME)};
     return true;
 }
 
+static float max_step(const planting *p, const stance *leg) {
+    return setting_or(p->feet->max_step, DEFAULT_MAX_STEP * leg->length);
+}
+
+static float max_slide(const planting *p, const stance *leg) {
+    return setting_or(p->feet->max_slide, DEFAULT_MAX_SLIDE * leg->length);
+}
+
+static float contact_height(const planting *p, const stance *leg) {
+    return setting_or(p->feet->contact_height, DEFAULT_CONTACT_HEIGHT * leg->length);
+}
+
+static float step_time(const planting *p) {
+    return STEP_SETTLE_TIMES * p->settle_time;
+}
+
+// The animated leg
+
 // The first child of the ankle that is lower than it at rest, or SNW_NONE.
 static int32_t find_ball(const snw_skeleton *skeleton, int32_t ankle, snw_vec3 up) {
-    float height = snw_vec3_dot(snw_matrix_position(&skeleton->rest_matrices[ankle]), up);
+    float ankle_height = snw_vec3_dot(snw_rest_position(skeleton, ankle), up);
     for (int32_t j = ankle + 1; j < skeleton->data.joint_count; j++)
-        if (snw_parent_of(skeleton, j) == ankle &&
-            snw_vec3_dot(snw_matrix_position(&skeleton->rest_matrices[j]), up) < height)
+        if (snw_parent_of(skeleton, j) == ankle && snw_vec3_dot(snw_rest_position(skeleton, j), up) < ankle_height)
             return j;
     return SNW_NONE;
 }
 
+// No joint marks the heel, so it is taken to be on the ground under the ankle, but within half a leg of it. A foot with
+// no ball, such as a hoof, is one point at the ankle.
+static void find_rest_sole(const snw_skeleton *skeleton, int32_t ankle, snw_vec3 up, float leg_length,
+                           snw_vec3 sole[2]) {
+    snw_vec3 ankle_position = snw_rest_position(skeleton, ankle);
+    int32_t ball = find_ball(skeleton, ankle, up);
+    if (ball == SNW_NONE) {
+        sole[HEEL] = ankle_position;
+        sole[BALL] = ankle_position;
+        return;
+    }
+    float depth = snw_clamp(snw_vec3_dot(ankle_position, up), 0, leg_length / 2);
+    sole[HEEL] = snw_add_scaled(ankle_position, up, -depth);
+    sole[BALL] = snw_rest_position(skeleton, ball);
+}
+
 static stance measure_stance(const planting *p, const snw_pose *pose, const snw_leg *leg) {
-    const snw_matrix *rest = pose->skeleton->rest_matrices;
-    snw_matrix foot = snw_pose_model_matrix(pose, leg->ankle), to_foot = snw_inverse_of(&rest[leg->ankle]);
-    snw_vec3 knee = snw_joint_position(pose, leg->knee), at_rest[2];
+    snw_matrix foot = snw_pose_model_matrix(pose, leg->ankle);
+    snw_matrix rest_to_foot = snw_inverse_of(&pose->skeleton->rest_matrices[leg->ankle]);
+    snw_vec3 knee = snw_joint_position(pose, leg->knee);
     stance s = {.hip = snw_joint_position(pose, leg->hip), .ankle = snw_matrix_position(&foot)};
     s.length = snw_vec3_distance(s.hip, knee) + snw_vec3_distance(knee, s.ankle);
-    at_rest[HEEL] = at_rest[BALL] = snw_matrix_position(&rest[leg->ankle]);
-    int32_t ball = find_ball(pose->skeleton, leg->ankle, p->up);
-    if (ball != SNW_NONE) {
-        float depth = snw_clamp(snw_vec3_dot(at_rest[HEEL], p->up), 0, s.length / 2);
-        at_rest[HEEL] = snw_add_scaled(at_rest[HEEL], p->up, -depth);
-        at_rest[BALL] = snw_matrix_position(&rest[ball]);
-    }
+
+    snw_vec3 rest_sole[2];
+    find_rest_sole(pose->skeleton, leg->ankle, p->up, s.length, rest_sole);
     float lifts[2];
     for (int i = HEEL; i <= BALL; i++) {
-        s.sole[i] = snw_matrix_point(&foot, snw_matrix_point(&to_foot, at_rest[i]));
-        lifts[i] = snw_vec3_dot(snw_vec3_sub(s.sole[i], at_rest[i]), p->up);
+        s.sole[i] = snw_matrix_point(&foot, snw_matrix_point(&rest_to_foot, rest_sole[i]));
+        lifts[i] = snw_vec3_dot(snw_vec3_sub(s.sole[i], rest_sole[i]), p->up);
     }
-    s.pivot = lifts[BALL] < lifts[HEEL] + SHUFFLE * s.length ? BALL : HEEL; // a flat foot turns on its ball
+    s.pivot = lifts[BALL] < lifts[HEEL] + NEGLIGIBLE * s.length ? BALL : HEEL; // a flat foot turns on its ball
     s.lift = SNW_MIN(lifts[HEEL], lifts[BALL]);
-    snw_quat flatten = snw_quat_between(snw_matrix_vector(&foot, snw_matrix_vector(&to_foot, p->up)), p->up);
+
+    snw_vec3 foot_up = snw_matrix_vector(&foot, snw_matrix_vector(&rest_to_foot, p->up));
+    snw_quat flatten = snw_quat_between(foot_up, p->up);
     snw_vec3 to_pivot = snw_vec3_sub(s.sole[s.pivot], s.ankle);
     s.roll = snw_vec3_sub(to_pivot, snw_quat_rotate(flatten, to_pivot));
     return s;
 }
 
-static float highest_step(const planting *p, const stance *leg) {
-    return setting_or(p->feet->max_step, 0.5f * leg->length);
+// How far the animation has moved the foot along the world's ground in this update.
+static float foot_travel(const planting *p, const stance *leg, const snw_foot_state *state) {
+    if (!state->started)
+        return 0;
+    snw_vec3 before = snw_matrix_point(&p->to_model, state->sole[leg->pivot]);
+    return snw_vec3_length(snw_across(snw_vec3_sub(leg->sole[leg->pivot], before), p->up));
 }
 
-static float longest_slide(const planting *p, const stance *leg) {
-    return setting_or(p->feet->max_slide, 0.25f * leg->length);
-}
+// The offset along the ground
 
-static float step_time(const planting *p) {
-    return 1.5f * p->settle_time;
-}
-
-// From the animated foot to the planted one, in world space. After a release it starts with the velocity that it had,
-// and comes to rest at zero.
+// From the animated foot to the planted one, in world space. While the foot is locked this is `slide`. Over a step it
+// eases to zero, and the second term makes it set off at the velocity that it had, so the release has no kink.
 static snw_vec3 foot_offset(const planting *p, const snw_foot_state *state) {
-    float left = state->step, squared = left * left;
-    return snw_add_scaled(snw_vec3_scale(state->slide, squared * (3 - 2 * left)), state->drift,
-                          step_time(p) * (1 - left) * squared * squared);
+    float left = state->step;
+    float squared = left * left;
+    float drift_seconds = step_time(p) * (1 - left) * squared * squared;
+    return snw_add_scaled(snw_vec3_scale(state->slide, snw_smoothstep(left)), state->drift, drift_seconds);
 }
 
-// The offset that keeps the foot where the last step left it, along the ground in model space.
+// The offset that would keep the foot where the last update left it, along the ground in model space.
 static snw_vec3 held_offset(const planting *p, const stance *leg, const snw_foot_state *state) {
     snw_vec3 held = snw_matrix_point(&p->to_model, snw_vec3_add(state->sole[leg->pivot], foot_offset(p, state)));
     return snw_across(snw_vec3_sub(held, leg->sole[leg->pivot]), p->up);
 }
 
-static snw_vec3 shifted_ankle(const planting *p, const stance *leg, const snw_foot_state *state) {
+// In model space.
+static float slide_length(const planting *p, const snw_foot_state *state) {
+    return snw_vec3_length(snw_matrix_vector(&p->to_model, state->slide));
+}
+
+static snw_vec3 offset_ankle(const planting *p, const stance *leg, const snw_foot_state *state) {
     return snw_vec3_add(leg->ankle, snw_matrix_vector(&p->to_model, foot_offset(p, state)));
 }
 
-// A locked foot keeps to the spot where it landed, so that rolling over the edge of a stair does not move it.
+// Where to ask for the ground, on the animation's ground in model space. `state` may be NULL.
 static snw_vec3 spot_under(const planting *p, const stance *leg, const snw_foot_state *state) {
+    // A locked foot keeps to the spot where it landed, so that rolling over the edge of a stair does not move it.
     if (state && state->locked)
         return snw_across(snw_matrix_point(&p->to_model, state->ground), p->up);
-    return snw_across(snw_vec3_add(state ? shifted_ankle(p, leg, state) : leg->ankle, leg->roll), p->up);
+    snw_vec3 ankle = state ? offset_ankle(p, leg, state) : leg->ankle;
+    return snw_across(snw_vec3_add(ankle, leg->roll), p->up);
 }
 
 snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
@@ -142,144 +254,38 @@ snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_
     planting p;
     if (!probes || !start_planting(&p, pose, feet, world, 0))
         return SNW_ERROR_ARGUMENT;
-    snw_vec3 up = snw_matrix_vector(&p.world, p.up);
+    snw_vec3 world_up = snw_matrix_vector(&p.to_world, p.up);
     for (int32_t i = 0; i < feet->leg_count; i++) {
         stance leg = measure_stance(&p, pose, &feet->legs[i]);
-        float step = highest_step(&p, &leg);
-        snw_vec3 foot = spot_under(&p, &leg, states ? &states[i] : NULL);
-        probes[i] = (snw_ground_probe){.origin = snw_matrix_point(&p.world, snw_add_scaled(foot, p.up, step)),
-                                       .direction = snw_vec3_scale(snw_vec3_normalize(up), -1),
-                                       .length = 2 * step * snw_vec3_length(up)};
+        float step = max_step(&p, &leg);
+        snw_vec3 spot = spot_under(&p, &leg, states ? &states[i] : NULL);
+        probes[i] = (snw_ground_probe){.origin = snw_matrix_point(&p.to_world, snw_add_scaled(spot, p.up, step)),
+                                       .direction = snw_vec3_scale(snw_vec3_normalize(world_up), -1),
+                                       .length = 2 * step * snw_vec3_length(world_up)};
     }
     return SNW_OK;
 }
 
-static float highest_contact(const planting *p, const stance *leg) {
-    return setting_or(p->feet->contact_height, 0.04f * leg->length);
-}
+// Locking
 
-// How far the animation has moved the foot through the world in this step.
-static float foot_travel(const planting *p, const stance *leg, const snw_foot_state *state) {
-    snw_vec3 before = snw_matrix_point(&p->to_model, state->sole[leg->pivot]);
-    return state->started ? snw_vec3_length(snw_across(snw_vec3_sub(leg->sole[leg->pivot], before), p->up)) : 0;
-}
-
-static bool seems_planted(const planting *p, const stance *leg, const snw_foot_state *state) {
-    float highest = highest_contact(p, leg), touching = highest / 4;
-    if (state->locked)
-        highest = SNW_MIN(highest, SNW_MAX(state->lowest, 0) + touching);
-    float fastest = state->locked ? SWINGING_SPEED : leg->lift <= touching ? LANDING_SPEED : RESTING_SPEED;
-    return leg->lift <= highest && (p->dt == 0 ? state->locked || !state->started
-                                               : foot_travel(p, leg, state) <= fastest * leg->length * p->dt);
-}
-
-static void follow_ground(const planting *p, const stance *leg, const snw_ground_probe *probe, snw_vec3 spot,
-                          snw_foot_state *state) {
-    float height = 0;
-    snw_vec3 tilt = {0};
-    if (probe->hit) {
-        float step = highest_step(p, leg);
-        height = snw_clamp(snw_vec3_dot(snw_matrix_point(&p->to_model, probe->point), p->up), -step, step);
-        snw_quat lean = snw_quat_between(p->up, snw_matrix_vector(&p->to_model, probe->normal));
-        lean = snw_limit_turn(lean, setting_or(p->feet->max_tilt, SNW_PI / 4));
-        tilt = snw_quat_to_vector(lean);
-        // Along a slope, a swinging foot follows the ground at once.
-        snw_vec3 normal = snw_quat_rotate(lean, p->up), moved = snw_across(snw_vec3_sub(spot, state->spot), p->up);
-        state->height -= snw_vec3_dot(normal, moved) / SNW_MAX(snw_vec3_dot(normal, p->up), 0.5f);
+static bool seems_in_contact(const planting *p, const stance *leg, const snw_foot_state *state) {
+    float highest = contact_height(p, leg);
+    float touching = highest * TOUCHING_SHARE;
+    float fastest = RESTING_SPEED;
+    if (state->locked) {
+        float lifted_off = SNW_MAX(state->lowest, 0) + touching;
+        highest = SNW_MIN(highest, lifted_off);
+        fastest = SWINGING_SPEED;
+    } else if (leg->lift <= touching) {
+        fastest = LANDING_SPEED;
     }
-    // A locked foot keeps its height in the world while the character climbs; only a change of ground is eased.
-    if (state->locked && probe->hit)
-        state->height = snw_vec3_dot(snw_matrix_point(&p->to_model, state->ground), p->up);
-    // A critically damped spring, solved exactly. It is within 5% after 4.75 of its own units of time.
-    float time = SNW_MIN(4.75f * p->dt / p->settle_time, 30), decay = state->started ? snw_exp(-time) : 0;
-    float gap = state->height - height, drift = (state->rise + gap) * time;
-    state->height = height + (gap + drift) * decay;
-    state->rise = (state->rise - drift) * decay;
-    state->tilt = snw_vec3_lerp(tilt, state->tilt, decay);
-}
-
-// A foot that the animation has left behind takes a step: soon if the others are standing, and at `max_slide` anyway.
-static bool can_hold(const planting *p, const stance *leg, const snw_foot_state *state, bool others_stand) {
-    if (!state->locked)
-        return state->step == 0 ||
-               snw_vec3_length(snw_matrix_vector(&p->to_model, state->slide)) <= SHUFFLE * leg->length;
-    float most = longest_slide(p, leg);
-    return snw_vec3_length(held_offset(p, leg, state)) <= (others_stand ? 0.75f * most : most);
-}
-
-static void hold_foot(const planting *p, const stance *leg, snw_foot_state *state) {
-    snw_vec3 offset = state->started ? held_offset(p, leg, state) : (snw_vec3){0};
-    float most = 1.5f * longest_slide(p, leg), length = snw_vec3_length(offset);
-    if (length > most) // a jump of the character, which no foot could have stood through
-        offset = snw_vec3_scale(offset, most / length);
-    offset = snw_matrix_vector(&p->world, offset);
-    if (p->dt > 0)
-        state->drift = snw_vec3_scale(snw_vec3_sub(offset, foot_offset(p, state)), length > most ? 0 : 1 / p->dt);
-    state->slide = offset;
-    state->step = 1;
-}
-
-// Puts the sole on the ground while the foot is locked, and keeps it clear of the ground while it moves.
-static void raise_foot(const planting *p, const stance *leg, bool has_ground, bool locks, snw_foot_state *state) {
-    float quickly = SNW_MIN(6 * p->dt / p->settle_time, 1);
-    float hover = locks ? snw_clamp(state->lowest, 0, highest_contact(p, leg)) : 0;
-    float margin = (1.5f + 12 * snw_vec3_length(state->tilt)) * SHUFFLE * leg->length; // a slope is less certain
-    float clearance = locks || p->feet->never_lock ? 0 : SNW_MIN(4 * foot_travel(p, leg, state), margin);
-    state->hover += (hover - state->hover) * quickly;
-    state->clearance += (clearance - state->clearance) * quickly;
-    float stride = snw_vec3_length(snw_matrix_vector(&p->to_model, state->slide)) - SHUFFLE * leg->length;
-    float arc = 4 * state->step * (1 - state->step) * snw_clamp(stride, 0, STEP_HEIGHT * leg->length);
-    float lift = SNW_MAX(leg->lift - state->hover, SNW_MAX(arc, state->clearance));
-    state->raised = has_ground ? lift - leg->lift : state->raised * (1 - quickly / 2);
-}
-
-static void update_foot(const planting *p, const stance *leg, const snw_ground_probe *probe, bool locks,
-                        snw_foot_state *state) {
-    snw_vec3 spot = spot_under(p, leg, state);
-    follow_ground(p, leg, probe, spot, state);
-    state->spot = spot;
-    if (locks || state->locked)
-        hold_foot(p, leg, state);
-    else
-        state->step = SNW_MAX(state->step - p->dt / step_time(p), 0);
-    state->lowest = state->locked ? SNW_MIN(state->lowest, leg->lift) : leg->lift;
-    raise_foot(p, leg, probe->hit, locks, state);
-    state->ground = snw_matrix_point(&p->world, snw_add_scaled(spot, p->up, state->height));
-    for (int i = HEEL; i <= BALL; i++)
-        state->sole[i] = snw_matrix_point(&p->world, leg->sole[i]);
-    // The roll leans with the ground, or a rising heel would push the ball into a slope.
-    snw_vec3 lean = snw_vec3_sub(leg->roll, snw_quat_rotate(snw_quat_from_vector(state->tilt), leg->roll));
-    state->ankle =
-        snw_add_scaled(snw_vec3_add(shifted_ankle(p, leg, state), lean), p->up, state->height + state->raised);
-    state->started = 1;
-    state->locked = locks;
-}
-
-// How far the pelvis must rise, or drop if negative, for this leg not to straighten, which would snap its knee.
-static float pelvis_shift(const planting *p, const stance *leg, const snw_foot_state *state) {
-    snw_vec3 span = snw_vec3_sub(leg->hip, state->ankle), across = snw_across(span, p->up);
-    float reach = SNW_MAX(snw_vec3_distance(leg->hip, leg->ankle), STRAIGHTEST * leg->length);
-    float room = reach * reach - snw_vec3_dot(across, across);
-    float shift = sqrtf(SNW_MAX(room, 0)) - snw_vec3_dot(span, p->up);
-    return snw_clamp(shift, state->height - 0.25f * leg->length, state->height);
-}
-
-static void place_foot(snw_pose *pose, const snw_leg *leg, const snw_foot_state *state, float weight) {
-    snw_quat hip = snw_local_rotation(pose, leg->hip), knee = snw_local_rotation(pose, leg->knee);
-    snw_quat ankle = snw_local_rotation(pose, leg->ankle);
-    snw_matrix foot = snw_pose_model_matrix(pose, leg->ankle);
-    snw_ik_two_bone(pose, &(snw_two_bone){.root = leg->hip, .middle = leg->knee, .end = leg->ankle}, state->ankle, 1);
-    snw_set_model_rotation(pose, leg->ankle, snw_quat_mul(snw_quat_from_vector(state->tilt), snw_rotation_of(&foot)));
-    snw_weigh_rotation(pose, leg->hip, hip, weight);
-    snw_weigh_rotation(pose, leg->knee, knee, weight);
-    snw_weigh_rotation(pose, leg->ankle, ankle, weight);
-}
-
-static bool are_usable_probes(const snw_ground_probe *probes, int32_t count) {
-    for (int32_t i = 0; i < count; i++)
-        if (probes[i].hit && !(snw_is_usable_vector(probes[i].point) && snw_is_usable_vector(probes[i].normal)))
-            return false;
-    return true;
+    bool is_low = leg->lift <= highest;
+    if (!is_low)
+        return false;
+    // With no time there is no speed to judge by, so a foot stays as it was. A new one is taken to be standing.
+    if (p->dt == 0)
+        return state->locked || !state->started;
+    return foot_travel(p, leg, state) <= fastest * leg->length * p->dt;
 }
 
 static bool are_all_locked(const snw_foot_state *states, int32_t count) {
@@ -289,24 +295,203 @@ static bool are_all_locked(const snw_foot_state *states, int32_t count) {
     return true;
 }
 
+// Whether a foot that is in contact may be locked after this update. `states` has all the legs.
+static bool can_lock(const planting *p, const stance *leg, const snw_foot_state *states, int32_t index) {
+    const snw_foot_state *state = &states[index];
+    if (!state->locked) {
+        // A step is finished first, unless it is too short to see.
+        return state->step == 0 || slide_length(p, state) <= NEGLIGIBLE * leg->length;
+    }
+    float longest = max_slide(p, leg);
+    if (p->feet->leg_count > 1 && are_all_locked(states, p->feet->leg_count))
+        longest *= EARLY_STEP_SHARE;
+    return snw_vec3_length(held_offset(p, leg, state)) <= longest;
+}
+
+static void hold_foot(const planting *p, const stance *leg, snw_foot_state *state) {
+    snw_vec3 offset = state->started ? held_offset(p, leg, state) : (snw_vec3){0};
+    float longest = TELEPORT_SLIDES * max_slide(p, leg);
+    float length = snw_vec3_length(offset);
+    bool has_teleported = length > longest;
+    if (has_teleported)
+        offset = snw_vec3_scale(offset, longest / length);
+    offset = snw_matrix_vector(&p->to_world, offset);
+    if (p->dt > 0) {
+        snw_vec3 change = snw_vec3_sub(offset, foot_offset(p, state));
+        state->drift = snw_vec3_scale(change, has_teleported ? 0 : 1 / p->dt);
+    }
+    state->slide = offset;
+    state->step = 1;
+}
+
+// Height
+
+static float height_in_model(const planting *p, snw_vec3 world_point) {
+    return snw_vec3_dot(snw_matrix_point(&p->to_model, world_point), p->up);
+}
+
+// One exact step of a critically damped spring, so any dt is stable. `rise` is the rate for each time constant.
+static void ease_toward_ground(const planting *p, float height, snw_vec3 tilt, snw_foot_state *state) {
+    float time = SETTLE_TIME_CONSTANTS * p->dt / p->settle_time;
+    time = SNW_MIN(time, MOST_TIME_CONSTANTS);
+    float decay = state->started ? snw_exp(-time) : 0; // a new foot is there at once
+    float gap = state->height - height;
+    float carried = (state->rise + gap) * time;
+    state->height = height + (gap + carried) * decay;
+    state->rise = (state->rise - carried) * decay;
+    state->tilt = snw_vec3_lerp(tilt, state->tilt, decay);
+}
+
+// Only a change of ground, such as the edge of a stair, is eased. What can be foreseen is applied at once.
+static void follow_ground(const planting *p, const stance *leg, const snw_ground_probe *probe, snw_vec3 spot,
+                          snw_foot_state *state) {
+    if (!probe->hit) {
+        ease_toward_ground(p, 0, (snw_vec3){0}, state);
+        return;
+    }
+    float step = max_step(p, leg);
+    float height = snw_clamp(height_in_model(p, probe->point), -step, step);
+    snw_quat tilt = snw_quat_between(p->up, snw_matrix_vector(&p->to_model, probe->normal));
+    tilt = snw_limit_turn(tilt, setting_or(p->feet->max_tilt, DEFAULT_MAX_TILT));
+    if (state->locked) {
+        // It keeps its height in the world while the character climbs.
+        state->height = height_in_model(p, state->ground);
+    } else {
+        // It climbs as the slope does between the last spot and this one.
+        snw_vec3 normal = snw_quat_rotate(tilt, p->up);
+        snw_vec3 moved = snw_across(snw_vec3_sub(spot, state->spot), p->up);
+        float slope_cosine = snw_vec3_dot(normal, p->up);
+        state->height -= snw_vec3_dot(normal, moved) / SNW_MAX(slope_cosine, STEEPEST_SLOPE_COSINE);
+    }
+    ease_toward_ground(p, height, snw_quat_to_vector(tilt), state);
+}
+
+static float wanted_clearance(const planting *p, const stance *leg, const snw_foot_state *state) {
+    float margin = (FLAT_MARGIN + MARGIN_PER_RADIAN * snw_vec3_length(state->tilt)) * NEGLIGIBLE * leg->length;
+    float clearance = CLEARANCE_PER_TRAVEL * foot_travel(p, leg, state);
+    return SNW_MIN(clearance, margin);
+}
+
+// A parabola over the step, which is zero for a foot that is locked or free.
+static float step_arc(const planting *p, const stance *leg, const snw_foot_state *state) {
+    float stride = slide_length(p, state) - NEGLIGIBLE * leg->length;
+    float top = snw_clamp(stride, 0, STEP_HEIGHT * leg->length);
+    return 4 * state->step * (1 - state->step) * top;
+}
+
+// Puts the sole on the ground while the foot is locked, and keeps it clear of the ground while it moves.
+static void raise_foot(const planting *p, const stance *leg, bool has_ground, bool locks, snw_foot_state *state) {
+    float hover = 0;
+    float clearance = 0;
+    if (locks)
+        hover = snw_clamp(state->lowest, 0, contact_height(p, leg));
+    else if (!p->feet->never_lock)
+        clearance = wanted_clearance(p, leg, state);
+    float share = RAISE_RATE * p->dt / p->settle_time;
+    share = SNW_MIN(share, 1);
+    state->hover += (hover - state->hover) * share;
+    state->clearance += (clearance - state->clearance) * share;
+    if (!has_ground) {
+        state->raised *= 1 - share / 2; // back to the animation, at half the rate
+        return;
+    }
+    float arc = step_arc(p, leg, state);
+    float least_lift = SNW_MAX(arc, state->clearance);
+    float lift = SNW_MAX(leg->lift - state->hover, least_lift);
+    state->raised = lift - leg->lift;
+}
+
+// Planting
+
+// Until the end of this, `state->locked` and `state->sole` are still the last update's.
+static void update_foot(const planting *p, const stance *leg, const snw_ground_probe *probe, bool locks,
+                        snw_foot_state *state) {
+    SNW_ASSERT(probe->hit || !locks);
+    snw_vec3 spot = spot_under(p, leg, state);
+    follow_ground(p, leg, probe, spot, state);
+    state->spot = spot;
+    // A foot is held through the update that releases it, so that its step starts from where it stands now.
+    if (locks || state->locked) {
+        hold_foot(p, leg, state);
+    } else {
+        float left = state->step - p->dt / step_time(p);
+        state->step = SNW_MAX(left, 0);
+    }
+    if (state->locked)
+        state->lowest = SNW_MIN(state->lowest, leg->lift);
+    else
+        state->lowest = leg->lift;
+    raise_foot(p, leg, probe->hit, locks, state);
+
+    // The roll leans with the ground, or a rising heel would push the ball into a slope.
+    snw_vec3 lean = snw_vec3_sub(leg->roll, snw_quat_rotate(snw_quat_from_vector(state->tilt), leg->roll));
+    snw_vec3 ankle = snw_vec3_add(offset_ankle(p, leg, state), lean);
+    state->ankle = snw_add_scaled(ankle, p->up, state->height + state->raised);
+
+    state->ground = snw_matrix_point(&p->to_world, snw_add_scaled(spot, p->up, state->height));
+    for (int i = HEEL; i <= BALL; i++)
+        state->sole[i] = snw_matrix_point(&p->to_world, leg->sole[i]);
+    state->started = 1;
+    state->locked = locks;
+}
+
+// The most that the pelvis may rise for this leg to reach its ankle, or the least that it must drop if negative. It
+// never rises by more than the foot's ground has.
+static float pelvis_shift(const planting *p, const stance *leg, const snw_foot_state *state) {
+    float animated_reach = snw_vec3_distance(leg->hip, leg->ankle);
+    float reach = SNW_MAX(animated_reach, STRAIGHTEST * leg->length);
+    snw_vec3 ankle_to_hip = snw_vec3_sub(leg->hip, state->ankle);
+    float upright_squared = reach * reach - snw_length_squared(snw_across(ankle_to_hip, p->up));
+    float shift = sqrtf(SNW_MAX(upright_squared, 0)) - snw_vec3_dot(ankle_to_hip, p->up);
+    return snw_clamp(shift, state->height - DEEPEST_CROUCH * leg->length, state->height);
+}
+
+static void place_foot(snw_pose *pose, const snw_leg *leg, const snw_foot_state *state, float weight) {
+    snw_quat animated_hip = snw_local_rotation(pose, leg->hip);
+    snw_quat animated_knee = snw_local_rotation(pose, leg->knee);
+    snw_quat animated_ankle = snw_local_rotation(pose, leg->ankle);
+    snw_matrix foot = snw_pose_model_matrix(pose, leg->ankle);
+    const snw_two_bone limb = {.root = leg->hip, .middle = leg->knee, .end = leg->ankle};
+    snw_ik_two_bone(pose, &limb, state->ankle, 1);
+    snw_set_model_rotation(pose, leg->ankle, snw_quat_mul(snw_quat_from_vector(state->tilt), snw_rotation_of(&foot)));
+    snw_weigh_rotation(pose, leg->hip, animated_hip, weight);
+    snw_weigh_rotation(pose, leg->knee, animated_knee, weight);
+    snw_weigh_rotation(pose, leg->ankle, animated_ankle, weight);
+}
+
+static bool are_usable_probes(const snw_ground_probe *probes, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        if (!probes[i].hit)
+            continue;
+        if (!snw_is_usable_vector(probes[i].point) || !snw_is_usable_vector(probes[i].normal))
+            return false;
+    }
+    return true;
+}
+
 snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix *world, const snw_ground_probe *probes,
                           const bool *contacts, float dt, snw_foot_state *states, float weight) {
-    planting p;
-    if (!probes || !states || !snw_is_usable(weight) || !start_planting(&p, pose, feet, world, dt) ||
-        !are_usable_probes(probes, feet->leg_count))
+    if (!probes || !states || !snw_is_usable(weight))
         return SNW_ERROR_ARGUMENT;
+    planting p;
+    if (!start_planting(&p, pose, feet, world, dt) || !are_usable_probes(probes, feet->leg_count))
+        return SNW_ERROR_ARGUMENT;
+
+    // The states advance at any weight, so that they are current when it rises again.
     float shift = SNW_MAX_MAGNITUDE;
     for (int32_t i = 0; i < feet->leg_count; i++) {
         stance leg = measure_stance(&p, pose, &feet->legs[i]);
-        bool contact = contacts ? contacts[i] : seems_planted(&p, &leg, &states[i]);
-        bool locks = contact && probes[i].hit && !feet->never_lock &&
-                     can_hold(&p, &leg, &states[i], feet->leg_count > 1 && are_all_locked(states, feet->leg_count));
+        bool is_in_contact = contacts ? contacts[i] : seems_in_contact(&p, &leg, &states[i]);
+        bool wants_lock = is_in_contact && probes[i].hit && !feet->never_lock;
+        bool locks = wants_lock && can_lock(&p, &leg, states, i);
         update_foot(&p, &leg, &probes[i], locks, &states[i]);
-        float needed = pelvis_shift(&p, &leg, &states[i]);
-        shift = SNW_MIN(shift, needed);
+        float allowed = pelvis_shift(&p, &leg, &states[i]);
+        shift = SNW_MIN(shift, allowed);
     }
     if (weight <= 0)
         return SNW_OK;
+
+    // The legs are solved under the whole shift and then weighed, so the pelvis gives back its share afterwards.
     snw_move_joint(pose, feet->pelvis, snw_vec3_scale(p.up, shift));
     for (int32_t i = 0; i < feet->leg_count; i++)
         place_foot(pose, &feet->legs[i], &states[i], weight);

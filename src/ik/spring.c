@@ -1,87 +1,132 @@
-// The end of each bone is a damped spring about its animated place. The step is the equation's exact solution for a
-// place that moves in a straight line, so no dt is too long.
+// The end of each bone is a particle, on a damped spring about its animated place. The step is the equation's exact
+// solution for a place that moves in a straight line, so no dt is too long.
+//
+// A particle is kept as an offset from that place, which unlike a position keeps its precision far from the origin.
 #include "ik/ik.h"
+
+#define DEFAULT_FREQUENCY 2.0f
+#define DEFAULT_DAMPING 0.4f
+
+// The solution is that of a spring which swings, and divides by how fast. So damping stops just short of critical.
+#define LEAST_DAMPING 1e-3f
+#define MOST_DAMPING 0.999f
+#define LOWEST_FREQUENCY 1e-3f
+#define HIGHEST_FREQUENCY 1e4f
+
+// After this many time constants a float has nothing left of a swing.
+#define SETTLED 20
+// Over a shorter time, in seconds, the animated place's velocity would be mostly rounding.
+#define SHORTEST_STEP 1e-6f
 
 // How a step maps an offset from equilibrium, and its rate, to the next.
 typedef struct spring_step {
     float dt;
-    float offset_from_offset, offset_from_rate, rate_from_offset, rate_from_rate;
-    snw_vec3 sag;
+    float offset_from_offset, offset_from_rate;
+    float rate_from_offset, rate_from_rate;
+    snw_vec3 sag; // from the animated place to equilibrium, under gravity
 } spring_step;
 
-static spring_step plan_spring_step(const snw_spring *spring, float dt) {
-    float omega = 2 * SNW_PI * (spring->frequency > 0 ? snw_clamp(spring->frequency, 1e-3f, 1e4f) : 2);
-    float damping = spring->damping > 0 ? snw_clamp(spring->damping, 1e-3f, 0.999f) : 0.4f;
-    float decay = damping * omega, swing = omega * sqrtf(1 - damping * damping);
+static spring_step solve_spring_step(const snw_spring *spring, float dt) {
+    float frequency = DEFAULT_FREQUENCY;
+    if (spring->frequency > 0)
+        frequency = snw_clamp(spring->frequency, LOWEST_FREQUENCY, HIGHEST_FREQUENCY);
+    float damping = DEFAULT_DAMPING;
+    if (spring->damping > 0)
+        damping = snw_clamp(spring->damping, LEAST_DAMPING, MOST_DAMPING);
+    float omega = 2 * SNW_PI * frequency;
+    float decay_rate = damping * omega;
+    float damped_omega = omega * sqrtf(1 - damping * damping);
+
     spring_step step = {.dt = dt, .sag = snw_vec3_scale(spring->gravity, 1 / (omega * omega))};
-    if (decay * dt > 20)
+    if (decay_rate * dt > SETTLED)
         return step;
-    float fade = snw_exp(-decay * dt), cosine = fade * snw_cos(swing * dt), sine = fade * snw_sin(swing * dt) / swing;
-    step.offset_from_offset = cosine + decay * sine;
+    float envelope = snw_exp(-decay_rate * dt);
+    float cosine = envelope * snw_cos(damped_omega * dt);
+    float sine = envelope * snw_sin(damped_omega * dt) / damped_omega;
+    step.offset_from_offset = cosine + decay_rate * sine;
     step.offset_from_rate = sine;
     step.rate_from_offset = -omega * omega * sine;
-    step.rate_from_rate = cosine - decay * sine;
+    step.rate_from_rate = cosine - decay_rate * sine;
     return step;
 }
 
-// Returns the velocity of the animated place. An offset, unlike a position, keeps its precision far from the origin.
+// Returns the velocity of the animated place.
 static snw_vec3 advance_particle(snw_spring_state *state, const spring_step *step, snw_vec3 animated) {
-    if (!state->started || !snw_is_usable_vector(state->offset) || !snw_is_usable_vector(state->velocity))
+    bool is_usable = snw_is_usable_vector(state->offset) && snw_is_usable_vector(state->velocity);
+    if (!state->started || !is_usable)
         *state = (snw_spring_state){.animated = animated, .started = 1};
-    snw_vec3 moved = snw_vec3_sub(animated, state->animated), offset = snw_vec3_sub(state->offset, step->sag);
+    snw_vec3 moved = snw_vec3_sub(animated, state->animated);
     state->animated = animated;
-    if (step->dt < 1e-6f)
+    if (step->dt < SHORTEST_STEP)
         return state->velocity;
-    snw_vec3 carried = snw_vec3_scale(moved, 1 / step->dt), rate = snw_vec3_sub(state->velocity, carried);
-    state->offset =
-        snw_add_scaled(snw_add_scaled(step->sag, offset, step->offset_from_offset), rate, step->offset_from_rate);
-    state->velocity =
-        snw_add_scaled(snw_add_scaled(carried, offset, step->rate_from_offset), rate, step->rate_from_rate);
-    return carried;
+
+    snw_vec3 animated_velocity = snw_vec3_scale(moved, 1 / step->dt);
+    snw_vec3 offset = snw_vec3_sub(state->offset, step->sag);
+    snw_vec3 rate = snw_vec3_sub(state->velocity, animated_velocity);
+    state->offset = snw_add_scaled(step->sag, offset, step->offset_from_offset);
+    state->offset = snw_add_scaled(state->offset, rate, step->offset_from_rate);
+    state->velocity = snw_add_scaled(animated_velocity, offset, step->rate_from_offset);
+    state->velocity = snw_add_scaled(state->velocity, rate, step->rate_from_rate);
+    return animated_velocity;
 }
 
 // Puts the particle at the end of `bone`, and stops it from leaving along the bone or past the limit.
-static void hold_particle(snw_spring_state *state, snw_vec3 carried, snw_vec3 animated_bone, snw_vec3 bone,
-                          bool limited) {
-    snw_vec3 along = snw_vec3_normalize(bone), rate = snw_across(snw_vec3_sub(state->velocity, carried), along);
+static void constrain_particle(snw_spring_state *state, snw_vec3 animated_velocity, snw_vec3 animated_bone,
+                               snw_vec3 bone, bool is_at_limit) {
+    snw_vec3 along = snw_vec3_normalize(bone);
+    snw_vec3 rate = snw_across(snw_vec3_sub(state->velocity, animated_velocity), along);
     state->offset = snw_vec3_sub(bone, animated_bone);
     snw_vec3 outward = snw_vec3_normalize(snw_across(state->offset, along));
-    if (limited && snw_vec3_dot(rate, outward) > 0)
+    if (is_at_limit && snw_vec3_dot(rate, outward) > 0)
         rate = snw_across(rate, outward);
-    state->velocity = snw_vec3_add(carried, rate);
+    state->velocity = snw_vec3_add(animated_velocity, rate);
 }
 
-// Swings one bone toward its particle. `space` goes from the joint's parent to the world, and is left going from the
-// joint.
-static void swing_bone(snw_pose *pose, const snw_chain_link *link, const snw_spring *spring, const spring_step *step,
-                       snw_matrix *space, snw_spring_state *state) {
-    snw_matrix local = snw_matrix_from_transform(snw_pose_joint(pose, link->joint)), inward = snw_inverse_of(space);
-    snw_vec3 child = snw_pose_joint(pose, link[1].joint).translation, bone = snw_matrix_vector(&local, child);
-    snw_vec3 carried = advance_particle(state, step, snw_matrix_point(space, snw_matrix_point(&local, child)));
-    snw_quat wanted = snw_quat_between(bone, snw_vec3_add(bone, snw_matrix_vector(&inward, state->offset)));
-    snw_quat turn = snw_limit_turn(wanted, spring->max_angle);
-    hold_particle(state, carried, snw_matrix_vector(space, bone), snw_matrix_vector(space, snw_quat_rotate(turn, bone)),
-                  turn.w != wanted.w);
-    snw_turn_joint(pose, link->joint, turn);
-    local = snw_matrix_from_transform(snw_pose_joint(pose, link->joint));
-    *space = snw_matrix_mul(space, &local);
+// Swings the bone from `joint` to `child` toward its particle.
+static void swing_bone(snw_pose *pose, int32_t joint, int32_t child, const snw_matrix *parent_to_world, float max_angle,
+                       const spring_step *step, snw_spring_state *state) {
+    snw_matrix local = snw_local_matrix(pose, joint);
+    snw_vec3 end = snw_pose_joint(pose, child).translation;
+    snw_vec3 animated_place = snw_matrix_point(parent_to_world, snw_matrix_point(&local, end));
+    snw_vec3 animated_velocity = advance_particle(state, step, animated_place);
+
+    // The turn is found in the parent's space.
+    snw_matrix world_to_parent = snw_inverse_of(parent_to_world);
+    snw_vec3 bone = snw_matrix_vector(&local, end);
+    snw_vec3 to_particle = snw_vec3_add(bone, snw_matrix_vector(&world_to_parent, state->offset));
+    snw_quat wanted = snw_quat_between(bone, to_particle);
+    snw_quat turn = snw_limit_turn(wanted, max_angle);
+    snw_turn_joint(pose, joint, turn);
+
+    bool is_at_limit = turn.w != wanted.w;
+    constrain_particle(state, animated_velocity, snw_matrix_vector(parent_to_world, bone),
+                       snw_matrix_vector(parent_to_world, snw_quat_rotate(turn, bone)), is_at_limit);
+}
+
+static bool is_usable_spring(const snw_spring *spring) {
+    return snw_is_usable(spring->frequency) && snw_is_usable(spring->damping) && snw_is_usable(spring->max_angle) &&
+           snw_is_usable_vector(spring->gravity);
 }
 
 snw_status snw_spring_update(snw_pose *pose, const snw_spring *spring, const snw_matrix *world, float dt,
                              snw_spring_state *states, float weight) {
-    int32_t count = snw_chain_length(pose->skeleton, spring->root, spring->tip) - 1;
-    if (count < 1 || !states || dt < 0 || !snw_is_usable(dt) || !snw_is_usable(weight) ||
-        !snw_is_usable_vector(spring->gravity) || (world && snw_find_unusable(world, 12) >= 0) ||
-        !snw_is_usable_vector((snw_vec3){spring->frequency, spring->damping, spring->max_angle}))
+    int32_t bone_count = snw_chain_length(pose->skeleton, spring->root, spring->tip) - 1;
+    if (bone_count < 1 || !states || !is_usable_spring(spring))
         return SNW_ERROR_ARGUMENT;
-    snw_matrix space = snw_pose_model_matrix(pose, snw_parent_of(pose->skeleton, spring->root));
+    if (!snw_is_usable_placement(world) || !snw_is_usable_dt(dt) || !snw_is_usable(weight))
+        return SNW_ERROR_ARGUMENT;
+    snw_matrix parent_to_world = snw_pose_model_matrix(pose, snw_parent_of(pose->skeleton, spring->root));
     if (world)
-        space = snw_matrix_mul(world, &space);
-    spring_step step = plan_spring_step(spring, dt);
-    const snw_chain_link *links = snw_list_chain(pose, spring->tip, count + 1);
-    for (int32_t i = 0; i < count; i++) {
-        swing_bone(pose, &links[i], spring, &step, &space, &states[i]);
-        snw_weigh_rotation(pose, links[i].joint, links[i].animated, weight);
+        parent_to_world = snw_matrix_mul(world, &parent_to_world);
+    spring_step step = solve_spring_step(spring, dt);
+    const snw_chain_joint *joints = snw_list_chain(pose, spring->tip, bone_count + 1);
+    for (int32_t i = 0; i < bone_count; i++) {
+        int32_t joint = joints[i].joint;
+        swing_bone(pose, joint, joints[i + 1].joint, &parent_to_world, spring->max_angle, &step, &states[i]);
+        // The next bone hangs from this one before it is weighed, so the weight does not change the simulation.
+        snw_matrix local = snw_local_matrix(pose, joint);
+        parent_to_world = snw_matrix_mul(&parent_to_world, &local);
+        snw_weigh_rotation(pose, joint, joints[i].animated, weight);
     }
     return SNW_OK;
 }

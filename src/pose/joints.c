@@ -3,7 +3,7 @@
 snw_matrix snw_matrix_under(const snw_pose *pose, int32_t joint, int32_t ancestor) {
     snw_matrix below = snw_matrix_identity();
     for (; joint > ancestor; joint = snw_parent_of(pose->skeleton, joint)) {
-        snw_matrix local = snw_matrix_from_transform(snw_pose_joint(pose, joint));
+        snw_matrix local = snw_local_matrix(pose, joint);
         below = snw_matrix_mul(&local, &below);
     }
     return below;
@@ -36,15 +36,14 @@ void snw_weigh_rotation(snw_pose *pose, int32_t joint, snw_quat animated, float 
 
 void snw_set_model_rotation(snw_pose *pose, int32_t joint, snw_quat rotation) {
     snw_matrix parent = snw_pose_model_matrix(pose, snw_parent_of(pose->skeleton, joint));
-    snw_matrix model = snw_matrix_from_transform(snw_pose_joint(pose, joint));
-    model = snw_matrix_mul(&parent, &model);
-    snw_quat turn = snw_quat_mul(rotation, snw_quat_inverse(snw_rotation_of(&model)));
+    snw_matrix local = snw_local_matrix(pose, joint);
+    snw_matrix model = snw_matrix_mul(&parent, &local);
+    snw_quat turn = snw_turn_between(snw_rotation_of(&model), rotation);
     snw_turn_joint(pose, joint, snw_turn_within(&parent, turn));
 }
 
 void snw_move_joint(snw_pose *pose, int32_t joint, snw_vec3 model_offset) {
-    snw_matrix parent = snw_pose_model_matrix(pose, snw_parent_of(pose->skeleton, joint));
-    snw_matrix to_parent = snw_inverse_of(&parent);
+    snw_matrix to_parent = snw_model_to_parent(pose, joint);
     snw_transform local = snw_pose_joint(pose, joint);
     local.translation = snw_vec3_add(local.translation, snw_matrix_vector(&to_parent, model_offset));
     snw_pose_set_joint(pose, joint, local);

@@ -4,10 +4,22 @@
 
 #include "asset/skeleton.h"
 
+static inline snw_matrix snw_local_matrix(const snw_pose *pose, int32_t joint) {
+    return snw_matrix_from_transform(snw_pose_joint(pose, joint));
+}
+
+// From model space to the space of a joint's parent, where its local transform is.
+static inline snw_matrix snw_model_to_parent(const snw_pose *pose, int32_t joint) {
+    snw_matrix parent = snw_pose_model_matrix(pose, snw_parent_of(pose->skeleton, joint));
+    return snw_inverse_of(&parent);
+}
+
 // A joint's matrix in the space of one of its ancestors, or in model space for SNW_NONE.
 snw_matrix snw_matrix_under(const snw_pose *pose, int32_t joint, int32_t ancestor);
 
+// In model space.
 snw_vec3 snw_joint_position(const snw_pose *pose, int32_t joint);
+
 snw_quat snw_local_rotation(const snw_pose *pose, int32_t joint);
 
 // Normalises, and ignores a rotation that is not finite.
