@@ -1,3 +1,6 @@
+// A clip holds its motion in two ways. Most tracks are resampled on one grid of frames, and compressed in segments that
+// the kernels decode eight joints at a time; kernels/segment.h has their bytes. The few that no grid suits, and all
+// channels, keep their own keys, and are written over the decoded pose.
 #ifndef SNW_ASSET_CLIP_H
 #define SNW_ASSET_CLIP_H
 
@@ -6,20 +9,30 @@
 // A segment also holds the first frame of the next, so that no sample needs two.
 enum { SNW_SEGMENT_FRAMES = 64 };
 
-// Frame i is at start + i / rate, clamped to the clip. `start` is zero or less.
+// Frame i is at start + i / rate, but the first and last are pulled in to the clip's ends. So a clip that was cut from
+// a longer one keeps its frames where the source had keys:
+//
+//     start   0                              duration
+//       :     |--|-------|-------|-------|-----|  :
+//             0  1       2       3       4     5
 typedef struct snw_grid {
-    double start;
+    double start; // zero, or less than one frame before it
     double rate;
     double duration;
-    int32_t frame_count;
+    int32_t frame_count; // at least 2
 } snw_grid;
 
 static inline double snw_frame_time(const snw_grid *grid, int32_t frame) {
-    return frame <= 0 ? 0 : frame >= grid->frame_count - 1 ? grid->duration : grid->start + frame / grid->rate;
+    if (frame <= 0)
+        return 0;
+    if (frame >= grid->frame_count - 1)
+        return grid->duration;
+    return grid->start + frame / grid->rate;
 }
 
 static inline int32_t snw_segment_count(const snw_grid *grid) {
-    return (grid->frame_count + SNW_SEGMENT_FRAMES - 2) / SNW_SEGMENT_FRAMES;
+    int32_t intervals = grid->frame_count - 1;
+    return (intervals + SNW_SEGMENT_FRAMES - 1) / SNW_SEGMENT_FRAMES;
 }
 
 // How many frames a segment stores.
@@ -33,7 +46,9 @@ static inline int32_t snw_find_frame(const snw_grid *grid, double seconds, float
     int32_t frame = SNW_MIN((int32_t)position, grid->frame_count - 2);
     position -= frame;
     if (frame == 0 || frame == grid->frame_count - 2) {
-        double from = snw_frame_time(grid, frame), span = snw_frame_time(grid, frame + 1) - from;
+        // The intervals at the ends may be short.
+        double from = snw_frame_time(grid, frame);
+        double span = snw_frame_time(grid, frame + 1) - from;
         position = span > 0 ? (seconds - from) / span : 0;
     }
     *u = snw_clamp((float)position, 0, 1);
@@ -54,8 +69,13 @@ struct snw_clip {
 
 // A copy that points into the clip. It leaves out the reference count, which another thread may be changing.
 static inline snw_clip snw_clip_parts(const snw_clip *clip) {
-    return (snw_clip){clip->grid, clip->segments, clip->segment_offsets, clip->keyed, clip->keyed_count, clip->info,
-                      {0},        clip->allocator};
+    return (snw_clip){.grid = clip->grid,
+                      .segments = clip->segments,
+                      .segment_offsets = clip->segment_offsets,
+                      .keyed = clip->keyed,
+                      .keyed_count = clip->keyed_count,
+                      .info = clip->info,
+                      .allocator = clip->allocator};
 }
 
 // Checks every field of a clip whose parts lie anywhere, and copies them into one block. The parts may come from a
@@ -65,13 +85,17 @@ snw_clip *snw_clip_assemble(const snw_clip *parts, snw_error *error);
 // Checks what a clip holds beside its motion.
 bool snw_check_clip_info(const snw_clip_info *info, snw_error *error);
 
+// Checks a clip's grid, segments and keyed tracks.
+bool snw_check_clip_motion(const snw_clip *clip, snw_error *error);
+
 // Checks that the decoder would stay inside a segment, and give finite poses.
 bool snw_check_segment(const uint8_t *bytes, size_t size, int32_t group_count, int32_t frame_count);
 
 // Adds to each group's parts those that the clip moves from rest.
 void snw_clip_add_parts(const snw_clip *clip, uint8_t *parts);
 
-// `seconds` must be within the clip, and `joint_set` must cover the clip's parts.
+// `seconds` must be within the clip. For each of its groups, `joint_set` must have every part that the clip moves, as
+// snw_clip_add_parts gives them.
 void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *kernels, const snw_joint_set *joint_set,
                      snw_pose *out);
 
@@ -82,8 +106,9 @@ float *snw_gather_key_times(const snw_clip *clip, snw_arena *arena, int32_t *cou
 void snw_apply_keyed(const snw_track *tracks, int32_t count, float seconds, const snw_joint_set *joint_set,
                      snw_pose *out);
 
+// A tenth of a millimetre on a character of the usual height.
 static inline float snw_default_precision(const snw_skeleton *skeleton) {
-    return skeleton->data.extent * (1e-4f / 1.8f);
+    return skeleton->data.extent * (1e-4f / SNW_USUAL_HEIGHT);
 }
 
 #endif

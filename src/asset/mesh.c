@@ -1,3 +1,4 @@
+// Checking, copying and measuring a mesh. pose/skin.c moves its vertices.
 #include "asset/mesh.h"
 
 #include "asset/skeleton.h"
@@ -6,10 +7,14 @@
 
 #include <string.h>
 
+// `floats` may be NULL.
 static bool check_floats(const void *floats, int32_t count, size_t width, const char *what, snw_error *error) {
-    int64_t bad = floats ? snw_find_unusable(floats, (size_t)count * width) : -1;
-    return bad < 0 ||
-           snw_fail(error, SNW_ERROR_DATA, "%s %lld is NaN or too large", what, (long long)bad / (long long)width);
+    if (!floats)
+        return true;
+    int64_t bad = snw_find_unusable(floats, (size_t)count * width);
+    if (bad >= 0)
+        return snw_fail(error, SNW_ERROR_DATA, "%s %lld is NaN or too large", what, (long long)bad / (long long)width);
+    return true;
 }
 
 static bool check_indices(const uint32_t *indices, int32_t count, int32_t vertex_count, snw_error *error) {
@@ -20,22 +25,29 @@ static bool check_indices(const uint32_t *indices, int32_t count, int32_t vertex
     return true;
 }
 
+static bool check_offsets(const snw_morph *morph, int32_t most, snw_error *error) {
+    return snw_check_array(morph->positions, morph->count, most, "offsets", error) &&
+           check_floats(morph->positions, morph->count, 3, "position offset", error) &&
+           check_floats(morph->normals, morph->count, 3, "normal offset", error);
+}
+
 static bool check_morph(const snw_morph *morph, int32_t vertex_count, int32_t channel_count, snw_error *error) {
     if (morph->channel < 0 || morph->channel >= channel_count)
         return snw_fail(error, SNW_ERROR_DATA, "it follows channel %d, but there are %d", morph->channel,
                         channel_count);
-    return snw_check_array(morph->positions, morph->count, morph->vertices ? SNW_MAX_VERTICES : vertex_count, "offsets",
-                           error) &&
-           check_floats(morph->positions, morph->count, 3, "position offset", error) &&
-           check_floats(morph->normals, morph->count, 3, "normal offset", error) &&
-           (!morph->vertices || check_indices(morph->vertices, morph->count, vertex_count, error));
+    if (morph->vertices) {
+        return check_offsets(morph, SNW_MAX_VERTICES, error) &&
+               check_indices(morph->vertices, morph->count, vertex_count, error);
+    }
+    return check_offsets(morph, vertex_count, error);
 }
 
 static bool check_skin(const snw_mesh_desc *mesh, int32_t bind_count, snw_error *error) {
-    if (mesh->vertex_count == 0)
-        return mesh->influence_count >= 0 && mesh->influence_count <= SNW_MAX_INFLUENCES
-                   ? true
-                   : snw_fail(error, SNW_ERROR_LIMIT, "the count of influences is out of range");
+    if (mesh->vertex_count == 0) {
+        if (mesh->influence_count < 0 || mesh->influence_count > SNW_MAX_INFLUENCES)
+            return snw_fail(error, SNW_ERROR_LIMIT, "the count of influences is out of range");
+        return true;
+    }
     if (!snw_check_array(mesh->binds, mesh->influence_count, SNW_MAX_INFLUENCES, "influences", error))
         return false;
     if (mesh->influence_count == 0 || !mesh->weights)
@@ -48,28 +60,39 @@ static bool check_skin(const snw_mesh_desc *mesh, int32_t bind_count, snw_error 
     return check_floats(mesh->weights, mesh->vertex_count, width, "a weight of vertex", error);
 }
 
-static bool check_mesh(const snw_mesh_desc *mesh, int32_t bind_count, int32_t channel_count, snw_error *error) {
-    bool valid = snw_check_array(mesh->positions, mesh->vertex_count, SNW_MAX_VERTICES, "vertices", error) &&
-                 snw_check_array(mesh->indices, mesh->index_count, SNW_MAX_VERTICES * 6, "indices", error) &&
-                 snw_check_array(mesh->morphs, mesh->morph_count, SNW_MAX_CHANNELS, "morphs", error) &&
-                 check_floats(mesh->positions, mesh->vertex_count, 3, "position", error) &&
-                 check_floats(mesh->normals, mesh->vertex_count, 3, "normal", error) &&
-                 check_floats(mesh->uvs, mesh->vertex_count, 2, "texture coordinate", error) &&
-                 check_floats(mesh->color, 4, 1, "colour component", error) &&
-                 check_indices(mesh->indices, mesh->index_count, mesh->vertex_count, error) &&
-                 check_skin(mesh, bind_count, error) &&
-                 (mesh->index_count % 3 == 0 ||
-                  snw_fail(error, SNW_ERROR_DATA, "%d indices do not make whole triangles", mesh->index_count));
-    for (int32_t m = 0; valid && m < mesh->morph_count; m++) {
-        valid = check_morph(&mesh->morphs[m], mesh->vertex_count, channel_count, error);
-        if (!valid)
-            snw_error_prefix(error, "morph %d", m);
-    }
-    if (!valid)
-        snw_error_prefix(error, "mesh \"%s\"", mesh->name ? mesh->name : "");
-    return valid;
+static bool check_arrays(const snw_mesh_desc *mesh, snw_error *error) {
+    return snw_check_array(mesh->positions, mesh->vertex_count, SNW_MAX_VERTICES, "vertices", error) &&
+           snw_check_array(mesh->indices, mesh->index_count, SNW_MAX_VERTICES * 6, "indices", error) &&
+           snw_check_array(mesh->morphs, mesh->morph_count, SNW_MAX_CHANNELS, "morphs", error) &&
+           check_floats(mesh->positions, mesh->vertex_count, 3, "position", error) &&
+           check_floats(mesh->normals, mesh->vertex_count, 3, "normal", error) &&
+           check_floats(mesh->uvs, mesh->vertex_count, 2, "texture coordinate", error) &&
+           check_floats(mesh->color, 4, 1, "colour component", error) &&
+           check_indices(mesh->indices, mesh->index_count, mesh->vertex_count, error);
 }
 
+static bool check_contents(const snw_mesh_desc *mesh, int32_t bind_count, int32_t channel_count, snw_error *error) {
+    if (!check_arrays(mesh, error) || !check_skin(mesh, bind_count, error))
+        return false;
+    if (mesh->index_count % 3 != 0)
+        return snw_fail(error, SNW_ERROR_DATA, "%d indices do not make whole triangles", mesh->index_count);
+    for (int32_t m = 0; m < mesh->morph_count; m++) {
+        if (!check_morph(&mesh->morphs[m], mesh->vertex_count, channel_count, error)) {
+            snw_error_prefix(error, "morph %d", m);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_mesh(const snw_mesh_desc *mesh, int32_t bind_count, int32_t channel_count, snw_error *error) {
+    if (check_contents(mesh, bind_count, channel_count, error))
+        return true;
+    snw_error_prefix(error, "mesh \"%s\"", snw_name_or_empty(mesh->name));
+    return false;
+}
+
+// Each triangle counts by its area.
 static void compute_normals(const snw_mesh_desc *mesh, snw_vec3 *normals) {
     for (int32_t i = 0; i < mesh->index_count; i += 3) {
         const uint32_t *corners = mesh->indices + i;
@@ -83,6 +106,7 @@ static void compute_normals(const snw_mesh_desc *mesh, snw_vec3 *normals) {
         normals[v] = snw_vec3_normalize(normals[v]);
 }
 
+// Copies each vertex's influences into a row of `width`, heaviest first.
 static void sort_influences(const snw_mesh_desc *mesh, size_t width, uint16_t *binds, float *weights) {
     size_t given = (size_t)mesh->influence_count;
     for (size_t v = 0; v < (size_t)mesh->vertex_count; v++, binds += width, weights += width) {
@@ -104,7 +128,8 @@ static const void *copy_optional(snw_arena *arena, const void *items, int32_t co
 }
 
 static bool copy_mesh(snw_mesh_desc *data, snw_arena *arena) {
-    size_t width = snw_round_up((size_t)SNW_MAX(data->influence_count, 1), 4), count = (size_t)data->vertex_count;
+    size_t width = snw_round_up((size_t)SNW_MAX(data->influence_count, 1), SNW_INFLUENCE_MULTIPLE);
+    size_t count = (size_t)data->vertex_count;
     uint16_t *binds = snw_arena_allocate(arena, count, width * sizeof *binds);
     float *weights = snw_arena_allocate(arena, count, width * sizeof *weights);
     snw_vec3 *normals = SNW_COPY(arena, snw_vec3, data->normals, count);
@@ -114,7 +139,8 @@ static bool copy_mesh(snw_mesh_desc *data, snw_arena *arena) {
     sort_influences(data, width, binds, weights);
     if (!data->normals)
         compute_normals(data, normals);
-    for (snw_morph *morph = morphs; morph != SNW_END(morphs, data->morph_count); morph++) {
+    for (int32_t m = 0; m < data->morph_count; m++) {
+        snw_morph *morph = &morphs[m];
         morph->name = snw_arena_string(arena, morph->name);
         morph->vertices = copy_optional(arena, morph->vertices, morph->count, sizeof(uint32_t));
         morph->positions = SNW_COPY(arena, snw_vec3, morph->positions, morph->count);
@@ -126,9 +152,14 @@ static bool copy_mesh(snw_mesh_desc *data, snw_arena *arena) {
     data->uvs = copy_optional(arena, data->uvs, data->vertex_count, sizeof(float[2]));
     data->indices = SNW_COPY(arena, uint32_t, data->indices, data->index_count);
     data->influence_count = (int32_t)width;
-    data->binds = binds, data->weights = weights, data->normals = normals, data->morphs = morphs;
-    if (data->color[0] == 0 && data->color[1] == 0 && data->color[2] == 0 && data->color[3] == 0)
-        data->color[0] = data->color[1] = data->color[2] = data->color[3] = 1;
+    data->binds = binds;
+    data->weights = weights;
+    data->normals = normals;
+    data->morphs = morphs;
+    bool has_color = data->color[0] != 0 || data->color[1] != 0 || data->color[2] != 0 || data->color[3] != 0;
+    if (!has_color)
+        for (int c = 0; c < 4; c++)
+            data->color[c] = 1;
     return !arena->failed;
 }
 
@@ -136,20 +167,26 @@ snw_mesh *snw_mesh_create(const snw_mesh_desc *desc, snw_error *error) {
     snw_mesh_desc data;
     if (!SNW_READ_DESC(snw_mesh_desc, &data, desc, error))
         return NULL;
-    if (!data.skeleton)
-        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "a mesh needs a skeleton"), NULL;
+    if (!data.skeleton) {
+        snw_set_error(error, SNW_ERROR_ARGUMENT, "a mesh needs a skeleton");
+        return NULL;
+    }
     if (!check_mesh(&data, data.skeleton->data.bind_count, data.skeleton->data.channel_count, error))
         return NULL;
     snw_arena arena = snw_arena_make(data.allocator);
     snw_mesh *mesh = SNW_NEW(&arena, snw_mesh, 1);
-    if (!mesh)
-        return (void)snw_fail_memory(error), NULL;
-    *mesh = (snw_mesh){arena, {1}, data};
+    if (!mesh) {
+        snw_set_memory_error(error);
+        return NULL;
+    }
+    *mesh = (snw_mesh){.arena = arena, .references = {.count = 1}, .data = data};
     snw_skeleton_retain(data.skeleton);
-    if (copy_mesh(&mesh->data, &mesh->arena))
-        return mesh;
-    snw_mesh_destroy(mesh);
-    return (void)snw_fail_memory(error), NULL;
+    if (!copy_mesh(&mesh->data, &mesh->arena)) {
+        snw_mesh_destroy(mesh);
+        snw_set_memory_error(error);
+        return NULL;
+    }
+    return mesh;
 }
 
 void snw_mesh_destroy(snw_mesh *mesh) {
@@ -170,29 +207,39 @@ const snw_mesh_desc *snw_mesh_data(const snw_mesh *mesh) {
     return &mesh->data;
 }
 
+// How far each vertex could move with every morph at full weight.
+static void add_morph_travel(const snw_mesh_desc *mesh, float *travel) {
+    for (int32_t m = 0; m < mesh->morph_count; m++) {
+        const snw_morph *morph = &mesh->morphs[m];
+        for (uint32_t i = 0; i < (uint32_t)morph->count; i++)
+            travel[snw_morph_vertex(morph, i)] += snw_vec3_length(morph->positions[i]);
+    }
+}
+
+static void widen_bind(snw_bind *bind, snw_vec3 position, float morph_travel) {
+    float radius = snw_vec3_length(snw_matrix_point(&bind->inverse_bind, position));
+    if (morph_travel > 0)
+        radius += morph_travel * snw_matrix_largest_scale(&bind->inverse_bind);
+    radius = SNW_MIN(radius, SNW_MAX_MAGNITUDE);
+    bind->radius = SNW_MAX(bind->radius, radius);
+}
+
 snw_status snw_mesh_measure(const snw_mesh_desc *desc, snw_bind *binds, int32_t bind_count, snw_error *error) {
-    snw_error ignored;
-    error = error ? error : &ignored;
+    snw_error own_error; // the checks give their status only through one
+    if (!error)
+        error = &own_error;
     snw_mesh_desc mesh;
     if (!SNW_READ_DESC(snw_mesh_desc, &mesh, desc, error) || !check_mesh(&mesh, bind_count, SNW_MAX_CHANNELS, error))
         return error->status;
-    float *slack = snw_allocate(mesh.allocator, (size_t)mesh.vertex_count, sizeof(float));
-    if (!slack)
-        return (void)snw_fail_memory(error), SNW_ERROR_MEMORY;
-    for (int32_t m = 0; m < mesh.morph_count; m++)
-        for (int32_t i = 0; i < mesh.morphs[m].count; i++)
-            slack[mesh.morphs[m].vertices ? mesh.morphs[m].vertices[i] : (uint32_t)i] +=
-                snw_vec3_length(mesh.morphs[m].positions[i]);
+    float *morph_travel = snw_allocate(mesh.allocator, (size_t)mesh.vertex_count, sizeof(float));
+    if (!morph_travel)
+        return snw_set_memory_error(error);
+    add_morph_travel(&mesh, morph_travel);
     size_t width = (size_t)mesh.influence_count;
-    for (size_t i = 0; i < (size_t)mesh.vertex_count * width; i++) {
-        if (mesh.weights[i] == 0)
-            continue;
-        snw_bind *bind = &binds[mesh.binds[i]];
-        float radius = snw_vec3_length(snw_matrix_point(&bind->inverse_bind, mesh.positions[i / width]));
-        if (slack[i / width] > 0)
-            radius += slack[i / width] * snw_matrix_largest_scale(&bind->inverse_bind);
-        bind->radius = SNW_MAX(bind->radius, SNW_MIN(radius, SNW_MAX_MAGNITUDE));
-    }
-    snw_release(mesh.allocator, slack);
+    for (size_t v = 0; v < (size_t)mesh.vertex_count; v++)
+        for (size_t i = v * width; i < (v + 1) * width; i++)
+            if (mesh.weights[i] != 0)
+                widen_bind(&binds[mesh.binds[i]], mesh.positions[v], morph_travel[v]);
+    snw_release(mesh.allocator, morph_travel);
     return SNW_OK;
 }

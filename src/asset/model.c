@@ -1,3 +1,4 @@
+// A model holds references to a skeleton and its meshes and clips, and its own copies of the images.
 #include "sinew/model.h"
 
 #include "core/error.h"
@@ -51,7 +52,8 @@ snw_model *snw_model_create(const snw_model_desc *desc, snw_error *error) {
     data.clips = SNW_COPY(&arena, const snw_clip *, (const void *)data.clips, data.clip_count);
     if (arena.failed) {
         snw_arena_free(&arena);
-        return (void)snw_fail_memory(error), NULL;
+        snw_set_memory_error(error);
+        return NULL;
     }
     snw_skeleton_retain(data.skeleton);
     for (int32_t i = 0; i < data.mesh_count; i++)
@@ -59,7 +61,7 @@ snw_model *snw_model_create(const snw_model_desc *desc, snw_error *error) {
     for (int32_t i = 0; i < data.clip_count; i++)
         snw_clip_retain(data.clips[i]);
     data.allocator = &model->arena.allocator;
-    *model = (snw_model){arena, {1}, data};
+    *model = (snw_model){.arena = arena, .references = {.count = 1}, .data = data};
     return model;
 }
 
@@ -85,11 +87,19 @@ const snw_model_desc *snw_model_data(const snw_model *model) {
     return &model->data;
 }
 
+// The first that has any tracks, or else the first.
+static const snw_clip *default_clip(const snw_model_desc *model) {
+    for (int32_t i = 0; i < model->clip_count; i++)
+        if (snw_clip_data(model->clips[i])->track_count > 0)
+            return model->clips[i];
+    return model->clip_count > 0 ? model->clips[0] : NULL;
+}
+
 const snw_clip *snw_model_find_clip(const snw_model *model, const char *name) {
-    for (int32_t i = 0; i < model->data.clip_count; i++) {
-        const snw_clip_info *clip = snw_clip_data(model->data.clips[i]);
-        if (name ? strcmp(clip->name, name) == 0 : clip->track_count > 0)
+    if (!name)
+        return default_clip(&model->data);
+    for (int32_t i = 0; i < model->data.clip_count; i++)
+        if (strcmp(snw_clip_data(model->data.clips[i])->name, name) == 0)
             return model->data.clips[i];
-    }
-    return !name && model->data.clip_count > 0 ? model->data.clips[0] : NULL;
+    return NULL;
 }

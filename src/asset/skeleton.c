@@ -1,3 +1,4 @@
+// Checking and copying a skeleton, and finding its joints by name.
 #include "asset/skeleton.h"
 
 #include "core/error.h"
@@ -5,22 +6,18 @@
 
 #include <string.h>
 
-static const char *name_or_empty(const char *name) {
-    return name ? name : "";
-}
-
 static bool check_joints(const snw_skeleton_desc *desc, snw_error *error) {
     if (desc->joint_count == 0)
         return snw_fail(error, SNW_ERROR_ARGUMENT, "a skeleton needs at least one joint");
     for (int32_t j = 0; j < desc->joint_count; j++) {
         const snw_joint *joint = &desc->joints[j];
-        const char *name = name_or_empty(joint->name);
+        const char *name = snw_name_or_empty(joint->name);
         if (joint->parent < SNW_NONE || joint->parent >= j)
             return snw_fail(error, SNW_ERROR_DATA, "joint %d \"%s\" has parent %d, but parents must come first", j,
                             name, joint->parent);
-        if (snw_find_unusable(&joint->rest, sizeof joint->rest / sizeof(float)) >= 0)
+        if (!SNW_ALL_USABLE(joint->rest))
             return snw_fail(error, SNW_ERROR_DATA, "joint %d \"%s\" has a rest pose that is NaN or too large", j, name);
-        if (!(snw_quat_dot(joint->rest.rotation, joint->rest.rotation) > 1e-20f))
+        if (!snw_quat_has_length(joint->rest.rotation))
             return snw_fail(error, SNW_ERROR_DATA, "joint %d \"%s\" has a rest rotation of length zero", j, name);
     }
     return true;
@@ -37,7 +34,7 @@ static bool check_skeleton(const snw_skeleton_desc *desc, snw_error *error) {
         if (bind->joint < 0 || bind->joint >= desc->joint_count)
             return snw_fail(error, SNW_ERROR_DATA, "bind %d is of joint %d, but there are %d joints", b, bind->joint,
                             desc->joint_count);
-        if (snw_find_unusable(&bind->inverse_bind, 12) >= 0 || !snw_is_usable(bind->radius) || bind->radius < 0)
+        if (!SNW_ALL_USABLE(bind->inverse_bind) || !snw_is_usable(bind->radius) || bind->radius < 0)
             return snw_fail(error, SNW_ERROR_DATA, "bind %d has a matrix or a radius that is NaN or too large", b);
     }
     for (int32_t c = 0; c < desc->channel_count; c++)
@@ -54,7 +51,8 @@ static bool check_skeleton(const snw_skeleton_desc *desc, snw_error *error) {
 
 static void tidy_matrix(snw_matrix *matrix) {
     for (int r = 0; r < 3; r++) {
-        float *row = matrix->m[r], least = DUST * SNW_MAX(fabsf(row[0]), SNW_MAX(fabsf(row[1]), fabsf(row[2])));
+        float *row = matrix->m[r];
+        float least = DUST * snw_largest_component((snw_vec3){row[0], row[1], row[2]});
         for (int c = 0; c < 3; c++)
             row[c] = snw_drop_dust(row[c], least);
     }
@@ -65,81 +63,125 @@ static float tidy_scale(float scale) {
     return fabsf(scale - 1) < 2e-6f ? 1 : scale;
 }
 
+// Doing this twice changes nothing more, so a stored skeleton loads with the same bits.
 static snw_transform tidy_transform(snw_transform t) {
-    if (fabsf(snw_quat_dot(t.rotation, t.rotation) - 1) > 5e-7f) // so that a stored skeleton loads with the same bits
-        t.rotation = snw_quat_normalize(t.rotation);
+    t.rotation = snw_quat_make_unit(t.rotation);
     t.rotation = (snw_quat){snw_drop_dust(t.rotation.x, DUST), snw_drop_dust(t.rotation.y, DUST),
                             snw_drop_dust(t.rotation.z, DUST), snw_drop_dust(t.rotation.w, DUST)};
     t.scale = (snw_vec3){tidy_scale(t.scale.x), tidy_scale(t.scale.y), tidy_scale(t.scale.z)};
     return t;
 }
 
-static bool copy_joints(snw_skeleton *skeleton, snw_error *error) {
+// The names go end to end in one buffer.
+static bool copy_joints(snw_skeleton *skeleton) {
     snw_skeleton_desc *data = &skeleton->data;
     size_t name_bytes = 0;
     for (int32_t j = 0; j < data->joint_count; j++)
-        name_bytes += strlen(name_or_empty(data->joints[j].name)) + 1;
+        name_bytes += strlen(snw_name_or_empty(data->joints[j].name)) + 1;
     char *names = SNW_NEW(&skeleton->arena, char, name_bytes);
     snw_joint *joints = SNW_COPY(&skeleton->arena, snw_joint, data->joints, data->joint_count);
-    snw_matrix *models = SNW_NEW(&skeleton->arena, snw_matrix, data->joint_count);
-    if (!names || !joints || !models)
-        return snw_fail_memory(error);
-    snw_box box = snw_box_empty();
+    if (!names || !joints)
+        return false;
     for (int32_t j = 0; j < data->joint_count; j++) {
-        size_t size = strlen(name_or_empty(joints[j].name)) + 1;
-        joints[j].name = memcpy(names, name_or_empty(joints[j].name), size);
+        const char *name = snw_name_or_empty(joints[j].name);
+        size_t size = strlen(name) + 1;
+        memcpy(names, name, size);
+        joints[j].name = names;
         names += size;
         joints[j].rest = tidy_transform(joints[j].rest);
-        models[j] = snw_matrix_from_transform(joints[j].rest);
-        if (joints[j].parent != SNW_NONE)
-            models[j] = snw_matrix_mul(&models[joints[j].parent], &models[j]);
-        if (snw_find_unusable(&models[j], 12) >= 0)
-            return snw_fail(error, SNW_ERROR_LIMIT, "joint %d \"%s\" is scaled or moved past %g at rest", j,
-                            joints[j].name, (double)SNW_MAX_MAGNITUDE);
-        box = snw_box_include(box, snw_matrix_position(&models[j]), 0);
     }
-    snw_vec3 sides = snw_vec3_sub(box.max, box.min);
-    if (data->extent == 0)
-        data->extent = SNW_MIN(SNW_MAX(sides.x, SNW_MAX(sides.y, sides.z)), SNW_MAX_MAGNITUDE);
-    if (data->extent < 1e-12f)
-        data->extent = 1.8f;
     data->joints = joints;
+    return true;
+}
+
+static bool chain_rest_pose(snw_skeleton *skeleton, snw_error *error) {
+    const snw_skeleton_desc *data = &skeleton->data;
+    snw_matrix *models = SNW_NEW(&skeleton->arena, snw_matrix, data->joint_count);
+    if (!models)
+        return snw_fail_memory(error);
+    for (int32_t j = 0; j < data->joint_count; j++) {
+        const snw_joint *joint = &data->joints[j];
+        models[j] = snw_matrix_from_transform(joint->rest);
+        if (joint->parent != SNW_NONE)
+            models[j] = snw_matrix_mul(&models[joint->parent], &models[j]);
+        if (!SNW_ALL_USABLE(models[j]))
+            return snw_fail(error, SNW_ERROR_LIMIT, "joint %d \"%s\" is scaled or moved past %g at rest", j,
+                            joint->name, (double)SNW_MAX_MAGNITUDE);
+    }
     skeleton->rest_matrices = models;
     return true;
 }
 
-static bool copy_binds_and_channels(snw_skeleton *skeleton) {
-    snw_skeleton_desc *data = &skeleton->data;
-    bool given = data->bind_count > 0;
-    data->bind_count = given ? data->bind_count : data->joint_count;
-    snw_bind *binds = SNW_COPY(&skeleton->arena, snw_bind, given ? data->binds : NULL, data->bind_count);
-    snw_channel *channels = SNW_COPY(&skeleton->arena, snw_channel, data->channels, data->channel_count);
-    if (!binds || !channels)
-        return false;
-    for (int32_t j = 0; j < data->joint_count && !given; j++) {
+// The caller's, or else the longest side of the rest pose's box. A rig that is one point still needs a size.
+static float choose_extent(const snw_skeleton *skeleton) {
+    float extent = skeleton->data.extent;
+    if (extent == 0) {
+        snw_box box = snw_box_empty();
+        for (int32_t j = 0; j < skeleton->data.joint_count; j++)
+            box = snw_box_include(box, snw_rest_position(skeleton, j), 0);
+        extent = snw_largest_component(snw_vec3_sub(box.max, box.min));
+        extent = SNW_MIN(extent, SNW_MAX_MAGNITUDE);
+    }
+    return extent < 1e-12f ? SNW_USUAL_HEIGHT : extent;
+}
+
+// A skeleton that is given no binds gets one for each joint, at its rest pose.
+static snw_bind *make_rest_binds(snw_skeleton *skeleton) {
+    snw_bind *binds = SNW_NEW(&skeleton->arena, snw_bind, skeleton->data.joint_count);
+    if (!binds)
+        return NULL;
+    for (int32_t j = 0; j < skeleton->data.joint_count; j++) {
         binds[j].joint = j;
-        snw_matrix_invert(&skeleton->rest_matrices[j], &binds[j].inverse_bind);
-        if (snw_find_unusable(&binds[j].inverse_bind, 12) >= 0)
+        binds[j].inverse_bind = snw_inverse_of(&skeleton->rest_matrices[j]);
+        if (!SNW_ALL_USABLE(binds[j].inverse_bind))
             binds[j].inverse_bind = snw_matrix_identity();
     }
+    return binds;
+}
+
+static bool copy_binds(snw_skeleton *skeleton) {
+    snw_skeleton_desc *data = &skeleton->data;
+    snw_bind *binds;
+    if (data->bind_count > 0) {
+        binds = SNW_COPY(&skeleton->arena, snw_bind, data->binds, data->bind_count);
+    } else {
+        binds = make_rest_binds(skeleton);
+        data->bind_count = data->joint_count;
+    }
+    if (!binds)
+        return false;
     for (int32_t b = 0; b < data->bind_count; b++)
         tidy_matrix(&binds[b].inverse_bind);
+    data->binds = binds;
+    return true;
+}
+
+static bool copy_channels(snw_skeleton *skeleton) {
+    snw_skeleton_desc *data = &skeleton->data;
+    snw_channel *channels = SNW_COPY(&skeleton->arena, snw_channel, data->channels, data->channel_count);
+    if (!channels)
+        return false;
     for (int32_t c = 0; c < data->channel_count; c++)
         channels[c].name = snw_arena_string(&skeleton->arena, channels[c].name);
-    data->binds = binds;
     data->channels = channels;
     return !skeleton->arena.failed;
+}
+
+static void index_joint_name(snw_skeleton *skeleton, int32_t joint) {
+    const char *name = skeleton->data.joints[joint].name;
+    snw_name_table_add(&skeleton->joint_names, &skeleton->arena, name, joint);
+    snw_name_table_add(&skeleton->bare_joint_names, &skeleton->arena, snw_without_namespace(name), joint);
 }
 
 static bool index_names(snw_skeleton *skeleton) {
     const snw_skeleton_desc *data = &skeleton->data;
     snw_arena *arena = &skeleton->arena;
-    // The first joint to be added keeps a name. Importers put a skin's binds before those of rigid meshes.
-    for (int32_t i = 0; i < data->bind_count + data->joint_count; i++) {
-        int32_t j = i < data->bind_count ? data->binds[i].joint : i - data->bind_count;
-        snw_name_table_add(&skeleton->joint_names, arena, data->joints[j].name, j);
-        snw_name_table_add(&skeleton->bare_joint_names, arena, snw_without_namespace(data->joints[j].name), j);
-    }
+    // Of two joints with one name, the first to be added keeps it, so those with binds go first. Importers put a skin's
+    // binds before those of rigid meshes.
+    for (int32_t b = 0; b < data->bind_count; b++)
+        index_joint_name(skeleton, data->binds[b].joint);
+    for (int32_t j = 0; j < data->joint_count; j++)
+        index_joint_name(skeleton, j);
     for (int32_t c = 0; c < data->channel_count; c++) {
         snw_name_table_add(&skeleton->channel_names, arena, data->channels[c].name, c);
         snw_name_table_add(&skeleton->bare_channel_names, arena, snw_without_namespace(data->channels[c].name), c);
@@ -156,8 +198,10 @@ static uint64_t hash_skeleton(const snw_skeleton *skeleton) {
         hash = snw_hash(hash, &data->joints[j].parent, sizeof data->joints[j].parent);
         hash = snw_hash(hash, &data->joints[j].rest, sizeof data->joints[j].rest);
     }
-    for (int32_t c = 0; c < data->channel_count; c++)
-        hash = snw_hash(snw_hash_string(hash, data->channels[c].name), &data->channels[c].rest, sizeof(float));
+    for (int32_t c = 0; c < data->channel_count; c++) {
+        hash = snw_hash_string(hash, data->channels[c].name);
+        hash = snw_hash(hash, &data->channels[c].rest, sizeof data->channels[c].rest);
+    }
     hash = snw_hash(hash, skeleton->ranked_joints, (size_t)data->joint_count * sizeof(int16_t));
     return snw_hash(hash, data->binds, (size_t)data->bind_count * sizeof(snw_bind));
 }
@@ -167,9 +211,12 @@ static bool fill_skeleton(snw_skeleton *skeleton, const int16_t *ranked_joints, 
     skeleton->kernels = snw_find_kernels(skeleton->data.kernels);
     if (!skeleton->kernels)
         return snw_fail(error, SNW_ERROR_UNSUPPORTED, "kernel set %d cannot run here", (int)skeleton->data.kernels);
-    if (!copy_joints(skeleton, error))
+    if (!copy_joints(skeleton))
+        return snw_fail_memory(error);
+    if (!chain_rest_pose(skeleton, error))
         return false;
-    if (!copy_binds_and_channels(skeleton) || !index_names(skeleton))
+    skeleton->data.extent = choose_extent(skeleton);
+    if (!copy_binds(skeleton) || !copy_channels(skeleton) || !index_names(skeleton))
         return snw_fail_memory(error);
     if (!snw_skeleton_lay_out(skeleton, ranked_joints, error))
         return false;
@@ -184,13 +231,16 @@ snw_skeleton *snw_skeleton_create_ordered(const snw_skeleton_desc *desc, const i
         return NULL;
     snw_arena arena = snw_arena_make(data.allocator);
     snw_skeleton *skeleton = SNW_NEW(&arena, snw_skeleton, 1);
-    if (!skeleton)
-        return (void)snw_fail_memory(error), NULL;
-    *skeleton = (snw_skeleton){.arena = arena, .references = {1}, .data = data};
-    if (fill_skeleton(skeleton, ranked_joints, error))
-        return skeleton;
-    snw_skeleton_destroy(skeleton);
-    return NULL;
+    if (!skeleton) {
+        snw_set_memory_error(error);
+        return NULL;
+    }
+    *skeleton = (snw_skeleton){.arena = arena, .references = {.count = 1}, .data = data};
+    if (!fill_skeleton(skeleton, ranked_joints, error)) {
+        snw_skeleton_destroy(skeleton);
+        return NULL;
+    }
+    return skeleton;
 }
 
 snw_skeleton *snw_skeleton_create(const snw_skeleton_desc *desc, snw_error *error) {
@@ -215,7 +265,9 @@ const snw_skeleton_desc *snw_skeleton_data(const snw_skeleton *skeleton) {
 
 static int32_t find_name(const snw_name_table *full, const snw_name_table *bare, const char *name) {
     int32_t index = snw_name_table_find(full, name);
-    return index != SNW_NONE || !name ? index : snw_name_table_find(bare, snw_without_namespace(name));
+    if (index != SNW_NONE || !name)
+        return index;
+    return snw_name_table_find(bare, snw_without_namespace(name));
 }
 
 int32_t snw_skeleton_find_joint(const snw_skeleton *skeleton, const char *name) {
@@ -231,9 +283,13 @@ const snw_matrix *snw_skeleton_rest_matrices(const snw_skeleton *skeleton) {
 }
 
 bool snw_skeleton_equal(const snw_skeleton *a, const snw_skeleton *b) {
+    if (a == b)
+        return true;
+    if (!a || !b || a->hash != b->hash)
+        return false;
     // The counts make a collision of hashes harmless to memory.
-    return a == b || (a && b && a->hash == b->hash && a->data.joint_count == b->data.joint_count &&
-                      a->data.bind_count == b->data.bind_count && a->data.channel_count == b->data.channel_count);
+    return a->data.joint_count == b->data.joint_count && a->data.bind_count == b->data.bind_count &&
+           a->data.channel_count == b->data.channel_count;
 }
 
 const char *snw_suggest_joint(const snw_skeleton *skeleton, snw_suggestion *suggestion) {

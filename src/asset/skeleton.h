@@ -1,3 +1,7 @@
+// A skeleton: the caller's joints, and what is worked out from them once for the kernels. It never changes after that.
+//
+// A joint has two numbers. Its index is the caller's, and parents come first. Its rank is its place in a pose, as
+// kernels/group.h draws it. A bind is a joint with an inverse bind matrix, and gives one skinning matrix.
 #ifndef SNW_ASSET_SKELETON_H
 #define SNW_ASSET_SKELETON_H
 
@@ -11,6 +15,9 @@
 // All the joints; without fingers and the like; and without hands, feet and head as well.
 enum { SNW_DETAIL_LEVELS = 3 };
 
+// In metres. Tolerances are stated for a character of this height, and scaled by a skeleton's extent.
+#define SNW_USUAL_HEIGHT 1.8f
+
 struct snw_skeleton {
     snw_arena arena;
     snw_references references;
@@ -23,16 +30,19 @@ struct snw_skeleton {
     int32_t group_count;
     int32_t root_groups; // those up to the last root that a bind depends on
     uint16_t *joint_ranks;
-    int16_t *ranked_joints;
+    int16_t *ranked_joints; // SNW_NONE in the lanes past the last joint
     snw_pose rest;
     snw_joint_set everything;
 
-    snw_matrix *rest_matrices;
-    float *radius; // of each joint's farthest vertex, in its own space
-    float *reach;  // how far from each joint, at rest, is the farthest joint or vertex that it moves
-    snw_hierarchy_plan model_plan;
+    snw_matrix *rest_matrices; // in model space
+    float *radius;             // of each joint's farthest vertex, in its own space
+    float *reach;              // how far from each joint, at rest, is the farthest joint or vertex that it moves
+
+    snw_hierarchy_plan model_plan; // only links, for every joint
     snw_hierarchy_plan plans[SNW_DETAIL_LEVELS];
-    snw_name_table joint_names, bare_joint_names, channel_names, bare_channel_names;
+
+    snw_name_table joint_names, channel_names;
+    snw_name_table bare_joint_names, bare_channel_names; // without their namespaces
 };
 
 // `ranked_joints` is the order that stored clips were compressed in, or NULL to choose one.
@@ -47,6 +57,13 @@ bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *ranked_joints, 
 // NULL for all, and must include the ancestors of what it includes.
 bool snw_plan_hierarchy(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves,
                         snw_arena *arena, snw_hierarchy_plan *plan);
+
+// Plans the model matrix of every joint, whether or not a bind depends on it. The plan has no steps and no binds.
+bool snw_plan_model_matrices(const snw_skeleton *skeleton, snw_arena *arena, snw_hierarchy_plan *plan);
+
+static inline int32_t snw_group_of(const snw_skeleton *skeleton, int32_t joint) {
+    return skeleton->joint_ranks[joint] / SNW_LANES;
+}
 
 static inline bool snw_has_joint(const snw_skeleton *skeleton, int32_t joint) {
     return joint >= 0 && joint < skeleton->data.joint_count;

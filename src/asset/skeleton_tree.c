@@ -1,4 +1,5 @@
-// Questions about how a skeleton's joints are related.
+// Questions about how a skeleton's joints are related. Parents come first, so of two joints only the one with the
+// higher index can be below the other.
 #include "asset/skeleton.h"
 
 int32_t snw_chain_length(const snw_skeleton *skeleton, int32_t root, int32_t tip) {

@@ -28,6 +28,11 @@ snw_status snw_set_error(snw_error *error, snw_status status, const char *format
 #define snw_fail(...) (snw_set_error(__VA_ARGS__), false)
 #define snw_fail_memory(error) (snw_set_memory_error(error), false)
 
+// A caller may leave any name NULL.
+static inline const char *snw_name_or_empty(const char *name) {
+    return name ? name : "";
+}
+
 // Puts "PLACE: " in front of an error's message.
 void snw_error_prefix(snw_error *error, const char *format, ...) SNW_PRINTF(2, 3);
 

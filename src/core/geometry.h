@@ -26,6 +26,12 @@ static inline float snw_length_squared(snw_vec3 v) {
     return snw_vec3_dot(v, v);
 }
 
+// By size, and without its sign.
+static inline float snw_largest_component(snw_vec3 v) {
+    float of_y_and_z = fabsf(v.y) > fabsf(v.z) ? fabsf(v.y) : fabsf(v.z);
+    return fabsf(v.x) > of_y_and_z ? fabsf(v.x) : of_y_and_z;
+}
+
 // a + b * factor
 static inline snw_vec3 snw_add_scaled(snw_vec3 a, snw_vec3 b, float factor) {
     return snw_vec3_add(a, snw_vec3_scale(b, factor));

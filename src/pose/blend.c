@@ -1,112 +1,151 @@
+// Blending, adding and subtracting whole poses. The kernels do the work in local space; model space is done here.
 #include "pose/pose.h"
 
+#include "core/assert.h"
 #include "core/number.h"
 
 void snw_pose_combine(snw_pose *pose, const snw_pose *other, snw_combination how, float weight, const snw_mask *mask,
                       const snw_kernels *kernels, const snw_joint_set *joint_set) {
-    if (how == SNW_COMBINE_SUBTRACT)
+    const float *joint_weights = mask ? mask->weights : NULL;
+    const float *channel_weights = mask ? mask->channels : NULL;
+    switch (how) {
+    case SNW_COMBINE_LERP:
+        kernels->lerp(pose, other, weight, joint_weights, channel_weights, joint_set);
+        break;
+    case SNW_COMBINE_ADD:
+        kernels->add(pose, other, weight, joint_weights, channel_weights, joint_set);
+        break;
+    case SNW_COMBINE_SUBTRACT:
         kernels->subtract(pose, other, joint_set);
-    else
-        (how == SNW_COMBINE_ADD ? kernels->add : kernels->lerp)(pose, other, weight, mask ? mask->weights : NULL,
-                                                                mask ? mask->channels : NULL, joint_set);
+        break;
+    }
 }
 
 static snw_quat nlerp(snw_quat a, snw_quat b, float weight) {
-    float from = 1 - weight, to = snw_quat_dot(a, b) < 0 ? -weight : weight;
+    float from = 1 - weight;
+    float to = snw_quat_dot(a, b) < 0 ? -weight : weight;
     return snw_quat_normalize(
         (snw_quat){a.x * from + b.x * to, a.y * from + b.y * to, a.z * from + b.z * to, a.w * from + b.w * to});
 }
 
 // One joint's rotations in model space. It takes the place of a matrix in a pose's scratch.
 typedef struct model_rotations {
-    snw_quat own, other, result;
+    snw_quat base;  // in the pose that is being changed
+    snw_quat other; // in the other pose
+    snw_quat result;
 } model_rotations;
+
+static model_rotations combine_joint(const model_rotations *parent, snw_quat base_local, snw_quat other_local,
+                                     snw_combination how, float weight) {
+    model_rotations joint = {.base = snw_quat_mul(parent->base, base_local)};
+    // A difference holds turns in model space already, so they are not chained.
+    joint.other = how == SNW_COMBINE_ADD ? other_local : snw_quat_mul(parent->other, other_local);
+    if (how == SNW_COMBINE_SUBTRACT)
+        joint.result = snw_turn_between(joint.other, joint.base);
+    else if (weight == 0) // a joint outside the mask follows its parent
+        joint.result = snw_quat_mul(parent->result, base_local);
+    else if (how == SNW_COMBINE_ADD)
+        joint.result = snw_quat_mul(nlerp(snw_quat_identity(), joint.other, weight), joint.base);
+    else
+        joint.result = nlerp(joint.base, joint.other, weight);
+    return joint;
+}
 
 void snw_pose_combine_model_space(snw_pose *pose, const snw_pose *other, snw_combination how, float weight,
                                   const snw_mask *mask, const snw_kernels *kernels, const snw_joint_set *joint_set) {
     _Static_assert(sizeof(model_rotations) == sizeof(snw_matrix), "the scratch holds one for each joint");
     const snw_skeleton *skeleton = pose->skeleton;
-    const model_rotations top = {snw_quat_identity(), snw_quat_identity(), snw_quat_identity()};
+    const model_rotations origin = {
+        .base = snw_quat_identity(), .other = snw_quat_identity(), .result = snw_quat_identity()};
     model_rotations *joints = (model_rotations *)(void *)pose->scratch;
-    size_t ranks = (size_t)SNW_MIN(joint_set->group_count * SNW_LANES, skeleton->data.joint_count);
-    for (size_t rank = 0; rank < ranks; rank++) {
-        int32_t j = skeleton->ranked_joints[rank], parent = skeleton->data.joints[j].parent;
-        const model_rotations *above = parent == SNW_NONE ? &top : &joints[parent];
-        snw_quat local = snw_rotation_at(pose->groups, rank), given = snw_rotation_at(other->groups, rank);
-        model_rotations *own = &joints[j];
-        float w = mask ? weight * mask->weights[rank] : weight;
-        own->own = snw_quat_mul(above->own, local);
-        own->other = how == SNW_COMBINE_ADD ? given : snw_quat_mul(above->other, given);
-        if (how == SNW_COMBINE_SUBTRACT)
-            own->result = snw_quat_mul(own->own, snw_quat_inverse(own->other));
-        else if (w == 0) // a joint outside the mask follows its parent
-            own->result = snw_quat_mul(above->result, local);
-        else if (how == SNW_COMBINE_ADD)
-            own->result = snw_quat_mul(nlerp(snw_quat_identity(), own->other, w), own->own);
-        else
-            own->result = nlerp(own->own, own->other, w);
+    size_t rank_count = (size_t)SNW_MIN(joint_set->group_count * SNW_LANES, skeleton->data.joint_count);
+    for (size_t rank = 0; rank < rank_count; rank++) {
+        int32_t j = skeleton->ranked_joints[rank];
+        int32_t parent = snw_parent_of(skeleton, j);
+        SNW_ASSERT(parent == SNW_NONE || skeleton->joint_ranks[parent] < rank);
+        const model_rotations *above = parent == SNW_NONE ? &origin : &joints[parent];
+        float joint_weight = mask ? weight * mask->weights[rank] : weight;
+        joints[j] = combine_joint(above, snw_rotation_at(pose->groups, rank), snw_rotation_at(other->groups, rank), how,
+                                  joint_weight);
     }
-    snw_pose_combine(pose, other, how, weight, mask, kernels, joint_set); // for all but the rotations
-    for (size_t rank = 0; rank < ranks; rank++) {
-        int32_t j = skeleton->ranked_joints[rank], parent = skeleton->data.joints[j].parent;
-        snw_quat q = joints[j].result;
-        if (parent != SNW_NONE && how != SNW_COMBINE_SUBTRACT)
-            q = snw_quat_mul(snw_quat_inverse(joints[parent].result), q);
-        snw_set_rotation_at(pose->groups, rank, snw_quat_normalize(q));
+
+    // Translations, scales and channels combine as in local space. The rotations that this writes are then replaced.
+    snw_pose_combine(pose, other, how, weight, mask, kernels, joint_set);
+    bool stays_in_model_space = how == SNW_COMBINE_SUBTRACT;
+    for (size_t rank = 0; rank < rank_count; rank++) {
+        int32_t j = skeleton->ranked_joints[rank];
+        int32_t parent = snw_parent_of(skeleton, j);
+        snw_quat rotation = joints[j].result;
+        if (parent != SNW_NONE && !stays_in_model_space)
+            rotation = snw_quat_mul(snw_quat_inverse(joints[parent].result), rotation);
+        snw_set_rotation_at(pose->groups, rank, snw_quat_normalize(rotation));
     }
 }
 
 snw_status snw_pose_blend(const snw_pose *const *poses, const float *weights, int32_t count, snw_pose *out) {
+    const float least_total = 1e-30f; // whose reciprocal is still finite
+    if (count < 0)
+        return SNW_ERROR_ARGUMENT;
     float total = 0;
     int32_t heaviest = 0;
     for (int32_t i = 0; i < count; i++) {
-        if (!poses[i] || !snw_skeleton_equal(poses[i]->skeleton, out->skeleton) || !snw_is_usable(weights[i]) ||
-            weights[i] < 0)
+        if (!poses[i] || !snw_skeleton_equal(poses[i]->skeleton, out->skeleton))
+            return SNW_ERROR_ARGUMENT;
+        if (!snw_is_usable(weights[i]) || weights[i] < 0)
             return SNW_ERROR_ARGUMENT;
         total += weights[i];
-        heaviest = weights[i] > weights[heaviest] ? i : heaviest;
+        if (weights[i] > weights[heaviest])
+            heaviest = i;
     }
-    if (count < 0)
-        return SNW_ERROR_ARGUMENT;
-    if (total < 1e-30f)
+    if (total < least_total)
         snw_pose_reset(out);
     else
         out->skeleton->kernels->blend(poses, weights, 1 / total, count, heaviest, &out->skeleton->everything, out);
     return SNW_OK;
 }
 
+static bool is_valid_weight(snw_combination how, float weight) {
+    if (how == SNW_COMBINE_LERP)
+        return weight >= 0 && weight <= 1;
+    return fabsf(weight) <= SNW_MAX_ADDITIVE_WEIGHT;
+}
+
+typedef enum rotation_space { IN_LOCAL_SPACE, IN_MODEL_SPACE } rotation_space;
+
 static snw_status combine_checked(snw_pose *pose, const snw_pose *other, snw_combination how, float weight,
-                                  const snw_mask *mask, bool in_model_space) {
+                                  const snw_mask *mask, rotation_space space) {
     const snw_skeleton *skeleton = pose->skeleton;
-    bool in_range = how == SNW_COMBINE_LERP ? weight >= 0 && weight <= 1 : fabsf(weight) <= SNW_MAX_ADDITIVE_WEIGHT;
-    if (!in_range || !snw_skeleton_equal(skeleton, other->skeleton) ||
-        (mask && !snw_skeleton_equal(skeleton, mask->skeleton)))
+    if (!is_valid_weight(how, weight) || !snw_skeleton_equal(skeleton, other->skeleton))
         return SNW_ERROR_ARGUMENT;
-    (in_model_space ? snw_pose_combine_model_space : snw_pose_combine)(pose, other, how, weight, mask,
-                                                                       skeleton->kernels, &skeleton->everything);
+    if (mask && !snw_skeleton_equal(skeleton, mask->skeleton))
+        return SNW_ERROR_ARGUMENT;
+    if (space == IN_MODEL_SPACE)
+        snw_pose_combine_model_space(pose, other, how, weight, mask, skeleton->kernels, &skeleton->everything);
+    else
+        snw_pose_combine(pose, other, how, weight, mask, skeleton->kernels, &skeleton->everything);
     return SNW_OK;
 }
 
 snw_status snw_pose_lerp(snw_pose *pose, const snw_pose *other, float weight, const snw_mask *mask) {
-    return combine_checked(pose, other, SNW_COMBINE_LERP, weight, mask, false);
+    return combine_checked(pose, other, SNW_COMBINE_LERP, weight, mask, IN_LOCAL_SPACE);
 }
 
 snw_status snw_pose_lerp_model_space(snw_pose *pose, const snw_pose *other, float weight, const snw_mask *mask) {
-    return combine_checked(pose, other, SNW_COMBINE_LERP, weight, mask, true);
+    return combine_checked(pose, other, SNW_COMBINE_LERP, weight, mask, IN_MODEL_SPACE);
 }
 
 snw_status snw_pose_add(snw_pose *pose, const snw_pose *difference, float weight, const snw_mask *mask) {
-    return combine_checked(pose, difference, SNW_COMBINE_ADD, weight, mask, false);
+    return combine_checked(pose, difference, SNW_COMBINE_ADD, weight, mask, IN_LOCAL_SPACE);
 }
 
 snw_status snw_pose_add_model_space(snw_pose *pose, const snw_pose *difference, float weight, const snw_mask *mask) {
-    return combine_checked(pose, difference, SNW_COMBINE_ADD, weight, mask, true);
+    return combine_checked(pose, difference, SNW_COMBINE_ADD, weight, mask, IN_MODEL_SPACE);
 }
 
 snw_status snw_pose_subtract(snw_pose *pose, const snw_pose *reference) {
-    return combine_checked(pose, reference, SNW_COMBINE_SUBTRACT, 1, NULL, false);
+    return combine_checked(pose, reference, SNW_COMBINE_SUBTRACT, 1, NULL, IN_LOCAL_SPACE);
 }
 
 snw_status snw_pose_subtract_model_space(snw_pose *pose, const snw_pose *reference) {
-    return combine_checked(pose, reference, SNW_COMBINE_SUBTRACT, 1, NULL, true);
+    return combine_checked(pose, reference, SNW_COMBINE_SUBTRACT, 1, NULL, IN_MODEL_SPACE);
 }

@@ -1,15 +1,17 @@
+// Lines that show bones, axes, bounds and paths, written to a list that the caller draws.
 #include "sinew/debug.h"
 
 void snw_debug_line(snw_line_list *list, snw_vec3 from, snw_vec3 to, uint32_t color) {
     if (list->count >= list->capacity) {
-        list->dropped += list->dropped < INT32_MAX;
+        if (list->dropped < INT32_MAX)
+            list->dropped++;
         return;
     }
     if (list->placement) {
         from = snw_matrix_point(list->placement, from);
         to = snw_matrix_point(list->placement, to);
     }
-    list->lines[list->count++] = (snw_line){from, to, color};
+    list->lines[list->count++] = (snw_line){.from = from, .to = to, .color = color};
 }
 
 void snw_debug_cross(snw_line_list *list, snw_vec3 point, float size, uint32_t color) {
@@ -41,14 +43,17 @@ void snw_debug_axes(snw_line_list *list, const snw_matrix *matrices, int32_t cou
     }
 }
 
-static snw_vec3 box_corner(snw_box box, int32_t bits) {
-    return snw_vec3_make(bits & 1 ? box.max.x : box.min.x, bits & 2 ? box.max.y : box.min.y,
-                         bits & 4 ? box.max.z : box.min.z);
+// A corner's index has a bit for each axis, which is set on the box's upper side.
+static snw_vec3 box_corner(snw_box box, int32_t corner) {
+    return (snw_vec3){.x = corner & 1 ? box.max.x : box.min.x,
+                      .y = corner & 2 ? box.max.y : box.min.y,
+                      .z = corner & 4 ? box.max.z : box.min.z};
 }
 
 void snw_debug_bounds(snw_line_list *list, snw_box box) {
     if (box.min.x > box.max.x || box.min.y > box.max.y || box.min.z > box.max.z)
         return;
+    // Each edge is drawn once, from its lower corner.
     for (int32_t corner = 0; corner < 8; corner++)
         for (int32_t bit = 1; bit < 8; bit *= 2)
             if (!(corner & bit))

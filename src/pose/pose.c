@@ -2,6 +2,7 @@
 #include "pose/pose.h"
 
 #include "asset/clip.h"
+#include "core/assert.h"
 #include "core/error.h"
 #include "core/number.h"
 
@@ -14,19 +15,28 @@ size_t snw_pose_bytes(const snw_skeleton *skeleton) {
 
 snw_pose snw_pose_over(const snw_skeleton *skeleton, void *bytes, snw_matrix *scratch) {
     snw_group *groups = bytes;
-    return (snw_pose){groups, (float *)(groups + skeleton->group_count), scratch, skeleton};
+    return (snw_pose){.groups = groups,
+                      .channels = (float *)(groups + skeleton->group_count),
+                      .scratch = scratch,
+                      .skeleton = skeleton};
 }
 
+// One block holds the struct, the groups, the channels and the scratch.
 snw_pose *snw_pose_create(const snw_skeleton *skeleton, snw_error *error) {
-    if (!skeleton)
-        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "a pose needs a skeleton"), NULL;
-    size_t header = snw_round_up(sizeof(snw_pose), 64), bytes = snw_pose_bytes(skeleton);
-    size_t scratch = (size_t)skeleton->data.joint_count * sizeof(snw_matrix);
-    snw_pose *pose = snw_allocate(&skeleton->arena.allocator, 1, header + bytes + scratch);
-    if (!pose)
-        return (void)snw_fail_memory(error), NULL;
-    uint8_t *block = (uint8_t *)pose + header;
-    *pose = snw_pose_over(snw_skeleton_retain(skeleton), block, (snw_matrix *)(void *)(block + bytes));
+    if (!skeleton) {
+        snw_set_error(error, SNW_ERROR_ARGUMENT, "a pose needs a skeleton");
+        return NULL;
+    }
+    size_t header_size = snw_round_up(sizeof(snw_pose), SNW_CACHE_LINE);
+    size_t pose_size = snw_pose_bytes(skeleton);
+    size_t scratch_size = (size_t)skeleton->data.joint_count * sizeof(snw_matrix);
+    snw_pose *pose = snw_allocate(&skeleton->arena.allocator, 1, header_size + pose_size + scratch_size);
+    if (!pose) {
+        snw_set_memory_error(error);
+        return NULL;
+    }
+    uint8_t *bytes = (uint8_t *)pose + header_size;
+    *pose = snw_pose_over(snw_skeleton_retain(skeleton), bytes, (snw_matrix *)(void *)(bytes + pose_size));
     snw_pose_reset(pose);
     return pose;
 }
@@ -57,13 +67,18 @@ void snw_pose_set_neutral(const snw_joint_set *joint_set, snw_pose *out) {
 }
 
 void snw_pose_widen(snw_pose *pose, const snw_joint_set *narrow, const snw_joint_set *wide) {
+    SNW_ASSERT(wide->group_count <= pose->skeleton->group_count);
     for (int32_t g = 0; g < wide->group_count; g++) {
         snw_group *group = &pose->groups[g];
-        bool is_still = g >= narrow->group_count;
-        const snw_group *source = is_still ? &narrow->still[g] : &narrow->rest[g];
-        unsigned missing = wide->parts[g] & ~(is_still ? 0U : narrow->parts[g]);
-        if (is_still)
+        const snw_group *source;
+        unsigned missing = wide->parts[g];
+        if (g < narrow->group_count) {
+            source = &narrow->rest[g];
+            missing &= ~(unsigned)narrow->parts[g];
+        } else {
+            source = &narrow->still[g];
             memcpy(group->rotation, source->rotation, sizeof group->rotation);
+        }
         if (missing & SNW_PART_TRANSLATION)
             memcpy(group->translation, source->translation, sizeof group->translation);
         if (missing & SNW_PART_SCALE)
@@ -82,20 +97,16 @@ snw_status snw_pose_copy(const snw_pose *pose, snw_pose *out) {
     return SNW_OK;
 }
 
-static bool has_joint(const snw_pose *pose, int32_t joint) {
-    return joint >= 0 && joint < pose->skeleton->data.joint_count;
-}
-
 snw_transform snw_pose_joint(const snw_pose *pose, int32_t joint) {
-    return has_joint(pose, joint) ? snw_transform_at(pose->groups, pose->skeleton->joint_ranks[joint])
-                                  : snw_transform_identity();
+    if (!snw_has_joint(pose->skeleton, joint))
+        return snw_transform_identity();
+    return snw_transform_at(pose->groups, pose->skeleton->joint_ranks[joint]);
 }
 
 snw_status snw_pose_set_joint(snw_pose *pose, int32_t joint, snw_transform local) {
-    if (!has_joint(pose, joint) || snw_find_unusable(&local, sizeof local / sizeof(float)) >= 0)
+    if (!snw_has_joint(pose->skeleton, joint) || !SNW_ALL_USABLE(local))
         return SNW_ERROR_ARGUMENT;
-    if (fabsf(snw_quat_dot(local.rotation, local.rotation) - 1) > 5e-7f)
-        local.rotation = snw_quat_normalize(local.rotation);
+    local.rotation = snw_quat_make_unit(local.rotation);
     snw_set_transform_at(pose->groups, pose->skeleton->joint_ranks[joint], local);
     return SNW_OK;
 }
@@ -113,7 +124,10 @@ snw_status snw_pose_set_channel(snw_pose *pose, int32_t channel, float value) {
 
 snw_status snw_clip_sample(const snw_clip *clip, float seconds, snw_pose *out) {
     const snw_skeleton *skeleton = out->skeleton;
-    if (isnan(seconds) || (skeleton != clip->info.skeleton && !snw_skeleton_equal(skeleton, clip->info.skeleton)))
+    bool is_own_skeleton = skeleton == clip->info.skeleton; // as it nearly always is, which saves a call
+    if (!is_own_skeleton && !snw_skeleton_equal(skeleton, clip->info.skeleton))
+        return SNW_ERROR_ARGUMENT;
+    if (isnan(seconds))
         return SNW_ERROR_ARGUMENT;
     snw_clip_decode(clip, snw_clamp(seconds, 0, clip->info.duration), skeleton->kernels, &skeleton->everything, out);
     return SNW_OK;
@@ -124,22 +138,33 @@ void snw_pose_model_matrices(const snw_pose *pose, snw_matrix *out) {
     skeleton->kernels->chain_one(pose->groups, &skeleton->everything, &skeleton->model_plan, out);
 }
 
-snw_matrix snw_pose_model_matrix(const snw_pose *pose, int32_t joint) {
-    enum { RUN = 64 };
-    // Chaining from the root gives the same bits as the kernels. Only a chain longer than RUN is split.
-    snw_matrix below = snw_matrix_identity();
-    for (bool first = true; has_joint(pose, joint); first = false) {
-        int32_t path[RUN], count = 0;
-        for (; count < RUN && joint != SNW_NONE; joint = pose->skeleton->data.joints[joint].parent)
-            path[count++] = joint;
-        snw_matrix run = snw_matrix_identity();
-        while (count > 0) {
-            snw_matrix local = snw_matrix_from_transform(snw_pose_joint(pose, path[--count]));
-            run = snw_matrix_mul(&run, &local);
-        }
-        below = first ? run : snw_matrix_mul(&run, &below);
+// Chains a joint onto its nearest ancestors, from the highest down, which is the kernels' order and gives their bits.
+// It leaves in `joint` the first ancestor that it had no room for, or SNW_NONE.
+static inline snw_matrix chain_ancestors(const snw_pose *pose, int32_t *joint) {
+    enum { LONGEST_PATH = 64 };
+    int32_t path[LONGEST_PATH];
+    int32_t count = 0;
+    int32_t above = *joint;
+    for (; count < LONGEST_PATH && above != SNW_NONE; above = snw_parent_of(pose->skeleton, above))
+        path[count++] = above;
+    *joint = above;
+    snw_matrix product = snw_matrix_identity();
+    for (int32_t i = count - 1; i >= 0; i--) {
+        snw_matrix local = snw_matrix_from_transform(snw_pose_joint(pose, path[i]));
+        product = snw_matrix_mul(&product, &local);
     }
-    return below;
+    return product;
+}
+
+snw_matrix snw_pose_model_matrix(const snw_pose *pose, int32_t joint) {
+    if (!snw_has_joint(pose->skeleton, joint))
+        return snw_matrix_identity();
+    snw_matrix model = chain_ancestors(pose, &joint);
+    while (joint != SNW_NONE) {
+        snw_matrix above = chain_ancestors(pose, &joint);
+        model = snw_matrix_mul(&above, &model);
+    }
+    return model;
 }
 
 void snw_pose_skinning_matrices(snw_pose *pose, snw_matrix *out) {
