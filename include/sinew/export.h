@@ -16,7 +16,8 @@ typedef struct snw_export_desc {
 } snw_export_desc;
 
 /// Writes joints, meshes, images and clips as binary glTF. Clips become linear keys, so load the model at a finer
-/// precision than you need. `desc` may be NULL.
+/// precision than you need. A mesh without vertices is an error. The JSON is built by Jansson, in memory from `malloc`.
+/// `desc` may be NULL.
 SNW_API snw_status snw_model_save_glb(const snw_model *model, const char *path, const snw_export_desc *desc,
                                       snw_error *error);
 

@@ -5,6 +5,10 @@ find_package(ZLIB REQUIRED)
 sinew_add_tests(test_*.c sinew::io ZLIB::ZLIB)
 sinew_add_tests(*/test_*.c sinew::io ZLIB::ZLIB)
 
+# This test reads the writer's JSON, and makes Jansson's allocations fail.
+target_link_libraries(test_gltf_write PRIVATE ${SINEW_jansson_LIBRARY})
+target_include_directories(test_gltf_write SYSTEM PRIVATE ${SINEW_jansson_INCLUDE})
+
 # This test makes its inputs with the encoders of the libraries that sinew-io decodes with.
 target_link_libraries(test_gltf_compressed PRIVATE ${SINEW_meshoptimizer_LIBRARY})
 target_include_directories(test_gltf_compressed SYSTEM PRIVATE ${SINEW_meshoptimizer_INCLUDE})

@@ -1,16 +1,29 @@
+// Saving a clip as BVH. Every joint has three rotation channels, and position channels if it is a root or it moves.
 #include "io/scene/output.h"
+#include "io/scene/samples.h"
 
 typedef struct bvh_writer {
     snw_output out;
     const snw_skeleton_desc *skeleton;
     snw_samples samples;
-    int32_t *first_child, *next_sibling, *order;
+    int32_t *first_child, *next_sibling; // of each joint, or SNW_NONE
+    int32_t *order;                      // the joints as the hierarchy lists them, which is the order of the columns
     int32_t written;
 } bvh_writer;
 
 static bool has_position(const bvh_writer *writer, int32_t joint) {
-    return writer->skeleton->joints[joint].parent == SNW_NONE ||
-           writer->samples.moved[joint] >> SNW_TRACK_TRANSLATION & 1;
+    bool is_root = writer->skeleton->joints[joint].parent == SNW_NONE;
+    return is_root || snw_has_kind(writer->samples.moved[joint], SNW_TRACK_TRANSLATION);
+}
+
+// A name cannot be empty, and a reader would end it at a brace or a line break.
+static void write_name(snw_output *out, const char *name) {
+    if (!*name)
+        snw_output_text(out, "_");
+    for (const char *c = name; *c; c++) {
+        bool is_reserved = (uint8_t)*c < ' ' || *c == '{' || *c == '}';
+        snw_output_bytes(out, is_reserved ? "_" : c, 1);
+    }
 }
 
 static void open_joint(bvh_writer *writer, int32_t index) {
@@ -18,8 +31,7 @@ static void open_joint(bvh_writer *writer, int32_t index) {
     snw_output *out = &writer->out;
     writer->order[writer->written++] = index;
     snw_output_text(out, joint->parent == SNW_NONE ? "ROOT " : "JOINT ");
-    for (const char *c = *joint->name ? joint->name : "_"; *c; c++)
-        snw_output_bytes(out, (uint8_t)*c < ' ' || *c == '{' || *c == '}' ? "_" : c, 1);
+    write_name(out, joint->name);
     snw_output_text(out, "\n{\nOFFSET ");
     snw_output_floats(out, &joint->rest.translation, 3, " ");
     snw_output_format(out, "\nCHANNELS %s Zrotation Xrotation Yrotation\n",
@@ -28,52 +40,82 @@ static void open_joint(bvh_writer *writer, int32_t index) {
         snw_output_text(out, "End Site\n{\nOFFSET 0 0 0\n}\n");
 }
 
-static void write_hierarchy(bvh_writer *writer) {
-    const snw_joint *joints = writer->skeleton->joints;
-    int32_t at = SNW_NONE;
+// Returns the first root. Roots are siblings of one another.
+static int32_t link_children(bvh_writer *writer) {
+    int32_t first_root = SNW_NONE;
     for (int32_t i = 0; i < writer->skeleton->joint_count; i++)
         writer->first_child[i] = SNW_NONE;
-    for (int32_t i = writer->skeleton->joint_count; i-- > 0;) {
-        int32_t *first = joints[i].parent == SNW_NONE ? &at : &writer->first_child[joints[i].parent];
+    for (int32_t i = writer->skeleton->joint_count - 1; i >= 0; i--) {
+        int32_t parent = writer->skeleton->joints[i].parent;
+        int32_t *first = parent == SNW_NONE ? &first_root : &writer->first_child[parent];
         writer->next_sibling[i] = *first;
         *first = i;
     }
-    snw_output_text(&writer->out, "HIERARCHY\n");
-    while (at != SNW_NONE) {
-        open_joint(writer, at);
-        int32_t next = writer->first_child[at];
-        for (; next == SNW_NONE && at != SNW_NONE; at = joints[at].parent) {
-            snw_output_text(&writer->out, "}\n");
-            next = writer->next_sibling[at];
-        }
-        at = next;
+    return first_root;
+}
+
+// Closes a leaf, and each ancestor of which it is the last descendant. Returns the next joint to open, or SNW_NONE.
+static int32_t close_joints(bvh_writer *writer, int32_t leaf) {
+    for (int32_t joint = leaf; joint != SNW_NONE; joint = writer->skeleton->joints[joint].parent) {
+        snw_output_text(&writer->out, "}\n");
+        if (writer->next_sibling[joint] != SNW_NONE)
+            return writer->next_sibling[joint];
     }
+    return SNW_NONE;
+}
+
+// Depth first, and without recursion, since a chain may be thousands of joints long.
+static void write_hierarchy(bvh_writer *writer) {
+    snw_output_text(&writer->out, "HIERARCHY\n");
+    int32_t joint = link_children(writer);
+    while (joint != SNW_NONE) {
+        open_joint(writer, joint);
+        if (writer->first_child[joint] != SNW_NONE)
+            joint = writer->first_child[joint];
+        else
+            joint = close_joints(writer, joint);
+    }
+    SNW_ASSERT(writer->written == writer->skeleton->joint_count);
 }
 
 // Z, X and Y in degrees. Y comes from what Z leaves, so that the three agree even at gimbal lock.
 static snw_vec3 euler_angles(snw_quat rotation) {
-    snw_matrix r = snw_matrix_from_transform((snw_transform){{0, 0, 0}, rotation, {1, 1, 1}});
-    float z = snw_atan2(-r.m[0][1], r.m[1][1]), sine = snw_sin(z), cosine = snw_cos(z);
+    snw_matrix r = snw_matrix_from_transform((snw_transform){.rotation = rotation, .scale = {1, 1, 1}});
+    float z = snw_atan2(-r.m[0][1], r.m[1][1]);
+    float sine = snw_sin(z), cosine = snw_cos(z);
     float x = snw_atan2(r.m[2][1], cosine * r.m[1][1] - sine * r.m[0][1]);
     float y = snw_atan2(cosine * r.m[0][2] + sine * r.m[1][2], cosine * r.m[0][0] + sine * r.m[1][0]);
-    return snw_vec3_scale((snw_vec3){z, x, y}, 180 / SNW_PI);
+    return snw_vec3_scale(snw_vec3_make(z, x, y), 180 / SNW_PI);
+}
+
+static void write_row(bvh_writer *writer, int32_t key) {
+    snw_output *out = &writer->out;
+    for (int32_t i = 0; i < writer->written; i++) {
+        int32_t joint = writer->order[i];
+        const snw_transform *local = snw_sampled_local(&writer->samples, joint, key);
+        if (i > 0)
+            snw_output_text(out, " ");
+        if (has_position(writer, joint)) {
+            snw_output_floats(out, &local->translation, 3, " ");
+            snw_output_text(out, " ");
+        }
+        snw_vec3 angles = euler_angles(local->rotation);
+        snw_output_floats(out, &angles, 3, " ");
+    }
+    snw_output_text(out, "\n");
 }
 
 static void write_motion(bvh_writer *writer, float duration) {
     snw_output *out = &writer->out;
-    int32_t count = writer->samples.count, rows = count == 1 && duration > 0 ? 2 : count;
+    // A still pose is written twice if it lasts a while, since only the time between frames can say how long.
+    bool is_held = writer->samples.count == 1 && duration > 0;
+    int32_t rows = is_held ? 2 : writer->samples.count;
+    float frame_time = duration > 0 ? duration / (float)(rows - 1) : 1 / 30.0f;
     snw_output_format(out, "MOTION\nFrames: %d\nFrame Time: ", rows);
-    snw_output_floats(out, &(float){rows > 1 && duration > 0 ? duration / (float)(rows - 1) : 1 / 30.0f}, 1, "");
-    for (int32_t row = 0; row < rows; row++) {
-        for (int32_t i = 0; i < writer->written; i++) {
-            snw_transform local = writer->samples.locals[(int64_t)writer->order[i] * count + row % count];
-            snw_vec3 values[] = {local.translation, euler_angles(local.rotation)};
-            bool placed = has_position(writer, writer->order[i]);
-            snw_output_text(out, i ? " " : "\n");
-            snw_output_floats(out, values + !placed, placed ? 6 : 3, " ");
-        }
-    }
+    snw_output_floats(out, &frame_time, 1, "");
     snw_output_text(out, "\n");
+    for (int32_t row = 0; row < rows; row++)
+        write_row(writer, is_held ? 0 : row);
 }
 
 static bool is_scaled(const bvh_writer *writer) {
@@ -92,7 +134,7 @@ snw_status snw_clip_save_bvh(const snw_clip *clip, const char *path, const snw_e
     writer.first_child = SNW_NEW(&arena, int32_t, writer.skeleton->joint_count);
     writer.next_sibling = SNW_NEW(&arena, int32_t, writer.skeleton->joint_count);
     writer.order = SNW_NEW(&arena, int32_t, writer.skeleton->joint_count);
-    if (snw_sample_clip(&arena, clip, true, &writer.samples)) {
+    if (snw_sample_clip(&arena, clip, SNW_AT_FRAMES, &writer.samples)) {
         if (is_scaled(&writer))
             snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no scale, so scaled joints will differ", path);
         if (snw_samples_move_channels(&writer.samples, writer.skeleton))
@@ -101,7 +143,7 @@ snw_status snw_clip_save_bvh(const snw_clip *clip, const char *path, const snw_e
         if (info->event_count || info->marker_count || info->loop_start > 0)
             snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no events, markers or intro", path);
         write_hierarchy(&writer);
-        write_motion(&writer, snw_clip_data(clip)->duration);
+        write_motion(&writer, info->duration);
     }
     return snw_output_finish(&writer.out, path, error);
 }

@@ -1,5 +1,6 @@
 // A material's base colour and its texture, which is embedded or lies beside the file.
 #include "io/fbx/meshes.h"
+#include "io/load/base64.h"
 
 // The physical materials of Maya and 3ds Max, then the classic ones.
 static const char *const color_properties[] = {
@@ -41,33 +42,6 @@ bool snw_fbx_index_videos(fbx_reader *reader) {
     return true;
 }
 
-static int32_t base64_digit(uint8_t c) {
-    if (c >= 'A' && c <= 'Z')
-        return c - 'A';
-    if (c >= 'a' && c <= 'z')
-        return c - 'a' + 26;
-    if (c >= '0' && c <= '9')
-        return c - '0' + 52;
-    return c == '+' ? 62 : c == '/' ? 63 : SNW_NONE;
-}
-
-static size_t decode_base64(const fbx_value *text, uint8_t *out) {
-    size_t size = 0;
-    uint32_t bits = 0, bit_count = 0;
-    for (uint32_t i = 0; i < text->size; i++) {
-        int32_t digit = base64_digit(text->bytes[i]);
-        if (digit == SNW_NONE)
-            continue;
-        bits = (bits & 0xff) << 6 | (uint32_t)digit;
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            out[size++] = (uint8_t)(bits >> bit_count);
-        }
-    }
-    return size;
-}
-
 static int32_t embedded_image(fbx_reader *reader, fbx_object *video) {
     if (video->image_is_known)
         return video->image;
@@ -79,12 +53,16 @@ static int32_t embedded_image(fbx_reader *reader, fbx_object *video) {
     *image = (snw_image){.name = video->name, .bytes = bytes};
     for (int32_t i = 0; snw_fbx_string(content, i); i++) {
         const fbx_value *piece = &content->values[i];
+        size_t size = piece->size;
         if (reader->file->is_binary)
-            memcpy(bytes + image->size, piece->bytes, piece->size);
-        image->size += reader->file->is_binary ? piece->size : decode_base64(piece, bytes + image->size);
+            memcpy(bytes + image->size, piece->bytes, size);
+        else
+            snw_base64_decode(piece->bytes, piece->size, SNW_BASE64_LENIENT, bytes + image->size, &size);
+        image->size += size;
     }
     video->image_is_known = true;
-    return video->image = reader->scene->image_count - 1;
+    video->image = reader->scene->image_count - 1;
+    return video->image;
 }
 
 static int32_t find_image(fbx_reader *reader, const fbx_object *texture) {

@@ -1,71 +1,90 @@
+// A clip becomes an animation whose samplers are all linear, and all share one list of times.
 #include "io/gltf/writer.h"
+#include "io/scene/samples.h"
 
 #include <string.h>
 
-typedef struct animation {
+typedef struct animation_builder {
     glb_writer *writer;
-    snw_arena scratch;
+    json_t *animation;
+    snw_arena scratch; // freed after each clip, as its samples can be far larger than what is written
     snw_samples samples;
-    snw_output channels;
-    int32_t input, track_count;
-} animation;
+    int32_t times; // their accessor
+} animation_builder;
 
-static void write_track(animation *clip, int32_t node, const char *path, int32_t output) {
-    const char *comma = clip->track_count ? "," : "";
-    snw_output_format(&clip->writer->lists[GLB_ANIMATIONS], "%s{\"input\":%d,\"output\":%d}", comma, clip->input,
-                      output);
-    snw_output_format(&clip->channels, "%s{\"sampler\":%d,\"target\":{\"node\":%d,\"path\":\"%s\"}}", comma,
-                      clip->track_count++, node, path);
+static int32_t add_floats(glb_writer *writer, const void *items, int32_t count, int32_t width) {
+    return snw_glb_add_accessor(
+        writer, (glb_elements){.items = items, .count = count, .width = width, .component = GLTF_FLOAT});
 }
 
-static void write_part(animation *clip, int32_t joint, int32_t kind) {
-    static const char *const paths[] = {"translation", "rotation", "scale"};
-    size_t count = (size_t)clip->samples.count, size = (size_t)snw_part_width(kind) * sizeof(float);
-    uint8_t *values = snw_arena_allocate(&clip->scratch, count, size);
+static void add_channel(animation_builder *builder, int32_t node, snw_track_kind kind, int32_t values) {
+    json_t *sampler = json_pack("{s:i, s:i}", "input", builder->times, "output", values);
+    int32_t index = snw_glb_append(builder->writer, builder->animation, "samplers", sampler);
+    json_t *target = json_pack("{s:i, s:s}", "node", node, "path", snw_gltf_path_name(kind));
+    json_t *channel = json_pack("{s:i, s:o}", "sampler", index, "target", target);
+    snw_glb_append(builder->writer, builder->animation, "channels", channel);
+}
+
+static void write_joint_track(animation_builder *builder, int32_t joint, snw_track_kind kind) {
+    const snw_samples *samples = &builder->samples;
+    size_t size = snw_value_size(kind);
+    uint8_t *values = snw_arena_allocate(&builder->scratch, (size_t)samples->count, size);
     if (!values)
         return;
-    for (size_t i = 0; i < count; i++)
-        memcpy(values + i * size, (uint8_t *)&clip->samples.locals[(size_t)joint * count + i] + snw_part_offset(kind),
-               size);
-    write_track(clip, joint, paths[kind],
-                snw_glb_accessor(clip->writer, values, clip->samples.count, snw_part_width(kind), GLB_FLOAT, 0));
+    for (int32_t key = 0; key < samples->count; key++) {
+        const uint8_t *local = (const uint8_t *)snw_sampled_local(samples, joint, key);
+        memcpy(values + (size_t)key * size, local + snw_offset_in_transform(kind), size);
+    }
+    add_channel(builder, joint, kind, add_floats(builder->writer, values, samples->count, snw_value_width(kind)));
 }
 
-static void write_weights(animation *clip, int32_t node, const snw_mesh_desc *mesh) {
-    size_t count = (size_t)clip->samples.count, width = (size_t)mesh->morph_count;
-    float *values = snw_arena_allocate(&clip->scratch, count, width * sizeof *values);
+// glTF animates all of a mesh's morph weights together, key after key.
+static void write_morph_weights(animation_builder *builder, int32_t mesh_index) {
+    glb_writer *writer = builder->writer;
+    const snw_samples *samples = &builder->samples;
+    const snw_mesh_desc *mesh = snw_mesh_data(writer->model->meshes[mesh_index]);
+    float *values =
+        snw_arena_allocate(&builder->scratch, (size_t)samples->count, (size_t)mesh->morph_count * sizeof *values);
+    if (!values)
+        return;
+    size_t count = 0;
     bool moves = false;
-    for (size_t i = 0; values && i < count * width; i++) {
-        int32_t channel = mesh->morphs[i % width].channel;
-        values[i] = clip->samples.channels[(size_t)channel * count + i / width];
-        moves |= values[i] != clip->writer->skeleton->channels[channel].rest;
+    for (int32_t key = 0; key < samples->count; key++) {
+        for (int32_t i = 0; i < mesh->morph_count; i++) {
+            int32_t channel = mesh->morphs[i].channel;
+            float weight = *snw_sampled_channel(samples, channel, key);
+            moves |= weight != writer->skeleton->channels[channel].rest;
+            values[count++] = weight;
+        }
     }
-    if (moves)
-        write_track(clip, node, "weights",
-                    snw_glb_accessor(clip->writer, values, (int32_t)(count * width), 1, GLB_FLOAT, 0));
+    if (!moves)
+        return;
+    int32_t accessor = add_floats(writer, values, (int32_t)count, 1);
+    add_channel(builder, snw_glb_mesh_node(writer, mesh_index), SNW_TRACK_CHANNEL, accessor);
 }
 
-void snw_glb_animation(glb_writer *writer, const snw_clip *source) {
-    animation clip = {.writer = writer, .scratch = snw_arena_make(&writer->arena.allocator)};
-    clip.channels.arena = &clip.scratch;
-    if (snw_sample_clip(&clip.scratch, source, false, &clip.samples)) {
-        snw_output *out = snw_glb_item(writer, GLB_ANIMATIONS);
-        snw_glb_name(out, "\"name\":", snw_clip_data(source)->name);
-        snw_output_text(out, ",\"samplers\":[");
-        if (clip.samples.count == 1) // a lone key still has to give the duration
-            clip.samples.times[0] = snw_clip_data(source)->duration;
-        clip.input = snw_glb_accessor(writer, clip.samples.times, clip.samples.count, 1, GLB_FLOAT, 0);
-        for (int32_t i = 0; i < 3 * writer->skeleton->joint_count; i++)
-            if (clip.samples.moved[i / 3] >> i % 3 & 1)
-                write_part(&clip, i / 3, i % 3);
-        for (int32_t i = 0; i < writer->model->mesh_count; i++)
-            write_weights(&clip, writer->skeleton->joint_count + i, snw_mesh_data(writer->model->meshes[i]));
-        if (!clip.track_count) // glTF has no empty animations
-            write_part(&clip, 0, SNW_TRACK_TRANSLATION);
-        snw_output_text(out, "],\"channels\":[");
-        snw_output_bytes(out, clip.channels.bytes, clip.channels.size);
-        snw_output_text(out, "]}");
-    }
-    writer->arena.failed |= clip.scratch.failed;
-    snw_arena_free(&clip.scratch);
+static void write_samples(animation_builder *builder, const snw_clip_info *info) {
+    glb_writer *writer = builder->writer;
+    snw_samples *samples = &builder->samples;
+    builder->animation = json_pack("{s:o}", "name", snw_glb_name(writer, info->name));
+    if (samples->count == 1) // a lone key still has to give the duration
+        samples->times[0] = info->duration;
+    builder->times = add_floats(writer, samples->times, samples->count, 1);
+    for (int32_t joint = 0; joint < writer->skeleton->joint_count; joint++)
+        for (snw_track_kind kind = SNW_TRACK_TRANSLATION; kind <= SNW_TRACK_SCALE; kind++)
+            if (snw_has_kind(samples->moved[joint], kind))
+                write_joint_track(builder, joint, kind);
+    for (int32_t i = 0; i < writer->model->mesh_count; i++)
+        write_morph_weights(builder, i);
+    if (!json_object_get(builder->animation, "channels")) // glTF has no empty animations
+        write_joint_track(builder, 0, SNW_TRACK_TRANSLATION);
+    snw_glb_append(writer, writer->root, "animations", builder->animation);
+}
+
+void snw_glb_write_animation(glb_writer *writer, const snw_clip *clip) {
+    animation_builder builder = {.writer = writer, .scratch = snw_arena_make(&writer->arena.allocator)};
+    if (snw_sample_clip(&builder.scratch, clip, SNW_AT_KEYS, &builder.samples))
+        write_samples(&builder, snw_clip_data(clip));
+    writer->arena.failed |= builder.scratch.failed;
+    snw_arena_free(&builder.scratch);
 }

@@ -1,4 +1,4 @@
-// What the writers share: growing bytes, and a clip sampled into plain keys.
+// The bytes of a file that is being written. They stay in memory until all are there.
 #ifndef SNW_IO_OUTPUT_H
 #define SNW_IO_OUTPUT_H
 
@@ -24,30 +24,5 @@ void snw_output_floats(snw_output *out, const void *floats, int32_t count, const
 
 // Writes the file unless the arena has failed, and frees the arena.
 snw_status snw_output_finish(snw_output *out, const char *path, snw_error *error);
-
-// Where a track's floats lie in an snw_transform, by snw_track_kind.
-static inline size_t snw_part_offset(int32_t kind) {
-    return kind == SNW_TRACK_TRANSLATION ? offsetof(snw_transform, translation)
-           : kind == SNW_TRACK_ROTATION  ? offsetof(snw_transform, rotation)
-                                         : offsetof(snw_transform, scale);
-}
-
-static inline int32_t snw_part_width(int32_t kind) {
-    return kind == SNW_TRACK_ROTATION ? 4 : 3;
-}
-
-typedef struct snw_samples {
-    int32_t count;
-    float *times;
-    snw_transform *locals; // `count` for each joint in turn, with root motion put back
-    float *channels;       // `count` for each channel in turn
-    uint8_t *moved;        // for each joint, a bit for each snw_track_kind that ever leaves its rest
-} snw_samples;
-
-// Samples at the clip's key times, or only at its frames. Failure is left in the arena.
-bool snw_sample_clip(snw_arena *arena, const snw_clip *clip, bool only_frames, snw_samples *out);
-
-// Whether any channel ever leaves its rest.
-bool snw_samples_move_channels(const snw_samples *samples, const snw_skeleton_desc *skeleton);
 
 #endif

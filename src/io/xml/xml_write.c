@@ -1,5 +1,7 @@
+// Saving keyframes, or a clip sampled into keyframes, as XML.
 #include "io/load/text.h"
 #include "io/scene/output.h"
+#include "io/scene/samples.h"
 #include "sinew/keyframes.h"
 
 #include <string.h>
@@ -9,8 +11,10 @@ static void write_text(snw_output *out, const char *attribute, const char *text)
     for (const char *c = snw_valid_name(out->arena, text); *c; c++) {
         if (strchr("<>&\"\t\n\r", *c))
             snw_output_format(out, "&#%d;", *c);
-        else // XML has no way to write the other control characters
-            snw_output_bytes(out, (uint8_t)*c < ' ' ? "?" : c, 1);
+        else if ((uint8_t)*c < ' ') // XML has no way to write the other control characters
+            snw_output_text(out, "?");
+        else
+            snw_output_bytes(out, c, 1);
     }
     snw_output_text(out, "\"");
 }
@@ -21,23 +25,27 @@ static void write_numbers(snw_output *out, const char *attribute, const void *fl
     snw_output_text(out, "\"");
 }
 
+static void write_joint(snw_output *out, const snw_keyframe_joint *joint) {
+    static const char *const attributes[] = {
+        [SNW_TRACK_TRANSLATION] = "translation", [SNW_TRACK_ROTATION] = "rotation", [SNW_TRACK_SCALE] = "scale"};
+    snw_output_text(out, "    <joint");
+    write_text(out, "name", joint->name);
+    for (snw_track_kind kind = SNW_TRACK_TRANSLATION; kind <= SNW_TRACK_SCALE; kind++) {
+        const uint8_t *value = (const uint8_t *)&joint->local + snw_offset_in_transform(kind);
+        if (snw_has_kind(joint->given, kind))
+            write_numbers(out, attributes[kind], value, snw_value_width(kind));
+    }
+    snw_output_text(out, "/>\n");
+}
+
 static void write_keyframe(snw_output *out, const snw_keyframe *keyframe) {
-    static const char *const parts[] = {"translation", "rotation", "scale"};
     snw_output_text(out, "  <keyframe");
     write_numbers(out, "duration", &keyframe->duration, 1);
     if (keyframe->next != SNW_NONE)
         snw_output_format(out, " next=\"%d\"", keyframe->next);
     snw_output_text(out, ">\n");
-    for (int32_t i = 0; i < keyframe->joint_count; i++) {
-        const snw_keyframe_joint *joint = &keyframe->joints[i];
-        snw_output_text(out, "    <joint");
-        write_text(out, "name", joint->name);
-        for (int32_t kind = 0; kind <= SNW_TRACK_SCALE; kind++)
-            if (joint->given >> kind & 1)
-                write_numbers(out, parts[kind], (const uint8_t *)&joint->local + snw_part_offset(kind),
-                              snw_part_width(kind));
-        snw_output_text(out, "/>\n");
-    }
+    for (int32_t i = 0; i < keyframe->joint_count; i++)
+        write_joint(out, &keyframe->joints[i]);
     snw_output_text(out, "  </keyframe>\n");
 }
 
@@ -73,25 +81,39 @@ snw_status snw_keyframes_save(const snw_keyframes *keyframes, const char *path, 
     return snw_output_finish(&out, path, error);
 }
 
-static snw_keyframe *make_keyframes(snw_arena *arena, const snw_clip_info *info, const snw_samples *samples) {
-    const snw_skeleton_desc *skeleton = snw_skeleton_data(info->skeleton);
-    snw_keyframe *keyframes = SNW_NEW(arena, snw_keyframe, samples->count);
-    int32_t loop_key = 0;
-    for (int32_t key = 0; keyframes && key < samples->count; key++) {
-        snw_keyframe *keyframe = &keyframes[key];
-        bool is_last = key + 1 == samples->count;
-        if (fabsf(samples->times[key] - info->loop_start) < fabsf(samples->times[loop_key] - info->loop_start))
-            loop_key = key;
-        keyframe->duration = (is_last ? info->duration : samples->times[key + 1]) - samples->times[key];
-        keyframe->next = is_last && info->loop_start > 0 ? loop_key : SNW_NONE;
-        for (int32_t i = 0; i < skeleton->joint_count; i++) {
-            snw_keyframe_joint *joint =
-                samples->moved[i] ? SNW_PUSH(arena, snw_keyframe_joint, keyframe->joints, keyframe->joint_count) : NULL;
-            if (joint)
-                *joint = (snw_keyframe_joint){skeleton->joints[i].name,
-                                              samples->locals[(int64_t)i * samples->count + key], samples->moved[i], 0};
-        }
+static int32_t nearest_key(const snw_samples *samples, float time) {
+    int32_t nearest = 0;
+    for (int32_t key = 1; key < samples->count; key++)
+        if (fabsf(samples->times[key] - time) < fabsf(samples->times[nearest] - time))
+            nearest = key;
+    return nearest;
+}
+
+static void add_moving_joints(snw_arena *arena, const snw_skeleton_desc *skeleton, const snw_samples *samples,
+                              int32_t key, snw_keyframe *keyframe) {
+    for (int32_t i = 0; i < skeleton->joint_count; i++) {
+        if (!samples->moved[i])
+            continue;
+        snw_keyframe_joint *joint = SNW_PUSH(arena, snw_keyframe_joint, keyframe->joints, keyframe->joint_count);
+        if (!joint)
+            return;
+        *joint = (snw_keyframe_joint){
+            .name = skeleton->joints[i].name, .local = *snw_sampled_local(samples, i, key), .given = samples->moved[i]};
     }
+}
+
+static snw_keyframe *make_keyframes(snw_arena *arena, const snw_clip_info *info, const snw_samples *samples) {
+    snw_keyframe *keyframes = SNW_NEW(arena, snw_keyframe, samples->count);
+    if (!keyframes)
+        return NULL;
+    int32_t last = samples->count - 1;
+    for (int32_t key = 0; key <= last; key++) {
+        float end = key == last ? info->duration : samples->times[key + 1];
+        keyframes[key] = (snw_keyframe){.duration = end - samples->times[key], .next = SNW_NONE};
+        add_moving_joints(arena, snw_skeleton_data(info->skeleton), samples, key, &keyframes[key]);
+    }
+    if (info->loop_start > 0)
+        keyframes[last].next = nearest_key(samples, info->loop_start);
     return keyframes;
 }
 
@@ -103,12 +125,20 @@ snw_status snw_clip_save_xml(const snw_clip *clip, const char *path, const snw_e
     snw_arena arena = snw_arena_make(own.allocator);
     snw_output out = {.arena = &arena};
     snw_samples samples;
-    snw_keyframe *keyframes =
-        snw_sample_clip(&arena, clip, false, &samples) ? make_keyframes(&arena, info, &samples) : NULL;
-    if (keyframes && snw_samples_move_channels(&samples, snw_skeleton_data(info->skeleton)))
-        snw_report_format(own.report, SNW_WARNING, "%s: an XML clip holds no morph weights", path);
-    if (keyframes)
-        write_clip(&out, &(snw_keyframes){info->name, own.rig, keyframes, samples.count, info->events,
-                                          info->event_count, info->markers, info->marker_count});
+    const snw_keyframe *keyframes = NULL;
+    if (snw_sample_clip(&arena, clip, SNW_AT_KEYS, &samples))
+        keyframes = make_keyframes(&arena, info, &samples);
+    if (keyframes) {
+        if (snw_samples_move_channels(&samples, snw_skeleton_data(info->skeleton)))
+            snw_report_format(own.report, SNW_WARNING, "%s: an XML clip holds no morph weights", path);
+        write_clip(&out, &(snw_keyframes){.name = info->name,
+                                          .rig = own.rig,
+                                          .keyframes = keyframes,
+                                          .keyframe_count = samples.count,
+                                          .events = info->events,
+                                          .event_count = info->event_count,
+                                          .markers = info->markers,
+                                          .marker_count = info->marker_count});
+    }
     return snw_output_finish(&out, path, error);
 }
