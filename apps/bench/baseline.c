@@ -2,14 +2,21 @@
 
 #include <stdlib.h>
 
+enum { KEYS_PER_SECOND = 30 };
+
 bool baseline_bake(const snw_clip *clip, bool is_additive, baseline_clip *out) {
     const snw_clip_info *info = snw_clip_data(clip);
-    int32_t joints = snw_skeleton_data(info->skeleton)->joint_count, frames = (int32_t)(info->duration * 30 + 0.5f) + 1;
-    *out = (baseline_clip){calloc((size_t)frames + 1, (size_t)joints * sizeof(snw_transform)), frames, info->duration};
-    snw_pose *pose = snw_pose_create(info->skeleton, NULL), *rest = snw_pose_create(info->skeleton, NULL);
+    int32_t joints = snw_skeleton_data(info->skeleton)->joint_count;
+    int32_t frames = (int32_t)(info->duration * KEYS_PER_SECOND + 0.5f) + 1;
+    // One frame more is stored, so that sampling the last may read the one after it.
+    *out = (baseline_clip){.keys = calloc((size_t)frames + 1, (size_t)joints * sizeof(snw_transform)),
+                           .frame_count = frames,
+                           .duration = info->duration};
+    snw_pose *pose = snw_pose_create(info->skeleton, NULL);
+    snw_pose *rest = snw_pose_create(info->skeleton, NULL);
     bool is_ready = out->keys && pose && rest;
     for (int32_t f = 0; is_ready && f <= frames; f++) {
-        snw_clip_sample(clip, (float)f / 30, pose);
+        snw_clip_sample(clip, (float)f / KEYS_PER_SECOND, pose);
         if (is_additive)
             snw_pose_subtract(pose, rest);
         for (int32_t j = 0; j < joints; j++)
@@ -21,16 +28,18 @@ bool baseline_bake(const snw_clip *clip, bool is_additive, baseline_clip *out) {
 }
 
 static inline snw_transform mix(const snw_transform *a, const snw_transform *b, float u) {
-    snw_quat p = a->rotation, q = b->rotation;
-    float from = 1 - u, to = snw_quat_dot(p, q) < 0 ? -u : u;
-    return (snw_transform){snw_vec3_lerp(a->translation, b->translation, u),
-                           snw_quat_normalize((snw_quat){p.x * from + q.x * to, p.y * from + q.y * to,
-                                                         p.z * from + q.z * to, p.w * from + q.w * to}),
-                           snw_vec3_lerp(a->scale, b->scale, u)};
+    snw_quat p = a->rotation;
+    snw_quat q = b->rotation;
+    float from = 1 - u;
+    float to = snw_quat_dot(p, q) < 0 ? -u : u; // by the shorter arc
+    snw_quat sum = {p.x * from + q.x * to, p.y * from + q.y * to, p.z * from + q.z * to, p.w * from + q.w * to};
+    return (snw_transform){.translation = snw_vec3_lerp(a->translation, b->translation, u),
+                           .rotation = snw_quat_normalize(sum),
+                           .scale = snw_vec3_lerp(a->scale, b->scale, u)};
 }
 
 void baseline_sample(const baseline_clip *clip, int32_t joint_count, float seconds, snw_transform *out) {
-    float position = snw_clamp(seconds * 30, 0, (float)(clip->frame_count - 1));
+    float position = snw_clamp(seconds * KEYS_PER_SECOND, 0, (float)(clip->frame_count - 1));
     const snw_transform *keys = clip->keys + (size_t)position * (size_t)joint_count;
     for (int32_t j = 0; j < joint_count; j++)
         out[j] = mix(&keys[j], &keys[joint_count + j], position - (float)(int32_t)position);
@@ -46,10 +55,12 @@ void baseline_lerp(snw_transform *pose, const snw_transform *other, int32_t join
 void baseline_add(snw_transform *pose, const snw_transform *difference, int32_t joint_count, float weight) {
     const snw_transform none = snw_transform_identity();
     for (int32_t j = 0; j < joint_count; j++) {
-        snw_transform part = mix(&none, &difference[j], weight), *own = &pose[j];
-        *own = (snw_transform){snw_vec3_add(own->translation, part.translation),
-                               snw_quat_mul(own->rotation, part.rotation),
-                               {own->scale.x * part.scale.x, own->scale.y * part.scale.y, own->scale.z * part.scale.z}};
+        snw_transform part = mix(&none, &difference[j], weight);
+        snw_transform *own = &pose[j];
+        *own = (snw_transform){
+            .translation = snw_vec3_add(own->translation, part.translation),
+            .rotation = snw_quat_mul(own->rotation, part.rotation),
+            .scale = {own->scale.x * part.scale.x, own->scale.y * part.scale.y, own->scale.z * part.scale.z}};
     }
 }
 

@@ -1,16 +1,23 @@
-// sinew bench: each workload on sinew and on plain C, in turns, keeping the best time of each.
+// sinew bench: each workload on sinew and on plain C (baseline.c), in turns, keeping the best time of each.
+//
+//     play     a crowd on one clip
+//     layered  a crowd on a blend of three clips, with a fourth masked over them and a fifth added
+//     mixed    a crowd on every clip, with fades, deaths and spawns (mixed.c)
+//     seek     poses of one clip at scattered times
+//     skin     the model's meshes, by the matrices that the last crowd left
 #include "bench/baseline.h"
 #include "bench/mixed.h"
 #include "common/json.h"
-#include "common/script.h"
+#include "common/stagger.h"
 
 #include "sinew/sinew.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-// The layered workload blends the first three, masks the fourth over them, and adds the fifth.
-enum { CLIPS = 5, MASKED = 3, ADDED = 4, ROUNDS = 5 };
+// The layered workload's clips: those that it blends, and then two more.
+enum { BLENDED_CLIPS = 3, MASKED_CLIP = 3, ADDED_CLIP = 4, CLIPS = 5 };
+
+enum { ROUNDS = 5, POSES_PER_SEEK = 256 };
 
 #define STEP (1 / 60.0f)
 
@@ -23,24 +30,34 @@ typedef struct bench {
     int32_t upper_body; // the joint that the mask starts at
     float *mask;
     snw_transform *locals; // two poses
-    snw_matrix *models, *buffer;
-    snw_vec3 *vertices; // positions and normals
+    snw_matrix *models;
+    snw_matrix *buffer;
+    size_t vertex_count; // of all the meshes
+    snw_vec3 *vertices;  // positions and normals
     snw_pose *pose;
-    cli_json json;
+    json_t *results; // by workload, for --json
+
     // The workload in hand.
     snw_world *world;
     mixed_crowd *mixed;
-    int32_t count, step;
+    int32_t count; // of its characters
+    int32_t plain_frame;
     bool is_layered;
 } bench;
 
 // Each does one frame of a workload, and returns how many characters, poses or vertices that was.
 typedef int64_t workload(bench *b);
 
+static int clips_in_use(const bench *b) {
+    return b->is_layered ? CLIPS : 1;
+}
+
+// Where character `index` is in a looping clip, `later` seconds after a staggered start.
 static float time_in(const bench *b, int clip, int32_t index, float later) {
-    float duration = b->plain_clips[clip].duration,
-          cycles = (float)((uint32_t)index * 2654435769U >> 8) / (1 << 24) + later / (duration + 1e-6f);
-    return (cycles - (float)(int32_t)cycles) * duration;
+    float duration = b->plain_clips[clip].duration;
+    float cycles = cli_stagger_fraction(index) + later / (duration + 1e-6f);
+    float phase = cycles - (float)(int32_t)cycles;
+    return phase * duration;
 }
 
 static int64_t animate(bench *b) {
@@ -49,18 +66,28 @@ static int64_t animate(bench *b) {
     return b->count;
 }
 
-static int64_t animate_plainly(bench *b) {
-    static const float weights[CLIPS] = {1, 0.3f / 0.7f, 0.3f, 0.7f, 0.6f};
+// Puts the other four clips over the pose of the first, as the graph of make_graph does.
+static void add_layers_plainly(bench *b, int32_t index, float later) {
+    // Two lerps in turn give the blend's weights of 0.4, 0.3 and 0.3.
+    static const float weights[CLIPS] = {[1] = 0.3f / 0.7f, [2] = 0.3f, [MASKED_CLIP] = 0.7f, [ADDED_CLIP] = 0.6f};
     int32_t joints = b->rig->joint_count;
-    float later = (float)(b->step++ % 4096) * STEP;
+    snw_transform *pose = b->locals;
+    snw_transform *other = b->locals + joints;
+    for (int c = 1; c < CLIPS; c++) {
+        baseline_sample(&b->plain_clips[c], joints, time_in(b, c, index, later), other);
+        if (c == ADDED_CLIP)
+            baseline_add(pose, other, joints, weights[c]);
+        else
+            baseline_lerp(pose, other, joints, weights[c], c == MASKED_CLIP ? b->mask : NULL);
+    }
+}
+
+static int64_t animate_plainly(bench *b) {
+    float later = (float)(b->plain_frame++ % 4096) * STEP;
     for (int32_t i = 0; i < b->count; i++) {
-        for (int c = 0; c < (b->is_layered ? CLIPS : 1); c++) {
-            baseline_sample(&b->plain_clips[c], joints, time_in(b, c, i, later), b->locals + (c ? joints : 0));
-            if (c == ADDED)
-                baseline_add(b->locals, b->locals + joints, joints, weights[c]);
-            else if (c > 0)
-                baseline_lerp(b->locals, b->locals + joints, joints, weights[c], c == MASKED ? b->mask : NULL);
-        }
+        baseline_sample(&b->plain_clips[0], b->rig->joint_count, time_in(b, 0, i, later), b->locals);
+        if (b->is_layered)
+            add_layers_plainly(b, i, later);
         baseline_skinning_matrices(b->rig, b->locals, b->models, b->buffer + (size_t)i * (size_t)b->rig->bind_count);
     }
     return b->count;
@@ -77,15 +104,15 @@ static int64_t mix_plainly(bench *b) {
 }
 
 static int64_t seek(bench *b) {
-    for (int32_t i = 0; i < 256; i++)
+    for (int32_t i = 0; i < POSES_PER_SEEK; i++)
         snw_clip_sample(b->clips[0], time_in(b, 0, i, 0), b->pose);
-    return 256;
+    return POSES_PER_SEEK;
 }
 
 static int64_t seek_plainly(bench *b) {
-    for (int32_t i = 0; i < 256; i++)
+    for (int32_t i = 0; i < POSES_PER_SEEK; i++)
         baseline_sample(&b->plain_clips[0], b->rig->joint_count, time_in(b, 0, i, 0), b->locals);
-    return 256;
+    return POSES_PER_SEEK;
 }
 
 static int64_t skin_meshes(bench *b, bool plainly) {
@@ -112,8 +139,11 @@ static int64_t skin_plainly(bench *b) {
 
 // The clock is read once a batch, since it costs a tenth of one character.
 static double nanoseconds_each(bench *b, workload *work) {
-    double start = cli_seconds(), elapsed = 0, units = 0;
-    for (int64_t batch = 1; elapsed < 0.02; batch *= 2) {
+    const double least_seconds = 0.02;
+    double start = cli_seconds();
+    double elapsed = 0;
+    double units = 0;
+    for (int64_t batch = 1; elapsed < least_seconds; batch *= 2) {
         for (int64_t i = 0; i < batch; i++)
             units += (double)work(b);
         elapsed = cli_seconds() - start;
@@ -122,7 +152,8 @@ static double nanoseconds_each(bench *b, workload *work) {
 }
 
 static void race(bench *b, const char *name, const char *unit, workload *own, workload *plain) {
-    double best = INFINITY, plain_best = INFINITY;
+    double best = INFINITY;
+    double plain_best = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         best = fmin(best, nanoseconds_each(b, own));
         plain_best = fmin(plain_best, nanoseconds_each(b, plain));
@@ -131,19 +162,19 @@ static void race(bench *b, const char *name, const char *unit, workload *own, wo
         printf("%-16s %9.1f %9.1f %7.1f  %s\n", name, best, plain_best, plain_best / best, unit);
         return;
     }
-    cli_json_begin_object(&b->json, name);
-    cli_json_number(&b->json, "sinew_ns", best);
-    cli_json_number(&b->json, "baseline_ns", plain_best);
-    cli_json_string(&b->json, "per", unit);
-    cli_json_end_object(&b->json);
+    json_t *result = json_object();
+    cli_json_set(&result, "sinew_ns", cli_json_number(best));
+    cli_json_set(&result, "baseline_ns", cli_json_number(plain_best));
+    cli_json_set(&result, "per", cli_json_string(unit));
+    cli_json_set(&b->results, name, result);
 }
 
 static snw_graph *make_graph(const bench *b, snw_error *error) {
     static const char *const names[CLIPS] = {"a", "b", "c", "masked", "added"};
     snw_graph_builder *g = snw_graph_builder_create(b->model, NULL, error);
-    for (int c = 0; c < (b->is_layered ? CLIPS : 1); c++)
+    for (int c = 0; c < clips_in_use(b); c++)
         snw_graph_add_clip(g, SNW_DESC(snw_graph_clip_desc, .name = names[c], .clip = b->clips[c],
-                                       .additive = c == ADDED ? SNW_ADDITIVE_REST : SNW_ADDITIVE_NONE));
+                                       .additive = c == ADDED_CLIP ? SNW_ADDITIVE_REST : SNW_ADDITIVE_NONE));
     int32_t base = snw_graph_add_layer(g, SNW_DESC(snw_layer_desc, .name = "base"));
     if (!b->is_layered) {
         snw_graph_add_node(g, base, SNW_DESC(snw_node_desc, .name = "play", .clip = names[0]));
@@ -152,18 +183,28 @@ static snw_graph *make_graph(const bench *b, snw_error *error) {
     snw_graph_add_param(g, SNW_DESC(snw_param_desc, .name = "p", .value = {0.3f, 0, 0}));
     int32_t blend = snw_graph_add_node(
         g, base, SNW_DESC(snw_node_desc, .name = "move", .kind = SNW_NODE_BLEND2D, .x = "p", .y = "p"));
-    for (int c = 0; c < MASKED; c++)
-        snw_graph_add_node(g, blend,
-                           SNW_DESC(snw_node_desc, .clip = names[c], .at = {(float)(c == 1), (float)(c == 2)}));
-    const snw_mask_entry upper = {b->rig->joints[b->upper_body].name, 1, 0};
+    static const float points[BLENDED_CLIPS][2] = {{0, 0}, {1, 0}, {0, 1}};
+    for (int c = 0; c < BLENDED_CLIPS; c++)
+        snw_graph_add_node(g, blend, SNW_DESC(snw_node_desc, .clip = names[c], .at = {points[c][0], points[c][1]}));
+    const snw_mask_entry upper = {.name = b->rig->joints[b->upper_body].name, .weight = 1};
     snw_graph_add_mask(g, SNW_DESC(snw_graph_mask_desc, .name = "upper", .entries = &upper, .entry_count = 1));
     int32_t arms = snw_graph_add_layer(
         g, SNW_DESC(snw_layer_desc, .name = "arms", .mask = "upper", .weight = SNW_LITERAL(0.7f, 0, 0)));
-    snw_graph_add_node(g, arms, SNW_DESC(snw_node_desc, .name = "on", .clip = names[MASKED]));
+    snw_graph_add_node(g, arms, SNW_DESC(snw_node_desc, .name = "on", .clip = names[MASKED_CLIP]));
     int32_t twitch = snw_graph_add_layer(
         g, SNW_DESC(snw_layer_desc, .name = "twitch", .is_additive = true, .weight = SNW_LITERAL(0.6f, 0, 0)));
-    snw_graph_add_node(g, twitch, SNW_DESC(snw_node_desc, .name = "on", .clip = names[ADDED]));
+    snw_graph_add_node(g, twitch, SNW_DESC(snw_node_desc, .name = "on", .clip = names[ADDED_CLIP]));
     return snw_graph_build(g, error);
+}
+
+static snw_status spawn_crowd(bench *b, const snw_graph *graph, snw_error *error) {
+    b->world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = b->count), error);
+    if (!b->world || snw_world_register(b->world, graph, 0, error) != SNW_OK)
+        return error->status;
+    for (int32_t i = 0; i < b->count; i++)
+        snw_spawn(b->world, graph, NULL);
+    cli_stagger(b->world, snw_world_layout(b->world)->instances, b->count);
+    return SNW_OK;
 }
 
 static int race_crowd(bench *b, bool is_layered, int32_t count) {
@@ -171,14 +212,12 @@ static int race_crowd(bench *b, bool is_layered, int32_t count) {
     b->count = count;
     snw_error error;
     snw_graph *graph = make_graph(b, &error);
-    b->world = graph ? snw_world_create(SNW_DESC(snw_world_desc, .max_instances = count), &error) : NULL;
-    bool is_ready = b->world && snw_world_register(b->world, graph, 0, &error) == SNW_OK;
-    for (int32_t i = 0; is_ready && i < count; i++)
-        snw_spawn(b->world, graph, NULL);
+    if (!graph)
+        return cli_fail_error(b->cli, &error);
+    bool is_ready = spawn_crowd(b, graph, &error) == SNW_OK;
     if (is_ready) {
         char name[32];
         snprintf(name, sizeof name, "%s x%d", is_layered ? "layered" : "play", count);
-        cli_stagger(b->world, snw_world_layout(b->world)->instances, count);
         race(b, name, "character", animate, animate_plainly);
     }
     snw_world_destroy(b->world);
@@ -193,8 +232,10 @@ static int race_mixed(bench *b, int32_t count) {
     b->mixed = mixed_create(b->model, count, &error);
     if (!b->mixed)
         return cli_fail_error(b->cli, &error);
-    for (int frame = 0; frame < FRAMES_TO_FILL_THE_FADES; frame++)
-        mix(b), mix_plainly(b);
+    for (int frame = 0; frame < FRAMES_TO_FILL_THE_FADES; frame++) {
+        mix(b);
+        mix_plainly(b);
+    }
     char name[32];
     snprintf(name, sizeof name, "mixed x%d", count);
     race(b, name, "character", mix, mix_plainly);
@@ -202,94 +243,154 @@ static int race_mixed(bench *b, int32_t count) {
     return CLI_OK;
 }
 
-// The mask starts at the last joint that has more than half of all below it, which on a humanoid is the chest.
-static void choose_mask(bench *b) {
-    for (int32_t j = b->rig->joint_count - 1; j >= 0; j--) {
-        b->mask[j] += 1;
-        if (b->upper_body == 0 && b->mask[j] > (float)b->rig->joint_count / 2)
-            b->upper_body = j;
-        if (b->rig->joints[j].parent != SNW_NONE)
-            b->mask[b->rig->joints[j].parent] += b->mask[j];
+// The last joint that has more than half of all below it, which on a humanoid is the chest.
+static int32_t find_upper_body(const snw_skeleton_desc *rig, int32_t *descendants) {
+    for (int32_t j = rig->joint_count - 1; j > 0; j--) {
+        int32_t subtree = descendants[j] + 1;
+        if (2 * subtree > rig->joint_count)
+            return j;
+        if (rig->joints[j].parent != SNW_NONE)
+            descendants[rig->joints[j].parent] += subtree;
     }
-    for (int32_t j = 0; j < b->rig->joint_count; j++)
-        b->mask[j] = j == b->upper_body                     ? 1
-                     : b->rig->joints[j].parent == SNW_NONE ? 0
-                                                            : b->mask[b->rig->joints[j].parent];
+    return 0;
 }
 
-static bool prepare(bench *b, int32_t first_clip, int32_t most, size_t *vertex_count) {
+static bool make_mask(bench *b) {
+    int32_t *descendants = calloc((size_t)b->rig->joint_count, sizeof *descendants);
+    if (!descendants)
+        return false;
+    b->upper_body = find_upper_body(b->rig, descendants);
+    free(descendants);
+    b->mask = calloc((size_t)b->rig->joint_count, sizeof *b->mask);
+    if (!b->mask)
+        return false;
+    for (int32_t j = 0; j < b->rig->joint_count; j++) {
+        int32_t parent = b->rig->joints[j].parent;
+        if (j == b->upper_body)
+            b->mask[j] = 1;
+        else if (parent != SNW_NONE)
+            b->mask[j] = b->mask[parent];
+    }
+    return true;
+}
+
+// Returns false if memory runs out. The bench must be released either way.
+static bool prepare(bench *b, int32_t first_clip, int32_t largest_crowd) {
     const snw_model_desc *model = snw_model_data(b->model);
-    size_t joints = (size_t)b->rig->joint_count;
-    bool is_ready = true;
     for (int c = 0; c < CLIPS; c++) {
         b->clips[c] = model->clips[(first_clip + c) % model->clip_count];
-        is_ready = is_ready && baseline_bake(b->clips[c], c == ADDED, &b->plain_clips[c]);
+        if (!baseline_bake(b->clips[c], c == ADDED_CLIP, &b->plain_clips[c]))
+            return false;
     }
+    if (!make_mask(b))
+        return false;
     for (int32_t m = 0; m < model->mesh_count; m++)
-        *vertex_count += (size_t)snw_mesh_data(model->meshes[m])->vertex_count;
-    b->mask = calloc(joints, sizeof *b->mask);
+        b->vertex_count += (size_t)snw_mesh_data(model->meshes[m])->vertex_count;
+    size_t joints = (size_t)b->rig->joint_count;
     b->locals = calloc(2 * joints, sizeof *b->locals);
     b->models = calloc(joints, sizeof *b->models);
-    b->buffer = calloc((size_t)most, (size_t)b->rig->bind_count * sizeof *b->buffer);
-    b->vertices = calloc(2 * *vertex_count + 1, sizeof *b->vertices);
+    b->buffer = calloc((size_t)largest_crowd, (size_t)b->rig->bind_count * sizeof *b->buffer);
+    b->vertices = calloc(2 * b->vertex_count + 1, sizeof *b->vertices);
     b->pose = snw_pose_create(model->skeleton, NULL);
-    return is_ready && b->mask && b->locals && b->models && b->buffer && b->vertices && b->pose;
+    return b->locals && b->models && b->buffer && b->vertices && b->pose;
 }
 
-static int race_all(bench *b, int32_t most, bool has_vertices) {
-    const int32_t counts[] = {1, 1000, most};
-    if (cli_has(b->cli, "json"))
-        cli_json_begin_object(&b->json, NULL);
-    else
-        printf("%d joints, %s kernels, one thread\n%-16s %9s %9s %7s  per\n", b->rig->joint_count,
-               snw_kernel_set_name(SNW_KERNELS_BEST), "workload", "sinew ns", "plain C", "ratio");
-    choose_mask(b);
-    int status = CLI_OK;
-    for (int i = 0; i < 6 && status == CLI_OK; i++)
-        if (i % 3 == 2 || (counts[i % 3] < most && i != 4))
-            status = race_crowd(b, i >= 3, counts[i % 3]);
+static void release(bench *b) {
+    for (int c = 0; c < CLIPS; c++)
+        free(b->plain_clips[c].keys);
+    free(b->mask);
+    free(b->locals);
+    free(b->models);
+    free(b->buffer);
+    free(b->vertices);
+    snw_pose_destroy(b->pose);
+}
+
+// Those of the `smaller` crowds that are smaller than the largest, and then the largest. `smaller` ends with 0.
+static int race_crowds(bench *b, bool is_layered, const int32_t *smaller, int32_t largest_crowd) {
+    for (const int32_t *count = smaller; *count > 0 && *count < largest_crowd; count++)
+        if (race_crowd(b, is_layered, *count) != CLI_OK)
+            return CLI_BAD_INPUT;
+    return race_crowd(b, is_layered, largest_crowd);
+}
+
+static int race_all(bench *b, int32_t largest_crowd) {
+    static const int32_t play_counts[] = {1, 1000, 0};
+    static const int32_t layered_counts[] = {1, 0};
+    int status = race_crowds(b, false, play_counts, largest_crowd);
     if (status == CLI_OK)
-        status = race_mixed(b, most);
+        status = race_crowds(b, true, layered_counts, largest_crowd);
     if (status == CLI_OK)
-        race(b, "seek", "pose", seek, seek_plainly);
-    if (status == CLI_OK && has_vertices)
+        status = race_mixed(b, largest_crowd);
+    if (status != CLI_OK)
+        return status;
+    race(b, "seek", "pose", seek, seek_plainly);
+    if (b->vertex_count > 0)
         race(b, "skin", "vertex", skin, skin_plainly);
-    if (cli_has(b->cli, "json"))
-        cli_json_end_object(&b->json);
+    return CLI_OK;
+}
+
+static int race_and_print(bench *b, int32_t largest_crowd) {
+    if (!cli_has(b->cli, "json")) {
+        printf("%d joints, %s kernels, one thread\n", b->rig->joint_count, snw_kernel_set_name(SNW_KERNELS_BEST));
+        printf("%-16s %9s %9s %7s  per\n", "workload", "sinew ns", "plain C", "ratio");
+        return race_all(b, largest_crowd);
+    }
+    b->results = json_object();
+    int status = race_all(b, largest_crowd);
+    // The workloads that ran are printed even if a later one failed.
+    if (cli_json_print(b->cli, b->results) != CLI_OK)
+        return CLI_BAD_INPUT;
     return status;
 }
 
-static int bench_model(cli_context *cli, const snw_model *model, const char *path) {
+// If there is no such clip, this says so and returns SNW_NONE.
+static int32_t choose_first_clip(cli_context *cli, const snw_model *model, const char *path) {
+    if (cli_has(cli, "clip"))
+        return cli_find_clip(cli, model, path, cli_text(cli, "clip"));
     const snw_model_desc *data = snw_model_data(model);
-    int32_t first = cli_find_clip(cli, model, path, cli_has(cli, "clip") ? cli_text(cli, "clip") : "0");
-    if (first == SNW_NONE)
+    const snw_clip *default_clip = snw_model_find_clip(model, NULL);
+    for (int32_t i = 0; i < data->clip_count; i++)
+        if (data->clips[i] == default_clip)
+            return i;
+    cli_fail(cli, "%s: it has no clips", path);
+    return SNW_NONE;
+}
+
+static int bench_model(cli_context *cli, const snw_model *model, const char *path) {
+    int32_t first_clip = choose_first_clip(cli, model, path);
+    if (first_clip == SNW_NONE)
         return CLI_BAD_INPUT;
-    while (!cli_has(cli, "clip") && data->clips[first] != snw_model_find_clip(model, NULL))
-        first++;
-    bench b = {.cli = cli, .model = model, .rig = snw_skeleton_data(data->skeleton), .json = {.out = stdout}};
-    int32_t most = cli_integer(cli, "count", 10000);
-    size_t vertex_count = 0;
-    int status =
-        prepare(&b, first, most, &vertex_count) ? race_all(&b, most, vertex_count > 0) : cli_fail(cli, "out of memory");
-    for (int c = 0; c < CLIPS; c++)
-        free(b.plain_clips[c].keys);
-    free(b.mask), free(b.locals), free(b.models), free(b.buffer), free(b.vertices);
-    snw_pose_destroy(b.pose);
+    bench b = {.cli = cli, .model = model, .rig = snw_skeleton_data(snw_model_data(model)->skeleton)};
+    int32_t largest_crowd = cli_integer(cli, "count", 10000);
+    bool has_memory = prepare(&b, first_clip, largest_crowd);
+    int status = has_memory ? race_and_print(&b, largest_crowd) : cli_fail_memory(cli);
+    release(&b);
     return status;
 }
 
 static int run(cli_context *cli) {
-    const char *path = cli->operand_count ? cli->operands[0] : "mannequin";
+    const char *path = cli_first_operand(cli, "mannequin");
     snw_model *model = cli_load_model(cli, path, NULL);
-    int status = model ? bench_model(cli, model, path) : CLI_BAD_INPUT;
+    if (!model)
+        return CLI_BAD_INPUT;
+    int status = bench_model(cli, model, path);
     snw_model_destroy(model);
     return status;
 }
 
 static const cli_option options[] = {
-    {"clip", CLI_TEXT, "INDEX|NAME", .help = "The clip to play and seek; layered takes the four after it too"},
-    {"count", CLI_INTEGER, "N", "The size of the largest crowd (default: 10000)", .low = 1, .high = SNW_MAX_INSTANCES},
-    {"json", CLI_FLAG, .help = "Print the times as JSON"},
+    {.name = "clip",
+     .type = CLI_TEXT,
+     .value = "INDEX|NAME",
+     .help = "The clip to play and seek; layered takes the four after it too"},
+    {.name = "count",
+     .type = CLI_INTEGER,
+     .value = "N",
+     .help = "The size of the largest crowd (default: 10000)",
+     .low = 1,
+     .high = SNW_MAX_INSTANCES},
+    {.name = "json", .type = CLI_FLAG, .help = "Print the times as JSON"},
     {0},
 };
 

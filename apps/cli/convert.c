@@ -1,5 +1,6 @@
 // sinew convert: a model to glTF, or one of its clips to BVH or XML.
 #include "common/cli.h"
+#include "common/paths.h"
 
 #include "sinew/clip_edit.h"
 #include "sinew/export.h"
@@ -10,44 +11,22 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
-// The path from the folder of the file `from` to the file `to`, or NULL if either is missing.
-static const char *relative_path(const char *from, const char *to, char *out, size_t capacity) {
-    char folder[PATH_MAX], real_folder[PATH_MAX + 1] = "", target[PATH_MAX];
-    const char *slash = strrchr(from, '/');
-    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash - from) + 1 : 0, from);
-    if (!realpath(folder, real_folder) || !realpath(to, target))
-        return NULL;
-    if (real_folder[1])
-        real_folder[strlen(real_folder)] = '/';
-    size_t shared = 0, length = 0;
-    for (size_t i = 0; real_folder[i] && real_folder[i] == target[i]; i++)
-        shared = target[i] == '/' ? i + 1 : shared;
-    for (const char *c = real_folder + shared; *c; c++)
-        length += *c == '/' ? (size_t)snprintf(out + length, capacity - length, "../") : 0;
-    snprintf(out + length, capacity - length, "%s", target + shared);
-    return out;
-}
 
 static int save_xml(cli_context *cli, const snw_clip *clip, const char *path) {
-    char relative[3 * PATH_MAX];
     const char *rig = cli_has(cli, "rig") ? cli_text(cli, "rig") : cli->operands[0];
-    if (has_extension(rig, ".xml"))
+    if (cli_has_extension(rig, ".xml"))
         return cli_fail_usage(cli, "give --rig, to say which model the new XML clip is for");
     if (cli_has(cli, "scale") || cli_has(cli, "axes"))
         return cli_fail_usage(cli, "an XML clip is in its rig's own space, so --scale and --axes do not apply");
     snw_error error;
-    snw_export_desc desc = {.size = sizeof desc, .report = cli->report};
-    desc.rig = relative_path(path, rig, relative, sizeof relative);
-    return snw_clip_save_xml(clip, path, &desc, &error) == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
+    char *relative_rig = cli_relative_path(path, rig);
+    snw_export_desc desc = {.size = sizeof desc, .report = cli->report, .rig = relative_rig};
+    snw_status status = snw_clip_save_xml(clip, path, &desc, &error);
+    free(relative_rig);
+    return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
 }
 
+// With every clip of the model, unless `only` is given.
 static int save_glb(cli_context *cli, const snw_model *model, const snw_clip *only, const char *path) {
     snw_model_desc contents = *snw_model_data(model);
     if (only) {
@@ -56,30 +35,36 @@ static int save_glb(cli_context *cli, const snw_model *model, const snw_clip *on
     }
     snw_error error;
     snw_model *chosen = snw_model_create(&contents, &error);
-    bool saved =
-        chosen && snw_model_save_glb(chosen, path, SNW_DESC(snw_export_desc, .report = cli->report), &error) == SNW_OK;
+    if (!chosen)
+        return cli_fail_error(cli, &error);
+    snw_status status = snw_model_save_glb(chosen, path, SNW_DESC(snw_export_desc, .report = cli->report), &error);
     snw_model_destroy(chosen);
-    return saved ? CLI_OK : cli_fail_error(cli, &error);
+    return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
 }
 
 static int save_clip(cli_context *cli, const snw_model *model, const snw_clip *clip, const char *path) {
-    if (has_extension(path, ".glb"))
+    if (cli_has_extension(path, ".glb"))
         return save_glb(cli, model, clip, path);
-    if (has_extension(path, ".xml"))
+    if (cli_has_extension(path, ".xml"))
         return save_xml(cli, clip, path);
     snw_error error;
     snw_status status = snw_clip_save_bvh(clip, path, SNW_DESC(snw_export_desc, .report = cli->report), &error);
     return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
 }
 
+// "START:END", where a missing START is the clip's start and a missing END its end.
 static bool parse_range(const char *text, snw_clip_edit_desc *edit) {
     char *colon;
-    double start = strtod(text, &colon), end = 0;
-    if (*colon != ':' || !(start >= 0 && start <= SNW_MAX_SECONDS))
-        return false;
-    if (colon[1] && !(cli_parse_number(colon + 1, &end) && end > start && end <= SNW_MAX_SECONDS))
+    double start = strtod(text, &colon);
+    bool start_is_valid = start >= 0 && start <= SNW_MAX_SECONDS;
+    if (*colon != ':' || !start_is_valid)
         return false;
     edit->start = (float)start;
+    if (colon[1] == '\0')
+        return true;
+    double end;
+    if (!cli_parse_number(colon + 1, &end) || end <= start || end > SNW_MAX_SECONDS)
+        return false;
     edit->end = (float)end;
     return true;
 }
@@ -91,24 +76,37 @@ static int save_edited(cli_context *cli, const snw_model *model, const snw_clip 
         return cli_fail_usage(cli, "--trim takes START:END in seconds, such as 0.5:2");
     snw_error error;
     snw_clip *edited = snw_clip_edit(clip, &edit, &error);
-    int status = edited ? save_clip(cli, model, edited, path) : cli_fail_error(cli, &error);
+    if (!edited)
+        return cli_fail_error(cli, &error);
+    int status = save_clip(cli, model, edited, path);
     snw_clip_destroy(edited);
     return status;
 }
 
-static int save(cli_context *cli, const snw_model *model, const char *path) {
-    const char *wanted = cli_text(cli, "clip");
-    bool edits = cli_has(cli, "name") || cli_has(cli, "trim") || cli_has(cli, "loop");
-    if (!wanted && !edits && has_extension(path, ".glb"))
-        return save_glb(cli, model, NULL, path);
-    int32_t index = wanted ? cli_find_clip(cli, model, cli->operands[0], wanted) : SNW_NONE;
-    if (wanted && index == SNW_NONE)
-        return CLI_BAD_INPUT;
-    const snw_clip *clip = wanted ? snw_model_data(model)->clips[index] : snw_model_find_clip(model, NULL);
-    if (!clip)
-        return cli_fail(cli, "%s: it has no clips", cli->operands[0]);
-    if (!wanted && snw_model_data(model)->clip_count > 1)
+// If there is no such clip, this says so and returns NULL.
+static const snw_clip *choose_clip(cli_context *cli, const snw_model *model) {
+    const snw_model_desc *data = snw_model_data(model);
+    if (cli_has(cli, "clip")) {
+        int32_t index = cli_find_clip(cli, model, cli->operands[0], cli_text(cli, "clip"));
+        return index != SNW_NONE ? data->clips[index] : NULL;
+    }
+    if (data->clip_count == 0) {
+        cli_fail(cli, "%s: it has no clips", cli->operands[0]);
+        return NULL;
+    }
+    if (data->clip_count > 1)
         snw_report_add(cli->report, SNW_WARNING, "only the first clip is written; choose another with --clip");
+    return snw_model_find_clip(model, NULL);
+}
+
+static int save(cli_context *cli, const snw_model *model, const char *path) {
+    bool edits = cli_has(cli, "name") || cli_has(cli, "trim") || cli_has(cli, "loop");
+    bool wants_one_clip = edits || cli_has(cli, "clip");
+    if (!wants_one_clip && cli_has_extension(path, ".glb"))
+        return save_glb(cli, model, NULL, path);
+    const snw_clip *clip = choose_clip(cli, model);
+    if (!clip)
+        return CLI_BAD_INPUT;
     return edits ? save_edited(cli, model, clip, path) : save_clip(cli, model, clip, path);
 }
 
@@ -125,8 +123,10 @@ static bool is_cooked(const char *path) {
 
 // The output will be compressed again when it is loaded, so this load takes only a tenth of the default precision.
 static snw_model *load_finely(cli_context *cli, const char *path) {
-    snw_load_desc desc = cli_load_desc(cli), survey = desc;
+    snw_load_desc desc = cli_load_desc(cli);
     if (desc.precision == 0 && !is_cooked(path)) {
+        // The default depends on the rig's size, which takes a load of its own to learn.
+        snw_load_desc survey = desc;
         survey.skip_clips = true;
         survey.report = NULL;
         snw_model *rig = cli_load_model(cli, path, &survey);
@@ -138,95 +138,134 @@ static snw_model *load_finely(cli_context *cli, const char *path) {
     return cli_load_model(cli, path, &desc);
 }
 
+// Its warnings name the file that the clip came from.
 static snw_clip *retarget_from(cli_context *cli, const snw_model *rig, const snw_clip *clip, const char *path,
                                snw_error *error) {
     snw_report *report = snw_report_create(NULL, error);
+    if (!report)
+        return NULL;
     snw_retarget_desc desc = {.size = sizeof desc, .report = report, .model = rig};
-    snw_clip *bound = report ? snw_clip_retarget(clip, snw_model_data(rig)->skeleton, &desc, error) : NULL;
+    snw_clip *retargeted = snw_clip_retarget(clip, snw_model_data(rig)->skeleton, &desc, error);
     for (int32_t i = 0; i < snw_report_count(report); i++) {
         char message[PATH_MAX + sizeof(snw_error)];
         snprintf(message, sizeof message, "%s: %s", path, snw_report_message(report, i));
         snw_report_add(cli->report, snw_report_severity(report, i), message);
     }
     snw_report_destroy(report);
-    return bound;
-}
-
-// Tools give every export's one take the same name, so such a clip is named after its file.
-static snw_clip *bind_clip(cli_context *cli, const snw_model *rig, const snw_clip *clip, const char *path, bool alone) {
-    const char *base = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *dot = strrchr(base, '.');
-    char stem[256];
-    snprintf(stem, sizeof stem, "%.*s", (int)(dot ? (size_t)(dot - base) : strlen(base)), base);
-    snw_error error;
-    snw_clip *bound = retarget_from(cli, rig, clip, path, &error);
-    snw_clip *named =
-        bound ? snw_clip_edit(bound, SNW_DESC(snw_clip_edit_desc, .name = alone ? stem : NULL), &error) : NULL;
-    snw_clip_destroy(bound);
-    if (!named)
-        cli_fail(cli, "%s onto %s: %s", path, cli->operands[0], error.message);
-    return named;
+    return retargeted;
 }
 
 // A new model with one more clip, or NULL.
 static snw_model *with_clip(cli_context *cli, const snw_model *model, const snw_clip *clip) {
     snw_model_desc contents = *snw_model_data(model);
     const snw_clip **clips = (const snw_clip **)calloc((size_t)contents.clip_count + 1, sizeof(const snw_clip *));
-    snw_error error = {SNW_ERROR_MEMORY, "out of memory"};
-    for (int32_t i = 0; clips && i <= contents.clip_count; i++)
-        clips[i] = i < contents.clip_count ? contents.clips[i] : clip;
+    if (!clips) {
+        cli_fail_memory(cli);
+        return NULL;
+    }
+    for (int32_t i = 0; i < contents.clip_count; i++)
+        clips[i] = contents.clips[i];
+    clips[contents.clip_count++] = clip;
     contents.clips = clips;
-    contents.clip_count++;
-    snw_model *grown = clips ? snw_model_create(&contents, &error) : NULL;
+    snw_error error;
+    snw_model *grown = snw_model_create(&contents, &error);
     free((void *)clips);
     if (!grown)
         cli_fail_error(cli, &error);
     return grown;
 }
 
-// Replaces `model` with one that also has the file's clips, or with NULL.
-static snw_model *add_clip_file(cli_context *cli, snw_model *model, const char *path) {
-    snw_model *file = load_finely(cli, path);
-    int32_t count = 0;
-    for (int32_t i = 0; file && i < snw_model_data(file)->clip_count; i++)
-        count += snw_clip_data(snw_model_data(file)->clips[i])->track_count > 0;
-    if (count == 0) {
-        if (file)
-            cli_fail(cli, "%s: it has no clips", path);
-        snw_model_destroy(model);
-        model = NULL;
-    }
-    for (int32_t i = 0; model && i < snw_model_data(file)->clip_count; i++) {
-        const snw_clip *take = snw_model_data(file)->clips[i];
-        if (snw_clip_data(take)->track_count == 0)
+// Replaces `*model` with one that also has the clip, retargeted. A NULL `name` keeps the clip's own.
+static int add_clip(cli_context *cli, snw_model **model, const snw_clip *clip, const char *path, const char *name) {
+    snw_error error;
+    snw_clip *retargeted = retarget_from(cli, *model, clip, path, &error);
+    snw_clip *named = NULL;
+    if (retargeted)
+        named = snw_clip_edit(retargeted, SNW_DESC(snw_clip_edit_desc, .name = name), &error);
+    snw_clip_destroy(retargeted);
+    if (!named)
+        return cli_fail(cli, "%s onto %s: %s", path, cli->operands[0], error.message);
+    snw_model *grown = with_clip(cli, *model, named);
+    snw_clip_destroy(named);
+    if (!grown)
+        return CLI_BAD_INPUT;
+    snw_model_destroy(*model);
+    *model = grown;
+    return CLI_OK;
+}
+
+static void copy_file_stem(const char *path, char *out, size_t capacity) {
+    const char *name = cli_file_name(path);
+    const char *dot = strrchr(name, '.');
+    size_t length = dot ? (size_t)(dot - name) : strlen(name);
+    snprintf(out, capacity, "%.*s", (int)length, name);
+}
+
+static int add_clips(cli_context *cli, snw_model **model, const snw_model *file, const char *path) {
+    int32_t count = cli_count_moving_clips(file);
+    if (count == 0)
+        return cli_fail(cli, "%s: it has no clips", path);
+    // Tools give every export's one take the same name, so such a clip is named after its file.
+    char stem[256];
+    copy_file_stem(path, stem, sizeof stem);
+    const char *name = count == 1 ? stem : NULL;
+    const snw_model_desc *data = snw_model_data(file);
+    for (int32_t i = 0; i < data->clip_count; i++) {
+        if (snw_clip_data(data->clips[i])->track_count == 0)
             continue;
-        snw_clip *clip = bind_clip(cli, model, take, path, count == 1);
-        snw_model *grown = clip ? with_clip(cli, model, clip) : NULL;
-        snw_clip_destroy(clip);
-        snw_model_destroy(model);
-        model = grown;
+        if (add_clip(cli, model, data->clips[i], path, name) != CLI_OK)
+            return CLI_BAD_INPUT;
     }
+    return CLI_OK;
+}
+
+static int add_clip_file(cli_context *cli, snw_model **model, const char *path) {
+    snw_model *file = load_finely(cli, path);
+    if (!file)
+        return CLI_BAD_INPUT;
+    int status = add_clips(cli, model, file, path);
     snw_model_destroy(file);
-    return model;
+    return status;
+}
+
+static bool can_write(const char *path) {
+    return cli_has_extension(path, ".glb") || cli_has_extension(path, ".bvh") || cli_has_extension(path, ".xml");
 }
 
 static int run(cli_context *cli) {
     const char *path = cli_text(cli, "output");
-    if (!path || !(has_extension(path, ".glb") || has_extension(path, ".bvh") || has_extension(path, ".xml")))
+    if (!path || !can_write(path))
         return cli_fail_usage(cli, "convert needs -o with a file that ends in .glb, .bvh or .xml");
     snw_model *model = load_finely(cli, cli->operands[0]);
-    for (int i = 1; model && i < cli->operand_count; i++)
-        model = add_clip_file(cli, model, cli->operands[i]);
-    int status = model ? save(cli, model, path) : CLI_BAD_INPUT;
+    if (!model)
+        return CLI_BAD_INPUT;
+    int status = CLI_OK;
+    for (int i = 1; status == CLI_OK && i < cli->operand_count; i++)
+        status = add_clip_file(cli, &model, cli->operands[i]);
+    if (status == CLI_OK)
+        status = save(cli, model, path);
     snw_model_destroy(model);
     return status;
 }
 
 static const cli_option options[] = {
-    {"output", CLI_TEXT, "FILE", "Where to write; it ends in .glb, .bvh or .xml", .letter = 'o'},
-    {"clip", CLI_TEXT, "INDEX|NAME", .help = "Write only this clip (default: all for .glb, else the first)"},
-    {"name", CLI_TEXT, "NAME", .help = "Rename the clip"},
-    {"trim", CLI_TEXT, "START:END", .help = "Keep only these seconds of the clip"},
-    {"loop", CLI_NUMBER, "SECONDS", "Ease the clip's end into its start", .low = 0, .high = SNW_MAX_SECONDS},
+    {.name = "output",
+     .type = CLI_TEXT,
+     .value = "FILE",
+     .help = "Where to write; it ends in .glb, .bvh or .xml",
+     .letter = 'o'},
+    {.name = "clip",
+     .type = CLI_TEXT,
+     .value = "INDEX|NAME",
+     .help = "Write only this clip (default: all for .glb, else the first)"},
+    {.name = "name", .type = CLI_TEXT, .value = "NAME", .help = "Rename the clip"},
+    {.name = "trim", .type = CLI_TEXT, .value = "START:END", .help = "Keep only these seconds of the clip"},
+    {.name = "loop",
+     .type = CLI_NUMBER,
+     .value = "SECONDS",
+     .help = "Ease the clip's end into its start",
+     .low = 0,
+     .high = SNW_MAX_SECONDS},
     {0},
 };
 

@@ -7,32 +7,53 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The text of a depfile, which grows as the load opens files. The context comes first, since progress shares `user`.
-typedef struct kitchen {
-    cli_context cli;
-    char *rule;
+// Between the words of a depfile's rule.
+static const char line_break[] = " \\\n  ";
+
+// A depfile's one rule, "OUTPUT: INPUT...", which grows as the load opens files.
+typedef struct depfile_rule {
+    char *text;
     size_t length;
     bool is_out_of_memory;
-} kitchen;
+} depfile_rule;
 
-// Make and Ninja both read these escapes.
-static void add_path(kitchen *k, const char *path, const char *after) {
-    char *rule = realloc(k->rule, k->length + 2 * strlen(path) + strlen(after) + 1);
-    k->is_out_of_memory |= !rule;
-    if (!rule)
+typedef struct cook_job {
+    cli_context *cli;
+    const char **kept_joints; // from --keep
+    int32_t kept_count;
+    depfile_rule rule;
+} cook_job;
+
+static void add_to_rule(depfile_rule *rule, const char *before, const char *path, const char *after) {
+    size_t most = rule->length + strlen(before) + 2 * strlen(path) + strlen(after) + 1;
+    char *text = realloc(rule->text, most);
+    if (!text) {
+        rule->is_out_of_memory = true;
         return;
-    for (; *path; path++) {
-        if (strchr(" #:$", *path))
-            rule[k->length++] = *path == '$' ? '$' : '\\';
-        rule[k->length++] = *path;
     }
-    memcpy(rule + k->length, after, strlen(after) + 1);
-    k->length += strlen(after);
-    k->rule = rule;
+    char *end = stpcpy(text + rule->length, before);
+    for (const char *c = path; *c; c++) {
+        // Make and Ninja both read these escapes.
+        if (*c == '$')
+            *end++ = '$';
+        else if (strchr(" #:", *c))
+            *end++ = '\\';
+        *end++ = *c;
+    }
+    end = stpcpy(end, after);
+    rule->text = text;
+    rule->length = (size_t)(end - text);
 }
 
 static void note_input(void *user, const char *path) {
-    add_path(user, path, " \\\n  ");
+    cook_job *job = user;
+    add_to_rule(&job->rule, line_break, path, "");
+}
+
+// A load's callbacks share one `user`.
+static void show_progress(void *user, const char *stage, float fraction) {
+    const cook_job *job = user;
+    cli_progress(job->cli, stage, fraction);
 }
 
 static void print_report(const char *path, const snw_model *model, size_t size) {
@@ -51,46 +72,87 @@ static void print_report(const char *path, const snw_model *model, size_t size) 
     }
 }
 
-// Exactly one of `graph` and `model` is given.
-static int write_pack(kitchen *k, const snw_graph *graph, const snw_model *model) {
-    cli_context *cli = &k->cli;
-    const char *path = cli_text(cli, "output"), *depfile = cli_text(cli, "depfile");
-    size_t size = graph ? snw_graph_pack(graph, NULL, 0) : snw_model_pack(model, NULL, 0);
-    void *bytes = k->is_out_of_memory ? NULL : malloc(size);
-    if (!bytes)
-        return cli_fail(cli, "out of memory");
-    size = graph ? snw_graph_pack(graph, bytes, size) : snw_model_pack(model, bytes, size);
+// `model` is what the pack holds, or its graph's model.
+static int write_pack(cook_job *job, const void *bytes, size_t size, const snw_model *model) {
+    cli_context *cli = job->cli;
+    add_to_rule(&job->rule, "", "", "\n");
+    if (job->rule.is_out_of_memory)
+        return cli_fail_memory(cli);
+    const char *path = cli_text(cli, "output");
+    const char *depfile = cli_text(cli, "depfile");
     snw_error error;
-    k->length -= strlen(" \\\n  ");
-    k->rule[k->length++] = '\n';
-    bool done = snw_file_write(path, bytes, size, &error) == SNW_OK &&
-                (!depfile || snw_file_write(depfile, k->rule, k->length, &error) == SNW_OK);
-    free(bytes);
-    if (done)
-        print_report(path, graph ? snw_graph_data(graph)->model : model, size);
-    return done ? CLI_OK : cli_fail_error(cli, &error);
+    if (snw_file_write(path, bytes, size, &error) != SNW_OK)
+        return cli_fail_error(cli, &error);
+    if (depfile && snw_file_write(depfile, job->rule.text, job->rule.length, &error) != SNW_OK)
+        return cli_fail_error(cli, &error);
+    print_report(path, model, size);
+    return CLI_OK;
 }
 
-static int cook(kitchen *k, const char **keep, int32_t keep_count) {
-    cli_context *cli = &k->cli;
-    snw_load_desc desc = cli_load_desc(cli);
-    bool is_graph = snw_is_graph_file(cli->operands[0], &desc), prunes = cli_has(cli, "prune");
-    desc.opened = note_input;
-    desc.user = k;
-    snw_graph *graph = is_graph ? cli_load_graph(cli, cli->operands[0], &desc) : NULL;
-    snw_model *model = is_graph ? NULL : cli_load_model(cli, cli->operands[0], &desc);
-    if (!graph && !model)
-        return CLI_BAD_INPUT;
-    snw_error error;
-    snw_graph *final_graph =
-        graph && prunes ? snw_graph_prune(graph, keep, keep_count, NULL, &error) : snw_graph_retain(graph);
-    snw_model *final_model =
-        model && prunes ? snw_model_prune(model, keep, keep_count, &error) : snw_model_retain(model);
-    int status = final_graph || final_model ? write_pack(k, final_graph, final_model)
-                                            : cli_fail(cli, "%s: %s", cli->operands[0], error.message);
-    snw_graph_destroy(graph), snw_graph_destroy(final_graph);
-    snw_model_destroy(model), snw_model_destroy(final_model);
+static int pack_graph(cook_job *job, const snw_graph *graph) {
+    size_t size = snw_graph_pack(graph, NULL, 0);
+    void *bytes = malloc(size);
+    if (!bytes)
+        return cli_fail_memory(job->cli);
+    size = snw_graph_pack(graph, bytes, size);
+    int status = write_pack(job, bytes, size, snw_graph_data(graph)->model);
+    free(bytes);
     return status;
+}
+
+static int pack_model(cook_job *job, const snw_model *model) {
+    size_t size = snw_model_pack(model, NULL, 0);
+    void *bytes = malloc(size);
+    if (!bytes)
+        return cli_fail_memory(job->cli);
+    size = snw_model_pack(model, bytes, size);
+    int status = write_pack(job, bytes, size, model);
+    free(bytes);
+    return status;
+}
+
+static int cook_graph(cook_job *job, const char *path, const snw_load_desc *desc) {
+    snw_graph *graph = cli_load_graph(job->cli, path, desc);
+    if (!graph)
+        return CLI_BAD_INPUT;
+    if (cli_has(job->cli, "prune")) {
+        snw_error error;
+        snw_graph *pruned = snw_graph_prune(graph, job->kept_joints, job->kept_count, NULL, &error);
+        snw_graph_destroy(graph);
+        if (!pruned)
+            return cli_fail(job->cli, "%s: %s", path, error.message);
+        graph = pruned;
+    }
+    int status = pack_graph(job, graph);
+    snw_graph_destroy(graph);
+    return status;
+}
+
+static int cook_model(cook_job *job, const char *path, const snw_load_desc *desc) {
+    snw_model *model = cli_load_model(job->cli, path, desc);
+    if (!model)
+        return CLI_BAD_INPUT;
+    if (cli_has(job->cli, "prune")) {
+        snw_error error;
+        snw_model *pruned = snw_model_prune(model, job->kept_joints, job->kept_count, &error);
+        snw_model_destroy(model);
+        if (!pruned)
+            return cli_fail(job->cli, "%s: %s", path, error.message);
+        model = pruned;
+    }
+    int status = pack_model(job, model);
+    snw_model_destroy(model);
+    return status;
+}
+
+static int cook(cook_job *job) {
+    const char *path = job->cli->operands[0];
+    snw_load_desc desc = cli_load_desc(job->cli);
+    bool is_graph = snw_is_graph_file(path, &desc);
+    desc.opened = note_input;
+    desc.progress = show_progress;
+    desc.user = job;
+    return is_graph ? cook_graph(job, path, &desc) : cook_model(job, path, &desc);
 }
 
 static int run(cli_context *cli) {
@@ -98,25 +160,27 @@ static int run(cli_context *cli) {
         return cli_fail_usage(cli, "cook needs -o OUT.snw");
     if (cli_has(cli, "keep") && !cli_has(cli, "prune"))
         return cli_fail_usage(cli, "--keep goes with --prune");
-    const char **keep = (const char **)calloc((size_t)cli->argument_count, sizeof(const char *));
-    int32_t keep_count = 0;
-    for (int i = 0; keep && i < cli->argument_count; i++)
-        if (strcmp(cli->arguments[i].option->name, "keep") == 0)
-            keep[keep_count++] = cli->arguments[i].text;
-    kitchen k = {.cli = *cli};
-    add_path(&k, cli_text(cli, "output"), ": \\\n  ");
-    int status = keep && k.rule ? cook(&k, keep, keep_count) : cli_fail(&k.cli, "out of memory");
-    *cli = k.cli;
-    free(k.rule);
-    free((void *)keep);
+    cook_job job = {.cli = cli};
+    job.kept_joints = (const char **)calloc((size_t)cli_count_arguments(cli, "keep") + 1, sizeof(const char *));
+    if (!job.kept_joints)
+        return cli_fail_memory(cli);
+    for (const cli_argument *keep = NULL; (keep = cli_next_argument(cli, "keep", keep));)
+        job.kept_joints[job.kept_count++] = keep->text;
+    add_to_rule(&job.rule, "", cli_text(cli, "output"), ":");
+    int status = cook(&job);
+    free(job.rule.text);
+    free((void *)job.kept_joints);
     return status;
 }
 
 static const cli_option options[] = {
-    {"output", CLI_TEXT, "OUT.snw", .help = "The pack to write", .letter = 'o'},
-    {"prune", CLI_FLAG, .help = "Drop the joints that no mesh, and nothing in the graph, depends on"},
-    {"keep", CLI_TEXT, "JOINT", .help = "A joint that --prune must keep; may be repeated"},
-    {"depfile", CLI_TEXT, "FILE", .help = "Write the files that were read, as a rule for Make or Ninja"},
+    {.name = "output", .type = CLI_TEXT, .value = "OUT.snw", .help = "The pack to write", .letter = 'o'},
+    {.name = "prune", .type = CLI_FLAG, .help = "Drop the joints that no mesh, and nothing in the graph, depends on"},
+    {.name = "keep", .type = CLI_TEXT, .value = "JOINT", .help = "A joint that --prune must keep; may be repeated"},
+    {.name = "depfile",
+     .type = CLI_TEXT,
+     .value = "FILE",
+     .help = "Write the files that were read, as a rule for Make or Ninja"},
     {0},
 };
 

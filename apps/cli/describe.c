@@ -106,6 +106,15 @@ static void put_zsh(FILE *out, const char *text) {
     put_escaped(out, text, "'[]:", (const char *const[]){"'\\''", "\\[", "\\]", "\\:"});
 }
 
+// How zsh completes a value that is not one of a list.
+static const char *zsh_action(const cli_option *option) {
+    if (takes_folder(option))
+        return ":_files -/";
+    if (takes_file(option))
+        return ":_files";
+    return ": ";
+}
+
 static void write_zsh_option(FILE *out, const cli_option *option) {
     const char *equals = option->type == CLI_FLAG ? "" : "=";
     if (option->letter)
@@ -120,7 +129,7 @@ static void write_zsh_option(FILE *out, const cli_option *option) {
         if (cli_lists_choices(option->value))
             put_choices(out, ":(", option->value, ")");
         else
-            fputs(takes_folder(option) ? ":_files -/" : takes_file(option) ? ":_files" : ": ", out);
+            fputs(zsh_action(option), out);
     }
     fputc('\'', out);
 }
@@ -178,6 +187,7 @@ static void write_fish(FILE *out) {
     }
 }
 
+// A file is written whole or not at all, so its text is gathered in memory first.
 static int deliver(cli_context *cli, void (*write)(FILE *out)) {
     const char *path = cli_text(cli, "output");
     if (!path) {
@@ -188,20 +198,31 @@ static int deliver(cli_context *cli, void (*write)(FILE *out)) {
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     if (!out)
-        return cli_fail(cli, "out of memory");
+        return cli_fail_memory(cli);
     write(out);
     bool is_whole = !ferror(out);
-    snw_error error = {SNW_ERROR_MEMORY, "out of memory"};
-    bool written = fclose(out) == 0 && is_whole && snw_file_write(path, text, size, &error) == SNW_OK;
+    if (fclose(out) != 0)
+        is_whole = false;
+    int status = CLI_OK;
+    snw_error error;
+    if (!is_whole)
+        status = cli_fail_memory(cli);
+    else if (snw_file_write(path, text, size, &error) != SNW_OK)
+        status = cli_fail_error(cli, &error);
     free(text);
-    return written ? CLI_OK : cli_fail_error(cli, &error);
+    return status;
 }
 
 static int run(cli_context *cli) {
     static const struct {
         const char *name;
         void (*write)(FILE *out);
-    } kinds[] = {{"man", write_man}, {"bash", write_bash}, {"zsh", write_zsh}, {"fish", write_fish}};
+    } kinds[] = {
+        {.name = "man", .write = write_man},
+        {.name = "bash", .write = write_bash},
+        {.name = "zsh", .write = write_zsh},
+        {.name = "fish", .write = write_fish},
+    };
     for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++)
         if (strcmp(cli->operands[0], kinds[i].name) == 0)
             return deliver(cli, kinds[i].write);
@@ -209,7 +230,11 @@ static int run(cli_context *cli) {
 }
 
 static const cli_option options[] = {
-    {"output", CLI_TEXT, "FILE", .help = "Where to write (default: the standard output)", .letter = 'o'},
+    {.name = "output",
+     .type = CLI_TEXT,
+     .value = "FILE",
+     .help = "Where to write (default: the standard output)",
+     .letter = 'o'},
     {0},
 };
 

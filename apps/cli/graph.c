@@ -3,37 +3,49 @@
 
 // Inside a quoted label.
 static void print_escaped(const char *text) {
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\')
-            putchar('\\');
-        if (*text == '&')
+    for (const char *c = text; *c; c++) {
+        if (*c == '"' || *c == '\\')
+            printf("\\%c", *c);
+        else if (*c == '&')
             fputs("&amp;", stdout);
+        else if ((unsigned char)*c < ' ' || *c == 0x7F)
+            putchar(' ');
         else
-            putchar((unsigned char)*text < ' ' || *text == 0x7F ? ' ' : *text);
+            putchar(*c);
     }
 }
 
-static void print_end(const snw_transition_info *transition, int32_t state, const char *wildcard) {
-    if (state == SNW_NONE)
-        printf("%s_%d_%d", wildcard, transition->layer, transition->parent + 1);
-    else
-        printf("state_%d", state);
+typedef struct dot_node {
+    char id[48];
+} dot_node;
+
+// The node at one end of a transition. "*" and "@previous" are no states, so each machine that uses one gets a node for
+// it, which is declared here. Graphviz does not mind if that happens again.
+static dot_node declare_end(const snw_transition_info *transition, int32_t state, const char *wildcard) {
+    dot_node node;
+    if (state != SNW_NONE) {
+        snprintf(node.id, sizeof node.id, "state_%d", state);
+        return node;
+    }
+    snprintf(node.id, sizeof node.id, "%s_%d_%d", wildcard, transition->layer, transition->parent + 1);
+    printf("    %s [label=\"%s state\", shape=plaintext];\n", node.id, wildcard);
+    return node;
 }
 
-static void print_transition(const snw_transition_info *t) {
-    if (t->from == SNW_NONE)
-        fputs("    ", stdout), print_end(t, t->from, "any"), puts(" [label=\"any state\", shape=plaintext];");
-    if (t->to == SNW_NONE)
-        fputs("    ", stdout), print_end(t, t->to, "previous"), puts(" [label=\"previous state\", shape=plaintext];");
-    fputs("    ", stdout), print_end(t, t->from, "any");
-    fputs(" -> ", stdout), print_end(t, t->to, "previous");
-    fputs(" [label=\"", stdout);
-    if (t->when)
-        print_escaped(t->when), fputs("\\n", stdout);
-    if (t->at >= 0)
-        printf("at %g\\n", (double)t->at);
-    printf("%s %g s\"%s];\n", t->is_inertial ? "inertial" : "fade", (double)t->fade,
-           t->is_inertial ? ", style=dashed" : "");
+static void print_transition(const snw_transition_info *transition) {
+    dot_node from = declare_end(transition, transition->from, "any");
+    dot_node to = declare_end(transition, transition->to, "previous");
+    printf("    %s -> %s [label=\"", from.id, to.id);
+    if (transition->when) {
+        print_escaped(transition->when);
+        fputs("\\n", stdout);
+    }
+    if (transition->at >= 0)
+        printf("at %g\\n", (double)transition->at);
+    if (transition->is_inertial)
+        printf("inertial %g s\", style=dashed];\n", (double)transition->fade);
+    else
+        printf("fade %g s\"];\n", (double)transition->fade);
 }
 
 static void print_layer(const snw_graph *graph, int32_t layer) {
@@ -58,7 +70,7 @@ static void print_layer(const snw_graph *graph, int32_t layer) {
 }
 
 static int run(cli_context *cli) {
-    snw_graph *graph = cli_load_graph(cli, cli->operand_count ? cli->operands[0] : NULL, NULL);
+    snw_graph *graph = cli_load_graph(cli, cli_first_operand(cli, NULL), NULL);
     if (!graph)
         return CLI_BAD_INPUT;
     puts("digraph sinew {\n  rankdir=LR;\n  node [shape=box, style=rounded];");

@@ -2,67 +2,79 @@
 #include "common/cli.h"
 #include "common/json.h"
 
-static void write_skeleton(cli_json *json, const snw_skeleton_desc *skeleton) {
-    cli_json_string(json, "axes", cli_axes_names[skeleton->axes]);
-    cli_json_number(json, "extent", skeleton->extent);
-    cli_json_integer(json, "bind_count", skeleton->bind_count);
-    cli_json_begin_array(json, "joints");
+static json_t *joints_json(const snw_skeleton_desc *skeleton) {
+    json_t *joints = json_array();
     for (int32_t i = 0; i < skeleton->joint_count; i++) {
-        cli_json_begin_object(json, NULL);
-        cli_json_string(json, "name", skeleton->joints[i].name);
-        cli_json_integer(json, "parent", skeleton->joints[i].parent);
-        cli_json_end_object(json);
+        json_t *joint = json_object();
+        cli_json_set(&joint, "name", cli_json_string(skeleton->joints[i].name));
+        cli_json_set(&joint, "parent", json_integer(skeleton->joints[i].parent));
+        cli_json_append(&joints, joint);
     }
-    cli_json_end_array(json);
-    cli_json_begin_array(json, "channels");
+    return joints;
+}
+
+static json_t *channels_json(const snw_skeleton_desc *skeleton) {
+    json_t *names = json_array();
     for (int32_t i = 0; i < skeleton->channel_count; i++)
-        cli_json_string(json, NULL, skeleton->channels[i].name);
-    cli_json_end_array(json);
+        cli_json_append(&names, cli_json_string(skeleton->channels[i].name));
+    return names;
 }
 
-static void write_mesh(cli_json *json, const snw_mesh_desc *mesh) {
-    cli_json_begin_object(json, NULL);
-    cli_json_string(json, "name", mesh->name);
-    cli_json_integer(json, "vertices", mesh->vertex_count);
-    cli_json_integer(json, "triangles", mesh->index_count / 3);
-    cli_json_integer(json, "influences", mesh->influence_count);
-    cli_json_integer(json, "morphs", mesh->morph_count);
-    cli_json_integer(json, "image", mesh->texture - 1);
-    cli_json_end_object(json);
+static json_t *meshes_json(const snw_model_desc *model) {
+    json_t *meshes = json_array();
+    for (int32_t i = 0; i < model->mesh_count; i++) {
+        const snw_mesh_desc *data = snw_mesh_data(model->meshes[i]);
+        json_t *mesh = json_object();
+        cli_json_set(&mesh, "name", cli_json_string(data->name));
+        cli_json_set(&mesh, "vertices", json_integer(data->vertex_count));
+        cli_json_set(&mesh, "triangles", json_integer(data->index_count / 3));
+        cli_json_set(&mesh, "influences", json_integer(data->influence_count));
+        cli_json_set(&mesh, "morphs", json_integer(data->morph_count));
+        cli_json_set(&mesh, "image", json_integer(data->texture - 1));
+        cli_json_append(&meshes, mesh);
+    }
+    return meshes;
 }
 
-static void write_clip(cli_json *json, const snw_clip_info *clip) {
-    cli_json_begin_object(json, NULL);
-    cli_json_string(json, "name", clip->name);
-    cli_json_number(json, "duration", clip->duration);
-    cli_json_integer(json, "bytes", clip->bytes);
-    cli_json_integer(json, "frames", clip->frame_count);
-    cli_json_integer(json, "tracks", clip->track_count);
-    cli_json_integer(json, "events", clip->event_count);
-    cli_json_integer(json, "markers", clip->marker_count);
-    cli_json_number(json, "loop_start", clip->loop_start);
-    cli_json_number(json, "precision", clip->precision);
-    cli_json_number(json, "error", clip->error);
-    cli_json_end_object(json);
-}
-
-static void write_json(const snw_model_desc *model) {
-    cli_json json = {.out = stdout};
-    cli_json_begin_object(&json, NULL);
-    write_skeleton(&json, snw_skeleton_data(model->skeleton));
-    cli_json_begin_array(&json, "meshes");
-    for (int32_t i = 0; i < model->mesh_count; i++)
-        write_mesh(&json, snw_mesh_data(model->meshes[i]));
-    cli_json_end_array(&json);
-    cli_json_begin_array(&json, "images");
+static json_t *images_json(const snw_model_desc *model) {
+    json_t *names = json_array();
     for (int32_t i = 0; i < model->image_count; i++)
-        cli_json_string(&json, NULL, model->images[i].name);
-    cli_json_end_array(&json);
-    cli_json_begin_array(&json, "clips");
-    for (int32_t i = 0; i < model->clip_count; i++)
-        write_clip(&json, snw_clip_data(model->clips[i]));
-    cli_json_end_array(&json);
-    cli_json_end_object(&json);
+        cli_json_append(&names, cli_json_string(model->images[i].name));
+    return names;
+}
+
+static json_t *clips_json(const snw_model_desc *model) {
+    json_t *clips = json_array();
+    for (int32_t i = 0; i < model->clip_count; i++) {
+        const snw_clip_info *data = snw_clip_data(model->clips[i]);
+        json_t *clip = json_object();
+        cli_json_set(&clip, "name", cli_json_string(data->name));
+        cli_json_set(&clip, "duration", cli_json_number(data->duration));
+        cli_json_set(&clip, "bytes", json_integer(data->bytes));
+        cli_json_set(&clip, "frames", json_integer(data->frame_count));
+        cli_json_set(&clip, "tracks", json_integer(data->track_count));
+        cli_json_set(&clip, "events", json_integer(data->event_count));
+        cli_json_set(&clip, "markers", json_integer(data->marker_count));
+        cli_json_set(&clip, "loop_start", cli_json_number(data->loop_start));
+        cli_json_set(&clip, "precision", cli_json_number(data->precision));
+        cli_json_set(&clip, "error", cli_json_number(data->error));
+        cli_json_append(&clips, clip);
+    }
+    return clips;
+}
+
+static json_t *model_json(const snw_model_desc *model) {
+    const snw_skeleton_desc *skeleton = snw_skeleton_data(model->skeleton);
+    json_t *object = json_object();
+    cli_json_set(&object, "axes", cli_json_string(cli_axes_names[skeleton->axes]));
+    cli_json_set(&object, "extent", cli_json_number(skeleton->extent));
+    cli_json_set(&object, "bind_count", json_integer(skeleton->bind_count));
+    cli_json_set(&object, "joints", joints_json(skeleton));
+    cli_json_set(&object, "channels", channels_json(skeleton));
+    cli_json_set(&object, "meshes", meshes_json(model));
+    cli_json_set(&object, "images", images_json(model));
+    cli_json_set(&object, "clips", clips_json(model));
+    return object;
 }
 
 static void end_row(const char *name) {
@@ -110,20 +122,21 @@ static int run(cli_context *cli) {
     if (!model)
         return CLI_BAD_INPUT;
     const snw_model_desc *data = snw_model_data(model);
+    int status = CLI_OK;
     if (cli_has(cli, "json")) {
-        write_json(data);
+        status = cli_json_print(cli, model_json(data));
     } else {
         print_tables(data);
         if (cli_has(cli, "joints"))
             print_joints(snw_skeleton_data(data->skeleton));
     }
     snw_model_destroy(model);
-    return CLI_OK;
+    return status;
 }
 
 static const cli_option options[] = {
-    {"joints", CLI_FLAG, .help = "List the joints and channels too"},
-    {"json", CLI_FLAG, .help = "Print everything as JSON"},
+    {.name = "joints", .type = CLI_FLAG, .help = "List the joints and channels too"},
+    {.name = "json", .type = CLI_FLAG, .help = "Print everything as JSON"},
     {0},
 };
 

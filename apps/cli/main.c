@@ -1,3 +1,4 @@
+// The list of commands, and the way from the first word of a command line to one of them.
 #include "common/cli.h"
 
 #include <stdlib.h>
@@ -53,11 +54,11 @@ static int run_command(const char *program, const cli_command *command, int coun
         }
     }
     cli_context cli = {
-        .program = program, .command = command, .report = snw_report_create(NULL, NULL), .started = cli_seconds()};
+        .program = program, .command = command, .report = snw_report_create(NULL, NULL), .started_at = cli_seconds()};
     cli.operands = (const char **)calloc((size_t)count + 1, sizeof(const char *));
     cli.arguments = calloc((size_t)count + 1, sizeof *cli.arguments);
-    int status =
-        cli.report && cli.operands && cli.arguments ? cli_parse(&cli, count, words) : cli_fail(&cli, "out of memory");
+    bool has_memory = cli.report && cli.operands && cli.arguments;
+    int status = has_memory ? cli_parse(&cli, count, words) : cli_fail_memory(&cli);
     if (status == CLI_OK)
         status = command->run(&cli);
     cli_print_warnings(&cli);
@@ -65,6 +66,19 @@ static int run_command(const char *program, const cli_command *command, int coun
     free((void *)cli.operands);
     free(cli.arguments);
     return status;
+}
+
+// "sinew help", or "sinew help COMMAND". `words` follow "help".
+static int print_help(int count, char **words) {
+    if (count == 0) {
+        print_overview(stdout);
+        return CLI_OK;
+    }
+    const cli_command *command = find_command(words[0]);
+    if (!command)
+        return CLI_BAD_USAGE;
+    cli_print_help(command);
+    return CLI_OK;
 }
 
 static int dispatch(const char *program, int count, char **words) {
@@ -76,22 +90,16 @@ static int dispatch(const char *program, int count, char **words) {
         printf("sinew %s\n", snw_version());
         return CLI_OK;
     }
-    bool help = asks_for_help(words[0]) || strcmp(words[0], "help") == 0;
-    if (help && count == 1) {
-        print_overview(stdout);
-        return CLI_OK;
-    }
-    const cli_command *command = find_command(words[help]);
+    if (asks_for_help(words[0]) || strcmp(words[0], "help") == 0)
+        return print_help(count - 1, words + 1);
+    const cli_command *command = find_command(words[0]);
     if (!command)
         return CLI_BAD_USAGE;
-    if (!help)
-        return run_command(program, command, count - 1, words + 1);
-    cli_print_help(command);
-    return CLI_OK;
+    return run_command(program, command, count - 1, words + 1);
 }
 
 int main(int argc, char **argv) {
-    int status = dispatch(argc > 0 ? argv[0] : "", argc > 0 ? argc - 1 : 0, argv + 1);
+    int status = argc > 0 ? dispatch(argv[0], argc - 1, argv + 1) : dispatch("", 0, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     perror("sinew: cannot write the output");

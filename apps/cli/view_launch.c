@@ -30,31 +30,45 @@ static int explain(cli_context *cli, const char *path, int cause) {
         cli->command->name);
 }
 
+typedef struct option_word {
+    char text[64];
+} option_word;
+
+// The command line again, from its parsed form. `option_words` has room for one word for each argument.
+static void rebuild_command_line(const cli_context *cli, const char *program, option_word *option_words,
+                                 const char **out) {
+    size_t count = 0;
+    out[count++] = program;
+    out[count++] = cli->command->name;
+    for (int i = 0; i < cli->argument_count; i++) {
+        const cli_argument *argument = &cli->arguments[i];
+        snprintf(option_words[i].text, sizeof option_words[i].text, "--%s", argument->option->name);
+        out[count++] = option_words[i].text;
+        if (argument->option->type != CLI_FLAG)
+            out[count++] = argument->text;
+    }
+    out[count++] = "--";
+    for (int i = 0; i < cli->operand_count; i++)
+        out[count++] = cli->operands[i];
+    out[count] = NULL;
+}
+
+// It returns only if the viewer could not be started.
 static int launch(cli_context *cli) {
-    typedef char option_word[64];
-    size_t option_count = (size_t)cli->argument_count, count = 0;
-    const char **words = (const char **)calloc(2 * option_count + (size_t)cli->operand_count + 4, sizeof *words);
-    option_word *names = calloc(option_count + 1, sizeof *names);
+    enum { OTHER_WORDS = 4 }; // the program, the command, "--" and the final NULL
     char path[4096];
-    int cause = ENOMEM;
     find_viewer(cli->program, path, sizeof path);
-    if (words && names) {
-        words[count++] = path;
-        words[count++] = cli->command->name;
-        for (size_t i = 0; i < option_count; i++) {
-            snprintf(names[i], sizeof names[i], "--%s", cli->arguments[i].option->name);
-            words[count++] = names[i];
-            if (cli->arguments[i].option->type != CLI_FLAG)
-                words[count++] = cli->arguments[i].text;
-        }
-        words[count++] = "--";
-        for (int i = 0; i < cli->operand_count; i++)
-            words[count++] = cli->operands[i];
+    size_t most_words = 2 * (size_t)cli->argument_count + (size_t)cli->operand_count + OTHER_WORDS;
+    const char **words = (const char **)calloc(most_words, sizeof *words);
+    option_word *option_words = calloc((size_t)cli->argument_count + 1, sizeof *option_words);
+    int cause = ENOMEM;
+    if (words && option_words) {
+        rebuild_command_line(cli, path, option_words, words);
         execvp(path, (char *const *)words);
         cause = errno;
     }
     free((void *)words);
-    free(names);
+    free(option_words);
     return explain(cli, path, cause);
 }
 

@@ -1,4 +1,8 @@
-// What the commands share: their table, parsed options, loading and messages.
+// What the commands share: their table and options (options.c), messages (messages.c) and loading (load.c).
+//
+// A command is a cli_command in a file of its own, listed in cli/main.c. Its table of options drives the parser, the
+// help, the man page and the shells' completion. Its `run` returns a CLI status, which becomes the exit status, and
+// whoever first meets a failure prints the message.
 #ifndef CLI_H
 #define CLI_H
 
@@ -40,8 +44,9 @@ typedef struct cli_context {
     cli_argument *arguments; // in the order given, repeats included
     int argument_count;
     snw_report *report;
-    int32_t printed_count;
-    double started, progress_shown_at;
+    int32_t printed_count; // of the report's lines
+    double started_at;     // by cli_seconds
+    double progress_shown_at;
     bool progress_visible;
 } cli_context;
 
@@ -52,7 +57,7 @@ typedef struct cli_command {
     const char *details; // or NULL
     int least_operands, most_operands;
     const cli_option *options; // ends with one that has no name
-    bool loads;                // also takes --root, --scale, --precision, --axes and --rig
+    bool loads;                // also takes cli_load_options
     int (*run)(cli_context *cli);
 } cli_command;
 
@@ -75,6 +80,13 @@ const char *cli_text(const cli_context *cli, const char *name);
 double cli_number(const cli_context *cli, const char *name, double fallback);
 int32_t cli_integer(const cli_context *cli, const char *name, int32_t fallback);
 
+// For an option that may be repeated: its first argument after `previous`, which starts as NULL. NULL after the last.
+const cli_argument *cli_next_argument(const cli_context *cli, const char *name, const cli_argument *previous);
+int32_t cli_count_arguments(const cli_context *cli, const char *name);
+
+// The first operand, or `fallback`.
+const char *cli_first_operand(const cli_context *cli, const char *fallback);
+
 // Reads all of `text` as a finite number.
 bool cli_parse_number(const char *text, double *out);
 
@@ -86,6 +98,7 @@ typedef struct cli_suggestion {
 } cli_suggestion;
 
 void cli_suggest(cli_suggestion *suggestion, const char *candidate);
+void cli_suggest_joints(cli_suggestion *suggestion, const snw_skeleton *skeleton);
 
 // `; did you mean "PREFIXbest"?`, or "" if nothing near was offered.
 const char *cli_suggestion_text(cli_suggestion *suggestion, const char *prefix);
@@ -93,7 +106,14 @@ const char *cli_suggestion_text(cli_suggestion *suggestion, const char *prefix);
 // These print pending warnings and then the message, and return CLI_BAD_INPUT or CLI_BAD_USAGE.
 int cli_fail(cli_context *cli, const char *format, ...) CLI_PRINTF(2, 3);
 int cli_fail_error(cli_context *cli, const snw_error *error);
+int cli_fail_memory(cli_context *cli);
 int cli_fail_usage(cli_context *cli, const char *format, ...) CLI_PRINTF(2, 3);
+
+// As cli_fail_error, but it does not repeat a message that the report has, as it has each fault of a graph.
+int cli_fail_once(cli_context *cli, const snw_error *error);
+
+// For a function that fails by filling an snw_error.
+#define CLI_OUT_OF_MEMORY ((snw_error){.status = SNW_ERROR_MEMORY, .message = "out of memory"})
 
 // Prints the lines that the report has gained, on stderr.
 void cli_print_warnings(cli_context *cli);
@@ -113,6 +133,9 @@ extern const char *const cli_axes_names[4];
 // The load flags, the report and progress. `user` is the context.
 snw_load_desc cli_load_desc(cli_context *cli);
 
+// Whether `path` means the built-in character, as "mannequin" does unless a file has that name.
+bool cli_is_mannequin(const char *path);
+
 // Loads a model and prints its warnings, or prints why not and returns NULL. `desc` may be NULL for cli_load_desc's.
 snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_desc *desc);
 
@@ -121,5 +144,8 @@ snw_graph *cli_load_graph(cli_context *cli, const char *path, const snw_load_des
 
 // The index of the clip that a number or else a name means. If there is none, this says so and returns SNW_NONE.
 int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted);
+
+// How many of a model's clips move anything. Exporters often add an empty take.
+int32_t cli_count_moving_clips(const snw_model *model);
 
 #endif

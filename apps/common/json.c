@@ -1,108 +1,133 @@
 #include "common/json.h"
 
-// The length of the well-formed UTF-8 character at `c`, or 0.
-static int character_length(const uint8_t *c) {
-    if (c[0] < 0x80)
-        return 1;
-    int length = c[0] >= 0xF0 ? 4 : c[0] >= 0xE0 ? 3 : 2;
-    uint8_t low = c[0] == 0xE0 ? 0xA0 : c[0] == 0xF0 ? 0x90 : 0x80;
-    uint8_t high = c[0] == 0xED ? 0x9F : c[0] == 0xF4 ? 0x8F : 0xBF;
-    if (c[0] < 0xC2 || c[0] > 0xF4 || c[1] < low || c[1] > high)
-        return 0;
-    for (int i = 2; i < length; i++)
-        if ((c[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
-}
+#include <stdlib.h>
+#include <string.h>
 
-static void write_string(FILE *out, const char *text) {
-    fputc('"', out);
-    for (const uint8_t *c = (const uint8_t *)text; *c;) {
-        int length = character_length(c);
-        if (!length || *c < ' ' || *c == 0x7F)
-            fprintf(out, "\\u%04x", length ? *c : 0xFFFDu);
-        else if (*c == '"' || *c == '\\')
-            fprintf(out, "\\%c", *c);
-        else
-            fwrite(c, 1, (size_t)length, out);
-        c += length ? length : 1;
+enum {
+    FLOAT_DIGITS = 9,      // which give a float back exactly
+    LONGEST_CHARACTER = 4, // in bytes of UTF-8
+};
+
+static const char replacement_character[] = "\xEF\xBF\xBD";
+
+// The length of the character that `text` starts with: 0 if Jansson accepts none there, or -1 if memory runs out.
+static int character_length(const char *text) {
+    int available = (int)strnlen(text, LONGEST_CHARACTER);
+    for (int length = 1; length <= available; length++) {
+        json_error_t error;
+        json_t *character = json_pack_ex(&error, 0, "s#", text, length);
+        if (character) {
+            json_decref(character);
+            return length;
+        }
+        if (json_error_code(&error) != json_error_invalid_utf8)
+            return -1;
     }
-    fputc('"', out);
+    return 0;
 }
 
-static void begin_value(cli_json *json, const char *key) {
-    if (json->needs_comma)
-        fputs(", ", json->out);
-    if (key) {
-        write_string(json->out, key);
-        fputs(": ", json->out);
+static json_t *repaired_string(const char *text) {
+    const size_t replacement_length = sizeof replacement_character - 1;
+    char *repaired = malloc(strlen(text) * replacement_length + 1);
+    if (!repaired)
+        return NULL;
+    size_t size = 0;
+    while (*text) {
+        int length = character_length(text);
+        if (length < 0) {
+            free(repaired);
+            return NULL;
+        }
+        if (length > 0) {
+            memcpy(repaired + size, text, (size_t)length);
+            size += (size_t)length;
+            text += length;
+        } else {
+            memcpy(repaired + size, replacement_character, replacement_length);
+            size += replacement_length;
+            text++;
+        }
     }
-    json->needs_comma = true;
+    json_t *string = json_stringn(repaired, size);
+    free(repaired);
+    return string;
 }
 
-static void open_bracket(cli_json *json, const char *key, char bracket) {
-    begin_value(json, key);
-    fputc(bracket, json->out);
-    json->depth++;
-    json->needs_comma = false;
+json_t *cli_json_string(const char *text) {
+    json_t *string = json_string(text);
+    return string ? string : repaired_string(text);
 }
 
-static void close_bracket(cli_json *json, char bracket) {
-    fputc(bracket, json->out);
-    json->needs_comma = --json->depth > 0;
-    if (json->depth == 0)
-        fputc('\n', json->out);
+json_t *cli_json_number(double value) {
+    const double first_with_exponent = 1e9; // at FLOAT_DIGITS
+    if (!isfinite(value))
+        return json_null();
+    if (value == floor(value) && fabs(value) < first_with_exponent)
+        return json_integer((json_int_t)value);
+    return json_real(value);
 }
 
-void cli_json_begin_object(cli_json *json, const char *key) {
-    open_bracket(json, key, '{');
+json_t *cli_json_numbers(const float *values, int32_t count) {
+    json_t *array = json_array();
+    for (int32_t i = 0; i < count; i++)
+        cli_json_append(&array, cli_json_number(values[i]));
+    return array;
 }
 
-void cli_json_end_object(cli_json *json) {
-    close_bracket(json, '}');
+json_t *cli_json_matrix(const snw_matrix *matrix) {
+    json_t *array = json_array();
+    for (int column = 0; column < 4; column++)
+        for (int row = 0; row < 3; row++)
+            cli_json_append(&array, cli_json_number(matrix->m[row][column]));
+    return array;
 }
 
-void cli_json_begin_array(cli_json *json, const char *key) {
-    open_bracket(json, key, '[');
+static void discard(json_t **value) {
+    json_decref(*value);
+    *value = NULL;
 }
 
-void cli_json_end_array(cli_json *json) {
-    close_bracket(json, ']');
+// Jansson's calls fail on a NULL container, key or value, and free the value when they do.
+void cli_json_set(json_t **object, const char *key, json_t *value) {
+    json_t *valid_key = cli_json_string(key);
+    if (json_object_set_new_nocheck(*object, json_string_value(valid_key), value) != 0)
+        discard(object);
+    json_decref(valid_key);
 }
 
-void cli_json_string(cli_json *json, const char *key, const char *text) {
-    begin_value(json, key);
-    write_string(json->out, text);
+void cli_json_append(json_t **array, json_t *value) {
+    if (json_array_append_new(*array, value) != 0)
+        discard(array);
 }
 
-void cli_json_bool(cli_json *json, const char *key, bool value) {
-    begin_value(json, key);
-    fputs(value ? "true" : "false", json->out);
+// False if memory ran out. A failure to write is left on the stream, where `main` finds and reports it.
+static bool dump_and_free(json_t *value, size_t flags) {
+    if (!value)
+        return false;
+    bool is_dumped = json_dumpf(value, stdout, flags | JSON_PRESERVE_ORDER | JSON_REAL_PRECISION(FLOAT_DIGITS)) == 0;
+    json_decref(value);
+    return is_dumped || ferror(stdout);
 }
 
-void cli_json_integer(cli_json *json, const char *key, int64_t value) {
-    begin_value(json, key);
-    fprintf(json->out, "%lld", (long long)value);
+int cli_json_print(cli_context *cli, json_t *value) {
+    if (!dump_and_free(value, 0))
+        return cli_fail_memory(cli);
+    putchar('\n');
+    return CLI_OK;
 }
 
-void cli_json_number(cli_json *json, const char *key, double value) {
-    begin_value(json, key);
-    if (isfinite(value))
-        fprintf(json->out, "%.9g", value + 0.0); // which turns -0 into 0
-    else
-        fputs("null", json->out);
-}
-
-void cli_json_numbers(cli_json *json, const char *key, const float *values, int count) {
-    cli_json_begin_array(json, key);
-    for (int i = 0; i < count; i++)
-        cli_json_number(json, NULL, values[i]);
-    cli_json_end_array(json);
-}
-
-void cli_json_matrix(cli_json *json, const char *key, const snw_matrix *matrix) {
-    float columns[12];
-    for (int i = 0; i < 12; i++)
-        columns[i] = matrix->m[i % 3][i / 3];
-    cli_json_numbers(json, key, columns, 12);
+// Jansson writes only values that are whole, so the brackets around the elements are written here.
+int cli_json_print_streamed(cli_context *cli, json_t *object, const cli_json_stream *stream) {
+    putchar('{');
+    if (!dump_and_free(object, JSON_EMBED))
+        return cli_fail_memory(cli);
+    printf(", \"%s\": [", stream->key);
+    for (int32_t i = 0; i < stream->count; i++) {
+        if (i > 0)
+            fputs(", ", stdout);
+        if (!dump_and_free(stream->make_element(stream->user, i), JSON_ENCODE_ANY))
+            return cli_fail_memory(cli);
+    }
+    puts("]}");
+    return CLI_OK;
 }

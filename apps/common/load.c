@@ -9,18 +9,52 @@
 #include <unistd.h>
 
 const cli_option cli_load_options[] = {
-    {"root", CLI_TEXT, "FOLDER", .help = "Open no file outside this folder"},
-    {"scale", CLI_NUMBER, "FACTOR", "Multiply lengths: 0.01 makes metres of centimetres", .low = 1e-9, .high = 1e9},
-    {"precision", CLI_NUMBER, "LENGTH", "Of clips, after scaling (default: 0.0001 for each 1.8 of the rig's size)",
-     .low = 1e-12, .high = 1e9},
-    {"axes", CLI_TEXT, "y-up|z-up|y-up-left|z-up-left", .help = "Which way is up, and the handedness (default: y-up)"},
-    {"rig", CLI_TEXT, "FILE", .help = "The model that an XML clip is for, in place of the one that it names"},
-    {"memory-limit", CLI_INTEGER, "MB", "For a load, which also bounds its work (default: grows with the files)",
-     .low = 1, .high = 1e6},
+    {.name = "root", .type = CLI_TEXT, .value = "FOLDER", .help = "Open no file outside this folder"},
+    {.name = "scale",
+     .type = CLI_NUMBER,
+     .value = "FACTOR",
+     .help = "Multiply lengths: 0.01 makes metres of centimetres",
+     .low = 1e-9,
+     .high = 1e9},
+    {.name = "precision",
+     .type = CLI_NUMBER,
+     .value = "LENGTH",
+     .help = "Of clips, after scaling (default: 0.0001 for each 1.8 of the rig's size)",
+     .low = 1e-12,
+     .high = 1e9},
+    {.name = "axes",
+     .type = CLI_TEXT,
+     .value = "y-up|z-up|y-up-left|z-up-left",
+     .help = "Which way is up, and the handedness (default: y-up)"},
+    {.name = "rig",
+     .type = CLI_TEXT,
+     .value = "FILE",
+     .help = "The model that an XML clip is for, in place of the one that it names"},
+    {.name = "memory-limit",
+     .type = CLI_INTEGER,
+     .value = "MB",
+     .help = "For a load, which also bounds its work (default: grows with the files)",
+     .low = 1,
+     .high = 1e6},
     {0},
 };
 
-const char *const cli_axes_names[4] = {"y-up", "z-up", "y-up-left", "z-up-left"};
+const char *const cli_axes_names[4] = {
+    [SNW_Y_UP] = "y-up",
+    [SNW_Z_UP] = "z-up",
+    [SNW_Y_UP_LEFT_HANDED] = "y-up-left",
+    [SNW_Z_UP_LEFT_HANDED] = "z-up-left",
+};
+
+static snw_axes chosen_axes(const cli_context *cli) {
+    const char *name = cli_text(cli, "axes");
+    if (!name)
+        return SNW_Y_UP;
+    for (int axes = 0; axes <= SNW_Z_UP_LEFT_HANDED; axes++)
+        if (strcmp(name, cli_axes_names[axes]) == 0)
+            return (snw_axes)axes;
+    return SNW_Y_UP;
+}
 
 snw_load_desc cli_load_desc(cli_context *cli) {
     snw_load_desc desc = {.size = sizeof desc,
@@ -33,11 +67,12 @@ snw_load_desc cli_load_desc(cli_context *cli) {
                           .rig = cli_text(cli, "rig")};
     uint64_t limit = (uint64_t)cli_number(cli, "memory-limit", 0) * 1000000;
     desc.memory_limit = limit < SIZE_MAX ? (size_t)limit : SIZE_MAX;
-    const char *axes = cli_text(cli, "axes");
-    for (int i = 0; axes && i <= SNW_Z_UP_LEFT_HANDED; i++)
-        if (strcmp(axes, cli_axes_names[i]) == 0)
-            desc.axes = (snw_axes)i;
+    desc.axes = chosen_axes(cli);
     return desc;
+}
+
+bool cli_is_mannequin(const char *path) {
+    return strcmp(path, "mannequin") == 0 && access(path, F_OK) != 0;
 }
 
 // It goes through a pack so that the load flags mean what they do for any cooked model.
@@ -52,7 +87,7 @@ static snw_model *load_mannequin(snw_load_desc desc, snw_error *error) {
     if (bytes)
         model = snw_model_load_memory(bytes, snw_model_pack(made, bytes, size), &desc, error);
     else
-        *error = (snw_error){SNW_ERROR_MEMORY, "out of memory"};
+        *error = CLI_OUT_OF_MEMORY;
     free(bytes);
     snw_model_destroy(made);
     return model;
@@ -61,8 +96,7 @@ static snw_model *load_mannequin(snw_load_desc desc, snw_error *error) {
 snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_desc *desc) {
     snw_load_desc flags = desc ? *desc : cli_load_desc(cli);
     snw_error error;
-    bool built_in = strcmp(path, "mannequin") == 0 && access(path, F_OK) != 0;
-    snw_model *model = built_in ? load_mannequin(flags, &error) : snw_model_load(path, &flags, &error);
+    snw_model *model = cli_is_mannequin(path) ? load_mannequin(flags, &error) : snw_model_load(path, &flags, &error);
     cli_print_warnings(cli);
     if (!model) {
         cli_fail_error(cli, &error);
@@ -77,10 +111,30 @@ snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_des
     return model;
 }
 
+snw_graph *cli_load_graph(cli_context *cli, const char *path, const snw_load_desc *desc) {
+    snw_load_desc flags = desc ? *desc : cli_load_desc(cli);
+    snw_error error;
+    snw_graph *graph = NULL;
+    if (path && snw_is_graph_file(path, &flags)) {
+        graph = snw_graph_load(path, &flags, &error);
+    } else {
+        snw_model *model = cli_load_model(cli, path ? path : "mannequin", &flags);
+        if (!model)
+            return NULL;
+        graph = path ? snw_graph_from_model(model, NULL, &error) : mannequin_graph_create(model, &error);
+        snw_model_destroy(model);
+    }
+    cli_print_warnings(cli);
+    if (!graph)
+        cli_fail_once(cli, &error);
+    return graph;
+}
+
 int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted) {
     const snw_model_desc *data = snw_model_data(model);
     double index = 0;
-    bool is_index = wanted[strspn(wanted, "0123456789")] == 0 && cli_parse_number(wanted, &index);
+    bool is_all_digits = strspn(wanted, "0123456789") == strlen(wanted);
+    bool is_index = is_all_digits && cli_parse_number(wanted, &index);
     if (is_index && index < data->clip_count)
         return (int32_t)index;
     cli_suggestion suggestion = {.wanted = wanted};
@@ -97,4 +151,13 @@ int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path
     else
         cli_fail(cli, "%s: no clip \"%s\"%s", path, wanted, cli_suggestion_text(&suggestion, ""));
     return SNW_NONE;
+}
+
+int32_t cli_count_moving_clips(const snw_model *model) {
+    const snw_model_desc *data = snw_model_data(model);
+    int32_t count = 0;
+    for (int32_t i = 0; i < data->clip_count; i++)
+        if (snw_clip_data(data->clips[i])->track_count > 0)
+            count++;
+    return count;
 }

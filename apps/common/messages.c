@@ -2,6 +2,7 @@
 #include "common/cli.h"
 
 #include <stdarg.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -13,9 +14,11 @@ double cli_seconds(void) {
 
 void cli_print_text(FILE *out, const char *text) {
     for (const uint8_t *c = (const uint8_t *)text; *c; c++) {
-        bool is_wide_control = c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0;
-        c += is_wide_control;
-        if (*c < ' ' || *c == 0x7F || is_wide_control)
+        // Terminals also obey U+0080 to U+009F, whose second byte is their number.
+        bool is_c1_control = c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0;
+        if (is_c1_control)
+            c++;
+        if (is_c1_control || *c < ' ' || *c == 0x7F)
             fprintf(out, "\\x%02x", *c);
         else
             fputc(*c, out);
@@ -29,16 +32,20 @@ static void clear_progress(cli_context *cli) {
 }
 
 void cli_progress(void *user, const char *stage, float fraction) {
-    const double patience = 0.5, interval = 0.1;
+    const double quiet_seconds = 0.5;
+    const double seconds_between_updates = 0.1;
     cli_context *cli = user;
-    double now = cli_seconds();
     if (fraction >= 1) {
         clear_progress(cli);
-    } else if (now - cli->started > patience && now - cli->progress_shown_at > interval && isatty(STDERR_FILENO)) {
-        fprintf(stderr, "\r%s: %.0f%%\033[K", stage, fraction * 100.0);
-        cli->progress_visible = true;
-        cli->progress_shown_at = now;
+        return;
     }
+    double now = cli_seconds();
+    bool is_due = now - cli->started_at > quiet_seconds && now - cli->progress_shown_at > seconds_between_updates;
+    if (!is_due || !isatty(STDERR_FILENO))
+        return;
+    fprintf(stderr, "\r%s: %.0f%%\033[K", stage, fraction * 100.0);
+    cli->progress_visible = true;
+    cli->progress_shown_at = now;
 }
 
 static void print_line(const char *label, const char *message) {
@@ -48,7 +55,7 @@ static void print_line(const char *label, const char *message) {
 }
 
 void cli_print_warnings(cli_context *cli) {
-    static const char *const labels[] = {"note: ", "warning: ", "fault: "};
+    static const char *const labels[] = {[SNW_NOTE] = "note: ", [SNW_WARNING] = "warning: ", [SNW_FAULT] = "fault: "};
     clear_progress(cli);
     for (; cli->printed_count < snw_report_count(cli->report); cli->printed_count++)
         print_line(labels[snw_report_severity(cli->report, cli->printed_count)],
@@ -76,12 +83,27 @@ int cli_fail_error(cli_context *cli, const snw_error *error) {
     return cli_fail(cli, "%s", error->message);
 }
 
+int cli_fail_memory(cli_context *cli) {
+    return cli_fail_error(cli, &CLI_OUT_OF_MEMORY);
+}
+
+int cli_fail_once(cli_context *cli, const snw_error *error) {
+    cli_print_warnings(cli);
+    for (int32_t i = 0; i < snw_report_count(cli->report); i++)
+        if (strcmp(snw_report_message(cli->report, i), error->message) == 0)
+            return CLI_BAD_INPUT;
+    return cli_fail_error(cli, error);
+}
+
 int cli_fail_usage(cli_context *cli, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     print_failure(cli, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "See \"sinew %s%s--help\".\n", cli->command ? cli->command->name : "", cli->command ? " " : "");
+    if (cli->command)
+        fprintf(stderr, "See \"sinew %s --help\".\n", cli->command->name);
+    else
+        fputs("See \"sinew --help\".\n", stderr);
     return CLI_BAD_USAGE;
 }
 
@@ -90,6 +112,12 @@ void cli_suggest(cli_suggestion *suggestion, const char *candidate) {
     int32_t nearest = snw_nearest_name(suggestion->wanted, rivals, 2);
     if (nearest != SNW_NONE)
         suggestion->best = rivals[nearest];
+}
+
+void cli_suggest_joints(cli_suggestion *suggestion, const snw_skeleton *skeleton) {
+    const snw_skeleton_desc *rig = snw_skeleton_data(skeleton);
+    for (int32_t joint = 0; joint < rig->joint_count; joint++)
+        cli_suggest(suggestion, rig->joints[joint].name);
 }
 
 const char *cli_suggestion_text(cli_suggestion *suggestion, const char *prefix) {

@@ -1,27 +1,56 @@
+// Reads a script, and gives its commands to a world.
+//
+// A line is a frame number, a verb and the verb's operands, with an optional comment:
+//
+//     45 play gesture "slow nod" 0.1   # a name with spaces goes in double quotes
+//
+// Every name and number is checked against the graph as the file is read, so giving a command cannot fail. To add a
+// verb, give it a row in `verbs`; the compiler then asks for its case in read_operands and in apply_command.
 #include "common/script.h"
 
 #include "sinew/limits.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-typedef enum verb { SET, TRIGGER, PLAY, RESTART, QUEUE, SPEED, SEEK, VERB_COUNT } verb;
+typedef enum script_verb {
+    VERB_SET,
+    VERB_TRIGGER,
+    VERB_PLAY,
+    VERB_RESTART,
+    VERB_QUEUE,
+    VERB_SPEED,
+    VERB_SEEK,
+} script_verb;
 
-static const char *const verbs[VERB_COUNT][2] = {{"set", "PARAMETER VALUE"},      {"trigger", "PARAMETER"},
-                                                 {"play", "LAYER STATE [FADE]"},  {"restart", "LAYER STATE [FADE]"},
-                                                 {"queue", "LAYER STATE [FADE]"}, {"speed", "[LAYER] FACTOR"},
-                                                 {"seek", "[LAYER] SECONDS"}};
+static const struct {
+    const char *name;
+    const char *usage;
+} verbs[] = {
+    [VERB_SET] = {.name = "set", .usage = "PARAMETER VALUE"},
+    [VERB_TRIGGER] = {.name = "trigger", .usage = "PARAMETER"},
+    [VERB_PLAY] = {.name = "play", .usage = "LAYER STATE [FADE]"},
+    [VERB_RESTART] = {.name = "restart", .usage = "LAYER STATE [FADE]"},
+    [VERB_QUEUE] = {.name = "queue", .usage = "LAYER STATE [FADE]"},
+    [VERB_SPEED] = {.name = "speed", .usage = "[LAYER] FACTOR"},
+    [VERB_SEEK] = {.name = "seek", .usage = "[LAYER] SECONDS"},
+};
 
-enum { MOST_WORDS = 7 };
+enum {
+    FIRST_OPERAND = 2, // after the frame and the verb
+    MOST_WORDS = 7,    // one more than any command has, so that a line with too many is noticed
+};
 
-typedef struct cli_step {
-    int32_t frame, line;
-    verb verb;
-    int32_t target; // a parameter, a state or a layer
-    snw_param_type type;
-    float values[3];
-} cli_step;
+typedef struct script_command {
+    int32_t frame;
+    int32_t line_number; // which orders the commands of one frame
+    script_verb verb;
+    int32_t target;            // a parameter, a state or a layer; SNW_NONE for all layers
+    snw_param_type param_type; // for `set`
+    float values[3];           // a parameter's value, or else one fade, speed or time
+} script_command;
 
 typedef struct script_line {
     cli_context *cli;
@@ -29,192 +58,368 @@ typedef struct script_line {
     const char *path;
     int32_t number;
     char *words[MOST_WORDS];
-    int count;
+    int word_count;
 } script_line;
 
-#define LINE_FAIL(line, format, ...) \
-    (cli_fail((line)->cli, "%s:%d: " format, (line)->path, (line)->number, __VA_ARGS__), false)
+// Says what is wrong with the line, and returns false.
+static bool line_fail(const script_line *line, const char *format, ...) CLI_PRINTF(2, 3);
 
-// Spaces include the no-break one that word processors leave.
-static size_t space_at(const char *text) {
-    return *text == ' ' || *text == '\t' ? 1 : strncmp(text, "\xC2\xA0", 2) == 0 ? 2 : 0;
+static bool line_fail(const script_line *line, const char *format, ...) {
+    char message[2 * sizeof(snw_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    cli_fail(line->cli, "%s:%d: %s", line->path, line->number, message);
+    return false;
 }
 
-// A name with spaces goes in double quotes.
+static bool fail_usage(const script_line *line, script_verb verb) {
+    return line_fail(line, "expected FRAME %s %s; a name with spaces goes in double quotes", verbs[verb].name,
+                     verbs[verb].usage);
+}
+
+// The length of the space that `text` starts with, or 0. Word processors leave no-break spaces.
+static size_t space_length(const char *text) {
+    static const char no_break_space[] = "\xC2\xA0";
+    if (*text == ' ' || *text == '\t')
+        return 1;
+    if (strncmp(text, no_break_space, strlen(no_break_space)) == 0)
+        return strlen(no_break_space);
+    return 0;
+}
+
+static char *skip_spaces(char *text) {
+    while (space_length(text) > 0)
+        text += space_length(text);
+    return text;
+}
+
+// Terminates the word that `text` starts with, and returns what follows it.
+static char *end_bare_word(char *text) {
+    while (*text && space_length(text) == 0)
+        text++;
+    char *rest = text + space_length(text);
+    *text = '\0';
+    return rest;
+}
+
 static bool split_words(script_line *line, char *text) {
-    for (line->count = 0;;) {
-        while (space_at(text))
-            text += space_at(text);
-        if (!*text || *text == '#' || line->count == MOST_WORDS)
-            return true;
-        bool is_quoted = *text == '"';
-        line->words[line->count++] = text += is_quoted;
-        while (*text && (is_quoted ? *text != '"' : !space_at(text)))
-            text++;
-        if (is_quoted && !*text)
-            return LINE_FAIL(line, "%s", "a quote is not closed");
-        size_t gap = is_quoted ? 1 : space_at(text);
-        *text = 0;
-        text += gap;
+    line->word_count = 0;
+    while (line->word_count < MOST_WORDS) {
+        text = skip_spaces(text);
+        if (*text == '\0' || *text == '#')
+            break;
+        if (*text != '"') {
+            line->words[line->word_count++] = text;
+            text = end_bare_word(text);
+            continue;
+        }
+        char *closing_quote = strchr(text + 1, '"');
+        if (!closing_quote)
+            return line_fail(line, "a quote is not closed");
+        *closing_quote = '\0';
+        line->words[line->word_count++] = text + 1;
+        text = closing_quote + 1;
     }
+    return true;
 }
 
-static bool read_number(const script_line *line, char *word, double low, double high, float *out) {
+static const char *operand(const script_line *line, int index) {
+    return line->words[FIRST_OPERAND + index];
+}
+
+static int operand_count(const script_line *line) {
+    return line->word_count - FIRST_OPERAND;
+}
+
+static bool read_number(const script_line *line, const char *word, double low, double high, float *out) {
     double value;
-    if (!cli_parse_number(word, &value))
-        return LINE_FAIL(line, "\"%s\" is not a number%s", word,
-                         strchr(word, ',') ? "; write decimals with a point" : "");
+    if (!cli_parse_number(word, &value)) {
+        const char *hint = strchr(word, ',') ? "; write decimals with a point" : "";
+        return line_fail(line, "\"%s\" is not a number%s", word, hint);
+    }
     if (value < low || value > high)
-        return LINE_FAIL(line, "%s is not from %g to %g", word, low, high);
+        return line_fail(line, "%s is not from %g to %g", word, low, high);
     *out = (float)value;
     return true;
 }
 
-static bool read_param(const script_line *line, cli_step *step) {
-    static const char *const needs[] = {"one number", "true or false", "\"trigger\", and no value", "three numbers"};
-    step->target = snw_graph_find_param(line->graph, line->words[2]);
-    if (step->target == SNW_NONE) {
-        cli_suggestion suggestion = {.wanted = line->words[2]};
-        for (int32_t i = 0; i < snw_graph_data(line->graph)->param_count; i++)
-            cli_suggest(&suggestion, snw_graph_param_data(line->graph, i)->name);
-        return LINE_FAIL(line, "no parameter \"%s\"%s", line->words[2], cli_suggestion_text(&suggestion, ""));
-    }
-    step->type = snw_graph_param_data(line->graph, step->target)->type;
-    int count = step->type == SNW_PARAM_VEC3 ? 3 : step->type != SNW_PARAM_TRIGGER;
-    bool fits = line->count == 3 + count && (step->verb == TRIGGER) == (step->type == SNW_PARAM_TRIGGER);
-    if (fits && step->type == SNW_PARAM_BOOL) {
-        const char *word = line->words[3];
-        step->values[0] = strcasecmp(word, "true") == 0 || strcmp(word, "1") == 0 ? 1.0f : 0.0f;
-        fits = step->values[0] != 0 || strcasecmp(word, "false") == 0 || strcmp(word, "0") == 0;
-        count = 0;
-    }
-    for (int i = 0; i < count && fits; i++)
-        if (!read_number(line, line->words[3 + i], -SNW_MAX_MAGNITUDE, SNW_MAX_MAGNITUDE, &step->values[i]))
-            return false;
-    return fits || LINE_FAIL(line, "parameter \"%s\" takes %s%s", line->words[2],
-                             step->type == SNW_PARAM_TRIGGER ? "" : "\"set\" and ", needs[step->type]);
+static bool parse_bool(const char *word, float *out) {
+    bool is_true = strcasecmp(word, "true") == 0 || strcmp(word, "1") == 0;
+    bool is_false = strcasecmp(word, "false") == 0 || strcmp(word, "0") == 0;
+    *out = is_true ? 1.0f : 0.0f;
+    return is_true || is_false;
 }
 
-static bool read_layer(const script_line *line, int32_t *layer) {
-    *layer = snw_graph_find_layer(line->graph, line->words[2]);
-    cli_suggestion suggestion = {.wanted = line->words[2]};
-    for (int32_t i = 0; *layer == SNW_NONE && i < snw_graph_data(line->graph)->layer_count; i++)
+static bool read_param(const script_line *line, const char *name, int32_t *out) {
+    *out = snw_graph_find_param(line->graph, name);
+    if (*out != SNW_NONE)
+        return true;
+    cli_suggestion suggestion = {.wanted = name};
+    for (int32_t i = 0; i < snw_graph_data(line->graph)->param_count; i++)
+        cli_suggest(&suggestion, snw_graph_param_data(line->graph, i)->name);
+    return line_fail(line, "no parameter \"%s\"%s", name, cli_suggestion_text(&suggestion, ""));
+}
+
+static bool read_layer(const script_line *line, const char *name, int32_t *out) {
+    *out = snw_graph_find_layer(line->graph, name);
+    if (*out != SNW_NONE)
+        return true;
+    cli_suggestion suggestion = {.wanted = name};
+    for (int32_t i = 0; i < snw_graph_data(line->graph)->layer_count; i++)
         cli_suggest(&suggestion, snw_graph_layer_name(line->graph, i));
-    return *layer != SNW_NONE ||
-           LINE_FAIL(line, "no layer \"%s\"%s", line->words[2], cli_suggestion_text(&suggestion, ""));
+    return line_fail(line, "no layer \"%s\"%s", name, cli_suggestion_text(&suggestion, ""));
 }
 
-static bool read_state(const script_line *line, cli_step *step) {
+static bool read_state(const script_line *line, const char *layer_name, const char *name, int32_t *out) {
     int32_t layer;
-    if (!read_layer(line, &layer))
+    if (!read_layer(line, layer_name, &layer))
         return false;
-    step->target = snw_graph_find_state(line->graph, line->words[2], line->words[3]);
-    if (step->target != SNW_NONE)
-        return line->count == 4 || read_number(line, line->words[4], 0, SNW_MAX_STEP_SECONDS, &step->values[0]);
-    cli_suggestion suggestion = {.wanted = line->words[3]};
-    for (int32_t i = 0; i < snw_graph_data(line->graph)->state_count; i++)
-        if (snw_graph_state_data(line->graph, i)->layer == layer)
-            cli_suggest(&suggestion, snw_graph_state_data(line->graph, i)->name);
-    return LINE_FAIL(line, "no state \"%s\" in layer \"%s\"%s", line->words[3], line->words[2],
-                     cli_suggestion_text(&suggestion, ""));
+    *out = snw_graph_find_state(line->graph, layer_name, name);
+    if (*out != SNW_NONE)
+        return true;
+    cli_suggestion suggestion = {.wanted = name};
+    for (int32_t i = 0; i < snw_graph_data(line->graph)->state_count; i++) {
+        const snw_state_info *state = snw_graph_state_data(line->graph, i);
+        if (state->layer == layer)
+            cli_suggest(&suggestion, state->name);
+    }
+    return line_fail(line, "no state \"%s\" in layer \"%s\"%s", name, layer_name, cli_suggestion_text(&suggestion, ""));
 }
 
-static bool read_step(const script_line *line, cli_step *step) {
+// How a script gives each type of parameter.
+typedef struct param_syntax {
+    script_verb verb;
+    int value_count;
+    const char *usage;
+} param_syntax;
+
+static const param_syntax param_syntaxes[] = {
+    [SNW_PARAM_FLOAT] = {.verb = VERB_SET, .value_count = 1, .usage = "\"set\" and one number"},
+    [SNW_PARAM_BOOL] = {.verb = VERB_SET, .value_count = 1, .usage = "\"set\" and true or false"},
+    [SNW_PARAM_TRIGGER] = {.verb = VERB_TRIGGER, .value_count = 0, .usage = "\"trigger\", and no value"},
+    [SNW_PARAM_VEC3] = {.verb = VERB_SET, .value_count = 3, .usage = "\"set\" and three numbers"},
+};
+
+static bool fail_param_usage(const script_line *line, const param_syntax *syntax) {
+    return line_fail(line, "parameter \"%s\" takes %s", operand(line, 0), syntax->usage);
+}
+
+// PARAMETER [VALUE...]
+static bool read_param_operands(const script_line *line, script_command *command) {
+    if (operand_count(line) == 0)
+        return fail_usage(line, command->verb);
+    if (!read_param(line, operand(line, 0), &command->target))
+        return false;
+    command->param_type = snw_graph_param_data(line->graph, command->target)->type;
+    const param_syntax *syntax = &param_syntaxes[command->param_type];
+    if (command->verb != syntax->verb || operand_count(line) != 1 + syntax->value_count)
+        return fail_param_usage(line, syntax);
+    if (command->param_type == SNW_PARAM_BOOL) {
+        if (!parse_bool(operand(line, 1), &command->values[0]))
+            return fail_param_usage(line, syntax);
+        return true;
+    }
+    for (int i = 0; i < syntax->value_count; i++)
+        if (!read_number(line, operand(line, 1 + i), -SNW_MAX_MAGNITUDE, SNW_MAX_MAGNITUDE, &command->values[i]))
+            return false;
+    return true;
+}
+
+// LAYER STATE [FADE]
+static bool read_state_operands(const script_line *line, script_command *command) {
+    bool has_fade = operand_count(line) == 3;
+    if (operand_count(line) != 2 && !has_fade)
+        return fail_usage(line, command->verb);
+    if (!read_state(line, operand(line, 0), operand(line, 1), &command->target))
+        return false;
+    if (has_fade)
+        return read_number(line, operand(line, 2), 0, SNW_MAX_STEP_SECONDS, &command->values[0]);
+    return true;
+}
+
+// [LAYER] NUMBER
+static bool read_clock_operands(const script_line *line, double low, double high, script_command *command) {
+    bool has_layer = operand_count(line) == 2;
+    if (operand_count(line) != 1 && !has_layer)
+        return fail_usage(line, command->verb);
+    if (has_layer && !read_layer(line, operand(line, 0), &command->target))
+        return false;
+    const char *number = operand(line, operand_count(line) - 1);
+    return read_number(line, number, low, high, &command->values[0]);
+}
+
+static bool read_operands(const script_line *line, script_command *command) {
+    switch (command->verb) {
+    case VERB_SET:
+    case VERB_TRIGGER:
+        return read_param_operands(line, command);
+    case VERB_PLAY:
+    case VERB_RESTART:
+    case VERB_QUEUE:
+        return read_state_operands(line, command);
+    case VERB_SPEED:
+        return read_clock_operands(line, -SNW_MAX_SPEED, SNW_MAX_SPEED, command);
+    case VERB_SEEK:
+        return read_clock_operands(line, 0, SNW_MAX_STEP_SECONDS, command);
+    }
+    return false;
+}
+
+static bool parse_frame(const char *word, int32_t *out) {
     double frame;
-    if (!cli_parse_number(line->words[0], &frame) || frame < 1 || frame > INT32_MAX || frame != (int32_t)frame ||
-        line->count < 2)
-        return LINE_FAIL(line, "expected a frame number from 1 and then a command, but found \"%s\"", line->words[0]);
-    *step = (cli_step){.frame = (int32_t)frame, .line = line->number, .target = SNW_NONE};
-    cli_suggestion suggestion = {.wanted = line->words[1]};
-    for (; step->verb < VERB_COUNT && strcasecmp(line->words[1], verbs[step->verb][0]) != 0; step->verb++)
-        cli_suggest(&suggestion, verbs[step->verb][0]);
-    if (step->verb == VERB_COUNT)
-        return LINE_FAIL(line, "no command \"%s\"%s", line->words[1], cli_suggestion_text(&suggestion, ""));
-    if (step->verb <= TRIGGER && line->count >= 3)
-        return read_param(line, step);
-    if (step->verb >= PLAY && step->verb <= QUEUE && (line->count == 4 || line->count == 5))
-        return read_state(line, step);
-    if (step->verb >= SPEED && (line->count == 3 || line->count == 4))
-        return (line->count == 3 || read_layer(line, &step->target)) &&
-               read_number(line, line->words[line->count - 1], step->verb == SPEED ? -SNW_MAX_SPEED : 0,
-                           step->verb == SPEED ? SNW_MAX_SPEED : SNW_MAX_STEP_SECONDS, &step->values[0]);
-    return LINE_FAIL(line, "expected FRAME %s %s; a name with spaces goes in double quotes", verbs[step->verb][0],
-                     verbs[step->verb][1]);
+    if (!cli_parse_number(word, &frame))
+        return false;
+    if (frame < 1 || frame > INT32_MAX || frame != floor(frame))
+        return false;
+    *out = (int32_t)frame;
+    return true;
 }
 
-static int compare_steps(const void *left, const void *right) {
-    const cli_step *a = left, *b = right;
-    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame) : a->line - b->line;
+static bool read_verb(const script_line *line, const char *name, script_verb *out) {
+    cli_suggestion suggestion = {.wanted = name};
+    for (size_t i = 0; i < sizeof verbs / sizeof verbs[0]; i++) {
+        if (strcasecmp(name, verbs[i].name) == 0) {
+            *out = (script_verb)i;
+            return true;
+        }
+        cli_suggest(&suggestion, verbs[i].name);
+    }
+    return line_fail(line, "no command \"%s\"%s", name, cli_suggestion_text(&suggestion, ""));
+}
+
+static bool read_command(const script_line *line, script_command *command) {
+    *command = (script_command){.line_number = line->number, .target = SNW_NONE};
+    bool has_verb = line->word_count >= FIRST_OPERAND;
+    if (!has_verb || !parse_frame(line->words[0], &command->frame))
+        return line_fail(line, "expected a frame number from 1 and then a command, but found \"%s\"", line->words[0]);
+    if (!read_verb(line, line->words[1], &command->verb))
+        return false;
+    return read_operands(line, command);
+}
+
+static bool add_line(cli_script *script, script_line *line, char *text) {
+    if (!split_words(line, text))
+        return false;
+    if (line->word_count == 0)
+        return true;
+    return read_command(line, &script->commands[script->count++]);
+}
+
+static int compare_commands(const void *left, const void *right) {
+    const script_command *a = left;
+    const script_command *b = right;
+    if (a->frame != b->frame)
+        return a->frame < b->frame ? -1 : 1;
+    return a->line_number - b->line_number;
+}
+
+// One for each line that is not empty, and perhaps one more.
+static size_t most_commands(const char *text) {
+    size_t count = 1;
+    for (const char *c = text; *c; c++)
+        if (c[0] != '\n' && c[1] == '\n')
+            count++;
+    return count;
 }
 
 bool cli_script_parse(cli_context *cli, const char *path, char *text, const snw_graph *graph, cli_script *out) {
-    size_t most = 1;
-    for (const char *c = text; *c; c++)
-        most += *c != '\n' && c[1] == '\n';
-    *out = (cli_script){calloc(most, sizeof(cli_step)), 0};
-    if (!out->steps)
-        return cli_fail(cli, "out of memory"), false;
+    *out = (cli_script){.commands = calloc(most_commands(text), sizeof(script_command))};
+    if (!out->commands) {
+        cli_fail_memory(cli);
+        return false;
+    }
     script_line line = {.cli = cli, .graph = graph, .path = path};
-    for (char *next; text; text = next) {
-        next = strchr(text, '\n');
-        if (next)
-            *next++ = 0;
+    while (text) {
+        char *newline = strchr(text, '\n');
+        if (newline)
+            *newline = '\0';
         line.number++;
-        if (!split_words(&line, text) || (line.count > 0 && !read_step(&line, &out->steps[out->count++]))) {
+        if (!add_line(out, &line, text)) {
             cli_script_free(out);
             return false;
         }
+        text = newline ? newline + 1 : NULL;
     }
-    qsort(out->steps, (size_t)out->count, sizeof *out->steps, compare_steps);
+    qsort(out->commands, (size_t)out->count, sizeof *out->commands, compare_commands);
     return true;
 }
 
 bool cli_script_load(cli_context *cli, const char *path, const snw_graph *graph, cli_script *out) {
     snw_error error;
     char *text = snw_text_load(path, NULL, &error);
-    if (!text)
-        return cli_fail_error(cli, &error), false;
-    bool done = cli_script_parse(cli, path, text, graph, out);
+    if (!text) {
+        cli_fail_error(cli, &error);
+        return false;
+    }
+    bool is_parsed = cli_script_parse(cli, path, text, graph, out);
     snw_text_destroy(text, NULL);
-    return done;
+    return is_parsed;
 }
 
 void cli_script_free(cli_script *script) {
-    free(script->steps);
+    free(script->commands);
     *script = (cli_script){0};
 }
 
-static void apply_step(const cli_step *step, snw_world *world, snw_instance instance) {
-    static snw_status (*const calls[VERB_COUNT])(snw_world *, snw_instance, int32_t, float) = {
-        [SET] = snw_set_float, [PLAY] = snw_play,       [RESTART] = snw_restart,
-        [QUEUE] = snw_queue,   [SPEED] = snw_set_speed, [SEEK] = snw_seek};
-    if (step->verb == TRIGGER)
-        snw_trigger(world, instance, step->target);
-    else if (step->type == SNW_PARAM_BOOL)
-        snw_set_bool(world, instance, step->target, step->values[0] != 0);
-    else if (step->type == SNW_PARAM_VEC3)
-        snw_set_vec3(world, instance, step->target, (snw_vec3){step->values[0], step->values[1], step->values[2]});
+static void set_param(const script_command *command, snw_world *world, snw_instance instance) {
+    const float *values = command->values;
+    if (command->param_type == SNW_PARAM_BOOL)
+        snw_set_bool(world, instance, command->target, values[0] != 0);
+    else if (command->param_type == SNW_PARAM_VEC3)
+        snw_set_vec3(world, instance, command->target, snw_vec3_make(values[0], values[1], values[2]));
     else
-        calls[step->verb](world, instance, step->target, step->values[0]);
+        snw_set_float(world, instance, command->target, values[0]);
 }
 
-void cli_script_apply(const cli_script *script, int32_t frame, snw_world *world, const snw_instance *instances,
-                      int32_t count) {
+static void apply_command(const script_command *command, snw_world *world, snw_instance instance) {
+    switch (command->verb) {
+    case VERB_SET:
+        set_param(command, world, instance);
+        break;
+    case VERB_TRIGGER:
+        snw_trigger(world, instance, command->target);
+        break;
+    case VERB_PLAY:
+        snw_play(world, instance, command->target, command->values[0]);
+        break;
+    case VERB_RESTART:
+        snw_restart(world, instance, command->target, command->values[0]);
+        break;
+    case VERB_QUEUE:
+        snw_queue(world, instance, command->target, command->values[0]);
+        break;
+    case VERB_SPEED:
+        snw_set_speed(world, instance, command->target, command->values[0]);
+        break;
+    case VERB_SEEK:
+        snw_seek(world, instance, command->target, command->values[0]);
+        break;
+    }
+}
+
+// The first command of `frame` or a later one, or the count if there is none.
+static int32_t first_command_from(const cli_script *script, int32_t frame) {
     int32_t low = 0;
-    for (int32_t high = script->count; low < high;) {
+    int32_t high = script->count;
+    while (low < high) {
         int32_t middle = low + (high - low) / 2;
-        if (script->steps[middle].frame < frame)
+        if (script->commands[middle].frame < frame)
             low = middle + 1;
         else
             high = middle;
     }
-    for (; low < script->count && script->steps[low].frame == frame; low++)
-        for (int32_t i = 0; i < count; i++)
-            apply_step(&script->steps[low], world, instances[i]);
+    return low;
 }
 
-void cli_stagger(snw_world *world, const snw_instance *instances, int32_t count) {
-    const uint32_t golden = 2654435769U; // its multiples fill the range evenly, however many are taken
-    for (int32_t i = 1; i < count; i++)
-        snw_seek(world, instances[i], SNW_NONE, (float)((uint32_t)i * golden >> 8) * (16.0f / (1 << 24)));
+void cli_script_apply(const cli_script *script, int32_t frame, snw_world *world, const snw_instance *instances,
+                      int32_t count) {
+    for (int32_t c = first_command_from(script, frame); c < script->count; c++) {
+        const script_command *command = &script->commands[c];
+        if (command->frame != frame)
+            break;
+        for (int32_t i = 0; i < count; i++)
+            apply_command(command, world, instances[i]);
+    }
 }

@@ -7,7 +7,7 @@
 #include "sinew/world.h"
 
 typedef struct cli_script {
-    struct cli_step *steps; // in order of frame
+    struct script_command *commands; // in order of frame
     int32_t count;
 } cli_script;
 
@@ -19,8 +19,5 @@ void cli_script_free(cli_script *script);
 // Gives one frame's commands to each of the instances.
 void cli_script_apply(const cli_script *script, int32_t frame, snw_world *world, const snw_instance *instances,
                       int32_t count);
-
-// Starts each instance but the first at a time of its own.
-void cli_stagger(snw_world *world, const snw_instance *instances, int32_t count);
 
 #endif

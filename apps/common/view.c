@@ -7,34 +7,73 @@
 
 // clang-format off
 #define STAGE_OPTIONS \
-    {"clip", CLI_TEXT, "NAME|INDEX", .help = "The clip to play (default: the first of the last file)"}, \
-    {"onto", CLI_TEXT, "RIG", .help = "Play the files' clips on this model, beside their source"}, \
-    {"count", CLI_INTEGER, "N", "How many characters (default: 1)", .low = 1, .high = CLI_LARGEST_CROWD}, \
-    {"show", CLI_TEXT, "A,B", .help = "Any of skin, skeleton, axes, targets, path, bounds, source, ground and shadows"}, \
-    {"weights", CLI_TEXT, "JOINT", .help = "Colour the skin by this joint's weights"}, \
-    {"yaw", CLI_NUMBER, "DEGREES", "The camera's angle from the front (default: 25)", .low = -360, .high = 360}, \
-    {"pitch", CLI_NUMBER, "DEGREES", "How far the camera looks down (default: 12)", .low = -89, .high = 89}, \
-    {"zoom", CLI_NUMBER, "FACTOR", "How much nearer than the distance that shows all", .low = 0.01, .high = 100}, \
-    {"width", CLI_INTEGER, "PIXELS", "Of the window, the picture, or each cell of a sheet", .low = 16, .high = 8192}, \
-    {"height", CLI_INTEGER, "PIXELS", "Likewise", .low = 16, .high = 8192}, \
-    {"joints-in", CLI_TEXT, "storage|texture", .help = "How shaders read joints (default: storage, from OpenGL 4.3)"}
+    {.name = "clip", .type = CLI_TEXT, .value = "NAME|INDEX", \
+     .help = "The clip to play (default: the first of the last file)"}, \
+    {.name = "onto", .type = CLI_TEXT, .value = "RIG", \
+     .help = "Play the files' clips on this model, beside their source"}, \
+    {.name = "count", .type = CLI_INTEGER, .value = "N", \
+     .help = "How many characters (default: 1)", .low = 1, .high = CLI_LARGEST_CROWD}, \
+    {.name = "show", .type = CLI_TEXT, .value = "A,B", \
+     .help = "Any of skin, skeleton, axes, targets, path, bounds, source, ground and shadows"}, \
+    {.name = "weights", .type = CLI_TEXT, .value = "JOINT", \
+     .help = "Colour the skin by this joint's weights"}, \
+    {.name = "yaw", .type = CLI_NUMBER, .value = "DEGREES", \
+     .help = "The camera's angle from the front (default: 25)", .low = -360, .high = 360}, \
+    {.name = "pitch", .type = CLI_NUMBER, .value = "DEGREES", \
+     .help = "How far the camera looks down (default: 12)", .low = -89, .high = 89}, \
+    {.name = "zoom", .type = CLI_NUMBER, .value = "FACTOR", \
+     .help = "How much nearer than the distance that shows all", .low = 0.01, .high = 100}, \
+    {.name = "width", .type = CLI_INTEGER, .value = "PIXELS", \
+     .help = "Of the window, the picture, or each cell of a sheet", .low = 16, .high = 8192}, \
+    {.name = "height", .type = CLI_INTEGER, .value = "PIXELS", \
+     .help = "Likewise", .low = 16, .high = 8192}, \
+    {.name = "joints-in", .type = CLI_TEXT, .value = "storage|texture", \
+     .help = "How shaders read joints (default: storage, from OpenGL 4.3)"}
 // clang-format on
 
 static const cli_option view_options[] = {
     STAGE_OPTIONS,
-    {"output", CLI_TEXT, "FILE", .help = "Where the pose editor saves (default: clip.xml)", .letter = 'o'},
-    {"trace", CLI_FLAG, .help = "Print a line whenever what is shown changes, for scripts that drive the window"},
+    {.name = "output",
+     .type = CLI_TEXT,
+     .value = "FILE",
+     .help = "Where the pose editor saves (default: clip.xml)",
+     .letter = 'o'},
+    {.name = "trace",
+     .type = CLI_FLAG,
+     .help = "Print a line whenever what is shown changes, for scripts that drive the window"},
     {0},
 };
 
 static const cli_option render_options[] = {
-    {"output", CLI_TEXT, "FILE", .help = "The .png or .gif to write", .letter = 'o'},
-    {"sheet", CLI_INTEGER, "N", "Make the PNG a contact sheet of so many moments", .low = 1, .high = 1024},
-    {"columns", CLI_INTEGER, "N", "Of the sheet (default: up to 4, or a square)", .low = 1, .high = 1024},
-    {"time", CLI_NUMBER, "SECONDS", "When the picture is taken, or the first one (default: 0)", .high = 3600},
-    {"duration", CLI_NUMBER, "SECONDS", "Of a sheet or a GIF (default: the clip's, or 4)", .low = 0.001, .high = 3600},
-    {"fps", CLI_NUMBER, "RATE", "Of a GIF (default: 25)", .low = 1, .high = 50},
-    {"script", CLI_TEXT, "FILE", .help = "Commands for a graph, as in sinew run, at 60 frames a second"},
+    {.name = "output", .type = CLI_TEXT, .value = "FILE", .help = "The .png or .gif to write", .letter = 'o'},
+    {.name = "sheet",
+     .type = CLI_INTEGER,
+     .value = "N",
+     .help = "Make the PNG a contact sheet of so many moments",
+     .low = 1,
+     .high = 1024},
+    {.name = "columns",
+     .type = CLI_INTEGER,
+     .value = "N",
+     .help = "Of the sheet (default: up to 4, or a square)",
+     .low = 1,
+     .high = 1024},
+    {.name = "time",
+     .type = CLI_NUMBER,
+     .value = "SECONDS",
+     .help = "When the picture is taken, or the first one (default: 0)",
+     .high = 3600},
+    {.name = "duration",
+     .type = CLI_NUMBER,
+     .value = "SECONDS",
+     .help = "Of a sheet or a GIF (default: the clip's, or 4)",
+     .low = 0.001,
+     .high = 3600},
+    {.name = "fps", .type = CLI_NUMBER, .value = "RATE", .help = "Of a GIF (default: 25)", .low = 1, .high = 50},
+    {.name = "script",
+     .type = CLI_TEXT,
+     .value = "FILE",
+     .help = "Commands for a graph, as in sinew run, at 60 frames a second"},
     STAGE_OPTIONS,
     {0},
 };

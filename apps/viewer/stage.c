@@ -2,7 +2,7 @@
 #include "viewer/stage.h"
 
 #include "characters/characters.h"
-#include "common/script.h"
+#include "common/stagger.h"
 #include "common/view.h"
 
 #include "sinew/attach.h"

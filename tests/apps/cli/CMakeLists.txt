@@ -3,6 +3,7 @@ if(TARGET sinew-cli)
   add_test(NAME cli_retarget COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/retarget.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_graphs COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/graphs.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_fixtures COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/fixtures.sh $<TARGET_FILE:sinew-cli>)
+  add_test(NAME cli_json COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/json.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME example_rollback COMMAND example_rollback)
   add_test(NAME example_anticipation COMMAND example_anticipation)
   # Half way through, the head has finished its turn and the legs have barely begun theirs.

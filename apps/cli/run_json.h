@@ -1,0 +1,30 @@
+// sinew run --json: a line for each frame of one instance.
+#ifndef CLI_RUN_JSON_H
+#define CLI_RUN_JSON_H
+
+#include "common/cli.h"
+
+#include "sinew/world.h"
+
+typedef struct frame_printer {
+    cli_context *cli;
+    const snw_graph *graph;
+
+    // The joints to print.
+    char *joint_names; // one after another, each terminated
+    int32_t *joints;
+    snw_matrix *matrices;
+    int32_t joint_count;
+
+    // Root motion so far. It adds up in double, so that a long run does not drift.
+    double x, y, z, yaw;
+} frame_printer;
+
+// `joint_list` is "A,B", or NULL. Returns a CLI status, and the printer must be destroyed either way.
+int frame_printer_create(frame_printer *printer, cli_context *cli, const snw_graph *graph, const char *joint_list);
+void frame_printer_destroy(frame_printer *printer);
+
+// Call it once after every update, since it also adds up the root motion. Returns a CLI status.
+int frame_printer_print(frame_printer *printer, snw_world *world, snw_instance instance, int32_t frame, double seconds);
+
+#endif
