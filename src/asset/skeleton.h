@@ -77,6 +77,12 @@ static inline snw_vec3 snw_rest_position(const snw_skeleton *skeleton, int32_t j
     return snw_matrix_position(&skeleton->rest_matrices[joint]);
 }
 
+// How long one unit of a joint's local translation is in model space, at rest.
+static inline float snw_parent_scale(const snw_skeleton *skeleton, int32_t joint) {
+    int32_t parent = snw_parent_of(skeleton, joint);
+    return parent == SNW_NONE ? 1 : snw_matrix_largest_scale(&skeleton->rest_matrices[parent]);
+}
+
 // How many joints lie from `root` down to `tip`, both included. 0 if `tip` is neither `root` nor below it.
 int32_t snw_chain_length(const snw_skeleton *skeleton, int32_t root, int32_t tip);
 

@@ -32,6 +32,10 @@ static inline const float *snw_track_key(const snw_track *track, int32_t key) {
     return track->values + (size_t)key * snw_key_floats(track) + in_tangent;
 }
 
+static inline snw_vec3 snw_vec3_from_floats(const float *value) {
+    return (snw_vec3){value[0], value[1], value[2]};
+}
+
 static inline snw_quat snw_quat_from_floats(const float *value) {
     return (snw_quat){value[0], value[1], value[2], value[3]};
 }

@@ -1,94 +1,151 @@
-// Makes a clip from tracks. Each segment starts with coarse steps, and tightens the chains that miss the bound until
-// all are within it. A chain that no step can bring within it keeps its own keys, and the clip is done again.
+// Makes a clip from tracks, within a bound on the error of each joint in model space.
+//
+// Errors add up along a chain, so no local tolerance can promise that bound. The compressor guesses and measures:
+//
+// - A segment is first encoded with coarse steps. Each joint that misses its bound tightens its whole chain, and the
+//   segment is tried again, until all are within theirs.
+// - If some chain never is, its tracks leave the grid and keep their own keys, and the clip is done in another round.
 #include "cook/compress.h"
 
-#include "asset/track.h"
 #include "core/error.h"
 #include "core/number.h"
 
 #include <string.h>
 
-enum { MOST_TRIES = 24, MOST_ROUNDS = 3 };
-
-#define CHANNEL_TOLERANCE 0.0005f
+enum {
+    MOST_TRIES = 24,  // for one segment
+    GENTLE_TRIES = 6, // after which a miss tightens by more
+    MOST_ROUNDS = 3,  // for the clip
+};
 
 // Users compute in float, which adds a little to the error that the verifier sees.
 #define SAFETY 0.98f
 
+// The share of its tolerance that each joint starts with. A miss divides that by its excess, within these factors.
+#define FIRST_SHARE 0.6f
+#define TIGHTEST_FACTOR 0.25f
+#define GENTLE_FACTOR 0.88f
+#define FIRM_FACTOR 0.6f
+
+// The share that flattening a keyed track may use in the first round, and what each later round divides that by.
+#define FIRST_KEYED_SHARE 0.5f
+#define KEYED_TIGHTENING 8
+
+#define CHANNEL_TOLERANCE 0.0005f
+
+// As shares of the rig's extent: the shell, which is about the thickness of a limb's flesh, and the finest precision
+// that a float rotation could meet.
+#define SHELL (0.03f / SNW_USUAL_HEIGHT)
+#define FINEST_PRECISION 1e-6f
+
 static bool is_constant(const snw_track *track) {
     size_t width = snw_track_width(track);
+    const float *first = snw_track_key(track, 0);
     for (size_t i = 0; i < snw_track_floats(track); i++) {
         bool is_tangent = track->interpolation == SNW_CUBIC && i / width % 3 != 1;
-        if (track->values[i] != (is_tangent ? 0 : snw_track_key(track, 0)[i % width]))
+        float expected = is_tangent ? 0 : first[i % width];
+        if (track->values[i] != expected)
             return false;
     }
     return true;
 }
 
-static bool place_tracks(snw_compressor *c, const snw_clip_desc *desc, snw_error *error) {
+// A joint that is scaled to nothing at rest says nothing of its size once it appears.
+static float scale_or_one(float scale) {
+    return scale > 1e-6f ? scale : 1;
+}
+
+// Each tolerance is the local error that moves the farthest thing below the joint by the whole precision.
+static void set_tolerances(snw_compressor *c, int32_t joint) {
     const snw_skeleton *skeleton = c->skeleton;
-    const snw_skeleton_desc *rig = &skeleton->data;
+    float lever = SNW_MAX(skeleton->reach[joint], c->shell);
+    float angle = SNW_MIN(c->precision / lever, (float)SNW_HALF_DEGREE / 2);
+    float parent_scale = scale_or_one(snw_parent_scale(skeleton, joint));
+    float own_scale = scale_or_one(snw_largest_component(skeleton->data.joints[joint].rest.scale));
+    snw_property *properties = c->properties[joint];
+    properties[SNW_TRACK_TRANSLATION] = (snw_property){.tolerance = c->precision / parent_scale, .is_constant = true};
+    properties[SNW_TRACK_ROTATION] = (snw_property){.tolerance = angle, .is_constant = true};
+    properties[SNW_TRACK_SCALE] = (snw_property){.tolerance = angle * own_scale, .is_constant = true};
+}
+
+// `track` must not be a channel's.
+static snw_property *property_of(const snw_compressor *c, const snw_track *track) {
+    return &c->properties[track->target][track->kind];
+}
+
+static bool place_tracks(snw_compressor *c, const snw_clip_desc *desc, snw_error *error) {
+    const snw_skeleton_desc *rig = &c->skeleton->data;
     bool *has_channel = SNW_NEW(c->arena, bool, rig->channel_count);
-    c->sources = snw_arena_allocate(c->arena, (size_t)rig->joint_count, sizeof *c->sources);
-    if (!has_channel || !c->sources)
+    c->properties = snw_arena_allocate(c->arena, (size_t)rig->joint_count, sizeof *c->properties);
+    if (!has_channel || !c->properties)
         return snw_fail_memory(error);
-    for (int32_t j = 0; j < rig->joint_count; j++) {
-        int32_t parent = rig->joints[j].parent;
-        float outer = parent < 0 ? 1 : snw_matrix_largest_scale(&skeleton->rest_matrices[parent]);
-        float lever = SNW_MAX(skeleton->reach[j], c->shell),
-              turn = SNW_MIN(c->precision / lever, (float)SNW_HALF_DEGREE / 2);
-        snw_vec3 scale = rig->joints[j].rest.scale;
-        float own = SNW_MAX(fabsf(scale.x), SNW_MAX(fabsf(scale.y), fabsf(scale.z)));
-        c->sources[j][SNW_TRACK_TRANSLATION] =
-            (snw_property){NULL, c->precision / (outer > 1e-6f ? outer : 1), true, false};
-        c->sources[j][SNW_TRACK_ROTATION] = (snw_property){NULL, turn, true, false};
-        c->sources[j][SNW_TRACK_SCALE] = (snw_property){NULL, turn * (own > 1e-6f ? own : 1), true, false};
-    }
+    for (int32_t j = 0; j < rig->joint_count; j++)
+        set_tolerances(c, j);
     for (int32_t i = 0; i < desc->track_count; i++) {
         const snw_track *track = &desc->tracks[i];
-        bool is_channel = track->kind == SNW_TRACK_CHANNEL;
-        if (is_channel ? has_channel[track->target] : c->sources[track->target][track->kind].track != NULL)
-            return snw_fail(error, SNW_ERROR_DATA, "track %d animates a property of \"%s\" that an earlier track does",
-                            i, is_channel ? rig->channels[track->target].name : rig->joints[track->target].name);
-        if (is_channel) {
+        bool is_repeat;
+        if (track->kind == SNW_TRACK_CHANNEL) {
+            is_repeat = has_channel[track->target];
             has_channel[track->target] = true;
         } else {
-            c->sources[track->target][track->kind].track = track;
-            c->sources[track->target][track->kind].is_constant = is_constant(track);
+            snw_property *property = property_of(c, track);
+            is_repeat = property->track != NULL;
+            property->track = track;
+            property->is_constant = is_constant(track);
         }
+        if (is_repeat)
+            return snw_fail(error, SNW_ERROR_DATA, "track %d animates a property of \"%s\" that an earlier track does",
+                            i, snw_track_target_name(track, c->skeleton));
     }
     return true;
+}
+
+static bool keep_track(snw_compressor *c, const snw_track *track, float tolerance) {
+    snw_track *kept = &c->keyed[c->keyed_count++];
+    return snw_flatten_track(track, tolerance, c->arena, kept);
+}
+
+// A constant channel needs one key, or none if it is at rest.
+static bool keep_channel(snw_compressor *c, snw_track track) {
+    if (is_constant(&track)) {
+        if (snw_track_key(&track, 0)[0] == c->skeleton->rest.channels[track.target])
+            return true;
+        track.key_count = 1;
+    }
+    return keep_track(c, &track, CHANNEL_TOLERANCE);
 }
 
 static bool gather_keyed(snw_compressor *c, const snw_clip_desc *desc, float share) {
     c->keyed = SNW_NEW(c->arena, snw_track, desc->track_count);
     c->keyed_count = 0;
-    for (int32_t i = 0; c->keyed && i < desc->track_count; i++) {
-        snw_track track = desc->tracks[i];
-        float tolerance = CHANNEL_TOLERANCE;
-        if (track.kind != SNW_TRACK_CHANNEL) {
-            if (!c->sources[track.target][track.kind].is_keyed)
-                continue;
-            tolerance = c->sources[track.target][track.kind].tolerance * share;
-        } else if (is_constant(&track)) {
-            if (snw_track_key(&track, 0)[0] == c->skeleton->rest.channels[track.target])
-                continue;
-            track.key_count = 1;
+    if (!c->keyed)
+        return false;
+    for (int32_t i = 0; i < desc->track_count; i++) {
+        const snw_track *track = &desc->tracks[i];
+        if (track->kind == SNW_TRACK_CHANNEL) {
+            if (!keep_channel(c, *track))
+                return false;
+        } else if (property_of(c, track)->is_keyed) {
+            if (!keep_track(c, track, property_of(c, track)->tolerance * share))
+                return false;
         }
-        if (!snw_flatten_track(&track, tolerance, c->arena, &c->keyed[c->keyed_count++]))
-            return false;
     }
-    return c->keyed != NULL;
+    return true;
+}
+
+static bool have_same_times(const snw_track *a, const snw_track *b) {
+    if (a->key_count != b->key_count)
+        return false;
+    return memcmp((const void *)a->times, (const void *)b->times, (size_t)a->key_count * sizeof(float)) == 0;
 }
 
 static bool gather_extra_times(snw_compressor *c, const snw_clip_desc *desc) {
     const snw_track *previous = NULL;
     for (int32_t i = 0; i < desc->track_count; i++) {
         const snw_track *track = &desc->tracks[i];
-        if (track->kind == SNW_TRACK_CHANNEL || c->sources[track->target][track->kind].is_constant ||
-            (previous && previous->key_count == track->key_count &&
-             memcmp((const void *)previous->times, (const void *)track->times,
-                    (size_t)track->key_count * sizeof(float)) == 0))
+        if (track->kind == SNW_TRACK_CHANNEL || property_of(c, track)->is_constant)
+            continue;
+        if (previous && have_same_times(previous, track)) // as most are
             continue;
         previous = track;
         for (int32_t k = 0; k < track->key_count; k++) {
@@ -107,67 +164,79 @@ static bool gather_extra_times(snw_compressor *c, const snw_clip_desc *desc) {
 // The verifier poses every joint at every key.
 static bool check_samples(const snw_compressor *c, snw_error *error) {
     int64_t times = (int64_t)c->grid.frame_count + c->extra_count;
-    return times * c->skeleton->data.joint_count <= SNW_MAX_SAMPLES ||
-           snw_fail(error, SNW_ERROR_LIMIT, "%d joints are keyed at %lld times; the limit is %d for their product",
-                    c->skeleton->data.joint_count, (long long)times, SNW_MAX_SAMPLES);
+    if (times * c->skeleton->data.joint_count > SNW_MAX_SAMPLES)
+        return snw_fail(error, SNW_ERROR_LIMIT, "%d joints are keyed at %lld times; the limit is %d for their product",
+                        c->skeleton->data.joint_count, (long long)times, SNW_MAX_SAMPLES);
+    return true;
 }
 
-static void sample_segment(snw_compressor *c) {
-    const snw_skeleton_desc *rig = &c->skeleton->data;
-    for (int32_t j = 0; j < rig->joint_count; j++) {
-        snw_transform local = rig->joints[j].rest;
-        void *const parts[3] = {&local.translation, &local.rotation, &local.scale};
-        for (int32_t f = 0; f < c->frame_count; f++) {
-            for (int kind = 0; kind < 3; kind++) {
-                const snw_property *source = &c->sources[j][kind];
-                if (!source->track || source->is_keyed || (source->is_constant && f > 0))
-                    continue;
-                float value[4];
-                snw_sample_frame(source->track, &c->grid, c->first_frame + f, value);
-                memcpy(parts[kind], value, snw_track_width(source->track) * sizeof(float));
-            }
-            c->frames[(size_t)f * (size_t)rig->joint_count + (size_t)j] = local;
+// A keyed property is left at rest, since its own keys are written over whatever the segment holds.
+static void sample_joint(snw_compressor *c, int32_t joint) {
+    snw_transform local = c->skeleton->data.joints[joint].rest;
+    for (int32_t f = 0; f < c->frame_count; f++) {
+        for (int kind = 0; kind < SNW_JOINT_PROPERTIES; kind++) {
+            const snw_property *property = &c->properties[joint][kind];
+            if (!property->track || property->is_keyed)
+                continue;
+            if (property->is_constant && f > 0)
+                continue;
+            float value[4];
+            snw_sample_frame(property->track, &c->grid, c->first_frame + f, value);
+            snw_set_property(&local, property->track->kind, value);
         }
+        *snw_source_at(c, f, joint) = local;
     }
 }
 
 // Gives each joint the worst excess of its descendants, and returns whether any is over its bound.
 static bool blame_ancestors(const snw_skeleton_desc *rig, float *excess) {
-    bool missed = false;
+    bool has_missed = false;
     for (int32_t j = rig->joint_count - 1; j >= 0; j--) {
-        missed |= excess[j] > SAFETY;
-        if (rig->joints[j].parent != SNW_NONE)
-            excess[rig->joints[j].parent] = SNW_MAX(excess[rig->joints[j].parent], excess[j]);
+        if (excess[j] > SAFETY)
+            has_missed = true;
+        int32_t parent = rig->joints[j].parent;
+        if (parent != SNW_NONE)
+            excess[parent] = SNW_MAX(excess[parent], excess[j]);
     }
-    return missed;
+    return has_missed;
 }
 
-// Encodes the segment in hand within its bound, or leaves in `excess` the joints that are to blame.
-static bool fit_segment(snw_compressor *c, snw_verifier *verifier, float *excess, size_t *size, float *error) {
+typedef struct segment_fit {
+    size_t size;
+    float error;     // the largest at a key
+    bool has_missed; // the joints that are to blame are then over SAFETY in `excess`
+} segment_fit;
+
+// Encodes the segment in hand, within its bound if any steps can do that.
+static segment_fit fit_segment(snw_compressor *c, snw_verifier *verifier, float *excess) {
     const snw_skeleton_desc *rig = &c->skeleton->data;
-    sample_segment(c);
+    for (int32_t j = 0; j < rig->joint_count; j++) {
+        sample_joint(c, j);
+        c->shares[j] = FIRST_SHARE;
+    }
     snw_verifier_begin(verifier);
-    for (int32_t j = 0; j < rig->joint_count; j++)
-        c->share[j] = 0.6f;
     for (int tries = 1;; tries++) {
-        *size = snw_encode_segment(c);
-        *error = snw_verifier_measure(verifier, excess);
-        if (!blame_ancestors(rig, excess))
-            return true;
-        if (tries == MOST_TRIES)
-            return false;
+        segment_fit fit;
+        fit.size = snw_encode_segment(c);
+        fit.error = snw_verifier_measure(verifier, excess);
+        fit.has_missed = blame_ancestors(rig, excess);
+        if (!fit.has_missed || tries == MOST_TRIES)
+            return fit;
+        float loosest_factor = tries < GENTLE_TRIES ? GENTLE_FACTOR : FIRM_FACTOR;
         for (int32_t j = 0; j < rig->joint_count; j++)
             if (excess[j] > SAFETY)
-                c->share[j] *= snw_clamp(1 / excess[j], 0.25f, tries < 6 ? 0.88f : 0.6f);
+                c->shares[j] *= snw_clamp(1 / excess[j], TIGHTEST_FACTOR, loosest_factor);
     }
 }
 
+// What a round makes.
 typedef struct encoding {
     const uint8_t **segments;
-    uint32_t *offsets;
+    uint32_t *offsets; // of each, once they are joined, and then their total size
     float error;
-    bool *blamed; // by joint
-    bool missed;
+    bool has_missed;
+    bool *is_blamed; // by joint, for any round so far
+    float *excess;   // by joint, for the segment in hand
 } encoding;
 
 // Most clips need one round, so each takes most of what is left.
@@ -177,53 +246,77 @@ static void report_progress(const snw_clip_desc *desc, int round, float fraction
         desc->progress(desc->user, "compressing", starts[round] + (starts[round + 1] - starts[round]) * fraction);
 }
 
-static bool encode_segments(snw_compressor *c, const snw_clip_desc *desc, int round, float *excess, encoding *out) {
+static bool encode_round(snw_compressor *c, const snw_clip_desc *desc, int round, encoding *out) {
     snw_verifier *verifier = snw_verifier_create(c);
+    if (!verifier)
+        return false;
     out->error = 0;
-    out->missed = false;
-    for (int32_t s = 0; verifier && s < snw_segment_count(&c->grid); s++) {
-        report_progress(desc, round, (float)s / (float)snw_segment_count(&c->grid));
+    out->has_missed = false;
+    int32_t segment_count = snw_segment_count(&c->grid);
+    for (int32_t s = 0; s < segment_count; s++) {
+        report_progress(desc, round, (float)s / (float)segment_count);
         c->first_frame = s * SNW_SEGMENT_FRAMES;
         c->frame_count = snw_segment_frames(&c->grid, s);
-        size_t size;
-        float error;
-        if (!fit_segment(c, verifier, excess, &size, &error)) {
-            out->missed = true;
+        segment_fit fit = fit_segment(c, verifier, out->excess);
+        if (fit.has_missed) {
+            out->has_missed = true;
             for (int32_t j = 0; j < c->skeleton->data.joint_count; j++)
-                out->blamed[j] |= excess[j] > SAFETY;
+                if (out->excess[j] > SAFETY)
+                    out->is_blamed[j] = true;
         }
-        out->error = SNW_MAX(out->error, error);
-        out->segments[s] = size < INT32_MAX - out->offsets[s] ? SNW_COPY(c->arena, uint8_t, c->encoded, size) : NULL;
+        out->error = SNW_MAX(out->error, fit.error);
+        if (fit.size >= INT32_MAX - out->offsets[s])
+            return false;
+        out->segments[s] = SNW_COPY(c->arena, uint8_t, c->encoded, fit.size);
         if (!out->segments[s])
             return false;
-        out->offsets[s + 1] = out->offsets[s] + (uint32_t)size;
+        out->offsets[s + 1] = out->offsets[s] + (uint32_t)fit.size;
     }
-    return verifier != NULL;
+    return true;
+}
+
+// A constant track is seldom at fault, so it leaves the grid only for the last round.
+static void take_blamed_off_grid(snw_compressor *c, const bool *is_blamed, int round) {
+    bool is_last_round = round == MOST_ROUNDS - 1;
+    for (int32_t j = 0; j < c->skeleton->data.joint_count; j++) {
+        if (!is_blamed[j])
+            continue;
+        for (int kind = 0; kind < SNW_JOINT_PROPERTIES; kind++) {
+            snw_property *property = &c->properties[j][kind];
+            if (property->track && (!property->is_constant || is_last_round))
+                property->is_keyed = true;
+        }
+    }
 }
 
 static bool encode_clip(snw_compressor *c, const snw_clip_desc *desc, snw_clip *parts) {
-    size_t joints = (size_t)c->skeleton->data.joint_count, count = (size_t)snw_segment_count(&c->grid);
-    int32_t frames = snw_segment_frames(&c->grid, 0);
-    encoding out = {.segments = SNW_NEW(c->arena, const uint8_t *, count),
-                    .offsets = SNW_NEW(c->arena, uint32_t, count + 1),
-                    .blamed = SNW_NEW(c->arena, bool, joints),
-                    .missed = true};
-    float *excess = SNW_NEW(c->arena, float, joints), share = 0.5f;
-    c->share = SNW_NEW(c->arena, float, joints);
-    c->frames = SNW_NEW(c->arena, snw_transform, (size_t)frames * joints);
-    c->encoded = SNW_NEW(c->arena, uint8_t, snw_largest_segment(c->skeleton, frames));
+    size_t joint_count = (size_t)c->skeleton->data.joint_count;
+    size_t segment_count = (size_t)snw_segment_count(&c->grid);
+    int32_t most_frames = snw_segment_frames(&c->grid, 0);
+    encoding out = {.segments = SNW_NEW(c->arena, const uint8_t *, segment_count),
+                    .offsets = SNW_NEW(c->arena, uint32_t, segment_count + 1),
+                    .is_blamed = SNW_NEW(c->arena, bool, joint_count),
+                    .excess = SNW_NEW(c->arena, float, joint_count)};
+    c->shares = SNW_NEW(c->arena, float, joint_count);
+    c->frames = SNW_NEW(c->arena, snw_transform, (size_t)most_frames * joint_count);
+    c->encoded = SNW_NEW(c->arena, uint8_t, snw_largest_segment(c->skeleton, most_frames));
     if (c->arena->failed)
         return false;
-    for (int round = 0; round < MOST_ROUNDS && out.missed; round++, share /= 8) {
-        for (size_t i = 0; i < joints * 3; i++) {
-            snw_property *source = &c->sources[i / 3][i % 3];
-            source->is_keyed |= out.blamed[i / 3] && source->track && (round > 1 || !source->is_constant);
-        }
-        if (!gather_keyed(c, desc, share) || !encode_segments(c, desc, round, excess, &out))
+
+    float keyed_share = FIRST_KEYED_SHARE;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        take_blamed_off_grid(c, out.is_blamed, round);
+        if (!gather_keyed(c, desc, keyed_share) || !encode_round(c, desc, round, &out))
             return false;
+        if (!out.has_missed)
+            break;
+        keyed_share /= KEYED_TIGHTENING;
     }
-    uint8_t *joined = SNW_NEW(c->arena, uint8_t, out.offsets[count]);
-    for (size_t s = 0; joined && s < count; s++)
+
+    uint8_t *joined = SNW_NEW(c->arena, uint8_t, out.offsets[segment_count]);
+    if (!joined)
+        return false;
+    for (size_t s = 0; s < segment_count; s++)
         memcpy(joined + out.offsets[s], out.segments[s], out.offsets[s + 1] - out.offsets[s]);
     parts->grid = c->grid;
     parts->segments = joined;
@@ -233,25 +326,27 @@ static bool encode_clip(snw_compressor *c, const snw_clip_desc *desc, snw_clip *
     parts->info.error = out.error;
     // Past what floats can hold, the clip says what it did achieve.
     parts->info.precision = snw_clamp(out.error, parts->info.precision, SNW_MAX_MAGNITUDE);
-    return joined != NULL;
+    return true;
 }
 
 static bool describe_clip(const snw_clip_desc *desc, snw_clip_info *info, snw_error *error) {
-    if (!snw_check_array(desc->tracks, desc->track_count, 3 * SNW_MAX_JOINTS + SNW_MAX_CHANNELS, "tracks", error))
+    const int32_t most_tracks = SNW_JOINT_PROPERTIES * SNW_MAX_JOINTS + SNW_MAX_CHANNELS;
+    if (!snw_check_array(desc->tracks, desc->track_count, most_tracks, "tracks", error))
         return false;
-    *info =
-        (snw_clip_info){.skeleton = desc->skeleton,
-                        .name = desc->name,
-                        .events = desc->events,
-                        .event_count = desc->event_count,
-                        .markers = desc->markers,
-                        .marker_count = desc->marker_count,
-                        .root_keys = desc->root_keys,
-                        .root_key_count = desc->root_key_count,
-                        .track_count = desc->track_count,
-                        .duration = desc->duration,
-                        .loop_start = desc->loop_start,
-                        .precision = desc->precision != 0 ? desc->precision : snw_default_precision(desc->skeleton)};
+    *info = (snw_clip_info){.skeleton = desc->skeleton,
+                            .name = desc->name,
+                            .events = desc->events,
+                            .event_count = desc->event_count,
+                            .markers = desc->markers,
+                            .marker_count = desc->marker_count,
+                            .root_keys = desc->root_keys,
+                            .root_key_count = desc->root_key_count,
+                            .track_count = desc->track_count,
+                            .duration = desc->duration,
+                            .loop_start = desc->loop_start,
+                            .precision = desc->precision};
+    if (desc->precision == 0)
+        info->precision = snw_default_precision(desc->skeleton);
     for (int32_t i = 0; i < desc->track_count; i++) {
         const snw_track *track = &desc->tracks[i];
         if (!snw_check_track(track, desc->skeleton, error))
@@ -262,33 +357,46 @@ static bool describe_clip(const snw_clip_desc *desc, snw_clip_info *info, snw_er
     return snw_check_clip_info(info, error);
 }
 
+// Fills in a clip whose parts lie in the arena.
+static bool compress_parts(const snw_clip_desc *desc, snw_arena *arena, snw_clip *parts, snw_error *error) {
+    if (!describe_clip(desc, &parts->info, error))
+        return false;
+    float extent = desc->skeleton->data.extent;
+    parts->info.precision = SNW_MAX(parts->info.precision, extent * FINEST_PRECISION);
+    snw_compressor c = {.arena = arena,
+                        .skeleton = desc->skeleton,
+                        .grid.duration = parts->info.duration,
+                        .precision = parts->info.precision,
+                        .shell = extent * SHELL};
+    if (!place_tracks(&c, desc, error))
+        return false;
+    snw_choose_grid(&c);
+    if (!gather_extra_times(&c, desc))
+        return snw_fail_memory(error);
+    if (!check_samples(&c, error))
+        return false;
+    if (!encode_clip(&c, desc, parts))
+        return snw_fail_memory(error);
+    return true;
+}
+
 snw_clip *snw_clip_create(const snw_clip_desc *desc, snw_error *error) {
     snw_clip_desc data;
     if (!SNW_READ_DESC(snw_clip_desc, &data, desc, error))
         return NULL;
-    if (!data.skeleton)
-        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "a clip needs a skeleton"), NULL;
-    snw_arena arena = snw_arena_make(data.allocator);
-    snw_clip parts = {.allocator = arena.allocator}, *clip = NULL;
-    if (describe_clip(&data, &parts.info, error)) {
-        // Finer than a millionth of the rig, a float rotation could not meet it.
-        parts.info.precision = SNW_MAX(parts.info.precision, data.skeleton->data.extent * 1e-6f);
-        snw_compressor c = {.arena = &arena,
-                            .skeleton = data.skeleton,
-                            .grid.duration = parts.info.duration,
-                            .precision = parts.info.precision,
-                            .shell = data.skeleton->data.extent * (0.03f / 1.8f)};
-        if (place_tracks(&c, &data, error)) {
-            snw_choose_grid(&c);
-            if ((gather_extra_times(&c, &data) || snw_fail_memory(error)) && check_samples(&c, error) &&
-                (encode_clip(&c, &data, &parts) || snw_fail_memory(error)))
-                clip = snw_clip_assemble(&parts, error);
-        }
+    if (!data.skeleton) {
+        snw_set_error(error, SNW_ERROR_ARGUMENT, "a clip needs a skeleton");
+        return NULL;
     }
-    if (clip && data.progress)
-        data.progress(data.user, "compressing", 1);
+    snw_arena arena = snw_arena_make(data.allocator);
+    snw_clip parts = {.allocator = arena.allocator};
+    snw_clip *clip = NULL;
+    if (compress_parts(&data, &arena, &parts, error))
+        clip = snw_clip_assemble(&parts, error);
     if (!clip)
-        snw_error_prefix(error, "clip \"%s\"", data.name ? data.name : "");
+        snw_error_prefix(error, "clip \"%s\"", snw_name_or_empty(data.name));
+    else if (data.progress)
+        data.progress(data.user, "compressing", 1);
     snw_arena_free(&arena);
     return clip;
 }

@@ -1,25 +1,35 @@
-// The compressor's stages: choose a grid of frames, encode each segment, and measure it against the source.
+// What the compressor's stages share. compress.c runs them:
+//
+//     compress_grid.c       chooses the clip's frames, and finds the tracks that must keep their own keys
+//     compress_flatten.c    makes those linear
+//     compress_encode.c     quantises one segment, given how much error each joint may have
+//     compress_verify.c     decodes it, and measures each joint against the source in model space
 #ifndef SNW_COOK_COMPRESS_H
 #define SNW_COOK_COMPRESS_H
 
 #include "asset/clip.h"
+#include "asset/track.h"
 
-// The bound between keys, as a multiple of the precision and in radians.
+// At a key, a joint must be within the clip's precision of the source. Between keys it may be this many times as far.
 #define SNW_BETWEEN_KEYS 5.0
+// Nowhere may it be turned by more than this many radians.
 #define SNW_HALF_DEGREE 0.00872
 
-// One property of one joint.
+// A joint's translation, rotation and scale, which are the first values of snw_track_kind.
+enum { SNW_JOINT_PROPERTIES = 3 };
+
+// One property of one joint, in the source.
 typedef struct snw_property {
     const snw_track *track; // or NULL, at rest
     float tolerance;        // the local error that would use up the whole precision: radians, a length or a scale
-    bool is_constant;
-    bool is_keyed; // it keeps its own keys, and is not stored on the grid
+    bool is_constant;       // true at rest
+    bool is_keyed;          // it keeps its own keys, and is not stored on the grid
 } snw_property;
 
 typedef struct snw_compressor {
     snw_arena *arena;
     const snw_skeleton *skeleton;
-    snw_property (*sources)[3]; // by joint and snw_track_kind
+    snw_property (*properties)[SNW_JOINT_PROPERTIES]; // by joint and snw_track_kind
     snw_grid grid;
     float precision;
     float shell; // how far from a joint, at least, its error is measured
@@ -30,13 +40,28 @@ typedef struct snw_compressor {
     int32_t extra_count;
 
     // The segment in hand.
-    int32_t first_frame, frame_count;
+    int32_t first_frame;
+    int32_t frame_count;
     snw_transform *frames; // the source, by frame and joint
-    float *share;          // by joint: how much of its tolerance it may use
+    float *shares;         // by joint: how much of its tolerance it may use
     uint8_t *encoded;
 } snw_compressor;
 
-// Fills in the grid, and marks the sources that miss it.
+static inline snw_transform *snw_source_at(const snw_compressor *compressor, int32_t frame, int32_t joint) {
+    return &compressor->frames[(size_t)frame * (size_t)compressor->skeleton->data.joint_count + (size_t)joint];
+}
+
+// Writes a value of a joint's track to its place in a transform.
+static inline void snw_set_property(snw_transform *local, snw_track_kind kind, const float *value) {
+    if (kind == SNW_TRACK_ROTATION)
+        local->rotation = snw_quat_from_floats(value);
+    else if (kind == SNW_TRACK_TRANSLATION)
+        local->translation = snw_vec3_from_floats(value);
+    else
+        local->scale = snw_vec3_from_floats(value);
+}
+
+// Fills in the grid, and marks the properties that miss it.
 void snw_choose_grid(snw_compressor *compressor);
 
 // Whether a key is at a frame, give or take the rounding of its time.
@@ -48,9 +73,16 @@ void snw_sample_frame(const snw_track *track, const snw_grid *grid, int32_t fram
 // The angle or distance between two values of a track.
 float snw_track_distance(snw_track_kind kind, const float *a, const float *b);
 
+// How far a track is at `time` from the chord between two of its samples, whose values lie in one array.
+float snw_chord_error(const snw_track *track, const float times[2], const float *values, float time);
+
+// The worst of that at a quarter, a half and three quarters of the way, which is enough for a cubic.
+float snw_worst_chord_error(const snw_track *track, const float times[2], const float *values);
+
 // A track as a clip stores it: cubic spans become enough linear keys. Returns false if the arena fails.
 bool snw_flatten_track(const snw_track *track, float tolerance, snw_arena *arena, snw_track *out);
 
+// The room that `encoded` needs.
 size_t snw_largest_segment(const snw_skeleton *skeleton, int32_t frame_count);
 
 // Writes the segment in hand to `encoded`, and returns its size.

@@ -18,6 +18,7 @@ typedef struct pruner {
     const snw_clip *clip; // the one being baked
 } pruner;
 
+// Keeps a joint and its ancestors. SNW_NONE is ignored.
 static void need(pruner *p, int32_t joint) {
     for (; joint != SNW_NONE && !p->needed[joint]; joint = p->rig->joints[joint].parent) {
         p->needed[joint] = true;
@@ -33,9 +34,8 @@ static bool need_name(pruner *p, const char *name) {
     if (joint != SNW_NONE || snw_skeleton_find_channel(p->model->skeleton, name) != SNW_NONE)
         return true;
     snw_suggestion suggestion = {.wanted = name};
-    for (int32_t j = 0; j < p->rig->joint_count; j++)
-        snw_suggestion_offer(&suggestion, p->rig->joints[j].name);
-    return snw_fail(p->error, SNW_ERROR_ARGUMENT, "no joint \"%s\" to keep%s", name, snw_suggestion_text(&suggestion));
+    return snw_fail(p->error, SNW_ERROR_ARGUMENT, "no joint \"%s\" to keep%s", name,
+                    snw_suggest_joint(p->model->skeleton, &suggestion));
 }
 
 static bool choose_joints(pruner *p, const char *const *keep, int32_t keep_count) {
@@ -58,11 +58,13 @@ static bool make_skeleton(pruner *p) {
     p->new_joint = SNW_NEW(&p->arena, int32_t, p->rig->joint_count);
     if (!joints || !binds || !p->new_joint)
         return snw_fail_memory(p->error);
-    for (int32_t j = 0, count = 0; j < p->rig->joint_count; j++) {
+    int32_t count = 0;
+    for (int32_t j = 0; j < p->rig->joint_count; j++) {
         if (!p->needed[j])
             continue;
         snw_joint joint = p->rig->joints[j];
-        joint.parent = joint.parent == SNW_NONE ? SNW_NONE : p->new_joint[joint.parent];
+        if (joint.parent != SNW_NONE)
+            joint.parent = p->new_joint[joint.parent];
         joints[count] = joint;
         p->new_joint[j] = count++;
     }
@@ -91,46 +93,55 @@ static snw_clip *prune_clip(pruner *p, const snw_clip *clip) {
     if (clip->info.track_count == 0) // an empty take must stay one, or it would count as the model's first clip
         return snw_clip_create(&desc, p->error);
     snw_arena arena = snw_arena_make(p->model->allocator);
-    int32_t count;
-    float *times = snw_gather_key_times(clip, &arena, &count);
     p->clip = clip;
-    snw_clip *pruned =
-        times || snw_fail_memory(p->error) ? snw_clip_bake(&desc, times, count, bake_kept, p, p->error) : NULL;
+    snw_clip *pruned = snw_bake_at_key_times(clip, &desc, bake_kept, p, &arena, p->error);
     snw_arena_free(&arena);
     return pruned;
 }
 
-static snw_model *make_model(pruner *p) {
+// What it has made stays in `meshes` and `clips`, even if it fails.
+static snw_model *assemble_model(pruner *p, snw_mesh **meshes, snw_clip **clips) {
     snw_model_desc desc = *p->model;
-    snw_mesh **meshes = SNW_NEW(&p->arena, snw_mesh *, desc.mesh_count);
-    snw_clip **clips = SNW_NEW(&p->arena, snw_clip *, desc.clip_count);
-    p->pose = snw_pose_create(desc.skeleton, p->error);
-    bool made = (meshes && clips && p->pose) || snw_fail_memory(p->error);
-    for (int32_t i = 0; made && i < desc.mesh_count; i++) {
+    for (int32_t i = 0; i < desc.mesh_count; i++) {
         snw_mesh_desc mesh = *snw_mesh_data(desc.meshes[i]);
         mesh.skeleton = p->skeleton;
         meshes[i] = snw_mesh_create(&mesh, p->error);
-        made = meshes[i] != NULL;
+        if (!meshes[i])
+            return NULL;
     }
-    for (int32_t i = 0; made && i < desc.clip_count; i++) {
+    for (int32_t i = 0; i < desc.clip_count; i++) {
         clips[i] = prune_clip(p, desc.clips[i]);
-        made = clips[i] != NULL;
+        if (!clips[i])
+            return NULL;
     }
     desc.skeleton = p->skeleton;
     desc.meshes = (const snw_mesh *const *)meshes;
     desc.clips = (const snw_clip *const *)clips;
-    snw_model *model = made ? snw_model_create(&desc, p->error) : NULL;
-    for (int32_t i = 0; meshes && i < desc.mesh_count; i++)
+    return snw_model_create(&desc, p->error);
+}
+
+static snw_model *make_model(pruner *p) {
+    snw_mesh **meshes = SNW_NEW(&p->arena, snw_mesh *, p->model->mesh_count);
+    snw_clip **clips = SNW_NEW(&p->arena, snw_clip *, p->model->clip_count);
+    p->pose = snw_pose_create(p->model->skeleton, p->error);
+    if (!meshes || !clips || !p->pose) {
+        snw_set_memory_error(p->error);
+        return NULL;
+    }
+    snw_model *model = assemble_model(p, meshes, clips);
+    for (int32_t i = 0; i < p->model->mesh_count; i++)
         snw_mesh_destroy(meshes[i]);
-    for (int32_t i = 0; clips && i < desc.clip_count; i++)
+    for (int32_t i = 0; i < p->model->clip_count; i++)
         snw_clip_destroy(clips[i]);
-    snw_pose_destroy(p->pose);
     return model;
 }
 
 snw_model *snw_model_prune(const snw_model *model, const char *const *keep, int32_t keep_count, snw_error *error) {
     const snw_model_desc *data = snw_model_data(model);
-    pruner p = {data, snw_skeleton_data(data->skeleton), snw_arena_make(data->allocator), .error = error};
+    pruner p = {.model = data,
+                .rig = snw_skeleton_data(data->skeleton),
+                .arena = snw_arena_make(data->allocator),
+                .error = error};
     snw_model *pruned = NULL;
     if (choose_joints(&p, keep, keep_count)) {
         if (p.joint_count == p.rig->joint_count)
@@ -138,6 +149,7 @@ snw_model *snw_model_prune(const snw_model *model, const char *const *keep, int3
         else if (make_skeleton(&p))
             pruned = make_model(&p);
     }
+    snw_pose_destroy(p.pose);
     snw_skeleton_destroy(p.skeleton);
     snw_arena_free(&p.arena);
     return pruned;
