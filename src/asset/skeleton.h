@@ -77,6 +77,15 @@ static inline snw_vec3 snw_rest_position(const snw_skeleton *skeleton, int32_t j
     return snw_matrix_position(&skeleton->rest_matrices[joint]);
 }
 
+static inline float snw_rest_height(const snw_skeleton *skeleton, int32_t joint) {
+    return snw_vec3_dot(snw_rest_position(skeleton, joint), snw_up_vector(skeleton->data.axes));
+}
+
+// From one joint to another in model space, at rest.
+static inline float snw_rest_distance(const snw_skeleton *skeleton, int32_t a, int32_t b) {
+    return snw_vec3_distance(snw_rest_position(skeleton, a), snw_rest_position(skeleton, b));
+}
+
 // How long one unit of a joint's local translation is in model space, at rest.
 static inline float snw_parent_scale(const snw_skeleton *skeleton, int32_t joint) {
     int32_t parent = snw_parent_of(skeleton, joint);

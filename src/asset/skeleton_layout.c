@@ -46,7 +46,7 @@ static void measure_reach(snw_skeleton *skeleton, joint_reach *reaches) {
         int32_t parent = data->joints[j].parent;
         if (parent == SNW_NONE)
             continue;
-        float bone = snw_vec3_distance(snw_rest_position(skeleton, j), snw_rest_position(skeleton, parent));
+        float bone = snw_rest_distance(skeleton, j, parent);
         skeleton->reach[parent] = SNW_MAX(skeleton->reach[parent], bone + skeleton->reach[j]);
         if (reaches[j].is_drawn)
             reaches[parent].is_drawn = true;

@@ -1,49 +1,72 @@
 // Mirroring. A joint's model matrix becomes S * twin * C, where S is the mirror and C makes that hold at rest. So a
 // local matrix becomes inverse(parent's C) * twin * C, and mirroring twice undoes itself.
-#include "retarget/retarget.h"
-
 #include "cook/rebake.h"
+
 #include "core/error.h"
+#include "retarget/humanoid.h"
 
 typedef struct mirror_joint {
-    int32_t twin; // itself on the centre line, or SNW_NONE for what only one limb carries
-    bool travels; // its place is mirrored whole, not as an offset from rest
-    snw_matrix correction;
+    int32_t twin;          // itself on the centre line, or SNW_NONE for what only one limb carries
+    bool travels;          // its place is mirrored whole, not as an offset from rest
+    snw_matrix correction; // C
 } mirror_joint;
 
 typedef struct mirroring {
     const snw_clip *clip;
     const snw_skeleton *skeleton;
     snw_humanoid body;
+    bool is_humanoid; // and so `body` is measured
     mirror_joint *joints;
-    int32_t *channels;
-    snw_matrix mirror;
-    snw_pose *pose;
+    int32_t *channel_twins;
+    snw_matrix mirror; // S
+    snw_pose *pose;    // the clip's own
 } mirroring;
 
+// Each joint starts as its own twin, and the first pairing that it gets stays.
 static void pair_twins(mirroring *m, int32_t a, int32_t b) {
-    if (a != SNW_NONE && b != SNW_NONE && m->joints[a].twin == a && m->joints[b].twin == b)
-        m->joints[a].twin = b, m->joints[b].twin = a;
+    if (a == SNW_NONE || b == SNW_NONE)
+        return;
+    if (m->joints[a].twin == a && m->joints[b].twin == b) {
+        m->joints[a].twin = b;
+        m->joints[b].twin = a;
+    }
 }
 
 // Limbs that pair by role take the joints between their roles with them.
 static void pair_roles(mirroring *m) {
     for (int32_t part = 0; part < SNW_SIDE_ROLES; part++) {
-        int32_t a = snw_part(&m->body, SNW_LEFT, part), b = snw_part(&m->body, SNW_RIGHT, part);
-        for (; a != b && a != SNW_NONE && b != SNW_NONE;
-             a = snw_parent_of(m->skeleton, a), b = snw_parent_of(m->skeleton, b))
-            pair_twins(m, a, b);
+        int32_t left = snw_part(&m->body, SNW_LEFT, part);
+        int32_t right = snw_part(&m->body, SNW_RIGHT, part);
+        while (left != right && left != SNW_NONE && right != SNW_NONE) {
+            pair_twins(m, left, right);
+            left = snw_parent_of(m->skeleton, left);
+            right = snw_parent_of(m->skeleton, right);
+        }
     }
 }
 
+// NULL if the name has no side, or the arena fails.
+static const char *twin_name(const char *name, snw_arena *arena) {
+    const char *other = snw_other_side_name(name, arena);
+    return other != name ? other : NULL;
+}
+
+static bool have_twin_parents(const mirroring *m, int32_t a, int32_t b) {
+    int32_t a_parent = snw_parent_of(m->skeleton, a);
+    int32_t b_parent = snw_parent_of(m->skeleton, b);
+    if (a_parent == SNW_NONE || b_parent == SNW_NONE)
+        return a_parent == b_parent;
+    return m->joints[a_parent].twin == b_parent;
+}
+
+// Local transforms can be exchanged only under parents that are exchanged too. A sword in one hand is left as it is.
 static void unpair_strays(mirroring *m) {
     for (int32_t j = 0; j < m->skeleton->data.joint_count; j++) {
-        int32_t twin = m->joints[j].twin, parent = snw_parent_of(m->skeleton, j);
-        if (twin == SNW_NONE)
-            continue;
-        int32_t other = snw_parent_of(m->skeleton, twin);
-        if (parent == SNW_NONE ? other != SNW_NONE : other == SNW_NONE || m->joints[parent].twin != other)
-            m->joints[j].twin = m->joints[twin].twin = SNW_NONE;
+        int32_t twin = m->joints[j].twin;
+        if (twin != SNW_NONE && !have_twin_parents(m, j, twin)) {
+            m->joints[j].twin = SNW_NONE;
+            m->joints[twin].twin = SNW_NONE;
+        }
     }
 }
 
@@ -52,117 +75,164 @@ static void find_twins(mirroring *m, snw_arena *arena) {
     for (int32_t j = 0; j < rig->joint_count; j++)
         m->joints[j].twin = j;
     pair_roles(m);
-    for (int32_t j = 0; j < rig->joint_count; j++) {
-        const char *name = snw_other_side_name(rig->joints[j].name, arena);
-        if (name && name != rig->joints[j].name)
-            pair_twins(m, j, snw_skeleton_find_joint(m->skeleton, name));
-    }
+    for (int32_t j = 0; j < rig->joint_count; j++)
+        pair_twins(m, j, snw_skeleton_find_joint(m->skeleton, twin_name(rig->joints[j].name, arena)));
     unpair_strays(m);
     for (int32_t c = 0; c < rig->channel_count; c++) {
-        const char *name = snw_other_side_name(rig->channels[c].name, arena);
-        int32_t twin = name && name != rig->channels[c].name ? snw_skeleton_find_channel(m->skeleton, name) : SNW_NONE;
-        m->channels[c] = twin != SNW_NONE ? twin : c;
+        int32_t twin = snw_skeleton_find_channel(m->skeleton, twin_name(rig->channels[c].name, arena));
+        m->channel_twins[c] = twin != SNW_NONE ? twin : c;
     }
 }
 
-// The mirror is across whichever ground axis parts the twins more. Returns false if there are none.
-static bool find_mirror(mirroring *m) {
-    int32_t depth = 3 - snw_up_axis(m->skeleton->data.axes), trunk = SNW_UNCHOSEN;
-    float across = 0, along = 0;
+// True for one of each pair, and not for a joint on the centre line.
+static bool leads_pair(const mirroring *m, int32_t joint) {
+    return m->joints[joint].twin > joint;
+}
+
+// Finds the deepest joint that all the pairs hang from, which may be SNW_NONE. Returns false if there are no pairs.
+static bool find_trunk(const mirroring *m, int32_t *trunk) {
+    bool has_pairs = false;
+    *trunk = SNW_NONE;
     for (int32_t j = 0; j < m->skeleton->data.joint_count; j++) {
-        int32_t twin = m->joints[j].twin;
-        if (twin <= j)
+        if (!leads_pair(m, j))
             continue;
-        const snw_matrix *a = &m->skeleton->rest_matrices[j], *b = &m->skeleton->rest_matrices[twin];
-        across += fabsf(a->m[0][3] - b->m[0][3]);
-        along += fabsf(a->m[depth][3] - b->m[depth][3]);
-        int32_t fork = snw_common_ancestor(m->skeleton, j, twin);
-        trunk = trunk == SNW_UNCHOSEN ? fork : snw_common_ancestor(m->skeleton, trunk, fork);
+        int32_t fork = snw_common_ancestor(m->skeleton, j, m->joints[j].twin);
+        *trunk = has_pairs ? snw_common_ancestor(m->skeleton, *trunk, fork) : fork;
+        has_pairs = true;
     }
-    if (m->body.frames)
-        across = fabsf(snw_cos(m->body.facing)), along = 0.5f;
-    int32_t axis = across >= along ? 0 : depth;
+    return has_pairs;
+}
+
+// How far apart all the twins are along one axis, at rest.
+static float twin_spread(const mirroring *m, int32_t axis) {
+    const snw_matrix *rest = m->skeleton->rest_matrices;
+    float spread = 0;
+    for (int32_t j = 0; j < m->skeleton->data.joint_count; j++)
+        if (leads_pair(m, j))
+            spread += fabsf(rest[j].m[axis][3] - rest[m->joints[j].twin].m[axis][3]);
+    return spread;
+}
+
+// One of the two along the ground: the one from a humanoid's left to its right, or else the one that parts twins more.
+static int32_t find_mirror_axis(const mirroring *m) {
+    enum { X, Y, Z };
+    int32_t other_axis = snw_is_z_up(m->skeleton->data.axes) ? Y : Z;
+    if (m->is_humanoid) {
+        bool faces_sideways = fabsf(snw_cos(m->body.facing)) < 0.5f;
+        return faces_sideways ? other_axis : X;
+    }
+    return twin_spread(m, X) >= twin_spread(m, other_axis) ? X : other_axis;
+}
+
+// Returns false if no joints pair up.
+static bool find_mirror(mirroring *m) {
+    int32_t axis = find_mirror_axis(m);
     m->mirror = snw_matrix_identity();
     m->mirror.m[axis][axis] = -1;
-    for (int32_t j = m->body.frames ? m->body.joints[SNW_HIPS] : trunk; j >= 0; j = snw_parent_of(m->skeleton, j))
+    int32_t trunk;
+    if (!find_trunk(m, &trunk))
+        return false;
+    int32_t carrier = m->is_humanoid ? m->body.joints[SNW_HIPS] : trunk;
+    for (int32_t j = carrier; j != SNW_NONE; j = snw_parent_of(m->skeleton, j))
         m->joints[j].travels = true;
-    return trunk != SNW_UNCHOSEN;
+    return true;
 }
 
 static snw_vec3 signs_of(snw_vec3 v) {
     return (snw_vec3){v.x < 0 ? -1.0f : 1.0f, v.y < 0 ? -1.0f : 1.0f, v.z < 0 ? -1.0f : 1.0f};
 }
 
+// A joint's axes at unit length, which keeps only the signs of its scale.
 static snw_matrix axes_matrix(snw_quat rotation, snw_vec3 scale) {
-    return snw_matrix_from_transform((snw_transform){{0, 0, 0}, rotation, signs_of(scale)});
+    return snw_matrix_from_transform((snw_transform){.rotation = rotation, .scale = signs_of(scale)});
 }
 
-// A joint's axes in a symmetric pose. A rig saved in some frame of a clip is first turned back to a T-pose.
+// Whether it is a humanoid that was saved in some frame of a clip, so that its rest pose is not symmetric.
+static bool is_posed(const mirroring *m) {
+    return m->is_humanoid && !m->body.is_level;
+}
+
+// A joint's axes in a symmetric pose, which for a posed rig is the T-pose that its frames lead back to.
 static snw_matrix neutral_axes(const mirroring *m, int32_t joint) {
     const snw_humanoid *body = &m->body;
-    snw_transform model =
-        snw_matrix_to_transform(body->frames ? &body->matrices[joint] : &m->skeleton->rest_matrices[joint]);
-    if (body->frames && !body->level)
-        model.rotation = snw_quat_mul(
-            snw_quat_mul(snw_quat_from_axis_angle(body->up, body->facing), snw_quat_inverse(body->frames[joint])),
-            model.rotation);
+    const snw_matrix *matrices = m->is_humanoid ? body->matrices : m->skeleton->rest_matrices;
+    snw_transform model = snw_matrix_to_transform(&matrices[joint]);
+    if (is_posed(m)) {
+        snw_quat to_t_pose = snw_turn_between(body->frames[joint], snw_quat_from_axis_angle(body->up, body->facing));
+        model.rotation = snw_quat_mul(to_t_pose, model.rotation);
+    }
     return axes_matrix(model.rotation, model.scale);
 }
 
+// C = inverse(S * twin) * own, in that pose.
 static void find_corrections(mirroring *m) {
     for (int32_t j = 0; j < m->skeleton->data.joint_count; j++) {
         int32_t twin = m->joints[j].twin;
-        if (twin < j)
+        if (twin < j) // it has none, or was done with its twin
             continue;
-        snw_matrix own = neutral_axes(m, j), other = neutral_axes(m, twin);
-        other = snw_matrix_mul(&m->mirror, &other);
-        other = snw_inverse_of(&other);
-        snw_matrix correction = snw_matrix_mul(&other, &own);
-        if (m->body.frames && !m->body.level) // that T-pose is rough, but riggers mirror whole axes
+        snw_matrix own_axes = neutral_axes(m, j);
+        snw_matrix twin_axes = neutral_axes(m, twin);
+        snw_matrix reflected = snw_matrix_mul(&m->mirror, &twin_axes);
+        snw_matrix from_reflected = snw_inverse_of(&reflected);
+        snw_matrix correction = snw_matrix_mul(&from_reflected, &own_axes);
+        if (is_posed(m)) // that T-pose is rough, but riggers mirror whole axes
             correction = snw_snap_axes(&correction);
         m->joints[twin].correction = snw_inverse_of(&correction);
         m->joints[j].correction = correction;
     }
 }
 
-static float mirrored_scale(snw_vec3 scale, snw_vec3 twin_rest, float rest, snw_vec3 axis) {
-    axis = (snw_vec3){fabsf(axis.x), fabsf(axis.y), fabsf(axis.z)};
-    float usual = snw_vec3_dot(twin_rest, axis), now = snw_vec3_dot(scale, axis);
-    return usual != 0 ? rest * (now / usual) : now;
+// One axis of a joint grows from rest by as much as the axis of its twin that matches it.
+static float mirrored_scale(snw_vec3 twin_scale, snw_vec3 twin_rest, float own_rest, snw_vec3 twin_axis) {
+    snw_vec3 picks = {fabsf(twin_axis.x), fabsf(twin_axis.y), fabsf(twin_axis.z)};
+    float usual = snw_vec3_dot(twin_rest, picks);
+    float now = snw_vec3_dot(twin_scale, picks);
+    return usual != 0 ? own_rest * (now / usual) : now;
 }
 
 static snw_transform mirrored_local(const mirroring *m, int32_t joint) {
-    const mirror_joint *j = &m->joints[joint];
-    const snw_joint *own = &m->skeleton->data.joints[joint], *twin = &m->skeleton->data.joints[j->twin];
-    const snw_matrix *outer = twin->parent != SNW_NONE ? &m->joints[twin->parent].correction : &m->mirror;
-    snw_transform from = snw_pose_joint(m->pose, j->twin), to;
-    snw_matrix axes = axes_matrix(from.rotation, twin->rest.scale),
-               signs = axes_matrix(snw_quat_identity(), own->rest.scale);
-    axes = snw_matrix_mul(outer, &axes);
-    axes = snw_matrix_mul(&axes, &j->correction);
-    axes = snw_matrix_mul(&axes, &signs);
-    to.rotation = snw_rotation_of(&axes);
-    to.translation =
-        j->travels ? snw_matrix_vector(outer, from.translation)
-                   : snw_vec3_add(own->rest.translation,
-                                  snw_matrix_vector(outer, snw_vec3_sub(from.translation, twin->rest.translation)));
-    snw_matrix order = snw_snap_axes(&j->correction);
-    to.scale =
-        (snw_vec3){mirrored_scale(from.scale, twin->rest.scale, own->rest.scale.x, snw_matrix_column(&order, 0)),
-                   mirrored_scale(from.scale, twin->rest.scale, own->rest.scale.y, snw_matrix_column(&order, 1)),
-                   mirrored_scale(from.scale, twin->rest.scale, own->rest.scale.z, snw_matrix_column(&order, 2))};
-    return to;
+    const mirror_joint *pairing = &m->joints[joint];
+    if (pairing->twin == SNW_NONE)
+        return snw_pose_joint(m->pose, joint);
+    const snw_transform *own_rest = &m->skeleton->data.joints[joint].rest;
+    const snw_transform *twin_rest = &m->skeleton->data.joints[pairing->twin].rest;
+    snw_transform twin = snw_pose_joint(m->pose, pairing->twin);
+    // The inverse of the parent's C is its twin's C.
+    int32_t twin_parent = snw_parent_of(m->skeleton, pairing->twin);
+    const snw_matrix *to_parent = twin_parent != SNW_NONE ? &m->joints[twin_parent].correction : &m->mirror;
+    snw_transform local;
+
+    snw_matrix axes = axes_matrix(twin.rotation, twin_rest->scale);
+    snw_matrix own_signs = axes_matrix(snw_quat_identity(), own_rest->scale);
+    axes = snw_matrix_mul(to_parent, &axes);
+    axes = snw_matrix_mul(&axes, &pairing->correction);
+    axes = snw_matrix_mul(&axes, &own_signs);
+    local.rotation = snw_rotation_of(&axes);
+
+    if (pairing->travels) {
+        local.translation = snw_matrix_vector(to_parent, twin.translation);
+    } else {
+        snw_vec3 from_rest = snw_vec3_sub(twin.translation, twin_rest->translation);
+        local.translation = snw_vec3_add(own_rest->translation, snw_matrix_vector(to_parent, from_rest));
+    }
+
+    snw_matrix twin_axes = snw_snap_axes(&pairing->correction);
+    local.scale.x = mirrored_scale(twin.scale, twin_rest->scale, own_rest->scale.x, snw_matrix_column(&twin_axes, 0));
+    local.scale.y = mirrored_scale(twin.scale, twin_rest->scale, own_rest->scale.y, snw_matrix_column(&twin_axes, 1));
+    local.scale.z = mirrored_scale(twin.scale, twin_rest->scale, own_rest->scale.z, snw_matrix_column(&twin_axes, 2));
+    return local;
 }
 
 static void bake_mirrored(void *user, float seconds, snw_pose *out) {
     const mirroring *m = user;
     snw_clip_sample(m->clip, seconds, m->pose);
     for (int32_t j = 0; j < m->skeleton->data.joint_count; j++)
-        snw_pose_set_joint(out, j, m->joints[j].twin != SNW_NONE ? mirrored_local(m, j) : snw_pose_joint(m->pose, j));
+        snw_pose_set_joint(out, j, mirrored_local(m, j));
     for (int32_t c = 0; c < m->skeleton->data.channel_count; c++)
-        out->channels[c] = m->pose->channels[m->channels[c]];
+        out->channels[c] = m->pose->channels[m->channel_twins[c]];
 }
 
+// A failure is left in the arena.
 static void mirror_annotations(const mirroring *m, snw_arena *arena, snw_clip_desc *desc) {
     snw_clip_event *events = SNW_COPY(arena, snw_clip_event, desc->events, desc->event_count);
     snw_marker *markers = SNW_COPY(arena, snw_marker, desc->markers, desc->marker_count);
@@ -173,40 +243,52 @@ static void mirror_annotations(const mirroring *m, snw_arena *arena, snw_clip_de
         events[i].name = snw_other_side_name(events[i].name, arena);
     for (int32_t i = 0; i < desc->marker_count; i++)
         markers[i].name = snw_other_side_name(markers[i].name, arena);
-    for (int32_t i = 0; i < desc->root_key_count; i++)
-        keys[i].motion = (snw_motion){snw_matrix_vector(&m->mirror, keys[i].motion.translation), -keys[i].motion.yaw};
-    desc->events = events, desc->markers = markers, desc->root_keys = keys;
+    for (int32_t i = 0; i < desc->root_key_count; i++) {
+        snw_motion *motion = &keys[i].motion;
+        motion->translation = snw_matrix_vector(&m->mirror, motion->translation);
+        motion->yaw = -motion->yaw;
+    }
+    desc->events = events;
+    desc->markers = markers;
+    desc->root_keys = keys;
+}
+
+static bool study_rig(mirroring *m, snw_arena *arena, snw_error *error) {
+    m->joints = SNW_NEW(arena, mirror_joint, m->skeleton->data.joint_count);
+    m->channel_twins = SNW_NEW(arena, int32_t, m->skeleton->data.channel_count);
+    if (!m->pose || arena->failed || !snw_find_roles(&m->body, m->skeleton, NULL, arena))
+        return snw_fail_memory(error);
+    m->is_humanoid = snw_check_humanoid(&m->body, NULL);
+    if (m->is_humanoid && !snw_measure_humanoid(&m->body, arena))
+        return snw_fail_memory(error);
+    find_twins(m, arena);
+    if (arena->failed)
+        return snw_fail_memory(error);
+    if (!find_mirror(m))
+        return snw_fail(error, SNW_ERROR_DATA,
+                        "clip \"%s\" cannot be mirrored: no joints pair up as left and right; name them like "
+                        "\"LeftWing\" and \"RightWing\", or \"wing.L\" and \"wing.R\"",
+                        m->clip->info.name);
+    find_corrections(m);
+    return true;
 }
 
 static snw_clip *mirror_clip(mirroring *m, snw_arena *arena, snw_error *error) {
-    m->joints = SNW_NEW(arena, mirror_joint, m->skeleton->data.joint_count);
-    m->channels = SNW_NEW(arena, int32_t, m->skeleton->data.channel_count);
-    if (!m->pose || arena->failed || !snw_find_roles(&m->body, m->skeleton, NULL, arena) ||
-        (snw_check_humanoid(&m->body, NULL) && !snw_measure_humanoid(&m->body, arena)))
-        return (void)snw_fail_memory(error), NULL;
-    find_twins(m, arena);
-    if (!find_mirror(m) && !arena->failed)
-        return (void)snw_fail(error, SNW_ERROR_DATA,
-                              "clip \"%s\" cannot be mirrored: no joints pair up as left and right; name them like "
-                              "\"LeftWing\" and \"RightWing\", or \"wing.L\" and \"wing.R\"",
-                              m->clip->info.name),
-               NULL;
-    find_corrections(m);
+    if (!study_rig(m, arena, error))
+        return NULL;
     snw_clip_desc desc = snw_derived_clip_desc(m->clip, m->skeleton);
     // With no precision to spare it takes half, so that mirroring twice stays within the source's.
     if (desc.precision <= m->clip->info.precision)
         desc.precision = m->clip->info.precision / 2;
     mirror_annotations(m, arena, &desc);
-    int32_t count;
-    const float *times = snw_gather_key_times(m->clip, arena, &count);
-    return (times && !arena->failed) || snw_fail_memory(error)
-               ? snw_clip_bake(&desc, times, count, bake_mirrored, m, error)
-               : NULL;
+    return snw_bake_at_key_times(m->clip, &desc, bake_mirrored, m, arena, error);
 }
 
 snw_clip *snw_clip_mirror(const snw_clip *clip, snw_error *error) {
-    if (!clip)
-        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "mirroring needs a clip"), NULL;
+    if (!clip) {
+        snw_set_error(error, SNW_ERROR_ARGUMENT, "mirroring needs a clip");
+        return NULL;
+    }
     snw_arena arena = snw_arena_make(&clip->allocator);
     mirroring m = {.clip = clip, .skeleton = clip->info.skeleton, .pose = snw_pose_create(clip->info.skeleton, error)};
     snw_clip *result = mirror_clip(&m, &arena, error);

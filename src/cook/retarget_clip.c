@@ -8,7 +8,7 @@ typedef struct retarget_bake {
     const snw_clip *clip;
     snw_pose *from, *to;
     snw_foot_goals goals;
-    int32_t key;
+    int32_t next_key;
 } retarget_bake;
 
 static void bake_retargeted(void *user, float seconds, snw_pose *out) {
@@ -16,27 +16,38 @@ static void bake_retargeted(void *user, float seconds, snw_pose *out) {
     snw_clip_sample(b->clip, seconds, b->from);
     snw_retargeter_apply(b->retargeter, b->from, out);
     if (b->retargeter->keeps_contacts)
-        snw_reach_foot_goal(b->retargeter, &b->goals, b->key++, out);
+        snw_reach_foot_goal(b->retargeter, &b->goals, b->next_key++, out);
 }
 
-static const float *plan_bake(retarget_bake *b, snw_arena *arena, int32_t *count) {
+// Returns the times to bake at, and finds the feet's goals for them if contacts are kept. NULL if memory runs out.
+static const float *prepare_bake(retarget_bake *b, snw_arena *arena, int32_t *count) {
     const snw_retargeter *r = b->retargeter;
-    if (!r->keeps_contacts)
-        return r->by_role ? snw_contact_times(b->clip, arena, count) : snw_gather_key_times(b->clip, arena, count);
-    snw_footfalls falls;
-    if (!snw_find_footfalls(b->clip, &r->source, arena, &falls))
-        return NULL;
-    *count = falls.count;
-    return snw_plan_feet(r, b->clip, &falls, b->from, b->to, arena, &b->goals) ? falls.times : NULL;
+    if (r->keeps_contacts) {
+        snw_footfalls falls;
+        if (!snw_find_footfalls(b->clip, &r->source, arena, &falls))
+            return NULL;
+        if (!snw_find_foot_goals(r, b->clip, &falls, b->from, b->to, arena, &b->goals))
+            return NULL;
+        *count = falls.count;
+        return falls.times;
+    }
+    // By role, a straight line between two of the source's keys is a curve in the target's joints.
+    if (r->by_role)
+        return snw_contact_times(b->clip, arena, count);
+    return snw_gather_key_times(b->clip, arena, count);
 }
 
 static snw_clip *run_bake(retarget_bake *b, snw_arena *arena, snw_error *error) {
     snw_clip_desc desc = snw_derived_clip_desc(b->clip, b->retargeter->target.skeleton);
     snw_root_key *keys = SNW_COPY(arena, snw_root_key, desc.root_keys, desc.root_key_count);
     int32_t count = 0;
-    const float *times = b->from && b->to && keys ? plan_bake(b, arena, &count) : NULL;
-    if (!times)
-        return (void)snw_fail_memory(error), NULL;
+    const float *times = NULL;
+    if (b->from && b->to && keys)
+        times = prepare_bake(b, arena, &count);
+    if (!times) {
+        snw_set_memory_error(error);
+        return NULL;
+    }
     for (int32_t k = 0; k < desc.root_key_count; k++)
         keys[k].motion = snw_retargeter_motion(b->retargeter, keys[k].motion);
     desc.root_keys = keys;
@@ -45,8 +56,10 @@ static snw_clip *run_bake(retarget_bake *b, snw_arena *arena, snw_error *error) 
 }
 
 snw_clip *snw_retargeter_bake(const snw_retargeter *retargeter, const snw_clip *clip, snw_error *error) {
-    if (!clip || !snw_skeleton_equal(clip->info.skeleton, retargeter->source.skeleton))
-        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "the clip is not for the retargeter's source"), NULL;
+    if (!clip || !snw_skeleton_equal(clip->info.skeleton, retargeter->source.skeleton)) {
+        snw_set_error(error, SNW_ERROR_ARGUMENT, "the clip is not for the retargeter's source");
+        return NULL;
+    }
     snw_arena arena = snw_arena_make(&retargeter->arena.allocator);
     retarget_bake b = {.retargeter = retargeter,
                        .clip = clip,
@@ -65,10 +78,13 @@ snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, cons
     const snw_skeleton *source = clip ? clip->info.skeleton : NULL;
     if (!SNW_READ_DESC(snw_retarget_desc, &data, desc, error) || !snw_check_retarget(source, onto, &data, error))
         return NULL;
-    if (!data.map && data.contacts != SNW_CONTACTS_KEEP && snw_skeleton_equal(source, onto))
+    bool asks_for_change = data.map || data.contacts == SNW_CONTACTS_KEEP;
+    if (!asks_for_change && snw_skeleton_equal(source, onto))
         return snw_clip_retain(clip);
     snw_retargeter *retargeter = snw_retargeter_create(source, onto, desc, error);
-    snw_clip *result = retargeter ? snw_retargeter_bake(retargeter, clip, error) : NULL;
+    if (!retargeter)
+        return NULL;
+    snw_clip *result = snw_retargeter_bake(retargeter, clip, error);
     snw_retargeter_destroy(retargeter);
     return result;
 }

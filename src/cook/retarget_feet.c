@@ -1,266 +1,331 @@
 // Keeping contacts on other legs. A planted foot's pivot moves as the source's does, scaled; the foot clears the floor
 // as the source's does; and the hips come down wherever a leg would not reach.
+//
+// Unlike foot planting at run time, this sees the whole clip. So it can centre each correction on its contact, and
+// begin to ease toward one before the foot lands.
 #include "cook/retarget_feet.h"
 
-#include "sinew/clip_edit.h"
+#include "pose/motion.h"
 #include "sinew/ik.h"
 
-#define MOST_REACH 0.995f // of a leg's length, as a knee snaps when it straightens fully
-#define EASING_SECONDS 0.15f
-#define FLAT_HEIGHT 0.015f   // of a leg's length
+#define MOST_REACH 0.995f    // of a leg's length, as a knee snaps when it straightens fully
+#define EASING_SECONDS 0.15f // over which the hips go down before a key that needs it, and up after
+#define FLAT_HEIGHT 0.015f   // of a leg's length: a planted foot is flat if both its points are this near their floors
 #define MOST_LEVELLING 0.45f // radians
 
 // The target's leg at one key before IK, with root motion applied.
 typedef struct leg_key {
-    snw_vec3 hip, points[2];
-    snw_vec3 offset; // from its ankle to the goal
+    snw_vec3 hip;
+    snw_vec3 points[SNW_FOOT_POINTS];
     float length;
-    float sole; // its height over the ground
-    bool held;
+    float sole;      // its height over the ground
+    snw_vec3 offset; // from its ankle to the goal
+    bool is_held;
 } leg_key;
 
-typedef struct foot_plan {
+typedef struct goal_search {
     const snw_retargeter *retargeter;
-    const snw_footfalls *falls;
-    leg_key *legs[2];
+    const snw_clip *clip;
+    const snw_footfalls *falls; // the source's
+    snw_pose *from, *to;
+    leg_key *legs[2]; // by side and key
     snw_vec3 up;
-} foot_plan;
+} goal_search;
 
-static float ease(float u) {
-    return u * u * (3 - 2 * u);
+static void retarget_key(const goal_search *s, int32_t key) {
+    snw_clip_sample(s->clip, s->falls->times[key], s->from);
+    snw_retargeter_apply(s->retargeter, s->from, s->to);
 }
 
-static snw_matrix target_root(const snw_retargeter *r, const snw_clip *clip, float seconds) {
-    return snw_root_matrix(snw_retargeter_motion(r, snw_clip_root_motion(clip, seconds)),
-                           r->target.skeleton->data.axes);
-}
-
-static void read_leg(const snw_humanoid *body, int32_t side, const snw_pose *pose, const snw_matrix *root,
-                     leg_key *leg) {
-    snw_vec3 knee = snw_matrix_point(root, snw_joint_position(pose, snw_part(body, side, SNW_LOWER_LEG)));
-    leg->hip = snw_matrix_point(root, snw_joint_position(pose, snw_part(body, side, SNW_UPPER_LEG)));
-    snw_read_foot(body, side, pose, root, leg->points);
-    leg->length = snw_vec3_distance(leg->hip, knee) + snw_vec3_distance(knee, leg->points[0]);
-}
-
-static float source_clearance(const snw_footfalls *falls, int32_t side, int32_t key, int32_t point, snw_vec3 up) {
-    return snw_vec3_dot(falls->keys[side][key].points[point], up) - falls->floors[side][point];
+static snw_matrix target_root(const goal_search *s, int32_t key) {
+    snw_motion motion = snw_clip_root_motion(s->clip, s->falls->times[key]);
+    return snw_motion_matrix(snw_retargeter_motion(s->retargeter, motion), s->retargeter->target.skeleton->data.axes);
 }
 
 // How high the source's foot is, at the target's size.
-static float scaled_clearance(const foot_plan *p, int32_t side, int32_t key) {
-    float ankle = source_clearance(p->falls, side, key, 0, p->up),
-          toes = source_clearance(p->falls, side, key, 1, p->up);
-    return SNW_MIN(ankle, toes) * p->retargeter->ratio;
+static float scaled_clearance(const goal_search *s, int32_t side, int32_t key) {
+    float ankle = snw_foot_clearance(s->falls, side, key, SNW_AT_ANKLE, s->up);
+    float toes = snw_foot_clearance(s->falls, side, key, SNW_AT_TOES, s->up);
+    return SNW_MIN(ankle, toes) * s->retargeter->ratio;
 }
 
-// How much further than the target's pivot the source's moves, from the key before.
-static snw_vec3 pivot_gap(const foot_plan *p, int32_t side, int32_t key) {
-    const snw_foot_key *from = &p->falls->keys[side][key];
-    const leg_key *to = &p->legs[side][key];
-    snw_vec3 moved = snw_vec3_sub(from->points[from->pivot], from[-1].points[from->pivot]);
-    snw_vec3 wanted = snw_retargeter_motion(p->retargeter, (snw_motion){moved, 0}).translation;
-    return snw_across(snw_vec3_sub(wanted, snw_vec3_sub(to->points[from->pivot], to[-1].points[from->pivot])), p->up);
-}
+// Levelling
 
-// A loop is walked from a key where the foot is up, so that a contact across the seam is one contact.
-typedef struct key_order {
-    int32_t first, period;
-} key_order;
-
-static int32_t key_at(key_order order, int32_t step) {
-    return order.first + step > order.period ? order.first + step - order.period : order.first + step;
-}
-
-static key_order order_keys(const snw_footfalls *falls, int32_t side) {
-    key_order order = {0, falls->count - 1};
-    for (int32_t k = 1; falls->loops && order.first == 0 && k < falls->count; k++)
-        if (!falls->keys[side][k].planted && falls->keys[side][k % order.period + 1].planted)
-            order.first = k;
-    return order;
-}
-
-// Holds the foot from step `start` to `end`, as near as it can be on average to where it is without IK. The offset also
-// takes out the height at which the source hovers, as a capture's floor is seldom level.
-static void hold_contact(const foot_plan *p, int32_t side, key_order order, int32_t start, int32_t end) {
-    leg_key *legs = p->legs[side];
-    snw_vec3 offset = {0}, sum = {0};
-    for (int32_t step = start + 1; step <= end; step++) {
-        offset = snw_vec3_add(offset, pivot_gap(p, side, key_at(order, step)));
-        sum = snw_vec3_add(sum, offset);
-    }
-    offset = snw_vec3_scale(sum, -1 / (float)(end - start + 1));
-    for (int32_t step = start; step <= end; step++) {
-        int32_t key = key_at(order, step);
-        if (step > start)
-            offset = snw_vec3_add(offset, pivot_gap(p, side, key));
-        legs[key].offset = snw_add_scaled(offset, p->up, -scaled_clearance(p, side, key));
-        legs[key].held = true;
-    }
-}
-
-// Eases the offset from one contact's end to the next one's start.
-static void bridge_swings(leg_key *legs, key_order order) {
-    for (int32_t start = 0, end; start < order.period; start = end) {
-        for (end = start + 1; end < order.period && !legs[key_at(order, end)].held;)
-            end++;
-        snw_vec3 from = legs[key_at(order, start)].offset, to = legs[key_at(order, end)].offset;
-        for (int32_t step = start + 1; step < end; step++)
-            legs[key_at(order, step)].offset =
-                snw_vec3_lerp(from, to, ease((float)(step - start) / (float)(end - start)));
-    }
-}
-
-static void plan_slide(const foot_plan *p, int32_t side) {
-    key_order order = order_keys(p->falls, side);
-    leg_key *legs = p->legs[side];
-    for (int32_t start = 0, end; start < order.period; start = end + (end == start)) {
-        for (end = start; end < order.period && p->falls->keys[side][key_at(order, end + 1)].planted;)
-            end++;
-        if (end > start)
-            hold_contact(p, side, order, start, end);
-    }
-    bridge_swings(legs, order);
-    if (order.first > 0)
-        legs[0].offset = legs[order.period].offset, legs[0].held = legs[order.period].held;
-}
-
-// How far the foot must rise for its lowest point to clear the floor as the source's does.
-static float foot_rise(const foot_plan *p, int32_t side, int32_t key) {
-    const leg_key *leg = &p->legs[side][key];
-    float lowest = leg->sole, wanted = scaled_clearance(p, side, key) + snw_vec3_dot(leg->offset, p->up);
-    for (int32_t point = 0; point < 2; point++) {
-        float clearance = snw_vec3_dot(leg->points[point], p->up) - p->retargeter->target.floors[side][point];
-        lowest = SNW_MIN(lowest, clearance);
-    }
-    return SNW_MAX(wanted, 0) - lowest;
-}
-
-// Returns the mean rise of the planted feet, by which the whole body stands too low.
-static float plan_heights(const foot_plan *p) {
-    double sum = 0;
-    int32_t count = 0;
-    for (int32_t i = 0; i < 2 * p->falls->count; i++) {
-        leg_key *leg = &p->legs[i % 2][i / 2];
-        float rise = foot_rise(p, i % 2, i / 2);
-        leg->offset = snw_add_scaled(snw_across(leg->offset, p->up), p->up, rise);
-        if (leg->held)
-            sum += (double)rise, count++;
-    }
-    return count > 0 ? (float)(sum / count) : 0;
-}
-
-// The most that the hips may rise before a planted foot is out of reach.
-static float highest_lift(const foot_plan *p, const leg_key *leg) {
-    float straight = snw_vec3_distance(leg->hip, leg->points[0]), reach = SNW_MAX(MOST_REACH * leg->length, straight);
-    snw_vec3 span = snw_vec3_sub(leg->hip, snw_vec3_add(leg->points[0], leg->offset)), across = snw_across(span, p->up);
-    float room = reach * reach - snw_vec3_dot(across, across);
-    return leg->held && room > 0 ? sqrtf(room) - snw_vec3_dot(span, p->up) : SNW_MAX_MAGNITUDE;
-}
-
-// Lowers the hips around one key by a smooth dip, which wraps around a loop.
-static void dip_hips(const snw_footfalls *falls, int32_t key, float lift, float usual, snw_foot_goal *goals) {
-    float duration = falls->times[falls->count - 1];
-    for (int32_t direction = -1; direction <= 1; direction += 2) {
-        float centre = falls->times[key];
-        for (int32_t k = key, laps = 0; laps < 2; k += direction) {
-            if (k < 0 || k == falls->count) {
-                k = k < 0 ? falls->count - 1 : 0;
-                centre -= (float)direction * duration;
-                laps += falls->loops ? 1 : 2;
-            }
-            float distance = fabsf(falls->times[k] - centre) / EASING_SECONDS;
-            if (distance >= 1 || laps >= 2)
-                break;
-            goals[k].lift = SNW_MIN(goals[k].lift, lift + (usual - lift) * ease(distance));
-        }
-    }
-}
-
-static void plan_hips(const foot_plan *p, float usual, snw_foot_goal *goals) {
-    for (int32_t k = 0; k < p->falls->count; k++)
-        goals[k].lift = usual;
-    for (int32_t i = 0; i < 2 * p->falls->count; i++) {
-        float lift = highest_lift(p, &p->legs[i % 2][i / 2]);
-        if (lift < usual)
-            dip_hips(p->falls, i / 2, lift, usual, goals);
-    }
-}
-
-static bool stands_flat(const foot_plan *p, int32_t side, int32_t key) {
-    float most = FLAT_HEIGHT * p->retargeter->source.leg_length;
-    return p->falls->keys[side][key].planted && source_clearance(p->falls, side, key, 0, p->up) < most &&
-           source_clearance(p->falls, side, key, 1, p->up) < most;
+static bool stands_flat(const goal_search *s, int32_t side, int32_t key) {
+    if (!s->falls->keys[side][key].is_planted)
+        return false;
+    float highest = FLAT_HEIGHT * s->retargeter->source.leg_length;
+    return snw_foot_clearance(s->falls, side, key, SNW_AT_ANKLE, s->up) < highest &&
+           snw_foot_clearance(s->falls, side, key, SNW_AT_TOES, s->up) < highest;
 }
 
 static snw_vec3 up_within(const snw_matrix *matrix, snw_vec3 up) {
     return snw_quat_rotate(snw_quat_inverse(snw_rotation_of(matrix)), up);
 }
 
+// The foot, or the toes, which may be SNW_NONE.
+static int32_t joint_at_point(const snw_humanoid *body, int32_t side, int32_t point) {
+    return snw_part(body, side, point == SNW_AT_ANKLE ? SNW_FOOT : SNW_TOES);
+}
+
 // The rest pose of a source without a mesh need not stand flat, so the clip itself must show how its feet do.
-static void find_levelling(const foot_plan *p, const snw_clip *clip, snw_pose *from, snw_pose *to,
-                           snw_foot_goals *out) {
-    const snw_retargeter *r = p->retargeter;
-    for (int32_t i = 0; i < 4; i++) {
-        int32_t side = i / 2, joint = snw_part(&r->target, side, SNW_FOOT + i % 2);
-        bool trusted = !r->by_role || r->source.skeleton->radius[snw_part(&r->source, side, SNW_FOOT)] > 0;
-        snw_vec3 sum = {0};
-        for (int32_t k = 0; joint != SNW_NONE && !trusted && k < p->falls->count; k++) {
-            if (!stands_flat(p, side, k))
-                continue;
-            snw_clip_sample(clip, p->falls->times[k], from);
-            snw_retargeter_apply(r, from, to);
-            snw_matrix model = snw_pose_model_matrix(to, joint);
-            sum = snw_vec3_add(sum, up_within(&model, p->up));
-        }
-        snw_vec3 flat = joint != SNW_NONE ? up_within(&r->target.matrices[joint], p->up) : sum;
-        out->levelling[side][i % 2] = snw_limit_turn(snw_quat_between(flat, sum), MOST_LEVELLING);
+static snw_quat find_levelling(const goal_search *s, int32_t side, int32_t point) {
+    const snw_retargeter *r = s->retargeter;
+    int32_t joint = joint_at_point(&r->target, side, point);
+    bool source_has_mesh = r->source.skeleton->radius[snw_part(&r->source, side, SNW_FOOT)] > 0;
+    if (joint == SNW_NONE || !r->by_role || source_has_mesh)
+        return snw_quat_identity();
+    snw_vec3 usual_up = {0};
+    for (int32_t k = 0; k < s->falls->count; k++) {
+        if (!stands_flat(s, side, k))
+            continue;
+        retarget_key(s, k);
+        snw_matrix model = snw_pose_model_matrix(s->to, joint);
+        usual_up = snw_vec3_add(usual_up, up_within(&model, s->up));
     }
+    snw_vec3 flat_up = up_within(&r->target.matrices[joint], s->up);
+    return snw_limit_turn(snw_quat_between(flat_up, usual_up), MOST_LEVELLING);
 }
 
 static void level_feet(const snw_humanoid *body, const snw_foot_goals *goals, snw_pose *pose) {
     for (int32_t side = 0; side < 2; side++) {
-        const int32_t *joints = &body->joints[snw_role(side, SNW_FOOT)];
-        snw_matrix before[2] = {snw_pose_model_matrix(pose, joints[0]), snw_pose_model_matrix(pose, joints[1])};
-        for (int32_t i = 0; i < 2 && joints[i] != SNW_NONE; i++)
-            snw_set_model_rotation(pose, joints[i],
-                                   snw_quat_mul(snw_rotation_of(&before[i]), goals->levelling[side][i]));
+        // Both are read first, since turning the foot turns the toes.
+        snw_matrix before[SNW_FOOT_POINTS];
+        for (int32_t point = 0; point < SNW_FOOT_POINTS; point++)
+            before[point] = snw_pose_model_matrix(pose, joint_at_point(body, side, point));
+        for (int32_t point = 0; point < SNW_FOOT_POINTS; point++) {
+            int32_t joint = joint_at_point(body, side, point);
+            if (joint == SNW_NONE)
+                continue;
+            snw_quat level = snw_quat_mul(snw_rotation_of(&before[point]), goals->levelling[side][point]);
+            snw_set_model_rotation(pose, joint, level);
+        }
     }
 }
 
-static void read_legs(const foot_plan *p, int32_t key, const snw_matrix *root, snw_pose *pose) {
-    snw_pose_model_matrices(pose, pose->scratch);
+static void read_legs(const goal_search *s, int32_t key) {
+    const snw_humanoid *body = &s->retargeter->target;
+    snw_matrix root = target_root(s, key);
+    snw_pose_model_matrices(s->to, s->to->scratch);
     for (int32_t side = 0; side < 2; side++) {
-        read_leg(&p->retargeter->target, side, pose, root, &p->legs[side][key]);
-        p->legs[side][key].sole =
-            snw_sole_clearance(p->retargeter, side, pose->scratch) + snw_vec3_dot(snw_matrix_position(root), p->up);
+        snw_limb joints = snw_get_limb(body, side, SNW_UPPER_LEG);
+        leg_key *leg = &s->legs[side][key];
+        snw_vec3 knee = snw_matrix_point(&root, snw_joint_position(s->to, joints.middle));
+        leg->hip = snw_matrix_point(&root, snw_joint_position(s->to, joints.root));
+        snw_read_foot(body, side, s->to, &root, leg->points);
+        leg->length = snw_vec3_distance(leg->hip, knee) + snw_vec3_distance(knee, leg->points[SNW_AT_ANKLE]);
+        float root_height = snw_vec3_dot(snw_matrix_position(&root), s->up);
+        leg->sole = snw_sole_clearance(s->retargeter, side, s->to->scratch) + root_height;
     }
 }
 
-bool snw_plan_feet(const snw_retargeter *r, const snw_clip *clip, const snw_footfalls *falls, snw_pose *from,
-                   snw_pose *to, snw_arena *arena, snw_foot_goals *out) {
-    foot_plan p = {r, falls, {NULL, NULL}, r->target.up};
+// Along the ground
+
+// The keys are walked in steps from 0 to `last`. A loop's walk starts at a key where the foot is about to land, and
+// wraps from its last key to its second, so that a contact across the seam is one contact.
+typedef struct key_walk {
+    int32_t first_key;
+    int32_t last;
+} key_walk;
+
+static int32_t key_at(key_walk walk, int32_t step) {
+    int32_t key = walk.first_key + step;
+    return key > walk.last ? key - walk.last : key;
+}
+
+static key_walk choose_walk(const snw_footfalls *falls, int32_t side) {
+    int32_t last = falls->count - 1;
+    if (falls->loops) {
+        for (int32_t k = 1; k <= last; k++) {
+            int32_t next = k < last ? k + 1 : 1;
+            if (!falls->keys[side][k].is_planted && falls->keys[side][next].is_planted)
+                return (key_walk){.first_key = k, .last = last};
+        }
+    }
+    return (key_walk){.first_key = 0, .last = last};
+}
+
+// How much further than the target's pivot the source's moves, from the key before.
+static snw_vec3 pivot_gap(const goal_search *s, int32_t side, int32_t key) {
+    const snw_foot_key *source = s->falls->keys[side];
+    const leg_key *target = s->legs[side];
+    int32_t pivot = source[key].pivot;
+    snw_motion source_move = {.translation = snw_vec3_sub(source[key].points[pivot], source[key - 1].points[pivot])};
+    snw_vec3 wanted = snw_retargeter_motion(s->retargeter, source_move).translation;
+    snw_vec3 target_move = snw_vec3_sub(target[key].points[pivot], target[key - 1].points[pivot]);
+    return snw_across(snw_vec3_sub(wanted, target_move), s->up);
+}
+
+// Holds the foot from step `start` to `end`, as near as it can be on average to where it is without IK. The offset also
+// takes out the height at which the source hovers, as a capture's floor is seldom level.
+static void hold_contact(const goal_search *s, int32_t side, key_walk walk, int32_t start, int32_t end) {
+    snw_vec3 offset = {0};
+    snw_vec3 sum = {0};
+    for (int32_t step = start + 1; step <= end; step++) {
+        offset = snw_vec3_add(offset, pivot_gap(s, side, key_at(walk, step)));
+        sum = snw_vec3_add(sum, offset);
+    }
+    offset = snw_vec3_scale(sum, -1 / (float)(end - start + 1));
+    for (int32_t step = start; step <= end; step++) {
+        int32_t key = key_at(walk, step);
+        if (step > start)
+            offset = snw_vec3_add(offset, pivot_gap(s, side, key));
+        s->legs[side][key].offset = snw_add_scaled(offset, s->up, -scaled_clearance(s, side, key));
+        s->legs[side][key].is_held = true;
+    }
+}
+
+static void hold_contacts(const goal_search *s, int32_t side, key_walk walk) {
+    int32_t start = 0;
+    while (start < walk.last) {
+        int32_t end = start;
+        while (end < walk.last && s->falls->keys[side][key_at(walk, end + 1)].is_planted)
+            end++;
+        if (end > start)
+            hold_contact(s, side, walk, start, end);
+        start = end + 1; // the foot is up over that step
+    }
+}
+
+// Eases the offset from one contact's end to the next one's start.
+static void bridge_swings(leg_key *legs, key_walk walk) {
+    int32_t start = 0;
+    while (start < walk.last) {
+        int32_t end = start + 1;
+        while (end < walk.last && !legs[key_at(walk, end)].is_held)
+            end++;
+        snw_vec3 from = legs[key_at(walk, start)].offset;
+        snw_vec3 to = legs[key_at(walk, end)].offset;
+        for (int32_t step = start + 1; step < end; step++) {
+            float u = (float)(step - start) / (float)(end - start);
+            legs[key_at(walk, step)].offset = snw_vec3_lerp(from, to, snw_smoothstep(u));
+        }
+        start = end;
+    }
+}
+
+static void remove_slide(const goal_search *s, int32_t side) {
+    key_walk walk = choose_walk(s->falls, side);
+    leg_key *legs = s->legs[side];
+    hold_contacts(s, side, walk);
+    bridge_swings(legs, walk);
+    if (walk.first_key > 0) { // the walk passed over key 0, which in a loop is the last one again
+        legs[0].offset = legs[walk.last].offset;
+        legs[0].is_held = legs[walk.last].is_held;
+    }
+}
+
+// Heights
+
+// How far the foot must rise for its lowest point to clear the floor as the source's does.
+static float foot_rise(const goal_search *s, int32_t side, int32_t key) {
+    const leg_key *leg = &s->legs[side][key];
+    float lowest = leg->sole;
+    for (int32_t point = 0; point < SNW_FOOT_POINTS; point++) {
+        float clearance = snw_vec3_dot(leg->points[point], s->up) - s->retargeter->target.floors[side][point];
+        lowest = SNW_MIN(lowest, clearance);
+    }
+    float wanted = scaled_clearance(s, side, key) + snw_vec3_dot(leg->offset, s->up);
+    return SNW_MAX(wanted, 0) - lowest;
+}
+
+// Returns the mean rise of the planted feet, by which the whole body stands too low.
+static float raise_feet(const goal_search *s) {
+    double sum = 0;
+    int32_t count = 0;
+    for (int32_t k = 0; k < s->falls->count; k++) {
+        for (int32_t side = 0; side < 2; side++) {
+            leg_key *leg = &s->legs[side][k];
+            float rise = foot_rise(s, side, k);
+            leg->offset = snw_add_scaled(snw_across(leg->offset, s->up), s->up, rise);
+            if (leg->is_held) {
+                sum += (double)rise;
+                count++;
+            }
+        }
+    }
+    return count > 0 ? (float)(sum / count) : 0;
+}
+
+static snw_vec3 ankle_goal(const leg_key *leg) {
+    return snw_vec3_add(leg->points[SNW_AT_ANKLE], leg->offset);
+}
+
+// The most that the hips may rise before a planted foot is out of reach. Vast if no height would help.
+static float highest_lift(const goal_search *s, const leg_key *leg) {
+    if (!leg->is_held)
+        return SNW_MAX_MAGNITUDE;
+    float animated_reach = snw_vec3_distance(leg->hip, leg->points[SNW_AT_ANKLE]);
+    float reach = SNW_MAX(MOST_REACH * leg->length, animated_reach);
+    snw_vec3 goal_to_hip = snw_vec3_sub(leg->hip, ankle_goal(leg));
+    float upright_squared = reach * reach - snw_length_squared(snw_across(goal_to_hip, s->up));
+    if (!(upright_squared > 0))
+        return SNW_MAX_MAGNITUDE;
+    return sqrtf(upright_squared) - snw_vec3_dot(goal_to_hip, s->up);
+}
+
+// Lowers the hips to `lift` at one key, and eases them back to `usual` over the keys on one side of it. `direction` is
+// 1 or -1. In a loop the dip may go round the seam, once.
+static void dip_hips(const snw_footfalls *falls, int32_t key, int32_t direction, float lift, float usual,
+                     snw_foot_goal *goals) {
+    int32_t last = falls->count - 1;
+    float centre = falls->times[key];
+    bool may_wrap = falls->loops;
+    for (int32_t k = key;; k += direction) {
+        if (k < 0 || k > last) {
+            if (!may_wrap)
+                return;
+            may_wrap = false;
+            k = k < 0 ? last : 0;
+            centre -= (float)direction * falls->times[last];
+        }
+        float distance = fabsf(falls->times[k] - centre) / EASING_SECONDS;
+        if (distance >= 1)
+            return;
+        float dipped = lift + (usual - lift) * snw_smoothstep(distance);
+        goals[k].lift = SNW_MIN(goals[k].lift, dipped);
+    }
+}
+
+static void lift_hips(const goal_search *s, float usual, snw_foot_goal *goals) {
+    for (int32_t k = 0; k < s->falls->count; k++)
+        goals[k].lift = usual;
+    for (int32_t k = 0; k < s->falls->count; k++) {
+        for (int32_t side = 0; side < 2; side++) {
+            float lift = highest_lift(s, &s->legs[side][k]);
+            if (lift < usual) {
+                dip_hips(s->falls, k, -1, lift, usual, goals);
+                dip_hips(s->falls, k, 1, lift, usual, goals);
+            }
+        }
+    }
+}
+
+bool snw_find_foot_goals(const snw_retargeter *r, const snw_clip *clip, const snw_footfalls *falls, snw_pose *from,
+                         snw_pose *to, snw_arena *arena, snw_foot_goals *out) {
+    goal_search s = {.retargeter = r, .clip = clip, .falls = falls, .from = from, .to = to, .up = r->target.up};
     out->keys = SNW_NEW(arena, snw_foot_goal, falls->count);
     for (int32_t side = 0; side < 2; side++)
-        p.legs[side] = SNW_NEW(arena, leg_key, falls->count);
+        s.legs[side] = SNW_NEW(arena, leg_key, falls->count);
     if (arena->failed)
         return false;
-    find_levelling(&p, clip, from, to, out);
+    for (int32_t side = 0; side < 2; side++)
+        for (int32_t point = 0; point < SNW_FOOT_POINTS; point++)
+            out->levelling[side][point] = find_levelling(&s, side, point);
     for (int32_t k = 0; k < falls->count; k++) {
-        snw_matrix root = target_root(r, clip, falls->times[k]);
-        snw_clip_sample(clip, falls->times[k], from);
-        snw_retargeter_apply(r, from, to);
+        retarget_key(&s, k);
         level_feet(&r->target, out, to);
-        read_legs(&p, k, &root, to);
+        read_legs(&s, k);
     }
     for (int32_t side = 0; side < 2; side++)
-        plan_slide(&p, side);
-    plan_hips(&p, plan_heights(&p), out->keys);
+        remove_slide(&s, side);
+    float usual_lift = raise_feet(&s);
+    lift_hips(&s, usual_lift, out->keys);
     for (int32_t k = 0; k < falls->count; k++) {
-        snw_matrix root = target_root(r, clip, falls->times[k]), to_model = snw_inverse_of(&root);
+        snw_matrix root = target_root(&s, k);
+        snw_matrix to_model = snw_inverse_of(&root);
         for (int32_t side = 0; side < 2; side++)
-            out->keys[k].ankles[side] =
-                snw_matrix_point(&to_model, snw_vec3_add(p.legs[side][k].points[0], p.legs[side][k].offset));
+            out->keys[k].ankles[side] = snw_matrix_point(&to_model, ankle_goal(&s.legs[side][k]));
     }
     return true;
 }
@@ -271,11 +336,12 @@ void snw_reach_foot_goal(const snw_retargeter *r, const snw_foot_goals *goals, i
     level_feet(body, goals, pose);
     snw_move_joint(pose, body->joints[SNW_HIPS], snw_vec3_scale(body->up, goal->lift));
     for (int32_t side = 0; side < 2; side++) {
-        const int32_t *leg = &body->joints[snw_role(side, SNW_UPPER_LEG)];
+        snw_limb leg = snw_get_limb(body, side, SNW_UPPER_LEG);
         // The knee points to the thigh's front even where the animation locks it straight.
-        snw_matrix to_thigh = snw_inverse_of(&body->matrices[leg[0]]);
-        snw_vec3 front = snw_matrix_vector(&to_thigh, snw_quat_rotate(body->frames[leg[0]], body->front));
-        snw_two_bone limb = {.root = leg[0], .middle = leg[1], .end = leg[2], .keep_end_rotation = true, .bend = front};
+        snw_matrix to_thigh = snw_inverse_of(&body->matrices[leg.root]);
+        snw_vec3 front = snw_matrix_vector(&to_thigh, snw_quat_rotate(body->frames[leg.root], body->front));
+        const snw_two_bone limb = {
+            .root = leg.root, .middle = leg.middle, .end = leg.end, .keep_end_rotation = true, .bend = front};
         snw_ik_two_bone(pose, &limb, goal->ankles[side], 1);
     }
 }

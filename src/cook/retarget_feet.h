@@ -13,12 +13,14 @@ typedef struct snw_foot_goal {
 
 typedef struct snw_foot_goals {
     snw_foot_goal *keys;
-    snw_quat levelling[2][2]; // what makes each side's foot and toes lie flat, in their own spaces
+    snw_quat levelling[2][SNW_FOOT_POINTS]; // by side: what makes the foot and the toes lie flat, in their own spaces
 } snw_foot_goals;
 
 // One goal for each key of `falls`. `from` and `to` are poses to work in. False if the arena fails.
-bool snw_plan_feet(const snw_retargeter *retargeter, const snw_clip *clip, const snw_footfalls *falls, snw_pose *from,
-                   snw_pose *to, snw_arena *arena, snw_foot_goals *out);
+bool snw_find_foot_goals(const snw_retargeter *retargeter, const snw_clip *clip, const snw_footfalls *falls,
+                         snw_pose *from, snw_pose *to, snw_arena *arena, snw_foot_goals *out);
+
+// Changes a pose that has been retargeted at that key.
 void snw_reach_foot_goal(const snw_retargeter *retargeter, const snw_foot_goals *goals, int32_t key, snw_pose *pose);
 
 #endif

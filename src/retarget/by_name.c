@@ -1,125 +1,173 @@
 // One skeleton in other proportions: joints pair up by name, and local transforms carry over.
 #include "retarget/retarget.h"
 
+// The nearest ancestor in the target that has a source, or SNW_NONE.
 static int32_t driven_ancestor(const snw_retargeter *r, int32_t joint) {
-    do
-        joint = snw_parent_of(r->target.skeleton, joint);
-    while (joint != SNW_NONE && r->drives[joint].source == SNW_NONE);
-    return joint;
+    int32_t above = snw_parent_of(r->target.skeleton, joint);
+    while (above != SNW_NONE && r->drives[above].source == SNW_NONE)
+        above = snw_parent_of(r->target.skeleton, above);
+    return above;
 }
 
 // Meshes, cameras and lights hang loose at the top of a file, and say nothing about which skeleton it holds.
 static int32_t count_linked_joints(const snw_skeleton *skeleton) {
     int32_t count = 0;
     for (int32_t j = 0; j < skeleton->data.joint_count; j++)
-        count += snw_parent_of(skeleton, j) != SNW_NONE;
+        if (snw_parent_of(skeleton, j) != SNW_NONE)
+            count++;
     return count;
 }
 
-bool snw_match_names(snw_retargeter *r, const snw_map_choices *choices) {
-    const snw_skeleton *source = r->source.skeleton, *target = r->target.skeleton;
-    bool equal = snw_skeleton_equal(source, target);
-    for (int32_t j = 0; j < target->data.joint_count; j++) {
-        const char *name = target->data.joints[j].name;
-        bool has_name = snw_skeleton_find_joint(target, name) == j;
-        r->drives[j].source = equal ? j : has_name ? snw_skeleton_find_joint(source, name) : SNW_NONE;
-    }
-    for (const snw_joint_pair *pair = choices->pairs; pair && pair < choices->pairs + choices->pair_count; pair++) {
-        for (int32_t j = 0; j < target->data.joint_count; j++)
-            if (r->drives[j].source == pair->source || j == pair->target)
-                r->drives[j].source = j == pair->target ? pair->source : SNW_NONE;
-    }
-    int32_t matched = 0, misplaced = 0;
-    for (int32_t j = 0; j < target->data.joint_count; j++) {
-        if (r->drives[j].source == SNW_NONE)
-            continue;
-        int32_t above = driven_ancestor(r, j);
-        matched++;
-        misplaced += above != SNW_NONE && !snw_is_below(source, r->drives[j].source, r->drives[above].source);
-    }
-    int32_t source_count = count_linked_joints(source), target_count = count_linked_joints(target);
-    bool enough = choices->pair_count > 0 || 2 * matched > SNW_MIN(source_count, target_count);
-    return equal || (matched > 0 && enough && 10 * misplaced <= matched);
+// Of several joints with one name, only the one that the name finds has a namesake.
+static int32_t find_namesake(const snw_retargeter *r, int32_t joint) {
+    const char *name = r->target.skeleton->data.joints[joint].name;
+    if (snw_skeleton_find_joint(r->target.skeleton, name) != joint)
+        return SNW_NONE;
+    return snw_skeleton_find_joint(r->source.skeleton, name);
 }
 
-// Without legs to go by, the hips are the joint so named, or else the first that forks, or else the first of all.
+// The source leaves whichever joint it drove before.
+static void take_pair(snw_retargeter *r, snw_joint_pair pair) {
+    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++)
+        if (r->drives[j].source == pair.source)
+            r->drives[j].source = SNW_NONE;
+    if (pair.target != SNW_NONE)
+        r->drives[pair.target].source = pair.source;
+}
+
+// More than half of the smaller rig must match, unless a map vouches for it, and at most a tenth of the matches may
+// hang from another joint than their source does.
+static bool trees_agree(const snw_retargeter *r, bool has_map) {
+    int32_t matched = 0;
+    int32_t misplaced = 0;
+    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++) {
+        if (r->drives[j].source == SNW_NONE)
+            continue;
+        matched++;
+        int32_t above = driven_ancestor(r, j);
+        if (above != SNW_NONE && !snw_is_below(r->source.skeleton, r->drives[j].source, r->drives[above].source))
+            misplaced++;
+    }
+    int32_t source_count = count_linked_joints(r->source.skeleton);
+    int32_t target_count = count_linked_joints(r->target.skeleton);
+    bool has_enough = has_map || 2 * matched > SNW_MIN(source_count, target_count);
+    return matched > 0 && has_enough && 10 * misplaced <= matched;
+}
+
+bool snw_match_names(snw_retargeter *r, const snw_map_choices *choices) {
+    bool is_one_rig = snw_skeleton_equal(r->source.skeleton, r->target.skeleton);
+    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++)
+        r->drives[j].source = is_one_rig ? j : find_namesake(r, j);
+    for (int32_t i = 0; i < choices->pair_count; i++)
+        take_pair(r, choices->pairs[i]);
+    return is_one_rig || trees_agree(r, choices->pair_count > 0);
+}
+
+// The joint that carries the rig over the ground. Without legs to go by, it is the one that is named as the hips, or
+// else the first driven joint that forks, or else the first that has another below it.
 static int32_t find_carrier(const snw_retargeter *r) {
-    const snw_skeleton *target = r->target.skeleton;
-    int32_t first = SNW_NONE, fork = SNW_NONE, last = SNW_NONE;
-    if (r->measured)
+    if (r->is_measured)
         return r->target.joints[SNW_HIPS];
+    const snw_skeleton *target = r->target.skeleton;
+    int32_t first = SNW_NONE;
+    int32_t fork = SNW_NONE;
+    int32_t previous = SNW_NONE;
     for (int32_t j = 0; j < target->data.joint_count; j++) {
         if (r->drives[j].source == SNW_NONE)
             continue;
-        if (snw_word_in(snw_split_name(target->data.joints[j].name).word, " hips hip pelvis "))
+        if (snw_is_hips_word(snw_split_name(target->data.joints[j].name).word))
             return j;
         int32_t above = driven_ancestor(r, j);
-        first = first == SNW_NONE ? above : first;
-        if (above != SNW_NONE && last != SNW_NONE && above != last && (fork == SNW_NONE || above < fork))
+        if (above == SNW_NONE)
+            continue;
+        if (first == SNW_NONE)
+            first = above;
+        // Along a plain chain, each joint hangs from the one before.
+        bool starts_branch = previous != SNW_NONE && above != previous;
+        if (starts_branch && (fork == SNW_NONE || above < fork))
             fork = above;
-        last = above != SNW_NONE ? j : last;
+        previous = j;
     }
     return fork != SNW_NONE ? fork : first;
 }
 
 static float ratio_or_one(float target, float source) {
-    return source > 0 && snw_is_usable(target / source) ? target / source : 1;
+    if (source > 0 && snw_is_usable(target / source))
+        return target / source;
+    return 1;
 }
 
 static float summed_bone_ratio(const snw_retargeter *r) {
-    const snw_skeleton *source = r->source.skeleton, *target = r->target.skeleton;
-    float source_sum = 0, target_sum = 0;
-    for (int32_t j = 0; j < target->data.joint_count; j++) {
+    float source_sum = 0;
+    float target_sum = 0;
+    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++) {
         const snw_drive *drive = &r->drives[j];
-        int32_t above = drive->source != SNW_NONE && !drive->travels ? driven_ancestor(r, j) : SNW_NONE;
+        if (drive->source == SNW_NONE || drive->travels)
+            continue;
+        int32_t above = driven_ancestor(r, j);
         if (above == SNW_NONE)
             continue;
-        target_sum += snw_vec3_distance(snw_rest_position(target, j), snw_rest_position(target, above));
-        source_sum += snw_vec3_distance(snw_rest_position(source, drive->source),
-                                        snw_rest_position(source, r->drives[above].source));
+        target_sum += snw_rest_distance(r->target.skeleton, j, above);
+        source_sum += snw_rest_distance(r->source.skeleton, drive->source, r->drives[above].source);
     }
     return ratio_or_one(target_sum, source_sum);
 }
 
-static float unit_above(const snw_skeleton *skeleton, int32_t joint) {
-    int32_t parent = snw_parent_of(skeleton, joint);
-    return parent == SNW_NONE ? 1 : snw_matrix_largest_scale(&skeleton->rest_matrices[parent]);
+static bool is_reparented(const snw_retargeter *r, int32_t joint) {
+    int32_t parent = snw_parent_of(r->target.skeleton, joint);
+    int32_t source_parent = snw_parent_of(r->source.skeleton, r->drives[joint].source);
+    if (parent == SNW_NONE || source_parent == SNW_NONE)
+        return parent != source_parent;
+    return r->drives[parent].source != source_parent;
 }
 
-static void plan_named_drive(const snw_retargeter *r, int32_t joint, snw_drive *drive) {
-    const snw_skeleton *source = r->source.skeleton, *target = r->target.skeleton;
-    const snw_joint *from = &source->data.joints[drive->source], *to = &target->data.joints[joint];
-    drive->reparented = to->parent == SNW_NONE
-                            ? from->parent != SNW_NONE
-                            : from->parent == SNW_NONE || r->drives[to->parent].source != from->parent;
+// A joint that travels goes by the size of the whole rig, and any other by the length of its own bone.
+static float find_stretch(const snw_retargeter *r, int32_t joint) {
+    const snw_skeleton *source = r->source.skeleton;
+    const snw_skeleton *target = r->target.skeleton;
+    const snw_drive *drive = &r->drives[joint];
+    float source_unit = snw_parent_scale(source, drive->source);
+    if (drive->travels)
+        return r->ratio * ratio_or_one(source_unit, snw_parent_scale(target, joint));
+    float source_length = snw_vec3_length(source->data.joints[drive->source].rest.translation);
     // A bone that only rounding keeps from zero would give a wild ratio.
-    float length = snw_vec3_length(from->rest.translation), unit = unit_above(source, drive->source);
-    drive->stretch = drive->travels ? r->ratio * ratio_or_one(unit, unit_above(target, joint))
-                                    : ratio_or_one(snw_vec3_length(to->rest.translation),
-                                                   length * unit > 1e-5f * source->data.extent ? length : 0);
-    drive->scaling = (snw_vec3){ratio_or_one(fabsf(to->rest.scale.x), fabsf(from->rest.scale.x)),
-                                ratio_or_one(fabsf(to->rest.scale.y), fabsf(from->rest.scale.y)),
-                                ratio_or_one(fabsf(to->rest.scale.z), fabsf(from->rest.scale.z))};
+    bool has_length = source_length * source_unit > 1e-5f * source->data.extent;
+    if (!has_length)
+        return 1;
+    return ratio_or_one(snw_vec3_length(target->data.joints[joint].rest.translation), source_length);
 }
 
-void snw_plan_by_name(snw_retargeter *r) {
+static snw_vec3 find_scaling(const snw_retargeter *r, int32_t joint) {
+    snw_vec3 from = r->source.skeleton->data.joints[r->drives[joint].source].rest.scale;
+    snw_vec3 to = r->target.skeleton->data.joints[joint].rest.scale;
+    return (snw_vec3){ratio_or_one(fabsf(to.x), fabsf(from.x)), ratio_or_one(fabsf(to.y), fabsf(from.y)),
+                      ratio_or_one(fabsf(to.z), fabsf(from.z))};
+}
+
+void snw_drive_by_name(snw_retargeter *r) {
     const snw_skeleton *target = r->target.skeleton;
     for (int32_t j = find_carrier(r); j != SNW_NONE; j = snw_parent_of(target, j))
         r->drives[j].travels = true;
-    r->ratio = r->measured ? r->target.leg_length / r->source.leg_length : summed_bone_ratio(r);
-    for (int32_t j = 0; j < target->data.joint_count; j++)
-        if (r->drives[j].source != SNW_NONE)
-            plan_named_drive(r, j, &r->drives[j]);
+    r->ratio = r->is_measured ? r->target.leg_length / r->source.leg_length : summed_bone_ratio(r);
+    for (int32_t j = 0; j < target->data.joint_count; j++) {
+        snw_drive *drive = &r->drives[j];
+        if (drive->source == SNW_NONE)
+            continue;
+        drive->is_reparented = is_reparented(r, j);
+        drive->stretch = find_stretch(r, j);
+        drive->scaling = find_scaling(r, j);
+    }
 }
 
+// It keeps its own bone, unless it travels or has nothing driven to hang from.
 static void follow_in_model_space(const snw_retargeter *r, const snw_pose *source, int32_t joint, snw_pose *out) {
     const snw_drive *drive = &r->drives[joint];
     snw_matrix model = snw_pose_model_matrix(source, drive->source);
     snw_set_model_rotation(out, joint, snw_rotation_of(&model));
-    if (drive->travels || driven_ancestor(r, joint) == SNW_NONE)
-        snw_move_joint(
-            out, joint,
-            snw_vec3_sub(snw_vec3_scale(snw_matrix_position(&model), r->ratio), snw_joint_position(out, joint)));
+    if (drive->travels || driven_ancestor(r, joint) == SNW_NONE) {
+        snw_vec3 place = snw_vec3_scale(snw_matrix_position(&model), r->ratio);
+        snw_move_joint(out, joint, snw_vec3_sub(place, snw_joint_position(out, joint)));
+    }
 }
 
 void snw_apply_by_name(const snw_retargeter *r, const snw_pose *source, snw_pose *out) {
@@ -128,14 +176,13 @@ void snw_apply_by_name(const snw_retargeter *r, const snw_pose *source, snw_pose
         const snw_drive *drive = &r->drives[j];
         if (drive->source == SNW_NONE)
             continue;
-        if (drive->reparented) {
+        if (drive->is_reparented) {
             follow_in_model_space(r, source, j, out);
             continue;
         }
         snw_transform local = snw_pose_joint(source, drive->source);
         local.translation = snw_vec3_scale(local.translation, drive->stretch);
-        local.scale = (snw_vec3){local.scale.x * drive->scaling.x, local.scale.y * drive->scaling.y,
-                                 local.scale.z * drive->scaling.z};
+        local.scale = snw_scale_components(local.scale, drive->scaling);
         snw_pose_set_joint(out, j, local);
     }
 }

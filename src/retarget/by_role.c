@@ -1,45 +1,62 @@
 // Two different humanoids: each joint's turn from the T-pose, in model space, carries over.
+//
+//     target's model rotation = facing * (source's model rotation * to_frame) * from_frame
+//
+// The part in brackets is that turn. It is the identity when the source stands in a T-pose, whatever its joint axes.
 #include "retarget/retarget.h"
 
+#include "core/assert.h"
+
 enum { MOST_SPINE_JOINTS = 64 };
+
+// In radians, for two rigs to share their joint axes. The limit on whole frames is loose, because a clip-only file's
+// rest pose shows its frames only roughly. A bone's direction in its parent's space does not depend on the pose.
+#define MOST_FRAME_GAP 1.2f
+#define MOST_BONE_GAP 0.07f
 
 static snw_quat to_frame_of(const snw_humanoid *body, int32_t joint) {
     return snw_quat_mul(snw_quat_inverse(snw_rotation_of(&body->matrices[joint])), body->frames[joint]);
 }
 
-static bool same_axes(const snw_retargeter *r, int32_t role, float most_angle) {
-    int32_t source = r->source.joints[role], target = r->target.joints[role];
-    snw_quat gap = snw_quat_mul(to_frame_of(&r->source, source), snw_quat_inverse(to_frame_of(&r->target, target)));
-    return r->drives[target].source == source && snw_quat_angle(gap) < most_angle;
+// Whether a role's two joints have also been paired by name.
+static bool are_namesakes(const snw_retargeter *r, int32_t role) {
+    return r->drives[r->target.joints[role]].source == r->source.joints[role];
 }
 
-static bool same_bone(const snw_retargeter *r, int32_t role) {
+static bool share_frame(const snw_retargeter *r, int32_t role) {
+    snw_quat source = to_frame_of(&r->source, r->source.joints[role]);
+    snw_quat target = to_frame_of(&r->target, r->target.joints[role]);
+    return are_namesakes(r, role) && snw_quat_angle(snw_turn_between(target, source)) < MOST_FRAME_GAP;
+}
+
+static bool share_bone(const snw_retargeter *r, int32_t role) {
     snw_vec3 source = r->source.skeleton->data.joints[r->source.joints[role]].rest.translation;
     snw_vec3 target = r->target.skeleton->data.joints[r->target.joints[role]].rest.translation;
-    return r->drives[r->target.joints[role]].source == r->source.joints[role] &&
-           snw_quat_angle(snw_quat_between(source, target)) < 0.07f;
+    return are_namesakes(r, role) && snw_quat_angle(snw_quat_between(source, target)) < MOST_BONE_GAP;
 }
 
-// The limits on whole frames are loose, because a clip-only file's rest pose shows its frames only roughly.
+// A limb's three roles are numbered in a row.
+static bool share_limb(const snw_retargeter *r, int32_t first_role) {
+    return share_frame(r, first_role) && share_bone(r, first_role + 1) && share_bone(r, first_role + 2);
+}
+
 bool snw_share_axes(const snw_retargeter *r) {
-    for (int32_t i = 0; i < 4; i++) {
-        int32_t limb = snw_role(i % 2, i < 2 ? SNW_UPPER_ARM : SNW_UPPER_LEG);
-        if (!same_axes(r, limb, 1.2f) || !same_bone(r, limb + 1) || !same_bone(r, limb + 2))
+    for (int32_t side = 0; side < 2; side++)
+        if (!share_limb(r, snw_role(side, SNW_UPPER_ARM)) || !share_limb(r, snw_role(side, SNW_UPPER_LEG)))
             return false;
-    }
-    return same_axes(r, SNW_HIPS, 1.2f);
+    return share_frame(r, SNW_HIPS);
 }
 
-static snw_drive *drive_joint(snw_retargeter *r, int32_t source, int32_t target) {
+// Replaces the target's drive. Either joint may be SNW_NONE.
+static void drive_joint(snw_retargeter *r, int32_t source, int32_t target) {
     if (target == SNW_NONE)
-        return NULL;
+        return;
     snw_drive *drive = &r->drives[target];
     *drive = (snw_drive){.source = source, .aim_from = SNW_NONE};
     if (source == SNW_NONE)
-        return NULL;
+        return;
     drive->to_frame = to_frame_of(&r->source, source);
     drive->from_frame = snw_quat_inverse(to_frame_of(&r->target, target));
-    return drive;
 }
 
 static void aim_drive(snw_retargeter *r, int32_t role, snw_vec3 bone, int32_t from_role, int32_t to_role) {
@@ -49,37 +66,54 @@ static void aim_drive(snw_retargeter *r, int32_t role, snw_vec3 bone, int32_t fr
     drive->aim_to = r->source.joints[to_role];
 }
 
+static void aim_limb(snw_retargeter *r, int32_t first_role, snw_vec3 bone) {
+    for (int32_t role = first_role; role < first_role + 2; role++)
+        aim_drive(r, role, bone, role, role + 1);
+}
+
 // The joints from `tip` up to `root`, without those that the legs hang from. Returns how many there are.
 static int32_t list_spine(const snw_humanoid *body, int32_t root, int32_t tip, int32_t *joints) {
+    int32_t thigh = snw_part(body, SNW_LEFT, SNW_UPPER_LEG);
     int32_t count = 0;
     for (int32_t j = tip; j > root && count < MOST_SPINE_JOINTS - 1; j = snw_parent_of(body->skeleton, j))
-        if (j == tip || !snw_is_below(body->skeleton, snw_part(body, SNW_LEFT, SNW_UPPER_LEG), j))
+        if (j == tip || !snw_is_below(body->skeleton, thigh, j))
             joints[count++] = j;
     joints[count++] = root;
     return count;
 }
 
+static bool both_have(const snw_retargeter *r, int32_t role) {
+    return r->source.joints[role] != SNW_NONE && r->target.joints[role] != SNW_NONE;
+}
+
 // Spreads the source's joints between two roles over however many the target has there.
-static void drive_spine(snw_retargeter *r, int32_t root, int32_t tip) {
-    const int32_t *from = r->source.joints, *to = r->target.joints;
-    if (from[root] == SNW_NONE || from[tip] == SNW_NONE || to[root] == SNW_NONE || to[tip] == SNW_NONE)
+static void drive_spine(snw_retargeter *r, int32_t root_role, int32_t tip_role) {
+    if (!both_have(r, root_role) || !both_have(r, tip_role))
         return;
-    int32_t sources[MOST_SPINE_JOINTS], targets[MOST_SPINE_JOINTS];
-    int32_t source_steps = list_spine(&r->source, from[root], from[tip], sources) - 1;
-    int32_t target_steps = list_spine(&r->target, to[root], to[tip], targets) - 1;
-    for (int32_t i = 1; i < target_steps; i++) {
-        int32_t at = i * source_steps / target_steps;
-        snw_drive *drive = drive_joint(r, sources[at], targets[i]);
-        drive->second = sources[at + 1];
+    int32_t sources[MOST_SPINE_JOINTS];
+    int32_t targets[MOST_SPINE_JOINTS];
+    int32_t source_bones = list_spine(&r->source, r->source.joints[root_role], r->source.joints[tip_role], sources) - 1;
+    int32_t target_bones = list_spine(&r->target, r->target.joints[root_role], r->target.joints[tip_role], targets) - 1;
+    for (int32_t i = 1; i < target_bones; i++) {
+        int32_t whole_bones = i * source_bones / target_bones;
+        int32_t remainder = i * source_bones % target_bones;
+        SNW_ASSERT(whole_bones < source_bones); // as the roles were checked to be in order
+        drive_joint(r, sources[whole_bones], targets[i]);
+        snw_drive *drive = &r->drives[targets[i]];
+        drive->second = sources[whole_bones + 1];
         drive->second_to_frame = to_frame_of(&r->source, drive->second);
-        drive->blend = (float)(i * source_steps % target_steps) / (float)target_steps;
+        drive->blend = (float)remainder / (float)target_bones;
     }
 }
 
-void snw_plan_by_role(snw_retargeter *r, const snw_map_choices *choices) {
-    const snw_humanoid *source = &r->source, *target = &r->target;
+void snw_drive_by_role(snw_retargeter *r, const snw_map_choices *choices) {
+    SNW_ASSERT(r->is_measured);
+    const snw_humanoid *source = &r->source;
+    const snw_humanoid *target = &r->target;
     r->ratio = target->leg_length / source->leg_length;
     r->facing = snw_quat_from_axis_angle(source->up, target->facing - source->facing);
+
+    // The pairs by name are forgotten, and a role overrides a map's pair.
     for (int32_t j = 0; j < target->skeleton->data.joint_count; j++)
         drive_joint(r, SNW_NONE, j);
     for (int32_t i = 0; i < choices->pair_count; i++)
@@ -87,24 +121,25 @@ void snw_plan_by_role(snw_retargeter *r, const snw_map_choices *choices) {
     for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
         drive_joint(r, source->joints[role], target->joints[role]);
     drive_spine(r, SNW_HIPS, SNW_CHEST);
-    drive_spine(r, source->joints[SNW_NECK] != SNW_NONE && target->joints[SNW_NECK] != SNW_NONE ? SNW_NECK : SNW_CHEST,
-                SNW_HEAD);
+    drive_spine(r, both_have(r, SNW_NECK) ? SNW_NECK : SNW_CHEST, SNW_HEAD);
+
     aim_drive(r, SNW_HIPS, source->left, snw_role(SNW_RIGHT, SNW_UPPER_LEG), snw_role(SNW_LEFT, SNW_UPPER_LEG));
-    for (int32_t i = 0; i < 4; i++) {
-        int32_t arm = snw_role(i % 2, SNW_UPPER_ARM + i / 2), leg = snw_role(i % 2, SNW_UPPER_LEG + i / 2);
-        aim_drive(r, arm, snw_vec3_scale(source->left, i % 2 == SNW_LEFT ? 1.0f : -1.0f), arm, arm + 1);
-        aim_drive(r, leg, snw_vec3_scale(source->up, -1), leg, leg + 1);
+    for (int32_t side = 0; side < 2; side++) {
+        aim_limb(r, snw_role(side, SNW_UPPER_ARM), snw_outward(source, side));
+        aim_limb(r, snw_role(side, SNW_UPPER_LEG), snw_vec3_scale(source->up, -1));
     }
 }
 
-// Aiming along the source's real bone takes in whatever its twist joints and translations do.
+// From the T-pose, given the source's model matrices.
 static snw_quat source_turn(const snw_drive *drive, const snw_matrix *source) {
     snw_quat turn = snw_quat_mul(snw_rotation_of(&source[drive->source]), drive->to_frame);
-    if (drive->blend > 0)
-        turn = snw_quat_slerp(turn, snw_quat_mul(snw_rotation_of(&source[drive->second]), drive->second_to_frame),
-                              drive->blend);
+    if (drive->blend > 0) {
+        snw_quat second = snw_quat_mul(snw_rotation_of(&source[drive->second]), drive->second_to_frame);
+        turn = snw_quat_slerp(turn, second, drive->blend);
+    }
     if (drive->aim_from == SNW_NONE)
         return turn;
+    // Aiming along the source's real bone takes in whatever its twist joints and translations do.
     snw_vec3 bone =
         snw_vec3_sub(snw_matrix_position(&source[drive->aim_to]), snw_matrix_position(&source[drive->aim_from]));
     return snw_quat_mul(snw_quat_between(snw_quat_rotate(turn, drive->bone), bone), turn);
@@ -116,29 +151,37 @@ static snw_vec3 between_hips(const snw_humanoid *body, const snw_matrix *matrice
 }
 
 static snw_matrix chain_local(const snw_matrix *parent, const snw_pose *pose, int32_t joint) {
-    snw_matrix local = snw_matrix_from_transform(snw_pose_joint(pose, joint));
+    snw_matrix local = snw_local_matrix(pose, joint);
     return snw_matrix_mul(parent, &local);
+}
+
+// Legs scale from the ankles up; what lies below them is each rig's own.
+static void place_hips(const snw_retargeter *r, const snw_matrix *source, const snw_matrix *target, snw_pose *out) {
+    snw_vec3 place = snw_vec3_scale(snw_quat_rotate(r->facing, between_hips(&r->source, source)), r->ratio);
+    float source_ankle = r->source.floors[SNW_LEFT][SNW_AT_ANKLE];
+    float target_ankle = r->target.floors[SNW_LEFT][SNW_AT_ANKLE];
+    place = snw_add_scaled(place, r->target.up, target_ankle - source_ankle * r->ratio);
+    snw_move_joint(out, r->target.joints[SNW_HIPS], snw_vec3_sub(place, between_hips(&r->target, target)));
 }
 
 void snw_apply_by_role(const snw_retargeter *r, snw_pose *source, snw_pose *out) {
     const snw_matrix identity = snw_matrix_identity();
-    snw_matrix *matrices = out->scratch;
-    snw_pose_model_matrices(source, source->scratch);
+    snw_matrix *source_models = source->scratch;
+    snw_matrix *models = out->scratch;
+    SNW_ASSERT(source_models != models);
+    snw_pose_model_matrices(source, source_models);
     snw_pose_copy(&r->target.reference, out);
     for (int32_t j = 0; j < out->skeleton->data.joint_count; j++) {
         const snw_drive *drive = &r->drives[j];
         int32_t above = snw_parent_of(out->skeleton, j);
-        const snw_matrix *parent = above != SNW_NONE ? &matrices[above] : &identity;
-        matrices[j] = chain_local(parent, out, j);
+        const snw_matrix *parent = above != SNW_NONE ? &models[above] : &identity;
+        models[j] = chain_local(parent, out, j);
         if (drive->source == SNW_NONE)
             continue;
-        snw_quat wanted = snw_quat_mul(snw_quat_mul(r->facing, source_turn(drive, source->scratch)), drive->from_frame);
-        snw_turn_joint(out, j,
-                       snw_turn_within(parent, snw_quat_mul(wanted, snw_quat_inverse(snw_rotation_of(&matrices[j])))));
-        matrices[j] = chain_local(parent, out, j);
+        snw_quat wanted = snw_quat_mul(snw_quat_mul(r->facing, source_turn(drive, source_models)), drive->from_frame);
+        snw_quat turn = snw_turn_between(snw_rotation_of(&models[j]), wanted);
+        snw_turn_joint(out, j, snw_turn_within(parent, turn));
+        models[j] = chain_local(parent, out, j);
     }
-    // Legs scale from the ankles up; what lies below them is each rig's own.
-    snw_vec3 place = snw_vec3_scale(snw_quat_rotate(r->facing, between_hips(&r->source, source->scratch)), r->ratio);
-    place = snw_add_scaled(place, r->target.up, r->target.floors[0][0] - r->source.floors[0][0] * r->ratio);
-    snw_move_joint(out, r->target.joints[SNW_HIPS], snw_vec3_sub(place, between_hips(&r->target, matrices)));
+    place_hips(r, source_models, models, out);
 }

@@ -1,36 +1,51 @@
-// Giving roles to joints. Limbs are found by name, and the trunk from where the limbs meet.
+// Giving roles to joints. Limbs are found by name, or else by shape, and the trunk from where the limbs meet.
+//
+// Any joint here may be SNW_NONE, and a search that starts from none finds none.
 #include "retarget/humanoid.h"
-
-#include "core/error.h"
-#include "sinew/ik.h"
 
 #include <string.h>
 
 typedef struct role_search {
     snw_humanoid *body;
     const snw_skeleton *skeleton;
-    snw_name_parts *names;
+    snw_name_parts *names; // by joint
 } role_search;
 
-// A vague word means one bone in one convention and the next in another, so only its place decides.
+// A vague word means one bone in one convention and the next in another, so only its place decides: Mixamo's "Leg" is
+// the shin, and other rigs' is the thigh.
 typedef struct limb_words {
     int32_t first_part;
-    const char *root, *vague_root, *middle, *vague_middle, *end;
+    const char *root, *vague_root;
+    const char *middle, *vague_middle;
+    const char *end;
 } limb_words;
 
-static const limb_words limb_vocabulary[] = {
-    {SNW_UPPER_ARM, " upperarm uparm armupper humerus shldr ", " arm shoulder ",
-     " forearm lowerarm lowarm armlower elbow radius ", " arm ", " hand wrist "},
-    {SNW_UPPER_LEG, " thigh upleg upperleg legupper femur ", " leg hip ",
-     " shin calf knee lowerleg lowleg leglower tibia ", " leg ", " foot ankle "},
-};
+static const limb_words arm_words = {.first_part = SNW_UPPER_ARM,
+                                     .root = " upperarm uparm armupper humerus shldr ",
+                                     .vague_root = " arm shoulder ",
+                                     .middle = " forearm lowerarm lowarm armlower elbow radius ",
+                                     .vague_middle = " arm ",
+                                     .end = " hand wrist "};
 
-// The highest ancestor with one of `words`, or else the nearest with one of `vague`.
+static const limb_words leg_words = {.first_part = SNW_UPPER_LEG,
+                                     .root = " thigh upleg upperleg legupper femur ",
+                                     .vague_root = " leg hip ",
+                                     .middle = " shin calf knee lowerleg lowleg leglower tibia ",
+                                     .vague_middle = " leg ",
+                                     .end = " foot ankle "};
+
+// The highest ancestor with one of `words`, since twist joints below it may share its name. Or else the nearest with
+// one of `vague`.
 static int32_t named_ancestor(const role_search *s, int32_t joint, int32_t side, const char *words, const char *vague) {
     enum { MOST_STEPS = 16 };
-    int32_t highest = SNW_NONE, nearest = SNW_NONE;
-    for (int32_t step = 0; step < MOST_STEPS && joint >= 0 && (joint = snw_parent_of(s->skeleton, joint)) >= 0;
-         step++) {
+    if (joint == SNW_NONE)
+        return SNW_NONE;
+    int32_t highest = SNW_NONE;
+    int32_t nearest = SNW_NONE;
+    for (int32_t step = 0; step < MOST_STEPS; step++) {
+        joint = snw_parent_of(s->skeleton, joint);
+        if (joint == SNW_NONE)
+            break;
         if (s->names[joint].side != side)
             continue;
         if (snw_word_in(s->names[joint].word, words))
@@ -41,33 +56,43 @@ static int32_t named_ancestor(const role_search *s, int32_t joint, int32_t side,
     return highest != SNW_NONE ? highest : nearest;
 }
 
-// A control rig repeats the limb under like names, so the copy that moves vertices wins.
+static bool moves_vertices(const role_search *s, int32_t joint) {
+    return s->skeleton->radius[joint] > 0;
+}
+
+// A control rig repeats the limb under like names, so the first copy that moves vertices wins, or else the first.
 static void find_named_limb(const role_search *s, int32_t side, const limb_words *words) {
-    int32_t *limb = &s->body->joints[snw_role(side, words->first_part)];
+    snw_limb best = {.root = SNW_NONE, .middle = SNW_NONE, .end = SNW_NONE};
     for (int32_t end = 0; end < s->skeleton->data.joint_count; end++) {
         if (s->names[end].side != side || !snw_word_in(s->names[end].word, words->end))
             continue;
         int32_t middle = named_ancestor(s, end, side, words->middle, words->vague_middle);
         int32_t root = named_ancestor(s, middle, side, words->root, words->vague_root);
-        if (root != SNW_NONE &&
-            (limb[0] == SNW_NONE || (s->skeleton->radius[limb[1]] == 0 && s->skeleton->radius[middle] > 0)))
-            limb[0] = root, limb[1] = middle, limb[2] = end;
+        if (root == SNW_NONE)
+            continue;
+        if (best.root == SNW_NONE || (moves_vertices(s, middle) && !moves_vertices(s, best.middle)))
+            best = (snw_limb){.root = root, .middle = middle, .end = end};
     }
+    snw_set_limb(s->body, side, words->first_part, best);
 }
 
 static int32_t named_descendant(const role_search *s, int32_t ancestor, const char *words) {
-    for (int32_t j = ancestor + 1; ancestor >= 0 && j < s->skeleton->data.joint_count; j++)
+    if (ancestor == SNW_NONE)
+        return SNW_NONE;
+    for (int32_t j = ancestor + 1; j < s->skeleton->data.joint_count; j++)
         if (snw_word_in(s->names[j].word, words) && snw_is_below(s->skeleton, j, ancestor))
             return j;
     return SNW_NONE;
 }
 
+// The child of `ancestor` that is `joint`, or is above it.
 static int32_t child_toward(const snw_skeleton *skeleton, int32_t ancestor, int32_t joint) {
-    while (joint >= 0 && snw_parent_of(skeleton, joint) != ancestor)
+    while (joint != SNW_NONE && snw_parent_of(skeleton, joint) != ancestor)
         joint = snw_parent_of(skeleton, joint);
     return joint;
 }
 
+// Without a name, the toes are the foot's farthest child.
 static int32_t find_toes(const role_search *s, int32_t foot) {
     int32_t toes = named_descendant(s, foot, " toe toes ball ");
     if (toes != SNW_NONE || foot == SNW_NONE)
@@ -75,89 +100,133 @@ static int32_t find_toes(const role_search *s, int32_t foot) {
     float farthest = 0;
     for (int32_t j = foot + 1; j < s->skeleton->data.joint_count; j++) {
         float distance = snw_vec3_length(s->skeleton->data.joints[j].rest.translation);
-        if (snw_parent_of(s->skeleton, j) == foot && distance > farthest)
-            farthest = distance, toes = j;
+        if (snw_parent_of(s->skeleton, j) == foot && distance > farthest) {
+            farthest = distance;
+            toes = j;
+        }
     }
     return toes;
 }
 
 static int32_t finger_of(const snw_name_parts *name) {
-    static const char *const words[] = {"thumb", "index", "middle", "ring", "pinky", "little"};
-    if (strstr(name->word, "end") || strstr(name->word, "nub"))
+    static const struct {
+        const char *word;
+        int32_t finger;
+    } fingers[] = {{"thumb", SNW_THUMB},      {"index", SNW_INDEX_FINGER},  {"middle", SNW_MIDDLE_FINGER},
+                   {"ring", SNW_RING_FINGER}, {"pinky", SNW_LITTLE_FINGER}, {"little", SNW_LITTLE_FINGER}};
+    bool only_marks_a_tip = strstr(name->word, "end") || strstr(name->word, "nub");
+    if (only_marks_a_tip)
         return SNW_NONE;
-    for (int32_t i = 0; i < SNW_COUNT_OF(words); i++)
-        if (strstr(name->word, words[i]) && (i == 0 || !strstr(name->word, "metacarpal")))
-            return SNW_MIN(i, 4);
-    return strcmp(name->word, "finger") == 0 && name->first_digit < 5 ? name->first_digit : SNW_NONE;
+    // A metacarpal lies in the palm, and only the thumb's counts as its first joint.
+    bool is_metacarpal = strstr(name->word, "metacarpal") != NULL;
+    for (int32_t i = 0; i < SNW_COUNT_OF(fingers); i++) {
+        if (is_metacarpal && fingers[i].finger != SNW_THUMB)
+            continue;
+        if (strstr(name->word, fingers[i].word))
+            return fingers[i].finger;
+    }
+    // A Biped numbers its fingers from the thumb: "Finger0", "Finger01", "Finger1".
+    if (strcmp(name->word, "finger") == 0 && name->first_digit < SNW_FINGER_COUNT)
+        return name->first_digit;
+    return SNW_NONE;
 }
 
 static void find_fingers(const role_search *s, int32_t side) {
-    int32_t hand = snw_part(s->body, side, SNW_HAND), counts[5] = {0};
-    for (int32_t j = hand + 1; hand >= 0 && j < s->skeleton->data.joint_count; j++) {
+    int32_t hand = snw_part(s->body, side, SNW_HAND);
+    if (hand == SNW_NONE)
+        return;
+    int32_t found[SNW_FINGER_COUNT] = {0};
+    for (int32_t j = hand + 1; j < s->skeleton->data.joint_count; j++) {
         int32_t finger = finger_of(&s->names[j]);
-        if (finger == SNW_NONE || counts[finger] == 3)
+        if (finger == SNW_NONE || found[finger] == SNW_FINGER_JOINTS)
             continue;
-        int32_t *next = &s->body->joints[snw_role(side, SNW_FINGERS + finger * 3 + counts[finger])];
-        if (snw_is_below(s->skeleton, j, counts[finger] ? next[-1] : hand))
-            *next = j, counts[finger]++;
+        int32_t part = snw_finger_part(finger, found[finger]);
+        int32_t above = found[finger] > 0 ? snw_part(s->body, side, part - 1) : hand;
+        if (snw_is_below(s->skeleton, j, above)) {
+            s->body->joints[snw_role(side, part)] = j;
+            found[finger]++;
+        }
     }
 }
 
+// Where the two sides of a part meet.
 static int32_t fork_of(const role_search *s, int32_t part) {
     return snw_common_ancestor(s->skeleton, snw_part(s->body, SNW_LEFT, part), snw_part(s->body, SNW_RIGHT, part));
 }
 
-// A Biped hangs its thighs from the spine, two joints below what carries it over the ground.
 static int32_t find_hips(const role_search *s, int32_t chest) {
     int32_t hips = fork_of(s, SNW_UPPER_LEG);
     if (chest != SNW_NONE)
         hips = snw_common_ancestor(s->skeleton, hips, chest);
-    for (int32_t j = hips; j >= 0; j = snw_parent_of(s->skeleton, j))
-        if (snw_word_in(s->names[j].word, " hips hip pelvis "))
+    // A Biped hangs its thighs from the spine, two joints below what carries it over the ground.
+    for (int32_t j = hips; j != SNW_NONE; j = snw_parent_of(s->skeleton, j))
+        if (snw_is_hips_word(s->names[j].word))
             hips = j;
     return hips;
 }
 
-// Without a name, the head is the highest joint over the chest that is on neither arm. One that only marks the crown
-// moves no vertices.
-static int32_t find_head(const role_search *s, int32_t chest) {
+// The highest joint that is below the arms' fork in the tree, over it at rest, and on neither arm.
+static int32_t highest_over_arms(const role_search *s, int32_t fork) {
     const snw_skeleton *skeleton = s->skeleton;
-    int32_t head = named_descendant(s, chest, " head "), fork = fork_of(s, SNW_UPPER_ARM);
-    if (head != SNW_NONE || fork == SNW_NONE)
-        return head;
-    snw_vec3 up = snw_up_vector(skeleton->data.axes);
     int32_t left = child_toward(skeleton, fork, snw_part(s->body, SNW_LEFT, SNW_UPPER_ARM));
     int32_t right = child_toward(skeleton, fork, snw_part(s->body, SNW_RIGHT, SNW_UPPER_ARM));
-    float highest = snw_vec3_dot(snw_rest_position(skeleton, fork), up);
+    int32_t highest = SNW_NONE;
+    float greatest_height = snw_rest_height(skeleton, fork);
     for (int32_t j = fork + 1; j < skeleton->data.joint_count; j++) {
-        float height = snw_vec3_dot(snw_rest_position(skeleton, j), up);
-        int32_t branch = height > highest ? child_toward(skeleton, fork, j) : SNW_NONE;
-        if (branch != SNW_NONE && branch != left && branch != right)
-            highest = height, head = j;
+        float height = snw_rest_height(skeleton, j);
+        if (height <= greatest_height)
+            continue;
+        int32_t branch = child_toward(skeleton, fork, j);
+        if (branch != SNW_NONE && branch != left && branch != right) {
+            greatest_height = height;
+            highest = j;
+        }
     }
-    if (head != SNW_NONE && skeleton->radius[head] == 0 && snw_chain_length(skeleton, fork, head) > 3 &&
-        strcmp(s->names[head].word, "spine") != 0)
-        head = snw_parent_of(skeleton, head);
-    return head;
+    return highest;
+}
+
+static int32_t find_head(const role_search *s, int32_t chest) {
+    int32_t head = named_descendant(s, chest, " head ");
+    int32_t fork = fork_of(s, SNW_UPPER_ARM);
+    if (head != SNW_NONE || fork == SNW_NONE)
+        return head;
+    int32_t highest = highest_over_arms(s, fork);
+    if (highest == SNW_NONE)
+        return SNW_NONE;
+    // A joint that only marks the crown moves no vertices, and has a head and a neck between it and the fork. Rigify's
+    // head is the last joint of its "spine".
+    bool has_room_for_head = snw_chain_length(s->skeleton, fork, highest) > 3;
+    bool is_crown = has_room_for_head && !moves_vertices(s, highest) && strcmp(s->names[highest].word, "spine") != 0;
+    return is_crown ? snw_parent_of(s->skeleton, highest) : highest;
+}
+
+// One joint cannot have two roles.
+static int32_t unless_taken(int32_t joint, int32_t taken) {
+    return joint != taken ? joint : SNW_NONE;
 }
 
 static void find_trunk(const role_search *s) {
-    int32_t *joints = s->body->joints, fork = fork_of(s, SNW_UPPER_ARM), chest = fork;
-    while (chest >= 0 && strcmp(s->names[chest].word, "neck") == 0)
+    int32_t *joints = s->body->joints;
+    int32_t fork = fork_of(s, SNW_UPPER_ARM);
+    int32_t chest = fork;
+    while (chest != SNW_NONE && strcmp(s->names[chest].word, "neck") == 0) // a Biped hangs its arms from the neck
         chest = snw_parent_of(s->skeleton, chest);
     joints[SNW_HIPS] = find_hips(s, chest);
-    joints[SNW_CHEST] = chest != joints[SNW_HIPS] ? chest : SNW_NONE;
+    joints[SNW_CHEST] = unless_taken(chest, joints[SNW_HIPS]);
     joints[SNW_HEAD] = find_head(s, chest);
-    int32_t neck = child_toward(s->skeleton, chest, joints[SNW_HEAD]);
-    joints[SNW_NECK] = neck != joints[SNW_HEAD] ? neck : SNW_NONE;
-    for (int32_t side = 0; side < 2 && fork != SNW_NONE; side++) {
-        int32_t arm = snw_part(s->body, side, SNW_UPPER_ARM), shoulder = child_toward(s->skeleton, fork, arm);
-        joints[snw_role(side, SNW_SHOULDER)] = shoulder != arm ? shoulder : SNW_NONE;
+    joints[SNW_NECK] = unless_taken(child_toward(s->skeleton, chest, joints[SNW_HEAD]), joints[SNW_HEAD]);
+    if (fork == SNW_NONE)
+        return;
+    for (int32_t side = 0; side < 2; side++) {
+        int32_t arm = snw_part(s->body, side, SNW_UPPER_ARM);
+        joints[snw_role(side, SNW_SHOULDER)] = unless_taken(child_toward(s->skeleton, fork, arm), arm);
     }
 }
 
 static void take_chosen(snw_humanoid *body, const int32_t *chosen) {
-    for (int32_t role = 0; chosen && role < SNW_ROLE_COUNT; role++)
+    if (!chosen)
+        return;
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
         if (chosen[role] != SNW_UNCHOSEN)
             body->joints[role] = chosen[role];
 }
@@ -166,15 +235,19 @@ bool snw_find_roles(snw_humanoid *body, const snw_skeleton *skeleton, const int3
     *body = (snw_humanoid){.skeleton = skeleton};
     for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
         body->joints[role] = SNW_NONE;
-    role_search s = {body, skeleton, SNW_NEW(arena, snw_name_parts, skeleton->data.joint_count)};
+    role_search s = {
+        .body = body, .skeleton = skeleton, .names = SNW_NEW(arena, snw_name_parts, skeleton->data.joint_count)};
     if (!s.names)
         return false;
     for (int32_t j = 0; j < skeleton->data.joint_count; j++)
         s.names[j] = snw_split_name(skeleton->data.joints[j].name);
-    for (int32_t i = 0; i < 4; i++)
-        find_named_limb(&s, i % 2, &limb_vocabulary[i / 2]);
+    for (int32_t side = 0; side < 2; side++) {
+        find_named_limb(&s, side, &arm_words);
+        find_named_limb(&s, side, &leg_words);
+    }
     if (!snw_find_limbs_by_shape(body, arena))
         return false;
+    // The choices are taken twice: here so that the rest is found from chosen limbs, and again to override that rest.
     take_chosen(body, chosen);
     find_trunk(&s);
     for (int32_t side = 0; side < 2; side++) {
@@ -183,87 +256,4 @@ bool snw_find_roles(snw_humanoid *body, const snw_skeleton *skeleton, const int3
     }
     take_chosen(body, chosen);
     return true;
-}
-
-static float rest_limb_length(const snw_humanoid *body, int32_t side) {
-    const int32_t *leg = &body->joints[snw_role(side, SNW_UPPER_LEG)];
-    snw_vec3 knee = snw_rest_position(body->skeleton, leg[1]);
-    return snw_vec3_distance(snw_rest_position(body->skeleton, leg[0]), knee) +
-           snw_vec3_distance(knee, snw_rest_position(body->skeleton, leg[2]));
-}
-
-float snw_leg_length(const snw_humanoid *body) {
-    return (rest_limb_length(body, SNW_LEFT) + rest_limb_length(body, SNW_RIGHT)) / 2;
-}
-
-bool snw_has_legs(const snw_humanoid *body) {
-    for (int32_t side = 0; side < 2; side++) {
-        const int32_t *leg = &body->joints[snw_role(side, SNW_UPPER_LEG)];
-        if (snw_ik_check_chain(body->skeleton, (int32_t[]){body->joints[SNW_HIPS], leg[0], leg[1], leg[2]}, 4, NULL))
-            return false;
-    }
-    return snw_leg_length(body) > 0;
-}
-
-static bool has_needed_roles(const snw_humanoid *body, snw_error *error) {
-    char missing[400] = "";
-    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++) {
-        int32_t part = (role - SNW_SIDES) % SNW_SIDE_ROLES;
-        size_t used = strlen(missing);
-        if (body->joints[role] == SNW_NONE && (role == SNW_HIPS || (part >= SNW_UPPER_ARM && part <= SNW_FOOT)))
-            snw_format(missing + used, sizeof missing - used, "%s%s", used ? ", " : "", snw_name_of_role(role).text);
-    }
-    return !missing[0] || snw_fail(error, SNW_ERROR_DATA, "no joint was found for %s", missing);
-}
-
-// The role above this one, which may have no joint.
-static int32_t role_above(int32_t role) {
-    if (role < SNW_SIDES)
-        return role - 1;
-    int32_t part = (role - SNW_SIDES) % SNW_SIDE_ROLES;
-    if (part >= SNW_FINGERS && (part - SNW_FINGERS) % 3 == 0)
-        return role - part + SNW_HAND;
-    return part == SNW_SHOULDER ? SNW_CHEST : part == SNW_UPPER_LEG ? SNW_HIPS : role - 1;
-}
-
-static bool are_roles_in_order(const snw_humanoid *body, snw_error *error) {
-    for (int32_t role = SNW_HIPS + 1; role < SNW_ROLE_COUNT; role++) {
-        int32_t joint = body->joints[role], above = role_above(role);
-        if (joint == SNW_NONE)
-            continue;
-        while (body->joints[above] == SNW_NONE)
-            above = role_above(above);
-        const snw_joint *joints = body->skeleton->data.joints;
-        if (!snw_is_below(body->skeleton, joint, body->joints[above]))
-            return snw_fail(error, SNW_ERROR_DATA, "%s \"%s\" is not below %s \"%s\"", snw_name_of_role(role).text,
-                            joints[joint].name, snw_name_of_role(above).text, joints[body->joints[above]].name);
-        for (int32_t other = 0; other < role; other++)
-            if (body->joints[other] == joint)
-                return snw_fail(error, SNW_ERROR_DATA, "\"%s\" is both %s and %s", joints[joint].name,
-                                snw_name_of_role(other).text, snw_name_of_role(role).text);
-    }
-    return true;
-}
-
-// A quadruped has the same limbs, but its back is level and square to its legs.
-static bool stands_on_two_legs(const snw_humanoid *body) {
-    snw_vec3 back = {0}, legs = {0};
-    for (int32_t side = 0; side < 2; side++) {
-        snw_vec3 hip = snw_rest_position(body->skeleton, snw_part(body, side, SNW_UPPER_LEG));
-        back = snw_vec3_add(back,
-                            snw_direction(hip, snw_rest_position(body->skeleton, snw_part(body, side, SNW_UPPER_ARM))));
-        legs =
-            snw_vec3_add(legs, snw_direction(hip, snw_rest_position(body->skeleton, snw_part(body, side, SNW_FOOT))));
-    }
-    back = snw_vec3_normalize(back);
-    return snw_vec3_dot(back, snw_up_vector(body->skeleton->data.axes)) > 0.5f ||
-           snw_vec3_dot(back, snw_vec3_normalize(legs)) < -0.7f;
-}
-
-bool snw_check_humanoid(const snw_humanoid *body, snw_error *error) {
-    if (!has_needed_roles(body, error) || !are_roles_in_order(body, error))
-        return false;
-    if (!snw_has_legs(body))
-        return snw_fail(error, SNW_ERROR_DATA, "its legs have no length");
-    return stands_on_two_legs(body) || snw_fail(error, SNW_ERROR_DATA, "it does not stand on two legs");
 }

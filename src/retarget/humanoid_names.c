@@ -19,10 +19,16 @@ static char small_letter(char c) {
 
 bool snw_word_in(const char *word, const char *list) {
     size_t length = strlen(word);
-    for (const char *at = list; length > 0 && (at = strstr(at, word)) != NULL; at++)
+    if (length == 0)
+        return false;
+    for (const char *at = strstr(list, word); at; at = strstr(at + 1, word))
         if (at[-1] == ' ' && at[length] == ' ')
             return true;
     return false;
+}
+
+bool snw_is_hips_word(const char *word) {
+    return snw_word_in(word, " hips hip pelvis ");
 }
 
 // "LHipJoint" is "L", "Hip" and "Joint".
@@ -40,6 +46,7 @@ static size_t token_length(const char *text) {
 
 // How many letters at the start of a token give a side.
 static size_t side_letters(const char *token) {
+    // Words that captures write straight after a side's letter, as in "lfemur".
     static const char *const glued =
         " femur tibia foot toes toe clavicle humerus radius wrist hand thumb hip knee ankle "
         "shoulder elbow thigh shin ";
@@ -47,52 +54,72 @@ static size_t side_letters(const char *token) {
         return 4;
     if (strncmp(token, "right", 5) == 0)
         return 5;
-    return (token[0] == 'l' || token[0] == 'r') && (token[1] == 0 || snw_word_in(token + 1, glued)) ? 1 : 0;
+    if (token[0] != 'l' && token[0] != 'r')
+        return 0;
+    bool is_side = token[1] == 0 || snw_word_in(token + 1, glued);
+    return is_side ? 1 : 0;
 }
 
 static void add_token(snw_name_parts *parts, const char *name, size_t at, size_t length) {
+    // What tools add to every name.
     static const char *const noise =
         " mixamorig bip def org j b c cc base joint jnt bone skeleton character valve biped ";
     char token[sizeof parts->word] = {0};
     for (size_t i = 0; i < length && i + 1 < sizeof token; i++)
         token[i] = small_letter(name[at + i]);
-    size_t letters = parts->side == SNW_NONE ? side_letters(token) : 0, used = strlen(parts->word);
+    size_t letters = parts->side == SNW_NONE ? side_letters(token) : 0;
     if (letters > 0) {
         parts->side = token[0] == 'l' ? SNW_LEFT : SNW_RIGHT;
         parts->side_at = at;
         parts->side_length = letters;
     }
+    size_t used = strlen(parts->word);
     if (!snw_word_in(token + letters, noise))
         snw_format(parts->word + used, sizeof parts->word - used, "%s", token + letters);
 }
 
 snw_name_parts snw_split_name(const char *name) {
     snw_name_parts parts = {.side = SNW_NONE, .first_digit = SNW_NONE};
-    for (size_t at = (size_t)(snw_without_namespace(name) - name), length; name[at]; at += length) {
-        length = 1;
-        if (is_capital(name[at]) || is_small_letter(name[at])) {
-            length = token_length(name + at);
+    size_t at = (size_t)(snw_without_namespace(name) - name);
+    while (name[at]) {
+        char c = name[at];
+        if (is_capital(c) || is_small_letter(c)) {
+            size_t length = token_length(name + at);
             add_token(&parts, name, at, length);
-        } else if (name[at] >= '0' && name[at] <= '9' && parts.word[0] && parts.first_digit == SNW_NONE) {
-            parts.first_digit = name[at] - '0';
+            at += length;
+            continue;
         }
+        bool is_digit_after_word = c >= '0' && c <= '9' && parts.word[0];
+        if (is_digit_after_word && parts.first_digit == SNW_NONE)
+            parts.first_digit = c - '0';
+        at++;
     }
     return parts;
 }
 
+// Spells `side` in the manner of `example`, which is a side that is written in `length` letters.
+static const char *spell_side(int32_t side, const char *example, size_t length) {
+    static const struct {
+        const char *small_initial, *capital_initial, *lower_case, *capitalised, *upper_case;
+    } spellings[2] = {
+        [SNW_LEFT] = {"l", "L", "left", "Left", "LEFT"}, [SNW_RIGHT] = {"r", "R", "right", "Right", "RIGHT"}};
+    if (length == 1)
+        return is_capital(example[0]) ? spellings[side].capital_initial : spellings[side].small_initial;
+    if (!is_capital(example[0]))
+        return spellings[side].lower_case;
+    return is_capital(example[1]) ? spellings[side].upper_case : spellings[side].capitalised;
+}
+
 const char *snw_other_side_name(const char *name, snw_arena *arena) {
-    static const char *const spellings[2][5] = {{"l", "L", "left", "Left", "LEFT"},
-                                                {"r", "R", "right", "Right", "RIGHT"}};
     snw_name_parts parts = snw_split_name(name);
     if (parts.side == SNW_NONE)
         return name;
-    const char *side = name + parts.side_at;
-    int style = is_capital(side[0]) + (parts.side_length > 1 ? 2 + is_capital(side[1]) : 0);
-    size_t size = strlen(name) + 2;
+    const char *own_side = name + parts.side_at;
+    const char *other_side = spell_side(1 - parts.side, own_side, parts.side_length);
+    size_t size = strlen(name) + 2; // "right" is a letter longer than "left"
     char *other = SNW_NEW(arena, char, size);
     if (other)
-        snw_format(other, size, "%.*s%s%s", (int)parts.side_at, name, spellings[1 - parts.side][style],
-                   side + parts.side_length);
+        snw_format(other, size, "%.*s%s%s", (int)parts.side_at, name, other_side, own_side + parts.side_length);
     return other;
 }
 
@@ -103,12 +130,14 @@ snw_role_name snw_name_of_role(int32_t role) {
     static const char *const fingers[] = {"thumb", "index", "middle", "ring", "little"};
     snw_role_name name;
     const char *side = role < snw_role(SNW_RIGHT, 0) ? "left" : "right";
-    int32_t part = (role - SNW_SIDES) % SNW_SIDE_ROLES, finger = part - SNW_FINGERS;
-    if (role < SNW_SIDES)
+    int32_t part = snw_part_of_role(role);
+    int32_t finger = (part - SNW_FINGERS) / SNW_FINGER_JOINTS;
+    int32_t knuckle = (part - SNW_FINGERS) % SNW_FINGER_JOINTS;
+    if (part == SNW_NONE)
         snw_format(name.text, sizeof name.text, "%s", trunk[role]);
     else if (part < SNW_FINGERS)
         snw_format(name.text, sizeof name.text, "%s_%s", side, parts[part]);
     else
-        snw_format(name.text, sizeof name.text, "%s_%s_%d", side, fingers[finger / 3], finger % 3 + 1);
+        snw_format(name.text, sizeof name.text, "%s_%s_%d", side, fingers[finger], knuckle + 1);
     return name;
 }

@@ -14,14 +14,16 @@ static int32_t find_role(const char *name) {
 
 snw_joint_pair snw_retargeter_role(const snw_retargeter *retargeter, const char *role) {
     int32_t index = role ? find_role(role) : SNW_NONE;
-    return index == SNW_NONE ? (snw_joint_pair){SNW_NONE, SNW_NONE}
-                             : (snw_joint_pair){retargeter->source.joints[index], retargeter->target.joints[index]};
+    if (index == SNW_NONE)
+        return (snw_joint_pair){.source = SNW_NONE, .target = SNW_NONE};
+    return (snw_joint_pair){.source = retargeter->source.joints[index], .target = retargeter->target.joints[index]};
 }
 
 const char *snw_retargeter_map(const snw_retargeter *retargeter) {
     return retargeter->map;
 }
 
+// It cuts the text short in place.
 static char *without_blanks(char *text) {
     text += strspn(text, " \t\r");
     for (size_t length = strlen(text); length > 0 && strchr(" \t\r", text[length - 1]); length--)
@@ -40,42 +42,55 @@ static bool refuse_role(const char *name, snw_error *error) {
     return snw_fail(error, SNW_ERROR_DATA, "no role \"%s\"%s", name, snw_suggestion_text(&suggestion));
 }
 
+// An empty name means no joint.
 static bool read_map_joint(const snw_skeleton *skeleton, const char *which, const char *name, int32_t *joint,
                            snw_error *error) {
-    *joint = name[0] ? snw_skeleton_find_joint(skeleton, name) : SNW_NONE;
-    return !name[0] || *joint != SNW_NONE ||
-           snw_fail(error, SNW_ERROR_DATA, "the %s has no joint \"%s\"%s", which, name,
-                    snw_suggest_joint(skeleton, &(snw_suggestion){.wanted = name}));
+    *joint = SNW_NONE;
+    if (!name[0])
+        return true;
+    *joint = snw_skeleton_find_joint(skeleton, name);
+    if (*joint == SNW_NONE)
+        return snw_fail(error, SNW_ERROR_DATA, "the %s has no joint \"%s\"%s", which, name,
+                        snw_suggest_joint(skeleton, &(snw_suggestion){.wanted = name}));
+    return true;
 }
 
 static bool read_map_line(char *line, const snw_skeleton *source, const snw_skeleton *target, snw_arena *arena,
                           snw_map_choices *out, snw_error *error) {
-    char *colon = strchr(line, ':'), *arrow = colon ? strstr(colon, "->") : NULL;
+    char *colon = strchr(line, ':');
+    char *arrow = colon ? strstr(colon, "->") : NULL;
     if (!arrow)
         return snw_fail(error, SNW_ERROR_DATA, "expected \"ROLE: SOURCE -> TARGET\"");
-    *colon = *arrow = 0;
-    int32_t role = find_role(without_blanks(line));
+    *colon = 0;
+    *arrow = 0;
+    const char *role_name = without_blanks(line);
+    int32_t role = find_role(role_name);
+    if (role == SNW_NONE && strcmp(role_name, "joint") != 0)
+        return refuse_role(role_name, error);
     snw_joint_pair pair;
-    if (role == SNW_NONE && strcmp(line, "joint") != 0)
-        return refuse_role(line, error);
     if (!read_map_joint(source, "source", without_blanks(colon + 1), &pair.source, error) ||
         !read_map_joint(target, "target", without_blanks(arrow + 2), &pair.target, error))
         return false;
     if (role != SNW_NONE) {
-        out->roles[0][role] = pair.source;
-        out->roles[1][role] = pair.target;
+        out->source_roles[role] = pair.source;
+        out->target_roles[role] = pair.target;
         out->has_roles = true;
         return true;
     }
     snw_joint_pair *added = SNW_PUSH(arena, snw_joint_pair, out->pairs, out->pair_count);
-    return added ? (*added = pair, true) : snw_fail_memory(error);
+    if (!added)
+        return snw_fail_memory(error);
+    *added = pair;
+    return true;
 }
 
 bool snw_read_map(const char *text, const snw_skeleton *source, const snw_skeleton *target, snw_arena *arena,
                   snw_map_choices *out, snw_error *error) {
     *out = (snw_map_choices){0};
-    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
-        out->roles[0][role] = out->roles[1][role] = SNW_UNCHOSEN;
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++) {
+        out->source_roles[role] = SNW_UNCHOSEN;
+        out->target_roles[role] = SNW_UNCHOSEN;
+    }
     char *next = snw_arena_string(arena, text);
     if (!next)
         return snw_fail_memory(error);
@@ -85,8 +100,12 @@ bool snw_read_map(const char *text, const snw_skeleton *source, const snw_skelet
         if (next)
             *next++ = 0;
         line = without_blanks(line);
-        if (line[0] && line[0] != '#' && !read_map_line(line, source, target, arena, out, error))
-            return snw_error_prefix(error, "map line %d", number), false;
+        if (line[0] == 0 || line[0] == '#')
+            continue;
+        if (!read_map_line(line, source, target, arena, out, error)) {
+            snw_error_prefix(error, "map line %d", number);
+            return false;
+        }
     }
     return true;
 }
@@ -125,12 +144,15 @@ static void put_map_line(map_writer *w, const char *role, int32_t source, int32_
 static void put_map(map_writer *w, const snw_map_choices *choices) {
     const snw_retargeter *r = w->retargeter;
     put_map_text(w, "# ROLE: SOURCE -> TARGET\n");
-    for (int32_t role = 0; r->by_role && role < SNW_ROLE_COUNT; role++)
-        put_map_line(w, snw_name_of_role(role).text, r->source.joints[role], r->target.joints[role]);
-    for (int32_t i = 0; r->by_role && i < choices->pair_count; i++)
-        put_map_line(w, "joint", choices->pairs[i].source, choices->pairs[i].target);
-    for (int32_t j = 0; !r->by_role && j < r->source.skeleton->data.joint_count; j++)
-        put_map_line(w, "joint", j, r->target_joints[j]);
+    if (r->by_role) {
+        for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+            put_map_line(w, snw_name_of_role(role).text, r->source.joints[role], r->target.joints[role]);
+        for (int32_t i = 0; i < choices->pair_count; i++)
+            put_map_line(w, "joint", choices->pairs[i].source, choices->pairs[i].target);
+    } else {
+        for (int32_t j = 0; j < r->source.skeleton->data.joint_count; j++)
+            put_map_line(w, "joint", j, r->target_joints[j]);
+    }
 }
 
 const char *snw_write_map(snw_retargeter *retargeter, const snw_map_choices *choices) {

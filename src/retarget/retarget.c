@@ -5,25 +5,32 @@
 
 #include <string.h>
 
-// Appends names until the text is nearly full.
+// Appends names until the text is nearly full, and then ends it with dots.
 static void list_name(char *list, size_t capacity, const char *name) {
+    enum { ROOM_TO_END = 8 }; // two separators, the dots and a terminator
     size_t used = strlen(list);
-    if (used + strlen(name) + 8 < capacity)
-        snw_format(list + used, capacity - used, "%s%s", used ? ", " : "", name);
-    else if (used < 3 || strcmp(list + used - 3, "...") != 0)
-        snw_format(list + used, capacity - used, "%s...", used ? ", " : "");
+    const char *separator = used > 0 ? ", " : "";
+    bool ends_with_dots = used >= 3 && strcmp(list + used - 3, "...") == 0;
+    if (used + strlen(name) + ROOM_TO_END < capacity)
+        snw_format(list + used, capacity - used, "%s%s", separator, name);
+    else if (!ends_with_dots)
+        snw_format(list + used, capacity - used, "%s...", separator);
 }
 
 static int32_t list_unmatched(const snw_retargeter *r, char *list, size_t capacity) {
     const snw_skeleton_desc *rig = &r->source.skeleton->data;
     int32_t count = 0;
     list[0] = 0;
-    for (int32_t j = 0; j < rig->joint_count; j++)
-        if (r->target_joints[j] == SNW_NONE)
-            list_name(list, capacity, rig->joints[j].name), count++;
+    for (int32_t j = 0; j < rig->joint_count; j++) {
+        if (r->target_joints[j] == SNW_NONE) {
+            list_name(list, capacity, rig->joints[j].name);
+            count++;
+        }
+    }
     return count;
 }
 
+// Fills in `target_joints`. In a spine several joints may follow one source, and one that follows it wholly wins.
 static void index_drives(snw_retargeter *r) {
     for (int32_t j = 0; j < r->source.skeleton->data.joint_count; j++)
         r->target_joints[j] = SNW_NONE;
@@ -31,9 +38,11 @@ static void index_drives(snw_retargeter *r) {
         if (r->drives[j].source != SNW_NONE && r->drives[j].blend > 0)
             r->target_joints[r->drives[j].second] = j;
     for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++) {
-        int32_t source = r->drives[j].source;
-        if (source != SNW_NONE && (r->drives[j].blend == 0 || r->target_joints[source] == SNW_NONE))
-            r->target_joints[source] = j;
+        const snw_drive *drive = &r->drives[j];
+        if (drive->source == SNW_NONE)
+            continue;
+        if (drive->blend == 0 || r->target_joints[drive->source] == SNW_NONE)
+            r->target_joints[drive->source] = j;
     }
 }
 
@@ -50,47 +59,73 @@ static bool refuse_rigs(snw_retargeter *r, const char *which, const snw_error *w
 }
 
 static bool choose_method(snw_retargeter *r, const snw_map_choices *choices, snw_error *error) {
+    bool names_match = snw_match_names(r, choices);
+    bool may_go_by_name = names_match && !choices->has_roles;
     snw_error why;
-    bool named = snw_match_names(r, choices) && !choices->has_roles;
-    const char *failing = !snw_check_humanoid(&r->source, &why)   ? "source"
-                          : !snw_check_humanoid(&r->target, &why) ? "target"
-                                                                  : NULL;
-    if (failing && !named)
-        return refuse_rigs(r, failing, &why, error);
-    r->measured = snw_has_legs(&r->source) && snw_has_legs(&r->target);
-    if (r->measured && !(snw_measure_humanoid(&r->source, &r->arena) && snw_measure_humanoid(&r->target, &r->arena)))
-        return snw_fail_memory(error);
-    r->by_role = !failing && !(named && snw_share_axes(r));
+    const char *not_humanoid = NULL;
+    if (!snw_check_humanoid(&r->source, &why))
+        not_humanoid = "source";
+    else if (!snw_check_humanoid(&r->target, &why))
+        not_humanoid = "target";
+    if (not_humanoid && !may_go_by_name)
+        return refuse_rigs(r, not_humanoid, &why, error);
+
+    r->is_measured = snw_has_legs(&r->source) && snw_has_legs(&r->target);
+    if (r->is_measured) {
+        if (!snw_measure_humanoid(&r->source, &r->arena) || !snw_measure_humanoid(&r->target, &r->arena))
+            return snw_fail_memory(error);
+    }
+    // Two humanoids may share their names and not their joint axes, and local rotations would then twist every limb.
+    if (not_humanoid)
+        r->by_role = false;
+    else
+        r->by_role = !may_go_by_name || !snw_share_axes(r);
     return true;
 }
 
-static bool plan_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, snw_error *error) {
-    const snw_skeleton *source = r->source.skeleton, *target = r->target.skeleton;
+static void match_channels(snw_retargeter *r) {
+    const snw_skeleton *source = r->source.skeleton;
+    const snw_skeleton *target = r->target.skeleton;
+    bool is_one_rig = snw_skeleton_equal(source, target); // whose names need not be unique
+    for (int32_t c = 0; c < target->data.channel_count; c++)
+        r->channels[c] = is_one_rig ? c : snw_skeleton_find_channel(source, target->data.channels[c].name);
+}
+
+static bool keeps_contacts(const snw_retargeter *r, snw_contact_mode mode) {
+    if (!r->is_measured)
+        return false;
+    if (mode == SNW_CONTACTS_AUTO)
+        return r->by_role;
+    return mode == SNW_CONTACTS_KEEP;
+}
+
+static bool fill_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, snw_error *error) {
+    const snw_skeleton *source = r->source.skeleton;
+    const snw_skeleton *target = r->target.skeleton;
     snw_map_choices choices;
     if (!snw_read_map(desc->map, source, target, &r->arena, &choices, error))
         return false;
     r->drives = SNW_NEW(&r->arena, snw_drive, target->data.joint_count);
     r->target_joints = SNW_NEW(&r->arena, int32_t, source->data.joint_count);
     r->channels = SNW_NEW(&r->arena, int32_t, target->data.channel_count);
-    if (r->arena.failed || !snw_find_roles(&r->source, source, choices.roles[0], &r->arena) ||
-        !snw_find_roles(&r->target, target, choices.roles[1], &r->arena))
+    if (r->arena.failed || !snw_find_roles(&r->source, source, choices.source_roles, &r->arena) ||
+        !snw_find_roles(&r->target, target, choices.target_roles, &r->arena))
         return snw_fail_memory(error);
     if (!choose_method(r, &choices, error))
         return false;
     if (r->by_role)
-        snw_plan_by_role(r, &choices);
+        snw_drive_by_role(r, &choices);
     else
-        snw_plan_by_name(r);
+        snw_drive_by_name(r);
     index_drives(r);
-    for (int32_t c = 0; c < target->data.channel_count; c++)
-        r->channels[c] =
-            snw_skeleton_equal(source, target) ? c : snw_skeleton_find_channel(source, target->data.channels[c].name);
-    r->keeps_contacts =
-        r->measured && (desc->contacts == SNW_CONTACTS_KEEP || (desc->contacts == SNW_CONTACTS_AUTO && r->by_role));
+    match_channels(r);
+    r->keeps_contacts = keeps_contacts(r, desc->contacts);
     if (r->keeps_contacts && desc->model && !snw_gather_soles(r, desc->model))
         return snw_fail_memory(error);
     r->map = snw_write_map(r, &choices);
-    return r->map || snw_fail_memory(error);
+    if (!r->map)
+        return snw_fail_memory(error);
+    return true;
 }
 
 bool snw_check_retarget(const snw_skeleton *source, const snw_skeleton *target, const snw_retarget_desc *desc,
@@ -101,8 +136,9 @@ bool snw_check_retarget(const snw_skeleton *source, const snw_skeleton *target, 
         return snw_fail(error, SNW_ERROR_ARGUMENT, "the rigs have different axes; load both with the same");
     if (desc->model && !snw_skeleton_equal(snw_model_data(desc->model)->skeleton, target))
         return snw_fail(error, SNW_ERROR_ARGUMENT, "the model is not of the target skeleton");
-    return (uint32_t)desc->contacts <= SNW_CONTACTS_IGNORE ||
-           snw_fail(error, SNW_ERROR_ARGUMENT, "contacts must be an snw_contact_mode");
+    if ((uint32_t)desc->contacts > SNW_CONTACTS_IGNORE)
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "contacts must be an snw_contact_mode");
+    return true;
 }
 
 snw_retargeter *snw_retargeter_create(const snw_skeleton *source, const snw_skeleton *target,
@@ -112,14 +148,18 @@ snw_retargeter *snw_retargeter_create(const snw_skeleton *source, const snw_skel
         return NULL;
     snw_arena arena = snw_arena_make(data.allocator);
     snw_retargeter *r = SNW_NEW(&arena, snw_retargeter, 1);
-    if (!r)
-        return (void)snw_fail_memory(error), NULL;
+    if (!r) {
+        snw_set_memory_error(error);
+        return NULL;
+    }
     *r = (snw_retargeter){.arena = arena,
                           .source.skeleton = snw_skeleton_retain(source),
                           .target.skeleton = snw_skeleton_retain(target),
                           .facing = snw_quat_identity()};
-    if (!plan_retargeter(r, &data, error))
-        return snw_retargeter_destroy(r), NULL;
+    if (!fill_retargeter(r, &data, error)) {
+        snw_retargeter_destroy(r);
+        return NULL;
+    }
     char names[600];
     int32_t count = list_unmatched(r, names, sizeof names);
     if (count > 0)
@@ -151,11 +191,12 @@ snw_status snw_retargeter_apply(const snw_retargeter *retargeter, snw_pose *sour
 }
 
 snw_motion snw_retargeter_motion(const snw_retargeter *retargeter, snw_motion motion) {
-    return (snw_motion){snw_vec3_scale(snw_quat_rotate(retargeter->facing, motion.translation), retargeter->ratio),
-                        motion.yaw};
+    snw_vec3 turned = snw_quat_rotate(retargeter->facing, motion.translation);
+    return (snw_motion){.translation = snw_vec3_scale(turned, retargeter->ratio), .yaw = motion.yaw};
 }
 
 int32_t snw_retargeter_target_joint(const snw_retargeter *retargeter, int32_t source_joint) {
-    bool exists = source_joint >= 0 && source_joint < retargeter->source.skeleton->data.joint_count;
-    return exists ? retargeter->target_joints[source_joint] : SNW_NONE;
+    if (!snw_has_joint(retargeter->source.skeleton, source_joint))
+        return SNW_NONE;
+    return retargeter->target_joints[source_joint];
 }

@@ -1,3 +1,6 @@
+// Moving a pose from one rig to another. Each joint of the target gets a drive, which says how it follows the source.
+// The drives are made once, by one of two methods: by_name.c for one skeleton in other proportions, and by_role.c for
+// two different humanoids.
 #ifndef SNW_RETARGET_RETARGET_H
 #define SNW_RETARGET_RETARGET_H
 
@@ -9,17 +12,18 @@ typedef struct snw_drive {
     int32_t source; // or SNW_NONE, to stay at rest
 
     // By name.
-    bool travels;     // the hips or a joint above them
-    bool reparented;  // its parent is not its source's, so it goes through model space
-    float stretch;    // of its translation
-    snw_vec3 scaling; // of its scale
+    bool travels;       // the hips or a joint above them
+    bool is_reparented; // its parent is not its source's, so it goes through model space
+    float stretch;      // of its translation
+    snw_vec3 scaling;   // of its scale
 
     // By role. A source's model rotation times its `to_frame` is its turn from the T-pose.
     int32_t second; // a spine with other joints lies `blend` of the way from `source` to this
     float blend;
-    snw_quat to_frame, second_to_frame, from_frame;
+    snw_quat to_frame, second_to_frame;
+    snw_quat from_frame;      // the other way, for the target
     int32_t aim_from, aim_to; // source joints that `bone` must point between, or SNW_NONE
-    snw_vec3 bone;
+    snw_vec3 bone;            // in the T-pose
 } snw_drive;
 
 enum { SNW_SOLE_INFLUENCES = 4 };
@@ -41,14 +45,14 @@ struct snw_retargeter {
     snw_arena arena;
     snw_humanoid source, target;
     bool by_role;
-    bool measured; // both have legs
+    bool is_measured; // both have legs, and so have been through snw_measure_humanoid
     bool keeps_contacts;
     snw_drive *drives;      // for each joint of the target
     int32_t *target_joints; // for each joint of the source
     int32_t *channels;      // the source of each channel of the target
     float ratio;            // of the target's size to the source's
     snw_quat facing;        // from the source's front to the target's
-    snw_sole soles[2];
+    snw_sole soles[2];      // by side
     const char *map;
 };
 
@@ -58,9 +62,10 @@ bool snw_check_retarget(const snw_skeleton *source, const snw_skeleton *target, 
 
 // What a map's text asks for.
 typedef struct snw_map_choices {
-    int32_t roles[2][SNW_ROLE_COUNT]; // in the source and the target, or SNW_UNCHOSEN
+    int32_t source_roles[SNW_ROLE_COUNT]; // a joint, SNW_NONE or SNW_UNCHOSEN
+    int32_t target_roles[SNW_ROLE_COUNT];
     bool has_roles;
-    snw_joint_pair *pairs;
+    snw_joint_pair *pairs; // from its "joint" lines
     int32_t pair_count;
 } snw_map_choices;
 
@@ -72,12 +77,12 @@ const char *snw_write_map(snw_retargeter *retargeter, const snw_map_choices *cho
 
 // Pairs joints by name, and returns whether the two trees then agree well enough to be one skeleton.
 bool snw_match_names(snw_retargeter *retargeter, const snw_map_choices *choices);
-void snw_plan_by_name(snw_retargeter *retargeter);
+void snw_drive_by_name(snw_retargeter *retargeter);
 void snw_apply_by_name(const snw_retargeter *retargeter, const snw_pose *source, snw_pose *out);
 
 // Whether two humanoids whose names match also share their joint axes.
 bool snw_share_axes(const snw_retargeter *retargeter);
-void snw_plan_by_role(snw_retargeter *retargeter, const snw_map_choices *choices);
+void snw_drive_by_role(snw_retargeter *retargeter, const snw_map_choices *choices);
 void snw_apply_by_role(const snw_retargeter *retargeter, snw_pose *source, snw_pose *out);
 
 // False if the arena fails.
