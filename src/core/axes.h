@@ -8,11 +8,6 @@ static inline bool snw_is_z_up(snw_axes axes) {
     return axes == SNW_Z_UP || axes == SNW_Z_UP_LEFT_HANDED;
 }
 
-// As an index: 1 for Y, 2 for Z.
-static inline int snw_up_axis(snw_axes axes) {
-    return snw_is_z_up(axes) ? 2 : 1;
-}
-
 static inline snw_vec3 snw_up_vector(snw_axes axes) {
     return snw_is_z_up(axes) ? (snw_vec3){0, 0, 1} : (snw_vec3){0, 1, 0};
 }
