@@ -16,7 +16,10 @@ TEST(a_mask_covers_descendants_and_feathers) {
         SNW_DESC(snw_mask_desc, .skeleton = body, .entries = &(snw_mask_entry){"Spien", 1, 0}, .entry_count = 1),
         &error));
     expect_text(error.message, "did you mean \"Spine\"?");
-    snw_pose_destroy(pose), snw_pose_destroy(other), snw_mask_destroy(mask), snw_skeleton_destroy(body);
+    snw_pose_destroy(pose);
+    snw_pose_destroy(other);
+    snw_mask_destroy(mask);
+    snw_skeleton_destroy(body);
 }
 
 int main(void) {

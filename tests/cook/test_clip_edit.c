@@ -17,8 +17,11 @@ TEST(an_edit_trims_renames_and_closes_the_loop) {
         snw_clip_sample(clip, times[i], pose);
         expect_near(snw_quat_angle(snw_pose_joint(pose, ARM).rotation) * 180 / SNW_PI, degrees[i], 0.05);
     }
-    snw_pose_destroy(pose), snw_clip_destroy(clip), snw_clip_destroy(marked), snw_clip_destroy(raw),
-        snw_skeleton_destroy(body);
+    snw_pose_destroy(pose);
+    snw_clip_destroy(clip);
+    snw_clip_destroy(marked);
+    snw_clip_destroy(raw);
+    snw_skeleton_destroy(body);
 }
 
 int main(void) {

@@ -105,7 +105,10 @@ TEST(random_clips_keep_their_bound_at_and_between_keys) {
                 expect_within(clip, &s, fminf(s.tracks[t].times[k], 2), precision, got, want);
         for (int i = 0; i < 200; i++)
             expect_within(clip, &s, random_between(&seed, 0, 2), 5 * precision, got, want);
-        snw_pose_destroy(got), snw_pose_destroy(want), snw_clip_destroy(clip), snw_skeleton_destroy(skeleton);
+        snw_pose_destroy(got);
+        snw_pose_destroy(want);
+        snw_clip_destroy(clip);
+        snw_skeleton_destroy(skeleton);
     }
 }
 
@@ -118,7 +121,9 @@ TEST(still_joints_store_no_frames) {
     snw_pose *pose = snw_pose_create(snw_clip_data(lasting)->skeleton, NULL);
     snw_clip_sample(lasting, 77, pose);
     expect_point(position_of(pose, HAND), -0.4f, 1.5f, 0, 2e-4);
-    snw_clip_destroy(brief), snw_clip_destroy(lasting), snw_pose_destroy(pose);
+    snw_clip_destroy(brief);
+    snw_clip_destroy(lasting);
+    snw_pose_destroy(pose);
 }
 
 TEST(bad_tracks_are_refused_by_name) {

@@ -16,7 +16,8 @@ TEST(footfalls_are_found_in_place_and_travelling) {
         assert_int_equal(info->marker_count, 2);
         assert_string_equal(info->markers[1].name, "right");
         expect_near(info->markers[1].time, 0.6, 0.02);
-        snw_clip_destroy(clip), snw_clip_destroy(marked);
+        snw_clip_destroy(clip);
+        snw_clip_destroy(marked);
     }
     snw_skeleton_destroy(b.skeleton);
 }

@@ -20,8 +20,12 @@ TEST(mirroring_exchanges_sides_and_undoes_itself) {
         assert_string_equal(snw_clip_data(once)->events[2].name, "roll");
         assert_string_equal(snw_clip_data(once)->markers[0].name, "right");
         expect_same_motion(twice, clip, 1, snw_clip_data(once)->precision + snw_clip_data(twice)->precision);
-        snw_clip_destroy(plain), snw_clip_destroy(rooted), snw_clip_destroy(clip);
-        snw_clip_destroy(once), snw_clip_destroy(twice), snw_skeleton_destroy(b.skeleton);
+        snw_clip_destroy(plain);
+        snw_clip_destroy(rooted);
+        snw_clip_destroy(clip);
+        snw_clip_destroy(once);
+        snw_clip_destroy(twice);
+        snw_skeleton_destroy(b.skeleton);
     }
 }
 

@@ -24,10 +24,13 @@ TEST(planted_feet_stay_put_on_other_legs) {
             snw_vec3 gap = snw_vec3_sub(place_at(held, j, 1), place_at(held, j, 0));
             expect_point(gap, 0, 0, -0.9f * 0.67f / 0.87f, 0.002);
         }
-        snw_clip_destroy(loose), snw_clip_destroy(held);
+        snw_clip_destroy(loose);
+        snw_clip_destroy(held);
     }
-    snw_clip_destroy(clips[0]), snw_clip_destroy(clips[1]);
-    snw_skeleton_destroy(source.skeleton), snw_skeleton_destroy(target.skeleton);
+    snw_clip_destroy(clips[0]);
+    snw_clip_destroy(clips[1]);
+    snw_skeleton_destroy(source.skeleton);
+    snw_skeleton_destroy(target.skeleton);
 }
 
 TEST(a_clip_on_its_own_rig_is_unchanged) {
@@ -65,7 +68,9 @@ TEST(each_failed_allocation_is_an_error_without_a_leak) {
         }
         snw_clip_destroy(result);
     }
-    snw_clip_destroy(clip), snw_skeleton_destroy(source.skeleton), snw_skeleton_destroy(target.skeleton);
+    snw_clip_destroy(clip);
+    snw_skeleton_destroy(source.skeleton);
+    snw_skeleton_destroy(target.skeleton);
     assert_int_equal(c.live, 0);
 }
 

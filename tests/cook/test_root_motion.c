@@ -31,7 +31,9 @@ TEST(root_times_pose_is_the_original_under_a_turned_and_scaled_armature) {
         expect_near(snw_clip_root_motion(in_place, 1).translation.y, i == 2 ? 0.2 : 0, 1e-3);
         snw_clip_destroy(in_place);
     }
-    snw_pose_destroy(pose), snw_clip_destroy(clip), snw_skeleton_destroy(rig);
+    snw_pose_destroy(pose);
+    snw_clip_destroy(clip);
+    snw_skeleton_destroy(rig);
 }
 
 int main(void) {

@@ -18,7 +18,8 @@ TEST(a_blend_is_a_weighted_mean_by_the_shorter_arc) {
                      SNW_ERROR_ARGUMENT);
     for (int i = 0; i < 4; i++)
         snw_pose_destroy(poses[i]);
-    snw_pose_destroy(out), snw_skeleton_destroy(body);
+    snw_pose_destroy(out);
+    snw_skeleton_destroy(body);
 }
 
 TEST(a_difference_on_its_reference_gives_the_original_in_either_space) {
@@ -41,8 +42,13 @@ TEST(a_difference_on_its_reference_gives_the_original_in_either_space) {
     snw_pose *stranger = snw_pose_create(body, NULL);
     assert_int_equal(snw_clip_sample(clip, 0, stranger), SNW_ERROR_ARGUMENT);
     assert_int_equal(snw_pose_add(stranger, difference, 1, NULL), SNW_ERROR_ARGUMENT);
-    snw_pose_destroy(reference), snw_pose_destroy(original), snw_pose_destroy(difference), snw_pose_destroy(stranger);
-    snw_clip_destroy(clip), snw_skeleton_destroy(rig), snw_skeleton_destroy(body);
+    snw_pose_destroy(reference);
+    snw_pose_destroy(original);
+    snw_pose_destroy(difference);
+    snw_pose_destroy(stranger);
+    snw_clip_destroy(clip);
+    snw_skeleton_destroy(rig);
+    snw_skeleton_destroy(body);
 }
 
 TEST(in_model_space_the_hips_do_not_swing_the_chest) {
@@ -53,7 +59,10 @@ TEST(in_model_space_the_hips_do_not_swing_the_chest) {
     expect_ok(snw_pose_lerp_model_space(pose, aim, 1, upper));
     expect_point(position_of(pose, HAND), 0.8f, 1.5f, 0, 1e-5);
     expect_point(position_of(pose, FOOT), 0, 0, -0.1f, 1e-5);
-    snw_pose_destroy(pose), snw_pose_destroy(aim), snw_mask_destroy(upper), snw_skeleton_destroy(body);
+    snw_pose_destroy(pose);
+    snw_pose_destroy(aim);
+    snw_mask_destroy(upper);
+    snw_skeleton_destroy(body);
 }
 
 int main(void) {

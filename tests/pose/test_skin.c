@@ -39,7 +39,9 @@ TEST(skinning_morphs_first_and_uses_every_influence_on_every_kernel_set) {
                 expect_point(got[v], point.x, point.y, point.z, 1e-5);
                 expect_point(got_normals[v], normal.x, normal.y, normal.z, 1e-5);
             }
-            snw_pose_destroy(pose), snw_mesh_destroy(mesh), snw_skeleton_destroy(rig);
+            snw_pose_destroy(pose);
+            snw_mesh_destroy(mesh);
+            snw_skeleton_destroy(rig);
         }
     }
 }

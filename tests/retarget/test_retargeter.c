@@ -35,13 +35,19 @@ TEST(any_creature_scales_by_name_with_its_root_motion) {
         joints[j] = desc.joints[j];
         joints[j].rest.translation = snw_vec3_scale(joints[j].rest.translation, 0.5f);
     }
-    desc.joints = joints, desc.binds = NULL, desc.bind_count = 0, desc.extent /= 2;
+    desc.joints = joints;
+    desc.binds = NULL;
+    desc.bind_count = 0;
+    desc.extent /= 2;
     snw_skeleton *half = snw_skeleton_create(&desc, NULL);
     snw_clip *slide = make_slide(source, HIPS, (snw_vec3){0}, snw_vec3_make(1, -0.4f, 2), 1);
     snw_clip *clip = snw_clip_extract_root_motion(slide, HIPS, 0, NULL), *result = retargeted(clip, half, 0, NULL);
     expect_same_motion(result, clip, 0.5f, 2e-4f);
-    snw_clip_destroy(slide), snw_clip_destroy(clip), snw_clip_destroy(result);
-    snw_skeleton_destroy(source), snw_skeleton_destroy(half);
+    snw_clip_destroy(slide);
+    snw_clip_destroy(clip);
+    snw_clip_destroy(result);
+    snw_skeleton_destroy(source);
+    snw_skeleton_destroy(half);
 }
 
 TEST(a_clip_only_rig_binds_through_namespaces_and_helpers) {
@@ -63,8 +69,11 @@ TEST(a_clip_only_rig_binds_through_namespaces_and_helpers) {
     expect_text(snw_report_message(report, 0), "rig: mixamorig:RightToeBase");
     for (int32_t j = 0; j < b.count - 1; j++)
         expect_near(snw_vec3_distance(place_at(result, j + 1, 0.3f), place_at(clip, j, 0.3f)), 0, 2e-4);
-    snw_clip_destroy(clip), snw_clip_destroy(result), snw_report_destroy(report);
-    snw_skeleton_destroy(rig), snw_skeleton_destroy(b.skeleton);
+    snw_clip_destroy(clip);
+    snw_clip_destroy(result);
+    snw_report_destroy(report);
+    snw_skeleton_destroy(rig);
+    snw_skeleton_destroy(b.skeleton);
 }
 
 static void expect_refusal(const snw_skeleton *source, const snw_skeleton *target, const char *map, const char *part) {
@@ -95,8 +104,11 @@ TEST(a_map_is_printed_edited_and_given_back) {
     snw_skeleton *body = make_body(NULL);
     expect_refusal(target.skeleton, body, NULL, "right_upper_leg");
     expect_refusal(target.skeleton, body, NULL, "Supply a map");
-    snw_retargeter_destroy(first), snw_retargeter_destroy(second);
-    snw_skeleton_destroy(body), snw_skeleton_destroy(source.skeleton), snw_skeleton_destroy(target.skeleton);
+    snw_retargeter_destroy(first);
+    snw_retargeter_destroy(second);
+    snw_skeleton_destroy(body);
+    snw_skeleton_destroy(source.skeleton);
+    snw_skeleton_destroy(target.skeleton);
 }
 
 TEST(live_retargeting_matches_baking_without_allocating) {
@@ -116,8 +128,13 @@ TEST(live_retargeting_matches_baking_without_allocating) {
     for (int32_t j = 0; j < target.count; j++)
         expect_near(snw_vec3_distance(position_of(to, j), place_at(baked, j, 0.5f)), 0, 1e-4);
     assert_int_equal(snw_retargeter_apply(r, to, from), SNW_ERROR_ARGUMENT);
-    snw_pose_destroy(from), snw_pose_destroy(to), snw_clip_destroy(clip), snw_clip_destroy(baked);
-    snw_retargeter_destroy(r), snw_skeleton_destroy(source.skeleton), snw_skeleton_destroy(target.skeleton);
+    snw_pose_destroy(from);
+    snw_pose_destroy(to);
+    snw_clip_destroy(clip);
+    snw_clip_destroy(baked);
+    snw_retargeter_destroy(r);
+    snw_skeleton_destroy(source.skeleton);
+    snw_skeleton_destroy(target.skeleton);
     assert_int_equal(c.live, 0);
 }
 
