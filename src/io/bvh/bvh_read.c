@@ -1,19 +1,36 @@
 // Reading BVH: a hierarchy of joints that declare channels, then one row of numbers for each frame.
+//
+//     HIERARCHY
+//     ROOT Hips {
+//         OFFSET 0 1 0
+//         CHANNELS 2 Yposition Zrotation
+//         End Site { OFFSET 0 1 0 }
+//     }
+//     MOTION
+//     Frames: 1
+//     Frame Time: 0.033
+//     1.2 45
+//
+// A "channel" here is BVH's: one column of the rows. Keywords may be in any case, and line ends matter only to names
+// and rows.
 #include "core/number.h"
 #include "io/load/text.h"
 #include "io/scene/scene.h"
+#include "io/scene/tracks.h"
 
 #include <string.h>
 
 enum { MOST_CHANNELS_PER_JOINT = 9 };
 
+typedef struct bvh_channel {
+    snw_track_kind kind;
+    int32_t axis;
+} bvh_channel;
+
 typedef struct bvh_joint {
-    struct {
-        snw_track_kind kind;
-        int32_t axis;
-    } channels[MOST_CHANNELS_PER_JOINT];
+    bvh_channel channels[MOST_CHANNELS_PER_JOINT];
     int32_t channel_count;
-    float *values[3]; // by kind of track; NULL without a channel of that kind
+    float *values[SNW_JOINT_TRACK_KINDS]; // of each track; NULL without a channel of that kind
 } bvh_joint;
 
 typedef struct bvh_reader {
@@ -25,13 +42,10 @@ typedef struct bvh_reader {
     int32_t joint_count, channel_count;
 } bvh_reader;
 
+// These are macros for the same reason as snw_fail.
 #define fail_as(reader, status, ...) (snw_import_fail_at((reader)->import, (reader)->line, status, __VA_ARGS__), false)
 #define fail(reader, ...) fail_as(reader, SNW_ERROR_DATA, __VA_ARGS__)
 #define fail_memory(reader) (snw_import_fail_memory((reader)->import), false)
-
-static char lower(char c) {
-    return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
-}
 
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\f' || c == '\v';
@@ -41,23 +55,19 @@ static bool ends_word(char c) {
     return (unsigned char)c <= ' ' || c == '{' || c == '}' || c == ':';
 }
 
-// `word` is in lower case.
-static bool starts_with(const char *text, const char *word) {
-    for (; *word; word++, text++)
-        if (lower(*text) != *word)
-            return false;
-    return true;
+static bool starts_comment(const char *text) {
+    return text[0] == '#' || (text[0] == '/' && text[1] == '/');
 }
 
 bool snw_is_bvh(const uint8_t *bytes, size_t size) {
     char start[2048];
     snw_peek_ascii(bytes, size, start, sizeof start);
     const char *c = start + strspn(start, " \t\r\n");
-    while (*c == '#' || starts_with(c, "//")) {
+    while (starts_comment(c)) {
         c += strcspn(c, "\r\n");
         c += strspn(c, " \t\r\n");
     }
-    return starts_with(c, "hierarchy");
+    return snw_starts_with_any_case(c, "hierarchy");
 }
 
 static void skip_blanks(bvh_reader *reader) {
@@ -68,26 +78,31 @@ static void skip_blanks(bvh_reader *reader) {
 // Also skips comments.
 static void skip_space(bvh_reader *reader) {
     for (;; reader->at++) {
-        if (*reader->at == '#' || starts_with(reader->at, "//"))
+        if (starts_comment(reader->at))
             reader->at += strcspn(reader->at, "\n");
         if (reader->at == reader->end || (unsigned char)*reader->at > ' ')
             return;
-        reader->line += *reader->at == '\n';
+        if (*reader->at == '\n')
+            reader->line++;
     }
 }
 
 static bool accept_mark(bvh_reader *reader, char mark) {
     skip_space(reader);
-    bool found = *reader->at == mark;
-    reader->at += found;
-    return found;
+    if (*reader->at != mark)
+        return false;
+    reader->at++;
+    return true;
 }
 
+// `word` is in lower case.
 static bool accept_word(bvh_reader *reader, const char *word) {
     skip_space(reader);
-    bool found = starts_with(reader->at, word) && ends_word(reader->at[strlen(word)]);
-    reader->at += found ? strlen(word) : 0;
-    return found;
+    size_t length = strlen(word);
+    if (!snw_starts_with_any_case(reader->at, word) || !ends_word(reader->at[length]))
+        return false;
+    reader->at += length;
+    return true;
 }
 
 static bool fail_expected(bvh_reader *reader, const char *what) {
@@ -100,7 +115,8 @@ static bool fail_expected(bvh_reader *reader, const char *what) {
 // Only blanks separate numbers, so a comma inside one can only be its decimal point.
 static bool read_number(bvh_reader *reader, const char *what, double *out) {
     const char *end = snw_parse_number(reader->at, reader->end, '.', out);
-    if (end ? *end == ',' : strchr("+-,", *reader->at) != NULL)
+    bool may_have_comma = end ? *end == ',' : strchr("+-,", *reader->at) != NULL;
+    if (may_have_comma)
         end = snw_parse_number(reader->at, reader->end, ',', out);
     if (!end || !ends_word(*end))
         return fail_expected(reader, what);
@@ -122,16 +138,16 @@ static bool read_offset(bvh_reader *reader, snw_vec3 *offset) {
 }
 
 static bool read_channel(bvh_reader *reader, bvh_joint *joint) {
-    static const char *const names[3][3] = {
+    static const char *const names[SNW_JOINT_TRACK_KINDS][3] = {
         [SNW_TRACK_TRANSLATION] = {"xposition", "yposition", "zposition"},
         [SNW_TRACK_ROTATION] = {"xrotation", "yrotation", "zrotation"},
         [SNW_TRACK_SCALE] = {"xscale", "yscale", "zscale"},
     };
-    for (int32_t kind = 0; kind < 3; kind++) {
+    SNW_ASSERT(joint->channel_count < MOST_CHANNELS_PER_JOINT);
+    for (snw_track_kind kind = SNW_TRACK_TRANSLATION; kind <= SNW_TRACK_SCALE; kind++) {
         for (int32_t axis = 0; axis < 3; axis++) {
             if (accept_word(reader, names[kind][axis])) {
-                joint->channels[joint->channel_count].kind = (snw_track_kind)kind;
-                joint->channels[joint->channel_count++].axis = axis;
+                joint->channels[joint->channel_count++] = (bvh_channel){.kind = kind, .axis = axis};
                 reader->channel_count++;
                 return true;
             }
@@ -184,19 +200,25 @@ static bool open_joint(bvh_reader *reader, const char *name, int32_t *open) {
     if (reader->joint_count == SNW_MAX_JOINTS)
         return fail_as(reader, SNW_ERROR_LIMIT, "there are more than %d joints", SNW_MAX_JOINTS);
     snw_scene_node *node = SNW_PUSH(arena, snw_scene_node, reader->scene->nodes, reader->scene->node_count);
-    if (!name || !node || !SNW_PUSH(arena, bvh_joint, reader->joints, reader->joint_count))
+    const bvh_joint *joint = SNW_PUSH(arena, bvh_joint, reader->joints, reader->joint_count);
+    if (!name || !node || !joint)
         return fail_memory(reader);
+    SNW_ASSERT(reader->joint_count == reader->scene->node_count);
     *node = (snw_scene_node){.name = name, .parent = *open, .rest = snw_transform_identity()};
     *open = reader->joint_count - 1;
-    return accept_mark(reader, '{') || fail_expected(reader, "'{'");
+    if (!accept_mark(reader, '{'))
+        return fail_expected(reader, "'{'");
+    return true;
 }
 
 static bool read_statement(bvh_reader *reader, int32_t *open) {
     if (accept_word(reader, "root") || accept_word(reader, "joint"))
         return open_joint(reader, read_name(reader), open);
-    if (*open == SNW_NONE)
-        return accept_word(reader, "hierarchy") ||
-               fail_expected(reader, reader->joint_count ? "ROOT or MOTION" : "ROOT");
+    if (*open == SNW_NONE) {
+        if (accept_word(reader, "hierarchy"))
+            return true;
+        return fail_expected(reader, reader->joint_count ? "ROOT or MOTION" : "ROOT");
+    }
     if (accept_word(reader, "offset"))
         return read_offset(reader, &reader->scene->nodes[*open].rest.translation);
     if (accept_word(reader, "channels"))
@@ -209,12 +231,16 @@ static bool read_statement(bvh_reader *reader, int32_t *open) {
     return true;
 }
 
+// Reads up to and including the word MOTION.
 static bool read_hierarchy(bvh_reader *reader) {
     int32_t open = SNW_NONE;
-    while (open != SNW_NONE || reader->joint_count == 0 || !accept_word(reader, "motion"))
+    for (;;) {
+        bool is_complete = open == SNW_NONE && reader->joint_count > 0;
+        if (is_complete && accept_word(reader, "motion"))
+            return true;
         if (!read_statement(reader, &open))
             return false;
-    return true;
+    }
 }
 
 static bool read_setting(bvh_reader *reader, const char *what, double *out) {
@@ -223,11 +249,13 @@ static bool read_setting(bvh_reader *reader, const char *what, double *out) {
     return read_number(reader, what, out);
 }
 
+// It takes a copy of the reader, and so leaves the caller's where it was.
 static int64_t count_rows(bvh_reader scout) {
     int64_t count = 0;
-    for (skip_space(&scout); scout.at < scout.end; skip_space(&scout), count++) {
+    for (skip_space(&scout); scout.at < scout.end; skip_space(&scout)) {
         const char *end = memchr(scout.at, '\n', (size_t)(scout.end - scout.at));
         scout.at = end ? end : scout.end;
+        count++;
     }
     return count;
 }
@@ -243,8 +271,10 @@ static bool read_row(bvh_reader *reader, int32_t frame, double *row) {
             row[count] = value;
         skip_blanks(reader);
     }
-    return count == reader->channel_count || fail(reader, "frame %d has %lld values, but the hierarchy has %d channels",
-                                                  frame + 1, (long long)count, reader->channel_count);
+    if (count != reader->channel_count)
+        return fail(reader, "frame %d has %lld values, but the hierarchy has %d channels", frame + 1, (long long)count,
+                    reader->channel_count);
+    return true;
 }
 
 static snw_quat turn_about(int32_t axis, double degrees) {
@@ -254,24 +284,34 @@ static snw_quat turn_about(int32_t axis, double degrees) {
 }
 
 // Position channels replace the offset, axis by axis. The first rotation listed is the outermost.
-static void store_frame(const bvh_joint *joint, const snw_transform *rest, size_t frame, const double *numbers) {
-    float vectors[3][3] = {
-        [SNW_TRACK_TRANSLATION] = {rest->translation.x, rest->translation.y, rest->translation.z},
-        [SNW_TRACK_SCALE] = {1, 1, 1},
-    };
+static void store_joint(const bvh_joint *joint, const snw_transform *rest, size_t frame, const double *numbers) {
+    float translation[3] = {rest->translation.x, rest->translation.y, rest->translation.z};
     snw_quat rotation = snw_quat_identity();
+    float scale[3] = {1, 1, 1};
     for (int32_t i = 0; i < joint->channel_count; i++) {
-        if (joint->channels[i].kind == SNW_TRACK_ROTATION)
-            rotation = snw_quat_mul(rotation, turn_about(joint->channels[i].axis, numbers[i]));
+        bvh_channel channel = joint->channels[i];
+        if (channel.kind == SNW_TRACK_TRANSLATION)
+            translation[channel.axis] = (float)numbers[i];
+        else if (channel.kind == SNW_TRACK_ROTATION)
+            rotation = snw_quat_mul(rotation, turn_about(channel.axis, numbers[i]));
         else
-            vectors[joint->channels[i].kind][joint->channels[i].axis] = (float)numbers[i];
+            scale[channel.axis] = (float)numbers[i];
     }
-    for (int32_t kind = 0; kind < 3; kind++) {
-        if (joint->values[kind] && kind == SNW_TRACK_ROTATION)
-            memcpy(joint->values[kind] + 4 * frame, &rotation, sizeof rotation);
-        else if (joint->values[kind])
-            memcpy(joint->values[kind] + 3 * frame, vectors[kind], sizeof vectors[kind]);
+    if (joint->values[SNW_TRACK_TRANSLATION])
+        memcpy(joint->values[SNW_TRACK_TRANSLATION] + 3 * frame, translation, sizeof translation);
+    if (joint->values[SNW_TRACK_ROTATION])
+        memcpy(joint->values[SNW_TRACK_ROTATION] + 4 * frame, &rotation, sizeof rotation);
+    if (joint->values[SNW_TRACK_SCALE])
+        memcpy(joint->values[SNW_TRACK_SCALE] + 3 * frame, scale, sizeof scale);
+}
+
+static void store_row(const bvh_reader *reader, size_t frame, const double *row) {
+    int32_t column = 0;
+    for (int32_t node = 0; node < reader->joint_count; node++) {
+        store_joint(&reader->joints[node], &reader->scene->nodes[node].rest, frame, row + column);
+        column += reader->joints[node].channel_count;
     }
+    SNW_ASSERT(column == reader->channel_count);
 }
 
 static bool add_tracks(bvh_reader *reader, snw_scene_clip *clip, const float *times, int32_t frame_count) {
@@ -282,11 +322,16 @@ static bool add_tracks(bvh_reader *reader, snw_scene_clip *clip, const float *ti
             snw_track_kind kind = joint->channels[i].kind;
             if (joint->values[kind])
                 continue;
-            joint->values[kind] = SNW_NEW(arena, float, (kind == SNW_TRACK_ROTATION ? 4 : 3) * frame_count);
+            joint->values[kind] = snw_arena_allocate(arena, (size_t)frame_count * snw_kind_width(kind), sizeof(float));
             snw_track *track = SNW_PUSH(arena, snw_track, clip->tracks, clip->track_count);
             if (!joint->values[kind] || !track)
                 return fail_memory(reader);
-            *track = (snw_track){kind, SNW_LINEAR, node, frame_count, times, joint->values[kind]};
+            *track = (snw_track){.kind = kind,
+                                 .interpolation = SNW_LINEAR,
+                                 .target = node,
+                                 .key_count = frame_count,
+                                 .times = times,
+                                 .values = joint->values[kind]};
         }
     }
     return true;
@@ -296,7 +341,8 @@ static bool read_frames(bvh_reader *reader, int32_t frame_count, double frame_ti
     enum { FRAMES_PER_REPORT = 4096 };
     snw_arena *arena = reader->import->arena;
     // Rows too short to be whole must be found before any memory is set aside for them.
-    if ((int64_t)frame_count * reader->channel_count * 2 > reader->end - reader->at + 1)
+    int64_t least_size = (int64_t)frame_count * reader->channel_count * 2 - 1; // single digits, with blanks between
+    if (least_size > reader->end - reader->at)
         for (int32_t frame = 0; frame < frame_count; frame++)
             if (!read_row(reader, frame, NULL))
                 return false;
@@ -312,8 +358,7 @@ static bool read_frames(bvh_reader *reader, int32_t frame_count, double frame_ti
         times[frame] = (float)(frame * frame_time);
         if (!read_row(reader, frame, row))
             return false;
-        for (int32_t node = 0, column = 0; node < reader->joint_count; column += reader->joints[node++].channel_count)
-            store_frame(&reader->joints[node], &reader->scene->nodes[node].rest, (size_t)frame, row + column);
+        store_row(reader, (size_t)frame, row);
         if ((frame + 1) % FRAMES_PER_REPORT == 0 || frame + 1 == frame_count)
             snw_import_progress(reader->import, "reading frames", (float)(frame + 1) / (float)frame_count);
     }
@@ -335,13 +380,19 @@ static bool check_length(bvh_reader *reader, int64_t rows, double frame_time) {
     return true;
 }
 
+static bool accept_frame_time(bvh_reader *reader) {
+    if (accept_word(reader, "frametime"))
+        return true;
+    return accept_word(reader, "frame") && accept_word(reader, "time");
+}
+
 static bool read_motion(bvh_reader *reader) {
     double declared, frame_time;
     if (!accept_word(reader, "frames"))
         return fail_expected(reader, "\"Frames:\"");
     if (!read_setting(reader, "the number of frames", &declared))
         return false;
-    if (!accept_word(reader, "frametime") && !(accept_word(reader, "frame") && accept_word(reader, "time")))
+    if (!accept_frame_time(reader))
         return fail_expected(reader, "\"Frame Time:\"");
     if (!read_setting(reader, "the frame time in seconds", &frame_time))
         return false;
@@ -350,7 +401,8 @@ static bool read_motion(bvh_reader *reader) {
         return fail(reader, "the file is cut short: Frames is %.0f, but there are none", declared);
     if (!check_length(reader, rows, frame_time))
         return false;
-    if (rows > 0 && !reader->import->desc->skip_clips && !read_frames(reader, (int32_t)rows, frame_time))
+    bool has_clip = rows > 0 && !reader->import->desc->skip_clips;
+    if (has_clip && !read_frames(reader, (int32_t)rows, frame_time))
         return false;
     if ((double)rows != declared)
         snw_import_warn(reader->import, "Frames is %.0f, but the file has %lld; using those", declared,

@@ -3,34 +3,54 @@
 
 #include <string.h>
 
-enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
-
+// How an accessor's elements are stored, and what is wanted of them.
 typedef struct layout {
-    int32_t type;
+    int32_t component;  // a gltf_component, unless the reader has failed
     size_t size, width; // bytes in a component, and components in an element
-    bool normalised, as_floats;
+    bool normalised;
+    bool as_floats; // else as uint32_t. Either way, a component comes out as four bytes.
 } layout;
 
+// Elements in a buffer view. `first` is NULL after a failure.
+typedef struct strided {
+    const uint8_t *first;
+    size_t stride;
+} strided;
+
+static bool is_signed(int32_t component) {
+    return component == GLTF_BYTE || component == GLTF_SHORT;
+}
+
+static bool is_unsigned(int32_t component) {
+    return component == GLTF_UNSIGNED_BYTE || component == GLTF_UNSIGNED_SHORT || component == GLTF_UNSIGNED_INT;
+}
+
 static layout read_layout(gltf_reader *reader, const gltf_value *object, int32_t width, bool as_floats) {
-    int32_t type = snw_gltf_integer(reader, object, "componentType", -1, INT32_MAX);
-    bool is_unsigned = type == UNSIGNED_BYTE || type == UNSIGNED_SHORT || type == UNSIGNED_INT;
-    if (!is_unsigned && !(as_floats && (type == BYTE || type == SHORT || type == FLOAT)))
-        snw_gltf_fail(reader, object, SNW_ERROR_DATA, "componentType %d is not allowed here", type);
-    size_t size = type <= UNSIGNED_BYTE ? 1 : type <= UNSIGNED_SHORT ? 2 : 4;
-    return (layout){type, size, (size_t)width, json_is_true(snw_gltf_member(object, "normalized").json), as_floats};
+    int32_t component = snw_gltf_integer(reader, object, "componentType", GLTF_REQUIRED, INT32_MAX);
+    bool is_number = is_unsigned(component) || is_signed(component) || component == GLTF_FLOAT;
+    bool is_allowed = as_floats ? is_number : is_unsigned(component);
+    if (!is_allowed)
+        snw_gltf_fail(reader, object, SNW_ERROR_DATA, "componentType %d is not allowed here", component);
+    return (layout){.component = component,
+                    .size = snw_gltf_component_size((gltf_component)component),
+                    .width = (size_t)width,
+                    .normalised = json_is_true(snw_gltf_member(object, "normalized").json),
+                    .as_floats = as_floats};
 }
 
 static float integer_to_float(const layout *format, uint32_t bits) {
-    bool is_signed = format->type == BYTE || format->type == SHORT;
-    int64_t range = INT64_C(1) << (8 * format->size), largest = (is_signed ? range / 2 : range) - 1;
-    float value = (float)(bits > largest ? bits - range : bits);
-    return format->normalised ? SNW_MAX(value / (float)largest, -1.0f) : value;
+    int64_t range = INT64_C(1) << (8 * format->size);
+    int64_t largest = is_signed(format->component) ? range / 2 - 1 : range - 1;
+    int64_t value = bits > largest ? bits - range : bits; // two's complement
+    if (!format->normalised)
+        return (float)value;
+    return SNW_MAX((float)value / (float)largest, -1.0f);
 }
 
 static void convert_element(const layout *format, const uint8_t *in, uint8_t *out) {
     for (size_t i = 0; i < format->width; i++) {
         uint32_t bits = snw_little_endian(in + i * format->size, format->size);
-        if (format->as_floats && format->type != FLOAT) {
+        if (format->as_floats && format->component != GLTF_FLOAT) {
             float value = integer_to_float(format, bits);
             memcpy(&bits, &value, sizeof bits);
         }
@@ -38,62 +58,71 @@ static void convert_element(const layout *format, const uint8_t *in, uint8_t *ou
     }
 }
 
-// The first of `count` elements in the view that `object` names, or NULL.
-static const uint8_t *locate(gltf_reader *reader, const gltf_value *object, const layout *format, size_t count,
-                             size_t *stride) {
-    gltf_value view = snw_gltf_follow(reader, snw_gltf_member(object, "bufferView"), &reader->views, true);
+// Finds `count` elements in the view that `object` names.
+static strided locate(gltf_reader *reader, const gltf_value *object, const layout *format, size_t count) {
+    gltf_value view = snw_gltf_follow(reader, snw_gltf_member(object, "bufferView"), &reader->views);
     size_t offset = (size_t)snw_gltf_integer(reader, object, "byteOffset", 0, SNW_MAX_FILE_BYTES);
-    size_t element = format->size * format->width;
-    *stride = (size_t)snw_gltf_integer(reader, &view, "byteStride", 0, 256);
-    *stride = *stride ? *stride : element;
+    size_t element_size = format->size * format->width;
+    size_t stride = (size_t)snw_gltf_integer(reader, &view, "byteStride", 0, GLTF_MOST_STRIDE);
+    if (stride == 0)
+        stride = element_size;
     gltf_bytes data = snw_gltf_view(reader, &view);
-    uint64_t end = count ? offset + (uint64_t)(count - 1) * *stride + element : offset;
-    if (*stride < element)
+    uint64_t end = offset;
+    if (count > 0)
+        end += (uint64_t)(count - 1) * stride + element_size;
+    if (stride < element_size)
         snw_gltf_fail(reader, object, SNW_ERROR_DATA, "its elements are larger than its view's byteStride");
     if (end > data.size)
         snw_gltf_fail(reader, object, SNW_ERROR_DATA, "ends at byte %llu, but its view has only %zu",
                       (unsigned long long)end, data.size);
-    return reader->failed ? NULL : data.bytes + offset;
+    if (reader->failed)
+        return (strided){0};
+    return (strided){.first = data.bytes + offset, .stride = stride};
 }
 
 static void apply_sparse(gltf_reader *reader, const gltf_value *sparse, const layout *format, int32_t count,
                          uint8_t *out) {
     gltf_value indices = snw_gltf_member(sparse, "indices"), values = snw_gltf_member(sparse, "values");
-    size_t changed = (size_t)snw_gltf_integer(reader, sparse, "count", -1, count), index_stride, value_stride;
+    size_t changed = (size_t)snw_gltf_integer(reader, sparse, "count", GLTF_REQUIRED, count);
     layout index_format = read_layout(reader, &indices, 1, false);
-    const uint8_t *index_bytes = locate(reader, &indices, &index_format, changed, &index_stride);
-    const uint8_t *value_bytes = locate(reader, &values, format, changed, &value_stride);
-    for (size_t i = 0; index_bytes && value_bytes && i < changed && !reader->failed; i++) {
-        uint32_t index = snw_little_endian(index_bytes + i * index_stride, index_format.size);
-        if (index < (uint32_t)count)
-            convert_element(format, value_bytes + i * value_stride, out + index * format->width * sizeof(float));
-        else
+    strided index_data = locate(reader, &indices, &index_format, changed);
+    strided value_data = locate(reader, &values, format, changed);
+    if (!index_data.first || !value_data.first)
+        return;
+    for (size_t i = 0; i < changed; i++) {
+        uint32_t index = snw_little_endian(index_data.first + i * index_data.stride, index_format.size);
+        if (index >= (uint32_t)count) {
             snw_gltf_fail(reader, &indices, SNW_ERROR_DATA, "index %u is past the accessor's end", (unsigned)index);
+            return;
+        }
+        convert_element(format, value_data.first + i * value_data.stride, out + index * format->width * sizeof(float));
     }
 }
 
 static void *read_accessor(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats) {
-    static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
     void *decoded;
     if (snw_gltf_read_draco(reader, reference, width, count, as_floats, &decoded))
         return decoded;
-    gltf_value accessor = snw_gltf_follow(reader, reference, &reader->accessors, true);
+    gltf_value accessor = snw_gltf_follow(reader, reference, &reader->accessors);
     layout format = read_layout(reader, &accessor, width, as_floats);
-    int32_t length = snw_gltf_integer(reader, &accessor, "count", -1, 6 * SNW_MAX_VERTICES);
-    if (strcmp(snw_gltf_string(reader, &accessor, "type", ""), types[width]) != 0)
-        snw_gltf_fail(reader, &reference, SNW_ERROR_DATA, "accessor %d must be of type %s", accessor.index,
-                      types[width]);
-    if (*count >= 0 && length != *count)
+    int32_t length = snw_gltf_integer(reader, &accessor, "count", GLTF_REQUIRED, GLTF_MOST_ELEMENTS);
+    const char *type = snw_gltf_type_name(width);
+    if (strcmp(snw_gltf_string(reader, &accessor, "type", ""), type) != 0)
+        snw_gltf_fail(reader, &reference, SNW_ERROR_DATA, "accessor %d must be of type %s", accessor.index, type);
+    if (*count != GLTF_ANY_COUNT && length != *count)
         snw_gltf_fail(reader, &reference, SNW_ERROR_DATA, "accessor %d has %d elements, but needs %d", accessor.index,
                       length, *count);
-    size_t stride = 0, element = format.width * sizeof(float);
-    bool has_view = snw_gltf_member(&accessor, "bufferView").json != NULL;
-    const uint8_t *in = has_view ? locate(reader, &accessor, &format, (size_t)length, &stride) : NULL;
-    uint8_t *out = snw_gltf_allocate(reader, (size_t)length, element);
+    // An accessor without a view is all zeros, but for its sparse elements.
+    strided in = {0};
+    if (snw_gltf_member(&accessor, "bufferView").json)
+        in = locate(reader, &accessor, &format, (size_t)length);
+    size_t out_stride = format.width * sizeof(float);
+    uint8_t *out = snw_gltf_allocate(reader, (size_t)length, out_stride);
     if (!out)
         return NULL;
-    for (size_t i = 0; in && i < (size_t)length; i++)
-        convert_element(&format, in + i * stride, out + i * element);
+    if (in.first)
+        for (size_t i = 0; i < (size_t)length; i++)
+            convert_element(&format, in.first + i * in.stride, out + i * out_stride);
     gltf_value sparse = snw_gltf_member(&accessor, "sparse");
     if (sparse.json)
         apply_sparse(reader, &sparse, &format, length, out);

@@ -1,70 +1,92 @@
-// Each animation becomes a clip, and each of its channels a track, or one for each morph weight.
+// Each animation becomes a clip, and each of its channels a track, or one for each morph weight. In glTF a "channel"
+// joins a sampler to a node's property. It is not one of a skeleton's channels, which here are always morph weights.
 #include "io/gltf/reader.h"
 
 #include <string.h>
 
-static int32_t find_word(const char *word, const char *const *words, int32_t count) {
-    for (int32_t i = 0; i < count; i++)
-        if (strcmp(word, words[i]) == 0)
-            return i;
+// SNW_NONE for a path that moves nothing which sinew keeps.
+static int32_t kind_of_path(const char *path) {
+    for (snw_track_kind kind = SNW_TRACK_TRANSLATION; kind <= SNW_TRACK_CHANNEL; kind++)
+        if (strcmp(path, snw_gltf_path_name(kind)) == 0)
+            return (int32_t)kind;
     return SNW_NONE;
 }
 
-static void add_track(gltf_reader *reader, snw_scene_clip *clip, snw_track track) {
-    snw_track *slot = SNW_PUSH(reader->import->arena, snw_track, clip->tracks, clip->track_count);
-    if (slot)
-        *slot = track;
+static snw_interpolation read_interpolation(gltf_reader *reader, const gltf_value *sampler) {
+    const char *name = snw_gltf_string(reader, sampler, "interpolation", "LINEAR");
+    if (strcmp(name, "STEP") == 0)
+        return SNW_STEP;
+    if (strcmp(name, "CUBICSPLINE") == 0)
+        return SNW_CUBIC;
+    if (strcmp(name, "LINEAR") != 0)
+        snw_gltf_fail(reader, sampler, SNW_ERROR_DATA, "its interpolation must be LINEAR, STEP or CUBICSPLINE");
+    return SNW_LINEAR;
 }
 
-static void add_weight_tracks(gltf_reader *reader, snw_scene_clip *clip, snw_track track, const gltf_node *node) {
-    size_t count = (size_t)track.key_count * (track.interpolation == SNW_CUBIC ? 3 : 1);
-    const float *interleaved = track.values;
-    for (int32_t i = 0; i < node->channel_count && !reader->failed; i++) {
+static void add_track(gltf_reader *reader, snw_scene_clip *clip, snw_track track) {
+    snw_track *added = SNW_PUSH(reader->import->arena, snw_track, clip->tracks, clip->track_count);
+    if (added)
+        *added = track;
+}
+
+// `interleaved` has, for each of its values, the weight of every morph of the node in turn.
+static void add_weight_tracks(gltf_reader *reader, snw_scene_clip *clip, snw_track interleaved, const gltf_node *node) {
+    size_t count = (size_t)interleaved.key_count * snw_values_per_key(interleaved.interpolation);
+    for (int32_t morph = 0; morph < node->channel_count; morph++) {
         float *values = snw_gltf_allocate(reader, count, sizeof *values);
-        for (size_t j = 0; values && j < count; j++)
-            values[j] = interleaved[j * (size_t)node->channel_count + (size_t)i];
-        track.target = node->first_channel + i;
+        if (!values)
+            return;
+        for (size_t i = 0; i < count; i++)
+            values[i] = interleaved.values[i * (size_t)node->channel_count + (size_t)morph];
+        snw_track track = interleaved;
+        track.target = node->first_channel + morph;
         track.values = values;
         add_track(reader, clip, track);
     }
 }
 
+// Gives `track` its target and values, and adds it.
+static void read_output(gltf_reader *reader, const gltf_value *sampler, const gltf_node *node, snw_track track,
+                        snw_scene_clip *clip) {
+    bool is_weights = track.kind == SNW_TRACK_CHANNEL;
+    if (node->scene_node == SNW_NONE || (is_weights && node->channel_count == 0))
+        return;
+    int64_t needed = track.key_count * (int64_t)snw_values_per_key(track.interpolation);
+    if (is_weights)
+        needed *= node->channel_count;
+    int32_t count = (int32_t)SNW_MIN(needed, INT32_MAX);
+    track.target = node->scene_node;
+    track.values =
+        snw_gltf_read_floats(reader, snw_gltf_member(sampler, "output"), (int32_t)snw_kind_width(track.kind), &count);
+    if (!track.values)
+        return;
+    if (is_weights)
+        add_weight_tracks(reader, clip, track, node);
+    else
+        add_track(reader, clip, track);
+}
+
 static void read_channel(gltf_reader *reader, const gltf_value *channel, const gltf_value *samplers,
                          snw_scene_clip *clip) {
-    static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
-    static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE"};
-    static const int32_t widths[] = {3, 4, 3, 1};
     gltf_value target = snw_gltf_member(channel, "target");
-    gltf_value node = snw_gltf_follow(reader, snw_gltf_member(&target, "node"), &reader->nodes, false);
-    gltf_value sampler = snw_gltf_follow(reader, snw_gltf_member(channel, "sampler"), samplers, true);
+    gltf_value node = snw_gltf_follow_optional(reader, snw_gltf_member(&target, "node"), &reader->nodes);
+    gltf_value sampler = snw_gltf_follow(reader, snw_gltf_member(channel, "sampler"), samplers);
     const char *path = snw_gltf_string(reader, &target, "path", "");
-    int32_t kind = find_word(path, paths, 4), key_count = -1;
-    int32_t interpolation = find_word(snw_gltf_string(reader, &sampler, "interpolation", "LINEAR"), interpolations, 3);
-    if (interpolation == SNW_NONE)
-        snw_gltf_fail(reader, &sampler, SNW_ERROR_DATA, "its interpolation must be LINEAR, STEP or CUBICSPLINE");
-    const float *times = snw_gltf_read_floats(reader, snw_gltf_member(&sampler, "input"), 1, &key_count);
-    if (!times || !key_count)
+    snw_track track = {.interpolation = read_interpolation(reader, &sampler), .key_count = GLTF_ANY_COUNT};
+    track.times = snw_gltf_read_floats(reader, snw_gltf_member(&sampler, "input"), 1, &track.key_count);
+    if (!track.times || track.key_count == 0)
         return;
-    clip->duration = SNW_MAX(clip->duration, times[key_count - 1]);
-    if (kind == SNW_NONE)
+    // Even a channel that is left out counts toward the clip's length.
+    clip->duration = SNW_MAX(clip->duration, track.times[track.key_count - 1]);
+    int32_t kind = kind_of_path(path);
+    if (kind == SNW_NONE) {
         snw_import_warn(reader->import, "animations[%d].channels[%d]: a \"%s\" channel is left out",
                         samplers->parent->index, channel->index, path);
-    const gltf_node *state = node.json ? &reader->node_states[node.index] : NULL;
-    if (kind == SNW_NONE || !state || state->scene_node == SNW_NONE ||
-        (kind == SNW_TRACK_CHANNEL && !state->channel_count))
         return;
-    int64_t needed = (int64_t)key_count * (interpolation == SNW_CUBIC ? 3 : 1);
-    int32_t count = (int32_t)SNW_MIN(needed * (kind == SNW_TRACK_CHANNEL ? state->channel_count : 1), INT32_MAX);
-    snw_track track = {(snw_track_kind)kind,
-                       (snw_interpolation)interpolation,
-                       state->scene_node,
-                       key_count,
-                       times,
-                       snw_gltf_read_floats(reader, snw_gltf_member(&sampler, "output"), widths[kind], &count)};
-    if (track.values && kind == SNW_TRACK_CHANNEL)
-        add_weight_tracks(reader, clip, track, state);
-    else if (track.values)
-        add_track(reader, clip, track);
+    }
+    track.kind = (snw_track_kind)kind;
+    if (node.json)
+        read_output(reader, &sampler, &reader->loaded_nodes[node.index], track, clip);
 }
 
 void snw_gltf_read_animations(gltf_reader *reader) {

@@ -7,16 +7,17 @@
 
 static gltf_bytes read_resource(gltf_reader *reader, const gltf_value *buffer) {
     const char *uri = snw_gltf_string(reader, buffer, "uri", NULL);
-    if (!uri && (buffer->index != 0 || !reader->binary_chunk.bytes))
-        snw_gltf_fail(reader, buffer, SNW_ERROR_DATA, "has no uri, and is not the binary chunk of a .glb");
-    if (!uri)
+    if (!uri) {
+        if (buffer->index != 0 || !reader->binary_chunk.bytes)
+            snw_gltf_fail(reader, buffer, SNW_ERROR_DATA, "has no uri, and is not the binary chunk of a .glb");
         return reader->binary_chunk;
+    }
     if (snw_gltf_is_data_uri(uri))
         return snw_gltf_data_uri(reader, buffer, uri);
     const char *path = snw_gltf_uri_path(reader, uri);
     snw_import file;
     if (path && snw_import_open(reader->import, path, &file))
-        return (gltf_bytes){file.bytes, file.size};
+        return (gltf_bytes){.bytes = file.bytes, .size = file.size};
     snw_gltf_fail(reader, buffer, reader->import->error->status, "%s", reader->import->error->message);
     return (gltf_bytes){0};
 }
@@ -27,14 +28,14 @@ static gltf_bytes read_buffer(gltf_reader *reader, const gltf_value *buffer) {
     if (size > data.size)
         snw_gltf_fail(reader, buffer, SNW_ERROR_DATA,
                       "its data is cut short: byteLength is %zu, but there are %zu bytes", size, data.size);
-    return (gltf_bytes){data.bytes, SNW_MIN(size, data.size)};
+    return (gltf_bytes){.bytes = data.bytes, .size = SNW_MIN(size, data.size)};
 }
 
 // The part of a buffer that a view, or its compression, names.
 static gltf_bytes read_range(gltf_reader *reader, const gltf_value *range) {
-    gltf_value buffer = snw_gltf_follow(reader, snw_gltf_member(range, "buffer"), &reader->buffers, true);
+    gltf_value buffer = snw_gltf_follow(reader, snw_gltf_member(range, "buffer"), &reader->buffers);
     size_t offset = (size_t)snw_gltf_integer(reader, range, "byteOffset", 0, SNW_MAX_FILE_BYTES);
-    size_t size = (size_t)snw_gltf_integer(reader, range, "byteLength", -1, SNW_MAX_FILE_BYTES);
+    size_t size = (size_t)snw_gltf_integer(reader, range, "byteLength", GLTF_REQUIRED, SNW_MAX_FILE_BYTES);
     if (reader->failed)
         return (gltf_bytes){0};
     gltf_bytes *whole = &reader->loaded_buffers[buffer.index];
@@ -43,18 +44,21 @@ static gltf_bytes read_range(gltf_reader *reader, const gltf_value *range) {
     if (offset + size > whole->size)
         snw_gltf_fail(reader, range, SNW_ERROR_DATA, "ends at byte %zu, but its buffer has only %zu", offset + size,
                       whole->size);
-    return reader->failed ? (gltf_bytes){0} : (gltf_bytes){whole->bytes + offset, size};
+    if (reader->failed)
+        return (gltf_bytes){0};
+    return (gltf_bytes){.bytes = whole->bytes + offset, .size = size};
 }
 
 // meshoptimizer asserts on sizes that the extension forbids, so each is checked before the call.
 static bool decode_meshopt(const char *mode, uint8_t *out, size_t count, size_t stride, gltf_bytes in) {
-    if (strcmp(mode, "ATTRIBUTES") == 0)
-        return stride && stride % 4 == 0 && !meshopt_decodeVertexBuffer(out, count, stride, in.bytes, in.size);
-    if (stride != 2 && stride != 4)
-        return false;
-    if (strcmp(mode, "TRIANGLES") == 0)
-        return count % 3 == 0 && !meshopt_decodeIndexBuffer(out, count, stride, in.bytes, in.size);
-    return strcmp(mode, "INDICES") == 0 && !meshopt_decodeIndexSequence(out, count, stride, in.bytes, in.size);
+    bool is_index_size = stride == 2 || stride == 4;
+    if (strcmp(mode, "ATTRIBUTES") == 0 && stride > 0 && stride % 4 == 0)
+        return meshopt_decodeVertexBuffer(out, count, stride, in.bytes, in.size) == 0;
+    if (strcmp(mode, "TRIANGLES") == 0 && is_index_size && count % 3 == 0)
+        return meshopt_decodeIndexBuffer(out, count, stride, in.bytes, in.size) == 0;
+    if (strcmp(mode, "INDICES") == 0 && is_index_size)
+        return meshopt_decodeIndexSequence(out, count, stride, in.bytes, in.size) == 0;
+    return false;
 }
 
 static bool unfilter(const char *filter, uint8_t *bytes, size_t count, size_t stride) {
@@ -70,23 +74,28 @@ static bool unfilter(const char *filter, uint8_t *bytes, size_t count, size_t st
 }
 
 static gltf_bytes read_compressed(gltf_reader *reader, const gltf_value *meshopt) {
-    size_t count = (size_t)snw_gltf_integer(reader, meshopt, "count", -1, SNW_MAX_FILE_BYTES);
-    size_t stride = (size_t)snw_gltf_integer(reader, meshopt, "byteStride", -1, 256);
+    size_t count = (size_t)snw_gltf_integer(reader, meshopt, "count", GLTF_REQUIRED, SNW_MAX_FILE_BYTES);
+    size_t stride = (size_t)snw_gltf_integer(reader, meshopt, "byteStride", GLTF_REQUIRED, GLTF_MOST_STRIDE);
     const char *mode = snw_gltf_string(reader, meshopt, "mode", "");
     const char *filter = snw_gltf_string(reader, meshopt, "filter", "NONE");
     gltf_bytes in = read_range(reader, meshopt);
     uint8_t *out = snw_gltf_allocate(reader, count, stride);
-    if (out && !decode_meshopt(mode, out, count, stride, in))
+    if (!out)
+        return (gltf_bytes){0};
+    if (!decode_meshopt(mode, out, count, stride, in))
         snw_gltf_fail(reader, meshopt, SNW_ERROR_DATA,
                       "the data is damaged, or newer than the meshoptimizer library of this build");
-    else if (out && !unfilter(filter, out, count, stride))
+    else if (!unfilter(filter, out, count, stride))
         snw_gltf_fail(reader, meshopt, SNW_ERROR_UNSUPPORTED, "no filter \"%s\" for a stride of %zu", filter, stride);
-    return reader->failed ? (gltf_bytes){0} : (gltf_bytes){out, count * stride};
+    if (reader->failed)
+        return (gltf_bytes){0};
+    return (gltf_bytes){.bytes = out, .size = count * stride};
 }
 
 gltf_bytes snw_gltf_view(gltf_reader *reader, const gltf_value *view) {
     if (reader->failed)
         return (gltf_bytes){0};
+    SNW_ASSERT(view->index != SNW_NONE); // following a reference that is wrong has failed the reader
     gltf_value extensions = snw_gltf_member(view, "extensions");
     gltf_value meshopt = snw_gltf_member(&extensions, "EXT_meshopt_compression");
     if (!meshopt.json)

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-static const char extension_name[] = "KHR_draco_mesh_compression";
-
 #ifdef SNW_HAS_DRACO
 
 const bool snw_gltf_has_draco = true;
@@ -13,13 +11,15 @@ const bool snw_gltf_has_draco = true;
 void snw_gltf_begin_draco(gltf_reader *reader, const gltf_value *primitive) {
     gltf_draco *draco = &reader->draco;
     draco->extensions = snw_gltf_member(primitive, "extensions");
-    draco->extension = snw_gltf_member(&draco->extensions, extension_name);
+    draco->extension = snw_gltf_member(&draco->extensions, "KHR_draco_mesh_compression");
     if (!draco->extension.json)
         return;
-    gltf_value view = snw_gltf_follow(reader, snw_gltf_member(&draco->extension, "bufferView"), &reader->views, true);
+    gltf_value view = snw_gltf_follow(reader, snw_gltf_member(&draco->extension, "bufferView"), &reader->views);
     gltf_bytes data = snw_gltf_view(reader, &view);
     draco->primitive = primitive->json;
-    draco->mesh = reader->failed ? NULL : snw_draco_decode(data.bytes, data.size);
+    if (reader->failed)
+        return;
+    draco->mesh = snw_draco_decode(data.bytes, data.size);
     if (!draco->mesh) {
         snw_gltf_fail(reader, &draco->extension, SNW_ERROR_DATA,
                       "the data is damaged, or newer than the Draco library of this build");
@@ -36,7 +36,7 @@ void snw_gltf_end_draco(gltf_reader *reader) {
 
 static void *read_indices(gltf_reader *reader, int32_t *count) {
     int64_t length = snw_draco_index_count(reader->draco.mesh);
-    if (length > 6 * (int64_t)SNW_MAX_VERTICES)
+    if (length > GLTF_MOST_ELEMENTS)
         snw_gltf_fail(reader, &reader->draco.extension, SNW_ERROR_LIMIT, "has too many triangles");
     uint32_t *indices = snw_gltf_allocate(reader, (size_t)length, sizeof *indices);
     if (indices) {
@@ -46,8 +46,10 @@ static void *read_indices(gltf_reader *reader, int32_t *count) {
     return indices;
 }
 
+// In place. What is not a joint's index becomes one that the validator refuses.
 static void floats_to_integers(void *values, size_t count) {
-    for (uint8_t *at = values; count--; at += sizeof(float)) {
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *at = (uint8_t *)values + i * sizeof(float);
         float value;
         memcpy(&value, at, sizeof value);
         uint32_t integer = value >= 0 && value <= UINT16_MAX ? (uint32_t)value : UINT32_MAX;
@@ -59,12 +61,12 @@ static void floats_to_integers(void *values, size_t count) {
 static void *read_attribute(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats) {
     const gltf_draco *draco = &reader->draco;
     gltf_value ids = snw_gltf_member(&draco->extension, "attributes");
-    gltf_value accessor = snw_gltf_follow(reader, reference, &reader->accessors, true);
-    uint32_t id = (uint32_t)snw_gltf_integer(reader, &ids, reference.key, -1, INT32_MAX);
+    gltf_value accessor = snw_gltf_follow(reader, reference, &reader->accessors);
+    uint32_t id = (uint32_t)snw_gltf_integer(reader, &ids, reference.key, GLTF_REQUIRED, INT32_MAX);
     int64_t length = snw_draco_vertex_count(draco->mesh);
     if (length > SNW_MAX_VERTICES)
         snw_gltf_fail(reader, &draco->extension, SNW_ERROR_LIMIT, "has more than %d vertices", SNW_MAX_VERTICES);
-    if (*count >= 0 && length != *count)
+    if (*count != GLTF_ANY_COUNT && length != *count)
         snw_gltf_fail(reader, &reference, SNW_ERROR_DATA, "has %lld elements, but needs %d", (long long)length, *count);
     float *values = snw_gltf_allocate(reader, (size_t)length, (size_t)width * sizeof *values);
     bool normalised = as_floats && json_is_true(snw_gltf_member(&accessor, "normalized").json);
@@ -84,12 +86,13 @@ bool snw_gltf_read_draco(gltf_reader *reader, gltf_value reference, int32_t widt
     const gltf_draco *draco = &reader->draco;
     if (!draco->mesh || !reference.parent || !reference.key)
         return false;
-    if (reference.parent->json == draco->primitive) {
+    if (reference.parent->json == draco->primitive) { // whose only accessor is its indices
         *out = read_indices(reader, count);
         return true;
     }
-    if (reference.parent->json != json_object_get(draco->primitive, "attributes") ||
-        !json_object_get(json_object_get(draco->extension.json, "attributes"), reference.key))
+    bool is_attribute = reference.parent->json == json_object_get(draco->primitive, "attributes");
+    const json_t *compressed = json_object_get(draco->extension.json, "attributes");
+    if (!is_attribute || !json_object_get(compressed, reference.key))
         return false;
     *out = read_attribute(reader, reference, width, count, as_floats);
     return true;
@@ -101,7 +104,8 @@ const bool snw_gltf_has_draco = false;
 
 // A file that does not require the extension has the same vertices uncompressed.
 void snw_gltf_begin_draco(gltf_reader *reader, const gltf_value *primitive) {
-    (void)reader, (void)primitive, (void)extension_name;
+    (void)reader;
+    (void)primitive;
 }
 
 void snw_gltf_end_draco(gltf_reader *reader) {
@@ -110,7 +114,12 @@ void snw_gltf_end_draco(gltf_reader *reader) {
 
 bool snw_gltf_read_draco(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats,
                          void **out) {
-    (void)reader, (void)reference, (void)width, (void)count, (void)as_floats, (void)out;
+    (void)reader;
+    (void)reference;
+    (void)width;
+    (void)count;
+    (void)as_floats;
+    (void)out;
     return false;
 }
 

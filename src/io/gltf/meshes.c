@@ -1,61 +1,104 @@
 // Each primitive of each node becomes one mesh of the scene.
 #include "io/gltf/reader.h"
 
-enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
-
-static void read_triangles(gltf_reader *reader, const gltf_value *primitive, snw_scene_mesh *mesh) {
-    int32_t mode = snw_gltf_integer(reader, primitive, "mode", TRIANGLES, TRIANGLE_FAN);
-    if (mode < TRIANGLES)
-        return;
-    gltf_value reference = snw_gltf_member(primitive, "indices");
-    int32_t count = reference.json ? -1 : mesh->vertex_count;
-    const uint32_t *order = reference.json ? snw_gltf_read_integers(reader, reference, 1, &count) : NULL;
-    if (mode == TRIANGLES && count > 0 && count % 3)
-        snw_import_warn(reader->import, "mesh \"%s\": its last %d of %d corners make no triangle, and are left out",
-                        mesh->name ? mesh->name : "", count % 3, count);
-    uint32_t triangles = (uint32_t)(mode == TRIANGLES ? count / 3 : SNW_MAX(count - 2, 0));
-    mesh->indices = snw_gltf_allocate(reader, triangles, 3 * sizeof(uint32_t));
-    for (uint32_t i = 0; mesh->indices && i < triangles; i++) {
-        const uint32_t corners[3][3] = {
-            {3 * i, 3 * i + 1, 3 * i + 2}, {i, i + 1 + i % 2, i + 2 - i % 2}, {i + 1, i + 2, 0}};
-        for (int32_t j = 0; j < 3; j++) {
-            uint32_t corner = corners[mode - TRIANGLES][j];
-            mesh->indices[mesh->index_count++] = order ? order[corner] : corner;
-        }
+// Where in a primitive's list of corners one of its triangles has its three.
+static void find_corners(int32_t mode, uint32_t triangle, uint32_t corners[3]) {
+    if (mode == GLTF_TRIANGLES) {
+        corners[0] = 3 * triangle;
+        corners[1] = 3 * triangle + 1;
+        corners[2] = 3 * triangle + 2;
+    } else if (mode == GLTF_TRIANGLE_STRIP) {
+        uint32_t flip = triangle % 2; // so that they all wind the same way
+        corners[0] = triangle;
+        corners[1] = triangle + 1 + flip;
+        corners[2] = triangle + 2 - flip;
+    } else {
+        SNW_ASSERT(mode == GLTF_TRIANGLE_FAN);
+        corners[0] = triangle + 1;
+        corners[1] = triangle + 2;
+        corners[2] = 0;
     }
 }
 
+// Points and lines keep their vertices, and get no triangles.
+static void read_triangles(gltf_reader *reader, const gltf_value *primitive, snw_scene_mesh *mesh) {
+    int32_t mode = snw_gltf_integer(reader, primitive, "mode", GLTF_TRIANGLES, GLTF_TRIANGLE_FAN);
+    if (mode < GLTF_TRIANGLES)
+        return;
+    // Without indices, the vertices themselves are the corners.
+    const uint32_t *vertex_of_corner = NULL;
+    int32_t count = mesh->vertex_count;
+    gltf_value reference = snw_gltf_member(primitive, "indices");
+    if (reference.json) {
+        count = GLTF_ANY_COUNT;
+        vertex_of_corner = snw_gltf_read_integers(reader, reference, 1, &count);
+    }
+    if (mode == GLTF_TRIANGLES && count > 0 && count % 3)
+        snw_import_warn(reader->import, "mesh \"%s\": its last %d of %d corners make no triangle, and are left out",
+                        mesh->name ? mesh->name : "", count % 3, count);
+    uint32_t triangles = (uint32_t)(mode == GLTF_TRIANGLES ? count / 3 : SNW_MAX(count - 2, 0));
+    mesh->indices = snw_gltf_allocate(reader, triangles, 3 * sizeof(uint32_t));
+    if (!mesh->indices)
+        return;
+    for (uint32_t i = 0; i < triangles; i++) {
+        uint32_t corners[3];
+        find_corners(mode, i, corners);
+        for (int32_t j = 0; j < 3; j++)
+            mesh->indices[mesh->index_count++] = vertex_of_corner ? vertex_of_corner[corners[j]] : corners[j];
+    }
+}
+
+// The result points to `key`.
 static gltf_value numbered_member(const gltf_value *object, char key[32], const char *prefix, int32_t number) {
     snw_format(key, 32, "%s%d", prefix, number);
     return snw_gltf_member(object, key);
 }
 
-static void read_influences(gltf_reader *reader, const gltf_value *attributes, snw_scene_mesh *mesh) {
+static int32_t count_influence_sets(gltf_reader *reader, const gltf_value *attributes) {
+    enum { MOST_SETS = SNW_MAX_INFLUENCES / GLTF_INFLUENCES_PER_SET };
     char key[32];
     int32_t sets = 0;
-    while (sets <= SNW_MAX_INFLUENCES / 4 && numbered_member(attributes, key, "JOINTS_", sets).json)
+    while (sets <= MOST_SETS && numbered_member(attributes, key, "JOINTS_", sets).json)
         sets++;
-    if (sets > SNW_MAX_INFLUENCES / 4)
+    if (sets > MOST_SETS)
         snw_gltf_fail(reader, attributes, SNW_ERROR_LIMIT, "more than %d joints move one vertex, which is the limit",
                       SNW_MAX_INFLUENCES);
-    if (numbered_member(attributes, key, "WEIGHTS_", sets).json ||
-        numbered_member(attributes, key, "JOINTS_", sets + 1).json)
+    bool has_gap = numbered_member(attributes, key, "WEIGHTS_", sets).json ||
+                   numbered_member(attributes, key, "JOINTS_", sets + 1).json;
+    if (has_gap)
         snw_gltf_fail(reader, attributes, SNW_ERROR_DATA, "has %s, but no JOINTS_%d", key, sets);
-    size_t vertices = (size_t)mesh->vertex_count, width = 4 * (size_t)sets;
-    mesh->influence_count = 4 * sets;
-    mesh->joints = snw_gltf_allocate(reader, vertices, width * sizeof(uint16_t));
-    mesh->weights = snw_gltf_allocate(reader, vertices, width * sizeof(float));
-    for (int32_t set = 0; set < sets; set++) {
-        const uint32_t *joints =
-            snw_gltf_read_integers(reader, numbered_member(attributes, key, "JOINTS_", set), 4, &mesh->vertex_count);
-        const float *weights =
-            snw_gltf_read_floats(reader, numbered_member(attributes, key, "WEIGHTS_", set), 4, &mesh->vertex_count);
-        for (size_t i = 0; joints && weights && i < 4 * vertices; i++) {
-            size_t slot = i / 4 * width + 4 * (size_t)set + i % 4;
-            mesh->joints[slot] = (uint16_t)SNW_MIN(joints[i], UINT16_MAX);
-            mesh->weights[slot] = weights[i];
+    return sets;
+}
+
+static void read_influence_set(gltf_reader *reader, const gltf_value *attributes, int32_t set, snw_scene_mesh *mesh) {
+    char key[32];
+    const uint32_t *joints = snw_gltf_read_integers(reader, numbered_member(attributes, key, "JOINTS_", set),
+                                                    GLTF_INFLUENCES_PER_SET, &mesh->vertex_count);
+    const float *weights = snw_gltf_read_floats(reader, numbered_member(attributes, key, "WEIGHTS_", set),
+                                                GLTF_INFLUENCES_PER_SET, &mesh->vertex_count);
+    if (!joints || !weights)
+        return;
+    for (size_t vertex = 0; vertex < (size_t)mesh->vertex_count; vertex++) {
+        size_t from = vertex * GLTF_INFLUENCES_PER_SET;
+        size_t to = vertex * (size_t)mesh->influence_count + (size_t)set * GLTF_INFLUENCES_PER_SET;
+        for (size_t i = 0; i < GLTF_INFLUENCES_PER_SET; i++) {
+            // A joint that does not fit must stay out of range, for the validator to find.
+            mesh->joints[to + i] = (uint16_t)SNW_MIN(joints[from + i], UINT16_MAX);
+            mesh->weights[to + i] = weights[from + i];
         }
     }
+}
+
+static void read_influences(gltf_reader *reader, const gltf_value *attributes, snw_scene_mesh *mesh) {
+    int32_t sets = count_influence_sets(reader, attributes);
+    mesh->influence_count = sets * GLTF_INFLUENCES_PER_SET;
+    size_t vertices = (size_t)mesh->vertex_count, width = (size_t)mesh->influence_count;
+    mesh->joints = snw_gltf_allocate(reader, vertices, width * sizeof(uint16_t));
+    mesh->weights = snw_gltf_allocate(reader, vertices, width * sizeof(float));
+    if (!mesh->weights)
+        return;
+    for (int32_t set = 0; set < sets; set++)
+        read_influence_set(reader, attributes, set, mesh);
 }
 
 static snw_vec3 *read_vectors(gltf_reader *reader, const gltf_value *attributes, const char *key, int32_t *count) {
@@ -74,7 +117,9 @@ static void read_morph(gltf_reader *reader, const gltf_value *target, snw_scene_
     if (!morph->positions)
         morph->positions = snw_gltf_allocate(reader, (size_t)mesh->vertex_count, sizeof(snw_vec3));
     morph->vertices = snw_gltf_allocate(reader, (size_t)mesh->vertex_count, sizeof(uint32_t));
-    for (int32_t i = 0; morph->vertices && morph->positions && i < mesh->vertex_count; i++) {
+    if (!morph->vertices || !morph->positions)
+        return;
+    for (int32_t i = 0; i < mesh->vertex_count; i++) {
         if (is_zero(morph->positions, i) && is_zero(morph->normals, i))
             continue;
         morph->vertices[morph->count] = (uint32_t)i;
@@ -91,36 +136,39 @@ static const char *target_name(const gltf_value *mesh, int32_t index, char fallb
     return name && *name ? name : fallback;
 }
 
+// One for each morph target. The primitives of a mesh share them, but each node that uses the mesh has its own.
 static void add_channels(gltf_reader *reader, const gltf_value *node, const gltf_value *mesh, int32_t count) {
     snw_scene *scene = reader->scene;
-    gltf_node *state = &reader->node_states[node->index];
+    gltf_node *loaded = &reader->loaded_nodes[node->index];
     float *weights = snw_gltf_allocate(reader, (size_t)count, sizeof *weights);
     if (!weights || !count)
         return;
-    snw_gltf_floats(reader, snw_gltf_member(node, "weights").json ? node : mesh, "weights", weights, count);
-    state->first_channel = scene->channel_count;
-    for (; state->channel_count < count; state->channel_count++) {
+    const gltf_value *weights_owner = snw_gltf_member(node, "weights").json ? node : mesh;
+    snw_gltf_floats(reader, weights_owner, "weights", weights, count);
+    loaded->first_channel = scene->channel_count;
+    for (int32_t i = 0; i < count; i++) {
         char fallback[32], name[1024];
-        snw_format(name, sizeof name, "%.500s.%.500s", scene->nodes[state->scene_node].name,
-                   target_name(mesh, state->channel_count, fallback));
+        snw_format(name, sizeof name, "%.500s.%.500s", scene->nodes[loaded->scene_node].name,
+                   target_name(mesh, i, fallback));
         snw_channel *channel = SNW_PUSH(reader->import->arena, snw_channel, scene->channels, scene->channel_count);
         if (!channel)
             return;
-        *channel = (snw_channel){snw_arena_string(reader->import->arena, name), weights[state->channel_count]};
+        *channel = (snw_channel){.name = snw_arena_string(reader->import->arena, name), .rest = weights[i]};
+        loaded->channel_count++;
     }
 }
 
 static void read_morphs(gltf_reader *reader, const gltf_value *source, const gltf_value *primitive,
-                        const gltf_node *state, snw_scene_mesh *mesh) {
+                        const gltf_node *loaded, snw_scene_mesh *mesh) {
     gltf_value targets = snw_gltf_array(reader, primitive, "targets");
-    int32_t count = SNW_MIN(snw_gltf_length(&targets), state->channel_count);
+    int32_t count = SNW_MIN(snw_gltf_length(&targets), loaded->channel_count);
     mesh->morphs = snw_gltf_allocate(reader, (size_t)count, sizeof(snw_scene_morph));
     for (int32_t i = 0; i < count && !reader->failed; i++) {
         char fallback[32];
         gltf_value target = snw_gltf_item(&targets, i);
         snw_scene_morph *morph = &mesh->morphs[mesh->morph_count++];
         morph->name = snw_arena_string(reader->import->arena, target_name(source, i, fallback));
-        morph->channel = state->first_channel + i;
+        morph->channel = loaded->first_channel + i;
         read_morph(reader, &target, mesh, morph);
     }
 }
@@ -129,11 +177,12 @@ static void read_primitive(gltf_reader *reader, const gltf_value *node, const gl
                            const gltf_value *primitive) {
     snw_scene *scene = reader->scene;
     snw_arena *arena = reader->import->arena;
-    const gltf_node *state = &reader->node_states[node->index];
+    const gltf_node *loaded = &reader->loaded_nodes[node->index];
     gltf_value attributes = snw_gltf_member(primitive, "attributes");
-    gltf_value skin = snw_gltf_follow(reader, snw_gltf_member(node, "skin"), &reader->skins, false);
-    snw_scene_mesh mesh = {.attachment = {state->scene_node, snw_matrix_identity()}, .vertex_count = -1};
-    mesh.name = snw_arena_string(arena, snw_gltf_string(reader, source, "name", scene->nodes[state->scene_node].name));
+    gltf_value skin = snw_gltf_follow_optional(reader, snw_gltf_member(node, "skin"), &reader->skins);
+    snw_scene_mesh mesh = {.attachment = {.node = loaded->scene_node, .inverse_bind = snw_matrix_identity()},
+                           .vertex_count = GLTF_ANY_COUNT};
+    mesh.name = snw_arena_string(arena, snw_gltf_string(reader, source, "name", scene->nodes[loaded->scene_node].name));
     mesh.positions = read_vectors(reader, &attributes, "POSITION", &mesh.vertex_count);
     if (!mesh.positions || !mesh.vertex_count)
         return;
@@ -145,11 +194,11 @@ static void read_primitive(gltf_reader *reader, const gltf_value *node, const gl
         mesh.binds = SNW_COPY(arena, snw_scene_bind, scene->binds + first, mesh.bind_count);
         read_influences(reader, &attributes, &mesh);
     }
-    read_morphs(reader, source, primitive, state, &mesh);
+    read_morphs(reader, source, primitive, loaded, &mesh);
     snw_gltf_read_material(reader, primitive, &mesh);
-    snw_scene_mesh *slot = SNW_PUSH(arena, snw_scene_mesh, scene->meshes, scene->mesh_count);
-    if (slot)
-        *slot = mesh;
+    snw_scene_mesh *added = SNW_PUSH(arena, snw_scene_mesh, scene->meshes, scene->mesh_count);
+    if (added)
+        *added = mesh;
 }
 
 static void read_instance(gltf_reader *reader, const gltf_value *node, gltf_value mesh) {
@@ -171,14 +220,14 @@ static void read_instance(gltf_reader *reader, const gltf_value *node, gltf_valu
 }
 
 void snw_gltf_count_mesh(gltf_reader *reader, const gltf_value *node) {
-    int32_t mesh = snw_gltf_follow(reader, snw_gltf_member(node, "mesh"), &reader->meshes, false).index;
+    int32_t mesh = snw_gltf_follow_optional(reader, snw_gltf_member(node, "mesh"), &reader->meshes).index;
     if (mesh != SNW_NONE)
         reader->mesh_uses[mesh]++;
 }
 
 // Each instance is a copy. The positions alone show early that a much used mesh is too large.
 void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node) {
-    gltf_value mesh = snw_gltf_follow(reader, snw_gltf_member(node, "mesh"), &reader->meshes, false);
+    gltf_value mesh = snw_gltf_follow_optional(reader, snw_gltf_member(node, "mesh"), &reader->meshes);
     if (!mesh.json)
         return;
     int32_t first = reader->scene->mesh_count;
@@ -186,6 +235,10 @@ void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node) {
     uint64_t bytes = 0;
     for (int32_t i = first; i < reader->scene->mesh_count; i++)
         bytes += (uint64_t)reader->scene->meshes[i].vertex_count * sizeof(snw_vec3);
-    if (!reader->failed)
-        reader->failed = !snw_import_has_room(reader->import, bytes * (uint64_t)--reader->mesh_uses[mesh.index]);
+    if (reader->failed)
+        return;
+    int32_t uses_left = --reader->mesh_uses[mesh.index];
+    SNW_ASSERT(uses_left >= 0); // snw_gltf_count_mesh has seen this node
+    if (!snw_import_has_room(reader->import, bytes * (uint64_t)uses_left))
+        reader->failed = true;
 }

@@ -3,7 +3,15 @@
 #ifndef SNW_IO_GLTF_READER_H
 #define SNW_IO_GLTF_READER_H
 
+#include "io/gltf/format.h"
 #include "io/load/json.h"
+
+enum {
+    GLTF_REQUIRED = -1,  // as the fallback of snw_gltf_integer
+    GLTF_ANY_COUNT = -1, // as the count of an accessor
+    GLTF_MOST_STRIDE = 256,
+    GLTF_MOST_ELEMENTS = 6 * SNW_MAX_VERTICES, // of an accessor, as a mesh has about six indices for each vertex
+};
 
 typedef struct gltf_bytes {
     const uint8_t *bytes;
@@ -18,10 +26,17 @@ typedef struct gltf_value {
     int32_t index;
 } gltf_value;
 
+// What a node of the file has become in the scene.
 typedef struct gltf_node {
-    int32_t scene_node; // or SNW_NONE outside the scene
-    int32_t first_channel, channel_count;
+    int32_t scene_node;                   // or SNW_NONE outside the scene
+    int32_t first_channel, channel_count; // the morph weights of its mesh
 } gltf_node;
+
+// An image is read when a material first uses it.
+typedef struct gltf_image {
+    bool is_read;
+    int32_t scene_image; // or SNW_NONE if it is left out
+} gltf_image;
 
 // The compressed primitive that is being read, if there is one.
 typedef struct gltf_draco {
@@ -35,11 +50,12 @@ typedef struct gltf_reader {
     snw_scene *scene;
     gltf_value root, nodes, meshes, skins, accessors, views, buffers, materials, textures, images, animations;
     gltf_bytes binary_chunk;
+    // These run parallel to the file's arrays.
     gltf_bytes *loaded_buffers, *loaded_views;
-    gltf_node *node_states;
-    int32_t *skin_starts;  // into the scene's binds, with one more at the end
-    int32_t *scene_images; // two more than each image's index in the scene, or 0 until it is read
-    int32_t *mesh_uses;    // by the nodes that are still to be read
+    gltf_node *loaded_nodes;
+    gltf_image *loaded_images;
+    int32_t *skin_starts; // into the scene's binds, with one more at the end
+    int32_t *mesh_uses;   // by the nodes that are still to be read
     gltf_draco draco;
     bool failed;
 } gltf_reader;
@@ -55,12 +71,14 @@ gltf_value snw_gltf_array(gltf_reader *reader, const gltf_value *object, const c
 gltf_value snw_gltf_item(const gltf_value *array, int32_t index);
 int32_t snw_gltf_length(const gltf_value *array);
 
-// A whole number from 0 to `most`. A negative fallback makes the member required. Gives 0 on failure.
+// A whole number from 0 to `most`. Gives 0 on failure.
 int32_t snw_gltf_integer(gltf_reader *reader, const gltf_value *object, const char *key, int32_t fallback,
                          int32_t most);
 
-// The item of `array` whose index `reference` holds. Its index is SNW_NONE if that is absent or wrong.
-gltf_value snw_gltf_follow(gltf_reader *reader, gltf_value reference, const gltf_value *array, bool required);
+// The item of `array` whose index `reference` holds. Its index is SNW_NONE if that is absent or wrong, and only the
+// second allows it to be absent.
+gltf_value snw_gltf_follow(gltf_reader *reader, gltf_value reference, const gltf_value *array);
+gltf_value snw_gltf_follow_optional(gltf_reader *reader, gltf_value reference, const gltf_value *array);
 
 const char *snw_gltf_string(gltf_reader *reader, const gltf_value *object, const char *key, const char *fallback);
 
@@ -77,7 +95,7 @@ bool snw_gltf_is_data_uri(const char *uri);
 const char *snw_gltf_uri_path(gltf_reader *reader, const char *uri);
 
 // A fresh copy of the accessor that `reference` names, which must have `width` components, or NULL on failure. If
-// `*count` is not negative the accessor must have that many elements; otherwise it is set.
+// `*count` is GLTF_ANY_COUNT it is set; otherwise the accessor must have that many elements.
 float *snw_gltf_read_floats(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count);
 uint32_t *snw_gltf_read_integers(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count);
 
@@ -89,6 +107,9 @@ void snw_gltf_end_draco(gltf_reader *reader);
 // Whether `reference` is one of those. If so, `*out` is what snw_gltf_read_floats or snw_gltf_read_integers gives.
 bool snw_gltf_read_draco(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats,
                          void **out);
+
+// Reads the nodes, with their skins and meshes.
+void snw_gltf_read_nodes(gltf_reader *reader);
 
 // Call the first for every node that the second will be called for.
 void snw_gltf_count_mesh(gltf_reader *reader, const gltf_value *node);

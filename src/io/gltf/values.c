@@ -3,35 +3,49 @@
 
 #include <string.h>
 
+enum { PATH_SIZE = 256 };
+
+// Such as "meshes[0].primitives". It is built from its end, since a value knows only its parent.
+static void format_path(const gltf_value *place, char path[PATH_SIZE]) {
+    path[0] = '\0';
+    for (; place->parent; place = place->parent) {
+        char tail[PATH_SIZE];
+        snw_format(tail, sizeof tail, "%s", path);
+        bool is_outermost = !place->parent->parent;
+        if (place->key)
+            snw_format(path, PATH_SIZE, "%s%s%s", is_outermost ? "" : ".", place->key, tail);
+        else
+            snw_format(path, PATH_SIZE, "[%d]%s", place->index, tail);
+    }
+}
+
 bool snw_gltf_fail(gltf_reader *reader, const gltf_value *place, snw_status status, const char *format, ...) {
     if (reader->failed)
         return false;
     reader->failed = true;
-    char message[sizeof(snw_error)], path[256] = "", tail[sizeof path];
+    char message[sizeof(snw_error)], path[PATH_SIZE];
     va_list arguments;
     va_start(arguments, format);
     snw_format_list(message, sizeof message, format, arguments);
     va_end(arguments);
-    for (; place->parent; place = place->parent) {
-        memcpy(tail, path, sizeof path);
-        if (place->key)
-            snw_format(path, sizeof path, "%s%s%s", place->parent->parent ? "." : "", place->key, tail);
-        else
-            snw_format(path, sizeof path, "[%d]%s", place->index, tail);
-    }
+    format_path(place, path);
     return snw_import_fail(reader->import, status, "%s: %s", path, message);
 }
 
 void *snw_gltf_allocate(gltf_reader *reader, size_t count, size_t size) {
-    void *memory = reader->failed ? NULL : snw_arena_allocate(reader->import->arena, count, size);
-    if (!memory && !reader->failed)
-        reader->failed = !snw_import_fail_memory(reader->import);
+    if (reader->failed)
+        return NULL;
+    void *memory = snw_arena_allocate(reader->import->arena, count, size);
+    if (!memory) {
+        snw_import_fail_memory(reader->import);
+        reader->failed = true;
+    }
     return memory;
 }
 
 gltf_value snw_gltf_member(const gltf_value *object, const char *key) {
     const json_t *json = json_object_get(object->json, key);
-    return (gltf_value){json_is_null(json) ? NULL : json, object, key, 0};
+    return (gltf_value){.json = json_is_null(json) ? NULL : json, .parent = object, .key = key};
 }
 
 gltf_value snw_gltf_array(gltf_reader *reader, const gltf_value *object, const char *key) {
@@ -42,7 +56,7 @@ gltf_value snw_gltf_array(gltf_reader *reader, const gltf_value *object, const c
 }
 
 gltf_value snw_gltf_item(const gltf_value *array, int32_t index) {
-    return (gltf_value){json_array_get(array->json, (size_t)index), array, NULL, index};
+    return (gltf_value){.json = json_array_get(array->json, (size_t)index), .parent = array, .index = index};
 }
 
 int32_t snw_gltf_length(const gltf_value *array) {
@@ -57,44 +71,62 @@ static bool is_whole(const json_t *json, double most) {
 int32_t snw_gltf_integer(gltf_reader *reader, const gltf_value *object, const char *key, int32_t fallback,
                          int32_t most) {
     gltf_value value = snw_gltf_member(object, key);
-    if (!value.json && fallback >= 0)
+    if (!value.json && fallback != GLTF_REQUIRED)
         return fallback;
     if (is_whole(value.json, most))
         return (int32_t)json_number_value(value.json);
-    snw_gltf_fail(reader, &value, json_number_value(value.json) > most ? SNW_ERROR_LIMIT : SNW_ERROR_DATA,
-                  "%smust be a whole number from 0 to %d", value.json ? "" : "is missing, and ", most);
+    snw_status status = json_number_value(value.json) > most ? SNW_ERROR_LIMIT : SNW_ERROR_DATA;
+    snw_gltf_fail(reader, &value, status, "%smust be a whole number from 0 to %d", value.json ? "" : "is missing, and ",
+                  most);
     return 0;
 }
 
-gltf_value snw_gltf_follow(gltf_reader *reader, gltf_value reference, const gltf_value *array, bool required) {
+static gltf_value no_item(const gltf_value *array) {
+    return (gltf_value){.parent = array, .index = SNW_NONE};
+}
+
+gltf_value snw_gltf_follow(gltf_reader *reader, gltf_value reference, const gltf_value *array) {
     if (is_whole(reference.json, snw_gltf_length(array) - 1))
         return snw_gltf_item(array, (int32_t)json_number_value(reference.json));
-    if (reference.json || required)
-        snw_gltf_fail(reader, &reference, SNW_ERROR_DATA, "%smust be the index of one of the file's %d %s",
-                      reference.json ? "" : "is missing, and ", snw_gltf_length(array), array->key);
-    return (gltf_value){NULL, array, NULL, SNW_NONE};
+    snw_gltf_fail(reader, &reference, SNW_ERROR_DATA, "%smust be the index of one of the file's %d %s",
+                  reference.json ? "" : "is missing, and ", snw_gltf_length(array), array->key);
+    return no_item(array);
+}
+
+gltf_value snw_gltf_follow_optional(gltf_reader *reader, gltf_value reference, const gltf_value *array) {
+    return reference.json ? snw_gltf_follow(reader, reference, array) : no_item(array);
 }
 
 const char *snw_gltf_string(gltf_reader *reader, const gltf_value *object, const char *key, const char *fallback) {
     gltf_value value = snw_gltf_member(object, key);
+    if (!value.json)
+        return fallback;
     const char *text = json_string_value(value.json);
-    if (value.json && !text)
+    if (!text) {
         snw_gltf_fail(reader, &value, SNW_ERROR_DATA, "must be a string");
+        return fallback;
+    }
     // Some exporters write a name's terminator too, which loses nothing.
-    for (size_t i = text ? strlen(text) : 0; text && i < json_string_length(value.json); i++)
+    for (size_t i = strlen(text); i < json_string_length(value.json); i++)
         if (text[i])
             snw_gltf_fail(reader, &value, SNW_ERROR_DATA, "cannot hold the character \\u0000; remove it");
-    return text ? text : fallback;
+    return text;
+}
+
+static bool copy_floats(const json_t *array, float *out, int32_t count) {
+    if (json_array_size(array) != (size_t)count)
+        return false;
+    for (int32_t i = 0; i < count; i++) {
+        const json_t *item = json_array_get(array, (size_t)i);
+        if (!json_is_number(item) || fabs(json_number_value(item)) > SNW_MAX_MAGNITUDE)
+            return false;
+        out[i] = (float)json_number_value(item);
+    }
+    return true;
 }
 
 void snw_gltf_floats(gltf_reader *reader, const gltf_value *object, const char *key, float *out, int32_t count) {
     gltf_value array = snw_gltf_member(object, key);
-    bool valid = snw_gltf_length(&array) == count;
-    for (int32_t i = 0; valid && i < count; i++) {
-        const json_t *item = snw_gltf_item(&array, i).json;
-        valid = json_is_number(item) && fabs(json_number_value(item)) <= SNW_MAX_MAGNITUDE;
-        out[i] = valid ? (float)json_number_value(item) : 0;
-    }
-    if (array.json && !valid)
+    if (array.json && !copy_floats(array.json, out, count))
         snw_gltf_fail(reader, &array, SNW_ERROR_DATA, "must be %d numbers, none larger than 1e12", count);
 }

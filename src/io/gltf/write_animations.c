@@ -35,7 +35,8 @@ static void write_joint_track(animation_builder *builder, int32_t joint, snw_tra
         const uint8_t *local = (const uint8_t *)snw_sampled_local(samples, joint, key);
         memcpy(values + (size_t)key * size, local + snw_offset_in_transform(kind), size);
     }
-    add_channel(builder, joint, kind, add_floats(builder->writer, values, samples->count, snw_value_width(kind)));
+    add_channel(builder, joint, kind,
+                add_floats(builder->writer, values, samples->count, (int32_t)snw_kind_width(kind)));
 }
 
 // glTF animates all of a mesh's morph weights together, key after key.

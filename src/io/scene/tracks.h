@@ -2,22 +2,14 @@
 #ifndef SNW_IO_TRACKS_H
 #define SNW_IO_TRACKS_H
 
+#include "asset/track.h"
 #include "core/assert.h"
-#include "sinew/clip.h"
 
 // The kinds of track that move a joint come first in snw_track_kind: translation, rotation and scale.
 enum { SNW_JOINT_TRACK_KINDS = SNW_TRACK_SCALE + 1 };
 
-// The floats in one value.
-static inline int32_t snw_value_width(snw_track_kind kind) {
-    static const int32_t widths[] = {
-        [SNW_TRACK_TRANSLATION] = 3, [SNW_TRACK_ROTATION] = 4, [SNW_TRACK_SCALE] = 3, [SNW_TRACK_CHANNEL] = 1};
-    SNW_ASSERT((uint32_t)kind <= SNW_TRACK_CHANNEL);
-    return widths[kind];
-}
-
 static inline size_t snw_value_size(snw_track_kind kind) {
-    return (size_t)snw_value_width(kind) * sizeof(float);
+    return snw_kind_width(kind) * sizeof(float);
 }
 
 // A cubic key has a tangent on each side of its value.

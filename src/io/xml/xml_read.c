@@ -133,7 +133,7 @@ static void read_keyframe(xml_reader *reader) {
 static void read_joint_value(xml_reader *reader, const char *attribute, snw_track_kind kind,
                              snw_keyframe_joint *joint) {
     uint8_t *value = (uint8_t *)&joint->local + snw_offset_in_transform(kind);
-    if (read_numbers(reader, attribute, value, snw_value_width(kind)))
+    if (read_numbers(reader, attribute, value, (int32_t)snw_kind_width(kind)))
         joint->given |= 1u << kind;
 }
 

@@ -33,7 +33,7 @@ static void write_joint(snw_output *out, const snw_keyframe_joint *joint) {
     for (snw_track_kind kind = SNW_TRACK_TRANSLATION; kind <= SNW_TRACK_SCALE; kind++) {
         const uint8_t *value = (const uint8_t *)&joint->local + snw_offset_in_transform(kind);
         if (snw_has_kind(joint->given, kind))
-            write_numbers(out, attributes[kind], value, snw_value_width(kind));
+            write_numbers(out, attributes[kind], value, (int32_t)snw_kind_width(kind));
     }
     snw_output_text(out, "/>\n");
 }
