@@ -2,31 +2,47 @@
 
 #include <string.h>
 
+static bool follows_comma(const char *text, size_t at) {
+    while (at > 0 && (text[at - 1] == ' ' || text[at - 1] == '\t' || text[at - 1] == '\n'))
+        at--;
+    return at > 0 && text[at - 1] == ',';
+}
+
 // Jansson stops just after the token that it could not use.
-static const char *common_mistake(const char *text, size_t size, size_t position) {
+static const char *syntax_mistake(const char *text, size_t size, size_t position) {
     if (position == 0 || position > size)
         return NULL;
-    size_t last = position - 1;
-    if (text[last] == '#' || (text[last] == '/' && (text[position] == '/' || text[position] == '*')))
+    char last = text[position - 1], next = text[position];
+    if (last == '#' || (last == '/' && (next == '/' || next == '*')))
         return "JSON has no comments; remove this one";
-    if (text[last] == '\'')
+    if (last == '\'')
         return "JSON strings take double quotes, not single quotes";
-    if (position >= 3 && (memcmp(text + position - 3, "\xE2\x80\x9C", 3) == 0))
+    if (position >= 3 && memcmp(text + position - 3, "\xE2\x80\x9C", 3) == 0)
         return "JSON strings take straight quotes, not curly quotes";
-    if (text[last] != '}' && text[last] != ']')
-        return NULL;
-    while (last > 0 && (text[last - 1] == ' ' || text[last - 1] == '\t' || text[last - 1] == '\n'))
-        last--;
-    return last > 0 && text[last - 1] == ',' ? "JSON allows no trailing comma; remove the one before this bracket"
-                                             : NULL;
+    if ((last == '}' || last == ']') && follows_comma(text, position - 1))
+        return "JSON allows no trailing comma; remove the one before this bracket";
+    return NULL;
+}
+
+// What to do about an error that people often make, or NULL.
+static const char *common_mistake(const char *text, size_t size, const json_error_t *error) {
+    enum json_error_code code = json_error_code(error);
+    if (strstr(error->text, "invalid escape"))
+        return "a backslash in a JSON string must be doubled; paths may use forward slashes";
+    if (code == json_error_null_character || code == json_error_null_byte_in_key)
+        return "a name cannot hold the character \\u0000; remove it";
+    if (code == json_error_invalid_syntax && error->position > 0)
+        return syntax_mistake(text, size, (size_t)error->position);
+    return NULL;
 }
 
 // About what Jansson will allocate, which is up to 90 times the text.
 static uint64_t tree_bytes(const char *text, size_t size) {
-    enum { OBJECT = 224, ARRAY = 128, MEMBER = 80, VALUE = 48 };
+    // An object, an array, a member of an object, and one more value.
+    static const uint8_t bytes_for_mark[UINT8_MAX + 1] = {['{'] = 224, ['['] = 128, [':'] = 80, [','] = 48};
     uint64_t bytes = size;
-    for (const char *c = text; c < text + size; c++)
-        bytes += *c == '{' ? OBJECT : *c == '[' ? ARRAY : *c == ':' ? MEMBER : *c == ',' ? VALUE : 0;
+    for (size_t i = 0; i < size; i++)
+        bytes += bytes_for_mark[(uint8_t)text[i]];
     return bytes;
 }
 
@@ -45,14 +61,9 @@ json_t *snw_import_parse_json(snw_import *import, size_t flags) {
         snw_import_fail(import, SNW_ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    const char *mistake = NULL;
-    if (strstr(error.text, "invalid escape"))
-        mistake = "a backslash in a JSON string must be doubled; paths may use forward slashes";
-    else if (code == json_error_null_character || code == json_error_null_byte_in_key)
-        mistake = "a name cannot hold the character \\u0000; remove it";
-    else if (code == json_error_invalid_syntax && error.position > 0)
-        mistake = common_mistake(text, import->size, (size_t)error.position);
-    snw_set_error(import->error, code == json_error_stack_overflow ? SNW_ERROR_LIMIT : SNW_ERROR_DATA, "%s:%d:%d: %s",
-                  import->name, error.line, error.column, mistake ? mistake : error.text);
+    const char *mistake = common_mistake(text, import->size, &error);
+    snw_status status = code == json_error_stack_overflow ? SNW_ERROR_LIMIT : SNW_ERROR_DATA;
+    snw_set_error(import->error, status, "%s:%d:%d: %s", import->name, error.line, error.column,
+                  mistake ? mistake : error.text);
     return NULL;
 }

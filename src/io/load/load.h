@@ -3,6 +3,7 @@
 #ifndef SNW_IO_LOAD_H
 #define SNW_IO_LOAD_H
 
+#include "core/assert.h"
 #include "io/scene/scene.h"
 
 #define SNW_STAGE_COMPRESSING "compressing clips"
@@ -59,13 +60,19 @@ typedef struct snw_source {
     snw_scene_clip *clips; // in the rig's joints and units; NULL for a pack
     int32_t clip_count;
     snw_name_table clip_names;
-    int32_t first_clip, misses;
+    int32_t first_clip;                   // the first that has tracks, else the first, else SNW_NONE
+    int32_t misses;                       // names that were asked for and not found
     float progress_start, progress_share; // the part of the load's compressing that the next clip is
 } snw_source;
 
 // Reads a file of any format. `rig` serves an XML clip that names no rig, and may be NULL.
 bool snw_source_read(snw_source *source, const snw_import *file, const snw_model *rig);
 void snw_source_free(snw_source *source);
+
+static inline const snw_clip *snw_source_packed_clip(const snw_source *source, int32_t index) {
+    SNW_ASSERT(!source->clips && index >= 0 && index < source->clip_count);
+    return snw_model_data(source->rig)->clips[index];
+}
 
 const char *snw_source_clip_name(const snw_source *source, int32_t index);
 
@@ -91,14 +98,5 @@ snw_model *snw_import_model(const snw_import *file);
 
 // Fails if the load asks for other axes or another scale than a pack was cooked with, and warns of a precision.
 bool snw_check_pack_conventions(snw_import *file, const snw_model *model);
-
-// Checks every count, index and number of a scene, and makes its names valid text.
-bool snw_scene_validate(snw_import *import, snw_scene *scene);
-
-// Makes a model without clips from a valid, converted scene, and turns its tracks' targets from nodes into joints.
-snw_model *snw_scene_make_rig(snw_import *import, snw_scene *scene);
-
-// Puts the file's name in front of the error that a runtime call has left, and returns false.
-bool snw_import_blame(snw_import *import, const char *kind, const char *name);
 
 #endif

@@ -13,67 +13,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_slash(char c) {
-    return c == '/' || c == '\\';
-}
-
-static bool is_letter(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-const char *snw_path_name(const char *path) {
-    const char *name = path;
-    for (const char *c = path; *c; c++)
-        if (is_slash(*c))
-            name = c + 1;
-    return name;
-}
-
-bool snw_path_is_url(const char *reference) {
-    size_t length = 0;
-    while (is_letter(reference[length]) || (length && reference[length] && strchr("0123456789+-.", reference[length])))
-        length++;
-    // One letter is a Windows drive.
-    return length > 1 && reference[length] == ':' && is_slash(reference[length + 1]);
-}
-
-bool snw_path_is_absolute(const char *path) {
-    return is_slash(path[0]) || (is_letter(path[0]) && path[1] == ':');
-}
-
-const char *snw_path_resolve(snw_arena *arena, const char *base, const char *reference, snw_error *error) {
-    if (snw_path_is_url(reference)) {
-        snw_set_error(error, SNW_ERROR_FILE, "\"%.200s\" is a URL; save the file, and give its relative path",
-                      reference);
-        return NULL;
-    }
-    if (strlen(reference) > SNW_MAX_PATH_BYTES) {
-        snw_set_error(error, SNW_ERROR_LIMIT, "a path is longer than %d bytes", SNW_MAX_PATH_BYTES);
-        return NULL;
-    }
-    if (snw_path_is_absolute(reference))
-        reference = snw_path_name(reference);
-    while (reference[0] == '.' && is_slash(reference[1]) && !is_slash(reference[2]))
-        reference += 2;
-    if (!*reference) {
-        snw_set_error(error, SNW_ERROR_FILE, "a path is empty, or names only a folder");
-        return NULL;
-    }
-    const char *slash = strrchr(base, '/');
-    size_t folder = slash ? (size_t)(slash - base) + 1 : 0, length = strlen(reference);
-    char *path = SNW_NEW(arena, char, folder + length + 1);
-    if (!path)
-        return NULL;
-    memcpy(path, base, folder);
-    for (size_t i = 0; i < length; i++)
-        path[folder + i] = (char)(is_slash(reference[i]) ? '/' : reference[i]);
-    return path;
-}
-
 static bool fail_system(snw_error *error, const char *path, const char *action) {
     char reason[128] = "unknown error";
     (void)strerror_r(errno, reason, sizeof reason);
     return snw_fail(error, SNW_ERROR_FILE, "%s: cannot %s: %s", path, action, reason);
+}
+
+// Both paths are real ones: absolute, and without links or dots.
+static bool is_inside(const char *path, const char *folder) {
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/';
 }
 
 // A file that is missing and one that is outside get the same answer, so that a stranger cannot probe the disk.
@@ -81,8 +30,7 @@ static bool confine(const char *path, const char *root, char real[PATH_MAX], snw
     char real_root[PATH_MAX];
     if (!realpath(root, real_root))
         return fail_system(error, root, "use it as the root folder");
-    size_t length = strcmp(real_root, "/") == 0 ? 0 : strlen(real_root);
-    if (!realpath(path, real) || strncmp(real, real_root, length) != 0 || real[length] != '/')
+    if (!realpath(path, real) || !is_inside(real, real_root))
         return snw_fail(error, SNW_ERROR_FILE, "%s: no such file inside the root folder \"%s\"", path, root);
     return true;
 }
@@ -96,6 +44,13 @@ static bool measure(const struct stat *status, const char *path, size_t *size, s
                         SNW_MAX_FILE_BYTES);
     *size = (size_t)status->st_size;
     return true;
+}
+
+static bool measure_open_file(snw_file *file, snw_error *error) {
+    struct stat status;
+    if (fstat(file->descriptor, &status) != 0)
+        return fail_system(error, file->path, "open it");
+    return measure(&status, file->path, &file->size, error);
 }
 
 bool snw_file_open(snw_file *file, const char *path, const char *root, snw_error *error) {
@@ -115,8 +70,7 @@ bool snw_file_open(snw_file *file, const char *path, const char *root, snw_error
     file->descriptor = open(target, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY | (root ? O_NOFOLLOW : 0));
     if (file->descriptor < 0)
         return fail_system(error, path, "open it");
-    if (fstat(file->descriptor, &status) == 0 ? measure(&status, path, &file->size, error)
-                                              : fail_system(error, path, "open it"))
+    if (measure_open_file(file, error))
         return true;
     snw_file_close(file);
     return false;
@@ -129,7 +83,8 @@ bool snw_file_read(snw_file *file, uint8_t *out, snw_error *error) {
             return snw_fail(error, SNW_ERROR_FILE, "%s: it shrank while it was being read", file->path);
         if (count < 0 && errno != EINTR)
             return fail_system(error, file->path, "read it");
-        done += count > 0 ? (size_t)count : 0;
+        if (count > 0)
+            done += (size_t)count;
     }
     return true;
 }
@@ -143,9 +98,10 @@ static bool write_all(int descriptor, const uint8_t *bytes, size_t size) {
         ssize_t count = write(descriptor, bytes + done, size - done);
         if (count < 0 && errno != EINTR)
             return false;
-        done += count > 0 ? (size_t)count : 0;
+        if (count > 0)
+            done += (size_t)count;
     }
-    return fsync(descriptor) == 0 || errno == EINVAL;
+    return fsync(descriptor) == 0 || errno == EINVAL; // which means that the file system cannot
 }
 
 static int create_temporary(const char *path, char *name, size_t capacity) {
@@ -160,6 +116,7 @@ static int create_temporary(const char *path, char *name, size_t capacity) {
     return descriptor;
 }
 
+// Writes a file beside the old one and renames it, so that a reader sees all of one or all of the other.
 static bool replace_file(const char *path, const void *bytes, size_t size, snw_error *error) {
     // Write through a symbolic link, and keep the permissions of what is replaced.
     char real[PATH_MAX], temporary[PATH_MAX + 64];
@@ -173,7 +130,9 @@ static bool replace_file(const char *path, const void *bytes, size_t size, snw_e
         return fail_system(error, path, "write it");
     if (exists)
         (void)fchmod(descriptor, old.st_mode & 0777);
-    bool written = write_all(descriptor, bytes, size) || fail_system(error, path, "write it");
+    bool written = write_all(descriptor, bytes, size);
+    if (!written)
+        fail_system(error, path, "write it");
     if (close(descriptor) != 0 && written)
         written = fail_system(error, path, "write it");
     if (written && rename(temporary, target) != 0)
@@ -184,9 +143,7 @@ static bool replace_file(const char *path, const void *bytes, size_t size, snw_e
 }
 
 snw_status snw_file_write(const char *path, const void *bytes, size_t size, snw_error *error) {
-    if (!path || !*path || strlen(path) >= PATH_MAX || (size && !bytes)) {
-        snw_set_error(error, SNW_ERROR_ARGUMENT, "snw_file_write needs a path and bytes");
-        return SNW_ERROR_ARGUMENT;
-    }
+    if (!path || !*path || strlen(path) >= PATH_MAX || (size && !bytes))
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, "snw_file_write needs a path and bytes");
     return replace_file(path, bytes, size, error) ? SNW_OK : SNW_ERROR_FILE;
 }

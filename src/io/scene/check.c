@@ -1,3 +1,4 @@
+// snw_model_check: what is wrong with a model that is nevertheless valid.
 #include "sinew/check.h"
 
 #include "io/scene/skins.h"
@@ -10,8 +11,10 @@ static void check_weights(const snw_mesh_desc *mesh, snw_report *report) {
         double sum = 0;
         for (int32_t j = 0; j < mesh->influence_count; j++)
             sum += *weight++;
-        unweighted += sum == 0;
-        unbalanced += sum != 0 && fabs(sum - 1) > SNW_WEIGHT_TOLERANCE;
+        if (sum == 0)
+            unweighted++;
+        else if (fabs(sum - 1) > SNW_WEIGHT_TOLERANCE)
+            unbalanced++;
     }
     if (unbalanced)
         snw_report_format(report, SNW_FAULT, "skinning: mesh \"%s\": the weights of %d vertices do not sum to 1",
@@ -32,7 +35,8 @@ static void check_bind_pose(const snw_mesh_desc *mesh, const snw_skeleton_desc *
         snw_vec3 vertex = mesh->positions[i / mesh->influence_count];
         float gap = snw_vec3_distance(snw_matrix_point(&skinning[mesh->binds[i]], vertex),
                                       snw_matrix_point(&skinning[mesh->binds[0]], vertex));
-        culprit = gap > worst ? rig->binds[mesh->binds[i]].joint : culprit;
+        if (gap > worst)
+            culprit = rig->binds[mesh->binds[i]].joint;
         worst = SNW_MAX(worst, gap);
     }
     if (culprit != SNW_NONE)
@@ -54,8 +58,10 @@ static void check_loop(const snw_clip *clip, snw_pose *first, snw_pose *last, sn
         snw_quat turn =
             snw_quat_mul(snw_pose_joint(last, i).rotation, snw_quat_inverse(snw_pose_joint(first, i).rotation));
         float degrees = snw_quat_angle(turn) * 180 / SNW_PI;
-        culprit = degrees > worst ? i : culprit;
-        worst = SNW_MAX(worst, degrees);
+        if (degrees > worst) {
+            worst = degrees;
+            culprit = i;
+        }
     }
     if (worst > visible_degrees)
         snw_report_format(report, worst < unrelated_degrees ? SNW_WARNING : SNW_NOTE,
@@ -65,7 +71,9 @@ static void check_loop(const snw_clip *clip, snw_pose *first, snw_pose *last, sn
 
 static void check_names(snw_arena *arena, const snw_skeleton_desc *rig, snw_report *report) {
     snw_name_table names = {0};
-    for (int32_t i = 0; i < rig->joint_count && snw_name_table_add(&names, arena, rig->joints[i].name, i); i++) {
+    for (int32_t i = 0; i < rig->joint_count; i++) {
+        if (!snw_name_table_add(&names, arena, rig->joints[i].name, i))
+            return;
         int32_t first = snw_name_table_find(&names, rig->joints[i].name);
         if (first != i)
             snw_report_format(report, SNW_WARNING, "rig: joints %d and %d are both named \"%s\"", first, i,
@@ -81,18 +89,19 @@ snw_status snw_model_check(const snw_model *model, snw_report *report, snw_error
     snw_pose *first = snw_pose_create(data->skeleton, NULL), *last = snw_pose_create(data->skeleton, NULL);
     check_names(&arena, rig, report);
     bool ready = first && last && !arena.failed;
-    if (ready)
-        snw_pose_skinning_matrices(first, skinning);
-    for (int32_t i = 0; ready && i < data->mesh_count; i++) {
-        check_weights(snw_mesh_data(data->meshes[i]), report);
-        check_bind_pose(snw_mesh_data(data->meshes[i]), rig, skinning, report);
+    if (ready) {
+        snw_pose_skinning_matrices(first, skinning); // a new pose is at rest
+        for (int32_t i = 0; i < data->mesh_count; i++) {
+            check_weights(snw_mesh_data(data->meshes[i]), report);
+            check_bind_pose(snw_mesh_data(data->meshes[i]), rig, skinning, report);
+        }
+        for (int32_t i = 0; i < data->clip_count; i++)
+            check_loop(data->clips[i], first, last, report);
     }
-    for (int32_t i = 0; ready && i < data->clip_count; i++)
-        check_loop(data->clips[i], first, last, report);
     snw_pose_destroy(first);
     snw_pose_destroy(last);
     snw_arena_free(&arena);
     if (!ready)
-        snw_set_error(error, SNW_ERROR_MEMORY, "out of memory");
-    return ready ? SNW_OK : SNW_ERROR_MEMORY;
+        return snw_set_memory_error(error);
+    return SNW_OK;
 }

@@ -1,19 +1,19 @@
 // From a scene's nodes and meshes to a skeleton and a model.
-#include "io/load/load.h"
+#include "core/assert.h"
 #include "io/scene/skins.h"
 
-enum { SKINNED = 1, ANIMATED = 2 };
+#include <string.h>
 
 typedef struct rig_builder {
     snw_import *import;
     snw_scene *scene;
     int32_t *joint_of_node;
-    uint8_t *roles; // by node
+    bool *is_used; // for each node, whether a skin or a clip names it
     snw_joint *joints;
     snw_skins skins;
 } rig_builder;
 
-// File order, except that a node's ancestors are pulled in front of it.
+// File order, except that a node's ancestors are pulled in front of it. `chain` is scratch for every node.
 static void order_joints(rig_builder *rig, int32_t *chain) {
     const snw_scene *scene = rig->scene;
     for (int32_t i = 0; i < scene->node_count; i++)
@@ -26,23 +26,25 @@ static void order_joints(rig_builder *rig, int32_t *chain) {
         while (length--) {
             const snw_scene_node *node = &scene->nodes[chain[length]];
             int32_t parent = node->parent == SNW_NONE ? SNW_NONE : rig->joint_of_node[node->parent];
-            rig->joints[count] = (snw_joint){node->name, parent, node->rest};
+            SNW_ASSERT(node->parent == SNW_NONE || parent != SNW_NONE);
+            rig->joints[count] = (snw_joint){.name = node->name, .parent = parent, .rest = node->rest};
             rig->joint_of_node[chain[length]] = count++;
         }
     }
+    SNW_ASSERT(count == scene->node_count);
 }
 
-static void find_roles(rig_builder *rig) {
+static void find_used_nodes(rig_builder *rig) {
     const snw_scene *scene = rig->scene;
     for (int32_t i = 0; i < scene->bind_count; i++)
-        rig->roles[scene->binds[i].node] |= SKINNED;
+        rig->is_used[scene->binds[i].node] = true;
     for (int32_t i = 0; i < scene->mesh_count; i++)
         for (int32_t j = 0; j < scene->meshes[i].bind_count; j++)
-            rig->roles[scene->meshes[i].binds[j].node] |= SKINNED;
+            rig->is_used[scene->meshes[i].binds[j].node] = true;
     for (int32_t i = 0; i < scene->clip_count; i++)
         for (int32_t j = 0; j < scene->clips[i].track_count; j++)
             if (scene->clips[i].tracks[j].kind != SNW_TRACK_CHANNEL)
-                rig->roles[scene->clips[i].tracks[j].target] |= ANIMATED;
+                rig->is_used[scene->clips[i].tracks[j].target] = true;
 }
 
 static bool warn_of_duplicates(rig_builder *rig) {
@@ -50,14 +52,13 @@ static bool warn_of_duplicates(rig_builder *rig) {
     const snw_scene *scene = rig->scene;
     snw_name_table names = {0}, repeated = {0};
     char list[512] = "";
-    size_t length = 0;
     for (int32_t i = 0; i < scene->node_count; i++) {
         const char *name = scene->nodes[i].name;
         bool seen = snw_name_table_find(&names, name) != SNW_NONE;
-        if (seen && repeated.count < MOST_NAMED && snw_name_table_find(&repeated, name) == SNW_NONE) {
+        bool is_first_repeat = seen && snw_name_table_find(&repeated, name) == SNW_NONE;
+        if (is_first_repeat && repeated.count < MOST_NAMED) {
+            size_t length = strlen(list);
             snw_format(list + length, sizeof list - length, "%s\"%.80s\"", length ? ", " : "", name);
-            while (list[length])
-                length++;
         }
         if (!snw_name_table_add(seen ? &repeated : &names, rig->import->arena, name, i))
             return snw_import_fail_memory(rig->import);
@@ -68,17 +69,21 @@ static bool warn_of_duplicates(rig_builder *rig) {
     return true;
 }
 
-static snw_box include_mesh(snw_box box, const snw_mesh_desc *mesh, const snw_matrix *skinning) {
+static snw_vec3 skin_vertex(const snw_mesh_desc *mesh, size_t vertex, const snw_matrix *skinning) {
     size_t width = (size_t)mesh->influence_count;
-    for (size_t vertex = 0; vertex < (size_t)mesh->vertex_count; vertex++) {
-        snw_vec3 point = {0, 0, 0};
-        for (size_t i = vertex * width; i < (vertex + 1) * width; i++)
-            if (mesh->weights[i] != 0)
-                point = snw_vec3_add(
-                    point, snw_vec3_scale(snw_matrix_point(&skinning[mesh->binds[i]], mesh->positions[vertex]),
-                                          mesh->weights[i]));
-        box = snw_box_include(box, point, 0);
+    snw_vec3 point = {0, 0, 0};
+    for (size_t i = vertex * width; i < (vertex + 1) * width; i++) {
+        if (mesh->weights[i] == 0)
+            continue;
+        snw_vec3 moved = snw_matrix_point(&skinning[mesh->binds[i]], mesh->positions[vertex]);
+        point = snw_vec3_add(point, snw_vec3_scale(moved, mesh->weights[i]));
     }
+    return point;
+}
+
+static snw_box include_mesh(snw_box box, const snw_mesh_desc *mesh, const snw_matrix *skinning) {
+    for (size_t vertex = 0; vertex < (size_t)mesh->vertex_count; vertex++)
+        box = snw_box_include(box, skin_vertex(mesh, vertex, skinning), 0);
     return box;
 }
 
@@ -97,14 +102,18 @@ static bool measure_extent(rig_builder *rig, float *extent) {
         skinning[i] = snw_matrix_mul(&rest[rig->skins.binds[i].joint], &rig->skins.binds[i].inverse_bind);
     snw_box box = snw_box_empty();
     for (int32_t i = 0; i < scene->node_count; i++)
-        if (rig->roles[i] && !scene->nodes[i].is_viewpoint)
+        if (rig->is_used[i] && !scene->nodes[i].is_viewpoint)
             box = snw_box_include(box, snw_matrix_position(&rest[rig->joint_of_node[i]]), 0);
     for (int32_t i = 0; i < scene->mesh_count; i++)
         box = include_mesh(box, &rig->skins.meshes[i], skinning);
     snw_vec3 sides = snw_vec3_sub(box.max, box.min);
     float longest = SNW_MAX(sides.x, SNW_MAX(sides.y, sides.z));
-    // An empty box leaves the choice to the skeleton, which measures every joint.
-    *extent = longest > 0 ? SNW_MIN(longest, SNW_MAX_MAGNITUDE) : longest < 0 ? 0 : 1.8f * rig->import->desc->scale;
+    if (longest > 0)
+        *extent = SNW_MIN(longest, SNW_MAX_MAGNITUDE);
+    else if (longest < 0) // an empty box leaves the choice to the skeleton, which measures every joint
+        *extent = 0;
+    else // a single point has no size, so it is given a person's
+        *extent = 1.8f * rig->import->desc->scale;
     return true;
 }
 
@@ -147,7 +156,7 @@ static snw_model *make_model(rig_builder *rig, const snw_skeleton *skeleton, snw
     return model;
 }
 
-static void retarget_tracks(rig_builder *rig) {
+static void renumber_tracks(rig_builder *rig) {
     for (int32_t i = 0; i < rig->scene->clip_count; i++) {
         snw_scene_clip *clip = &rig->scene->clips[i];
         for (int32_t j = 0; j < clip->track_count; j++)
@@ -160,7 +169,7 @@ snw_model *snw_scene_make_rig(snw_import *import, snw_scene *scene) {
     snw_arena *arena = import->arena;
     rig_builder rig = {.import = import, .scene = scene};
     rig.joint_of_node = SNW_NEW(arena, int32_t, scene->node_count);
-    rig.roles = SNW_NEW(arena, uint8_t, scene->node_count);
+    rig.is_used = SNW_NEW(arena, bool, scene->node_count);
     rig.joints = SNW_NEW(arena, snw_joint, scene->node_count);
     int32_t *chain = SNW_NEW(arena, int32_t, scene->node_count);
     snw_mesh **meshes = SNW_NEW(arena, snw_mesh *, scene->mesh_count);
@@ -169,10 +178,10 @@ snw_model *snw_scene_make_rig(snw_import *import, snw_scene *scene) {
         return NULL;
     }
     order_joints(&rig, chain);
-    find_roles(&rig);
+    find_used_nodes(&rig);
     if (!warn_of_duplicates(&rig) || !snw_gather_skins(import, scene, rig.joint_of_node, &rig.skins))
         return NULL;
-    retarget_tracks(&rig);
+    renumber_tracks(&rig);
     snw_skeleton *skeleton = make_skeleton(&rig);
     snw_model *model = skeleton ? make_model(&rig, skeleton, meshes) : NULL;
     for (int32_t i = 0; i < scene->mesh_count; i++)

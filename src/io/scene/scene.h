@@ -104,6 +104,10 @@ bool snw_import_fail_at(snw_import *import, int64_t line, snw_status status, con
 // Fails after the arena has returned NULL, as out of memory or as past the memory limit.
 bool snw_import_fail_memory(snw_import *import);
 
+// Puts the file's name in front of the error that a runtime call has left, and returns false. Unless `kind` is NULL,
+// the name is followed by one such as `mesh "Body"`.
+bool snw_import_blame(snw_import *import, const char *kind, const char *name);
+
 // Fails now if work that is about to begin would pass the memory limit, so that a refusal is quick.
 bool snw_import_has_room(snw_import *import, uint64_t bytes);
 
@@ -128,5 +132,11 @@ bool snw_is_fbx(const uint8_t *bytes, size_t size);
 bool snw_read_fbx(snw_import *import, snw_scene *scene);
 bool snw_is_bvh(const uint8_t *bytes, size_t size);
 bool snw_read_bvh(snw_import *import, snw_scene *scene);
+
+// Checks every count, index and number of a scene, and makes its names valid text.
+bool snw_scene_validate(snw_import *import, snw_scene *scene);
+
+// Makes a model without clips from a valid, converted scene, and turns its tracks' targets from nodes into joints.
+snw_model *snw_scene_make_rig(snw_import *import, snw_scene *scene);
 
 #endif

@@ -1,6 +1,6 @@
 #include "io/scene/skins.h"
 
-#include "io/load/load.h"
+#include "core/assert.h"
 
 #include <string.h>
 
@@ -8,8 +8,8 @@ typedef struct gatherer {
     snw_import *import;
     const int32_t *joints;
     snw_skins *skins;
-    int32_t *slots; // a hash table of bind indices, plus one
-    size_t slot_mask;
+    int32_t *buckets;    // a hash table of indices into the binds, never more than half full; SNW_NONE where empty
+    size_t bucket_count; // a power of two
 } gatherer;
 
 typedef struct repairs {
@@ -23,23 +23,32 @@ static bool same_bind(const snw_bind *a, const snw_bind *b) {
     return a->joint == b->joint;
 }
 
+// The bucket that has this bind, or else the empty one where it belongs.
+static int32_t *find_bucket(const gatherer *gather, const snw_bind *bind) {
+    SNW_ASSERT(2 * (size_t)gather->skins->bind_count <= gather->bucket_count);
+    size_t mask = gather->bucket_count - 1;
+    uint64_t hash = snw_hash(SNW_HASH_SEED, bind, sizeof *bind);
+    size_t at = (size_t)(hash ^ hash >> 32) & mask;
+    while (gather->buckets[at] != SNW_NONE && !same_bind(&gather->skins->binds[gather->buckets[at]], bind))
+        at = (at + 1) & mask;
+    return &gather->buckets[at];
+}
+
+// Gives the index of an equal bind, if there already is one.
 static bool add_bind(gatherer *gather, const snw_scene_bind *source, uint16_t *index) {
     snw_skins *skins = gather->skins;
-    snw_bind bind = {gather->joints[source->node], 0, source->inverse_bind};
+    snw_bind bind = {.joint = gather->joints[source->node], .inverse_bind = source->inverse_bind};
     for (int32_t i = 0; i < 12; i++)
         bind.inverse_bind.m[i / 4][i % 4] += 0.0f; // so that -0 hashes like 0
-    uint64_t hash = snw_hash(SNW_HASH_SEED, &bind, sizeof bind);
-    size_t slot = (size_t)(hash ^ hash >> 32) & gather->slot_mask;
-    while (gather->slots[slot] && !same_bind(&skins->binds[gather->slots[slot] - 1], &bind))
-        slot = (slot + 1) & gather->slot_mask;
-    if (!gather->slots[slot]) {
+    int32_t *bucket = find_bucket(gather, &bind);
+    if (*bucket == SNW_NONE) {
         if (skins->bind_count == SNW_MAX_BINDS)
             return snw_import_fail(gather->import, SNW_ERROR_LIMIT, "its skins need more than %d matrices",
                                    SNW_MAX_BINDS);
-        skins->binds[skins->bind_count++] = bind;
-        gather->slots[slot] = skins->bind_count;
+        *bucket = skins->bind_count++;
+        skins->binds[*bucket] = bind;
     }
-    *index = (uint16_t)(gather->slots[slot] - 1);
+    *index = (uint16_t)*bucket;
     return true;
 }
 
@@ -74,10 +83,11 @@ static void report_repairs(snw_import *import, const snw_scene_mesh *mesh, repai
 static bool bind_vertices(gatherer *gather, const snw_scene_mesh *mesh, snw_mesh_desc *out) {
     snw_import *import = gather->import;
     int32_t count = mesh->influence_count;
-    size_t width = (size_t)SNW_MAX(count, 1);
+    size_t width = (size_t)SNW_MAX(count, 1); // a mesh without a skin still needs room for its attachment
+    size_t total = (size_t)mesh->vertex_count * width;
     uint16_t *skin = SNW_NEW(import->arena, uint16_t, mesh->bind_count);
-    uint16_t *binds = SNW_NEW(import->arena, uint16_t, (size_t)mesh->vertex_count * width);
-    float *weights = SNW_NEW(import->arena, float, (size_t)mesh->vertex_count *width);
+    uint16_t *binds = SNW_NEW(import->arena, uint16_t, total);
+    float *weights = SNW_NEW(import->arena, float, total);
     if (!skin || !binds || !weights)
         return snw_import_fail_memory(import);
     out->influence_count = (int32_t)width;
@@ -88,15 +98,20 @@ static bool bind_vertices(gatherer *gather, const snw_scene_mesh *mesh, snw_mesh
             return false;
     repairs repaired = {0};
     uint16_t attachment = 0;
-    for (size_t first = 0; first < (size_t)mesh->vertex_count * width; first += width) {
+    for (size_t first = 0; first < total; first += width) {
         for (size_t i = first; i < first + (size_t)count; i++) {
             weights[i] = mesh->weights[i];
             binds[i] = weights[i] != 0 ? skin[mesh->joints[i]] : 0;
         }
-        if (count && (import->desc->keep_weights || normalise_weights(weights + first, count, &repaired)))
+        bool is_weighted = count > 0;
+        if (is_weighted && !import->desc->keep_weights)
+            is_weighted = normalise_weights(weights + first, count, &repaired);
+        if (is_weighted)
             continue;
-        if (repaired.unweighted++ == 0 && !add_bind(gather, &mesh->attachment, &attachment))
+        // The attachment takes a matrix of the joint buffer, so it is added only once some vertex needs it.
+        if (repaired.unweighted == 0 && !add_bind(gather, &mesh->attachment, &attachment))
             return false;
+        repaired.unweighted++;
         binds[first] = attachment;
         weights[first] = 1;
     }
@@ -110,8 +125,12 @@ static bool describe_mesh(gatherer *gather, const snw_scene_mesh *mesh, snw_mesh
         return snw_import_fail_memory(gather->import);
     for (int32_t i = 0; i < mesh->morph_count; i++) {
         const snw_scene_morph *morph = &mesh->morphs[i];
-        morphs[i] =
-            (snw_morph){morph->name, morph->channel, morph->count, morph->vertices, morph->positions, morph->normals};
+        morphs[i] = (snw_morph){.name = morph->name,
+                                .channel = morph->channel,
+                                .count = morph->count,
+                                .vertices = morph->vertices,
+                                .positions = morph->positions,
+                                .normals = morph->normals};
     }
     *out = (snw_mesh_desc){.size = sizeof *out,
                            .allocator = gather->import->desc->allocator,
@@ -134,14 +153,16 @@ bool snw_gather_skins(snw_import *import, const snw_scene *scene, const int32_t 
     for (int32_t i = 0; i < scene->mesh_count; i++)
         most += scene->meshes[i].bind_count + 1;
     most = SNW_MIN(most, SNW_MAX_BINDS);
-    size_t capacity = 2;
-    while (capacity < (size_t)most * 2)
-        capacity *= 2;
-    gatherer gather = {import, joints, out, SNW_NEW(import->arena, int32_t, capacity), capacity - 1};
+    gatherer gather = {.import = import, .joints = joints, .skins = out, .bucket_count = 2};
+    while (gather.bucket_count < (size_t)most * 2)
+        gather.bucket_count *= 2;
+    gather.buckets = SNW_NEW(import->arena, int32_t, gather.bucket_count);
     *out = (snw_skins){.binds = SNW_NEW(import->arena, snw_bind, most)};
     out->meshes = SNW_NEW(import->arena, snw_mesh_desc, scene->mesh_count);
-    if (!gather.slots || !out->binds || !out->meshes)
+    if (!gather.buckets || !out->binds || !out->meshes)
         return snw_import_fail_memory(import);
+    for (size_t i = 0; i < gather.bucket_count; i++)
+        gather.buckets[i] = SNW_NONE;
 
     // Skins come before attachments, so that a lone skin's joint indices are the model's bind indices.
     uint16_t index;

@@ -1,7 +1,8 @@
 // The one validator. What passes here can be indexed and multiplied without further checks.
 #include "core/number.h"
-#include "io/load/load.h"
 #include "io/load/text.h"
+#include "io/scene/scene.h"
+#include "io/scene/tracks.h"
 
 #define NOT_USABLE "is not a number, or is larger than 1e12"
 
@@ -9,6 +10,7 @@ static bool in_range(int32_t index, int32_t count) {
     return index >= 0 && index < count;
 }
 
+// Items are made of floats, and are `size` bytes each. An absent array is usable.
 static bool usable(const void *items, int64_t count, size_t size) {
     return !items || snw_find_unusable(items, (size_t)count * (size / sizeof(float))) < 0;
 }
@@ -94,15 +96,19 @@ static const char *geometry_fault(const snw_scene_mesh *mesh) {
 
 static const char *mesh_fault(const snw_scene *scene, const snw_scene_mesh *mesh) {
     const char *fault = binds_fault(scene, &mesh->attachment, 1);
-    fault = fault ? fault : binds_fault(scene, mesh->binds, mesh->bind_count);
-    fault = fault ? fault : geometry_fault(mesh);
+    if (!fault)
+        fault = binds_fault(scene, mesh->binds, mesh->bind_count);
+    if (!fault)
+        fault = geometry_fault(mesh);
     for (int32_t i = 0; i < mesh->morph_count && !fault; i++)
         fault = morph_fault(scene, mesh, &mesh->morphs[i]);
-    if (!fault && mesh->image != SNW_NONE && !in_range(mesh->image, scene->image_count))
+    if (fault)
+        return fault;
+    if (mesh->image != SNW_NONE && !in_range(mesh->image, scene->image_count))
         return "its image does not exist";
-    if (!fault && !usable(mesh->color, 4, sizeof(float)))
+    if (!usable(mesh->color, 4, sizeof(float)))
         return "its colour " NOT_USABLE;
-    return fault;
+    return NULL;
 }
 
 // Exporters do write NaN for degenerate faces, and these two attributes do not affect motion.
@@ -127,11 +133,12 @@ static bool check_mesh(snw_import *import, const snw_scene *scene, snw_scene_mes
         return false;
     drop_broken_shading(import, mesh);
     const char *fault = mesh_fault(scene, mesh);
-    return !fault || snw_import_fail(import, SNW_ERROR_DATA, "mesh \"%s\": %s", mesh->name, fault);
+    if (fault)
+        return snw_import_fail(import, SNW_ERROR_DATA, "mesh \"%s\": %s", mesh->name, fault);
+    return true;
 }
 
 static const char *track_fault(const snw_track *track) {
-    static const size_t widths[] = {3, 4, 3, 1};
     if (track->key_count < 1)
         return "it has no keys";
     if (!usable(track->times, track->key_count, sizeof(float)))
@@ -139,30 +146,39 @@ static const char *track_fault(const snw_track *track) {
     for (int32_t i = 1; i < track->key_count; i++)
         if (track->times[i] < track->times[i - 1])
             return "its keys go back in time";
-    size_t key_size = widths[track->kind] * (track->interpolation == SNW_CUBIC ? 3 : 1) * sizeof(float);
-    return usable(track->values, track->key_count, key_size) ? NULL : "a key " NOT_USABLE;
+    if (!usable(track->values, track->key_count, snw_key_floats(track) * sizeof(float)))
+        return "a key " NOT_USABLE;
+    return NULL;
+}
+
+static bool check_track(snw_import *import, const snw_scene *scene, const char *clip, const snw_track *track) {
+    static const char *const kinds[] = {[SNW_TRACK_TRANSLATION] = "translation",
+                                        [SNW_TRACK_ROTATION] = "rotation",
+                                        [SNW_TRACK_SCALE] = "scale",
+                                        [SNW_TRACK_CHANNEL] = "value"};
+    bool is_channel = track->kind == SNW_TRACK_CHANNEL;
+    if (!in_range(track->target, is_channel ? scene->channel_count : scene->node_count))
+        return snw_import_fail(import, SNW_ERROR_DATA, "clip \"%s\" moves a node that does not exist", clip);
+    if (!check_count(import, track->key_count, SNW_MAX_KEYS, "keys in a track"))
+        return false;
+    const char *fault = track_fault(track);
+    if (!fault)
+        return true;
+    const char *target = is_channel ? scene->channels[track->target].name : scene->nodes[track->target].name;
+    return snw_import_fail(import, SNW_ERROR_DATA, "clip \"%s\": %s of \"%s\": %s", clip, kinds[track->kind], target,
+                           fault);
 }
 
 static bool check_clip(snw_import *import, const snw_scene *scene, snw_scene_clip *clip) {
-    static const char *const kinds[] = {"translation", "rotation", "scale", "value"};
     clip->name = snw_valid_name(import->arena, clip->name);
-    for (int32_t i = 0; i < clip->track_count; i++) {
-        const snw_track *track = &clip->tracks[i];
-        bool is_channel = track->kind == SNW_TRACK_CHANNEL;
-        if (!in_range(track->target, is_channel ? scene->channel_count : scene->node_count))
-            return snw_import_fail(import, SNW_ERROR_DATA, "clip \"%s\" moves a node that does not exist", clip->name);
-        if (!check_count(import, track->key_count, SNW_MAX_KEYS, "keys in a track"))
+    for (int32_t i = 0; i < clip->track_count; i++)
+        if (!check_track(import, scene, clip->name, &clip->tracks[i]))
             return false;
-        const char *fault = track_fault(track);
-        if (fault)
-            return snw_import_fail(
-                import, SNW_ERROR_DATA, "clip \"%s\": %s of \"%s\": %s", clip->name, kinds[track->kind],
-                is_channel ? scene->channels[track->target].name : scene->nodes[track->target].name, fault);
-    }
-    if (!(clip->duration >= 0 && clip->duration <= SNW_MAX_SECONDS))
-        return snw_import_fail(import, clip->duration > 0 ? SNW_ERROR_LIMIT : SNW_ERROR_DATA,
-                               "clip \"%s\" must last between 0 and %d seconds", clip->name, SNW_MAX_SECONDS);
-    return true;
+    if (clip->duration >= 0 && clip->duration <= SNW_MAX_SECONDS)
+        return true;
+    snw_status status = clip->duration > 0 ? SNW_ERROR_LIMIT : SNW_ERROR_DATA;
+    return snw_import_fail(import, status, "clip \"%s\" must last between 0 and %d seconds", clip->name,
+                           SNW_MAX_SECONDS);
 }
 
 static bool check_counts(snw_import *import, const snw_scene *scene) {
@@ -193,5 +209,7 @@ bool snw_scene_validate(snw_import *import, snw_scene *scene) {
     for (int32_t i = 0; i < scene->clip_count; i++)
         if (!check_clip(import, scene, &scene->clips[i]))
             return false;
-    return !import->arena->failed || snw_import_fail_memory(import);
+    if (import->arena->failed) // while a name was being repaired
+        return snw_import_fail_memory(import);
+    return true;
 }
