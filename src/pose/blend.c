@@ -35,20 +35,19 @@ typedef struct model_rotations {
     snw_quat result;
 } model_rotations;
 
-static model_rotations combine_joint(const model_rotations *parent, snw_quat base_local, snw_quat other_local,
-                                     snw_combination how, float weight) {
-    model_rotations joint = {.base = snw_quat_mul(parent->base, base_local)};
+static void combine_joint(const model_rotations *parent, snw_quat base_local, snw_quat other_local, snw_combination how,
+                          float weight, model_rotations *out) {
+    out->base = snw_quat_mul(parent->base, base_local);
     // A difference holds turns in model space already, so they are not chained.
-    joint.other = how == SNW_COMBINE_ADD ? other_local : snw_quat_mul(parent->other, other_local);
+    out->other = how == SNW_COMBINE_ADD ? other_local : snw_quat_mul(parent->other, other_local);
     if (how == SNW_COMBINE_SUBTRACT)
-        joint.result = snw_turn_between(joint.other, joint.base);
+        out->result = snw_turn_between(out->other, out->base);
     else if (weight == 0) // a joint outside the mask follows its parent
-        joint.result = snw_quat_mul(parent->result, base_local);
+        out->result = snw_quat_mul(parent->result, base_local);
     else if (how == SNW_COMBINE_ADD)
-        joint.result = snw_quat_mul(nlerp(snw_quat_identity(), joint.other, weight), joint.base);
+        out->result = snw_quat_mul(nlerp(snw_quat_identity(), out->other, weight), out->base);
     else
-        joint.result = nlerp(joint.base, joint.other, weight);
-    return joint;
+        out->result = nlerp(out->base, out->other, weight);
 }
 
 void snw_pose_combine_model_space(snw_pose *pose, const snw_pose *other, snw_combination how, float weight,
@@ -65,8 +64,8 @@ void snw_pose_combine_model_space(snw_pose *pose, const snw_pose *other, snw_com
         SNW_ASSERT(parent == SNW_NONE || skeleton->joint_ranks[parent] < rank);
         const model_rotations *above = parent == SNW_NONE ? &origin : &joints[parent];
         float joint_weight = mask ? weight * mask->weights[rank] : weight;
-        joints[j] = combine_joint(above, snw_rotation_at(pose->groups, rank), snw_rotation_at(other->groups, rank), how,
-                                  joint_weight);
+        combine_joint(above, snw_rotation_at(pose->groups, rank), snw_rotation_at(other->groups, rank), how,
+                      joint_weight, &joints[j]);
     }
 
     // Translations, scales and channels combine as in local space. The rotations that this writes are then replaced.
