@@ -1,6 +1,10 @@
-// Turning each take into a clip: which properties feed which track.
+// Turning each take into a clip: which properties feed which track. One property can feed several, as a rotation about
+// a pivot also moves its node. While a take is baked its bindings hang on the properties, so the functions that give a
+// node's rest pose give its animated pose too.
 #include "io/fbx/bake.h"
 
+#include "io/fbx/takes.h"
+#include "io/scene/tracks.h"
 #include "sinew/limits.h"
 
 static fbx_sample from_vec3(snw_vec3 v) {
@@ -29,7 +33,7 @@ static fbx_sample sample_helper_scale(const void *node, double time) {
 }
 
 static fbx_sample sample_weight(const void *target, double time) {
-    return (fbx_sample){{snw_fbx_target_weight(target, time), 0, 0, 0}};
+    return (fbx_sample){{snw_fbx_morph_weight(target, time), 0, 0, 0}};
 }
 
 static bool is_keyed(const fbx_property *property) {
@@ -40,8 +44,7 @@ static bool is_keyed(const fbx_property *property) {
 }
 
 static bool stays_at(const snw_track *track, const void *rest) {
-    size_t width = track->kind == SNW_TRACK_ROTATION ? 4 : track->kind == SNW_TRACK_CHANNEL ? 1 : 3;
-    return track->key_count == 1 && memcmp(track->values, rest, width * sizeof(float)) == 0;
+    return track->key_count == 1 && memcmp(track->values, rest, snw_value_size(track->kind)) == 0;
 }
 
 typedef struct track_recipe {
@@ -52,6 +55,7 @@ typedef struct track_recipe {
     bool is_keyed; // such a track is kept even at rest, since the clip may play on a rig that rests elsewhere
 } track_recipe;
 
+// Bakes the inputs that have been added since the last track.
 static bool add_track(fbx_baker *baker, snw_scene_clip *clip, track_recipe recipe) {
     if (baker->input_count == 0)
         return true;
@@ -69,8 +73,15 @@ static bool add_track(fbx_baker *baker, snw_scene_clip *clip, track_recipe recip
 }
 
 static bool add_net_scale_inputs(fbx_baker *baker, const fbx_node *node) {
-    return snw_fbx_add_input(baker, &node->properties[FBX_SCALING]) &&
-           (!node->scale_source || snw_fbx_add_input(baker, &node->scale_source->net_scale));
+    if (!snw_fbx_add_input(baker, &node->properties[FBX_SCALING]))
+        return false;
+    return !node->scale_source || snw_fbx_add_input(baker, &node->scale_source->net_scale);
+}
+
+// A float's rounding would move a jump off the instant at which other curves have it, so a frame gets its exact time.
+static double exact_time(float time, double frame_rate) {
+    double frame_time = floor(time * frame_rate + 0.5) / frame_rate;
+    return (float)frame_time == time ? frame_time : time;
 }
 
 static fbx_curve *curve_from_track(fbx_baker *baker, const snw_track *track, int32_t component) {
@@ -79,10 +90,7 @@ static fbx_curve *curve_from_track(fbx_baker *baker, const snw_track *track, int
     if (!curve || !keys)
         return NULL;
     for (int32_t i = 0; i < track->key_count; i++) {
-        // A float's rounding would move a jump off the instant at which other curves have it.
-        double frames = track->times[i] * baker->reader->document->frame_rate;
-        double whole = floor(frames + 0.5) / baker->reader->document->frame_rate;
-        keys[i].time = baker->take->start + ((float)whole == track->times[i] ? whole : track->times[i]);
+        keys[i].time = baker->take->start + exact_time(track->times[i], baker->reader->document->frame_rate);
         keys[i].value = track->values[3 * i + component];
     }
     *curve =
@@ -92,7 +100,6 @@ static fbx_curve *curve_from_track(fbx_baker *baker, const snw_track *track, int
 
 // Descendants read the net scale as curves of its own, so that none of them walks its ancestors for every key.
 static bool bind_net_scale(fbx_baker *baker, fbx_node *node) {
-    static const fbx_layer only_layer = {.blend = FBX_REPLACE};
     snw_track track;
     if (!add_net_scale_inputs(baker, node))
         return false;
@@ -102,61 +109,95 @@ static bool bind_net_scale(fbx_baker *baker, fbx_node *node) {
         return false;
     if (stays_at(&track, &node->net_scale.rest))
         return true;
-    fbx_binding binding = {.property = &node->net_scale, .layer = &only_layer};
+    fbx_binding binding = {.property = &node->net_scale, .layer = &snw_fbx_base_layer};
     for (int32_t component = 0; component < 3; component++)
         binding.curves[component] = curve_from_track(baker, &track, component);
     node->net_scale.bindings = SNW_COPY(baker->reader->file->arena, fbx_binding, &binding, 1);
-    return !baker->reader->file->arena->failed || snw_fbx_fail_memory(baker->reader->file);
+    return snw_fbx_check_memory(baker->reader->file);
 }
 
 static bool bake_translation(fbx_baker *baker, snw_scene_clip *clip, const fbx_node *node, const snw_transform *rest) {
-    int32_t slot_count = snw_fbx_has_pivots(node) ? FBX_SLOT_COUNT : FBX_TRANSLATION + 1;
-    for (int32_t slot = 0; slot < slot_count; slot++)
-        if (!snw_fbx_add_input(baker, &node->properties[slot]))
+    // With pivots, every other property moves the node too.
+    int32_t last = snw_fbx_has_pivots(node) ? FBX_NODE_PROPERTY_COUNT - 1 : FBX_TRANSLATION;
+    for (int32_t which = FBX_TRANSLATION; which <= last; which++)
+        if (!snw_fbx_add_input(baker, &node->properties[which]))
             return false;
-    return (!snw_fbx_is_under_helper(node) || snw_fbx_add_input(baker, &node->parent->net_scale)) &&
-           add_track(baker, clip,
-                     (track_recipe){SNW_TRACK_TRANSLATION, node->index, sample_translation, node, &rest->translation,
-                                    is_keyed(&node->properties[FBX_TRANSLATION])});
+    if (snw_fbx_is_under_helper(node) && !snw_fbx_add_input(baker, &node->parent->net_scale))
+        return false;
+    track_recipe recipe = {.kind = SNW_TRACK_TRANSLATION,
+                           .target = node->index,
+                           .sample = sample_translation,
+                           .subject = node,
+                           .rest = &rest->translation,
+                           .is_keyed = is_keyed(&node->properties[FBX_TRANSLATION])};
+    return add_track(baker, clip, recipe);
 }
 
 static bool bake_rotation(fbx_baker *baker, snw_scene_clip *clip, const fbx_node *node, const snw_transform *rest) {
-    return snw_fbx_add_input(baker, &node->properties[FBX_ROTATION]) &&
-           snw_fbx_add_input(baker, &node->properties[FBX_PRE_ROTATION]) &&
-           snw_fbx_add_input(baker, &node->properties[FBX_POST_ROTATION]) &&
-           add_track(baker, clip,
-                     (track_recipe){SNW_TRACK_ROTATION, node->index, sample_rotation, node, &rest->rotation,
-                                    is_keyed(&node->properties[FBX_ROTATION])});
+    if (!snw_fbx_add_input(baker, &node->properties[FBX_ROTATION]) ||
+        !snw_fbx_add_input(baker, &node->properties[FBX_PRE_ROTATION]) ||
+        !snw_fbx_add_input(baker, &node->properties[FBX_POST_ROTATION]))
+        return false;
+    track_recipe recipe = {.kind = SNW_TRACK_ROTATION,
+                           .target = node->index,
+                           .sample = sample_rotation,
+                           .subject = node,
+                           .rest = &rest->rotation,
+                           .is_keyed = is_keyed(&node->properties[FBX_ROTATION])};
+    return add_track(baker, clip, recipe);
 }
 
 static bool bake_scale(fbx_baker *baker, snw_scene_clip *clip, const fbx_node *node, const snw_transform *rest) {
-    bool divides = node->inherit == FBX_SKIP_PARENT_SCALE && !snw_fbx_is_under_helper(node);
-    return add_net_scale_inputs(baker, node) && (!divides || snw_fbx_add_input(baker, &node->parent->net_scale)) &&
-           add_track(baker, clip,
-                     (track_recipe){SNW_TRACK_SCALE, node->index, sample_scale, node, &rest->scale,
-                                    is_keyed(&node->properties[FBX_SCALING])});
+    if (!add_net_scale_inputs(baker, node))
+        return false;
+    bool divides_by_parent = node->inherit == FBX_SKIP_PARENT_SCALE && !snw_fbx_is_under_helper(node);
+    if (divides_by_parent && !snw_fbx_add_input(baker, &node->parent->net_scale))
+        return false;
+    track_recipe recipe = {.kind = SNW_TRACK_SCALE,
+                           .target = node->index,
+                           .sample = sample_scale,
+                           .subject = node,
+                           .rest = &rest->scale,
+                           .is_keyed = is_keyed(&node->properties[FBX_SCALING])};
+    return add_track(baker, clip, recipe);
+}
+
+static bool bake_helper(fbx_baker *baker, snw_scene_clip *clip, const fbx_node *node) {
+    SNW_ASSERT(node->is_scale_undone); // so its net scale has been bound
+    if (!snw_fbx_add_input(baker, &node->net_scale))
+        return false;
+    track_recipe recipe = {.kind = SNW_TRACK_SCALE,
+                           .target = node->helper,
+                           .sample = sample_helper_scale,
+                           .subject = node,
+                           .rest = &baker->reader->scene->nodes[node->helper].rest.scale};
+    return add_track(baker, clip, recipe);
 }
 
 static bool bake_node(fbx_baker *baker, snw_scene_clip *clip, fbx_node *node) {
-    const snw_scene_node *placed = baker->reader->scene->nodes;
-    const snw_transform *rest = &placed[node->index].rest;
+    const snw_transform *rest = &baker->reader->scene->nodes[node->index].rest;
     if (!bake_translation(baker, clip, node, rest) || !bake_rotation(baker, clip, node, rest) ||
-        !bake_scale(baker, clip, node, rest) || (node->is_undone && !bind_net_scale(baker, node)))
+        !bake_scale(baker, clip, node, rest))
         return false;
-    return node->helper == SNW_NONE || (snw_fbx_add_input(baker, &node->net_scale) &&
-                                        add_track(baker, clip,
-                                                  (track_recipe){SNW_TRACK_SCALE, node->helper, sample_helper_scale,
-                                                                 node, &placed[node->helper].rest.scale, false}));
+    if (node->is_scale_undone && !bind_net_scale(baker, node))
+        return false;
+    return node->helper == SNW_NONE || bake_helper(baker, clip, node);
 }
 
-static bool bake_target(fbx_baker *baker, snw_scene_clip *clip, int32_t channel) {
-    const fbx_target *target = &baker->reader->targets[channel];
-    return snw_fbx_add_input(baker, target->percent) &&
-           add_track(baker, clip,
-                     (track_recipe){SNW_TRACK_CHANNEL, channel, sample_weight, target,
-                                    &baker->reader->scene->channels[channel].rest, is_keyed(target->percent)});
+static bool bake_morph_weight(fbx_baker *baker, snw_scene_clip *clip, int32_t channel) {
+    const fbx_morph_target *target = &baker->reader->morph_targets[channel];
+    if (!snw_fbx_add_input(baker, target->percent))
+        return false;
+    track_recipe recipe = {.kind = SNW_TRACK_CHANNEL,
+                           .target = channel,
+                           .sample = sample_weight,
+                           .subject = target,
+                           .rest = &baker->reader->scene->channels[channel].rest,
+                           .is_keyed = is_keyed(target->percent)};
+    return add_track(baker, clip, recipe);
 }
 
+// Backward, so that each property's list has its lowest layer first.
 static void enter_take(const fbx_take *take) {
     for (int32_t i = take->binding_count - 1; i >= 0; i--) {
         fbx_binding *binding = &take->bindings[i];
@@ -180,13 +221,17 @@ static bool varies(const fbx_property *property) {
     return false;
 }
 
-// A property that varies has a key on every frame: a time, and three or four values.
+// A property that varies has a key on every frame: a time and a value.
 static uint64_t least_baked_bytes(const fbx_baker *baker) {
     uint64_t floats = 0;
     for (int32_t i = 0; i < baker->reader->node_count; i++) {
         const fbx_property *properties = baker->reader->nodes[i]->properties;
-        floats += 4u * varies(&properties[FBX_TRANSLATION]) + 5u * varies(&properties[FBX_ROTATION]) +
-                  4u * varies(&properties[FBX_SCALING]);
+        if (varies(&properties[FBX_TRANSLATION]))
+            floats += 1 + snw_kind_width(SNW_TRACK_TRANSLATION);
+        if (varies(&properties[FBX_ROTATION]))
+            floats += 1 + snw_kind_width(SNW_TRACK_ROTATION);
+        if (varies(&properties[FBX_SCALING]))
+            floats += 1 + snw_kind_width(SNW_TRACK_SCALE);
     }
     return floats * sizeof(float) * (uint64_t)baker->frame_count;
 }
@@ -202,7 +247,8 @@ static bool bake_take(fbx_baker *baker, const fbx_take *take, snw_scene_clip *cl
         return snw_fbx_fail_limit(reader->file, take->record,
                                   "take \"%s\" has %d frames of %d nodes; the limit is %d for their product",
                                   take->name, baker->frame_count, reader->node_count, SNW_MAX_SAMPLES);
-    if (!snw_fbx_spend(reader->document, (int64_t)FBX_SLOT_COUNT * reader->node_count + reader->target_count))
+    if (!snw_fbx_spend(reader->document,
+                       (int64_t)FBX_NODE_PROPERTY_COUNT * reader->node_count + reader->morph_target_count))
         return false;
     enter_take(take);
     if (!snw_import_has_room(reader->file->import, least_baked_bytes(baker)))
@@ -210,8 +256,8 @@ static bool bake_take(fbx_baker *baker, const fbx_take *take, snw_scene_clip *cl
     for (int32_t i = 0; i < reader->node_count; i++)
         if (!bake_node(baker, clip, reader->nodes[i]))
             return false;
-    for (int32_t channel = 0; channel < reader->target_count; channel++)
-        if (!bake_target(baker, clip, channel))
+    for (int32_t channel = 0; channel < reader->morph_target_count; channel++)
+        if (!bake_morph_weight(baker, clip, channel))
             return false;
     leave_take(reader, take);
     return true;

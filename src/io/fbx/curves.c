@@ -1,14 +1,16 @@
 // Evaluating a curve, inside its keys and beyond them.
 #include "io/fbx/curves.h"
 
-static int32_t find_segment(fbx_curve *curve, double time) {
+// The last key at or before a time that is inside the keys. It tries the cursor's segment and the next before
+// searching.
+static int32_t find_segment(const fbx_curve *curve, double time) {
     const fbx_key *keys = curve->keys;
     int32_t low = curve->cursor, high = curve->key_count - 1;
     if (time < keys[low].time) {
         high = low;
         low = 0;
     } else if (low + 2 <= high && time < keys[low + 2].time) {
-        return curve->cursor = low + (keys[low + 1].time <= time);
+        return keys[low + 1].time <= time ? low + 1 : low;
     }
     while (high - low > 1) {
         int32_t middle = low + (high - low) / 2;
@@ -17,7 +19,7 @@ static int32_t find_segment(fbx_curve *curve, double time) {
         else
             high = middle;
     }
-    return curve->cursor = low;
+    return low;
 }
 
 static double bezier(double a, double b, double c, double d, double u) {
@@ -27,10 +29,11 @@ static double bezier(double a, double b, double c, double d, double u) {
 
 // Weighted tangents bend time as well. With weights in 0..1 it never runs backward, so halving finds the one answer.
 static double parameter_at(double fraction, float weight_out, float weight_in) {
-    if (fabsf(weight_out - 1.0f / 3) < 1e-6f && fabsf(weight_in - 1.0f / 3) < 1e-6f)
+    enum { HALVINGS = 28 };
+    if (fabsf(weight_out - FBX_PLAIN_WEIGHT) < 1e-6f && fabsf(weight_in - FBX_PLAIN_WEIGHT) < 1e-6f)
         return fraction;
     double low = 0, high = 1;
-    for (int32_t i = 0; i < 28; i++) {
+    for (int32_t i = 0; i < HALVINGS; i++) {
         double middle = (low + high) / 2;
         if (bezier(0, weight_out, 1.0 - weight_in, 1, middle) < fraction)
             low = middle;
@@ -41,46 +44,55 @@ static double parameter_at(double fraction, float weight_out, float weight_in) {
 }
 
 static inline double interpolate(fbx_curve *curve, double time) {
-    const fbx_key *last = &curve->keys[curve->key_count - 1];
+    const fbx_key *last = snw_fbx_last_key(curve);
     if (time >= last->time)
         return last->value;
     if (time < curve->keys[0].time)
         return curve->keys[0].value;
-    const fbx_key *from = &curve->keys[find_segment(curve, time)], *to = from + 1;
-    if (from->segment == FBX_STEP || time == from->time)
+    curve->cursor = find_segment(curve, time);
+    SNW_ASSERT(curve->cursor + 1 < curve->key_count);
+    const fbx_key *from = &curve->keys[curve->cursor], *to = from + 1;
+    if (from->interpolation == FBX_STEP || time == from->time)
         return from->value;
     double length = to->time - from->time, fraction = (time - from->time) / length;
-    if (from->segment == FBX_LINEAR)
+    if (from->interpolation == FBX_LINEAR)
         return from->value + ((double)to->value - from->value) * fraction;
-    return bezier(from->value, from->value + length * from->weight_out * from->slope_out,
-                  to->value - length * to->weight_in * to->slope_in, to->value,
-                  parameter_at(fraction, from->weight_out, to->weight_in));
+    double handle_out = from->value + length * from->weight_out * from->slope_out;
+    double handle_in = to->value - length * to->weight_in * to->slope_in;
+    double parameter = parameter_at(fraction, from->weight_out, to->weight_in);
+    return bezier(from->value, handle_out, handle_in, to->value, parameter);
 }
 
 static double extrapolate(fbx_curve *curve, double time) {
     // Without this, rounding would pick a side of the seam between two cycles at random.
     const double seam = 1e-9;
-    const fbx_key *first = &curve->keys[0], *last = &curve->keys[curve->key_count - 1];
+    const fbx_key *first = &curve->keys[0], *last = snw_fbx_last_key(curve);
     bool is_before = time < first->time;
-    const fbx_extrapolation *rule = is_before ? &curve->before : &curve->after;
+    const fbx_extrapolation *extrapolation = is_before ? &curve->before : &curve->after;
     const fbx_key *edge = is_before ? first : last;
-    double period = last->time - first->time, distance = fabs(time - edge->time);
-    if (rule->mode == FBX_KEEP_SLOPE)
-        return edge->value + (time - edge->time) * (is_before ? first->slope_out : last->slope_in);
-    if (rule->mode == FBX_HOLD || period <= 0 || distance < seam)
+    if (extrapolation->mode == FBX_KEEP_SLOPE) {
+        float slope = is_before ? first->slope_out : last->slope_in;
+        return edge->value + (time - edge->time) * slope;
+    }
+    double period = last->time - first->time;
+    double distance = fabs(time - edge->time);
+    if (extrapolation->mode == FBX_HOLD || period <= 0 || distance < seam)
         return edge->value;
-    double cycle = fmin(floor((distance + seam) / period), rule->cycles - 1);
+    // Cycles count away from the keys. Past the last, the curve holds the value at its far end.
+    double cycle = fmin(floor((distance + seam) / period), extrapolation->cycles - 1);
     double into = fmin(distance - cycle * period, period);
-    bool is_reflected = rule->mode == FBX_MIRROR && fmod(cycle, 2) == 0;
-    double value = interpolate(curve, is_before != is_reflected ? last->time - into : first->time + into);
-    if (rule->mode == FBX_ACCUMULATE)
-        value += ((double)last->value - first->value) * (is_before ? -(cycle + 1) : cycle + 1);
+    bool counts_from_last = is_before != snw_fbx_is_reflected(extrapolation, cycle);
+    double value = interpolate(curve, counts_from_last ? last->time - into : first->time + into);
+    if (extrapolation->mode == FBX_ACCUMULATE) {
+        double gain = (double)last->value - first->value;
+        value += gain * (is_before ? -(cycle + 1) : cycle + 1);
+    }
     return value;
 }
 
 double snw_fbx_curve_value(fbx_curve *curve, double time) {
     if (!curve->varies)
         return curve->keys[0].value;
-    bool is_inside = time >= curve->keys[0].time && time <= curve->keys[curve->key_count - 1].time;
+    bool is_inside = time >= curve->keys[0].time && time <= snw_fbx_last_key(curve)->time;
     return is_inside ? interpolate(curve, time) : extrapolate(curve, time);
 }

@@ -4,27 +4,30 @@
 
 #include "io/fbx/document.h"
 
-typedef enum fbx_segment { FBX_LINEAR, FBX_STEP, FBX_CUBIC } fbx_segment;
+// The weight of a tangent that the file does not weight. With it at both ends, a cubic segment is Hermite's.
+#define FBX_PLAIN_WEIGHT (1.0f / 3)
+
+typedef enum fbx_interpolation { FBX_LINEAR, FBX_STEP, FBX_CUBIC } fbx_interpolation;
 
 typedef struct fbx_key {
     double time; // seconds, never decreasing
     float value;
-    float slope_in, slope_out;   // per second
-    float weight_in, weight_out; // the tangent's length, as a fraction of its segment
-    fbx_segment segment;         // from here to the next key
+    float slope_in, slope_out;       // per second
+    float weight_in, weight_out;     // the tangent's length, as a fraction of its segment
+    fbx_interpolation interpolation; // from here to the next key
 } fbx_key;
 
 // By the letters that the file uses.
-typedef enum fbx_extension {
+typedef enum fbx_extrapolation_mode {
     FBX_HOLD = 0,
     FBX_KEEP_SLOPE = 'K',
     FBX_REPEAT = 'R',
     FBX_MIRROR = 'M',
     FBX_ACCUMULATE = 'A',
-} fbx_extension;
+} fbx_extrapolation_mode;
 
 typedef struct fbx_extrapolation {
-    fbx_extension mode;
+    fbx_extrapolation_mode mode;
     double cycles; // may be infinite
 } fbx_extrapolation;
 
@@ -33,7 +36,7 @@ typedef struct fbx_curve {
     int32_t key_count; // at least one
     int32_t cursor;    // the last segment that was sampled
     fbx_extrapolation before, after;
-    bool varies;
+    bool varies;     // else it has its first key's value at all times
     bool is_derived; // computed here, so its density says nothing about how it was authored
 } fbx_curve;
 
@@ -43,5 +46,15 @@ bool snw_fbx_read_legacy_curve(fbx_document *document, const fbx_record *record,
 
 // Fastest when times increase from call to call.
 double snw_fbx_curve_value(fbx_curve *curve, double time);
+
+static inline const fbx_key *snw_fbx_last_key(const fbx_curve *curve) {
+    SNW_ASSERT(curve->key_count > 0);
+    return &curve->keys[curve->key_count - 1];
+}
+
+// Whether a cycle beyond the keys, counted from 0 next to them, plays them backward.
+static inline bool snw_fbx_is_reflected(const fbx_extrapolation *extrapolation, double cycle) {
+    return extrapolation->mode == FBX_MIRROR && fmod(cycle, 2) == 0;
+}
 
 #endif

@@ -1,11 +1,12 @@
+// From records to objects. The Objects section is a flat list. All structure, from the node hierarchy to which curve
+// moves which property, is in the Connections section, where each record links a child to a parent by their
+// identifiers:
+//
+//     C: "OO", child, parent              an object to an object
+//     C: "OP", child, parent, "Property"  an object to a property of one
 #include "io/fbx/document.h"
 
-#include "core/number.h"
-
 #include <stdlib.h>
-
-// Real templates have about a hundred properties. Every object searches its own, so a huge one would be quadratic.
-enum { LONGEST_TEMPLATE = 512 };
 
 typedef struct fbx_identity {
     uint64_t id;
@@ -45,81 +46,48 @@ fbx_object *snw_fbx_first_child(const fbx_object *object, fbx_kind kind) {
 }
 
 static int32_t name_index(const fbx_document *document) {
-    return document->file->version >= 7000 ? 1 : 0;
+    return snw_fbx_is_legacy(document->file) ? 0 : 1;
 }
 
 bool snw_fbx_subclass_is(const fbx_document *document, const fbx_object *object, const char *subclass) {
     return snw_fbx_string_is(object->record, name_index(document) + 1, subclass);
 }
 
-static const fbx_record *find_property(const fbx_record *list, const char *name, int32_t limit) {
-    size_t length = strlen(name);
-    const fbx_record *last = NULL;
-    for (const fbx_record *entry = list ? list->child : NULL; entry && limit-- > 0; entry = entry->next) {
-        const fbx_value *value = entry->values;
-        if (entry->value_count && value->type == FBX_STRING && value->size == length &&
-            memcmp(value->bytes, name, length) == 0)
-            last = entry;
-    }
-    return last;
-}
-
-const fbx_record *snw_fbx_property(const fbx_object *object, const char *name) {
-    const fbx_record *own = find_property(object->properties, name, INT32_MAX);
-    return own ? own : find_property(object->defaults, name, LONGEST_TEMPLATE);
-}
-
-double snw_fbx_property_value(const fbx_record *property, int32_t component, double fallback) {
-    // The name, the type and the flags come first, and from version 7 a second type.
-    return snw_fbx_number(property, (snw_fbx_string(property, 3) ? 4 : 3) + component, fallback);
-}
-
-double snw_fbx_real(const fbx_object *object, const char *name, double fallback) {
-    return snw_fbx_property_value(snw_fbx_property(object, name), 0, fallback);
-}
-
-int32_t snw_fbx_integer(const fbx_object *object, const char *name, int32_t fallback) {
-    return snw_fbx_to_integer(snw_fbx_real(object, name, fallback));
-}
-
-snw_vec3 snw_fbx_vec3(const fbx_object *object, const char *name, float fallback) {
-    const fbx_record *property = snw_fbx_property(object, name);
-    return snw_vec3_make((float)snw_fbx_property_value(property, 0, fallback),
-                         (float)snw_fbx_property_value(property, 1, fallback),
-                         (float)snw_fbx_property_value(property, 2, fallback));
-}
-
 void snw_fbx_unsupported(fbx_document *document, const char *feature, const char *object, const char *outcome) {
-    if (snw_name_table_find(&document->warned, feature) == SNW_NONE &&
-        snw_name_table_add(&document->warned, document->file->arena, feature, 0))
+    if (snw_name_table_find(&document->warned, feature) != SNW_NONE)
+        return;
+    if (snw_name_table_add(&document->warned, document->file->arena, feature, 0))
         snw_import_warn(document->file->import, "%s are not supported (first on \"%s\"); %s", feature, object, outcome);
 }
 
 bool snw_fbx_spend(fbx_document *document, int64_t steps) {
+    SNW_ASSERT(steps >= 0);
     document->steps += steps;
-    return document->steps <= SNW_MAX_FBX_STEPS ||
-           snw_fbx_fail_limit(document->file, NULL,
-                              "its takes, polygons and instances need more than %lld steps to expand",
-                              (long long)SNW_MAX_FBX_STEPS);
+    if (document->steps > SNW_MAX_FBX_STEPS)
+        return snw_fbx_fail_limit(document->file, NULL,
+                                  "its takes, polygons and instances need more than %lld steps to expand",
+                                  (long long)SNW_MAX_FBX_STEPS);
+    return true;
 }
 
-bool snw_fbx_visit(fbx_document *document, const fbx_object *object) {
+bool snw_fbx_spend_on_use(fbx_document *document, const fbx_object *object) {
     enum { SEARCHES_PER_USE = 16 };
-    return !object || snw_fbx_spend(document, SEARCHES_PER_USE * object->bulk);
+    return !object || snw_fbx_spend(document, SEARCHES_PER_USE * object->search_cost);
 }
 
 static int64_t count_children(const fbx_record *parent) {
     int64_t count = 0;
-    for (const fbx_record *record = parent ? parent->child : NULL; record; record = record->next)
+    for (const fbx_record *record = snw_fbx_children(parent); record; record = record->next)
         count++;
     return count;
 }
 
+// A name, as versions before 7 have, is hashed to a number.
 static bool read_id(const fbx_record *record, int32_t index, uint64_t *id) {
     if (index >= record->value_count)
         return false;
     const fbx_value *value = &record->values[index];
-    if (value->type > FBX_STRING)
+    if (snw_fbx_is_array(value->type))
         return false;
     *id = value->type == FBX_STRING ? snw_hash(SNW_HASH_SEED, value->bytes, value->size) : (uint64_t)value->integer;
     return true;
@@ -127,7 +95,9 @@ static bool read_id(const fbx_record *record, int32_t index, uint64_t *id) {
 
 static int compare_identities(const void *left, const void *right) {
     const fbx_identity *a = left, *b = right;
-    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : a->object - b->object;
+    if (a->id != b->id)
+        return a->id < b->id ? -1 : 1;
+    return a->object - b->object;
 }
 
 fbx_object *snw_fbx_find_object(const fbx_document *document, const fbx_record *record, int32_t index) {
@@ -147,11 +117,6 @@ fbx_object *snw_fbx_find_object(const fbx_document *document, const fbx_record *
     return found ? &document->objects[document->identities[low].object] : NULL;
 }
 
-static const fbx_record *property_list(const fbx_record *record) {
-    const fbx_record *list = snw_fbx_child(record, "Properties70");
-    return list ? list : snw_fbx_child(record, "Properties60");
-}
-
 static const fbx_record *find_template(fbx_file *file, fbx_kind kind) {
     const fbx_record *definitions = snw_fbx_child(&file->root, "Definitions");
     if (!definitions || !kinds[kind].template_name)
@@ -161,7 +126,7 @@ static const fbx_record *find_template(fbx_file *file, fbx_kind kind) {
         // Old writers put a K before the template's name.
         if (snw_fbx_string_is(type, 0, kinds[kind].record) &&
             strstr(snw_fbx_text(file, template, 0), kinds[kind].template_name))
-            return property_list(template);
+            return snw_fbx_property_list(template);
     }
     return NULL;
 }
@@ -215,10 +180,10 @@ static bool read_objects(fbx_document *document, const fbx_record *list) {
         object->record = record;
         object->name = snw_fbx_name(file, record, name_index(document));
         object->kind = classify(document, object);
-        object->properties = property_list(record);
+        object->properties = snw_fbx_property_list(record);
         object->defaults = templates[object->kind];
-        object->bulk = count_children(record) + count_children(object->properties);
-        if (object->kind <= FBX_MODEL)
+        object->search_cost = count_children(record) + count_children(object->properties);
+        if (object->kind == FBX_OTHER || object->kind == FBX_MODEL)
             warn_of_object(document, object);
     }
     qsort(document->identities, count, sizeof(fbx_identity), compare_identities);
@@ -227,7 +192,10 @@ static bool read_objects(fbx_document *document, const fbx_record *list) {
 }
 
 static void append_link(fbx_links *links, fbx_link *link) {
-    *(links->last ? &links->last->next : &links->first) = link;
+    if (links->last)
+        links->last->next = link;
+    else
+        links->first = link;
     links->last = link;
 }
 
@@ -240,7 +208,7 @@ static void warn_of_driven_property(fbx_document *document, const fbx_record *re
 }
 
 static bool read_connections(fbx_document *document, const fbx_record *list) {
-    for (const fbx_record *record = list->child; record; record = record->next) {
+    for (const fbx_record *record = snw_fbx_children(list); record; record = record->next) {
         if (snw_fbx_string_is(record, 0, "PP"))
             warn_of_driven_property(document, record);
         if (!snw_fbx_string_is(record, 0, "OO") && !snw_fbx_string_is(record, 0, "OP"))
@@ -252,44 +220,13 @@ static bool read_connections(fbx_document *document, const fbx_record *list) {
         fbx_link *ends = SNW_NEW(document->file->arena, fbx_link, 2);
         if (!ends)
             return snw_fbx_fail_memory(document->file);
-        ends[0] = (fbx_link){child, record, NULL};
-        ends[1] = (fbx_link){parent, record, NULL};
+        ends[0] = (fbx_link){.object = child, .record = record};
+        ends[1] = (fbx_link){.object = parent, .record = record};
         append_link(&parent->children, &ends[0]);
         append_link(&child->parents, &ends[1]);
-        parent->bulk++;
+        parent->search_cost++;
     }
     return true;
-}
-
-static double read_frame_rate(const fbx_document *document) {
-    static const double by_time_mode[] = {30,           120,          100,          60, 50,   48,           30, 30,
-                                          30e3 / 1001., 30e3 / 1001., 25,           24, 1000, 24e3 / 1001., 0,  96,
-                                          72,           60e3 / 1001., 120e3 / 1001.};
-    int32_t mode = snw_fbx_integer(&document->settings, "TimeMode", SNW_NONE);
-    double rate = mode >= 0 && mode < SNW_COUNT_OF(by_time_mode) ? by_time_mode[mode] : 0;
-    if (rate == 0)
-        rate = snw_fbx_real(&document->settings, "CustomFrameRate", 0);
-    const fbx_record *legacy = snw_fbx_child(snw_fbx_child(&document->file->root, "Version5"), "Settings");
-    const fbx_value *text = snw_fbx_string(snw_fbx_child(legacy, "FrameRate"), 0);
-    if (text)
-        snw_parse_number((const char *)text->bytes, (const char *)text->bytes + text->size, '.', &rate);
-    return rate >= 1 && rate <= 1000 ? rate : 24;
-}
-
-static void read_settings(fbx_document *document, const fbx_record *objects) {
-    enum { CLASSIC_TICKS = 127 };
-    fbx_file *file = document->file;
-    const fbx_record *settings = snw_fbx_child(&file->root, "GlobalSettings");
-    document->settings.record = settings ? settings : snw_fbx_child(objects, "GlobalSettings");
-    document->settings.properties = property_list(document->settings.record);
-    document->frame_rate = read_frame_rate(document);
-
-    const fbx_record *header = snw_fbx_child(&file->root, "FBXHeaderExtension");
-    const fbx_record *ticks = snw_fbx_child(snw_fbx_child(header, "OtherFlags"), "TCDefinition");
-    bool may_differ = snw_fbx_number(snw_fbx_child(header, "FBXHeaderVersion"), 0, 0) >= 1004;
-    bool is_classic = !may_differ || snw_fbx_number(ticks, 0, CLASSIC_TICKS) == CLASSIC_TICKS;
-    document->ticks_per_second = is_classic ? 46186158000.0 : 141120000.0;
-    document->is_from_blender = strstr(snw_fbx_text(file, snw_fbx_child(header, "Creator"), 0), "Blender") != NULL;
 }
 
 // Text has no end mark, so a missing section is the only sign of a cut between two of them.
@@ -298,9 +235,10 @@ static const char *missing_section(const fbx_file *file) {
         return NULL;
     if (!snw_fbx_child(&file->root, "Connections"))
         return "Connections";
-    bool is_whole =
-        file->version >= 7000 || snw_fbx_child(&file->root, "Takes") || snw_fbx_child(&file->root, "Version5");
-    return is_whole ? NULL : "Takes";
+    bool has_ending = snw_fbx_child(&file->root, "Takes") || snw_fbx_child(&file->root, "Version5");
+    if (snw_fbx_is_legacy(file) && !has_ending)
+        return "Takes";
+    return NULL;
 }
 
 bool snw_fbx_read_document(fbx_file *file, fbx_document *document) {
@@ -310,6 +248,6 @@ bool snw_fbx_read_document(fbx_file *file, fbx_document *document) {
     const char *missing = objects ? missing_section(file) : "Objects";
     if (missing)
         return snw_fbx_fail(file, NULL, "there is no %s section; the file may be cut short", missing);
-    read_settings(document, objects);
-    return read_objects(document, objects) && (!connections || read_connections(document, connections));
+    snw_fbx_read_settings(document, objects);
+    return read_objects(document, objects) && read_connections(document, connections);
 }

@@ -45,8 +45,9 @@ typedef struct fbx_object {
     const char *name;
     fbx_links children, parents; // in the file's order
     fbx_kind kind;
-    int64_t bulk; // its records, properties and links, which bound the cost of a search in it
-                  // What has been made of the object so far, by kind.
+    int64_t search_cost; // its records, properties and links, which bound the cost of a search in it
+
+    // What has been made of the object so far, by kind.
     struct fbx_node *node;
     struct fbx_curve *curve;
     struct fbx_property *weight;
@@ -62,11 +63,17 @@ typedef struct fbx_document {
     fbx_object settings;
     double ticks_per_second, frame_rate;
     bool is_from_blender;
-    snw_name_table warned;
-    int64_t steps;
+    snw_name_table warned; // of these features; see snw_fbx_unsupported
+    int64_t steps;         // see snw_fbx_spend
 } fbx_document;
 
 bool snw_fbx_read_document(fbx_file *file, fbx_document *document);
+
+// settings.c. Finds the global settings, the frame rate and the unit of time, which version 6 keeps among `objects`.
+void snw_fbx_read_settings(fbx_document *document, const fbx_record *objects);
+
+// Gives the scene the file's axes and unit of length.
+bool snw_fbx_read_space(const fbx_document *document, snw_scene *scene);
 
 // The object that a value names: by number, or before version 7 by name. NULL if there is none.
 fbx_object *snw_fbx_find_object(const fbx_document *document, const fbx_record *record, int32_t index);
@@ -79,6 +86,9 @@ fbx_object *snw_fbx_first_child(const fbx_object *object, fbx_kind kind);
 
 // Whether an object is of a subclass, such as "LimbNode".
 bool snw_fbx_subclass_is(const fbx_document *document, const fbx_object *object, const char *subclass);
+
+// properties.c. The child that holds a record's properties, or NULL.
+const fbx_record *snw_fbx_property_list(const fbx_record *record);
 
 // The object's own property, else its template's, else NULL.
 const fbx_record *snw_fbx_property(const fbx_object *object, const char *name);
@@ -94,6 +104,6 @@ void snw_fbx_unsupported(fbx_document *document, const char *feature, const char
 bool snw_fbx_spend(fbx_document *document, int64_t steps);
 
 // Counts the searches that one more use of an object takes. NULL costs nothing.
-bool snw_fbx_visit(fbx_document *document, const fbx_object *object);
+bool snw_fbx_spend_on_use(fbx_document *document, const fbx_object *object);
 
 #endif

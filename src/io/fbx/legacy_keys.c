@@ -1,4 +1,10 @@
-// Before version 7, keys are one run of numbers and letters, in which each letter says what follows it.
+// Before version 7, keys are one run of numbers and letters, in which each letter says what follows it:
+//
+//     time, value, L                      linear
+//     time, value, C, s                   constant; n in place of s has the next key's value
+//     time, value, U, s, slope, slope, n  cubic, with a letter for its kind of tangent and then one for its weights
+//
+// The curve's KeyVer decides how many groups of weights each kind of tangent has.
 #include "io/fbx/keys.h"
 
 typedef struct key_stream {
@@ -8,8 +14,11 @@ typedef struct key_stream {
 } key_stream;
 
 static double next_number(key_stream *stream) {
-    stream->is_broken |= stream->at == stream->items.count;
-    return stream->is_broken ? 0 : snw_fbx_at(&stream->items, stream->at++);
+    if (stream->at == stream->items.count)
+        stream->is_broken = true;
+    if (stream->is_broken)
+        return 0;
+    return snw_fbx_at(&stream->items, stream->at++);
 }
 
 static int32_t next_letter(key_stream *stream) {
@@ -17,16 +26,29 @@ static int32_t next_letter(key_stream *stream) {
 }
 
 static void read_legacy_weights(key_stream *stream, key_style *style) {
-    int32_t letter = next_letter(stream);
-    if (letter == 'a' || letter == 'r')
+    switch (next_letter(stream)) {
+    case 'a':
         style->weight_out = (float)next_number(stream);
-    if (letter == 'a' || letter == 'l')
         style->next_weight_in = (float)next_number(stream);
-    stream->is_broken |= letter != 'a' && letter != 'r' && letter != 'l' && letter != 'n' && letter != 'c';
+        break;
+    case 'r':
+        style->weight_out = (float)next_number(stream);
+        break;
+    case 'l':
+        style->next_weight_in = (float)next_number(stream);
+        break;
+    case 'n':
+    case 'c':
+        break;
+    default:
+        stream->is_broken = true;
+    }
 }
 
 static void read_legacy_tangent(key_stream *stream, key_style *style) {
-    int32_t letter = next_letter(stream), weight_groups = 1, skipped = 0;
+    int32_t letter = next_letter(stream);
+    int32_t weight_groups = 1;
+    int32_t skipped = 0; // parameters of a kind of tangent that is read as automatic
     bool is_latest = stream->version >= 4005;
     style->flags = KEY_CUBIC | KEY_NO_OVERSHOOT | KEY_TIME_INDEPENDENT;
     switch (letter) {
@@ -35,15 +57,15 @@ static void read_legacy_tangent(key_stream *stream, key_style *style) {
         style->flags = KEY_CUBIC | KEY_USER;
         style->data[0] = (float)next_number(stream);
         style->data[1] = (float)next_number(stream);
-        weight_groups = stream->version != 4003;
+        weight_groups = stream->version == 4003 ? 0 : 1;
         break;
     case 'a':
-        weight_groups = is_latest;
+        weight_groups = is_latest ? 1 : 0;
         break;
     case 'p':
     case 'q':
         skipped = 2;
-        weight_groups += is_latest;
+        weight_groups = is_latest ? 2 : 1;
         break;
     case 't':
         skipped = 3;
@@ -64,13 +86,15 @@ static void read_legacy_tangent(key_stream *stream, key_style *style) {
 static key_style read_legacy_style(key_stream *stream) {
     key_style style = {.flags = KEY_LINEAR, .weight_out = FBX_PLAIN_WEIGHT, .next_weight_in = FBX_PLAIN_WEIGHT};
     int32_t letter = next_letter(stream);
-    if (letter == 'U')
+    if (letter == 'U') {
         read_legacy_tangent(stream, &style);
-    else if (letter == 'C')
-        style.flags =
-            stream->version >= 4004 && next_letter(stream) == 'n' ? KEY_CONSTANT | KEY_TAKES_NEXT : KEY_CONSTANT;
-    else
-        stream->is_broken |= letter != 'L';
+    } else if (letter == 'C') {
+        style.flags = KEY_CONSTANT;
+        if (stream->version >= 4004 && next_letter(stream) == 'n')
+            style.flags |= KEY_STEPS_EARLY;
+    } else if (letter != 'L') {
+        stream->is_broken = true;
+    }
     return style;
 }
 
@@ -90,12 +114,14 @@ bool snw_fbx_read_legacy_curve(fbx_document *document, const fbx_record *record,
         return false;
     key_style previous = {0};
     for (int32_t i = 0; i < count; i++) {
-        double ticks = next_number(&stream), value = next_number(&stream);
+        double ticks = next_number(&stream);
+        double value = next_number(&stream);
         key_style style = read_legacy_style(&stream);
         if (stream.is_broken)
             return snw_fbx_fail(file, record, "key %d of a curve is incomplete or of an unknown kind", i);
-        if (!snw_fbx_place_key(&builder, i, ticks, value) ||
-            (i > 0 && !snw_fbx_apply_style(&builder, i - 1, 1, &previous)))
+        if (!snw_fbx_place_key(&builder, i, ticks, value))
+            return false;
+        if (i > 0 && !snw_fbx_apply_style(&builder, i - 1, 1, &previous))
             return false;
         previous = style;
     }

@@ -35,8 +35,9 @@ static size_t content_size(const fbx_object *video) {
 bool snw_fbx_index_videos(fbx_reader *reader) {
     for (int32_t i = 0; i < reader->document->object_count; i++) {
         const fbx_object *object = &reader->document->objects[i];
-        if (object->kind == FBX_VIDEO && content_size(object) > 0 &&
-            !snw_name_table_add(&reader->videos, reader->file->arena, path_of(reader->file, object), i))
+        if (object->kind != FBX_VIDEO || content_size(object) == 0)
+            continue;
+        if (!snw_name_table_add(&reader->videos, reader->file->arena, path_of(reader->file, object), i))
             return snw_fbx_fail_memory(reader->file);
     }
     return true;
@@ -70,12 +71,14 @@ static int32_t find_image(fbx_reader *reader, const fbx_object *texture) {
     if (video && content_size(video) > 0)
         return embedded_image(reader, video);
     const char *path = path_of(reader->file, texture);
-    path = *path || !video ? path : path_of(reader->file, video);
+    if (!*path && video)
+        path = path_of(reader->file, video);
     if (!*path)
         return SNW_NONE;
     int32_t holder = snw_name_table_find(&reader->videos, path);
-    return holder != SNW_NONE ? embedded_image(reader, &reader->document->objects[holder])
-                              : snw_import_image_file(reader->file->import, reader->scene, path);
+    if (holder != SNW_NONE)
+        return embedded_image(reader, &reader->document->objects[holder]);
+    return snw_import_image_file(reader->file->import, reader->scene, path);
 }
 
 static int32_t texture_image(fbx_reader *reader, fbx_object *texture) {
@@ -91,11 +94,14 @@ static int32_t texture_image(fbx_reader *reader, fbx_object *texture) {
     return texture->image;
 }
 
+static bool is_texture(const fbx_object *object) {
+    return object->kind == FBX_TEXTURE || object->kind == FBX_LAYERED_TEXTURE;
+}
+
 static fbx_object *color_texture(const fbx_object *material) {
     for (int32_t i = 0; i < SNW_COUNT_OF(color_properties); i++)
         for (const fbx_link *link = material->children.first; link; link = link->next)
-            if ((link->object->kind == FBX_TEXTURE || link->object->kind == FBX_LAYERED_TEXTURE) &&
-                snw_fbx_string_is(link->record, FBX_LINK_PROPERTY, color_properties[i]))
+            if (is_texture(link->object) && snw_fbx_string_is(link->record, FBX_LINK_PROPERTY, color_properties[i]))
                 return link->object;
     return NULL;
 }
@@ -104,28 +110,38 @@ static fbx_object *color_texture(const fbx_object *material) {
 static fbx_object *legacy_texture(const fbx_mesh *mesh, int32_t polygon) {
     const fbx_record *element = snw_fbx_child(mesh->geometry->record, "LayerElementTexture");
     const fbx_record *choices = snw_fbx_child(element, "TextureId");
-    int32_t choice = snw_fbx_to_integer(snw_fbx_number(choices, polygon, snw_fbx_number(choices, 0, SNW_NONE)));
+    double first_choice = snw_fbx_number(choices, 0, SNW_NONE);
+    int32_t choice = snw_fbx_to_integer(snw_fbx_number(choices, polygon, first_choice));
+    int32_t index = 0;
     FBX_EACH(link, mesh->node->object->children, FBX_TEXTURE) {
-        if (choice >= 0 && choice-- == 0)
+        if (index == choice)
             return link->object;
+        index++;
     }
     return NULL;
 }
 
+// The first of the properties that has three numbers, as some are only there to hang a texture on.
 static snw_vec3 base_color(const fbx_object *material) {
-    for (int32_t i = 0; material && i < SNW_COUNT_OF(color_properties); i++)
-        if (snw_fbx_property_value(snw_fbx_property(material, color_properties[i]), 2, -1) >= 0)
+    for (int32_t i = 0; i < SNW_COUNT_OF(color_properties); i++) {
+        double blue = snw_fbx_property_value(snw_fbx_property(material, color_properties[i]), 2, -1);
+        if (blue >= 0)
             return snw_fbx_vec3(material, color_properties[i], 1);
+    }
     return snw_vec3_make(1, 1, 1);
 }
 
 void snw_fbx_apply_material(fbx_reader *reader, const fbx_mesh *mesh, fbx_object *material, int32_t first_polygon,
                             snw_scene_mesh *part) {
     fbx_object *texture = material ? color_texture(material) : NULL;
-    part->image = texture_image(reader, texture ? texture : legacy_texture(mesh, first_polygon));
+    if (!texture)
+        texture = legacy_texture(mesh, first_polygon);
+    part->image = texture_image(reader, texture);
     // In FBX a texture replaces the colour, where a mesh's colour multiplies its texture.
-    snw_vec3 color = base_color(part->image == SNW_NONE ? material : NULL);
-    const float parts[4] = {color.x, color.y, color.z, 1};
+    snw_vec3 color = snw_vec3_make(1, 1, 1);
+    if (material && part->image == SNW_NONE)
+        color = base_color(material);
+    const float components[4] = {color.x, color.y, color.z, 1};
     for (int32_t i = 0; i < 4; i++)
-        part->color[i] = fminf(fmaxf(parts[i], 0), 1);
+        part->color[i] = fminf(fmaxf(components[i], 0), 1);
 }

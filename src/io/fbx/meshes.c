@@ -1,4 +1,9 @@
 // Polygons with attributes on their corners become indexed triangles, one mesh for each material.
+//
+// The file has *points*, which are only positions, and polygons that list a point for each *corner*. A normal or a UV
+// may belong to a corner, a point, a polygon or the whole mesh. The scene has *vertices*, which carry all three, in one
+// *part* for each material. So each corner becomes a vertex, unless an earlier corner of the same point and part had
+// the same attributes. The vertices of a point stay linked, since skins and shapes are given by point.
 #include "io/fbx/meshes.h"
 
 #include "core/number.h"
@@ -19,10 +24,11 @@ typedef struct polygon {
     int32_t next; // of the same material, or SNW_NONE
 } polygon;
 
-typedef struct material_slot {
+// The polygons that have one material, as a list.
+typedef struct material_polygons {
     fbx_object *material; // or NULL
     int32_t first_polygon, last_polygon;
-} material_slot;
+} material_polygons;
 
 typedef struct mesh_builder {
     fbx_reader *reader;
@@ -30,8 +36,8 @@ typedef struct mesh_builder {
     int32_t *corners; // the point of each
     polygon *polygons;
     int32_t corner_count, polygon_count, largest_polygon, triangle_count;
-    material_slot *slots;
-    int32_t slot_count;
+    material_polygons *materials;
+    int32_t material_count;
     attribute normals, uvs;
     // Scratch for one polygon.
     fbx_triangulator triangulator;
@@ -40,6 +46,7 @@ typedef struct mesh_builder {
     snw_scene_mesh all;
 } mesh_builder;
 
+// The three strings name the attribute's record and the arrays in it. `indices` is NULL for one that never has any.
 static bool read_attribute(mesh_builder *builder, const char *element, const char *values, const char *indices,
                            int32_t width, attribute *out) {
     fbx_file *file = builder->reader->file;
@@ -55,9 +62,10 @@ static bool read_attribute(mesh_builder *builder, const char *element, const cha
         out->mapping = BY_MESH;
     else if (!snw_fbx_string_is(kind, 0, "ByPolygonVertex"))
         return true;
+    if (!snw_fbx_array(file, record, values, &out->values))
+        return false;
     bool is_direct = !indices || snw_fbx_string_is(snw_fbx_child(record, "ReferenceInformationType"), 0, "Direct");
-    if (!snw_fbx_array(file, record, values, &out->values) ||
-        (!is_direct && !snw_fbx_array(file, record, indices, &out->indices)))
+    if (!is_direct && !snw_fbx_array(file, record, indices, &out->indices))
         return false;
     out->count = out->values.count / width;
     // Some writers say "by point" of indices that they give for every corner.
@@ -106,7 +114,7 @@ static bool read_polygons(mesh_builder *builder) {
         return false;
     if (indices.count > 6 * SNW_MAX_VERTICES)
         return snw_fbx_fail_limit(file, record, "mesh \"%s\" has %d corners", name, indices.count);
-    int32_t ends = 1;
+    int32_t ends = 1; // the last polygon may lack its mark
     for (int32_t i = 0; i < indices.count; i++)
         ends += snw_fbx_integer_at(&indices, i) < 0;
     builder->corner_count = indices.count;
@@ -121,10 +129,11 @@ static bool read_polygons(mesh_builder *builder) {
         if (builder->corners[i] >= builder->mesh.point_count)
             return snw_fbx_fail(file, record, "a polygon of mesh \"%s\" uses vertex %d, but there are %d", name,
                                 builder->corners[i], builder->mesh.point_count);
-        if (index >= 0 && i + 1 < indices.count)
+        bool ends_polygon = index < 0 || i + 1 == indices.count;
+        if (!ends_polygon)
             continue;
         int32_t count = i + 1 - start;
-        builder->polygons[builder->polygon_count++] = (polygon){start, count, SNW_NONE};
+        builder->polygons[builder->polygon_count++] = (polygon){.start = start, .count = count, .next = SNW_NONE};
         builder->largest_polygon = SNW_MAX(builder->largest_polygon, count);
         builder->triangle_count += SNW_MAX(count - 2, 0);
         start = i + 1;
@@ -132,32 +141,44 @@ static bool read_polygons(mesh_builder *builder) {
     return true;
 }
 
-static bool add_slot(mesh_builder *builder, fbx_object *material) {
-    material_slot *slot = SNW_PUSH(builder->reader->file->arena, material_slot, builder->slots, builder->slot_count);
-    if (!slot)
+static bool add_material(mesh_builder *builder, fbx_object *material) {
+    material_polygons *list =
+        SNW_PUSH(builder->reader->file->arena, material_polygons, builder->materials, builder->material_count);
+    if (!list)
         return snw_fbx_fail_memory(builder->reader->file);
-    *slot = (material_slot){material, SNW_NONE, SNW_NONE};
+    *list = (material_polygons){.material = material, .first_polygon = SNW_NONE, .last_polygon = SNW_NONE};
     return true;
+}
+
+// The first material serves a polygon that names none, or one that the node does not have.
+static int32_t material_of(const mesh_builder *builder, const attribute *choices, int32_t face) {
+    int32_t corner = builder->polygons[face].start;
+    int32_t element = element_at(choices, corner, builder->corners[corner], face);
+    if (element == SNW_NONE)
+        return 0;
+    int32_t material = snw_fbx_integer_at(&choices->values, element);
+    return material >= 0 && material < builder->material_count ? material : 0;
 }
 
 static bool group_by_material(mesh_builder *builder) {
     FBX_EACH(link, builder->mesh.node->object->children, FBX_MATERIAL) {
-        if (!add_slot(builder, link->object))
+        if (!add_material(builder, link->object))
             return false;
     }
-    attribute choice;
-    if ((builder->slot_count == 0 && !add_slot(builder, NULL)) ||
-        !read_attribute(builder, "LayerElementMaterial", "Materials", NULL, 1, &choice))
+    if (builder->material_count == 0 && !add_material(builder, NULL))
+        return false;
+    attribute choices;
+    if (!read_attribute(builder, "LayerElementMaterial", "Materials", NULL, 1, &choices))
         return false;
     for (int32_t i = 0; i < builder->polygon_count; i++) {
-        const polygon *face = &builder->polygons[i];
-        if (face->count < 3)
+        if (builder->polygons[i].count < 3)
             continue;
-        int32_t element = element_at(&choice, face->start, builder->corners[face->start], i);
-        int32_t index = element == SNW_NONE ? 0 : snw_fbx_integer_at(&choice.values, element);
-        material_slot *slot = &builder->slots[index >= 0 && index < builder->slot_count ? index : 0];
-        *(slot->last_polygon == SNW_NONE ? &slot->first_polygon : &builder->polygons[slot->last_polygon].next) = i;
-        slot->last_polygon = i;
+        material_polygons *list = &builder->materials[material_of(builder, &choices, i)];
+        if (list->last_polygon == SNW_NONE)
+            list->first_polygon = i;
+        else
+            builder->polygons[list->last_polygon].next = i;
+        list->last_polygon = i;
     }
     return true;
 }
@@ -174,17 +195,18 @@ static bool allocate_parts(mesh_builder *builder) {
     snw_arena *arena = builder->reader->file->arena;
     int32_t most = builder->corner_count, largest = builder->largest_polygon;
     builder->mesh.vertices = SNW_NEW(arena, fbx_vertex, most);
-    builder->mesh.parts = SNW_NEW(arena, snw_scene_mesh, builder->slot_count);
-    builder->mesh.part_starts = SNW_NEW(arena, int32_t, builder->slot_count);
+    builder->mesh.parts = SNW_NEW(arena, snw_scene_mesh, builder->material_count);
+    builder->mesh.part_starts = SNW_NEW(arena, int32_t, builder->material_count);
     builder->all.positions = SNW_NEW(arena, snw_vec3, most);
     builder->all.normals = builder->normals.count ? SNW_NEW(arena, snw_vec3, most) : NULL;
     builder->all.uvs = builder->uvs.count ? SNW_NEW(arena, float, 2 * most) : NULL;
     builder->all.indices = SNW_NEW(arena, uint32_t, 3 * builder->triangle_count);
-    builder->triangulator = (fbx_triangulator){SNW_NEW(arena, snw_vec3, largest), SNW_NEW(arena, int32_t, largest),
-                                               SNW_NEW(arena, int32_t, largest)};
+    builder->triangulator.corners = SNW_NEW(arena, snw_vec3, largest);
+    builder->triangulator.next = SNW_NEW(arena, int32_t, largest);
+    builder->triangulator.previous = SNW_NEW(arena, int32_t, largest);
     builder->triangles = SNW_NEW(arena, int32_t, 3 * largest);
     builder->polygon_vertices = SNW_NEW(arena, int32_t, largest);
-    return !arena->failed || snw_fbx_fail_memory(builder->reader->file);
+    return snw_fbx_check_memory(builder->reader->file);
 }
 
 // Exporters leave NaN in the normals and UVs of degenerate polygons.
@@ -202,31 +224,45 @@ static void write_attributes(mesh_builder *builder, int32_t vertex, int32_t corn
     if (builder->all.uvs) {
         int32_t element = element_at(&builder->uvs, corner, point, face);
         float *uv = &builder->all.uvs[2 * (size_t)vertex];
-        uv[0] = element == SNW_NONE ? 0 : usable(snw_fbx_at(&builder->uvs.values, 2 * element));
-        uv[1] = element == SNW_NONE ? 0 : 1 - usable(snw_fbx_at(&builder->uvs.values, 2 * element + 1));
+        if (element == SNW_NONE) {
+            uv[0] = 0;
+            uv[1] = 0;
+        } else {
+            uv[0] = usable(snw_fbx_at(&builder->uvs.values, 2 * element));
+            uv[1] = 1 - usable(snw_fbx_at(&builder->uvs.values, 2 * element + 1)); // FBX counts from the bottom
+        }
     }
 }
 
 static bool vertices_match(const snw_scene_mesh *all, size_t a, size_t b) {
     const snw_vec3 *n = all->normals;
     const float *uv = all->uvs;
-    return (!n || (n[a].x == n[b].x && n[a].y == n[b].y && n[a].z == n[b].z)) &&
-           (!uv || (uv[2 * a] == uv[2 * b] && uv[2 * a + 1] == uv[2 * b + 1]));
+    if (n && (n[a].x != n[b].x || n[a].y != n[b].y || n[a].z != n[b].z))
+        return false;
+    if (uv && (uv[2 * a] != uv[2 * b] || uv[2 * a + 1] != uv[2 * b + 1]))
+        return false;
+    return true;
 }
 
+// The vertex for a corner. It is written just past the last one, and kept only if the part has no equal one.
 static int32_t weld(mesh_builder *builder, int32_t corner, int32_t face) {
     fbx_mesh *mesh = &builder->mesh;
-    int32_t point = builder->corners[corner], fresh = mesh->vertex_count, other = mesh->last_vertex[point];
+    int32_t point = builder->corners[corner];
+    int32_t part = mesh->part_count;
+    int32_t fresh = mesh->vertex_count;
+    SNW_ASSERT(fresh < builder->corner_count); // there is room for a vertex for every corner
     write_attributes(builder, fresh, corner, face);
-    for (int32_t i = 0; i < LONGEST_WELD_SEARCH && other >= mesh->part_starts[mesh->part_count]; i++) {
+    int32_t other = mesh->last_vertex[point];
+    for (int32_t i = 0; i < LONGEST_WELD_SEARCH && other >= mesh->part_starts[part]; i++) {
         if (vertices_match(&builder->all, (size_t)fresh, (size_t)other))
             return other;
         other = mesh->vertices[other].sibling;
     }
     builder->all.positions[fresh] = mesh->points[point];
-    mesh->vertices[fresh] = (fbx_vertex){point, mesh->part_count, mesh->last_vertex[point]};
+    mesh->vertices[fresh] = (fbx_vertex){.point = point, .part = part, .sibling = mesh->last_vertex[point]};
     mesh->last_vertex[point] = fresh;
-    return mesh->vertex_count++;
+    mesh->vertex_count++;
+    return fresh;
 }
 
 static bool add_polygon(mesh_builder *builder, int32_t index) {
@@ -240,17 +276,18 @@ static bool add_polygon(mesh_builder *builder, int32_t index) {
     if (steps > (int64_t)FBX_STEPS_PER_CORNER * face->count)
         snw_fbx_unsupported(builder->reader->document, "concave polygons with thousands of corners",
                             builder->mesh.node->object->name, "their triangles may overlap");
+    SNW_ASSERT(builder->all.index_count / 3 + face->count - 2 <= builder->triangle_count);
     for (int32_t i = 0; i < 3 * (face->count - 2); i++)
         builder->all.indices[builder->all.index_count++] = (uint32_t)builder->polygon_vertices[builder->triangles[i]];
     return snw_fbx_spend(builder->reader->document, SNW_MAX(steps - usual_steps(face->count), 0));
 }
 
-static bool add_part(mesh_builder *builder, const material_slot *slot) {
+static bool add_part(mesh_builder *builder, const material_polygons *list) {
     fbx_mesh *mesh = &builder->mesh;
     const snw_scene_mesh *all = &builder->all;
     int32_t first_vertex = mesh->vertex_count, first_index = all->index_count;
     mesh->part_starts[mesh->part_count] = first_vertex;
-    for (int32_t index = slot->first_polygon; index != SNW_NONE; index = builder->polygons[index].next)
+    for (int32_t index = list->first_polygon; index != SNW_NONE; index = builder->polygons[index].next)
         if (!add_polygon(builder, index))
             return false;
     snw_scene_mesh *part = &mesh->parts[mesh->part_count++];
@@ -264,24 +301,25 @@ static bool add_part(mesh_builder *builder, const material_slot *slot) {
         .indices = all->indices + first_index,
         .index_count = all->index_count - first_index,
     };
-    snw_fbx_apply_material(builder->reader, mesh, slot->material, slot->first_polygon, part);
-    return snw_fbx_visit(builder->reader->document, slot->material) &&
-           snw_fbx_visit(builder->reader->document, mesh->node->object);
+    snw_fbx_apply_material(builder->reader, mesh, list->material, list->first_polygon, part);
+    return snw_fbx_spend_on_use(builder->reader->document, list->material) &&
+           snw_fbx_spend_on_use(builder->reader->document, mesh->node->object);
 }
 
 static bool read_instance(fbx_reader *reader, fbx_node *node, const fbx_object *geometry) {
     mesh_builder builder = {.reader = reader, .mesh = {.node = node, .geometry = geometry}};
-    builder.all.attachment = (snw_scene_bind){node->index, snw_fbx_geometry_matrix(node)};
-    if (!snw_fbx_visit(reader->document, geometry) || !read_points(&builder) || !read_polygons(&builder))
+    builder.all.attachment = (snw_scene_bind){.node = node->index, .inverse_bind = snw_fbx_geometry_matrix(node)};
+    if (!snw_fbx_spend_on_use(reader->document, geometry) || !read_points(&builder) || !read_polygons(&builder))
         return false;
     if (builder.triangle_count == 0)
         return true;
     if (!read_attribute(&builder, "LayerElementNormal", "Normals", "NormalsIndex", 3, &builder.normals) ||
-        !read_attribute(&builder, "LayerElementUV", "UV", "UVIndex", 2, &builder.uvs) || !group_by_material(&builder) ||
-        !allocate_parts(&builder))
+        !read_attribute(&builder, "LayerElementUV", "UV", "UVIndex", 2, &builder.uvs))
         return false;
-    for (int32_t i = 0; i < builder.slot_count; i++)
-        if (builder.slots[i].first_polygon != SNW_NONE && !add_part(&builder, &builder.slots[i]))
+    if (!group_by_material(&builder) || !allocate_parts(&builder))
+        return false;
+    for (int32_t i = 0; i < builder.material_count; i++)
+        if (builder.materials[i].first_polygon != SNW_NONE && !add_part(&builder, &builder.materials[i]))
             return false;
     if (!snw_fbx_read_skin(reader, &builder.mesh) || !snw_fbx_read_shapes(reader, &builder.mesh))
         return false;
@@ -302,8 +340,9 @@ static const fbx_object *legacy_geometry(fbx_reader *reader, const fbx_object *o
         snw_name_table_add(owners, reader->file->arena, name, (int32_t)(object - reader->document->objects));
         return object;
     }
-    int32_t owner =
-        *name && snw_fbx_subclass_is(reader->document, object, "Mesh") ? snw_name_table_find(owners, name) : SNW_NONE;
+    if (!*name || !snw_fbx_subclass_is(reader->document, object, "Mesh"))
+        return NULL;
+    int32_t owner = snw_name_table_find(owners, name);
     return owner == SNW_NONE ? NULL : &reader->document->objects[owner];
 }
 
@@ -316,7 +355,8 @@ bool snw_fbx_read_meshes(fbx_reader *reader) {
         if (!object->node)
             continue;
         const fbx_object *geometry = snw_fbx_first_child(object, FBX_MESH);
-        geometry = geometry ? geometry : legacy_geometry(reader, object, &owners);
+        if (!geometry)
+            geometry = legacy_geometry(reader, object, &owners);
         if (geometry && !read_instance(reader, object->node, geometry))
             return false;
     }

@@ -28,7 +28,7 @@ typedef struct fbx_mesh {
 // Room for the largest polygon of a mesh.
 typedef struct fbx_triangulator {
     snw_vec3 *corners;
-    int32_t *next, *previous;
+    int32_t *next, *previous; // a ring of the corners that have not been clipped yet
 } fbx_triangulator;
 
 // Clipping ears is cubic at worst. Past this many steps for each corner, what is left of a polygon becomes a fan.
@@ -36,11 +36,12 @@ enum { FBX_STEPS_PER_CORNER = 4096 };
 
 // Splits the polygon in the first `count` corners into `count - 2` triangles of the same winding. Returns a measure of
 // the work that this took.
-int64_t snw_fbx_triangulate(const fbx_triangulator *room, int32_t count, int32_t *triangles);
+int64_t snw_fbx_triangulate(const fbx_triangulator *polygon, int32_t count, int32_t *triangles);
 
 bool snw_fbx_read_skin(fbx_reader *reader, const fbx_mesh *mesh);
 bool snw_fbx_read_shapes(fbx_reader *reader, const fbx_mesh *mesh);
 
+// A "video" is FBX's object for an image file. Call this before applying any material.
 bool snw_fbx_index_videos(fbx_reader *reader);
 
 // `material` may be NULL.

@@ -1,9 +1,19 @@
 // The hierarchy: which node is under which, how it inherits scale, and the helper joints that this needs.
+//
+// In a skeleton every joint inherits its parent's whole matrix. FBX has two more ways. With FBX_SCALE_BY_AXIS the
+// parent's scale multiplies the child's along the child's own axes, so it never shears. With FBX_SKIP_PARENT_SCALE,
+// which is Maya's segment scale compensation, the child takes only the scale that the parent itself inherited.
+//
+// Both are turned into the first. A node's *net scale* is its own times what it inherits in those ways, and such a
+// child must undo its parent's. If that is the same on all axes, the child divides by it. If it ever is not, a *helper*
+// with the inverse scale goes between the two, since the undoing must come before the child's rotation:
+//
+//     Arm (2, 1, 1)  ->  Arm_Unscaled (0.5, 1, 1)  ->  Forearm
 #include "io/fbx/reader.h"
 
 #include "core/number.h"
 
-const char *const snw_fbx_slot_names[FBX_SLOT_COUNT] = {
+const char *const snw_fbx_node_property_names[FBX_NODE_PROPERTY_COUNT] = {
     "Lcl Translation", "Lcl Rotation",  "Lcl Scaling",   "PreRotation",  "PostRotation",
     "RotationOffset",  "RotationPivot", "ScalingOffset", "ScalingPivot",
 };
@@ -13,30 +23,36 @@ static void read_rotation_space(fbx_reader *reader, fbx_node *node) {
     node->uses_rotation_space = snw_fbx_integer(object, "RotationActive", 1) != 0 &&
                                 snw_fbx_integer(object, "RotationSpaceForLimitOnly", 0) == 0;
     int32_t order = node->uses_rotation_space ? snw_fbx_integer(object, "RotationOrder", 0) : 0;
-    if (order >= 0 && order < 6)
+    if (order >= 0 && order < FBX_ROTATION_ORDER_COUNT)
         node->rotation_order = order;
     else
         snw_fbx_unsupported(reader->document, "spheric rotation orders", object->name, "XYZ is used");
 }
 
-static bool read_node(fbx_reader *reader, fbx_node *node) {
+static void find_parent(fbx_reader *reader, fbx_node *node) {
     const fbx_object *object = node->object;
-    for (int32_t slot = 0; slot < FBX_SLOT_COUNT; slot++) {
-        snw_vec3 *rest = &node->properties[slot].rest;
-        *rest = snw_fbx_vec3(object, snw_fbx_slot_names[slot], slot == FBX_SCALING ? 1 : 0);
-        if (snw_find_unusable(rest, 3) >= 0)
-            return snw_fbx_fail(reader->file, object->record, "%s of \"%s\" is too large or not a number",
-                                snw_fbx_slot_names[slot], object->name);
-    }
-    read_rotation_space(reader, node);
     FBX_EACH(link, object->parents, FBX_MODEL) {
-        if (snw_fbx_string_is(link->record, 0, "OO") && !node->parent)
+        bool is_parent = snw_fbx_string_is(link->record, 0, "OO");
+        if (is_parent && !node->parent)
             node->parent = link->object->node;
-        else if (snw_fbx_string_is(link->record, 0, "OO") && node->parent != link->object->node)
+        else if (is_parent && node->parent != link->object->node)
             snw_fbx_unsupported(reader->document, "nodes with several parents", object->name, "the first is used");
         else if (snw_fbx_string_is(link->record, FBX_LINK_PROPERTY, "LookAtProperty"))
             snw_fbx_unsupported(reader->document, "look-at targets", link->object->name, "its own rotation is used");
     }
+}
+
+static bool read_node(fbx_reader *reader, fbx_node *node) {
+    const fbx_object *object = node->object;
+    for (int32_t which = 0; which < FBX_NODE_PROPERTY_COUNT; which++) {
+        snw_vec3 *rest = &node->properties[which].rest;
+        *rest = snw_fbx_vec3(object, snw_fbx_node_property_names[which], which == FBX_SCALING ? 1 : 0);
+        if (snw_find_unusable(rest, 3) >= 0)
+            return snw_fbx_fail(reader->file, object->record, "%s of \"%s\" is too large or not a number",
+                                snw_fbx_node_property_names[which], object->name);
+    }
+    read_rotation_space(reader, node);
+    find_parent(reader, node);
     int32_t inherit = snw_fbx_integer(object, "InheritType", FBX_WHOLE_MATRIX);
     bool is_special = node->parent && (inherit == FBX_SCALE_BY_AXIS || inherit == FBX_SKIP_PARENT_SCALE);
     node->inherit = is_special ? (fbx_inherit)inherit : FBX_WHOLE_MATRIX;
@@ -47,21 +63,26 @@ static bool read_node(fbx_reader *reader, fbx_node *node) {
 // Appends the node after any of its ancestors that are not listed yet.
 static bool order_node(fbx_reader *reader, fbx_node *node, int32_t *ordered) {
     int32_t count = 0;
-    for (const fbx_node *above = node; above && !above->is_ordered; above = above->parent)
-        if (++count > reader->node_count - *ordered)
+    for (const fbx_node *above = node; above && !above->is_ordered; above = above->parent) {
+        count++;
+        if (*ordered + count > reader->node_count)
             return snw_fbx_fail(reader->file, node->object->record, "the parents of \"%s\" form a cycle",
                                 node->object->name);
+    }
     *ordered += count;
-    for (int32_t i = 1; node && i <= count; i++, node = node->parent) {
-        reader->nodes[*ordered - i] = node;
-        node->is_ordered = true;
+    int32_t place = *ordered;
+    for (fbx_node *above = node; above && !above->is_ordered; above = above->parent) {
+        reader->nodes[--place] = above;
+        above->is_ordered = true;
     }
     return true;
 }
 
 static void note_bind_pose(const fbx_document *document, const fbx_object *pose) {
     for (const fbx_record *entry = pose->record->child; entry; entry = entry->next) {
-        const fbx_record *name = snw_fbx_is(entry, "PoseNode") ? snw_fbx_child(entry, "Node") : NULL;
+        if (!snw_fbx_is(entry, "PoseNode"))
+            continue;
+        const fbx_record *name = snw_fbx_child(entry, "Node");
         const fbx_object *object = name ? snw_fbx_find_object(document, name, 0) : NULL;
         if (object && object->node && !object->node->bind_pose)
             object->node->bind_pose = entry;
@@ -105,14 +126,17 @@ static bool is_uneven(snw_vec3 scale) {
 }
 
 static void resolve_net_scale(fbx_node *node) {
-    if (node->inherit != FBX_WHOLE_MATRIX)
-        node->scale_source = node->inherit == FBX_SCALE_BY_AXIS ? node->parent : node->parent->scale_source;
+    SNW_ASSERT(node->parent || node->inherit == FBX_WHOLE_MATRIX);
+    if (node->inherit == FBX_SCALE_BY_AXIS)
+        node->scale_source = node->parent;
+    else if (node->inherit == FBX_SKIP_PARENT_SCALE)
+        node->scale_source = node->parent->scale_source;
     node->net_scale.rest = snw_fbx_net_scale(node, 0);
-    node->net_scale.is_ever_uneven = is_uneven(node->net_scale.rest) || node->properties[FBX_SCALING].is_ever_uneven ||
-                                     (node->scale_source && node->scale_source->net_scale.is_ever_uneven);
+    bool inherits_uneven = node->scale_source && node->scale_source->net_scale.is_ever_uneven;
+    node->net_scale.is_ever_uneven =
+        is_uneven(node->net_scale.rest) || node->properties[FBX_SCALING].is_ever_uneven || inherits_uneven;
 }
 
-// An even scale commutes with rotation, so a child can divide it out by itself. An uneven one must be undone first.
 static bool add_helper(fbx_reader *reader, fbx_node *node) {
     static const char suffix[] = "_Unscaled";
     size_t size = strlen(node->object->name) + sizeof suffix;
@@ -120,6 +144,7 @@ static bool add_helper(fbx_reader *reader, fbx_node *node) {
     if (!name)
         return snw_fbx_fail_memory(reader->file);
     snw_format(name, size, "%s%s", node->object->name, suffix);
+    SNW_ASSERT(reader->scene->node_count < 2 * reader->node_count); // there is room for one on every node
     node->helper = reader->scene->node_count++;
     snw_scene_node *helper = &reader->scene->nodes[node->helper];
     *helper = (snw_scene_node){.name = name, .parent = node->index, .rest = snw_transform_identity()};
@@ -127,12 +152,20 @@ static bool add_helper(fbx_reader *reader, fbx_node *node) {
     return true;
 }
 
+static int32_t parent_in_scene(const fbx_node *node) {
+    if (!node->parent)
+        return SNW_NONE;
+    return snw_fbx_is_under_helper(node) ? node->parent->helper : node->parent->index;
+}
+
 static void place_node(fbx_reader *reader, const fbx_node *node) {
     static const char *const viewpoints[] = {"Camera", "CameraStereo", "CameraSwitcher", "Light"};
     snw_scene_node *out = &reader->scene->nodes[node->index];
     out->name = node->object->name;
-    out->parent = !node->parent ? SNW_NONE : snw_fbx_is_under_helper(node) ? node->parent->helper : node->parent->index;
-    out->rest = (snw_transform){snw_fbx_translation(node, 0), snw_fbx_rotation(node, 0), snw_fbx_scale(node, 0)};
+    out->parent = parent_in_scene(node);
+    out->rest = (snw_transform){.translation = snw_fbx_translation(node, 0),
+                                .rotation = snw_fbx_rotation(node, 0),
+                                .scale = snw_fbx_scale(node, 0)};
     for (int32_t i = 0; i < SNW_COUNT_OF(viewpoints); i++)
         out->is_viewpoint |= snw_fbx_subclass_is(reader->document, node->object, viewpoints[i]);
 }
@@ -154,8 +187,10 @@ static bool mark_aimed_nodes(fbx_reader *reader) {
     for (int32_t i = 0; i < reader->node_count; i++) {
         const fbx_node *node = reader->nodes[i];
         int32_t target = snw_name_table_find(&targets, node->object->name);
-        if (target != SNW_NONE && !snw_fbx_subclass_is(reader->document, node->object, "LimbNode"))
-            nodes[node->index].is_viewpoint = nodes[target].is_viewpoint = true;
+        if (target != SNW_NONE && !snw_fbx_subclass_is(reader->document, node->object, "LimbNode")) {
+            nodes[node->index].is_viewpoint = true;
+            nodes[target].is_viewpoint = true;
+        }
     }
     return true;
 }
@@ -167,12 +202,12 @@ bool snw_fbx_place_nodes(fbx_reader *reader) {
     reader->scene->node_count = reader->node_count;
     for (int32_t i = 0; i < reader->node_count; i++)
         if (reader->nodes[i]->inherit != FBX_WHOLE_MATRIX)
-            reader->nodes[i]->parent->is_undone = true;
+            reader->nodes[i]->parent->is_scale_undone = true;
     for (int32_t i = 0; i < reader->node_count; i++) {
         fbx_node *node = reader->nodes[i];
         resolve_net_scale(node);
         place_node(reader, node);
-        if (node->is_undone && node->net_scale.is_ever_uneven && !add_helper(reader, node))
+        if (node->is_scale_undone && node->net_scale.is_ever_uneven && !add_helper(reader, node))
             return false;
     }
     return mark_aimed_nodes(reader);

@@ -11,6 +11,7 @@ typedef struct fbx_property {
     bool is_ever_uneven;          // some take may give its three numbers different values
 } fbx_property;
 
+// By the numbers of a layer's BlendMode. The lowest layer always replaces.
 typedef enum fbx_blend { FBX_ADD, FBX_REPLACE, FBX_MIX } fbx_blend;
 
 typedef struct fbx_layer {
@@ -37,7 +38,7 @@ typedef struct fbx_take {
     int32_t binding_count;
 } fbx_take;
 
-typedef enum fbx_slot {
+typedef enum fbx_node_property {
     FBX_TRANSLATION,
     FBX_ROTATION,
     FBX_SCALING,
@@ -47,23 +48,25 @@ typedef enum fbx_slot {
     FBX_ROTATION_PIVOT,
     FBX_SCALING_OFFSET,
     FBX_SCALING_PIVOT,
-    FBX_SLOT_COUNT,
-} fbx_slot;
+    FBX_NODE_PROPERTY_COUNT,
+} fbx_node_property;
 
-// By the file's numbers.
+enum { FBX_ROTATION_ORDER_COUNT = 6 };
+
+// How a node inherits its parent's scale, by the numbers of its InheritType. See nodes.c.
 typedef enum fbx_inherit { FBX_SCALE_BY_AXIS = 0, FBX_WHOLE_MATRIX = 1, FBX_SKIP_PARENT_SCALE = 2 } fbx_inherit;
 
 typedef struct fbx_node {
     fbx_object *object;
     struct fbx_node *parent;
     int32_t index; // in the scene
-    fbx_property properties[FBX_SLOT_COUNT];
+    fbx_property properties[FBX_NODE_PROPERTY_COUNT];
     int32_t rotation_order;
     bool uses_rotation_space; // whether its order, pre-rotation and post-rotation apply
-    bool is_ordered;
+    bool is_ordered;          // it has its place in the reader's `nodes`
     fbx_inherit inherit;
     struct fbx_node *scale_source; // the ancestor whose net scale multiplies this node's, or NULL
-    bool is_undone;                // some child does not inherit its whole matrix
+    bool is_scale_undone;          // some child does not inherit its whole matrix
     int32_t helper;                // the scene node that undoes an uneven scale for such children, or SNW_NONE
     fbx_property net_scale;        // its own scale times its scale source's net scale
     const fbx_record *bind_pose;   // its entry in a bind pose, or NULL
@@ -71,11 +74,12 @@ typedef struct fbx_node {
 } fbx_node;
 
 // One shape of a blend channel. It has full weight when the channel is at `peak`, and none at `below` and `above`.
-typedef struct fbx_target {
+typedef struct fbx_morph_target {
     fbx_property *percent;
     float below, peak, above;
-    bool is_lowest, is_highest, has_one_below, has_one_above; // see snw_fbx_target_weight
-} fbx_target;
+    bool is_lowest, is_highest; // of the channel's shapes, among which the mesh's own counts
+    bool is_second_lowest, is_second_highest;
+} fbx_morph_target;
 
 typedef struct fbx_reader {
     fbx_file *file;
@@ -83,8 +87,8 @@ typedef struct fbx_reader {
     snw_scene *scene;
     fbx_node **nodes; // parents first
     int32_t node_count;
-    fbx_target *targets; // one for each channel of the scene
-    int32_t target_count;
+    fbx_morph_target *morph_targets; // one for each channel of the scene
+    int32_t morph_target_count;
     fbx_take *takes;
     int32_t take_count;
     snw_name_table videos; // from a path to the object that embeds that file
@@ -93,7 +97,7 @@ typedef struct fbx_reader {
 // nodes.c. Placing them needs the takes, which decide where helpers go.
 bool snw_fbx_read_nodes(fbx_reader *reader);
 bool snw_fbx_place_nodes(fbx_reader *reader);
-extern const char *const snw_fbx_slot_names[FBX_SLOT_COUNT];
+extern const char *const snw_fbx_node_property_names[FBX_NODE_PROPERTY_COUNT];
 
 // transforms.c. A node's transform under its parent in the scene: in the current take, or at rest if there is none.
 snw_vec3 snw_fbx_translation(const fbx_node *node, double time);
@@ -113,7 +117,7 @@ snw_quat snw_fbx_euler(const double degrees[3], int32_t order);
 
 // meshes.c and shapes.c
 bool snw_fbx_read_meshes(fbx_reader *reader);
-float snw_fbx_target_weight(const fbx_target *target, double time);
+float snw_fbx_morph_weight(const fbx_morph_target *target, double time);
 
 // takes.c and clips.c
 bool snw_fbx_read_takes(fbx_reader *reader);

@@ -2,6 +2,7 @@
 #ifndef SNW_IO_FBX_RECORDS_H
 #define SNW_IO_FBX_RECORDS_H
 
+#include "core/assert.h"
 #include "io/scene/scene.h"
 
 #include <string.h>
@@ -37,6 +38,7 @@ typedef struct fbx_record {
     int32_t name_length, value_count;
 } fbx_record;
 
+// A deflated array, and what it became.
 typedef struct fbx_inflation {
     fbx_value from, to;
 } fbx_inflation;
@@ -53,8 +55,8 @@ typedef struct fbx_file {
 
 // A record's numbers, whether it holds them as one array or, before version 7, as many values.
 typedef struct fbx_array {
-    const uint8_t *bytes;
-    const fbx_value *values;
+    const uint8_t *bytes;    // if `type` is a type of array; in this machine's byte order, but not aligned
+    const fbx_value *values; // otherwise
     fbx_type type;
     int32_t count;
 } fbx_array;
@@ -70,6 +72,13 @@ void snw_fbx_set_error(fbx_file *file, const fbx_record *record, snw_status stat
 #define snw_fbx_fail(file, record, ...) (snw_fbx_set_error(file, record, SNW_ERROR_DATA, __VA_ARGS__), false)
 #define snw_fbx_fail_limit(file, record, ...) (snw_fbx_set_error(file, record, SNW_ERROR_LIMIT, __VA_ARGS__), false)
 #define snw_fbx_fail_memory(file) (snw_import_fail_memory((file)->import), false)
+
+// Fails if any allocation has, so that a run of them can be checked once.
+static inline bool snw_fbx_check_memory(fbx_file *file) {
+    if (file->arena->failed)
+        return snw_fbx_fail_memory(file);
+    return true;
+}
 
 // These accept a NULL record, and treat a value of the wrong type as missing.
 const fbx_record *snw_fbx_child(const fbx_record *record, const char *name);
@@ -91,11 +100,40 @@ static inline bool snw_fbx_is(const fbx_record *record, const char *name) {
     return (size_t)record->name_length == length && memcmp(record->name, name, length) == 0;
 }
 
+// The first of a record's children, or NULL. The record may be NULL too.
+static inline const fbx_record *snw_fbx_children(const fbx_record *record) {
+    return record ? record->child : NULL;
+}
+
+// Version 7 names objects by number, and keeps meshes, shapes and curves in objects of their own.
+static inline bool snw_fbx_is_legacy(const fbx_file *file) {
+    return file->version < 7000;
+}
+
+static inline bool snw_fbx_is_array(fbx_type type) {
+    return type >= FBX_BYTE_ARRAY;
+}
+
 static inline size_t snw_fbx_element_size(fbx_type type) {
-    return type == FBX_BYTE_ARRAY ? 1 : type == FBX_INT32_ARRAY || type == FBX_FLOAT_ARRAY ? 4 : 8;
+    static const uint8_t sizes[] = {[FBX_BYTE_ARRAY] = 1,
+                                    [FBX_INT32_ARRAY] = 4,
+                                    [FBX_INT64_ARRAY] = 8,
+                                    [FBX_FLOAT_ARRAY] = 4,
+                                    [FBX_DOUBLE_ARRAY] = 8};
+    SNW_ASSERT(snw_fbx_is_array(type));
+    return sizes[type];
+}
+
+static inline double snw_fbx_value_number(const fbx_value *value, double fallback) {
+    if (value->type == FBX_REAL)
+        return value->real;
+    if (value->type == FBX_INTEGER)
+        return (double)value->integer;
+    return fallback;
 }
 
 static inline double snw_fbx_at(const fbx_array *array, int32_t index) {
+    SNW_ASSERT(index >= 0 && index < array->count);
     union {
         int32_t int32;
         int64_t int64;
@@ -117,10 +155,8 @@ static inline double snw_fbx_at(const fbx_array *array, int32_t index) {
         return element.int32;
     case FBX_BYTE_ARRAY:
         return array->bytes[index];
-    default: {
-        const fbx_value *value = &array->values[index];
-        return value->type == FBX_REAL ? value->real : value->type == FBX_INTEGER ? (double)value->integer : 0;
-    }
+    default:
+        return snw_fbx_value_number(&array->values[index], 0);
     }
 }
 

@@ -1,4 +1,5 @@
-// The file lists vertices for each joint. A mesh lists joints for each vertex.
+// The file lists points for each joint, in an object that it calls a cluster. A mesh lists joints for each vertex. So
+// the clusters are read twice: once to find how many influences a vertex needs room for, and once to fill them in.
 #include "io/fbx/meshes.h"
 
 #include "core/number.h"
@@ -37,11 +38,12 @@ static bool read_node_to_joint(skin_builder *builder, const fbx_object *object, 
     if (snw_fbx_child(object->record, "Transform"))
         return read_matrix(file, object->record, "Transform", joint, out);
     const fbx_node *node = builder->mesh->node;
+    SNW_ASSERT(node->bind_pose && joint->bind_pose);
     snw_matrix node_to_world, world_to_joint;
     if (!read_matrix(file, node->bind_pose, "Matrix", node, &node_to_world) ||
         !read_matrix(file, joint->bind_pose, "Matrix", joint, &world_to_joint))
         return false;
-    snw_matrix_invert(&world_to_joint, &world_to_joint);
+    snw_matrix_invert(&world_to_joint, &world_to_joint); // the pose has the joint's place in the world
     *out = snw_matrix_mul(&world_to_joint, &node_to_world);
     return true;
 }
@@ -62,16 +64,18 @@ static bool read_bind(skin_builder *builder, const fbx_object *object, const fbx
 // The point that an entry weights, or SNW_NONE if it has no effect.
 static int32_t weighted_point(const fbx_mesh *mesh, const cluster *entries, int32_t index) {
     int32_t point = snw_fbx_integer_at(&entries->points, index);
-    return point >= 0 && point < mesh->point_count && snw_fbx_at(&entries->weights, index) != 0 ? point : SNW_NONE;
+    if (point < 0 || point >= mesh->point_count || snw_fbx_at(&entries->weights, index) == 0)
+        return SNW_NONE;
+    return point;
 }
 
 static bool count_influences(skin_builder *builder, const fbx_object *object, const cluster *entries) {
     const char *name = builder->mesh->node->object->name;
-    bool strays = false;
+    bool has_missing_points = false;
     for (int32_t i = 0; i < entries->points.count; i++) {
         int32_t point = weighted_point(builder->mesh, entries, i);
         if (point == SNW_NONE) {
-            strays |= snw_fbx_at(&entries->weights, i) != 0;
+            has_missing_points |= snw_fbx_at(&entries->weights, i) != 0;
             continue;
         }
         if (++builder->used[point] > SNW_MAX_INFLUENCES)
@@ -80,7 +84,7 @@ static bool count_influences(skin_builder *builder, const fbx_object *object, co
                                       SNW_MAX_INFLUENCES);
         builder->width = SNW_MAX(builder->width, builder->used[point]);
     }
-    if (strays)
+    if (has_missing_points)
         snw_fbx_unsupported(builder->reader->document, "weights on vertices that do not exist", name,
                             "they are dropped");
     return snw_fbx_spend(builder->reader->document, entries->points.count + 1);
@@ -98,7 +102,8 @@ static bool read_cluster(skin_builder *builder, const fbx_object *object) {
         return snw_fbx_fail(file, object->record, "a cluster of mesh \"%s\" has %d vertices, but %d weights", name,
                             entries.points.count, entries.weights.count);
     bool is_posed = joint && joint->node->bind_pose && builder->mesh->node->bind_pose;
-    if (!joint || !(is_posed || snw_fbx_child(object->record, "Transform"))) {
+    bool has_bind_matrix = is_posed || snw_fbx_child(object->record, "Transform");
+    if (!joint || !has_bind_matrix) {
         if (entries.points.count)
             snw_fbx_unsupported(builder->reader->document, "skin clusters without a joint or a bind matrix", name,
                                 "their weights are dropped");
@@ -126,7 +131,7 @@ static bool allocate_influences(const skin_builder *builder) {
         part->binds = SNW_COPY(arena, snw_scene_bind, builder->binds, builder->bind_count);
         part->bind_count = builder->bind_count;
     }
-    return !arena->failed || snw_fbx_fail_memory(builder->reader->file);
+    return snw_fbx_check_memory(builder->reader->file);
 }
 
 static void scatter_cluster(const skin_builder *builder, int32_t index) {
@@ -136,10 +141,11 @@ static void scatter_cluster(const skin_builder *builder, int32_t index) {
         int32_t point = weighted_point(mesh, entries, i);
         if (point == SNW_NONE)
             continue;
-        size_t slot = (size_t)builder->used[point]++;
+        size_t influence = (size_t)builder->used[point]++;
+        SNW_ASSERT(influence < (size_t)builder->width); // count_influences saw the same entries
         for (int32_t vertex = mesh->last_vertex[point]; vertex != SNW_NONE; vertex = mesh->vertices[vertex].sibling) {
             int32_t part = mesh->vertices[vertex].part;
-            size_t at = (size_t)(vertex - mesh->part_starts[part]) * (size_t)builder->width + slot;
+            size_t at = (size_t)(vertex - mesh->part_starts[part]) * (size_t)builder->width + influence;
             mesh->parts[part].joints[at] = (uint16_t)index;
             mesh->parts[part].weights[at] = (float)snw_fbx_at(&entries->weights, i);
         }
@@ -149,14 +155,15 @@ static void scatter_cluster(const skin_builder *builder, int32_t index) {
 static const fbx_object *find_skin(fbx_reader *reader, const fbx_mesh *mesh) {
     const char *name = mesh->node->object->name;
     const fbx_link *link = snw_fbx_next(mesh->geometry->children.first, FBX_SKIN);
-    link = link ? link : snw_fbx_next(mesh->node->object->children.first, FBX_SKIN);
+    if (!link)
+        link = snw_fbx_next(mesh->node->object->children.first, FBX_SKIN);
     if (!link)
         return NULL;
     if (snw_fbx_next(link->next, FBX_SKIN))
         snw_fbx_unsupported(reader->document, "several skins on one mesh", name, "the first is used");
     const fbx_record *method = snw_fbx_child(link->object->record, "SkinningType");
-    if (snw_fbx_string_is(method, 0, "DualQuaternion") ||
-        (snw_fbx_string_is(method, 0, "Blend") && snw_fbx_child(link->object->record, "BlendWeights")))
+    bool is_partly_dual = snw_fbx_string_is(method, 0, "Blend") && snw_fbx_child(link->object->record, "BlendWeights");
+    if (is_partly_dual || snw_fbx_string_is(method, 0, "DualQuaternion"))
         snw_fbx_unsupported(reader->document, "dual quaternion skins", name, "linear skinning is used");
     return link->object;
 }
@@ -165,14 +172,14 @@ bool snw_fbx_read_skin(fbx_reader *reader, const fbx_mesh *mesh) {
     const fbx_object *skin = find_skin(reader, mesh);
     if (!skin)
         return true;
-    if (!snw_fbx_visit(reader->document, skin))
+    if (!snw_fbx_spend_on_use(reader->document, skin))
         return false;
     skin_builder builder = {.reader = reader, .mesh = mesh};
     builder.used = SNW_NEW(reader->file->arena, int32_t, mesh->point_count);
     if (!builder.used)
         return snw_fbx_fail_memory(reader->file);
     FBX_EACH(link, skin->children, FBX_CLUSTER) {
-        if (!snw_fbx_visit(reader->document, link->object) || !read_cluster(&builder, link->object))
+        if (!snw_fbx_spend_on_use(reader->document, link->object) || !read_cluster(&builder, link->object))
             return false;
     }
     if (builder.width == 0)

@@ -63,24 +63,29 @@ static const char *find_colon(const parser *p) {
 
 // Object identifiers need all 64 bits, which a double lacks.
 static bool parse_integer(parser *p, fbx_value *out) {
-    const char *digits = p->at + (*p->at == '-'), *c = digits;
-    uint64_t value = 0;
-    for (; is_digit(*c) && c - digits < 19; c++)
-        value = value * 10 + (uint64_t)(*c - '0');
-    if (c == digits || is_word_character(*c) || value > (uint64_t)INT64_MAX + (*p->at == '-'))
+    enum { MOST_DIGITS = 19 }; // which cannot overflow a uint64_t
+    bool is_negative = *p->at == '-';
+    const char *digits = is_negative ? p->at + 1 : p->at;
+    const char *c = digits;
+    uint64_t magnitude = 0;
+    for (; is_digit(*c) && c - digits < MOST_DIGITS; c++)
+        magnitude = magnitude * 10 + (uint64_t)(*c - '0');
+    uint64_t largest = is_negative ? (uint64_t)INT64_MAX + 1 : (uint64_t)INT64_MAX;
+    if (c == digits || is_word_character(*c) || magnitude > largest)
         return false;
-    *out = (fbx_value){.type = FBX_INTEGER, .integer = (int64_t)(*p->at == '-' ? 0 - value : value)};
+    *out = (fbx_value){.type = FBX_INTEGER, .integer = (int64_t)(is_negative ? 0 - magnitude : magnitude)};
     p->at = c;
     return true;
 }
 
 // C libraries print "nan", "-nan(ind)", "inf", "1.#INF" and the like.
 static bool is_special_number(const char *word, const char *end) {
-    word += *word == '-' || *word == '+';
+    if (*word == '-' || *word == '+')
+        word++;
     if (end - word < 3)
         return false;
-    char lower[4] = {(char)(word[0] | ' '), (char)(word[1] | ' '), (char)(word[2] | ' '), '\0'};
-    return strcmp(lower, "nan") == 0 || strcmp(lower, "inf") == 0 || (word[1] == '.' && word[2] == '#');
+    return snw_starts_with_any_case(word, "nan") || snw_starts_with_any_case(word, "inf") ||
+           starts_with(word + 1, ".#");
 }
 
 static bool parse_real(parser *p, double *out) {
@@ -124,7 +129,8 @@ static bool parse_array(parser *p, fbx_value *out) {
     p->at++;
     skip_separators(p);
     const char *colon = find_colon(p);
-    p->at = colon ? colon + 1 : p->at;
+    if (colon)
+        p->at = colon + 1;
     const char *close = memchr(p->at, '}', (size_t)(p->end - p->at));
     if (!close)
         return fail_here(p, "the file is cut short in an array");
@@ -157,6 +163,7 @@ static bool parse_value(parser *p, fbx_value *out) {
         return true;
     if (is_digit(*p->at) || *p->at == '-' || !is_word_character(*p->at))
         return fail_expected(p, "a value");
+    // A bare word, such as the `L` of a linear key before version 7, is kept as its first letter.
     *out = (fbx_value){.type = FBX_INTEGER, .integer = (unsigned char)*p->at};
     p->at = word_end(p->at);
     return true;
@@ -192,12 +199,19 @@ static bool parse_values(parser *p, fbx_record *record) {
         return true;
     record->values = SNW_COPY(p->file->arena, fbx_value, p->values, p->value_count);
     record->value_count = p->value_count;
-    return record->values || snw_fbx_fail_memory(p->file);
+    if (!record->values)
+        return snw_fbx_fail_memory(p->file);
+    return true;
+}
+
+// The outermost list has no braces, and ends with the file.
+static bool at_end_of_list(const parser *p, int32_t depth) {
+    return depth == 0 ? p->at >= p->end : *p->at == '}';
 }
 
 static bool parse_children(parser *p, fbx_record *parent, int32_t depth) {
     fbx_record **tail = &parent->child;
-    for (skip_separators(p); depth ? *p->at != '}' : p->at < p->end; skip_separators(p)) {
+    for (skip_separators(p); !at_end_of_list(p, depth); skip_separators(p)) {
         const char *colon = find_colon(p);
         if (!colon)
             return fail_expected(p, depth ? "a name or '}'" : "a name");
@@ -220,6 +234,7 @@ static bool parse_children(parser *p, fbx_record *parent, int32_t depth) {
         p->at++;
         if (!parse_children(p, record, depth + 1))
             return false;
+        SNW_ASSERT(*p->at == '}');
         p->at++;
     }
     return true;

@@ -16,8 +16,8 @@ static bool is_always_zero(const fbx_property *property) {
     return !property->bindings && property->rest.x == 0 && property->rest.y == 0 && property->rest.z == 0;
 }
 
-static snw_vec3 vector(const fbx_node *node, fbx_slot slot, double time) {
-    return snw_fbx_blend_vector(&node->properties[slot], time);
+static snw_vec3 vector(const fbx_node *node, fbx_node_property which, double time) {
+    return snw_fbx_blend_vector(&node->properties[which], time);
 }
 
 static snw_vec3 parent_scale(const fbx_node *node, double time) {
@@ -25,8 +25,8 @@ static snw_vec3 parent_scale(const fbx_node *node, double time) {
 }
 
 bool snw_fbx_has_pivots(const fbx_node *node) {
-    for (int32_t slot = FBX_ROTATION_OFFSET; slot < FBX_SLOT_COUNT; slot++)
-        if (!is_always_zero(&node->properties[slot]))
+    for (int32_t which = FBX_ROTATION_OFFSET; which < FBX_NODE_PROPERTY_COUNT; which++)
+        if (!is_always_zero(&node->properties[which]))
             return true;
     return false;
 }
@@ -72,7 +72,7 @@ snw_vec3 snw_fbx_net_scale(const fbx_node *node, double time) {
     snw_vec3 scale = snw_fbx_blend_scale(&node->properties[FBX_SCALING], time);
     if (node->scale_source)
         scale = multiply(scale, snw_fbx_blend_vector(&node->scale_source->net_scale, time));
-    return node->is_undone ? snw_vec3_make(invertible(scale.x), invertible(scale.y), invertible(scale.z)) : scale;
+    return node->is_scale_undone ? snw_vec3_make(invertible(scale.x), invertible(scale.y), invertible(scale.z)) : scale;
 }
 
 snw_vec3 snw_fbx_scale(const fbx_node *node, double time) {
