@@ -40,7 +40,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(tests ${PROJECT_SOURCE_DIR}/tests)
 add_library(seed-keeper OBJECT keep_seeds.c ${tests}/support/support.c)
-target_include_directories(seed-keeper PUBLIC ${tests} ${SINEW_meshoptimizer_INCLUDE})
+target_include_directories(seed-keeper PUBLIC ${tests} ${SINEW_jansson_INCLUDE} ${SINEW_meshoptimizer_INCLUDE})
 target_link_libraries(seed-keeper PUBLIC fuzz-harness PkgConfig::CMOCKA ${SINEW_meshoptimizer_LIBRARY})
 target_link_options(seed-keeper PUBLIC LINKER:--wrap=snw_model_load_memory,--wrap=snw_graph_load_memory)
 file(GLOB sources CONFIGURE_DEPENDS ${tests}/io/bvh/test_*.c ${tests}/io/fbx/test_*.c ${tests}/io/gltf/test_*.c

@@ -4,11 +4,10 @@
 //    *instant*: a curve's own key that is off the frames, or a jump, which gets a key on each side. Each frame is also
 //    marked by what moves in it.
 // 2. The function is sampled at the frames and the instants in order (bake.c). Where a frame's motion is purely
-// authored,
-//    the gap between two keys is halved for as long as a straight line would stray from the function.
+//    authored, the gap between two keys is halved for as long as a straight line would stray from the function.
 //
 //     frames     |       |       |       |
-//     instants       x           J
+//     instants       x           jump
 //     keys       o   o   o o o   oo      o
 //                          ^ ^ from halving
 //

@@ -1,8 +1,7 @@
 // Evaluating a curve, inside its keys and beyond them.
 #include "io/fbx/curves.h"
 
-// The last key at or before a time that is inside the keys. It tries the cursor's segment and the next before
-// searching.
+// The last key at or before a time that is inside the keys. It tries the cursor's segment and the next one first.
 static int32_t find_segment(const fbx_curve *curve, double time) {
     const fbx_key *keys = curve->keys;
     int32_t low = curve->cursor, high = curve->key_count - 1;

@@ -4,9 +4,9 @@
 // parent's scale multiplies the child's along the child's own axes, so it never shears. With FBX_SKIP_PARENT_SCALE,
 // which is Maya's segment scale compensation, the child takes only the scale that the parent itself inherited.
 //
-// Both are turned into the first. A node's *net scale* is its own times what it inherits in those ways, and such a
-// child must undo its parent's. If that is the same on all axes, the child divides by it. If it ever is not, a *helper*
-// with the inverse scale goes between the two, since the undoing must come before the child's rotation:
+// A node's *net scale* is its own times what it inherits in those ways. To get the same result from whole matrices,
+// such a child must undo its parent's net scale. If that is the same on all axes, the child divides by it. If it ever
+// is not, a *helper* with the inverse scale goes between the two, since the undoing must precede the child's rotation:
 //
 //     Arm (2, 1, 1)  ->  Arm_Unscaled (0.5, 1, 1)  ->  Forearm
 #include "io/fbx/reader.h"

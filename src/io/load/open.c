@@ -1,8 +1,7 @@
 // Beginning a load, and opening its files: the one that the caller gave, and those that other files refer to.
 //
 // Every file is read whole into the load's arena, and only once. Unless the caller has set a memory limit, each new
-// file raises the limit in proportion to its size, so that a small file cannot ask for much memory and a large one can
-// load.
+// file raises the limit in proportion to its size. So a large file can load, and a small one cannot ask for much.
 #include "core/assert.h"
 #include "io/load/load.h"
 #include "io/platform/files.h"

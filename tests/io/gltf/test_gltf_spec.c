@@ -57,6 +57,29 @@ TEST(other_spellings_mean_the_same) {
             fail_msg("%s changes the model", edits[i][1]);
 }
 
+TEST(strips_and_fans_become_triangles_of_one_winding) {
+    // Five vertices, all at the origin.
+    static const sample points =
+        TEXT_SAMPLE("points.gltf", "{`asset`: {`version`: `2.0`}, `nodes`: [{`mesh`: 0}],"
+                                   "`meshes`: [{`primitives`: [{`mode`: MODE, `attributes`: {`POSITION`: 0}}]}],"
+                                   "`accessors`: [{`componentType`: 5126, `type`: `VEC3`, `count`: 5}]}");
+    static const struct {
+        const char *mode;
+        uint32_t indices[9];
+    } cases[] = {
+        {.mode = "5", .indices = {0, 1, 2, 1, 3, 2, 2, 3, 4}},
+        {.mode = "6", .indices = {1, 2, 0, 2, 3, 0, 3, 4, 0}},
+    };
+    for (int32_t i = 0; i < COUNT(cases); i++) {
+        sample file = edit_sample(points, "MODE", cases[i].mode);
+        snw_model *model = expect_made(snw_model_load_memory(file.bytes, file.size, NULL, &error), &error);
+        const snw_mesh_desc *mesh = snw_mesh_data(snw_model_data(model)->meshes[0]);
+        assert_int_equal(mesh->index_count, COUNT(cases[i].indices));
+        assert_memory_equal(mesh->indices, cases[i].indices, sizeof cases[i].indices);
+        snw_model_destroy(model);
+    }
+}
+
 TEST(data_uris_may_be_base64_or_escaped) {
     static const char *const uris[] = {"data:image/png;base64,YQD7/w==", " DATA:image/png;BASE64,YQD7\\n%2Fw%3D%3D",
                                        "data:image/png,a%00%fb%FF"};
@@ -151,6 +174,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sparse_morphs_splines_and_texture_transforms_have_their_values),
         cmocka_unit_test(other_spellings_mean_the_same),
+        cmocka_unit_test(strips_and_fans_become_triangles_of_one_winding),
         cmocka_unit_test(data_uris_may_be_base64_or_escaped),
         cmocka_unit_test(alpha_counts_only_where_the_material_is_not_opaque),
         cmocka_unit_test(what_is_forbidden_is_refused_by_its_path),

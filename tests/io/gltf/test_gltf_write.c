@@ -28,10 +28,10 @@ static saved_file take_output(void) {
     return saved;
 }
 
-static json_t *save_joint(snw_joint joint) {
+// The JSON of a model that is only a skeleton.
+static json_t *save_skeleton(const snw_skeleton_desc *desc) {
     enum { JSON_SIZE_AT = 12, JSON_AT = 20 };
-    snw_skeleton *skeleton = expect_made(
-        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = &joint, .joint_count = 1), &error), &error);
+    snw_skeleton *skeleton = expect_made(snw_skeleton_create(desc, &error), &error);
     snw_model *model = expect_made(snw_model_create(SNW_DESC(snw_model_desc, .skeleton = skeleton), &error), &error);
     expect_ok(snw_model_save_glb(model, OUTPUT, NULL, &error));
     snw_model_destroy(model);
@@ -39,10 +39,26 @@ static json_t *save_joint(snw_joint joint) {
     saved_file saved = take_output();
     size_t size = saved.bytes[JSON_SIZE_AT] + 256u * saved.bytes[JSON_SIZE_AT + 1];
     json_t *root = json_loadb((const char *)saved.bytes + JSON_AT, size, 0, NULL);
-    json_t *node = json_incref(json_array_get(json_object_get(root, "nodes"), 0));
-    assert_non_null(node);
+    assert_non_null(root);
+    return root;
+}
+
+static json_t *first_of(const json_t *object, const char *key) {
+    return json_array_get(json_object_get(object, key), 0);
+}
+
+static json_t *save_joint(snw_joint joint) {
+    json_t *root = save_skeleton(SNW_DESC(snw_skeleton_desc, .joints = &joint, .joint_count = 1));
+    json_t *node = json_incref(first_of(root, "nodes"));
     json_decref(root);
     return node;
+}
+
+static void expect_member(const json_t *object, const char *key, const char *expected) {
+    char *text = json_dumps(json_object_get(object, key), JSON_COMPACT);
+    assert_non_null(text);
+    assert_string_equal(text, expected);
+    free(text);
 }
 
 TEST(a_name_stays_text) {
@@ -68,10 +84,25 @@ TEST(a_float_reads_back_exactly) {
         snw_joint joint = {.name = "joint", .parent = SNW_NONE, .rest = snw_transform_identity()};
         joint.rest.translation.x = values[i];
         json_t *node = save_joint(joint);
-        float saved = (float)json_number_value(json_array_get(json_object_get(node, "translation"), 0));
+        float saved = (float)json_number_value(first_of(node, "translation"));
         expect_near(saved, values[i], 0);
         json_decref(node);
     }
+}
+
+TEST(a_skin_lists_each_node_once_under_one_root) {
+    const snw_joint joints[] = {{.name = "a", .parent = SNW_NONE, .rest = snw_transform_identity()},
+                                {.name = "b", .parent = SNW_NONE, .rest = snw_transform_identity()}};
+    snw_bind binds[] = {{.joint = 0}, {.joint = 1}, {.joint = 0}};
+    for (int32_t i = 0; i < COUNT(binds); i++)
+        binds[i].inverse_bind = snw_matrix_identity();
+    json_t *root = save_skeleton(SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = COUNT(joints),
+                                          .binds = binds, .bind_count = COUNT(binds)));
+    expect_member(first_of(root, "skins"), "joints", "[0,1,2]");
+    expect_member(first_of(root, "nodes"), "children", "[2]");
+    expect_member(first_of(root, "scenes"), "nodes", "[3]");
+    expect_member(json_array_get(json_object_get(root, "nodes"), 3), "children", "[0,1]");
+    json_decref(root);
 }
 
 TEST(a_mesh_without_vertices_is_refused) {
@@ -132,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_name_stays_text),
         cmocka_unit_test(a_float_reads_back_exactly),
+        cmocka_unit_test(a_skin_lists_each_node_once_under_one_root),
         cmocka_unit_test(a_mesh_without_vertices_is_refused),
         cmocka_unit_test(a_failure_inside_jansson_writes_no_file),
     };
