@@ -2,6 +2,7 @@
 #include "viewer/viewer.h"
 
 #include "common/cli.h"
+#include "viewer/fail.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,71 +17,107 @@ static bool show(viewer *v, int32_t clip) {
     if (!stage_select(&v->scene, clip, &v->error))
         return false;
     editor_close(&v->edit);
-    v->scene.is_held = v->is_posing = v->is_previewing = false;
+    v->scene.is_held = false;
+    v->is_posing = false;
+    v->is_previewing = false;
     v->is_playing = true;
     v->strip_count = 0;
     stage_pose(&v->scene);
-    viewer_frame(v);
+    viewer_fit_camera(v);
     return true;
 }
 
 static bool open_rig(viewer *v, const char *path) {
-    shelf old = v->scene.files, fresh;
-    if (!shelf_open(&fresh, old.cli, path, &v->error))
+    loaded_assets old = v->scene.assets;
+    loaded_assets fresh;
+    if (!assets_open(&fresh, old.cli, path, &v->error))
         return false;
-    v->scene.files = fresh;
+    v->scene.assets = fresh;
     if (!show(v, fresh.first_choice)) {
-        shelf_close(&v->scene.files);
-        v->scene.files = old;
+        assets_close(&v->scene.assets);
+        v->scene.assets = old;
         return false;
     }
-    shelf_close(&old);
+    assets_close(&old);
     v->scene.is_directed = false;
     v->joint = SNW_NONE;
     v->reload_error.status = SNW_OK;
     return true;
 }
 
-// Adding may renumber the shelf's clips, so the one on show keeps no index if the new one cannot play.
+// Adding may renumber the loaded clips, so the one on show keeps no index if the new one cannot play.
 static bool add_clips(viewer *v, const char *path, bool *only_clips) {
-    if (!shelf_add(&v->scene.files, path, only_clips, &v->error))
+    if (!assets_add_clips(&v->scene.assets, path, only_clips, &v->error))
         return false;
     if (only_clips && !*only_clips)
         return true;
     v->scene.clip = SNW_NONE;
-    return show(v, v->scene.files.first_choice);
+    return show(v, v->scene.assets.first_choice);
+}
+
+// A graph, or a model with meshes, replaces the rig. Any other file gives its clips to the one on show.
+static bool take_dropped_file(viewer *v, const char *path) {
+    snw_load_desc desc = cli_load_desc(v->scene.assets.cli);
+    if (snw_is_graph_file(path, &desc))
+        return open_rig(v, path);
+    bool only_clips = true;
+    if (!add_clips(v, path, &only_clips))
+        return false;
+    if (only_clips)
+        return true;
+    return open_rig(v, path);
+}
+
+static bool take_first_file(viewer *v, viewer_action action, const char *path) {
+    if (action == ACTION_OPEN)
+        return open_rig(v, path);
+    if (action == ACTION_DROP)
+        return take_dropped_file(v, path);
+    return add_clips(v, path, NULL);
 }
 
 static void take_files(viewer *v, const viewer_request *request) {
-    const char *first = request->paths[0];
-    snw_load_desc desc = cli_load_desc(v->scene.files.cli);
-    bool is_drop = request->action == ACTION_DROP;
-    bool only_clips = request->action == ACTION_ADD || (is_drop && !snw_is_graph_file(first, &desc));
-    bool is_taken = !only_clips || add_clips(v, first, is_drop ? &only_clips : NULL);
-    if (is_taken && !only_clips)
-        is_taken = open_rig(v, first);
-    for (int32_t i = 1; is_taken && i < request->path_count; i++)
-        is_taken = add_clips(v, request->paths[i], NULL);
+    if (request->path_count == 0 || !take_first_file(v, request->action, request->paths[0]))
+        return;
+    for (int32_t i = 1; i < request->path_count; i++)
+        if (!add_clips(v, request->paths[i], NULL))
+            return;
 }
 
-static void save(viewer *v, bool plays) {
-    if (!editor_save(&v->edit, v->save_path, v->scene.files.rig_path, &v->error))
-        return;
+static bool save(viewer *v) {
+    if (!editor_save(&v->edit, v->save_path, v->scene.assets.rig_path, &v->error))
+        return false;
     memcpy(v->own_path, v->save_path, sizeof v->own_path);
-    if (plays)
-        add_clips(v, v->save_path, NULL);
+    return true;
 }
 
 static void perform(viewer *v, const viewer_request *request) {
     v->error.status = SNW_OK;
-    if (request->action == ACTION_QUIT)
+    switch (request->action) {
+    case ACTION_NONE:
+        break;
+    case ACTION_QUIT:
         v->should_quit = true;
-    else if (request->action == ACTION_SELECT || request->action == ACTION_STOP_EDITING)
-        show(v, request->action == ACTION_SELECT ? request->clip : v->scene.clip);
-    else if (is_saving(request->action))
-        save(v, request->action == ACTION_SAVE_AND_PLAY);
-    else if (request->path_count > 0)
+        break;
+    case ACTION_SELECT:
+        show(v, request->clip);
+        break;
+    case ACTION_OPEN:
+    case ACTION_ADD:
+    case ACTION_DROP:
         take_files(v, request);
+        break;
+    case ACTION_STOP_EDITING:
+        show(v, v->scene.clip);
+        break;
+    case ACTION_SAVE:
+        save(v);
+        break;
+    case ACTION_SAVE_AND_PLAY:
+        if (save(v))
+            add_clips(v, v->save_path, NULL);
+        break;
+    }
 }
 
 void viewer_answer(viewer *v, bool goes_ahead) {
@@ -107,34 +144,37 @@ void viewer_ask(viewer *v, viewer_action action, int32_t clip, const char *const
     viewer_answer(v, false);
     viewer_finish_posing(v);
     viewer_request *request = &v->pending;
-    *request = (viewer_request){action, clip, (char **)calloc((size_t)path_count + 1, sizeof(char *)), 0};
+    *request = (viewer_request){.action = action, .clip = clip};
+    request->paths = (char **)calloc((size_t)path_count + 1, sizeof(char *));
     for (int32_t i = 0; request->paths && i < path_count; i++) {
-        request->paths[request->path_count] = strdup(paths[i]);
-        request->path_count += request->paths[request->path_count] != NULL;
+        char *copy = strdup(paths[i]);
+        if (copy)
+            request->paths[request->path_count++] = copy;
     }
     if (!viewer_would_replace(v, action) && !viewer_would_discard(v, action))
         viewer_answer(v, true);
 }
 
-// A graph cannot be held, so the hero is recast without it, in the pose that it had.
+// A graph cannot be held, so the hero is made again without it, in the pose that it had.
 static bool hold_hero(viewer *v) {
     stage *s = &v->scene;
-    snw_graph *graph = s->files.graph;
-    bool is_recast = true;
+    snw_graph *graph = s->assets.graph;
+    bool is_remade = true;
     if (s->plays_graph) {
-        s->files.graph = NULL;
-        is_recast = stage_select(s, SNW_NONE, &v->error);
-        s->files.graph = graph;
+        s->assets.graph = NULL;
+        is_remade = stage_select(s, SNW_NONE, &v->error);
+        s->assets.graph = graph;
     }
-    s->is_held = is_recast;
-    return is_recast;
+    s->is_held = is_remade;
+    return is_remade;
 }
 
 void viewer_start_editing(viewer *v) {
     stage *s = &v->scene;
-    const char *path = s->clip != SNW_NONE && !s->source.graph ? s->files.clips[s->clip].path : NULL;
+    bool shows_own_clip = s->clip != SNW_NONE && !s->source.graph; // and not a retargeted one
+    const char *path = shows_own_clip ? s->assets.clips[s->clip].path : NULL;
     v->error.status = SNW_OK;
-    if (cli_has(s->files.cli, "scale") || cli_has(s->files.cli, "axes")) {
+    if (cli_has(s->assets.cli, "scale") || cli_has(s->assets.cli, "axes")) {
         viewer_fail(&v->error, NULL, "an XML clip is in its rig's own space; edit without --scale and --axes");
         return;
     }
@@ -144,7 +184,7 @@ void viewer_start_editing(viewer *v) {
         editor_close(&v->edit);
         return;
     }
-    if (v->edit.loaded && !cli_has(s->files.cli, "output"))
+    if (v->edit.loaded && !cli_has(s->assets.cli, "output"))
         snprintf(v->save_path, sizeof v->save_path, "%s", path);
     snprintf(v->own_path, sizeof v->own_path, "%s", v->edit.loaded ? path : "");
     v->key = editor_current(&v->edit)->key_count - 1;
@@ -152,18 +192,22 @@ void viewer_start_editing(viewer *v) {
     s->time = 0;
     editor_show(&v->edit, s->hero.pose);
     stage_set_count(s, 1);
-    viewer_frame(v);
+    viewer_fit_camera(v);
 }
 
 void viewer_finish_posing(viewer *v) {
     if (!v->is_posing)
         return;
     editor_set_pose(&v->edit, v->scene.hero.pose);
-    v->is_posing = v->is_previewing = v->is_playing = false;
+    v->is_posing = false;
+    v->is_previewing = false;
+    v->is_playing = false;
 }
 
 void viewer_capture(viewer *v) {
-    v->is_posing |= v->is_previewing; // what is on show is what is captured
+    if (v->is_previewing) // what is on show is what is captured
+        v->is_posing = true;
     viewer_finish_posing(v);
-    editor_capture(&v->edit, ++v->key, v->key_duration);
+    v->key++;
+    editor_capture(&v->edit, v->key, v->key_duration);
 }

@@ -1,6 +1,9 @@
+// Files come in any units, with any ground, and a clip may stay on the spot or cross a room. So an actor is measured
+// once, by skinning a few poses of its clip. That gives the size, the ground and the bounds by which it is placed and
+// the camera is aimed.
 #include "viewer/actor.h"
 
-#include "viewer/shelf.h"
+#include "viewer/fail.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +54,8 @@ static void include_bones(outline *seen, const actor *a, const snw_matrix *to_fl
 
 // The runtime's bounds are spheres about joints, which are too loose to frame a picture by.
 static outline measure_pose(actor *a) {
-    snw_matrix root = actor_root_matrix(a), to_floor = snw_matrix_mul(&a->to_floor, &root);
+    snw_matrix root = actor_root_matrix(a);
+    snw_matrix to_floor = snw_matrix_mul(&a->to_floor, &root);
     outline seen = {.box = snw_box_empty()};
     snw_pose_skinning_matrices(a->pose, a->skinning);
     snw_pose_model_matrices(a->pose, a->matrices);
@@ -65,9 +69,10 @@ static outline measure_pose(actor *a) {
     return seen;
 }
 
+// `other` is taken relative to `anchor`.
 static snw_box include_box(snw_box box, snw_box other, snw_vec3 anchor) {
-    return snw_box_include(snw_box_include(box, snw_vec3_sub(other.min, anchor), 0), snw_vec3_sub(other.max, anchor),
-                           0);
+    box = snw_box_include(box, snw_vec3_sub(other.min, anchor), 0);
+    return snw_box_include(box, snw_vec3_sub(other.max, anchor), 0);
 }
 
 static float longest_side(snw_box box) {
@@ -75,49 +80,63 @@ static float longest_side(snw_box box) {
     return fmaxf(sides.x, fmaxf(sides.y, sides.z));
 }
 
-static float moment(const actor *a, int32_t index, int32_t count) {
+// The `index`th of `count` times that span the clip evenly.
+static float sample_time(const actor *a, int32_t index, int32_t count) {
     return a->clip ? snw_clip_data(a->clip)->duration * (float)index / (float)(count - 1) : 0;
 }
 
 static void measure_clip(actor *a) {
-    snw_box fixed = snw_box_empty(), followed = snw_box_empty();
-    for (int32_t i = 0; i < (a->clip ? MEASURED_POSES : 1); i++) {
-        actor_sample(a, moment(a, i, MEASURED_POSES));
+    // What a camera would have to show if it stood still, and if it followed.
+    snw_box fixed = snw_box_empty();
+    snw_box followed = snw_box_empty();
+    int32_t pose_count = a->clip ? MEASURED_POSES : 1;
+    for (int32_t i = 0; i < pose_count; i++) {
+        actor_sample(a, sample_time(a, i, MEASURED_POSES));
         outline seen = measure_pose(a);
         fixed = include_box(fixed, seen.box, snw_vec3_make(0, 0, 0));
         followed = include_box(followed, seen.box, centre_of(seen));
     }
     a->travels = longest_side(fixed) > 1.5f * longest_side(followed);
     a->anchor = snw_vec3_make((fixed.min.x + fixed.max.x) / 2, 0, (fixed.min.z + fixed.max.z) / 2);
-    a->reach = a->travels ? followed : include_box(snw_box_empty(), fixed, a->anchor);
-    a->size = longest_side(a->reach) > 0 ? longest_side(a->reach) : a->rig->extent;
-    bool stands_at_zero = a->reach.min.y > -0.1f * a->size && a->reach.min.y < 0.25f * a->size;
-    a->ground_height = stands_at_zero ? 0 : a->reach.min.y;
+    a->bounds = a->travels ? followed : include_box(snw_box_empty(), fixed, a->anchor);
+    a->size = longest_side(a->bounds) > 0 ? longest_side(a->bounds) : a->rig->extent;
+    bool stands_at_zero = a->bounds.min.y > -0.1f * a->size && a->bounds.min.y < 0.25f * a->size;
+    a->ground_height = stands_at_zero ? 0 : a->bounds.min.y;
+}
+
+// The first joint that the clip moves from its rest position, or the joint count if there is none.
+static int32_t first_moving_joint(actor *a) {
+    int32_t first = a->rig->joint_count;
+    for (int32_t i = 0; i < MEASURED_POSES; i++) {
+        actor_sample(a, sample_time(a, i, MEASURED_POSES));
+        for (int32_t joint = 0; joint < first; joint++) {
+            snw_vec3 position = snw_pose_joint(a->pose, joint).translation;
+            if (snw_vec3_distance(position, a->rig->joints[joint].rest.translation) > 0.001f * a->size)
+                first = joint;
+        }
+    }
+    return first;
 }
 
 // In a clip that travels without root keys, the root is the first joint that moves.
 static void trace_root(actor *a) {
     if (!a->clip || snw_clip_data(a->clip)->root_key_count > 0)
         return;
-    int32_t root = a->rig->joint_count;
-    for (int32_t i = 0; i < MEASURED_POSES; i++) {
-        actor_sample(a, moment(a, i, MEASURED_POSES));
-        for (int32_t joint = 0; joint < root; joint++)
-            if (snw_vec3_distance(snw_pose_joint(a->pose, joint).translation, a->rig->joints[joint].rest.translation) >
-                0.001f * a->size)
-                root = joint;
-    }
-    for (; root < a->rig->joint_count && a->path_count < ACTOR_PATH_POINTS; a->path_count++) {
-        actor_sample(a, moment(a, a->path_count, ACTOR_PATH_POINTS));
+    int32_t root = first_moving_joint(a);
+    if (root == a->rig->joint_count)
+        return;
+    for (int32_t i = 0; i < ACTOR_PATH_POINTS; i++) {
+        actor_sample(a, sample_time(a, i, ACTOR_PATH_POINTS));
         snw_matrix matrix = snw_pose_model_matrix(a->pose, root);
-        a->path[a->path_count] = snw_matrix_position(&matrix);
+        a->path[i] = snw_matrix_position(&matrix);
     }
+    a->path_count = ACTOR_PATH_POINTS;
 }
 
 static snw_graph *graph_of_clip(const snw_model *model, const snw_clip *clip, snw_error *error) {
     snw_model_desc desc = *snw_model_data(model);
     desc.clips = &clip;
-    desc.clip_count = clip != NULL;
+    desc.clip_count = clip ? 1 : 0;
     snw_model *alone = snw_model_create(&desc, error);
     snw_graph *graph = alone ? snw_graph_from_model(alone, NULL, error) : NULL;
     snw_model_destroy(alone);
@@ -133,7 +152,9 @@ static bool allocate(actor *a, snw_error *error) {
     a->matrices = calloc((size_t)a->rig->joint_count, sizeof *a->matrices);
     a->skinning = calloc((size_t)a->rig->bind_count + 1, sizeof *a->skinning);
     a->vertices = calloc(most_vertices, sizeof *a->vertices);
-    return (a->pose && a->matrices && a->skinning && a->vertices) || viewer_fail(error, NULL, "out of memory");
+    if (!a->pose || !a->matrices || !a->skinning || !a->vertices)
+        return viewer_fail(error, NULL, "out of memory");
+    return true;
 }
 
 bool actor_create(actor *a, const snw_graph *graph, const snw_model *model, const snw_clip *clip, snw_error *error) {
@@ -152,7 +173,7 @@ bool actor_create(actor *a, const snw_graph *graph, const snw_model *model, cons
     measure_clip(a);
     trace_root(a);
     if (graph) // only the rest pose is known, so leave room for a stride and a raised arm
-        a->reach = snw_box_include(a->reach, snw_vec3_make(0, a->reach.max.y - 0.2f * a->size, 0), 0.3f * a->size);
+        a->bounds = snw_box_include(a->bounds, snw_vec3_make(0, a->bounds.max.y - 0.2f * a->size, 0), 0.3f * a->size);
     actor_sample(a, 0);
     return true;
 }
@@ -189,8 +210,10 @@ void actor_advance(actor *a, snw_motion motion) {
     a->anchor = snw_vec3_add(a->anchor, snw_matrix_vector(&a->to_floor, snw_vec3_sub(a->root.translation, before)));
     if (a->path_count > 0 && snw_vec3_distance(a->path[a->path_count - 1], a->root.translation) < 0.05f * a->size)
         return;
-    if (a->path_count == ACTOR_PATH_POINTS)
-        memmove(a->path, a->path + 1, (size_t)--a->path_count * sizeof *a->path);
+    if (a->path_count == ACTOR_PATH_POINTS) {
+        a->path_count--;
+        memmove(a->path, a->path + 1, (size_t)a->path_count * sizeof *a->path);
+    }
     a->path[a->path_count++] = a->root.translation;
 }
 

@@ -78,7 +78,8 @@ void keyframe_list(viewer &v) {
             continue;
         v.key = key;
         v.key_duration = editor_current(&v.edit)->keys[key].duration;
-        v.is_previewing = v.is_playing = false;
+        v.is_previewing = false;
+        v.is_playing = false;
         if (!editor_current(&v.edit)->is_posed)
             editor_recall(&v.edit, key);
     }
@@ -107,17 +108,27 @@ void keyframe_controls(viewer &v) {
         editor_set_loop(&v.edit, loops ? v.key : SNW_NONE);
 }
 
+const char *unsaved_note(const editor &edit) {
+    if (editor_current(&edit)->is_posed)
+        return "The pose is not captured.";
+    if (editor_is_unsaved(&edit))
+        return "There are unsaved keyframes.";
+    return "Nothing is unsaved.";
+}
+
 void save_controls(viewer &v) {
     ImGui::SetNextItemWidth(-1);
     ImGui::InputText("##save", v.save_path, sizeof v.save_path);
-    ImGui::TextDisabled("%s", editor_current(&v.edit)->is_posed ? "The pose is not captured."
-                              : editor_is_unsaved(&v.edit)      ? "There are unsaved keyframes."
-                                                                : "Nothing is unsaved.");
-    viewer_action action = ImGui::Button("Save") ? ACTION_SAVE : ACTION_NONE;
+    ImGui::TextDisabled("%s", unsaved_note(v.edit));
+    viewer_action action = ACTION_NONE;
+    if (ImGui::Button("Save"))
+        action = ACTION_SAVE;
     ImGui::SameLine();
-    action = ImGui::Button("Save and play") ? ACTION_SAVE_AND_PLAY : action;
+    if (ImGui::Button("Save and play"))
+        action = ACTION_SAVE_AND_PLAY;
     ImGui::SameLine();
-    action = ImGui::Button("Close") ? ACTION_STOP_EDITING : action;
+    if (ImGui::Button("Close"))
+        action = ACTION_STOP_EDITING;
     if (action != ACTION_NONE)
         ask(v, action);
 }

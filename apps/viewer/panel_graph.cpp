@@ -3,7 +3,8 @@
 
 namespace {
 
-const float strip_height = 34, label_width = 90;
+const float strip_height = 34;
+const float label_width = 90;
 
 template <typename Command> void tell_everyone(const stage &s, Command command) {
     for (int32_t i = 0; i < s.count; i++)
@@ -51,7 +52,8 @@ void draw_weights(const snw_machine_status &status, float left, float right, flo
     for (int32_t i = 0; i < status.count; i++) {
         float above = 0;
         for (int32_t other = 0; other < status.count; other++)
-            above += status.states[other] < status.states[i] ? status.weights[other] : 0;
+            if (status.states[other] < status.states[i])
+                above += status.weights[other];
         ImGui::GetWindowDrawList()->AddRectFilled({left, top + above * strip_height},
                                                   {right, top + (above + status.weights[i]) * strip_height},
                                                   state_color(status.states[i], status.layer_weight));
@@ -60,7 +62,8 @@ void draw_weights(const snw_machine_status &status, float left, float right, flo
 
 void draw_strip(const viewer &v, int32_t layer, area place) {
     ImDrawList *canvas = ImGui::GetWindowDrawList();
-    float step = place.width / static_cast<float>(STRIP_SAMPLES), label_limit = place.x + place.width;
+    float step = place.width / static_cast<float>(STRIP_SAMPLES);
+    float label_limit = place.x + place.width; // a state's name ends where the next state begins
     auto left_of = [&](int32_t age) { return place.x + place.width - static_cast<float>(age + 1) * step; };
     canvas->AddRectFilled({place.x, place.y}, {place.x + place.width, place.y + place.height}, IM_COL32(0, 0, 0, 90));
     for (int32_t age = 0; const strip_sample *sample = viewer_strip_sample(&v, layer, age); age++)
@@ -86,9 +89,9 @@ void describe_sample(const viewer &v, const strip_sample *sample) {
     for (int32_t i = 0; i < sample->status.count; i++)
         ImGui::Text("%s %.2f", state_name(v.scene, sample->status.states[i]), sample->status.weights[i]);
     ImGui::Text("phase %.2f, layer weight %.2f", sample->status.phase, sample->status.layer_weight);
-    const snw_transition_info *way = snw_graph_transition_data(v.scene.hero.graph, sample->status.transition);
-    if (sample->status.cause == SNW_CAUSE_TRANSITION && way && way->when)
-        ImGui::Text("entered when %s", way->when);
+    const snw_transition_info *transition = snw_graph_transition_data(v.scene.hero.graph, sample->status.transition);
+    if (sample->status.cause == SNW_CAUSE_TRANSITION && transition && transition->when)
+        ImGui::Text("entered when %s", transition->when);
     ImGui::EndTooltip();
 }
 

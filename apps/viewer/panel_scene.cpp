@@ -1,12 +1,13 @@
 // The left panel: files, clips, what is shown, joints and the crowd.
 #include "viewer/panels.h"
 
+#include "common/paths.h"
 #include "common/view.h"
 
 #include "sinew/crowd.h"
 
+#include <algorithm>
 #include <cstdio>
-#include <cstring>
 #include <vector>
 
 bool list_row(int id, const char *text, bool is_selected, float indent) {
@@ -20,22 +21,18 @@ bool list_row(int id, const char *text, bool is_selected, float indent) {
 
 namespace {
 
-const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 bool section(const char *title) {
     return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
 }
 
 ImVec2 list_size(int rows, int most_rows) {
-    return {-1,
-            ImGui::GetTextLineHeightWithSpacing() * (static_cast<float>(rows < most_rows ? rows : most_rows) + 0.4f)};
+    const float whole_width = -1;
+    float shown_rows = static_cast<float>(std::min(rows, most_rows)) + 0.4f;
+    return {whole_width, ImGui::GetTextLineHeightWithSpacing() * shown_rows};
 }
 
 void file_controls(viewer &v, panels &ui) {
-    ImGui::TextUnformatted(v.scene.files.path ? file_name(v.scene.files.path) : "mannequin");
+    ImGui::TextUnformatted(v.scene.assets.path ? cli_file_name(v.scene.assets.path) : "mannequin");
     if (ui.focuses_path)
         ImGui::SetKeyboardFocusHere();
     ui.focuses_path = false;
@@ -50,26 +47,34 @@ void file_controls(viewer &v, panels &ui) {
     if (ImGui::Button("Add its clips") && *path)
         viewer_ask(&v, ACTION_ADD, SNW_NONE, &path, 1);
     ImGui::SameLine();
-    if (!viewer_is_editing(&v) && ImGui::Button("Edit pose"))
-        viewer_start_editing(&v);
-    else if (viewer_is_editing(&v))
+    if (viewer_is_editing(&v))
         ImGui::NewLine();
+    else if (ImGui::Button("Edit pose"))
+        viewer_start_editing(&v);
+}
+
+// SNW_NONE is the row for no clip.
+void format_clip_row(const loaded_assets &assets, int32_t index, char *text, size_t size) {
+    if (index == SNW_NONE) {
+        snprintf(text, size, "(%s)", assets.graph ? "the graph" : "rest pose");
+        return;
+    }
+    const loaded_clip &entry = assets.clips[index];
+    const snw_clip_info *clip = snw_clip_data(entry.source);
+    const char *name = *clip->name ? clip->name : "(unnamed)";
+    if (entry.origin == assets.rig)
+        snprintf(text, size, "%s  %.2f s", name, clip->duration);
+    else
+        snprintf(text, size, "%s: %s  %.2f s", cli_file_name(entry.path), name, clip->duration);
 }
 
 void clip_list(viewer &v) {
-    const shelf &files = v.scene.files;
-    if (!ImGui::BeginListBox("##clips", list_size(files.clip_count + 1, 8)))
+    const loaded_assets &assets = v.scene.assets;
+    if (!ImGui::BeginListBox("##clips", list_size(assets.clip_count + 1, 8)))
         return;
-    for (int32_t i = SNW_NONE; i < files.clip_count; i++) {
+    for (int32_t i = SNW_NONE; i < assets.clip_count; i++) {
         char text[256];
-        const snw_clip_info *clip = i == SNW_NONE ? nullptr : snw_clip_data(files.clips[i].source);
-        const char *name = clip && *clip->name ? clip->name : "(unnamed)";
-        if (!clip)
-            snprintf(text, sizeof text, "(%s)", files.graph ? "the graph" : "rest pose");
-        else if (files.clips[i].origin == files.rig)
-            snprintf(text, sizeof text, "%s  %.2f s", name, clip->duration);
-        else
-            snprintf(text, sizeof text, "%s: %s  %.2f s", file_name(files.clips[i].path), name, clip->duration);
+        format_clip_row(assets, i, text, sizeof text);
         if (list_row(i, text, i == v.scene.clip))
             viewer_ask(&v, ACTION_SELECT, i, nullptr, 0);
     }
@@ -115,7 +120,7 @@ void crowd_controls(viewer &v) {
     ImGui::SetNextItemWidth(-1);
     if (ImGui::SliderInt("##count", &count, 1, CLI_LARGEST_CROWD, "characters: %d", ImGuiSliderFlags_Logarithmic)) {
         stage_set_count(&v.scene, count);
-        viewer_frame(&v);
+        viewer_fit_camera(&v);
     }
     ImGui::EndDisabled();
     const snw_counters *world = snw_world_counters(v.scene.world);

@@ -5,9 +5,12 @@
 
 namespace {
 
-const ImU32 event_color = IM_COL32(255, 200, 90, 255), marker_color = IM_COL32(110, 210, 255, 255);
+const ImU32 event_color = IM_COL32(255, 200, 90, 255);
+const ImU32 marker_color = IM_COL32(110, 210, 255, 255);
 
-// Three rows: events, markers or keyframes, and seconds.
+// From the top. The editor's keyframes take the row of the markers.
+enum ruler_row { ROW_EVENTS, ROW_MARKERS, ROW_SECONDS };
+
 struct ruler {
     area place;
     float duration;
@@ -16,8 +19,9 @@ struct ruler {
         return place.x + (duration > 0 ? place.width * seconds / duration : 0);
     }
 
-    void mark(int row, float seconds, float length, ImU32 color, const char *text) const {
-        float top = place.y + place.height * static_cast<float>(row) / 3, bottom = top + place.height / 3;
+    void mark(ruler_row row, float seconds, float length, ImU32 color, const char *text) const {
+        float top = place.y + place.height * static_cast<float>(row) / 3;
+        float bottom = top + place.height / 3;
         ImDrawList *canvas = ImGui::GetWindowDrawList();
         canvas->AddRectFilled({x_of(seconds), top}, {x_of(seconds + length), bottom},
                               color & IM_COL32(255, 255, 255, 70));
@@ -29,19 +33,20 @@ struct ruler {
 void mark_seconds(const ruler &line) {
     if (line.duration <= 0)
         return;
-    float step = powf(10, ceilf(log10f(line.duration * 50 / line.place.width)));
+    const float least_pixels_apart = 50;
+    float step = powf(10, ceilf(log10f(line.duration * least_pixels_apart / line.place.width)));
     for (int i = 0; static_cast<float>(i) * step < line.duration; i++) {
         char text[32];
         snprintf(text, sizeof text, "%g", static_cast<float>(i) * step);
-        line.mark(2, static_cast<float>(i) * step, 0, IM_COL32(140, 145, 155, 255), text);
+        line.mark(ROW_SECONDS, static_cast<float>(i) * step, 0, IM_COL32(140, 145, 155, 255), text);
     }
 }
 
 void mark_clip(const ruler &line, const snw_clip_info *clip) {
     for (int32_t i = 0; i < clip->event_count; i++)
-        line.mark(0, clip->events[i].time, clip->events[i].duration, event_color, clip->events[i].name);
+        line.mark(ROW_EVENTS, clip->events[i].time, clip->events[i].duration, event_color, clip->events[i].name);
     for (int32_t i = 0; i < clip->marker_count; i++)
-        line.mark(1, clip->markers[i].time, 0, marker_color, clip->markers[i].name);
+        line.mark(ROW_MARKERS, clip->markers[i].time, 0, marker_color, clip->markers[i].name);
 }
 
 void mark_keyframes(const ruler &line, const editor_draft *draft, int32_t picked) {
@@ -49,14 +54,15 @@ void mark_keyframes(const ruler &line, const editor_draft *draft, int32_t picked
     for (int32_t key = 0; key < draft->key_count; key++) {
         char text[32];
         snprintf(text, sizeof text, "key %d", key);
-        line.mark(1, seconds, key == picked ? draft->keys[key].duration : 0, marker_color, text);
+        line.mark(ROW_MARKERS, seconds, key == picked ? draft->keys[key].duration : 0, marker_color, text);
         seconds += draft->keys[key].duration;
     }
 }
 
 void scrubber(viewer &v, panels &ui) {
     ImVec2 corner = ImGui::GetCursorScreenPos();
-    area place = ui.timeline = {corner.x, corner.y, fmaxf(ImGui::GetContentRegionAvail().x, 1), 60};
+    area place = {corner.x, corner.y, fmaxf(ImGui::GetContentRegionAvail().x, 1), 60};
+    ui.timeline = place;
     ruler line = {place, viewer_duration(&v)};
     ImGui::InvisibleButton("scrubber", {place.width, place.height});
     if (ImGui::IsItemActive()) {

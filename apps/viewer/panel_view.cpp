@@ -19,12 +19,17 @@ bool shows_joints(const viewer &v) {
 // Where joints overlap, the one that is already picked wins, so that the list can choose among them.
 int32_t joint_under_pointer(const viewer &v, const panels &ui) {
     const float pick_radius = 10;
+    const float picked_advantage = 3;
+    if (!shows_joints(v))
+        return SNW_NONE;
     ImVec2 pointer = ImGui::GetIO().MousePos;
     int32_t best = SNW_NONE;
     float least = pick_radius;
-    for (int32_t joint = 0; shows_joints(v) && joint < v.scene.hero.rig->joint_count; joint++) {
+    for (int32_t joint = 0; joint < v.scene.hero.rig->joint_count; joint++) {
         snw_vec3 at = joint_on_screen(v, ui, joint);
-        float distance = hypotf(at.x - pointer.x, at.y - pointer.y) - (joint == v.joint ? 3.0f : 0.0f);
+        float distance = hypotf(at.x - pointer.x, at.y - pointer.y);
+        if (joint == v.joint)
+            distance -= picked_advantage;
         if (at.z > 0 && distance < least) {
             least = distance;
             best = joint;
@@ -49,7 +54,11 @@ void pick(viewer &v, panels &ui, int32_t joint) {
 snw_vec3 dragged_turn(const viewer &v) {
     const ImGuiIO &io = ImGui::GetIO();
     snw_matrix frame = render_camera_frame(&v.camera);
-    snw_vec3 pixels = {io.MouseDelta.y, io.KeyShift ? io.MouseDelta.x : 0, io.KeyShift ? 0 : -io.MouseDelta.x};
+    snw_vec3 pixels = {io.MouseDelta.y, 0, 0};
+    if (io.KeyShift)
+        pixels.y = io.MouseDelta.x;
+    else
+        pixels.z = -io.MouseDelta.x;
     return snw_matrix_vector(&frame, snw_vec3_scale(pixels, radians_per_pixel));
 }
 
@@ -88,11 +97,14 @@ void draw_joints(const viewer &v, const panels &ui, int32_t hovered) {
     ImDrawList *canvas = ImGui::GetWindowDrawList();
     for (int32_t joint = 0; joint < v.scene.hero.rig->joint_count; joint++) {
         snw_vec3 at = joint_on_screen(v, ui, joint);
+        bool is_in_front = at.z > 0;
+        if (!is_in_front)
+            continue;
         bool stands_out = joint == v.joint || joint == hovered;
         ImU32 color = joint == v.joint ? IM_COL32(255, 80, 120, 255) : IM_COL32(255, 255, 255, 210);
-        if (at.z > 0 && (stands_out || viewer_is_editing(&v)))
+        if (stands_out || viewer_is_editing(&v))
             canvas->AddCircleFilled({at.x, at.y}, stands_out ? 5.0f : 2.5f, color);
-        if (at.z > 0 && (stands_out || v.shows_names))
+        if (stands_out || v.shows_names)
             canvas->AddText({at.x + 8, at.y - 7}, color, v.scene.hero.rig->joints[joint].name);
     }
 }

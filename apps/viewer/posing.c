@@ -16,10 +16,10 @@ static snw_matrix into_parent(const snw_pose *pose, int32_t joint) {
 void pose_turn(snw_pose *pose, int32_t joint, snw_vec3 turn) {
     snw_matrix inverse = into_parent(pose, joint);
     snw_vec3 normal = snw_vec3_cross(snw_matrix_column(&inverse, 0), snw_matrix_column(&inverse, 1));
-    float hand = snw_vec3_dot(normal, snw_matrix_column(&inverse, 2)) < 0 ? -1 : 1; // a mirror reverses a turn
+    float handedness = snw_vec3_dot(normal, snw_matrix_column(&inverse, 2)) < 0 ? -1 : 1; // a mirror reverses a turn
     snw_vec3 axis = snw_vec3_normalize(snw_matrix_vector(&inverse, turn));
     snw_transform local = snw_pose_joint(pose, joint);
-    snw_quat change = snw_quat_from_vector(snw_vec3_scale(axis, hand * snw_vec3_length(turn)));
+    snw_quat change = snw_quat_from_vector(snw_vec3_scale(axis, handedness * snw_vec3_length(turn)));
     local.rotation = snw_quat_normalize(snw_quat_mul(change, local.rotation));
     snw_pose_set_joint(pose, joint, local);
 }
@@ -32,7 +32,8 @@ void pose_move(snw_pose *pose, int32_t joint, snw_vec3 target) {
 }
 
 void pose_reach(snw_pose *pose, int32_t joint, int32_t bones, snw_vec3 target) {
-    int32_t root = joint, count = 0;
+    int32_t root = joint;
+    int32_t count = 0;
     for (; count < bones && parent_of(pose, root) != SNW_NONE; count++)
         root = parent_of(pose, root);
     if (count == 0)

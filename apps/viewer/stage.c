@@ -14,7 +14,7 @@ static void give_pose(void *user, snw_instance instance, snw_pose *pose) {
     snw_pose_copy(instance.id == s->hero.instance.id ? s->hero.pose : s->source.pose, pose);
 }
 
-static bool enter(snw_world *world, actor *a, int32_t capacity, bool is_hooked, snw_error *error) {
+static bool spawn_actor(snw_world *world, actor *a, int32_t capacity, bool is_hooked, snw_error *error) {
     if (snw_world_register(world, a->graph, capacity, error) != SNW_OK)
         return false;
     a->instance = snw_spawn(world, a->graph, error);
@@ -33,12 +33,13 @@ static void face_like(actor *source, const actor *hero) {
     snw_retargeter_destroy(retargeter);
 }
 
-static bool cast(stage *s, int32_t clip, actor *hero, actor *source, snw_error *error) {
+// The source is created only for a clip that had to be retargeted.
+static bool create_actors(stage *s, int32_t clip, actor *hero, actor *source, snw_error *error) {
     if (clip == SNW_NONE)
-        return actor_create(hero, s->files.graph, s->files.rig, NULL, error);
-    const snw_clip *played = shelf_prepare(&s->files, clip, error);
-    const shelf_clip *entry = &s->files.clips[clip];
-    if (!played || !actor_create(hero, NULL, s->files.rig, played, error))
+        return actor_create(hero, s->assets.graph, s->assets.rig, NULL, error);
+    const snw_clip *played = assets_prepare_clip(&s->assets, clip, error);
+    const loaded_clip *entry = &s->assets.clips[clip];
+    if (!played || !actor_create(hero, NULL, s->assets.rig, played, error))
         return false;
     if (played == entry->source)
         return true;
@@ -48,14 +49,24 @@ static bool cast(stage *s, int32_t clip, actor *hero, actor *source, snw_error *
     return true;
 }
 
+static bool spawn_actors(snw_world *world, actor *hero, actor *source, bool plays_graph, snw_error *error) {
+    if (!spawn_actor(world, hero, CLI_LARGEST_CROWD, !plays_graph, error))
+        return false;
+    if (source->graph)
+        return spawn_actor(world, source, 1, true, error);
+    return true;
+}
+
+// A new world and new actors are made beside the old ones, so that a failure leaves those as they were.
 bool stage_select(stage *s, int32_t clip, snw_error *error) {
-    actor hero = {0}, source = {0};
-    bool plays_graph = clip == SNW_NONE && s->files.graph;
     snw_world *world = snw_world_create(
         SNW_DESC(snw_world_desc, .max_instances = CLI_LARGEST_CROWD + 1, .hook = give_pose, .hook_user = s), error);
-    if (!world || !cast(s, clip, &hero, &source, error) ||
-        !enter(world, &hero, CLI_LARGEST_CROWD, !plays_graph, error) ||
-        (source.graph && !enter(world, &source, 1, true, error))) {
+    if (!world)
+        return false;
+    actor hero = {0};
+    actor source = {0};
+    bool plays_graph = clip == SNW_NONE && s->assets.graph;
+    if (!create_actors(s, clip, &hero, &source, error) || !spawn_actors(world, &hero, &source, plays_graph, error)) {
         snw_world_destroy(world);
         actor_destroy(&hero);
         actor_destroy(&source);
@@ -82,7 +93,7 @@ bool stage_replace_graph(stage *s, snw_error *error) {
     if (!s->plays_graph)
         return stage_select(s, SNW_NONE, error);
     actor hero;
-    if (!actor_create(&hero, s->files.graph, NULL, NULL, error))
+    if (!actor_create(&hero, s->assets.graph, NULL, NULL, error))
         return false;
     if (snw_world_replace_graph(s->world, s->hero.graph, hero.graph, error) != SNW_OK) {
         actor_destroy(&hero);
@@ -110,7 +121,10 @@ static void copy_params(const stage *s, snw_instance instance) {
 }
 
 void stage_set_count(stage *s, int32_t count) {
-    count = count < 1 ? 1 : count > CLI_LARGEST_CROWD ? CLI_LARGEST_CROWD : count;
+    if (count < 1)
+        count = 1;
+    if (count > CLI_LARGEST_CROWD)
+        count = CLI_LARGEST_CROWD;
     bool grows = count > s->count;
     while (s->count > count)
         snw_kill(s->world, s->instances[--s->count]);
@@ -148,8 +162,18 @@ static void plant_hero(stage *s) {
     }
 }
 
+// Past its end, a clip goes round from its loop's start. One whose loop is empty holds its last pose.
+static float looped_time(const snw_clip_info *clip, float seconds) {
+    if (seconds <= clip->duration)
+        return seconds;
+    float loop = clip->duration - clip->loop_start;
+    if (loop <= 0)
+        return clip->duration;
+    return clip->loop_start + fmodf(seconds - clip->loop_start, loop);
+}
+
 void stage_step(stage *s, float dt) {
-    s->frame = s->frame % (1 << 30) + 1;
+    s->frame = s->frame % (1 << 30) + 1; // wraps long before it could overflow
     if (s->plays_graph && s->is_directed && s->frame > 1)
         mannequin_direct(s->world, s->instances + 1, s->count - 1, s->frame);
     snw_world_update(s->world, dt);
@@ -159,10 +183,6 @@ void stage_step(stage *s, float dt) {
         actor_advance(&s->hero, motion);
         plant_hero(s);
     } else if (s->hero.clip) {
-        const snw_clip_info *clip = snw_clip_data(s->hero.clip);
-        float loop = clip->duration - clip->loop_start;
-        s->time += dt;
-        if (s->time > clip->duration)
-            s->time = loop > 0 ? clip->loop_start + fmodf(s->time - clip->loop_start, loop) : clip->duration;
+        s->time = looped_time(snw_clip_data(s->hero.clip), s->time + dt);
     }
 }

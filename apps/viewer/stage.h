@@ -7,7 +7,7 @@
 
 #include "render/render.h"
 #include "viewer/actor.h"
-#include "viewer/shelf.h"
+#include "viewer/assets.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -29,18 +29,18 @@ enum {
 extern const char *const stage_show_names[SHOW_KINDS];
 
 typedef struct stage {
-    shelf files;
+    loaded_assets assets;
     snw_world *world;
     actor hero;
-    actor source;     // it has a graph only while a retargeted clip is shown
-    int32_t clip;     // of the shelf, or SNW_NONE
-    bool plays_graph; // else a clip, or the rest pose
-    bool is_held;     // the hero keeps whatever pose it is given
-    bool is_directed; // the mannequin's crowd picks its own speeds, and waves
-    float time;       // in the clip
-    int32_t frame;    // updates so far
-    unsigned show;
-    int32_t heat_joint;
+    actor source;       // it has a graph only while a retargeted clip is shown
+    int32_t clip;       // among the loaded ones, or SNW_NONE
+    bool plays_graph;   // else a clip, or the rest pose
+    bool is_held;       // the hero keeps whatever pose it is given
+    bool is_directed;   // the mannequin's crowd picks its own speeds, and waves
+    float time;         // in the clip
+    int32_t frame;      // updates so far
+    unsigned show;      // SHOW_ flags
+    int32_t heat_joint; // whose weights colour the skin, or SNW_NONE
 
     snw_instance *instances; // the hero first
     int32_t count;
@@ -61,7 +61,7 @@ renderer *stage_create_renderer(const stage *s, snw_error *error);
 // Shows a clip from its start; for SNW_NONE, the graph, or the rest pose if there is none. On failure nothing changes.
 bool stage_select(stage *s, int32_t clip, snw_error *error);
 
-// Moves the running instances to the graph that the shelf has just reloaded.
+// Moves the running instances to the graph that has just been reloaded.
 bool stage_replace_graph(stage *s, snw_error *error);
 
 void stage_set_count(stage *s, int32_t count);
@@ -76,7 +76,7 @@ void stage_step(stage *s, float dt);
 void stage_pose(stage *s);
 
 // Aims the camera at everyone, from the direction that it has.
-void stage_frame(const stage *s, render_camera *camera, float aspect);
+void stage_fit_camera(const stage *s, render_camera *camera, float aspect);
 
 // The point that the camera should follow.
 snw_vec3 stage_anchor(const stage *s);

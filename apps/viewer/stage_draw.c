@@ -6,20 +6,24 @@
 
 #include <stdlib.h>
 
+static bool is_shown(const stage *s, unsigned flag) {
+    return (s->show & flag) != 0;
+}
+
 static bool shows_source(const stage *s) {
-    return s->source.graph && s->show & SHOW_SOURCE && s->count == 1 && !s->is_held;
+    return s->source.graph && is_shown(s, SHOW_SOURCE) && s->count == 1 && !s->is_held;
 }
 
 // Files come in any units, so the source is drawn as tall as the hero.
 static float source_scale(const stage *s) {
-    float height = s->source.reach.max.y - s->source.ground_height;
-    return height > 0 ? (s->hero.reach.max.y - s->hero.ground_height) / height : s->hero.size / s->source.size;
+    float height = s->source.bounds.max.y - s->source.ground_height;
+    return height > 0 ? (s->hero.bounds.max.y - s->hero.ground_height) / height : s->hero.size / s->source.size;
 }
 
 // From the hero's anchor to the source's.
 static snw_vec3 source_offset(const stage *s) {
     float scale = source_scale(s);
-    return snw_vec3_make(s->hero.reach.min.x - s->source.reach.max.x * scale - 0.15f * s->hero.size,
+    return snw_vec3_make(s->hero.bounds.min.x - s->source.bounds.max.x * scale - 0.15f * s->hero.size,
                          s->hero.ground_height - s->source.ground_height * scale, 0);
 }
 
@@ -53,27 +57,29 @@ void stage_pose(stage *s) {
     snw_set_visible(s->world, s->source.instance, shows_source(s));
 }
 
-// Of each of the crowd, and after them of the source.
-static snw_box reach_of(const stage *s, int32_t index) {
-    bool is_source = index == s->count;
-    snw_box reach = is_source ? s->source.reach : s->hero.reach;
-    float scale = is_source ? source_scale(s) : 1;
-    snw_vec3 spot = snw_vec3_add(stage_anchor(s), is_source ? source_offset(s) : crowd_offset(s, index));
-    return (snw_box){snw_vec3_add(spot, snw_vec3_scale(reach.min, scale)),
-                     snw_vec3_add(spot, snw_vec3_scale(reach.max, scale))};
+static snw_box place_box(snw_box box, float scale, snw_vec3 spot) {
+    return (snw_box){.min = snw_vec3_add(spot, snw_vec3_scale(box.min, scale)),
+                     .max = snw_vec3_add(spot, snw_vec3_scale(box.max, scale))};
 }
 
-void stage_frame(const stage *s, render_camera *camera, float aspect) {
-    int32_t count = s->count + shows_source(s);
+// In the scene, of each of the crowd, and after them of the source.
+static snw_box bounds_of(const stage *s, int32_t index) {
+    if (index == s->count)
+        return place_box(s->source.bounds, source_scale(s), snw_vec3_add(stage_anchor(s), source_offset(s)));
+    return place_box(s->hero.bounds, 1, snw_vec3_add(stage_anchor(s), crowd_offset(s, index)));
+}
+
+void stage_fit_camera(const stage *s, render_camera *camera, float aspect) {
+    int32_t count = shows_source(s) ? s->count + 1 : s->count;
     snw_box all = snw_box_empty();
     for (int32_t i = 0; i < count; i++) {
-        snw_box reach = reach_of(s, i);
-        all = snw_box_include(snw_box_include(all, reach.min, 0), reach.max, 0);
+        snw_box bounds = bounds_of(s, i);
+        all = snw_box_include(snw_box_include(all, bounds.min, 0), bounds.max, 0);
     }
     render_camera_fit(camera, all, aspect);
     float distance = 0; // the corners of a round crowd's box are empty, so the camera can come nearer
     for (int32_t i = 0; i < count; i++)
-        distance = fmaxf(distance, render_camera_distance(camera, reach_of(s, i), aspect));
+        distance = fmaxf(distance, render_camera_distance(camera, bounds_of(s, i), aspect));
     if (distance > 0)
         camera->distance = distance;
 }
@@ -96,24 +102,25 @@ static void place_everyone(stage *s) {
 static void add_actor_lines(stage *s, const actor *a) {
     snw_line_list *lines = &s->lines;
     lines->placement = &a->origin;
-    if (s->show & SHOW_PATH && a->clip)
+    if (is_shown(s, SHOW_PATH) && a->clip)
         snw_debug_root_path(lines, a->clip);
-    if (s->show & SHOW_PATH)
+    if (is_shown(s, SHOW_PATH))
         snw_debug_path(lines, a->path, a->path_count);
     lines->placement = &a->placement;
-    if (s->show & SHOW_BOUNDS)
+    if (is_shown(s, SHOW_BOUNDS))
         snw_debug_bounds(lines, s->bounds[snw_get_index(s->world, a->instance)]);
-    if (s->show & SHOW_SKELETON || (s->show & SHOW_SKIN && a->is_bare))
+    if (is_shown(s, SHOW_SKELETON) || (is_shown(s, SHOW_SKIN) && a->is_bare))
         snw_debug_bones(lines, a->model->skeleton, a->matrices);
-    if (s->show & SHOW_AXES)
+    if (is_shown(s, SHOW_AXES))
         snw_debug_axes(lines, a->matrices, a->rig->joint_count, 0.035f * a->size);
-    if (s->show & SHOW_TARGETS)
+    if (is_shown(s, SHOW_TARGETS))
         snw_debug_ik_targets(lines, s->world, a->instance, 0.08f * a->size);
     lines->placement = NULL;
 }
 
 static void collect_lines(stage *s) {
-    s->lines.count = s->lines.dropped = 0;
+    s->lines.count = 0;
+    s->lines.dropped = 0;
     add_actor_lines(s, &s->hero);
     if (shows_source(s))
         add_actor_lines(s, &s->source);
@@ -128,13 +135,18 @@ static void grow_lines(snw_line_list *list) {
 
 // 1, 2 or 5 times a power of ten, so that the squares serve as a ruler.
 static float tile_side(float size) {
-    float most = 0.4f * size, power = powf(10, floorf(log10f(most)));
-    return power * (most >= 5 * power ? 5.0f : most >= 2 * power ? 2.0f : 1.0f);
+    float most = 0.4f * size;
+    float power = powf(10, floorf(log10f(most)));
+    if (most >= 5 * power)
+        return 5 * power;
+    if (most >= 2 * power)
+        return 2 * power;
+    return power;
 }
 
 bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error) {
     place_everyone(s);
-    if (!render_evaluate(r, s->world, s->placements, s->show & SHOW_BOUNDS ? s->bounds : NULL, error))
+    if (!render_evaluate(r, s->world, s->placements, is_shown(s, SHOW_BOUNDS) ? s->bounds : NULL, error))
         return false;
     collect_lines(s);
     if (s->lines.dropped > 0) {
@@ -143,9 +155,9 @@ bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error) {
     }
     view.ground_height = s->hero.ground_height;
     view.tile = tile_side(s->hero.size);
-    view.hides_skin = !(s->show & SHOW_SKIN);
-    view.hides_ground = !(s->show & SHOW_GROUND);
-    view.hides_shadows = !(s->show & SHOW_SHADOWS);
+    view.hides_skin = !is_shown(s, SHOW_SKIN);
+    view.hides_ground = !is_shown(s, SHOW_GROUND);
+    view.hides_shadows = !is_shown(s, SHOW_SHADOWS);
     view.heat_graph = s->heat_joint != SNW_NONE ? s->hero.graph : NULL;
     view.heat_joint = s->heat_joint;
     view.lines = s->lines.lines;

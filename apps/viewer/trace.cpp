@@ -15,7 +15,7 @@ void add_word(std::ostream &line, const char *name, const char *text) {
 
 void add_stage(std::ostream &line, const viewer &v) {
     const stage &s = v.scene;
-    add_word(line, "file", s.files.path ? s.files.path : "mannequin");
+    add_word(line, "file", s.assets.path ? s.assets.path : "mannequin");
     add_word(line, "clip", s.hero.clip ? snw_clip_data(s.hero.clip)->name : "");
     line << " playing=" << v.is_playing << " time=" << s.time << " count=" << s.count << " reloads=" << v.reloads
          << " error=" << (v.error.status != SNW_OK) << " faulty=" << (v.reload_error.status != SNW_OK);

@@ -16,8 +16,8 @@ float viewer_duration(const viewer *v) {
     return viewer_is_editing(v) ? editor_duration(&v->edit) : stage_duration(&v->scene);
 }
 
-void viewer_frame(viewer *v) {
-    v->needs_framing = true;
+void viewer_fit_camera(viewer *v) {
+    v->needs_camera_fit = true;
 }
 
 void viewer_pose(viewer *v) {
@@ -25,9 +25,9 @@ void viewer_pose(viewer *v) {
     stage_pose(s);
     v->camera.target = snw_vec3_add(v->camera.target, snw_vec3_sub(stage_anchor(s), v->followed));
     v->followed = stage_anchor(s);
-    if (v->needs_framing)
-        stage_frame(s, &v->camera, v->aspect);
-    v->needs_framing = false;
+    if (v->needs_camera_fit)
+        stage_fit_camera(s, &v->camera, v->aspect);
+    v->needs_camera_fit = false;
 }
 
 static void reload_if_stale(viewer *v) {
@@ -36,9 +36,9 @@ static void reload_if_stale(viewer *v) {
     if (viewer_is_editing(v) || v->pending.action != ACTION_NONE || cli_seconds() - v->watched_at < interval)
         return;
     v->watched_at = cli_seconds();
-    if (!shelf_is_stale(&v->scene.files))
+    if (!assets_are_stale(&v->scene.assets))
         return;
-    if (!shelf_reload(&v->scene.files, &v->reload_error) || !stage_replace_graph(&v->scene, &v->reload_error))
+    if (!assets_reload(&v->scene.assets, &v->reload_error) || !stage_replace_graph(&v->scene, &v->reload_error))
         return;
     v->reload_error.status = SNW_OK;
     v->strip_count = 0;
@@ -52,25 +52,37 @@ static strip_sample *sample_at(const viewer *v, int32_t layer, int64_t index) {
 }
 
 const strip_sample *viewer_strip_sample(const viewer *v, int32_t layer, int32_t age) {
-    return age < v->strip_count && age < STRIP_SAMPLES ? sample_at(v, layer, v->strip_count - 1 - age) : NULL;
+    if (age >= v->strip_count || age >= STRIP_SAMPLES)
+        return NULL;
+    return sample_at(v, layer, v->strip_count - 1 - age);
 }
 
 static void record_strips(viewer *v, float dt) {
     const stage *s = &v->scene;
     v->strip_owed += dt * STRIP_SAMPLES_PER_SECOND;
-    int32_t due = (int32_t)v->strip_owed, event_count;
+    int32_t due = (int32_t)v->strip_owed;
     v->strip_owed -= (float)due;
-    for (int32_t i = 0; i < due; i++, v->strip_count++) {
+    for (int32_t i = 0; i < due; i++) {
         for (int32_t layer = 0; layer < snw_graph_data(s->hero.graph)->layer_count; layer++) {
             strip_sample *sample = sample_at(v, layer, v->strip_count);
             snw_get_layer(s->world, s->hero.instance, layer, &sample->status);
             sample->event = NULL;
         }
+        v->strip_count++;
     }
-    const snw_event *events = snw_world_events(s->world, &event_count, NULL);
-    for (int32_t i = 0; i < event_count && v->strip_count > 0; i++)
-        if (events[i].instance.id == s->hero.instance.id && events[i].kind <= SNW_EVENT_BEGIN)
+}
+
+// On the newest sample. A window shows only where it opens.
+static void record_events(viewer *v) {
+    if (v->strip_count == 0)
+        return;
+    int32_t count;
+    const snw_event *events = snw_world_events(v->scene.world, &count, NULL);
+    for (int32_t i = 0; i < count; i++) {
+        bool is_shown = events[i].kind == SNW_EVENT_INSTANT || events[i].kind == SNW_EVENT_BEGIN;
+        if (is_shown && events[i].instance.id == v->scene.hero.instance.id)
             sample_at(v, events[i].layer, v->strip_count - 1)->event = events[i].name;
+    }
 }
 
 static void update_editor(viewer *v, float dt) {
@@ -81,9 +93,10 @@ static void update_editor(viewer *v, float dt) {
         v->is_previewing = true;
         v->scene.time = duration > 0 ? fmodf(v->scene.time + dt, duration) : 0;
     }
-    if (!v->is_posing)
-        editor_show(&v->edit, v->scene.hero.pose);
-    if (!v->is_posing && v->is_previewing)
+    if (v->is_posing)
+        return;
+    editor_show(&v->edit, v->scene.hero.pose);
+    if (v->is_previewing)
         editor_preview(&v->edit, v->scene.time, v->scene.hero.pose);
 }
 
@@ -91,15 +104,17 @@ void viewer_update(viewer *v, float dt) {
     const float longest_step = 0.25f; // a pause for loading is not time that passed
     stage *s = &v->scene;
     reload_if_stale(v);
-    cli_print_warnings(s->files.cli);
+    cli_print_warnings(s->assets.cli);
     double start = cli_seconds();
     dt = fminf(dt, longest_step) * v->speed;
     if (viewer_is_editing(v))
         update_editor(v, dt);
     else if (v->is_playing)
         stage_step(s, dt);
-    if (v->is_playing && s->plays_graph)
+    if (v->is_playing && s->plays_graph) {
         record_strips(v, dt);
+        record_events(v);
+    }
     v->update_seconds = cli_seconds() - start;
 }
 
@@ -107,6 +122,7 @@ void viewer_draw(viewer *v, render_view view) {
     double start = cli_seconds();
     view.camera = v->camera;
     v->scene.heat_joint = v->shows_weights ? v->joint : SNW_NONE;
+    // A crowd that the driver cannot hold is halved in each frame, until it can.
     if (!stage_draw(&v->scene, v->gpu, view, &v->error))
         stage_set_count(&v->scene, v->scene.count / 2);
     v->draw_seconds = cli_seconds() - start;
@@ -120,12 +136,13 @@ int cli_run_view(cli_context *cli) {
                 .key_duration = 0.5f,
                 .strips = calloc((size_t)SNW_MAX_LAYERS * STRIP_SAMPLES, sizeof(strip_sample))};
     snprintf(v.save_path, sizeof v.save_path, "%s", cli_has(cli, "output") ? cli_text(cli, "output") : "clip.xml");
-    int status = v.strips ? stage_open(&v.scene, cli) : cli_fail(cli, "out of memory");
+    int status = v.strips ? stage_open(&v.scene, cli) : cli_fail_memory(cli);
     v.joint = v.scene.heat_joint;
     v.shows_weights = v.joint != SNW_NONE;
+    int32_t width = cli_integer(cli, "width", 1280);
+    int32_t height = cli_integer(cli, "height", 800);
     snw_error error;
-    if (status == CLI_OK && !viewer_run_window(&v, cli_integer(cli, "width", 1280), cli_integer(cli, "height", 800),
-                                               cli_has(cli, "trace"), &error))
+    if (status == CLI_OK && !viewer_run_window(&v, width, height, cli_has(cli, "trace"), &error))
         status = cli_fail_error(cli, &error);
     viewer_answer(&v, false);
     editor_close(&v.edit);

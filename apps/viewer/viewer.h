@@ -45,7 +45,7 @@ typedef struct viewer {
     render_camera camera;
     snw_vec3 followed; // the anchor that the camera was last moved with
     float aspect;
-    bool needs_framing;
+    bool needs_camera_fit;
     bool is_playing, shows_names, shows_weights, should_quit;
     float speed;
     int32_t joint; // that is picked, or SNW_NONE
@@ -58,12 +58,14 @@ typedef struct viewer {
     float key_duration;
     bool is_posing; // a drag has the hero's pose, and has not yet given it to the editor
     bool is_previewing;
-    char save_path[VIEWER_PATH_BYTES], own_path[VIEWER_PATH_BYTES]; // the second may be replaced without asking
+    char save_path[VIEWER_PATH_BYTES];
+    char own_path[VIEWER_PATH_BYTES]; // the file that the editor opened or saved, which it may replace without asking
 
     strip_sample *strips; // a ring of STRIP_SAMPLES for each layer
     int64_t strip_count;  // of the samples ever taken
-    float strip_owed;
-    double watched_at;
+    float strip_owed;     // the fraction of a sample that has passed since the last
+
+    double watched_at; // when the graph's files were last checked
     int32_t reloads;
 
     viewer_request pending;
@@ -88,7 +90,7 @@ void viewer_capture(viewer *v);
 void viewer_finish_posing(viewer *v);
 
 // Has the camera aimed at everyone, once the panels have left the picture its shape.
-void viewer_frame(viewer *v);
+void viewer_fit_camera(viewer *v);
 
 // Of the clip or the keyframes that the timeline shows.
 float viewer_duration(const viewer *v);

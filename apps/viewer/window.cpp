@@ -1,6 +1,8 @@
 // The window: its context, its layout, its keys and its loop.
 #include "viewer/panels.h"
 
+#include "viewer/fail.h"
+
 #include <epoxy/gl.h>
 
 #include <GLFW/glfw3.h>
@@ -15,34 +17,41 @@ struct key_press {
     int key, modifiers;
 };
 
-struct session {
+struct window_state {
     viewer &v;
     panels ui;
     std::vector<key_press> presses;
 };
 
-session &session_of(GLFWwindow *window) {
-    return *static_cast<session *>(glfwGetWindowUserPointer(window));
+window_state &state_of(GLFWwindow *window) {
+    return *static_cast<window_state *>(glfwGetWindowUserPointer(window));
 }
 
 void on_key(GLFWwindow *window, int key, int, int action, int modifiers) {
     if (action != GLFW_RELEASE && key != GLFW_KEY_UNKNOWN)
-        session_of(window).presses.push_back({key, modifiers});
+        state_of(window).presses.push_back({key, modifiers});
 }
 
 void on_drop(GLFWwindow *window, int count, const char **paths) {
-    viewer_ask(&session_of(window).v, ACTION_DROP, SNW_NONE, paths, count);
+    viewer_ask(&state_of(window).v, ACTION_DROP, SNW_NONE, paths, count);
 }
 
 void on_close(GLFWwindow *window) {
-    viewer_ask(&session_of(window).v, ACTION_QUIT, SNW_NONE, nullptr, 0);
+    viewer_ask(&state_of(window).v, ACTION_QUIT, SNW_NONE, nullptr, 0);
+}
+
+void undo_or_redo(editor &edit, bool shift) {
+    if (shift)
+        editor_redo(&edit);
+    else
+        editor_undo(&edit);
 }
 
 void press_in_editor(viewer &v, int key, bool control, bool shift) {
     if (control && key == GLFW_KEY_S)
         viewer_ask(&v, shift ? ACTION_SAVE_AND_PLAY : ACTION_SAVE, SNW_NONE, nullptr, 0);
     else if (control && key == GLFW_KEY_Z && !v.is_posing)
-        (shift ? editor_redo : editor_undo)(&v.edit);
+        undo_or_redo(v.edit, shift);
     else if (key == GLFW_KEY_K)
         viewer_capture(&v);
     else if (key >= GLFW_KEY_1 && key <= GLFW_KEY_3)
@@ -51,7 +60,7 @@ void press_in_editor(viewer &v, int key, bool control, bool shift) {
         viewer_ask(&v, ACTION_STOP_EDITING, SNW_NONE, nullptr, 0);
 }
 
-void press(session &s, key_press pressed) {
+void press(window_state &s, key_press pressed) {
     viewer &v = s.v;
     int key = pressed.key;
     bool control = pressed.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
@@ -65,7 +74,7 @@ void press(session &s, key_press pressed) {
     } else if (key == GLFW_KEY_SPACE) {
         v.is_playing = !v.is_playing;
     } else if (key == GLFW_KEY_F) {
-        viewer_frame(&v);
+        viewer_fit_camera(&v);
     } else if (viewer_is_editing(&v)) {
         press_in_editor(v, key, control, pressed.modifiers & GLFW_MOD_SHIFT);
     } else if (key == GLFW_KEY_E) {
@@ -74,14 +83,15 @@ void press(session &s, key_press pressed) {
 }
 
 // Before 1.87, ImGui misses a key that goes down and up within one slow frame.
-void begin_frame(GLFWwindow *window, session &s) {
+void begin_frame(GLFWwindow *window, window_state &s) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
 #if IMGUI_VERSION_NUM < 18700
     for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_LAST; key++)
         ImGui::GetIO().KeysDown[key] = glfwGetKey(window, key) == GLFW_PRESS;
     for (key_press pressed : s.presses)
-        ImGui::GetIO().KeysDown[pressed.key] |= pressed.key < GLFW_KEY_LEFT_SHIFT;
+        if (pressed.key < GLFW_KEY_LEFT_SHIFT) // the modifiers come from there on
+            ImGui::GetIO().KeysDown[pressed.key] = true;
 #else
     (void)window;
 #endif
@@ -103,7 +113,8 @@ template <typename Contents> void panel(const char *name, area place, ImGuiWindo
 
 void lay_out(viewer &v, panels &ui) {
     ImVec2 size = ImGui::GetIO().DisplaySize;
-    const float left = 290, editor_width = 270;
+    const float left = 290;
+    const float editor_width = 270;
     panel("scene", {0, 0, left, size.y}, 0, [&] { scene_panel(v, ui); });
     question_dialog(v);
     if (viewer_is_editing(&v))
@@ -132,7 +143,7 @@ void draw(viewer &v, area place) {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-void run_frames(GLFWwindow *window, session &s, bool traces) {
+void run_frames(GLFWwindow *window, window_state &s, bool traces) {
     viewer &v = s.v;
     for (bool is_first = true; !v.should_quit; is_first = false) {
         if (v.is_playing && !glfwGetWindowAttrib(window, GLFW_ICONIFIED))
@@ -151,8 +162,8 @@ void run_frames(GLFWwindow *window, session &s, bool traces) {
     }
 }
 
-void run_session(GLFWwindow *window, viewer &v, bool traces) {
-    session s = {v, {}, {}};
+void run_with_panels(GLFWwindow *window, viewer &v, bool traces) {
+    window_state s = {v, {}, {}};
     v.camera.distance = 1;
     glfwSetWindowUserPointer(window, &s);
     glfwSetKeyCallback(window, on_key);
@@ -195,7 +206,7 @@ bool viewer_run_window(viewer *v, int32_t width, int32_t height, bool traces, sn
     }
     bool has_run = v->gpu != nullptr;
     if (has_run)
-        run_session(window, *v, traces);
+        run_with_panels(window, *v, traces);
     render_destroy(v->gpu);
     v->gpu = nullptr;
     glfwTerminate();

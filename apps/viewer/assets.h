@@ -1,0 +1,54 @@
+// What has been loaded: a rig, perhaps a graph, and the clips that can play on it.
+#ifndef VIEWER_ASSETS_H
+#define VIEWER_ASSETS_H
+
+#include "viewer/watch.h"
+
+#include "sinew/io.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct cli_context;
+
+typedef struct loaded_clip {
+    const snw_clip *source;
+    snw_model *origin; // the model that `source` came with
+    snw_clip *played;  // for the rig; retargeting is slow, so it is NULL until assets_prepare_clip
+    char *path;
+} loaded_clip;
+
+typedef struct loaded_assets {
+    struct cli_context *cli;
+    char *path;       // of the first file; NULL for the mannequin on its own graph
+    char *rig_path;   // the model file that a saved clip can name, or NULL
+    snw_model *rig;   // for a graph, the graph's model
+    snw_graph *graph; // or NULL
+    loaded_clip *clips;
+    int32_t clip_count;
+    int32_t first_choice;   // what to show first: a clip, or SNW_NONE for the graph or the rest pose
+    watch_list graph_files; // those that the graph was made from
+} loaded_assets;
+
+// `path` may be NULL. On failure the assets are left empty.
+bool assets_open(loaded_assets *assets, struct cli_context *cli, const char *path, snw_error *error);
+void assets_close(loaded_assets *assets);
+
+// Adds a file's clips, in place of any that it gave before, and makes its first the first choice. Indices of clips
+// change. With `only_clips`, a file that has meshes and is not an XML clip is left out, and `*only_clips` is cleared.
+bool assets_add_clips(loaded_assets *assets, const char *path, bool *only_clips, snw_error *error);
+
+// The clip as it plays on the rig, or NULL.
+const snw_clip *assets_prepare_clip(loaded_assets *assets, int32_t clip, snw_error *error);
+
+// Whether any file of the graph has changed since it was last read.
+bool assets_are_stale(const loaded_assets *assets);
+
+// Reads the graph again. On failure the old one stays, and they are not stale until the next change.
+bool assets_reload(loaded_assets *assets, snw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
