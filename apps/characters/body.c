@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 enum { SUIT, SKIN, TRIM };
+enum { AXIS_X, AXIS_Y, AXIS_Z };
 enum { MOST_VERTICES = 1024 };
 
 typedef struct surface {
@@ -28,8 +29,12 @@ typedef struct ring {
 
 typedef struct tube {
     const ring *rings; // in increasing order along the axis
-    int32_t ring_count, axis, sides;
+    int32_t ring_count;
+    int32_t axis;
+    int32_t segments; // around each ring
 } tube;
+
+#define TUBE(table, ...) ((tube){.rings = table, .ring_count = COUNT(table), __VA_ARGS__})
 
 // clang-format off
 static const ring torso[] = {
@@ -138,6 +143,7 @@ static void add_vertex(surface *out, const ring *r, int32_t side, int32_t axis, 
     out->weights[v][0] = 1 - out->weights[v][1];
 }
 
+// The right side is a mirror image, so its triangles wind the other way.
 static void add_triangle(surface *out, int32_t side, int32_t a, int32_t b, int32_t c) {
     out->indices[out->index_count++] = (uint32_t)a;
     out->indices[out->index_count++] = (uint32_t)(side == LEFT ? b : c);
@@ -146,20 +152,22 @@ static void add_triangle(surface *out, int32_t side, int32_t a, int32_t b, int32
 
 static void add_tube(surface *out, tube t, int32_t side) {
     const float cap_height = 5;
-    int32_t first = out->vertex_count, last = first + (t.ring_count - 1) * t.sides, caps = last + t.sides;
+    int32_t first = out->vertex_count;                      // the first vertex of the first ring
+    int32_t last = first + (t.ring_count - 1) * t.segments; // and of the last
+    int32_t caps = last + t.segments;                       // the two that close the ends
     for (const ring *r = t.rings; r < t.rings + t.ring_count; r++)
-        for (int32_t i = 0; i < t.sides; i++) {
-            float around = (float)i / (float)t.sides;
+        for (int32_t i = 0; i < t.segments; i++) {
+            float around = (float)i / (float)t.segments;
             snw_vec3 offset = {0, (float)r->radii[0] * cycle_cos(around), (float)r->radii[1] * cycle_sin(around)};
             add_vertex(out, r, side, t.axis, offset);
         }
     add_vertex(out, t.rings, side, t.axis, snw_vec3_make(-cap_height, 0, 0));
     add_vertex(out, t.rings + t.ring_count - 1, side, t.axis, snw_vec3_make(cap_height, 0, 0));
-    for (int32_t i = 0; i < t.sides; i++) {
-        int32_t next = (i + 1) % t.sides;
-        for (int32_t row = first; row < last; row += t.sides) {
-            add_triangle(out, side, row + i, row + next, row + t.sides + next);
-            add_triangle(out, side, row + i, row + t.sides + next, row + t.sides + i);
+    for (int32_t i = 0; i < t.segments; i++) {
+        int32_t next = (i + 1) % t.segments;
+        for (int32_t row = first; row < last; row += t.segments) {
+            add_triangle(out, side, row + i, row + next, row + t.segments + next);
+            add_triangle(out, side, row + i, row + t.segments + next, row + t.segments + i);
         }
         add_triangle(out, side, caps, first + next, first + i);
         add_triangle(out, side, caps + 1, last + i, last + next);
@@ -174,33 +182,36 @@ static void add_pair(surface *out, tube t) {
 // The face comes first in its mesh, so that the morphs need no list of vertices.
 static void add_face(body *shape) {
     surface *trim = &shape->surfaces[TRIM];
-    add_tube(trim, (tube){mouth, COUNT(mouth), 0, 4}, LEFT);
+    add_tube(trim, TUBE(mouth, .axis = AXIS_X, .segments = 4), LEFT);
     int32_t mouth_end = trim->vertex_count;
-    add_pair(trim, (tube){eye, COUNT(eye), 2, 8});
+    add_pair(trim, TUBE(eye, .axis = AXIS_Z, .segments = 8));
     for (int32_t v = 0; v < mouth_end; v++) {
         float x = trim->positions[v].x;
         shape->offsets[SMILE][v] = snw_vec3_make(x * 0.2f, 17 * x * x - 0.003f, -2 * x * x);
     }
     for (int32_t v = mouth_end; v < trim->vertex_count; v++)
         shape->offsets[BLINK][v].y = 0.85f * ((float)eye[0].centre[1] / 1000 - trim->positions[v].y);
-    shape->morphs[SMILE] = (snw_morph){"Smile", SMILE, mouth_end, .positions = shape->offsets[SMILE]};
-    shape->morphs[BLINK] = (snw_morph){"Blink", BLINK, trim->vertex_count, .positions = shape->offsets[BLINK]};
+    shape->morphs[SMILE] =
+        (snw_morph){.name = "Smile", .channel = SMILE, .count = mouth_end, .positions = shape->offsets[SMILE]};
+    shape->morphs[BLINK] =
+        (snw_morph){.name = "Blink", .channel = BLINK, .count = trim->vertex_count, .positions = shape->offsets[BLINK]};
 }
 
 body *body_create(void) {
     body *shape = calloc(1, sizeof *shape);
     if (!shape)
         return NULL;
-    surface *suit = &shape->surfaces[SUIT], *skin = &shape->surfaces[SKIN];
-    add_tube(suit, (tube){torso, COUNT(torso), 1, 16}, LEFT);
-    add_pair(suit, (tube){leg, COUNT(leg), 1, 12});
-    add_pair(suit, (tube){arm, COUNT(arm), 0, 12});
-    add_tube(skin, (tube){head, COUNT(head), 1, 16}, LEFT);
-    add_tube(skin, (tube){nose, COUNT(nose), 1, 6}, LEFT);
-    add_pair(skin, (tube){hand, COUNT(hand), 0, 10});
-    add_pair(skin, (tube){thumb, COUNT(thumb), 0, 6});
+    surface *suit = &shape->surfaces[SUIT];
+    surface *skin = &shape->surfaces[SKIN];
+    add_tube(suit, TUBE(torso, .axis = AXIS_Y, .segments = 16), LEFT);
+    add_pair(suit, TUBE(leg, .axis = AXIS_Y, .segments = 12));
+    add_pair(suit, TUBE(arm, .axis = AXIS_X, .segments = 12));
+    add_tube(skin, TUBE(head, .axis = AXIS_Y, .segments = 16), LEFT);
+    add_tube(skin, TUBE(nose, .axis = AXIS_Y, .segments = 6), LEFT);
+    add_pair(skin, TUBE(hand, .axis = AXIS_X, .segments = 10));
+    add_pair(skin, TUBE(thumb, .axis = AXIS_X, .segments = 6));
     add_face(shape);
-    add_pair(&shape->surfaces[TRIM], (tube){shoe, COUNT(shoe), 2, 12});
+    add_pair(&shape->surfaces[TRIM], TUBE(shoe, .axis = AXIS_Z, .segments = 12));
     return shape;
 }
 

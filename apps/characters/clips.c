@@ -12,7 +12,8 @@ controls controls_standing(void) {
 
 static controls idle(float phase) {
     controls set = controls_standing();
-    float shift = cycle_sin(phase), breath = 0.5f - 0.5f * cycle_cos(2 * phase);
+    float shift = cycle_sin(phase);
+    float breath = 0.5f - 0.5f * cycle_cos(2 * phase);
     set.hips_offset.x = 0.018f * shift;
     set.hips_turn.z = 1.5f * shift;
     set.chest_turn = snw_vec3_make(1 - 2 * breath, 1.5f * shift, -0.8f * shift);
@@ -89,29 +90,38 @@ static const gait run = {.velocity = {0, 0, 3.5f},
                          .elbow_swing = 14};
 
 static const motion motions[MANNEQUIN_CLIPS] = {
-    {"idle", 120, idle, NULL}, {"walk", 32, NULL, &walk}, {"run", 22, NULL, &run},
-    {"wave", 78, wave, NULL},  {"lean", 90, lean, NULL},
+    {.name = "idle", .frames = 120, .pose = idle}, {.name = "walk", .frames = 32, .style = &walk},
+    {.name = "run", .frames = 22, .style = &run},  {.name = "wave", .frames = 78, .pose = wave},
+    {.name = "lean", .frames = 90, .pose = lean},
 };
 
 static void bake(void *user, float seconds, snw_pose *out) {
     const motion *m = user;
-    float duration = (float)m->frames / FRAME_RATE, phase = seconds / duration;
+    float duration = (float)m->frames / FRAME_RATE;
+    float phase = seconds / duration;
     controls set = m->style ? gait_controls(m->style, duration, phase) : m->pose(phase);
     controls_apply(&set, out);
 }
 
 static snw_clip *bake_gait(snw_clip_desc desc, const float *times, motion *m, snw_error *error) {
-    const snw_marker markers[] = {{"left", 0}, {"right", times[m->frames / 2]}};
-    const snw_clip_event events[] = {{"step", markers[0].time, 0}, {"step", markers[1].time, 0}};
+    const snw_marker markers[] = {{.name = "left", .time = 0}, {.name = "right", .time = times[m->frames / 2]}};
+    const snw_clip_event events[] = {{.name = "step", .time = markers[0].time},
+                                     {.name = "step", .time = markers[1].time}};
     desc.markers = markers;
     desc.marker_count = COUNT(markers);
     desc.events = events;
     desc.event_count = COUNT(events);
     desc.precision = 2e-5f; // it is compressed twice
     snw_clip *travelling = snw_clip_bake(&desc, times, m->frames + 1, bake, m, error);
+    if (!travelling)
+        return NULL;
     // Only the travel leaves the pose: a root that took the hips' sway and twist would weave.
-    uint32_t axes = (m->style->velocity.x != 0 ? SNW_ROOT_X : 0u) | (m->style->velocity.z != 0 ? SNW_ROOT_Z : 0u);
-    snw_clip *clip = travelling ? snw_clip_extract_root_motion(travelling, HIPS, axes, error) : NULL;
+    uint32_t axes = 0;
+    if (m->style->velocity.x != 0)
+        axes |= SNW_ROOT_X;
+    if (m->style->velocity.z != 0)
+        axes |= SNW_ROOT_Z;
+    snw_clip *clip = snw_clip_extract_root_motion(travelling, HIPS, axes, error);
     snw_clip_destroy(travelling);
     return clip;
 }

@@ -64,8 +64,11 @@ static void pose_leg(snw_pose *out, const foot_controls *foot, int32_t side) {
     snw_quat heading = about(0, side_sign(side), 0, foot->toe_out);
     snw_matrix hip = snw_pose_model_matrix(out, on_side(UP_LEG, side));
     snw_vec3 reach = snw_vec3_sub(place_ankle(foot, side, heading), snw_matrix_position(&hip));
-    snw_vec3 thigh = rest_between(UP_LEG, LEG), shin = rest_between(LEG, FOOT);
-    float upper = snw_vec3_length(thigh), lower = snw_vec3_length(shin), distance = snw_vec3_length(reach);
+    snw_vec3 thigh = rest_between(UP_LEG, LEG);
+    snw_vec3 shin = rest_between(LEG, FOOT);
+    float upper = snw_vec3_length(thigh);
+    float lower = snw_vec3_length(shin);
+    float distance = snw_vec3_length(reach);
 
     snw_quat aim = snw_quat_mul(snw_quat_between(snw_vec3_make(0, -1, 0), reach), heading);
     snw_quat thigh_turn = snw_quat_mul(aim, about(1, 0, 0, slant(thigh) - corner(upper, distance, lower)));
@@ -74,7 +77,8 @@ static void pose_leg(snw_pose *out, const foot_controls *foot, int32_t side) {
     set_rotation(out, on_side(UP_LEG, side), relative(snw_pose_joint(out, HIPS).rotation, thigh_turn));
     set_rotation(out, on_side(LEG, side), relative(thigh_turn, shin_turn));
     set_rotation(out, on_side(FOOT, side), relative(shin_turn, foot_turn));
-    set_rotation(out, on_side(TOE, side), about(-1, 0, 0, foot->pitch > 0 ? foot->pitch * (1 - foot->toe_follow) : 0));
+    float toe_bend = foot->pitch > 0 ? foot->pitch * (1 - foot->toe_follow) : 0;
+    set_rotation(out, on_side(TOE, side), about(-1, 0, 0, toe_bend));
 }
 
 void controls_apply(const controls *set, snw_pose *out) {

@@ -7,7 +7,8 @@ static void plant(const gait *style, float progress, foot_controls *foot) {
 }
 
 static void swing(const gait *style, snw_vec3 stride, float progress, foot_controls *foot) {
-    float rest = 1 - progress, arc = 4 * progress * rest;
+    float rest = 1 - progress;
+    float arc = 4 * progress * rest;
     float early = 16 * progress * progress * rest * rest * (1 + 1.6f * (rest - progress));
     foot->offset = snw_vec3_add(foot->offset, snw_vec3_scale(stride, ease(progress, 0, 1)));
     foot->offset.y = style->lift * arc + style->kick * (early > 0 ? early : 0);
@@ -19,8 +20,16 @@ static void swing(const gait *style, snw_vec3 stride, float progress, foot_contr
     foot->toe_follow = ease(progress, 0, 0.45f);
 }
 
+// The phase at which a foot last landed. The right lands half way, so until then it is in the step of the cycle before.
+static float last_landing(float phase, int32_t side) {
+    if (side == LEFT)
+        return 0;
+    return phase < 0.5f ? -0.5f : 0.5f;
+}
+
 static foot_controls step(const gait *style, snw_vec3 stride, float phase, int32_t side) {
-    float landed_at = side == LEFT ? 0 : phase < 0.5f ? -0.5f : 0.5f, since = phase - landed_at;
+    float landed_at = last_landing(phase, side);
+    float since = phase - landed_at;
     foot_controls foot = {.offset = snw_vec3_scale(stride, landed_at + style->stance * style->landing), .toe_out = 4};
     foot.offset.x -= side_sign(side) * style->narrow;
     if (since <= style->stance)
@@ -41,7 +50,8 @@ static arm_controls swing_arm(const gait *style, float phase, int32_t side) {
 
 controls gait_controls(const gait *style, float duration, float phase) {
     snw_vec3 stride = snw_vec3_scale(style->velocity, duration);
-    float on_left = cycle_cos(phase - style->stance / 2), left_ahead = cycle_cos(phase + 0.5f * (0.6f - style->stance));
+    float on_left = cycle_cos(phase - style->stance / 2);
+    float left_ahead = cycle_cos(phase + 0.5f * (0.6f - style->stance));
     float low = cycle_cos(2 * (phase - style->lowest_at));
     controls set = {.hips_offset = snw_vec3_scale(stride, phase),
                     .hips_turn = {style->lean * 0.6f, -style->twist * left_ahead, 2.5f * on_left},

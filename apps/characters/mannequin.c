@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+// A row for each joint of the middle and of the left side: its names by side, its parent, and its place in model space.
 static const struct {
     const char *names[2];
     int32_t parent;
@@ -38,8 +39,10 @@ snw_vec3 mannequin_rest_position(int32_t joint) {
 }
 
 static snw_joint make_joint(int32_t index) {
-    int32_t side = side_of(index), row = index - side * SIDE_JOINTS;
-    snw_joint joint = {layout[row].names[side], on_side(layout[row].parent, side), snw_transform_identity()};
+    int32_t side = side_of(index);
+    int32_t row = index - side * SIDE_JOINTS;
+    snw_joint joint = {
+        .name = layout[row].names[side], .parent = on_side(layout[row].parent, side), .rest = snw_transform_identity()};
     joint.rest.translation = mannequin_rest_position(index);
     if (joint.parent != SNW_NONE)
         joint.rest.translation = snw_vec3_sub(joint.rest.translation, mannequin_rest_position(joint.parent));
@@ -47,7 +50,7 @@ static snw_joint make_joint(int32_t index) {
 }
 
 static snw_skeleton *make_skeleton(const body *shape, snw_error *error) {
-    static const snw_channel channels[] = {[SMILE] = {"Smile", 0}, [BLINK] = {"Blink", 0}};
+    static const snw_channel channels[] = {[SMILE] = {.name = "Smile"}, [BLINK] = {.name = "Blink"}};
     snw_joint joints[JOINT_COUNT];
     snw_bind binds[JOINT_COUNT];
     for (int32_t j = 0; j < JOINT_COUNT; j++) {
@@ -99,7 +102,7 @@ snw_model *mannequin_create(snw_error *error) {
     body *shape = body_create();
     if (!shape) {
         if (error)
-            *error = (snw_error){SNW_ERROR_MEMORY, "out of memory"};
+            *error = (snw_error){.status = SNW_ERROR_MEMORY, .message = "out of memory"};
         return NULL;
     }
     snw_skeleton *skeleton = make_skeleton(shape, error);

@@ -19,16 +19,27 @@ static snw_matrix view_matrix(const render_camera *camera) {
     return view;
 }
 
+// Each of the index's three bits chooses the low or the high side along one axis.
+static snw_vec3 box_corner(snw_box box, int32_t index) {
+    snw_vec3 corner = box.min;
+    if (index & 1)
+        corner.x = box.max.x;
+    if (index & 2)
+        corner.y = box.max.y;
+    if (index & 4)
+        corner.z = box.max.z;
+    return corner;
+}
+
 float render_camera_distance(const render_camera *camera, snw_box box, float aspect) {
-    const float slope = render_camera_slope() / 1.06f;
+    const float margin = 1.06f;
+    const float slope = render_camera_slope() / margin;
     render_camera centred = *camera;
     centred.distance = 0;
     snw_matrix view = view_matrix(&centred);
     float distance = 0;
-    for (int32_t bits = 0; bits < 8; bits++) {
-        snw_vec3 corner = {bits & 1 ? box.max.x : box.min.x, bits & 2 ? box.max.y : box.min.y,
-                           bits & 4 ? box.max.z : box.min.z};
-        snw_vec3 seen = snw_matrix_point(&view, corner);
+    for (int32_t corner = 0; corner < 8; corner++) {
+        snw_vec3 seen = snw_matrix_point(&view, box_corner(box, corner));
         distance = fmaxf(distance, seen.z + fmaxf(fabsf(seen.x) / aspect, fabsf(seen.y)) / slope);
     }
     return distance;
@@ -42,7 +53,9 @@ void render_camera_fit(render_camera *camera, snw_box box, float aspect) {
 }
 
 render_projection render_camera_projection(const render_camera *camera, float aspect) {
-    float nearest = camera->distance / 50, farthest = camera->distance * 50, slope = render_camera_slope();
+    float nearest = camera->distance / 50;
+    float farthest = camera->distance * 50;
+    float slope = render_camera_slope();
     snw_matrix view = view_matrix(camera);
     render_projection out;
     for (int32_t column = 0; column < 4; column++) {

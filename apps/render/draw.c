@@ -97,10 +97,24 @@ static void bind_mesh(const renderer *r, GLuint program, const snw_range *range,
     glUniform4fv(glGetUniformLocation(program, "color"), 1, mesh->data->color);
 }
 
+// One draw for all the range's instances. A mesh without triangles is drawn as points.
+static void draw_mesh(renderer *r, GLuint program, const snw_range *range, const gpu_mesh *mesh) {
+    const snw_mesh_desc *data = mesh->data;
+    bind_mesh(r, program, range, mesh);
+    if (data->index_count > 0)
+        glDrawElementsInstanced(GL_TRIANGLES, data->index_count, GL_UNSIGNED_INT, NULL, range->instance_count);
+    else
+        glDrawArraysInstanced(GL_POINTS, 0, data->vertex_count, range->instance_count);
+    r->counters.draws++;
+    r->counters.triangles += (int64_t)(data->index_count / 3) * range->instance_count;
+}
+
 static void draw_meshes(renderer *r, GLuint program, const render_view *view) {
     r->counters.draws = 0;
     r->counters.triangles = 0;
-    for (int32_t i = 0; i < r->range_count && !view->hides_skin; i++) {
+    if (view->hides_skin)
+        return;
+    for (int32_t i = 0; i < r->range_count; i++) {
         const snw_range *range = &r->ranges[i].range;
         gpu_model *model = r->ranges[i].model;
         bool shows_heat = range->graph == view->heat_graph && view->heat_joint != SNW_NONE;
@@ -108,26 +122,24 @@ static void draw_meshes(renderer *r, GLuint program, const render_view *view) {
             gpu_model_show_weights(model, view->heat_joint);
         glUniform1i(glGetUniformLocation(program, "shows_heat"), shows_heat);
         bind_range(r, program, range);
-        for (int32_t m = 0; m < snw_model_data(model->model)->mesh_count && range->instance_count > 0; m++) {
-            const snw_mesh_desc *data = model->meshes[m].data;
-            bind_mesh(r, program, range, &model->meshes[m]);
-            if (data->index_count > 0)
-                glDrawElementsInstanced(GL_TRIANGLES, data->index_count, GL_UNSIGNED_INT, NULL, range->instance_count);
-            else
-                glDrawArraysInstanced(GL_POINTS, 0, data->vertex_count, range->instance_count);
-            r->counters.draws++;
-            r->counters.triangles += (int64_t)(data->index_count / 3) * range->instance_count;
-        }
+        if (range->instance_count == 0)
+            continue;
+        for (int32_t m = 0; m < snw_model_data(model->model)->mesh_count; m++)
+            draw_mesh(r, program, range, &model->meshes[m]);
     }
 }
 
 static lighting light_view(const render_view *view) {
     float aspect = (float)view->width / (float)view->height;
     render_camera sun = {.target = view->camera.target, .distance = 1, .yaw = -0.5f, .pitch = 0.9f};
-    snw_matrix eye_frame = render_camera_frame(&view->camera), sun_frame = render_camera_frame(&sun);
+    snw_matrix eye_frame = render_camera_frame(&view->camera);
+    snw_matrix sun_frame = render_camera_frame(&sun);
     float radius = view->camera.distance * render_camera_slope() * 2.5f * fmaxf(aspect, 1);
-    return (lighting){render_camera_projection(&view->camera, aspect), render_camera_parallel(&sun, radius),
-                      snw_matrix_position(&eye_frame), snw_matrix_column(&sun_frame, 2), radius};
+    return (lighting){.projection = render_camera_projection(&view->camera, aspect),
+                      .shadow_projection = render_camera_parallel(&sun, radius),
+                      .eye = snw_matrix_position(&eye_frame),
+                      .sun = snw_matrix_column(&sun_frame, 2),
+                      .radius = radius};
 }
 
 static void draw_shadows(renderer *r, const render_view *view, const lighting *light) {

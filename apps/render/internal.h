@@ -27,9 +27,9 @@ typedef struct gpu_model {
     struct gpu_model *next;
     snw_model *model;
     gpu_mesh *meshes;
-    GLuint *images;
-    int32_t heat_joint;
-    bool is_used;
+    GLuint *images;     // by a mesh's `texture`, so the first is 0, for none
+    int32_t heat_joint; // whose weights the meshes' `heat` holds, or SNW_NONE
+    bool is_used;       // by the frame being evaluated; a model that is not is freed
 } gpu_model;
 
 typedef struct gpu_range {

@@ -1,4 +1,10 @@
 // Uploads what never changes: a model's vertices, morph targets and images.
+//
+// Most vertices have few morphs and four influences, so each keeps the rest in its own span of one table of extras:
+//
+//     first_morph                            first_influence                end
+//     | offset, channel | normal's offset | ... | bind, weight | bind, weight | ... |
+//       two entries for each morph               one for each influence past the fourth
 #include "render/internal.h"
 
 #include <limits.h>
@@ -7,13 +13,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Most vertices have few morphs and four influences, so each keeps the rest in its own span of one table. A morph takes
-// two entries: its offset with its channel, and its normal's offset. An influence takes one: its bind and its weight.
+enum { OWN_INFLUENCES = 4, ENTRIES_PER_MORPH = 2 };
+
 typedef struct vertex {
     snw_vec3 position, normal;
     float uv[2];
-    int32_t binds[4];
-    float weights[4];
+    int32_t binds[OWN_INFLUENCES];
+    float weights[OWN_INFLUENCES];
     int32_t first_morph, first_influence, end;
 } vertex;
 
@@ -41,28 +47,42 @@ static size_t moved_vertex(const snw_morph *morph, int32_t index) {
     return morph->vertices ? morph->vertices[index] : (size_t)index;
 }
 
-// Leaves each span empty, for fill_extras to grow. Returns the number of entries.
-static size_t fill_vertices(const snw_mesh_desc *mesh, vertex *vertices) {
-    for (int32_t m = 0; m < mesh->morph_count; m++)
-        for (int32_t i = 0; i < mesh->morphs[m].count; i++)
-            vertices[moved_vertex(&mesh->morphs[m], i)].end += 2;
-    size_t total = 0, influences = (size_t)mesh->influence_count;
-    for (size_t v = 0; v < (size_t)mesh->vertex_count && total <= INT32_MAX; v++) {
+static void fill_vertices(const snw_mesh_desc *mesh, vertex *vertices) {
+    size_t influences = (size_t)mesh->influence_count;
+    for (size_t v = 0; v < (size_t)mesh->vertex_count; v++) {
         vertex *out = &vertices[v];
         out->position = mesh->positions[v];
         out->normal = mesh->normals[v];
         if (mesh->uvs)
             memcpy(out->uv, &mesh->uvs[2 * v], sizeof out->uv);
-        size_t entries = (size_t)out->end;
-        for (size_t i = 0; i < influences; i++) {
-            if (i < 4) {
-                out->binds[i] = mesh->binds[v * influences + i];
-                out->weights[i] = mesh->weights[v * influences + i];
-            } else {
-                entries += mesh->weights[v * influences + i] != 0;
-            }
+        for (size_t i = 0; i < influences && i < OWN_INFLUENCES; i++) {
+            out->binds[i] = mesh->binds[v * influences + i];
+            out->weights[i] = mesh->weights[v * influences + i];
         }
-        out->first_morph = out->end = (int32_t)total;
+    }
+}
+
+static size_t count_extra_influences(const snw_mesh_desc *mesh, size_t v) {
+    size_t influences = (size_t)mesh->influence_count;
+    size_t count = 0;
+    for (size_t i = OWN_INFLUENCES; i < influences; i++)
+        if (mesh->weights[v * influences + i] != 0)
+            count++;
+    return count;
+}
+
+// Places each span and leaves it empty, for fill_extras to grow. Returns the number of entries, or stops as soon as
+// that passes what a span can index.
+static size_t place_spans(const snw_mesh_desc *mesh, vertex *vertices) {
+    // For now, `end` counts the entries of the vertex's morphs.
+    for (int32_t m = 0; m < mesh->morph_count; m++)
+        for (int32_t i = 0; i < mesh->morphs[m].count; i++)
+            vertices[moved_vertex(&mesh->morphs[m], i)].end += ENTRIES_PER_MORPH;
+    size_t total = 0;
+    for (size_t v = 0; v < (size_t)mesh->vertex_count && total <= INT32_MAX; v++) {
+        size_t entries = (size_t)vertices[v].end + count_extra_influences(mesh, v);
+        vertices[v].first_morph = (int32_t)total;
+        vertices[v].end = (int32_t)total;
         total += entries;
     }
     return total;
@@ -73,16 +93,16 @@ static void fill_extras(const snw_mesh_desc *mesh, vertex *vertices, extra *extr
         const snw_morph *morph = &mesh->morphs[m];
         for (int32_t i = 0; i < morph->count; i++) {
             vertex *owner = &vertices[moved_vertex(morph, i)];
-            extras[owner->end++] = (extra){morph->positions[i], (float)morph->channel};
-            extras[owner->end++] = (extra){morph->normals ? morph->normals[i] : snw_vec3_make(0, 0, 0), 0};
+            extras[owner->end++] = (extra){.xyz = morph->positions[i], .w = (float)morph->channel};
+            extras[owner->end++] = (extra){.xyz = morph->normals ? morph->normals[i] : snw_vec3_make(0, 0, 0)};
         }
     }
     size_t influences = (size_t)mesh->influence_count;
     for (size_t v = 0; v < (size_t)mesh->vertex_count; v++) {
         vertices[v].first_influence = vertices[v].end;
-        for (size_t i = v * influences + 4; i < (v + 1) * influences; i++)
+        for (size_t i = v * influences + OWN_INFLUENCES; i < (v + 1) * influences; i++)
             if (mesh->weights[i] != 0)
-                extras[vertices[v].end++] = (extra){{(float)mesh->binds[i], mesh->weights[i], 0}, 0};
+                extras[vertices[v].end++] = (extra){.xyz = {.x = (float)mesh->binds[i], .y = mesh->weights[i]}};
     }
 }
 
@@ -112,8 +132,11 @@ static void upload_vertices(gpu_mesh *out, const vertex *vertices) {
 
 static bool upload_mesh(gpu_mesh *out) {
     vertex *vertices = calloc((size_t)out->data->vertex_count + 1, sizeof *vertices);
-    size_t extra_count = vertices ? fill_vertices(out->data, vertices) + 1 : 0;
-    extra *extras = vertices && extra_count <= INT32_MAX ? calloc(extra_count, sizeof *extras) : NULL;
+    if (!vertices)
+        return false;
+    fill_vertices(out->data, vertices);
+    size_t extra_count = place_spans(out->data, vertices) + 1; // so that the table is never empty
+    extra *extras = extra_count <= INT32_MAX ? calloc(extra_count, sizeof *extras) : NULL;
     bool has_room = extras != NULL;
     if (has_room) {
         fill_extras(out->data, vertices, extras);
@@ -127,11 +150,13 @@ static bool upload_mesh(gpu_mesh *out) {
 
 // 0 if it cannot be shown.
 static GLuint upload_image(const snw_image *image, snw_report *report) {
-    int width = 0, height = 0, largest;
+    GLint largest;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
-    stbi_uc *pixels = image->size > 0 && image->size <= INT_MAX
-                          ? stbi_load_from_memory(image->bytes, (int)image->size, &width, &height, NULL, 4)
-                          : NULL;
+    int width = 0;
+    int height = 0;
+    stbi_uc *pixels = NULL;
+    if (image->size > 0 && image->size <= INT_MAX)
+        pixels = stbi_load_from_memory(image->bytes, (int)image->size, &width, &height, NULL, 4);
     GLuint texture = 0;
     if (pixels && width <= largest && height <= largest) {
         glGenTextures(1, &texture);
@@ -199,15 +224,18 @@ static void upload_weights(const gpu_mesh *mesh, const snw_bind *binds, int32_t 
     for (size_t v = 0; v < (size_t)mesh->data->vertex_count; v++) {
         float sum = 0;
         for (size_t i = v * influences; i < (v + 1) * influences; i++)
-            sum += binds[mesh->data->binds[i]].joint == joint ? mesh->data->weights[i] : 0;
+            if (binds[mesh->data->binds[i]].joint == joint)
+                sum += mesh->data->weights[i];
         heat[v] = sum;
     }
     glUnmapBuffer(GL_ARRAY_BUFFER);
 }
 
 void gpu_model_show_weights(gpu_model *model, int32_t joint) {
+    if (joint == model->heat_joint)
+        return;
     const snw_model_desc *data = snw_model_data(model->model);
-    for (int32_t i = 0; joint != model->heat_joint && i < data->mesh_count; i++)
+    for (int32_t i = 0; i < data->mesh_count; i++)
         upload_weights(&model->meshes[i], snw_skeleton_data(data->skeleton)->binds, joint);
     model->heat_joint = joint;
 }

@@ -13,7 +13,9 @@ static bool attach(GLuint program, GLenum stage, const char *const sources[3], s
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    return is_compiled || render_fail(error, SNW_ERROR_UNSUPPORTED, "the driver refuses a shader: ", log);
+    if (!is_compiled)
+        return render_fail(error, SNW_ERROR_UNSUPPORTED, "the driver refuses a shader: ", log);
+    return true;
 }
 
 static void assign_units(GLuint program) {
@@ -30,12 +32,14 @@ static void assign_units(GLuint program) {
 static bool build(GLuint *program, const char *preamble, const char *vertex, const char *fragment, snw_error *error) {
     static const char *const captured[] = {"world_position", "world_normal"};
     bool is_skinned = vertex == mesh_vertex_glsl;
+    const char *const vertex_sources[] = {preamble, is_skinned ? skinning_glsl : "", vertex};
+    const char *const fragment_sources[] = {preamble, lighting_glsl, fragment};
     *program = glCreateProgram();
-    if (!attach(*program, GL_VERTEX_SHADER, (const char *[]){preamble, is_skinned ? skinning_glsl : "", vertex},
-                error) ||
-        !attach(*program, GL_FRAGMENT_SHADER, (const char *[]){preamble, lighting_glsl, fragment}, error))
+    if (!attach(*program, GL_VERTEX_SHADER, vertex_sources, error))
         return false;
-    if (fragment == mesh_fragment_glsl)
+    if (!attach(*program, GL_FRAGMENT_SHADER, fragment_sources, error))
+        return false;
+    if (fragment == mesh_fragment_glsl) // for render_read_vertices
         glTransformFeedbackVaryings(*program, 2, captured, GL_INTERLEAVED_ATTRIBS);
     GLint is_linked;
     char log[800] = "";

@@ -74,14 +74,17 @@ void render_destroy(renderer *r) {
 
 // Graphs that differ only in their clips share one upload.
 static bool look_alike(const snw_model *a, const snw_model *b) {
-    const snw_model_desc *left = snw_model_data(a), *right = snw_model_data(b);
-    bool alike = left->mesh_count == right->mesh_count && left->image_count == right->image_count;
-    for (int32_t i = 0; alike && i < left->mesh_count; i++)
-        alike = left->meshes[i] == right->meshes[i];
-    return alike;
+    const snw_model_desc *left = snw_model_data(a);
+    const snw_model_desc *right = snw_model_data(b);
+    if (left->mesh_count != right->mesh_count || left->image_count != right->image_count)
+        return false;
+    for (int32_t i = 0; i < left->mesh_count; i++)
+        if (left->meshes[i] != right->meshes[i])
+            return false;
+    return true;
 }
 
-static gpu_model *find_model(renderer *r, const snw_model *model) {
+static gpu_model *find_or_upload_model(renderer *r, const snw_model *model) {
     gpu_model **link = &r->models;
     while (*link && !look_alike((*link)->model, model))
         link = &(*link)->next;
@@ -99,7 +102,8 @@ static bool take_ranges(renderer *r, const snw_layout *layout) {
     r->ranges = ranges;
     bool has_room = true;
     for (int32_t i = 0; has_room && i < layout->range_count; i++) {
-        ranges[i] = (gpu_range){layout->ranges[i], find_model(r, snw_graph_data(layout->ranges[i].graph)->model)};
+        const snw_model *model = snw_graph_data(layout->ranges[i].graph)->model;
+        ranges[i] = (gpu_range){.range = layout->ranges[i], .model = find_or_upload_model(r, model)};
         has_room = ranges[i].model != NULL;
     }
     free_unused_models(r);
@@ -150,7 +154,8 @@ bool render_evaluate(renderer *r, snw_world *world, const snw_matrix *placements
                             .bounds_capacity = (size_t)layout->instance_count,
                             .stores = SNW_STORE_STREAM};
     snw_status status = snw_world_evaluate_frame(world, &frame);
-    bool has_joints = unmap_table(&r->joints, frame.joints), has_channels = unmap_table(&r->channels, frame.channels);
+    bool has_joints = unmap_table(&r->joints, frame.joints);
+    bool has_channels = unmap_table(&r->channels, frame.channels);
     if (!has_joints || !has_channels)
         return render_fail(error, SNW_ERROR_MEMORY, "the driver has no memory for the joint buffer", "");
     if (status != SNW_OK)
