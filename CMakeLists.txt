@@ -35,6 +35,8 @@ if(NOT MSVC)
   add_compile_options(-ffp-contract=off -fno-fast-math -fno-math-errno)
   add_compile_options(-Wall -Wextra $<$<BOOL:${SINEW_WERROR}>:-Werror>)
   set(SINEW_STRICT -Wconversion -Wshadow)
+  # These two fail the build where a kind of node, modifier or record has been left out.
+  list(APPEND SINEW_STRICT -Werror=switch $<$<COMPILE_LANGUAGE:C>:-Werror=override-init>)
 endif()
 if(SINEW_ASSERTIONS OR SINEW_SANITIZE OR SINEW_FUZZ)
   add_compile_definitions(SNW_ASSERTIONS=1)

@@ -63,10 +63,10 @@ endfunction()
 expand("${root}/include/sinew/sinew.h" umbrella)
 take_headers(public)
 
-# pool.c comes last, so that nothing follows the macros of <windows.h>.
+# thread_pool.c comes last, so that nothing follows the macros of <windows.h>.
 file(GLOB_RECURSE sources RELATIVE "${root}/src" "${root}/src/*.c")
-list(FILTER sources EXCLUDE REGEX "^io/|^world/pool.c$")
-list(APPEND sources world/pool.c)
+list(FILTER sources EXCLUDE REGEX "^io/|^world/thread_pool.c$")
+list(APPEND sources world/thread_pool.c)
 
 set(taken "")
 set(code "")

@@ -1,5 +1,5 @@
 # Each library is compiled once, as a static one. Its shared twin is linked from the same objects.
-set(SINEW_SOVERSION 0) # rises only when something in tests/api/api.txt breaks
+set(SINEW_SOVERSION 0) # it never rises: a program that ran with one release runs with every later one
 
 # Adds TARGET-shared where it is wanted, and the name sinew::NAME. The programs here always link statically.
 function(sinew_finish_library target name)

@@ -22,7 +22,7 @@ uint8_t *fuzz_reseal(const uint8_t *data, size_t size) {
     if (size >= SNW_ENVELOPE_SIZE) {
         snw_stream stream = snw_stream_writer(copy, size);
         stream.position = size;
-        snw_stream_seal(&stream, (const char *)data, data[4]);
+        snw_stream_end_block(&stream, &(snw_block_format){.tag = (const char *)data, .newest_version = data[4]});
     }
     return copy;
 }

@@ -27,14 +27,10 @@ endfunction()
 # These need only the runtime library, so they also run on Windows. They may include its private headers.
 add_library(runtime-internals INTERFACE)
 target_include_directories(runtime-internals INTERFACE ${PROJECT_SOURCE_DIR}/src)
-foreach(folder core kernels asset pose ik retarget graph world cook runtime)
+foreach(folder core kernels asset pose ik retarget graph world cook)
   sinew_add_tests(${folder}/test_*.c runtime-internals)
   sinew_add_tests(${folder}/*/test_*.c runtime-internals)
 endforeach()
-if(SINEW_IO)
-  find_package(ZLIB REQUIRED)
-  sinew_add_tests(test_*.c sinew::io ZLIB::ZLIB)
-endif()
 
 # Each folder with a CMakeLists.txt adds tests of another kind.
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -50,6 +50,7 @@ typedef struct snw_graph_info {
     uint32_t instance_bytes; ///< What a world spends on each instance, unless it keeps matrices.
     uint64_t fingerprint;    ///< Differs between graphs whose snapshots do not fit each other.
     snw_box bounds; ///< Holds the meshes in any blend of the clips, with additive weights up to 1 and before modifiers.
+    int32_t record_count; ///< See snw_graph_record_data.
 } snw_graph_info;
 
 typedef struct snw_param_info {

@@ -1,4 +1,5 @@
-/// Making a graph from C. The JSON loader makes the same calls, and docs/graphs.md says what each part does.
+/// Making a graph from C, and reading one back. The JSON loader makes the same calls, and docs/graphs.md says what each
+/// part does.
 ///
 /// Add the parts in any order, except that a node needs its parent. Names are resolved by snw_graph_build, which
 /// reports every fault at once, so the calls before it need no checks. They accept a NULL builder too.
@@ -86,6 +87,7 @@ typedef enum snw_node_kind {
     SNW_NODE_ADD = 5,     ///< Its second child, a difference, on top of its first.
     SNW_NODE_CUSTOM = 6,  ///< Its two children through the snw_blend_op named `op`.
     SNW_NODE_MACHINE = 7, ///< Its children are states.
+    SNW_NODE_SELECT = 8,  ///< The child whose index is in `x`, rounded and clamped, when the state is entered.
 } snw_node_kind;
 
 typedef enum snw_playback { SNW_LOOP = 0, SNW_ONCE = 1, SNW_PING_PONG = 2 } snw_playback;
@@ -99,7 +101,7 @@ typedef struct snw_node_desc {
     const char *clip; ///< Naming one makes an SNW_NODE_EMPTY an SNW_NODE_CLIP.
     snw_playback playback;
     snw_value speed;   ///< By default 1. It scales all that is below the node.
-    const char *x, *y; ///< The parameters of a blend space.
+    const char *x, *y; ///< The parameters of a blend space. `x` is also that of a select.
     snw_value weight;  ///< Of the second child. By default 1.
     const char *mask;  ///< For the second child.
     const char *op;
@@ -194,6 +196,41 @@ SNW_API void snw_graph_add_fault(snw_graph_builder *builder, snw_status status, 
 /// Compiles the graph, and destroys the builder whether or not that succeeds. With a NULL builder it leaves `error` as
 /// snw_graph_builder_create filled it.
 SNW_API snw_graph *snw_graph_build(snw_graph_builder *builder, snw_error *error);
+
+typedef enum snw_record_kind {
+    SNW_RECORD_PARAM = 1,
+    SNW_RECORD_CLIP = 2,
+    SNW_RECORD_MASK = 3,
+    SNW_RECORD_LAYER = 4,
+    SNW_RECORD_NODE = 5,
+    SNW_RECORD_TRANSITION = 6,
+    SNW_RECORD_MODIFIER = 7,
+    SNW_RECORD_SOCKET = 8,
+} snw_record_kind;
+
+/// One of the calls that made a graph, however it was loaded. Making them again, in order, makes the same graph.
+///
+/// The descriptor of its kind is set, and the others are NULL. A clip's holds the clip as it is played: retargeted, and
+/// with its root motion taken out. `where` is NULL in a graph from a pack. Later releases may add kinds, and fields at
+/// the end.
+typedef struct snw_graph_record {
+    snw_record_kind kind;
+    int32_t parent; ///< Of a node or a transition: the record of its layer or node. Else SNW_NONE.
+    int32_t index;  ///< What other calls know a parameter, a layer, a transition or a socket by. For a node it is the
+                    ///< state that it is the root of, and for a clip its place in the graph's model. Else SNW_NONE.
+    const snw_param_desc *param;
+    const snw_graph_clip_desc *clip;
+    const snw_graph_mask_desc *mask;
+    const snw_layer_desc *layer;
+    const snw_node_desc *node;
+    const snw_transition_desc *transition;
+    const snw_modifier_desc *modifier;
+    const snw_socket_desc *socket;
+} snw_graph_record;
+
+/// `record` is below the `record_count` of snw_graph_data, or else this returns NULL. It is valid while the graph
+/// lives.
+SNW_API const snw_graph_record *snw_graph_record_data(const snw_graph *graph, int32_t record);
 
 #ifdef __cplusplus
 }

@@ -21,10 +21,11 @@
 #define SNW_MAX_WINDOWS 32            ///< Events with a duration in one clip.
 #define SNW_MAX_CLIP_EVENTS 16384     ///< Events in one clip, and markers likewise.
 #define SNW_MAX_ADDITIVE_WEIGHT 100   ///< The weight of an added pose, either way.
-#define SNW_MAX_INSTANCE_BYTES 262144 ///< One instance's state. Each nested state machine multiplies it by five.
+#define SNW_MAX_INSTANCE_BYTES 262144 ///< One instance, before the room for its fades.
 #define SNW_MAX_GRAPHS 1024           ///< Graphs in a world.
 #define SNW_MAX_WORKERS 256           ///< Workers of a world, and threads of a pool.
 #define SNW_MAX_INSTANCES 16000000    ///< Instances in a world.
+#define SNW_MAX_EVENTS 64000000       ///< Events that a world keeps from one update.
 
 #define SNW_MAX_FILE_BYTES 2000000000 ///< One file that is read or written.
 #define SNW_MAX_CLIPS 65535           ///< Clips in a file. Its meshes and images likewise.

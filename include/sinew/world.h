@@ -1,8 +1,9 @@
 /// A world animates many instances, and writes their skinning matrices into one buffer for instanced drawing.
 ///
 /// Each frame: set parameters, update, read events and root motion, evaluate, and draw each range. Only creating a
-/// world and registering a graph allocate. Call a world from one thread at a time; it spreads its own work over the
-/// workers that you give it. A call with a handle that has been killed returns SNW_ERROR_STALE and changes nothing.
+/// world, registering a graph and changing its capacity allocate. Call a world from one thread at a time; it spreads
+/// its own work over the workers that you give it. A call with a handle that has been killed returns SNW_ERROR_STALE
+/// and changes nothing.
 #ifndef SINEW_WORLD_H
 #define SINEW_WORLD_H
 
@@ -25,7 +26,8 @@ typedef struct snw_world_desc {
     uint32_t size;
     const snw_allocator *allocator;
     int32_t max_instances;     ///< By default 1024.
-    int32_t max_events;        ///< In one update. By default four for each instance, and at least 1024.
+    int32_t max_events;        ///< In one update. By default the room grows with each graph that is registered: four
+                               ///< for each instance of the world, and enough for each to change all its states.
     int32_t worker_count;      ///< By default 1. Results and the order of events do not depend on it.
     snw_parallel_fn *parallel; ///< Your job system, or snw_pool_run. Without it the workers take turns.
     void *parallel_user;
@@ -42,6 +44,15 @@ SNW_API void snw_world_destroy(snw_world *world);
 /// Makes room for `capacity` instances of a graph, or for the world's maximum if that is 0, and gives the graph the
 /// next range of the joint buffer. The world keeps the graph alive.
 SNW_API snw_status snw_world_register(snw_world *world, const snw_graph *graph, int32_t capacity, snw_error *error);
+
+/// Changes the room for a registered graph's instances, either way; 0 means the world's maximum. Handles, instances and
+/// the graph's range stay as they are. Less room than it has instances gives SNW_ERROR_FULL.
+SNW_API snw_status snw_world_set_capacity(snw_world *world, const snw_graph *graph, int32_t capacity, snw_error *error);
+
+/// Kills a graph's instances, frees their room, and lets go of the graph. Later graphs move down one range. Its handles
+/// stay stale, whatever is registered afterwards. The last update's events, and their names, last until the next. A
+/// snapshot of the world that was taken while the graph was in it no longer fits.
+SNW_API snw_status snw_world_unregister(snw_world *world, const snw_graph *graph, snw_error *error);
 
 /// Starts an instance in constant time, or returns the zero handle. It registers a graph that is new to the world.
 SNW_API snw_instance snw_spawn(snw_world *world, const snw_graph *graph, snw_error *error);
@@ -122,7 +133,7 @@ typedef struct snw_layout {
     uint64_t channel_count;
 } snw_layout;
 
-/// Valid until the next call that spawns, kills, hides, wakes, registers or restores.
+/// Valid until the next call that spawns, kills, hides, wakes or restores, or that changes the world's graphs.
 SNW_API const snw_layout *snw_world_layout(snw_world *world);
 
 /// An instance's index in the layout, or SNW_NONE if it is hidden, asleep or killed.

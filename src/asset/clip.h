@@ -99,7 +99,7 @@ void snw_clip_add_parts(const snw_clip *clip, uint8_t *parts);
 void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *kernels, const snw_joint_set *joint_set,
                      snw_pose *out);
 
-// snw_clip_key_times into an arena. NULL if memory runs out.
+// snw_clip_key_times into an arena. If memory runs out it returns NULL, and the arena has failed.
 float *snw_gather_key_times(const snw_clip *clip, snw_arena *arena, int32_t *count);
 
 // Writes tracks with keys of their own over a pose.

@@ -67,10 +67,9 @@ int32_t snw_clip_key_times(const snw_clip *clip, float *times, int32_t capacity)
 
 float *snw_gather_key_times(const snw_clip *clip, snw_arena *arena, int32_t *count) {
     *count = snw_clip_key_times(clip, NULL, 0);
-    if (*count == 0)
-        return NULL;
-    float *times = SNW_NEW(arena, float, *count);
-    if (!times || snw_clip_key_times(clip, times, *count) != *count)
-        return NULL;
-    return times;
+    float *times = *count > 0 ? SNW_NEW(arena, float, *count) : NULL;
+    if (times && snw_clip_key_times(clip, times, *count) == *count)
+        return times;
+    arena->failed = true;
+    return NULL;
 }

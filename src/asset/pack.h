@@ -12,11 +12,18 @@ void snw_pack_start(snw_stream *stream, const snw_model *model);
 size_t snw_pack_finish(snw_stream *stream);
 
 // Write a section's contents between these two. The first returns what the second needs.
-size_t snw_pack_begin_section(snw_stream *stream, const char *tag);
+size_t snw_pack_begin_section(snw_stream *stream, const char *tag, uint32_t version);
 void snw_pack_end_section(snw_stream *stream, size_t start);
 
-// Reads a pack's model. If it has a section tagged `wanted`, `section` becomes a reader of that, and else has no bytes.
-snw_model *snw_pack_read(const void *bytes, size_t size, snw_arena *arena, const char *wanted, snw_stream *section,
+// A section that a higher layer reads for itself.
+typedef struct snw_wanted_section {
+    const char *tag;
+    uint32_t newest_version;
+    snw_stream reader; // it has no bytes if the pack has no such section
+} snw_wanted_section;
+
+// Reads a pack's model, and finds the section that is wanted, if any.
+snw_model *snw_pack_read(const void *bytes, size_t size, snw_arena *arena, snw_wanted_section *wanted,
                          snw_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 // Builds a graph again on another rig.
-#include "graph/compile.h"
+#include "graph/compile/compiler.h"
 
+#include "graph/modifiers/modifier.h"
 #include "retarget/retarget.h"
 #include "sinew/ik.h"
 
@@ -9,7 +10,8 @@
 
 typedef struct translator {
     snw_arena arena;
-    const snw_skeleton *source, *target;
+    const snw_skeleton *source;
+    const snw_skeleton *target;
     snw_retargeter *retargeter;
     snw_pose *standing; // the target, posed as the source is at rest
     snw_mask *const *next_mask;
@@ -45,7 +47,8 @@ static snw_matrix joint_space(const translator *t, int32_t joint) {
     float ratio = t->retargeter->ratio;
     snw_matrix across =
         snw_matrix_from_transform((snw_transform){{0, 0, 0}, t->retargeter->facing, {ratio, ratio, ratio}});
-    snw_matrix to = snw_pose_model_matrix(t->standing, counterpart(t, joint)), inward = snw_inverse_of(&to);
+    snw_matrix to = snw_pose_model_matrix(t->standing, counterpart(t, joint));
+    snw_matrix inward = snw_inverse_of(&to);
     across = snw_matrix_mul(&across, &t->source->rest_matrices[joint]);
     return snw_matrix_mul(&inward, &across);
 }
@@ -69,7 +72,8 @@ static void translate_mask(translator *t, const snw_mask *own, snw_graph_mask_de
     int32_t count = 0;
     for (int32_t j = 0; j < rig->joint_count; j++) {
         const snw_drive *drive = &t->retargeter->drives[j];
-        int32_t source = drive->blend > 0.5f ? drive->second : drive->source, parent = rig->joints[j].parent;
+        int32_t source = drive->blend > 0.5f ? drive->second : drive->source;
+        int32_t parent = rig->joints[j].parent;
         float above = parent == SNW_NONE ? 0 : weights[parent];
         bool has_own = source != SNW_NONE && snw_skeleton_find_joint(t->target, rig->joints[j].name) == j;
         weights[j] = has_own ? snw_mask_weight(own, source) : above;
@@ -84,34 +88,40 @@ static void translate_mask(translator *t, const snw_mask *own, snw_graph_mask_de
     mask->entry_count = count;
 }
 
-static void translate_limits(translator *t, snw_modifier_desc *m, int32_t tip, int32_t length) {
-    snw_joint_limit *limits = SNW_COPY(&t->arena, snw_joint_limit, m->limits, m->limit_count);
-    for (int32_t i = length - 1, joint = tip; limits && i >= 0; i--, joint = snw_parent_of(t->source, joint))
-        if (i < m->limit_count)
+static void translate_limits(translator *t, snw_modifier_desc *modifier, int32_t tip, int32_t length) {
+    snw_joint_limit *limits = SNW_COPY(&t->arena, snw_joint_limit, modifier->limits, modifier->limit_count);
+    int32_t joint = tip;
+    for (int32_t i = length - 1; limits && i >= 0; i--) {
+        if (i < modifier->limit_count)
             limits[i].hinge = translate_vector(t, joint, limits[i].hinge);
-    m->limits = limits;
+        joint = snw_parent_of(t->source, joint);
+    }
+    modifier->limits = limits;
 }
 
-static void translate_modifier(translator *t, snw_modifier_desc *m) {
-    const char **names = SNW_NEW(&t->arena, const char *, m->joint_count);
-    int32_t root = snw_skeleton_find_joint(t->source, m->joints[0]), count = 0;
-    int32_t tip = snw_skeleton_find_joint(t->source, m->joints[m->joint_count - 1]);
-    bool may_merge = m->kind != SNW_MODIFIER_TWO_BONE && m->kind != SNW_MODIFIER_FEET;
-    for (int32_t i = 0; names && i < m->joint_count; i++) {
-        names[count] = translate_name(t, m->joints[i]);
-        count += !may_merge || count == 0 || names[count] != names[count - 1];
+static void translate_modifier(translator *t, snw_modifier_desc *modifier) {
+    const char **names = SNW_NEW(&t->arena, const char *, modifier->joint_count);
+    int32_t root = snw_skeleton_find_joint(t->source, modifier->joints[0]);
+    int32_t tip = snw_skeleton_find_joint(t->source, modifier->joints[modifier->joint_count - 1]);
+    bool may_merge = snw_find_modifier_type(modifier->kind)->joints_may_merge;
+    int32_t count = 0;
+    for (int32_t i = 0; names && i < modifier->joint_count; i++) {
+        const char *name = translate_name(t, modifier->joints[i]);
+        bool repeats = count > 0 && name == names[count - 1];
+        if (!repeats || !may_merge)
+            names[count++] = name;
     }
-    m->joints = names;
-    m->joint_count = count;
-    translate_point(t, &m->target);
-    translate_point(t, &m->pole);
-    translate_limits(t, m, tip, snw_ik_chain_length(t->source, root, tip));
-    m->bend = translate_vector(t, root, m->bend);
-    m->forward = translate_vector(t, tip, m->forward);
-    m->offset = translate_vector(t, tip, m->offset);
-    m->max_step *= t->retargeter->ratio;
-    m->max_slide *= t->retargeter->ratio;
-    m->contact_height *= t->retargeter->ratio;
+    modifier->joints = names;
+    modifier->joint_count = count;
+    translate_point(t, &modifier->target);
+    translate_point(t, &modifier->pole);
+    translate_limits(t, modifier, tip, snw_ik_chain_length(t->source, root, tip));
+    modifier->bend = translate_vector(t, root, modifier->bend);
+    modifier->forward = translate_vector(t, tip, modifier->forward);
+    modifier->offset = translate_vector(t, tip, modifier->offset);
+    modifier->max_step *= t->retargeter->ratio;
+    modifier->max_slide *= t->retargeter->ratio;
+    modifier->contact_height *= t->retargeter->ratio;
 }
 
 static void translate_socket(const translator *t, snw_socket_desc *socket) {
@@ -121,93 +131,112 @@ static void translate_socket(const translator *t, snw_socket_desc *socket) {
     socket->rotation = snw_quat_mul(snw_rotation_of(&space), snw_quat_normalize(socket->rotation));
 }
 
-static void add_translated(translator *t, snw_graph_builder *b, snw_record record) {
+// Returns the retargeted clip, which the caller must destroy.
+static snw_clip *translate_clip(translator *t, snw_graph_builder *builder, snw_record *record) {
+    snw_graph_clip_desc *desc = &record->clip;
+    snw_error error;
+    snw_clip *clip = snw_retargeter_bake(t->retargeter, desc->clip, &error);
+    if (!clip)
+        snw_fault_error(&builder->faults, record, NULL, &error);
+    desc->clip = clip;
+    desc->root_motion = translate_name(t, desc->root_motion);
+    if (desc->additive == SNW_ADDITIVE_REST) {
+        desc->additive = SNW_ADDITIVE_CLIP;
+        desc->reference = REST_CLIP;
+        desc->reference_time = 0;
+        t->needs_rest_clip = true;
+    }
+    return clip;
+}
+
+static void add_translated(translator *t, snw_graph_builder *builder, snw_record record) {
     snw_clip *clip = NULL;
-    if (record.type == SNW_RECORD_MASK) {
+    switch (record.kind) {
+    case SNW_RECORD_CLIP:
+        clip = translate_clip(t, builder, &record);
+        break;
+    case SNW_RECORD_MASK:
         translate_mask(t, *t->next_mask++, &record.mask);
-    } else if (record.type == SNW_RECORD_MODIFIER) {
+        break;
+    case SNW_RECORD_MODIFIER:
         translate_modifier(t, &record.modifier);
-        if (record.modifier.joint_count == 1 && record.modifier.kind != SNW_MODIFIER_AIM) {
-            snw_caution(b, &record, "it is left out, as the rig has only \"%s\" for its joints",
+        if (record.modifier.joint_count == 1 && !snw_find_modifier_type(record.modifier.kind)->takes_joints(1)) {
+            snw_caution(&builder->faults, &record, "it is left out, as the rig has only \"%s\" for its joints",
                         record.modifier.joints[0]);
             return;
         }
-    } else if (record.type == SNW_RECORD_SOCKET) {
+        break;
+    case SNW_RECORD_SOCKET:
         translate_socket(t, &record.socket);
-    } else if (record.type == SNW_RECORD_CLIP) {
-        snw_error error;
-        record.clip.clip = clip = snw_retargeter_bake(t->retargeter, record.clip.clip, &error);
-        record.clip.root_motion = translate_name(t, record.clip.root_motion);
-        if (record.clip.additive == SNW_ADDITIVE_REST) {
-            record.clip.additive = SNW_ADDITIVE_CLIP;
-            record.clip.reference = REST_CLIP;
-            record.clip.reference_time = 0;
-            t->needs_rest_clip = true;
-        }
-        if (!clip)
-            snw_fault_error(b, &record, NULL, &error);
+        break;
+    case SNW_RECORD_PARAM:
+    case SNW_RECORD_LAYER:
+    case SNW_RECORD_NODE:
+    case SNW_RECORD_TRANSITION:
+        break;
     }
-    b->graph->arena.failed |= t->arena.failed;
-    snw_add_record(b, record);
+    builder->graph->arena.failed |= t->arena.failed;
+    snw_add_record(builder, record);
     snw_clip_destroy(clip);
 }
 
-static void add_rest_clip(translator *t, snw_graph_builder *b) {
+static void add_rest_clip(translator *t, snw_graph_builder *builder) {
     snw_error error;
     snw_clip *rest = snw_clip_create(
-        SNW_DESC(snw_clip_desc, .allocator = b->desc.allocator, .skeleton = t->source, .name = REST_CLIP), &error);
-    snw_record record = {.type = SNW_RECORD_CLIP,
+        SNW_DESC(snw_clip_desc, .allocator = builder->desc.allocator, .skeleton = t->source, .name = REST_CLIP),
+        &error);
+    snw_record record = {.kind = SNW_RECORD_CLIP,
                          .parent = SNW_NONE,
                          .clip = {.size = sizeof record.clip, .name = REST_CLIP, .clip = rest}};
     if (rest)
-        add_translated(t, b, record);
+        add_translated(t, builder, record);
     else
-        snw_fault_error(b, &record, NULL, &error);
+        snw_fault_error(&builder->faults, &record, NULL, &error);
     snw_clip_destroy(rest);
 }
 
-static void add_records(translator *t, snw_graph_builder *b, const snw_graph *graph) {
-    int32_t *places = SNW_NEW(&t->arena, int32_t, graph->record_count); // which shift if a modifier is left out
-    b->graph->arena.failed |= t->arena.failed;
-    for (int32_t i = 0; i < graph->record_count && !b->graph->arena.failed; i++) {
+static void add_records(translator *t, snw_graph_builder *builder, const snw_graph *graph) {
+    int32_t *places = SNW_NEW(&t->arena, int32_t, graph->info.record_count); // which shift if a modifier is left out
+    builder->graph->arena.failed |= t->arena.failed;
+    for (int32_t i = 0; i < graph->info.record_count && !builder->graph->arena.failed; i++) {
         snw_record record = graph->records[i];
-        places[i] = b->graph->record_count;
+        places[i] = builder->graph->info.record_count;
         if (record.parent >= 0 && record.parent < i)
             record.parent = places[record.parent];
-        add_translated(t, b, record);
+        add_translated(t, builder, record);
     }
     if (t->needs_rest_clip)
-        add_rest_clip(t, b);
+        add_rest_clip(t, builder);
 }
 
 snw_graph *snw_graph_retarget(const snw_graph *graph, const snw_model *onto, const char *map,
                               const snw_graph_desc *desc, snw_error *error) {
-    snw_graph_builder *b = snw_graph_builder_create(onto, desc, error);
-    if (!b)
+    snw_graph_builder *builder = snw_graph_builder_create(onto, desc, error);
+    if (!builder)
         return NULL;
-    translator t = {.arena = snw_arena_make(b->desc.allocator),
+    translator t = {.arena = snw_arena_make(builder->desc.allocator),
                     .source = graph->skeleton,
-                    .target = b->graph->skeleton,
+                    .target = builder->graph->skeleton,
                     .next_mask = graph->masks};
     t.retargeter = snw_retargeter_create(t.source, t.target,
-                                         SNW_DESC(snw_retarget_desc, .allocator = b->desc.allocator,
-                                                  .report = b->desc.report, .map = map, .model = onto),
+                                         SNW_DESC(snw_retarget_desc, .allocator = builder->desc.allocator,
+                                                  .report = builder->desc.report, .map = map, .model = onto),
                                          error);
     snw_pose *rest = t.retargeter ? snw_pose_create(t.source, error) : NULL;
     t.standing = rest ? snw_pose_create(t.target, error) : NULL;
     bool is_ready = t.standing != NULL;
     if (is_ready) {
         snw_retargeter_apply(t.retargeter, rest, t.standing);
-        add_records(&t, b, graph);
+        add_records(&t, builder, graph);
     }
     snw_pose_destroy(rest);
     snw_pose_destroy(t.standing);
     snw_retargeter_destroy(t.retargeter);
     snw_arena_free(&t.arena);
     if (is_ready)
-        return snw_graph_build(b, error);
-    if (b->desc.name)
-        snw_error_prefix(error, "%s", b->desc.name);
-    snw_graph_builder_destroy(b);
+        return snw_graph_build(builder, error);
+    if (builder->desc.name)
+        snw_error_prefix(error, "%s", builder->desc.name);
+    snw_graph_builder_destroy(builder);
     return NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "retarget/humanoid.h"
+#include "sinew/retarget.h"
 
 typedef struct mirror_joint {
     int32_t twin;          // itself on the centre line, or SNW_NONE for what only one limb carries

@@ -1,14 +1,13 @@
 // A graph's lifetime, and what can be asked of it.
-#include "graph/graph.h"
+#include "graph/clip_set.h"
 
 void snw_graph_destroy(snw_graph *graph) {
     if (!graph || snw_references_add(&graph->references, -1) > 0)
         return;
-    for (int32_t i = 0; i < graph->record_count; i++)
-        if (graph->records[i].type == SNW_RECORD_CLIP)
+    for (int32_t i = 0; i < graph->info.record_count; i++)
+        if (graph->records[i].kind == SNW_RECORD_CLIP)
             snw_clip_destroy((snw_clip *)graph->records[i].clip.clip);
-    for (int32_t i = 0; i < graph->clip_count; i++)
-        snw_pose_destroy(graph->clips[i].reference);
+    snw_clip_set_destroy(graph->own_clips);
     for (int32_t i = 0; i < graph->mask_count; i++)
         snw_mask_destroy(graph->masks[i]);
     snw_model_destroy((snw_model *)graph->info.model);
@@ -31,11 +30,15 @@ const snw_param_info *snw_graph_param_data(const snw_graph *graph, int32_t param
 }
 
 const snw_state_info *snw_graph_state_data(const snw_graph *graph, int32_t state) {
-    return state >= 0 && state < graph->info.state_count ? &graph->states[state]->info : NULL;
+    return state >= 0 && state < graph->info.state_count ? &graph->states[state].info : NULL;
 }
 
 const snw_transition_info *snw_graph_transition_data(const snw_graph *graph, int32_t transition) {
-    return transition >= 0 && transition < graph->info.transition_count ? &graph->rules[transition]->info : NULL;
+    return transition >= 0 && transition < graph->info.transition_count ? &graph->transitions[transition]->info : NULL;
+}
+
+const snw_graph_record *snw_graph_record_data(const snw_graph *graph, int32_t record) {
+    return record >= 0 && record < graph->info.record_count ? &graph->public_records[record] : NULL;
 }
 
 const char *snw_graph_layer_name(const snw_graph *graph, int32_t layer) {
@@ -55,9 +58,12 @@ int32_t snw_graph_find_layer(const snw_graph *graph, const char *name) {
 }
 
 int32_t snw_graph_find_state(const snw_graph *graph, const char *layer, const char *name) {
-    int32_t wanted = snw_graph_find_layer(graph, layer), state = SNW_NONE;
+    if (layer) {
+        int32_t index = snw_graph_find_layer(graph, layer);
+        return index == SNW_NONE ? SNW_NONE : snw_name_table_find(&graph->layers[index].state_names, name);
+    }
+    int32_t state = SNW_NONE;
     for (int32_t i = 0; i < graph->info.layer_count && state == SNW_NONE; i++)
-        if (!layer || i == wanted)
-            state = snw_name_table_find(&graph->layers[i].state_names, name);
+        state = snw_name_table_find(&graph->layers[i].state_names, name);
     return state;
 }

@@ -1,85 +1,157 @@
 #include "pose/program.h"
 
 #include "asset/clip.h"
+#include "core/assert.h"
 
-static void run_blend(const snw_op *op, const snw_kernels *kernels, const snw_joint_set *scope, snw_pose *first) {
-    const snw_pose *const poses[3] = {first, first + 1, first + op->count - 1};
-    int32_t heaviest = op->weights[1] > op->weights[0];
-    if (op->count == 3 && op->weights[2] > op->weights[heaviest])
-        heaviest = 2;
-    kernels->blend(poses, op->weights, 1, op->count, heaviest, scope, first);
+_Static_assert(sizeof(snw_op) == 16, "a frame's programs are meant to be small enough to upload");
+
+static snw_pose *push_pose(snw_program *program) {
+    // The stack was sized by the poses that each node says it holds. If this fires, one holds more.
+    SNW_ASSERT(program->depth < program->stack_capacity);
+    return &program->stack[program->depth++];
 }
 
-static void run_inertial(const snw_op *op, const snw_kernels *kernels, const snw_joint_set *scope, snw_pose *target) {
-    snw_pose *target_start = target + 1, *target_after = target + 2, *source_end = target + 3,
-             *source_before = target + 4;
-    kernels->subtract(target_after, target_start, scope);
-    kernels->subtract(source_before, source_end, scope);
-    kernels->subtract(source_end, target_start, scope);
-    kernels->add(target, target_after, -op->weights[1], NULL, NULL, scope);
-    kernels->add(target, source_end, op->weights[0], NULL, NULL, scope);
-    kernels->add(target, source_before, -op->weights[1], NULL, NULL, scope);
+// Returns the first of the poses that it takes off.
+static snw_pose *pop_poses(snw_program *program, int32_t count) {
+    SNW_ASSERT(program->depth >= count);
+    program->depth -= count;
+    return &program->stack[program->depth];
 }
 
-static void run_combine(const snw_op *op, snw_combination how, const snw_pose *other, const snw_kernels *kernels,
-                        const snw_joint_set *scope, snw_pose *pose) {
-    (op->in_model_space ? snw_pose_combine_model_space : snw_pose_combine)(pose, other, how, op->weights[0], op->mask,
-                                                                           kernels, scope);
+static snw_pose *top_pose(const snw_program *program) {
+    SNW_ASSERT(program->depth > 0);
+    return &program->stack[program->depth - 1];
 }
 
-void snw_run_program(const snw_op *ops, int32_t count, const snw_kernels *kernels, const snw_joint_set *whole,
-                     snw_pose *stack) {
-    snw_pose *next = stack;
-    snw_joint_set narrow = *whole;
-    const snw_joint_set *scope = whole;
-    for (const snw_op *op = ops; op < ops + count; op++) {
-        switch ((snw_opcode)op->code) {
-        case SNW_OP_SAMPLE:
-            snw_clip_decode(op->clip, op->seconds, kernels, scope, next++);
-            break;
-        case SNW_OP_REST:
-            snw_pose_copy_joints(&stack->skeleton->rest, scope, next++);
-            break;
-        case SNW_OP_NEUTRAL:
-            snw_pose_set_neutral(scope, next++);
-            break;
-        case SNW_OP_BOTTOM:
-            snw_pose_copy_joints(stack, scope, next++);
-            break;
-        case SNW_OP_SUBTRACT:
-            run_combine(op, SNW_COMBINE_SUBTRACT, op->reference, kernels, scope, next - 1);
-            break;
-        case SNW_OP_BLEND:
-            next -= op->count - 1;
-            run_blend(op, kernels, scope, next - 1);
-            break;
-        case SNW_OP_LERP:
-        case SNW_OP_ADD:
-            next--;
-            run_combine(op, op->code == SNW_OP_ADD ? SNW_COMBINE_ADD : SNW_COMBINE_LERP, next, kernels, scope,
-                        next - 1);
-            break;
-        case SNW_OP_CUSTOM:
-            next--;
-            snw_pose_complete(next - 1, scope);
-            snw_pose_complete(next, scope);
-            op->custom->blend(op->custom->user, next - 1, next, op->weights[0], op->mask);
-            break;
-        case SNW_OP_NARROW:
-            scope = op->scope ? &narrow : whole;
-            if (op->scope) {
-                narrow.parts = op->scope->parts;
-                narrow.group_count = SNW_MIN(op->scope->group_count, whole->group_count);
-            }
-            break;
-        case SNW_OP_WIDEN:
-            snw_pose_widen(next - 1, scope, whole);
-            scope = whole;
-            break;
-        case SNW_OP_INERTIAL:
-            next -= 4;
-            run_inertial(op, kernels, scope, next - 1);
-            break;
-        }
+static const snw_mask *find_mask(const snw_program *program, const snw_op *op) {
+    return op->combine.mask == SNW_NONE ? NULL : program->tables.masks[op->combine.mask];
+}
+
+static void run_blend(snw_program *program, const snw_op *op) {
+    int32_t count = op->blend.count;
+    const float *weights = op->blend.weights;
+    pop_poses(program, count - 1);
+    snw_pose *first = top_pose(program);
+    const snw_pose *const poses[SNW_MOST_BLENDED] = {first, first + 1, first + count - 1};
+    int32_t heaviest = 0;
+    for (int32_t i = 1; i < count; i++)
+        if (weights[i] > weights[heaviest])
+            heaviest = i;
+    program->kernels->blend(poses, weights, 1, count, heaviest, program->joints, first);
+}
+
+static void run_combine(const snw_program *program, const snw_op *op, snw_combination how, const snw_pose *other) {
+    snw_pose *pose = top_pose(program);
+    const snw_mask *mask = find_mask(program, op);
+    if (op->combine.in_model_space)
+        snw_pose_combine_model_space(pose, other, how, op->combine.weight, mask, program->kernels, program->joints);
+    else
+        snw_pose_combine(pose, other, how, op->combine.weight, mask, program->kernels, program->joints);
+}
+
+// The user's function may look at any joint.
+static void run_custom(snw_program *program, const snw_op *op) {
+    const snw_custom_blend *custom = &program->tables.custom_blends[op->combine.index];
+    snw_pose *other = pop_poses(program, 1);
+    snw_pose *pose = top_pose(program);
+    snw_pose_complete(pose, program->joints);
+    snw_pose_complete(other, program->joints);
+    custom->blend(custom->user, pose, other, op->combine.weight, find_mask(program, op));
+}
+
+static void swap_poses(snw_pose *a, snw_pose *b) {
+    snw_pose held = *a;
+    *a = *b;
+    *b = held;
+}
+
+static void measure_offset(snw_program *program, const snw_op *op) {
+    SNW_ASSERT(op->offset.index < program->offset_capacity);
+    snw_pose *target_start = pop_poses(program, 4);
+    snw_pose *target_after = target_start + 1;
+    snw_pose *source_end = target_start + 2;
+    snw_pose *source_before = target_start + 3;
+    program->kernels->subtract(target_after, target_start, program->joints);
+    program->kernels->subtract(source_before, source_end, program->joints);
+    program->kernels->subtract(source_end, target_start, program->joints);
+
+    // The stack gives up the poses' memory in exchange for the offset's, which saves copying them.
+    snw_inertial_offset *kept = &program->offsets[op->offset.index];
+    swap_poses(&kept->target_ahead, target_after);
+    swap_poses(&kept->offset, source_end);
+    swap_poses(&kept->source_back, source_before);
+}
+
+// Taking away both the target's step ahead and the source's step back leaves the source's velocity less the target's.
+static void add_offset(const snw_program *program, const snw_op *op) {
+    const snw_inertial_offset *kept = &program->offsets[op->offset.index];
+    snw_pose *pose = top_pose(program);
+    program->kernels->add(pose, &kept->target_ahead, -op->offset.velocity_weight, NULL, NULL, program->joints);
+    program->kernels->add(pose, &kept->offset, op->offset.weight, NULL, NULL, program->joints);
+    program->kernels->add(pose, &kept->source_back, -op->offset.velocity_weight, NULL, NULL, program->joints);
+}
+
+static void narrow_to_layer(snw_program *program, int32_t layer) {
+    const snw_joint_set *own = &program->tables.layer_joints[layer];
+    program->narrow = *program->whole;
+    program->narrow.parts = own->parts;
+    program->narrow.group_count = SNW_MIN(own->group_count, program->whole->group_count);
+    program->joints = &program->narrow;
+}
+
+static void run_op(snw_program *program, const snw_op *op) {
+    const snw_joint_set *joints = program->joints;
+    switch ((snw_opcode)op->code) {
+    case SNW_OP_SAMPLE:
+        program->sample_count++;
+        snw_clip_decode(program->tables.clips[op->sample.clip].clip, op->sample.seconds, program->kernels, joints,
+                        push_pose(program));
+        break;
+    case SNW_OP_REST:
+        snw_pose_copy_joints(&program->stack->skeleton->rest, joints, push_pose(program));
+        break;
+    case SNW_OP_NEUTRAL:
+        snw_pose_set_neutral(joints, push_pose(program));
+        break;
+    case SNW_OP_BOTTOM:
+        snw_pose_copy_joints(program->stack, joints, push_pose(program));
+        break;
+    case SNW_OP_SUBTRACT:
+        run_combine(program, op, SNW_COMBINE_SUBTRACT, program->tables.clips[op->combine.index].reference);
+        break;
+    case SNW_OP_BLEND:
+        run_blend(program, op);
+        break;
+    case SNW_OP_LERP:
+        run_combine(program, op, SNW_COMBINE_LERP, pop_poses(program, 1));
+        break;
+    case SNW_OP_ADD:
+        run_combine(program, op, SNW_COMBINE_ADD, pop_poses(program, 1));
+        break;
+    case SNW_OP_CUSTOM:
+        run_custom(program, op);
+        break;
+    case SNW_OP_MEASURE_OFFSET:
+        measure_offset(program, op);
+        break;
+    case SNW_OP_ADD_OFFSET:
+        add_offset(program, op);
+        break;
+    case SNW_OP_NARROW:
+        narrow_to_layer(program, op->narrow.layer);
+        break;
+    case SNW_OP_UNNARROW:
+        program->joints = program->whole;
+        break;
+    case SNW_OP_WIDEN:
+        snw_pose_widen(top_pose(program), joints, program->whole);
+        program->joints = program->whole;
+        break;
     }
+}
+
+void snw_program_run(snw_program *program) {
+    for (int32_t i = 0; i < program->op_count; i++)
+        run_op(program, &program->ops[i]);
+    program->op_count = 0;
 }

@@ -1,8 +1,6 @@
 // Filling the joint buffer. Each instance is posed on its own, and the hierarchy then runs on eight at a time.
 #include "world/world.h"
 
-#include "core/error.h"
-
 #include <string.h>
 
 // A buffer larger than this has left the cache by the time that anything reads it.
@@ -19,239 +17,320 @@ typedef struct frame_job {
 } frame_job;
 
 // One worker on one chunk.
-typedef struct painter {
+typedef struct evaluate_context {
     const snw_world *world;
     const frame_job *frame;
-    const snw_flock *flock;
+    const snw_instance_pool *pool;
     const snw_range *range;
-    snw_workbench *bench;
+    snw_worker_scratch *scratch;
     snw_counters *counters;
-    size_t stride;
-} painter;
+    size_t stride; // matrices of one instance
+} evaluate_context;
 
-static void write_matrices(const painter *p, snw_matrix *buffer, int32_t index, const snw_matrix *matrices) {
-    if (!buffer)
-        return;
-    snw_matrix *out = buffer + p->range->first_matrix + (size_t)index * p->stride;
-    if (p->frame->streams)
-        p->world->kernels->stream(out, matrices, p->stride);
-    else
-        memcpy(out, matrices, p->stride * sizeof *out);
+static snw_matrix *matrices_in(const evaluate_context *context, snw_matrix *buffer, int32_t draw_index) {
+    return buffer + context->range->first_matrix + (size_t)draw_index * context->stride;
 }
 
-static snw_box find_bounds(const snw_flock *flock, const snw_matrix *matrices, size_t count) {
+static void write_matrices(const evaluate_context *context, snw_matrix *buffer, int32_t draw_index,
+                           const snw_matrix *matrices) {
+    if (!buffer)
+        return;
+    snw_matrix *out = matrices_in(context, buffer, draw_index);
+    if (context->frame->streams)
+        context->world->kernels->stream(out, matrices, context->stride);
+    else
+        memcpy(out, matrices, context->stride * sizeof *out);
+}
+
+static snw_box bound_binds(const snw_instance_pool *pool, const snw_matrix *matrices, size_t count) {
     snw_box box = snw_box_empty();
     for (size_t b = 0; b < count; b++) {
-        if (flock->bind_radii[b] < 0)
+        if (pool->bind_radii[b] < 0)
             continue;
         // A sphere's reach along an axis is the length of that row of the matrix.
         const float(*m)[4] = matrices[b].m;
-        snw_vec3 centre = snw_matrix_point(&matrices[b], flock->bind_centres[b]);
+        snw_vec3 centre = snw_matrix_point(&matrices[b], pool->bind_centres[b]);
         snw_vec3 half = {snw_vec3_length((snw_vec3){m[0][0], m[0][1], m[0][2]}),
                          snw_vec3_length((snw_vec3){m[1][0], m[1][1], m[1][2]}),
                          snw_vec3_length((snw_vec3){m[2][0], m[2][1], m[2][2]})};
-        half = snw_vec3_scale(half, flock->bind_radii[b]);
-        box = snw_box_include(snw_box_include(box, snw_vec3_sub(centre, half), 0), snw_vec3_add(centre, half), 0);
+        half = snw_vec3_scale(half, pool->bind_radii[b]);
+        box = snw_box_include(box, snw_vec3_sub(centre, half), 0);
+        box = snw_box_include(box, snw_vec3_add(centre, half), 0);
     }
     return box;
 }
 
 // Sends an instance's matrices to every output. They may be its kept ones.
-static void deliver(const painter *p, int32_t index, const snw_matrix *matrices) {
-    const snw_frame_desc *out = &p->frame->out;
-    write_matrices(p, out->joints, index, matrices);
+static void deliver_matrices(const evaluate_context *context, int32_t draw_index, const snw_matrix *matrices) {
+    const snw_instance_pool *pool = context->pool;
+    const snw_frame_desc *out = &context->frame->out;
+    write_matrices(context, out->joints, draw_index, matrices);
     if (out->bounds)
-        out->bounds[p->range->first_instance + index] = find_bounds(p->flock, matrices, p->stride);
-    if (!p->flock->kept_matrices)
+        out->bounds[context->range->first_instance + draw_index] = bound_binds(pool, matrices, context->stride);
+    if (!pool->kept_matrices)
         return;
-    uint32_t home = p->flock->drawn[index];
-    snw_matrix *kept = p->flock->kept_matrices + home * p->stride;
-    write_matrices(p, out->previous_joints, index, p->flock->members[home].has_matrices ? kept : matrices);
+    uint32_t index = pool->drawn[draw_index];
+    snw_instance_record *record = &pool->records[index];
+    snw_matrix *kept = snw_kept_matrices(pool, index);
+    write_matrices(context, out->previous_joints, draw_index, record->has_matrices ? kept : matrices);
     if (kept != matrices)
-        memcpy(kept, matrices, p->stride * sizeof *kept);
-    p->flock->members[home].has_matrices = true;
+        memcpy(kept, matrices, context->stride * sizeof *kept);
+    record->has_matrices = true;
 }
 
-// `channels` is NULL to repeat the kept ones.
-static void deliver_channels(const painter *p, int32_t index, const float *channels) {
-    size_t count = (size_t)p->range->channel_stride;
-    float *kept = p->flock->kept_channels ? p->flock->kept_channels + p->flock->drawn[index] * count : NULL;
-    if (kept && channels)
+// Likewise.
+static void deliver_channels(const evaluate_context *context, int32_t draw_index, const float *channels) {
+    const snw_instance_pool *pool = context->pool;
+    size_t count = (size_t)context->range->channel_stride;
+    float *out = context->frame->out.channels;
+    if (out)
+        memcpy(out + context->range->first_channel + (size_t)draw_index * count, channels, count * sizeof(float));
+    if (!pool->kept_channels)
+        return;
+    float *kept = snw_kept_channels(pool, pool->drawn[draw_index]);
+    if (kept != channels)
         memcpy(kept, channels, count * sizeof(float));
-    if (p->frame->out.channels && (channels || kept))
-        memcpy(p->frame->out.channels + p->range->first_channel + (size_t)index * count, channels ? channels : kept,
-               count * sizeof(float));
 }
 
-static snw_matrix *destination(const painter *p, int32_t index, size_t lane) {
-    return p->frame->is_direct ? p->frame->out.joints + p->range->first_matrix + (size_t)index * p->stride
-                               : p->bench->staging + lane * p->stride;
+static snw_matrix *staging_lane(const evaluate_context *context, size_t lane) {
+    return context->scratch->staging + lane * context->stride;
 }
 
-static void chain_alone(const painter *p, const snw_group *pose, const snw_joint_set *scope,
-                        const snw_hierarchy_plan *plan, int32_t index) {
-    snw_matrix *out = destination(p, index, 0);
-    p->world->kernels->chain_one(pose, scope, plan, p->bench->stack->scratch);
-    p->world->kernels->bind_one(p->bench->stack->scratch, plan, out);
-    if (!p->frame->is_direct)
-        deliver(p, index, out);
+// Where the kernels write an instance's matrices.
+static snw_matrix *destination(const evaluate_context *context, int32_t draw_index, size_t lane) {
+    if (context->frame->is_direct)
+        return matrices_in(context, context->frame->out.joints, draw_index);
+    return staging_lane(context, lane);
 }
 
-static void flush_batch(const painter *p, int level) {
-    const snw_graph *graph = p->flock->graph;
-    const snw_joint_set *scope = graph->modifier_count ? &graph->skeleton->everything : &p->flock->graph->scopes[level];
-    snw_batch *batch = &p->bench->batches[level];
-    int32_t count = batch->count;
+static void chain_alone(const evaluate_context *context, const snw_group *pose, const snw_joint_set *joints,
+                        const snw_hierarchy_plan *plan, int32_t draw_index) {
+    snw_matrix *model_matrices = context->scratch->program.stack->scratch;
+    snw_matrix *out = destination(context, draw_index, 0);
+    context->world->kernels->chain_one(pose, joints, plan, model_matrices);
+    context->world->kernels->bind_one(model_matrices, plan, out);
+    if (!context->frame->is_direct)
+        deliver_matrices(context, draw_index, out);
+}
+
+static void flush_batch(const evaluate_context *context, int level) {
+    const snw_graph *graph = context->pool->graph;
+    const snw_clip_set *set = context->pool->set;
+    const snw_joint_set *joints = graph->modifier_count > 0 ? &graph->skeleton->everything : &set->joints[level];
+    snw_batch *batch = &context->scratch->batches[level];
+    size_t count = (size_t)batch->count;
     batch->count = 0;
     if (count < SMALLEST_BATCH) {
-        for (int32_t i = 0; i < count; i++)
-            chain_alone(p, batch->poses[i], scope, &graph->plans[level], batch->indices[i]);
+        for (size_t i = 0; i < count; i++)
+            chain_alone(context, batch->poses[i], joints, &set->plans[level], batch->draw_indices[i]);
         return;
     }
+
     const snw_group *poses[SNW_LANES];
     snw_matrix *out[SNW_LANES];
-    for (size_t i = 0; i < SNW_LANES; i++) {
-        poses[i] = batch->poses[i < (size_t)count ? i : 0];
-        out[i] = i < (size_t)count ? destination(p, batch->indices[i], i) : p->bench->staging + i * p->stride;
+    for (size_t i = 0; i < count; i++) {
+        poses[i] = batch->poses[i];
+        out[i] = destination(context, batch->draw_indices[i], i);
     }
-    p->world->kernels->chain_eight(poses, scope, &graph->plans[level], p->bench->chain_scratch, out,
-                                   p->frame->streams && p->frame->is_direct);
-    for (int32_t i = 0; i < count && !p->frame->is_direct; i++)
-        deliver(p, batch->indices[i], out[i]);
+    for (size_t idle = count; idle < SNW_LANES; idle++) {
+        poses[idle] = batch->poses[0];
+        out[idle] = staging_lane(context, idle);
+    }
+    const frame_job *frame = context->frame;
+    context->world->kernels->chain_eight(poses, joints, &set->plans[level], context->scratch->chain_scratch, out,
+                                         frame->streams && frame->is_direct);
+    for (size_t i = 0; i < count && !frame->is_direct; i++)
+        deliver_matrices(context, batch->draw_indices[i], out[i]);
 }
 
-static const uint8_t *state_ahead(const painter *p, const uint8_t *state) {
-    if (p->frame->ahead == 0)
-        return state;
-    memcpy(p->bench->state, state, (size_t)p->flock->graph->state_size);
-    snw_state_coast(p->flock->graph, p->bench->state, p->frame->ahead);
-    return p->bench->state;
+// The instance's bytes, or a copy that has run on to the time that is drawn.
+static const uint8_t *bytes_to_draw(const evaluate_context *context, uint32_t index) {
+    const uint8_t *bytes = snw_instance_bytes(context->pool, index);
+    if (context->frame->ahead == 0)
+        return bytes;
+    snw_animator copy = snw_pool_animator(context->pool, context->scratch->spare_bytes);
+    memcpy(copy.bytes, bytes, (size_t)copy.graph->instance_size);
+    snw_coast_instance(&copy, context->frame->ahead);
+    return copy.bytes;
 }
 
-static void paint_instance(const painter *p, int32_t index) {
-    const snw_flock *flock = p->flock;
-    const snw_graph *graph = flock->graph;
-    uint32_t home = flock->drawn[index];
-    const snw_member *member = &flock->members[home];
-    if (member->detail.interval > 1 && member->has_matrices && member->waited + 1 < member->detail.interval &&
-        (p->world->evaluations + home) % member->detail.interval != 0) {
-        flock->members[home].waited++;
-        deliver(p, index, flock->kept_matrices + home * p->stride);
-        deliver_channels(p, index, NULL);
+// Instances with one interval take turns by their index, so that each frame poses about as many.
+static bool needs_new_pose(const evaluate_context *context, uint32_t index) {
+    const snw_instance_record *record = &context->pool->records[index];
+    uint8_t interval = record->detail.interval;
+    if (interval <= 1 || !record->has_matrices || record->waited + 1 >= interval)
+        return true;
+    return (context->world->evaluations + index) % interval == 0;
+}
+
+static void pose_instance(const evaluate_context *context, int32_t draw_index, uint32_t index) {
+    const snw_world *world = context->world;
+    const snw_instance_pool *pool = context->pool;
+    const snw_graph *graph = pool->graph;
+    const snw_instance_record *record = &pool->records[index];
+    int level = record->is_hooked ? 0 : record->detail.joint_level;
+    const snw_joint_set *joints = &pool->set->joints[level];
+
+    // The program writes its result straight into the batch.
+    snw_batch *batch = &context->scratch->batches[level];
+    context->scratch->program.stack->groups = batch->poses[batch->count];
+    snw_pose *pose = snw_pose_layers(world, pool, context->scratch, bytes_to_draw(context, index), joints);
+    context->counters->clips_sampled += context->scratch->program.sample_count;
+    context->counters->posed++;
+    if (level > 0)
+        context->counters->reduced++;
+
+    if (graph->modifier_count > 0 || record->is_hooked)
+        snw_pose_complete(pose, joints);
+    if (graph->modifier_count > 0 && !record->detail.skip_modifiers) {
+        snw_pose_modifiers(world, pool, index, snw_instance_history(pool, index), pose);
+        context->counters->modified++;
+    }
+    if (record->is_hooked)
+        world->desc.hook(world->desc.hook_user, snw_make_handle(pool, index), pose);
+    if (context->range->channel_stride > 0)
+        deliver_channels(context, draw_index, pose->channels);
+
+    if (record->is_hooked) { // it may have moved any joint
+        chain_alone(context, pose->groups, &graph->skeleton->everything, &graph->skeleton->plans[0], draw_index);
         return;
     }
-    if (member->waited)
-        flock->members[home].waited = 0;
-    int level = member->is_hooked ? 0 : member->detail.joint_level;
-    const snw_joint_set *scope = &flock->graph->scopes[level];
-    snw_batch *batch = &p->bench->batches[level];
-    snw_pose *pose = p->bench->stack;
-    pose->groups = batch->poses[batch->count];
-    p->counters->clips_sampled +=
-        snw_pose_layers(p->world, flock, p->bench, state_ahead(p, snw_flock_state(flock, home)), scope);
-    p->counters->posed++;
-    p->counters->reduced += level > 0;
-    if (graph->modifier_count || member->is_hooked)
-        snw_pose_complete(pose, scope);
-    if (graph->modifier_count && !member->detail.skip_modifiers) {
-        snw_pose_modifiers(p->world, flock, p->bench, home, snw_flock_history(flock, home));
-        p->counters->modified++;
-    }
-    if (member->is_hooked)
-        p->world->desc.hook(p->world->desc.hook_user, p->world->drawn[p->range->first_instance + index], pose);
-    if (p->range->channel_stride)
-        deliver_channels(p, index, pose->channels);
-    if (member->is_hooked) {
-        chain_alone(p, pose->groups, &graph->skeleton->everything, &graph->skeleton->plans[0], index);
-        return;
-    }
-    batch->indices[batch->count++] = index;
+    batch->draw_indices[batch->count++] = draw_index;
     if (batch->count == SNW_LANES)
-        flush_batch(p, level);
+        flush_batch(context, level);
 }
 
-// Lists a chunk's instances so that those in one state come together. They then find their clips in the cache, and take
-// the same branches.
-static void order_by_state(const snw_flock *flock, int32_t first, int32_t count, uint16_t *order) {
-    enum { KINDS = 256 };
-    const snw_machine *machine = flock->graph->layers[0].machine;
-    uint8_t kinds[SNW_LARGEST_CHUNK];
-    uint16_t starts[KINDS + 1] = {0};
-    for (int32_t i = 0; i < count; i++) {
-        const snw_machine_state *ms = snw_machine_in(machine, snw_flock_state(flock, flock->drawn[first + i]));
-        kinds[i] = (uint8_t)(2 * snw_entry_at(machine, ms, 0)->state + (ms->count > 1));
-        starts[kinds[i] + 1]++;
+static void evaluate_instance(const evaluate_context *context, int32_t draw_index) {
+    const snw_instance_pool *pool = context->pool;
+    uint32_t index = pool->drawn[draw_index];
+    snw_instance_record *record = &pool->records[index];
+    if (needs_new_pose(context, index)) {
+        if (record->waited > 0) // most records are never written, which keeps their cache lines clean
+            record->waited = 0;
+        pose_instance(context, draw_index, index);
+        return;
     }
-    for (int kind = 1; kind < KINDS; kind++)
-        starts[kind] = (uint16_t)(starts[kind] + starts[kind - 1]);
-    for (int32_t i = 0; i < count; i++)
-        order[starts[kinds[i]]++] = (uint16_t)i;
+    record->waited++;
+    deliver_matrices(context, draw_index, snw_kept_matrices(pool, index));
+    deliver_channels(context, draw_index, snw_kept_channels(pool, index));
 }
 
-static void paint_chunk(const snw_job *job, int32_t worker, int32_t f, int32_t first, int32_t end) {
-    enum { LOOK_AHEAD = 2 };
+// Lists a chunk's instances so that those in one state come together, by a counting sort. They then find their clips in
+// the cache, and take the same branches.
+static void order_by_state(snw_chunk chunk, uint16_t *order) {
+    enum { BUCKETS = 256 };
+    const snw_instance_pool *pool = chunk.pool;
+    int32_t count = chunk.end - chunk.first;
+    uint8_t buckets[SNW_LARGEST_CHUNK];
+    uint16_t starts[BUCKETS + 1] = {0};
+    for (int32_t i = 0; i < count; i++) {
+        const uint8_t *bytes = snw_instance_bytes(pool, pool->drawn[chunk.first + i]);
+        const snw_fade_stack *first_layer = SNW_AT(snw_fade_stack, bytes, pool->graph->stacks_at);
+        int is_fading = first_layer->count > 1;
+        buckets[i] = (uint8_t)((2 * first_layer->entries[0].state + is_fading) % BUCKETS);
+        starts[buckets[i] + 1]++;
+    }
+    for (int bucket = 1; bucket < BUCKETS; bucket++)
+        starts[bucket] = (uint16_t)(starts[bucket] + starts[bucket - 1]);
+    for (int32_t i = 0; i < count; i++)
+        order[starts[buckets[i]]++] = (uint16_t)i;
+}
+
+static void evaluate_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
+    // An instance's record says where its bytes are, so the record is fetched first.
+    enum { BYTES_AHEAD = 2, RECORD_AHEAD = 4 };
     const snw_world *world = job->world;
-    const snw_flock *flock = world->flocks[f];
-    const painter p = {world,
-                       job->data,
-                       flock,
-                       &world->ranges[f],
-                       &flock->benches[worker],
-                       &world->workers[worker].counters,
-                       (size_t)world->ranges[f].matrix_stride};
-    int32_t count = end - first;
+    const snw_instance_pool *pool = chunk.pool;
+    const snw_range *range = &world->ranges[pool->range];
+    const evaluate_context context = {.world = world,
+                                      .frame = job->data,
+                                      .pool = pool,
+                                      .range = range,
+                                      .scratch = &pool->scratch[worker],
+                                      .counters = &world->workers[worker].counters,
+                                      .stride = (size_t)range->matrix_stride};
+    int32_t count = chunk.end - chunk.first;
     uint16_t order[SNW_LARGEST_CHUNK];
-    if (count > SNW_EVALUATE_CHUNK && flock->graph->layers[0].machine->node->child_count > 1)
-        order_by_state(flock, first, count, order);
-    else
+    if (count > SNW_EVALUATE_CHUNK && pool->graph->layers[0].machine->state_count > 1) {
+        order_by_state(chunk, order);
+    } else {
         for (int32_t i = 0; i < count; i++)
             order[i] = (uint16_t)i;
+    }
+
+    const uint32_t *drawn = pool->drawn + chunk.first;
     for (int32_t i = 0; i < count; i++) {
-        uint32_t later = flock->drawn[first + order[SNW_MIN(i + LOOK_AHEAD, count - 1)]];
-        SNW_PREFETCH(&flock->members[later]);
-        snw_flock_prefetch(flock, later);
-        paint_instance(&p, first + order[i]);
+        SNW_PREFETCH(&pool->records[drawn[order[SNW_MIN(i + RECORD_AHEAD, count - 1)]]]);
+        snw_prefetch_instance(pool, drawn[order[SNW_MIN(i + BYTES_AHEAD, count - 1)]]);
+        evaluate_instance(&context, chunk.first + order[i]);
     }
     for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
-        if (p.bench->batches[level].count)
-            flush_batch(&p, level);
-    if (p.frame->streams)
+        if (context.scratch->batches[level].count > 0)
+            flush_batch(&context, level);
+    if (context.frame->streams)
         world->kernels->fence();
 }
 
 // Large chunks have more instances in each state, but workers need several each to finish together.
-static int32_t chunk_size(const snw_world *world) {
-    int32_t workers = world->desc.worker_count, share = world->layout.instance_count / (workers > 1 ? 16 * workers : 1);
-    return SNW_MIN(share / SNW_EVALUATE_CHUNK * SNW_EVALUATE_CHUNK + SNW_EVALUATE_CHUNK, SNW_LARGEST_CHUNK);
+static int32_t choose_chunk_size(const snw_world *world) {
+    enum { CHUNKS_PER_WORKER = 16 };
+    int32_t chunks = world->desc.worker_count > 1 ? CHUNKS_PER_WORKER * world->desc.worker_count : 1;
+    int32_t smallest_chunks = world->layout.instance_count / chunks / SNW_EVALUATE_CHUNK + 1;
+    return SNW_MIN(smallest_chunks * SNW_EVALUATE_CHUNK, SNW_LARGEST_CHUNK);
 }
 
-static snw_status evaluate_frame(snw_world *world, frame_job *frame) {
-    const snw_frame_desc *out = &frame->out;
-    const snw_layout *layout = snw_world_layout(world);
-    if (!(out->ahead >= 0 && out->ahead <= SNW_MAX_STEP_SECONDS) ||
-        (out->previous_joints && !world->desc.keep_matrices) || (unsigned)out->stores > SNW_STORE_STREAM)
+static snw_status check_frame(const snw_world *world, const snw_layout *layout, const snw_frame_desc *out) {
+    if (!(out->ahead >= 0 && out->ahead <= SNW_MAX_STEP_SECONDS) || (unsigned)out->stores > SNW_STORE_STREAM)
         return SNW_ERROR_ARGUMENT;
-    if (((out->joints || out->previous_joints) && out->joint_capacity < layout->matrix_count) ||
-        (out->channels && out->channel_capacity < layout->channel_count) ||
-        (out->bounds && out->bounds_capacity < (size_t)layout->instance_count))
+    if (out->previous_joints && !world->desc.keep_matrices)
+        return SNW_ERROR_ARGUMENT;
+    if ((out->joints || out->previous_joints) && out->joint_capacity < layout->matrix_count)
         return SNW_ERROR_FULL;
-    frame->ahead = out->ahead > 0 ? snw_ticks(out->ahead) : 0;
-    frame->streams = out->stores == SNW_STORE_STREAM ||
-                     (out->stores == SNW_STORE_AUTO && layout->matrix_count * sizeof(snw_matrix) > STREAM_FROM_BYTES);
-    frame->is_direct = out->joints && (!frame->streams || (uintptr_t)out->joints % 16 == 0) && !out->bounds &&
-                       !world->desc.keep_matrices;
-    for (int32_t w = 0; w < world->desc.worker_count; w++)
-        world->workers[w].counters = (snw_counters){0};
-    snw_run_job(&(snw_job){
-        .world = world, .run = paint_chunk, .over_drawn = true, .chunk_size = chunk_size(world), .data = frame});
+    if (out->channels && out->channel_capacity < layout->channel_count)
+        return SNW_ERROR_FULL;
+    if (out->bounds && out->bounds_capacity < (size_t)layout->instance_count)
+        return SNW_ERROR_FULL;
+    return SNW_OK;
+}
 
-    snw_counters sum = {.updated = world->counters.updated, .drawn = layout->instance_count};
+static frame_job plan_frame(const snw_world *world, const snw_layout *layout, const snw_frame_desc *out) {
+    enum { STREAM_ALIGNMENT = 16 };
+    frame_job frame = {.out = *out, .ahead = snw_ticks(out->ahead), .streams = out->stores == SNW_STORE_STREAM};
+    if (out->stores == SNW_STORE_AUTO)
+        frame.streams = layout->matrix_count * sizeof(snw_matrix) > STREAM_FROM_BYTES;
+    // The caller's buffer is never read, so matrices that are needed again go through the staging lanes.
+    bool are_needed_again = out->bounds || world->desc.keep_matrices;
+    bool is_writable = !frame.streams || (uintptr_t)out->joints % STREAM_ALIGNMENT == 0;
+    frame.is_direct = out->joints && is_writable && !are_needed_again;
+    return frame;
+}
+
+static void sum_counters(snw_world *world) {
+    snw_counters sum = {.updated = world->counters.updated, .drawn = world->layout.instance_count};
     for (int32_t w = 0; w < world->desc.worker_count; w++) {
         const snw_counters *own = &world->workers[w].counters;
-        sum.posed += own->posed, sum.reduced += own->reduced, sum.modified += own->modified,
-            sum.clips_sampled += own->clips_sampled;
+        sum.posed += own->posed;
+        sum.reduced += own->reduced;
+        sum.modified += own->modified;
+        sum.clips_sampled += own->clips_sampled;
     }
     world->counters = sum;
+}
+
+static snw_status evaluate_frame(snw_world *world, const snw_frame_desc *out) {
+    const snw_layout *layout = snw_world_layout(world);
+    snw_status status = check_frame(world, layout, out);
+    if (status != SNW_OK)
+        return status;
+    frame_job frame = plan_frame(world, layout, out);
+    for (int32_t w = 0; w < world->desc.worker_count; w++)
+        world->workers[w].counters = (snw_counters){0};
+    snw_run_job(&(snw_job){.world = world,
+                           .run = evaluate_chunk,
+                           .data = &frame,
+                           .is_over_drawn = true,
+                           .chunk_size = choose_chunk_size(world)});
+    sum_counters(world);
     world->evaluations++;
     return SNW_OK;
 }
@@ -259,10 +338,12 @@ static snw_status evaluate_frame(snw_world *world, frame_job *frame) {
 snw_status snw_world_evaluate(snw_world *world, snw_matrix *joints, size_t capacity) {
     if (!joints && snw_world_layout(world)->matrix_count > 0)
         return SNW_ERROR_ARGUMENT;
-    return evaluate_frame(world, &(frame_job){.out = {.joints = joints, .joint_capacity = capacity}});
+    return evaluate_frame(world, &(snw_frame_desc){.joints = joints, .joint_capacity = capacity});
 }
 
 snw_status snw_world_evaluate_frame(snw_world *world, const snw_frame_desc *desc) {
-    frame_job frame;
-    return SNW_READ_DESC(snw_frame_desc, &frame.out, desc, NULL) ? evaluate_frame(world, &frame) : SNW_ERROR_ARGUMENT;
+    snw_frame_desc out;
+    if (!SNW_READ_DESC(snw_frame_desc, &out, desc, NULL))
+        return SNW_ERROR_ARGUMENT;
+    return evaluate_frame(world, &out);
 }

@@ -1,27 +1,47 @@
-// Snapshots, saved states and hot reload. docs/formats.md gives the formats.
+// Snapshots of an instance and of a world, and saved states. docs/formats.md gives the formats.
+//
+// Nothing is changed until all that was given has been checked, so a world's snapshot is read twice.
 #include "sinew/snapshot.h"
 
-#include "core/error.h"
-#include "core/stream.h"
+#include "graph/store/store.h"
 #include "world/world.h"
 
 #include <string.h>
 
-#define INSTANCE_TAG "\x89SNI"
-#define WORLD_TAG "\x89SNA"
+// Raise this whenever graph/instance.h or graph/compile/layout.c changes what an instance's bytes mean.
+enum { SNAPSHOT_VERSION = 2 };
 
-// Raise this whenever graph/state.h or graph/compile_layout.c changes what an instance's bytes mean.
-enum { SNAPSHOT_VERSION = 1 };
+static const snw_block_format instance_format = {.tag = "\x89SNI",
+                                                 .name = "snapshot of an instance",
+                                                 .oldest_version = SNAPSHOT_VERSION,
+                                                 .newest_version = SNAPSHOT_VERSION};
+static const snw_block_format world_format = {.tag = "\x89SNA",
+                                              .name = "snapshot of a world",
+                                              .oldest_version = SNAPSHOT_VERSION,
+                                              .newest_version = SNAPSHOT_VERSION};
 
-static snw_status stale_error(snw_error *error) {
-    snw_set_error(error, SNW_ERROR_STALE, "%s", snw_status_text(SNW_ERROR_STALE));
-    return SNW_ERROR_STALE;
-}
-
-static snw_status report_error(snw_error *error, const snw_error *own) {
+// `error` may be NULL, and so the functions below fill one of their own, whose status this returns.
+static snw_status pass_on(snw_error *error, const snw_error *own) {
     if (error)
         *error = *own;
     return own->status;
+}
+
+static snw_animator spare_animator(const snw_instance_pool *pool) {
+    return snw_pool_animator(pool, pool->scratch[0].spare_bytes);
+}
+
+static bool read_into_spare(snw_stream *stream, const snw_instance_pool *pool, snw_error *error) {
+    snw_animator spare = spare_animator(pool);
+    snw_stream_bytes(stream, spare.bytes, (size_t)pool->graph->instance_size);
+    if (stream->failed || !snw_instance_is_valid(&spare))
+        return snw_fail(error, SNW_ERROR_DATA, "the snapshot holds an instance that is malformed");
+    return true;
+}
+
+static void adopt_spare(const snw_found *found) {
+    memcpy(found->animator.bytes, spare_animator(found->pool).bytes, (size_t)found->pool->graph->instance_size);
+    found->record->waited = SNW_LONG_OVERDUE; // so that it is posed next time, whatever its interval
 }
 
 size_t snw_snapshot(const snw_world *world, snw_instance instance, void *out, size_t capacity) {
@@ -29,220 +49,275 @@ size_t snw_snapshot(const snw_world *world, snw_instance instance, void *out, si
     if (!snw_find(world, instance, &found))
         return 0;
     snw_stream stream = snw_stream_writer(out, capacity);
-    snw_stream_begin_envelope(&stream);
-    SNW_STREAM(&stream, found.flock->graph->info.fingerprint);
-    snw_stream_bytes(&stream, found.state, (size_t)found.flock->graph->state_size);
-    return snw_stream_seal(&stream, INSTANCE_TAG, SNAPSHOT_VERSION);
+    snw_stream_begin_block(&stream, &instance_format);
+    SNW_STREAM(&stream, found.pool->graph->info.fingerprint);
+    snw_stream_bytes(&stream, found.animator.bytes, (size_t)found.pool->graph->instance_size);
+    return snw_stream_end_block(&stream, &instance_format);
 }
 
-static bool check_fingerprint(snw_stream *stream, const snw_flock *flock, snw_error *error) {
+static bool read_instance_snapshot(snw_stream *stream, const snw_instance_pool *pool, snw_error *error) {
+    if (!snw_stream_open_block(stream, &instance_format, error))
+        return false;
     uint64_t fingerprint;
     SNW_STREAM(stream, fingerprint);
-    return fingerprint == flock->graph->info.fingerprint ||
-           snw_fail(error, SNW_ERROR_DATA,
-                    "the snapshot is of another graph; a saved state can outlive an edit, but a snapshot cannot");
-}
-
-// Reads a state into the flock's spare one.
-static bool read_state(snw_stream *stream, const snw_flock *flock, snw_error *error) {
-    snw_stream_bytes(stream, flock->benches->state, (size_t)flock->graph->state_size);
-    return (!stream->failed && snw_state_is_valid(flock->graph, flock->benches->state)) ||
-           snw_fail(error, SNW_ERROR_DATA, "the snapshot holds a state that is malformed");
-}
-
-static snw_status adopt_spare_state(const snw_found *found) {
-    memcpy(found->state, found->flock->benches->state, (size_t)found->flock->graph->state_size);
-    found->member->waited = UINT8_MAX; // so that it is posed next time, whatever its interval
-    return SNW_OK;
+    if (fingerprint != pool->graph->info.fingerprint)
+        return snw_fail(error, SNW_ERROR_DATA,
+                        "the snapshot is of another graph; a saved state can outlive an edit, but a snapshot cannot");
+    return read_into_spare(stream, pool, error);
 }
 
 snw_status snw_restore(snw_world *world, snw_instance instance, const void *bytes, size_t size, snw_error *error) {
     snw_found found;
     if (!snw_find(world, instance, &found))
-        return stale_error(error);
+        return snw_set_stale_error(error);
     snw_stream stream = snw_stream_reader(bytes, size, NULL);
     snw_error own;
-    if (!snw_stream_open(&stream, INSTANCE_TAG, SNAPSHOT_VERSION, "snapshot of an instance", &own) ||
-        !check_fingerprint(&stream, found.flock, &own) || !read_state(&stream, found.flock, &own))
-        return report_error(error, &own);
-    return adopt_spare_state(&found);
+    if (!read_instance_snapshot(&stream, found.pool, &own))
+        return pass_on(error, &own);
+    adopt_spare(&found);
+    return SNW_OK;
 }
 
-typedef struct flock_counts {
-    int32_t awake, count, used;
-} flock_counts;
+size_t snw_save_state(const snw_world *world, snw_instance instance, void *out, size_t capacity) {
+    snw_found found;
+    return snw_find(world, instance, &found) ? snw_save_instance(&found.animator, out, capacity) : 0;
+}
 
-typedef struct home_record {
-    uint32_t home, generation, group;
-} home_record;
+snw_status snw_load_state(snw_world *world, snw_instance instance, const void *bytes, size_t size, snw_error *error) {
+    snw_found found;
+    if (!snw_find(world, instance, &found))
+        return snw_set_stale_error(error);
+    snw_animator spare = spare_animator(found.pool);
+    snw_error own;
+    if (!snw_load_instance(&spare, bytes, size, &own))
+        return pass_on(error, &own);
+    adopt_spare(&found);
+    return SNW_OK;
+}
+
+uint64_t snw_snapshot_checksum(const void *bytes, size_t size) {
+    return snw_block_checksum(bytes, size);
+}
+
+// A world's snapshot is a header, and then for each pool a header and its places. Rows and capacities are left out, as
+// they make no difference to what happens.
+
+typedef struct world_header {
+    uint64_t generation_base;
+    int64_t pool_count;
+} world_header;
+
+typedef struct pool_header {
+    uint64_t fingerprint;
+    uint64_t generation_base;
+    uint32_t tag;
+    int32_t awake;
+    int32_t alive;
+    int32_t used;
+} pool_header;
+
+// The instance's bytes follow, if it is alive.
+typedef struct stored_place {
+    uint32_t index;
+    uint32_t generation;
+    uint32_t group;
+} stored_place;
+
+static void write_pool(snw_stream *stream, const snw_instance_pool *pool) {
+    pool_header header = {.fingerprint = pool->graph->info.fingerprint,
+                          .generation_base = pool->generation_base,
+                          .tag = pool->tag,
+                          .awake = pool->awake,
+                          .alive = pool->alive,
+                          .used = pool->used};
+    SNW_STREAM(stream, header);
+    for (int32_t place = 0; place < pool->used; place++) {
+        uint32_t index = pool->order[place];
+        const snw_instance_record *record = &pool->records[index];
+        stored_place stored = {.index = index, .generation = record->generation, .group = record->group};
+        SNW_STREAM(stream, stored);
+        if (place < pool->alive)
+            snw_stream_bytes(stream, snw_instance_bytes(pool, index), (size_t)pool->graph->instance_size);
+    }
+}
 
 size_t snw_world_snapshot(const snw_world *world, void *out, size_t capacity) {
     snw_stream stream = snw_stream_writer(out, capacity);
-    snw_stream_begin_envelope(&stream);
-    SNW_STREAM(&stream, (int32_t){world->flock_count});
-    for (int32_t f = 0; f < world->flock_count; f++) {
-        const snw_flock *flock = world->flocks[f];
-        flock_counts counts = {flock->awake, flock->count, flock->used};
-        SNW_STREAM(&stream, flock->graph->info.fingerprint);
-        SNW_STREAM(&stream, counts);
-        for (int32_t place = 0; place < flock->used; place++) {
-            uint32_t home = flock->order[place];
-            home_record record = {home, flock->members[home].generation, flock->members[home].group};
-            SNW_STREAM(&stream, record);
-            if (place < flock->count)
-                snw_stream_bytes(&stream, snw_flock_state(flock, home), (size_t)flock->graph->state_size);
-        }
-    }
-    return snw_stream_seal(&stream, WORLD_TAG, SNAPSHOT_VERSION);
+    snw_stream_begin_block(&stream, &world_format);
+    world_header header = {.generation_base = world->generation_base, .pool_count = world->pool_count};
+    SNW_STREAM(&stream, header);
+    for (int32_t i = 0; i < world->pool_count; i++)
+        write_pool(&stream, world->pools[i]);
+    return snw_stream_end_block(&stream, &world_format);
 }
 
-// It marks the homes that it has seen in `drawn`, which the next layout rebuilds.
-static bool check_flock(snw_stream *stream, const snw_flock *flock, int64_t *total, snw_error *error) {
-    flock_counts counts;
-    if (!check_fingerprint(stream, flock, error))
-        return false;
-    SNW_STREAM(stream, counts);
-    if (counts.awake < 0 || counts.count < counts.awake || counts.used < counts.count)
-        return snw_fail(error, SNW_ERROR_DATA, "the snapshot's counts are malformed");
-    if (counts.used > flock->capacity)
-        return snw_fail(error, SNW_ERROR_FULL, "the snapshot needs room for %d instances of a graph that has %d",
-                        counts.used, flock->capacity);
-    *total += counts.count;
-    memset(flock->drawn, 0, (size_t)counts.used * sizeof *flock->drawn);
-    for (int32_t place = 0; place < counts.used; place++) {
-        home_record record = {0};
-        SNW_STREAM(stream, record);
-        if (record.home >= (uint32_t)counts.used || flock->drawn[record.home]++ || record.generation == 0 ||
-            record.generation >> SNW_GENERATION_BITS || record.group > UINT16_MAX)
+// Until the next layout rebuilds it, a pool's list of what is drawn serves to mark indices or rows.
+static uint32_t *borrow_marks(snw_world *world, const snw_instance_pool *pool, int32_t count) {
+    world->is_laid_out = false;
+    memset(pool->drawn, 0, (size_t)count * sizeof *pool->drawn);
+    return pool->drawn;
+}
+
+static bool check_places(snw_stream *stream, snw_world *world, const snw_instance_pool *pool, const pool_header *header,
+                         snw_error *error) {
+    uint32_t *is_seen = borrow_marks(world, pool, header->used);
+    for (int32_t place = 0; place < header->used; place++) {
+        stored_place stored = {0};
+        SNW_STREAM(stream, stored);
+        bool is_new_index = stored.index < (uint32_t)header->used && !is_seen[stored.index];
+        bool is_generation = stored.generation >= 1 && stored.generation <= SNW_LAST_GENERATION;
+        if (!is_new_index || !is_generation || stored.group > UINT16_MAX)
             return snw_fail(error, SNW_ERROR_DATA, "the snapshot's handles are malformed");
-        if (place < counts.count && !read_state(stream, flock, error))
+        is_seen[stored.index] = true;
+        if (place < header->alive && !read_into_spare(stream, pool, error))
             return false;
     }
     return true;
 }
 
-static bool check_world(snw_stream stream, const snw_world *world, snw_error *error) {
-    int32_t count;
-    int64_t total = 0;
-    SNW_STREAM(&stream, count);
-    if (stream.failed || count < 0 || count > world->flock_count)
-        return snw_fail(error, SNW_ERROR_DATA, "the snapshot has %d graphs, but the world has registered %d", count,
-                        world->flock_count);
-    for (int32_t f = 0; f < count; f++)
-        if (!check_flock(&stream, world->flocks[f], &total, error))
-            return false;
-    return total <= world->desc.max_instances ||
-           snw_fail(error, SNW_ERROR_FULL, "the snapshot has %lld instances, but the world holds %d", (long long)total,
-                    world->desc.max_instances);
+static bool fail_for_missing_graph(const snw_world *world, int32_t position, uint64_t fingerprint, snw_error *error) {
+    for (int32_t i = position; i < world->pool_count; i++)
+        if (world->pools[i]->graph->info.fingerprint == fingerprint)
+            return snw_fail(error, SNW_ERROR_DATA,
+                            "graph %d of the snapshot is graph %d of the world; register them in the same order",
+                            position, i);
+    return snw_fail(error, SNW_ERROR_DATA,
+                    "graph %d of the snapshot is not registered: it has left the world, or another graph has taken its "
+                    "place; a saved state can outlive an edit, but a snapshot cannot",
+                    position);
 }
 
-static void restore_flock(snw_stream *stream, snw_flock *flock) {
-    uint64_t fingerprint;
-    flock_counts counts;
-    SNW_STREAM(stream, fingerprint);
-    SNW_STREAM(stream, counts);
-    for (int32_t place = 0; place < counts.used; place++) {
-        home_record record = {0};
-        SNW_STREAM(stream, record);
-        snw_member *member = &flock->members[record.home];
-        bool survives = record.home < (uint32_t)flock->used && member->place < (uint32_t)flock->count &&
-                        member->generation == record.generation;
-        if (!survives)
-            snw_flock_reset_view(flock, record.home);
-        flock->order[place] = record.home;
-        member->place = (uint32_t)place, member->generation = record.generation, member->group = (uint16_t)record.group;
-        member->index = SNW_NONE;
-        member->has_matrices = member->has_matrices && place < counts.awake;
-        member->waited = UINT8_MAX;
-        if (place < counts.count)
-            snw_stream_bytes(stream, snw_flock_state(flock, record.home), (size_t)flock->graph->state_size);
+static bool check_pool_header(const snw_world *world, int32_t position, const pool_header *header, snw_error *error) {
+    if (position >= world->pool_count || world->pools[position]->graph->info.fingerprint != header->fingerprint)
+        return fail_for_missing_graph(world, position, header->fingerprint, error);
+    if (header->awake < 0 || header->alive < header->awake || header->used < header->alive)
+        return snw_fail(error, SNW_ERROR_DATA, "the snapshot's counts are malformed");
+    const snw_instance_pool *pool = world->pools[position];
+    if (header->alive <= pool->capacity && header->used <= pool->index_capacity)
+        return true;
+    int32_t needed = header->used > pool->index_capacity ? header->used : header->alive;
+    return snw_fail(error, SNW_ERROR_FULL, "the snapshot needs room for %d instances of a graph that has %d", needed,
+                    pool->capacity);
+}
+
+static bool check_world(snw_stream stream, snw_world *world, snw_error *error) {
+    const uint64_t most_generations = UINT64_C(1) << 62;
+    world_header header;
+    SNW_STREAM(&stream, header);
+    snw_stream_require(&stream, header.pool_count >= 0 && header.generation_base < most_generations);
+    bool is_tag_taken[SNW_MAX_GRAPHS] = {false};
+    int64_t total = 0;
+    for (int32_t i = 0; i < header.pool_count && !stream.failed; i++) {
+        pool_header own;
+        SNW_STREAM(&stream, own);
+        snw_stream_require(&stream, own.generation_base < most_generations);
+        snw_stream_require(&stream, own.tag < SNW_MAX_GRAPHS && !is_tag_taken[own.tag]);
+        if (stream.failed)
+            break;
+        if (!check_pool_header(world, i, &own, error) || !check_places(&stream, world, world->pools[i], &own, error))
+            return false;
+        is_tag_taken[own.tag] = true;
+        total += own.alive;
     }
-    flock->awake = counts.awake, flock->count = counts.count, flock->used = counts.used;
+    if (stream.failed)
+        return snw_fail(error, SNW_ERROR_DATA, "the snapshot's list of graphs is malformed");
+    if (total > world->desc.max_instances)
+        return snw_fail(error, SNW_ERROR_FULL, "the snapshot has %lld instances, but the world holds %d",
+                        (long long)total, world->desc.max_instances);
+    return true;
+}
+
+#define NO_ROW UINT32_MAX
+
+// An instance that is alive both now and in the snapshot keeps its row, and so its view settings and its history. Every
+// other row becomes free. `stream` stands at the pool's places.
+static void restore_order(snw_stream stream, snw_world *world, snw_instance_pool *pool, const pool_header *header) {
+    pool->rows_touched = SNW_MAX(pool->rows_touched, header->alive);
+    uint32_t *is_row_kept = borrow_marks(world, pool, pool->rows_touched);
+    for (int32_t place = 0; place < header->used; place++) {
+        stored_place stored = {0};
+        SNW_STREAM(&stream, stored);
+        snw_instance_record *record = &pool->records[stored.index];
+        bool has_same_handle = pool->tag == header->tag && record->generation == stored.generation;
+        if (place < header->alive && has_same_handle && snw_is_alive(pool, stored.index))
+            is_row_kept[record->row] = true;
+        else
+            record->row = NO_ROW;
+        record->place = (uint32_t)place;
+        record->generation = stored.generation;
+        record->group = (uint16_t)stored.group;
+        pool->order[place] = stored.index;
+        if (place < header->alive)
+            stream.position += (size_t)pool->graph->instance_size;
+    }
+    int32_t free_count = pool->capacity - pool->rows_touched;
+    for (int32_t row = pool->rows_touched - 1; row >= 0; row--)
+        if (!is_row_kept[row])
+            pool->free_rows[free_count++] = (uint32_t)row;
+
+    for (int32_t place = 0; place < header->alive; place++) {
+        uint32_t index = pool->order[place];
+        if (pool->records[index].row == NO_ROW) {
+            pool->records[index].row = pool->free_rows[--free_count];
+            snw_reset_view(pool, index);
+        }
+    }
+}
+
+static void restore_pool(snw_stream *stream, snw_world *world, snw_instance_pool *pool, const pool_header *header) {
+    restore_order(*stream, world, pool, header);
+    pool->tag = header->tag;
+    pool->generation_base = header->generation_base;
+    pool->awake = header->awake;
+    pool->alive = header->alive;
+    pool->used = header->used;
+    for (int32_t place = 0; place < pool->used; place++) {
+        stream->position += sizeof(stored_place);
+        if (place >= pool->alive)
+            continue;
+        uint32_t index = pool->order[place];
+        snw_stream_bytes(stream, snw_instance_bytes(pool, index), (size_t)pool->graph->instance_size);
+        snw_instance_record *record = &pool->records[index];
+        record->draw_index = SNW_NONE;
+        record->waited = SNW_LONG_OVERDUE;
+        if (place >= pool->awake)
+            record->has_matrices = false;
+    }
+    world->instance_count += pool->alive;
+}
+
+// A graph that joined after the snapshot was taken stays, with no instances. It keeps its tag if it can, so that its
+// later spawns get the handles that they got the first time.
+static void empty_pool(snw_world *world, snw_instance_pool *pool) {
+    pool_header empty = {.generation_base = SNW_MAX(pool->generation_base, world->generation_base), .tag = pool->tag};
+    if (world->pools_by_tag[pool->tag])
+        empty.tag = snw_free_tag(world);
+    restore_pool(&(snw_stream){0}, world, pool, &empty);
 }
 
 snw_status snw_world_restore(snw_world *world, const void *bytes, size_t size, snw_error *error) {
     snw_stream stream = snw_stream_reader(bytes, size, NULL);
     snw_error own;
-    world->is_laid_out = false;
-    if (!snw_stream_open(&stream, WORLD_TAG, SNAPSHOT_VERSION, "snapshot of a world", &own) ||
-        !check_world(stream, world, &own))
-        return report_error(error, &own);
-    int32_t count;
-    SNW_STREAM(&stream, count);
+    if (!snw_stream_open_block(&stream, &world_format, &own) || !check_world(stream, world, &own))
+        return pass_on(error, &own);
+
+    world_header header;
+    SNW_STREAM(&stream, header);
+    world->generation_base = header.generation_base;
     world->instance_count = 0;
-    for (int32_t f = 0; f < world->flock_count; f++) {
-        snw_flock *flock = world->flocks[f];
-        if (f < count)
-            restore_flock(&stream, flock);
-        else
-            flock->awake = flock->count = flock->used = 0;
-        world->instance_count += flock->count;
+    memset((void *)world->pools_by_tag, 0, sizeof world->pools_by_tag);
+    for (int32_t i = 0; i < world->pool_count; i++) {
+        snw_instance_pool *pool = world->pools[i];
+        if (i < header.pool_count) {
+            pool_header stored;
+            SNW_STREAM(&stream, stored);
+            restore_pool(&stream, world, pool, &stored);
+        } else {
+            empty_pool(world, pool);
+        }
+        world->pools_by_tag[pool->tag] = pool;
     }
-    world->event_count = 0;
-    world->events_dropped = 0;
+    snw_clear_events(world);
     snw_layout_changed(world);
-    return SNW_OK;
-}
-
-uint64_t snw_snapshot_checksum(const void *bytes, size_t size) {
-    uint64_t checksum = 0;
-    if (bytes && size >= SNW_ENVELOPE_SIZE)
-        memcpy(&checksum, (const uint8_t *)bytes + SNW_ENVELOPE_SIZE - sizeof checksum, sizeof checksum);
-    return checksum;
-}
-
-size_t snw_save_state(const snw_world *world, snw_instance instance, void *out, size_t capacity) {
-    snw_found found;
-    return snw_find(world, instance, &found) ? snw_state_save(found.flock->graph, found.state, out, capacity) : 0;
-}
-
-snw_status snw_load_state(snw_world *world, snw_instance instance, const void *bytes, size_t size, snw_error *error) {
-    snw_found found;
-    snw_error own;
-    if (!snw_find(world, instance, &found))
-        return stale_error(error);
-    if (!snw_state_load(found.flock->graph, found.flock->benches->state, bytes, size, &own))
-        return report_error(error, &own);
-    return adopt_spare_state(&found);
-}
-
-static bool move_instances(const snw_flock *old, snw_flock *fresh, snw_arena *scratch, snw_error *error) {
-    fresh->awake = old->awake, fresh->count = old->count, fresh->used = old->used;
-    memcpy(fresh->order, old->order, (size_t)old->used * sizeof *old->order);
-    void *buffer = NULL;
-    size_t capacity = 0;
-    for (uint32_t home = 0; home < (uint32_t)old->used; home++) {
-        snw_flock_reset_view(fresh, home);
-        fresh->members[home] = old->members[home];
-        fresh->members[home].has_matrices = false;
-        if (old->members[home].place >= (uint32_t)old->count)
-            continue;
-        if (old->histories && fresh->histories)
-            snw_flock_history(fresh, home)->world = snw_flock_history(old, home)->world;
-        size_t size;
-        while ((size = snw_state_save(old->graph, snw_flock_state(old, home), buffer, capacity)) > capacity)
-            if (!(buffer = snw_arena_allocate(scratch, 1, capacity = 2 * size)))
-                return snw_fail_memory(error);
-        if (!snw_state_load(fresh->graph, snw_flock_state(fresh, home), buffer, size, error))
-            return false;
-    }
-    return true;
-}
-
-snw_status snw_world_replace_graph(snw_world *world, const snw_graph *old, const snw_graph *fresh, snw_error *error) {
-    int32_t index = snw_find_flock(world, old);
-    snw_error own = {SNW_ERROR_MEMORY, "out of memory"};
-    if (index == SNW_NONE || !fresh || snw_find_flock(world, fresh) != SNW_NONE)
-        return report_error(
-            error, &(snw_error){SNW_ERROR_ARGUMENT,
-                                "the old graph must be registered, and the new one must not be NULL or registered"});
-    snw_flock *before = world->flocks[index], *after = snw_flock_create(world, fresh, before->capacity);
-    snw_arena scratch = snw_arena_make(world->desc.allocator);
-    bool done = after && move_instances(before, after, &scratch, &own) && snw_install_flock(world, index, after);
-    snw_arena_free(&scratch);
-    snw_flock_destroy(done ? before : after);
-    if (!done)
-        return report_error(error, &own);
-    world->event_count = 0; // their names belong to the old graph
     return SNW_OK;
 }

@@ -1,195 +1,184 @@
+// A world is a list of instance pools, one for each graph, and what a frame of them shares.
 #ifndef SNW_WORLD_WORLD_H
 #define SNW_WORLD_WORLD_H
 
-#include "graph/modifiers.h"
-#include "graph/state.h"
+#include "core/error.h"
+#include "graph/update/update.h"
 #include "sinew/attach.h"
-#include "sinew/crowd.h"
-
-// A handle is a generation, a flock and a home, from its top bit down.
-enum { SNW_HOME_BITS = 24, SNW_FLOCK_BITS = 10, SNW_GENERATION_BITS = 30 };
+#include "world/instance_pool.h"
 
 // Instances that workers take at a time.
 enum { SNW_UPDATE_CHUNK = 512, SNW_EVALUATE_CHUNK = 64, SNW_LARGEST_CHUNK = 2048 };
 
-// An instance keeps one home, which indexes its flock's arrays, for as long as it lives.
-typedef struct snw_member {
-    uint32_t generation;
-    uint32_t place; // in its flock's order
-    int32_t index;  // within its range, if it is drawn
-    float priority;
-    uint16_t group;
-    snw_detail detail;
-    uint8_t tier;
-    uint8_t waited; // evaluations since its last new pose
-    bool is_hidden : 1;
-    bool is_hooked : 1;
-    bool has_matrices : 1; // its kept matrices are from the last evaluation
-} snw_member;
+// A table that is at most half full keeps searches short.
+enum { SNW_GRAPH_TABLE_SIZE = 2 * SNW_MAX_GRAPHS };
 
-// Poses that wait for the hierarchy to be run on eight at once.
-typedef struct snw_batch {
-    snw_group *poses[SNW_LANES];
-    int32_t indices[SNW_LANES];
-    int32_t count;
-} snw_batch;
-
-// What one worker needs to pose one flock.
-typedef struct snw_workbench {
-    snw_op *ops;
-    snw_pose *stack;
-    snw_batch batches[SNW_DETAIL_LEVELS];
-    float *chain_scratch;
-    snw_matrix *staging; // eight instances' skinning matrices
-    uint8_t *state;      // a copy, to run ahead or to load into
-    snw_history *history;
-} snw_workbench;
-
-// The instances of one graph.
-typedef struct snw_flock {
-    snw_arena arena;
-    snw_graph *graph;
-    int32_t capacity;
-    int32_t awake, count, used; // `order` holds the homes that are awake, then those asleep, then those that are free
-    uint32_t *order;
-    uint32_t *drawn; // homes, by index
-    snw_member *members;
-    uint8_t *states;
-    uint8_t *histories;
-    snw_matrix *kept_matrices;
-    float *kept_channels;
-    snw_vec3 *bind_centres; // where each bind's joint is, in the space of the meshes
-    float *bind_radii;
-    snw_workbench *benches;
-    int32_t first_chunk; // of the job in hand
-    int32_t first_probe;
-} snw_flock;
-
-// Where a worker left the events of one chunk.
-typedef struct snw_chunk_events {
-    int32_t worker, first, count;
+// What a worker did with one chunk of an update.
+typedef struct snw_updated_chunk {
+    snw_instance_pool *pool;
+    int32_t next_place; // the first that it did not update
+    int32_t end_place;
+    const snw_event *events;
+    int32_t event_count;
     int64_t dropped;
-} snw_chunk_events;
+} snw_updated_chunk;
 
 typedef struct snw_worker {
-    snw_event_list events;
+    int32_t event_count;
     snw_counters counters;
-    uint8_t padding[64]; // keeps workers off each other's cache lines
+    uint8_t padding[SNW_CACHE_LINE]; // keeps workers off each other's cache lines
 } snw_worker;
 
+// The room for an update's events. update.c explains it.
+typedef struct snw_event_room {
+    int32_t total;        // that are kept
+    int32_t per_instance; // that one instance can fire
+    int32_t per_worker;   // after which a worker leaves the rest of its instances; 0 with no other workers
+} snw_event_room;
+
 struct snw_world {
-    snw_arena arena;
     snw_world_desc desc;
     const snw_kernels *kernels;
-    snw_flock **flocks;
-    snw_range *ranges;
-    snw_instance *drawn;
-    snw_layout layout;
-    bool is_laid_out;
-    int32_t flock_count;
     int32_t instance_count;
+    int32_t pool_count;
+    snw_instance_pool *pools[SNW_MAX_GRAPHS]; // in the order registered
+    snw_instance_pool *pools_by_tag[SNW_MAX_GRAPHS];
+    snw_instance_pool *pools_by_graph[SNW_GRAPH_TABLE_SIZE];
+    // No handle of a graph that has left has a generation above this, so a new pool can take its tag.
+    uint64_t generation_base;
+    snw_clip_table clips;
+
+    snw_layout layout;
+    snw_range ranges[SNW_MAX_GRAPHS];
+    snw_instance *drawn;
+    bool is_laid_out;
 
     snw_worker *workers;
-    snw_chunk_events *chunks;
-    snw_event *events;
-    int32_t event_count;
-    int64_t events_dropped;
+    snw_updated_chunk *chunks;
     snw_counters counters;
     uint32_t evaluations;
 
+    snw_event_room event_room;
+    snw_event *event_memory; // for the world's list, and then each worker's
+    size_t event_capacity;
+    // The last update's events, and their names, last until the next, whatever is registered in between.
+    snw_event *events; // `event_memory`, unless that has been replaced
+    int32_t event_count;
+    int64_t events_dropped;
+    snw_graph *departed[SNW_MAX_GRAPHS];
+    int32_t departed_count;
+
     snw_ground_probe *probes;
     snw_instance *probe_owners;
-    bool has_probes;
+    size_t probe_capacity;
+    bool has_probes; // that match the layout, and have been made since the last update
+
+    snw_arena arena;
 };
 
 // A living instance.
 typedef struct snw_found {
-    snw_flock *flock;
-    snw_member *member;
-    uint8_t *state;
-    uint32_t home;
+    snw_instance_pool *pool;
+    snw_instance_record *record;
+    snw_animator animator;
+    uint32_t index;
 } snw_found;
 
-static inline uint8_t *snw_flock_state(const snw_flock *flock, uint32_t home) {
-    return flock->states + (size_t)home * (size_t)flock->graph->state_size;
-}
-
-// Always inlined, since a compiler may drop a call that only prefetches.
-SNW_INLINE void snw_flock_prefetch(const snw_flock *flock, uint32_t home) {
-    enum { CACHE_LINE = 64, MOST_PREFETCHED = 8 * CACHE_LINE };
-    for (int32_t at = 0, hot = SNW_MIN(flock->graph->hot_size, MOST_PREFETCHED); at < hot; at += CACHE_LINE)
-        SNW_PREFETCH(snw_flock_state(flock, home) + at);
-}
-
-// NULL if the graph needs none.
-static inline snw_history *snw_flock_history(const snw_flock *flock, uint32_t home) {
-    return flock->histories ? SNW_AT(snw_history, flock->histories, (size_t)home * (size_t)flock->graph->history_size)
-                            : NULL;
-}
-
-static inline snw_instance snw_make_handle(const snw_flock *flock, int32_t flock_index, uint32_t home) {
-    return (snw_instance){
-        ((uint64_t)flock->members[home].generation << SNW_FLOCK_BITS | (uint64_t)flock_index) << SNW_HOME_BITS | home};
-}
-
-static inline int32_t snw_handle_flock(snw_instance instance) {
-    return (int32_t)(instance.id >> SNW_HOME_BITS & ((1U << SNW_FLOCK_BITS) - 1));
-}
-
 static inline bool snw_find(const snw_world *world, snw_instance instance, snw_found *out) {
-    uint32_t home = instance.id & ((1U << SNW_HOME_BITS) - 1);
-    if (snw_handle_flock(instance) >= world->flock_count)
+    uint32_t index = (uint32_t)instance.id & ((1U << SNW_INDEX_BITS) - 1);
+    uint32_t tag = (uint32_t)(instance.id >> SNW_INDEX_BITS) & ((1U << SNW_TAG_BITS) - 1);
+    uint64_t generation = instance.id >> (SNW_INDEX_BITS + SNW_TAG_BITS);
+    snw_instance_pool *pool = world->pools_by_tag[tag];
+    if (!pool || !snw_is_alive(pool, index) || pool->records[index].generation != generation)
         return false;
-    snw_flock *flock = world->flocks[snw_handle_flock(instance)];
-    if (home >= (uint32_t)flock->used || flock->members[home].place >= (uint32_t)flock->count ||
-        flock->members[home].generation != instance.id >> (SNW_HOME_BITS + SNW_FLOCK_BITS))
-        return false;
-    *out = (snw_found){flock, &flock->members[home], snw_flock_state(flock, home), home};
+    *out = (snw_found){.pool = pool,
+                       .record = &pool->records[index],
+                       .animator = snw_pool_animator(pool, snw_instance_bytes(pool, index)),
+                       .index = index};
     return true;
 }
 
-static inline void snw_layout_changed(snw_world *world) {
-    world->is_laid_out = world->has_probes = false;
+static inline snw_status snw_set_stale_error(snw_error *error) {
+    return snw_set_error(error, SNW_ERROR_STALE, "%s", snw_status_text(SNW_ERROR_STALE));
 }
 
-// flock.c
+static inline void snw_layout_changed(snw_world *world) {
+    world->is_laid_out = false;
+    world->has_probes = false;
+}
 
-snw_flock *snw_flock_create(const snw_world *world, const snw_graph *graph, int32_t capacity);
-void snw_flock_destroy(snw_flock *flock);
+// Graphs: graphs.c.
 
-// Gives a home the view settings and the history of a new instance.
-void snw_flock_reset_view(snw_flock *flock, uint32_t home);
-void snw_flock_swap(snw_flock *flock, int32_t a, int32_t b);
+// NULL if the graph is not registered.
+snw_instance_pool *snw_find_pool(const snw_world *world, const snw_graph *graph);
 
-// world.c
+// Puts a pool in the place of `old`, which it destroys, or at the end for NULL. It fails only for memory, and then
+// changes nothing.
+bool snw_install_pool(snw_world *world, snw_instance_pool *pool, snw_instance_pool *old);
 
-// The index of a graph's flock, or SNW_NONE.
-int32_t snw_find_flock(const snw_world *world, const snw_graph *graph);
+// Brings the tables of pools up to date with the list.
+void snw_index_pools(snw_world *world);
 
-// Puts a flock at an index, which may be the next new one. It fails only for memory, and then changes nothing.
-bool snw_install_flock(snw_world *world, int32_t index, snw_flock *flock);
+// The lowest that no pool in the table has. There must be one.
+uint32_t snw_free_tag(const snw_world *world);
 
-// Runs `run` for each chunk of each flock's first `count` places, on the world's workers. Each worker takes its chunks
-// in increasing order.
+// The room for events: update.c.
+
+snw_event_room snw_choose_event_room(const snw_world_desc *desc, snw_instance_pool *const *pools, int32_t count);
+
+// In events, for the world's list and the workers'.
+size_t snw_event_memory_size(const snw_world_desc *desc, snw_event_room room);
+
+// Takes over new memory of that size, in place of the old.
+void snw_replace_event_memory(snw_world *world, snw_event *memory, size_t size);
+
+// Empties the list of events, and lets go of what it kept alive.
+void snw_clear_events(snw_world *world);
+
+// Work on chunks of instances: jobs.c.
+
+typedef struct snw_chunk {
+    snw_instance_pool *pool;
+    int32_t number; // within the job
+    int32_t first;  // a place, or a draw index
+    int32_t end;
+} snw_chunk;
+
 typedef struct snw_job {
     snw_world *world;
-    void (*run)(const struct snw_job *job, int32_t worker, int32_t flock, int32_t first, int32_t end);
-    bool over_drawn; // else over those that are awake
-    int32_t chunk_size, chunk_count;
-    snw_references next_chunk;
+    void (*run)(const struct snw_job *job, int32_t worker, snw_chunk chunk);
     const void *data;
+    bool is_over_drawn; // else over those that are awake
+    int32_t chunk_size;
+    int32_t chunk_count; // which snw_run_job fills in
+    snw_references next_chunk;
 } snw_job;
 
+static inline bool snw_has_other_workers(const snw_world_desc *desc) {
+    return desc->parallel && desc->worker_count > 1;
+}
+
+// Runs each chunk of each pool on one of the world's workers.
 void snw_run_job(snw_job *job);
 
-// posing.c
+// One instance's pose: posing.c.
 
-// Runs an instance's layers into the bench's first pose, and returns how many clips it sampled.
-int32_t snw_pose_layers(const snw_world *world, const snw_flock *flock, const snw_workbench *bench,
-                        const uint8_t *state, const snw_joint_set *scope);
+// Runs an instance's layers, and returns the pose, which is the first of the scratch's stack.
+snw_pose *snw_pose_layers(const snw_world *world, const snw_instance_pool *pool, snw_worker_scratch *scratch,
+                          const uint8_t *bytes, const snw_joint_set *joints);
 
-// Runs the modifiers on that pose, which must be complete.
-void snw_pose_modifiers(const snw_world *world, const snw_flock *flock, const snw_workbench *bench, uint32_t home,
-                        snw_history *history);
+// Runs its modifiers on a pose that is complete. `history` is its own, a copy of that, or NULL if it has none.
+void snw_pose_modifiers(const snw_world *world, const snw_instance_pool *pool, uint32_t index, snw_history *history,
+                        snw_pose *pose);
+
+// Levels of detail: detail.c.
+
+bool snw_is_possible_detail(const snw_world *world, snw_detail detail);
+void snw_change_detail(snw_instance_pool *pool, uint32_t index, snw_detail detail);
+
+// Where a drawn instance's ground probes lie in the world's.
+static inline size_t snw_first_probe(const snw_instance_pool *pool, int32_t draw_index) {
+    return (size_t)pool->first_probe + (size_t)draw_index * (size_t)pool->graph->probe_count;
+}
 
 #endif

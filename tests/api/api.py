@@ -16,6 +16,18 @@ Node = dict[str, Any]
 HERE = Path(__file__).resolve().parent
 TITLE = "# The public API, with the layouts of 64-bit targets. `make api` writes it; see docs/compatibility.md.\n"
 
+# The library owns these, and hands them out one at a time by pointer, so no program depends on their size.
+HANDED_OUT = {
+    "snw_clip_info",
+    "snw_counters",
+    "snw_graph_info",
+    "snw_graph_record",
+    "snw_layout",
+    "snw_param_info",
+    "snw_state_info",
+    "snw_transition_info",
+}
+
 
 def run(*command: str, source: str = "") -> str:
     done = subprocess.run(command, input=source, stdout=subprocess.PIPE, text=True, check=False)
@@ -87,7 +99,7 @@ def compare(old: Api, new: Api) -> tuple[list[str], list[str]]:
         return int(api[f"struct {struct}"].split()[0])
 
     def may_grow(struct: str) -> bool:
-        return old.get(f"field {struct}.size") == "uint32_t at 0"
+        return struct in HANDED_OUT or old.get(f"field {struct}.size") == "uint32_t at 0"
 
     breaks = [f"removed {key}: {promise}" for key, promise in old.items() if key not in new]
     additions = []
@@ -103,9 +115,9 @@ def compare(old: Api, new: Api) -> tuple[list[str], list[str]]:
         elif kind != "field" or f"struct {struct}" not in old:
             additions.append(f"added {key}: {promise}")
         elif not may_grow(struct):
-            breaks.append(f"added {key}: only a descriptor that begins with its size may grow")
+            breaks.append(f"added {key}: a struct may grow only if it begins with its size, or is in HANDED_OUT")
         elif int(promise.split()[-1]) < size(old, struct):
-            breaks.append(f"added {key}: it must lie past the {size(old, struct)} bytes that old callers pass")
+            breaks.append(f"added {key}: it must lie past the {size(old, struct)} bytes that old programs know")
         else:
             additions.append(f"added {key}: {promise}")
     return breaks, additions
@@ -113,7 +125,7 @@ def compare(old: Api, new: Api) -> tuple[list[str], list[str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help="accept the differences, and write the list again")
+    parser.add_argument("--write", action="store_true", help="accept the additions, and write the list again")
     parser.add_argument("--include", type=Path, default=HERE.parent.parent / "include", help="the headers' folder")
     parser.add_argument("--list", type=Path, default=HERE / "api.txt", help="the list")
     options = parser.parse_args()
@@ -124,11 +136,11 @@ def main() -> int:
         print(f"compatible: {line}")
     for line in breaks:
         print(f"BREAK: {line}")
+    if breaks:
+        print("These break existing programs. Undo them; docs/compatibility.md says how the API can grow instead.")
+        return 1
     if options.write:
         options.list.write_text(TITLE + "".join(f"{key}: {promise}\n" for key, promise in new.items()))
-    elif breaks:
-        print("These break existing programs. Undo them, or raise SINEW_SOVERSION and run `make api`.")
-        return 1
     elif additions:
         print("Run `make api` to add these to the promise.")
     return 0

@@ -22,7 +22,7 @@ static const struct {
     [LOGIC] = {"logic", UINT64_C(0xbb2798e694c2ccd2)},
     [POSES] = {"poses", UINT64_C(0xa21e380c0782ba1b)},
     [MODIFIERS] = {"modifiers", UINT64_C(0x555cd1c0bca08809)},
-    [SNAPSHOTS] = {"snapshots", UINT64_C(0x29e732fa301beca4)},
+    [SNAPSHOTS] = {"snapshots", UINT64_C(0x4a4ea6a4bfeb912e)},
 };
 
 typedef struct scene {

@@ -153,3 +153,8 @@ snw_item snw_item_required(snw_graph_reader *r, snw_item object, const char *key
         snw_item_fault(r, object, "it needs \"%s\"", key);
     return member;
 }
+
+void snw_add_keys(snw_key_list *list, const char *keys) {
+    size_t length = strlen(list->text);
+    snw_format(list->text + length, sizeof list->text - length, "%s%s", length > 0 ? " " : "", keys);
+}

@@ -3,22 +3,87 @@
 
 #include "sinew/limits.h"
 
-#include <string.h>
+// How a kind of node is written.
+typedef struct node_syntax {
+    const char *key;      // that makes a node of this kind
+    const char *keys;     // all that it may have, besides those of every node
+    const char *children; // the key of their array, or NULL
+    size_t axes;          // of the place that each child has
+    // `own` is the member at `key`.
+    void (*read)(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc);
+} node_syntax;
 
-// By snw_node_kind: the key that makes a node that kind, and then the others that it may have.
-static const char *const node_keys[][2] = {
-    {"", "clip blend1d blend2d lerp add op machine"},
-    {"clip", "clip loop"},
-    {"blend1d", "blend1d points"},
-    {"blend2d", "blend2d points"},
-    {"lerp", "lerp weight mask"},
-    {"add", "add weight mask"},
-    {"op", "op inputs weight mask"},
-    {"machine", "machine"},
-};
+static void read_clip(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
+    desc->clip = snw_item_string(r, own);
+    if (!desc->clip) // it is not a string, which is fault enough
+        desc->kind = SNW_NODE_EMPTY;
+    snw_item loop = snw_item_member(r, node, "loop");
+    if (json_is_string(loop.json)) {
+        snw_item_word(r, loop, "ping_pong");
+        desc->playback = SNW_PING_PONG;
+    } else {
+        desc->playback = snw_item_bool(r, loop, true) ? SNW_LOOP : SNW_ONCE;
+    }
+}
 
-static void read_node(snw_graph_reader *r, snw_item item, int32_t parent, const char *name, size_t dimensions,
-                      int32_t depth);
+static void read_one_param(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
+    (void)node;
+    desc->x = snw_item_string(r, own);
+}
+
+static void read_two_params(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
+    (void)node;
+    if (json_array_size(own.json) != 2) // the builder says that it needs one for each axis
+        return;
+    desc->x = snw_item_string(r, snw_item_element(r, own, 0));
+    desc->y = snw_item_string(r, snw_item_element(r, own, 1));
+}
+
+static void read_pair(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
+    (void)own;
+    desc->weight = snw_item_value(r, snw_item_member(r, node, "weight"), 1);
+    desc->mask = snw_item_string(r, snw_item_member(r, node, "mask"));
+}
+
+static void read_custom(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
+    desc->op = snw_item_string(r, own);
+    read_pair(r, node, own, desc);
+}
+
+static void read_machine_start(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
+    (void)node;
+    snw_item_object(r, own, "start states transitions");
+    desc->start = snw_item_string(r, snw_item_member(r, own, "start"));
+}
+
+// It has no default, so the build fails until a new kind is listed. Past the last kind there is no key.
+static node_syntax syntax_of(snw_node_kind kind) {
+    switch (kind) {
+    case SNW_NODE_EMPTY:
+        return (node_syntax){.key = ""};
+    case SNW_NODE_CLIP:
+        return (node_syntax){.key = "clip", .keys = "clip loop", .read = read_clip};
+    case SNW_NODE_BLEND1D:
+        return (node_syntax){
+            .key = "blend1d", .keys = "blend1d points", .children = "points", .axes = 1, .read = read_one_param};
+    case SNW_NODE_BLEND2D:
+        return (node_syntax){
+            .key = "blend2d", .keys = "blend2d points", .children = "points", .axes = 2, .read = read_two_params};
+    case SNW_NODE_LERP:
+        return (node_syntax){.key = "lerp", .keys = "lerp weight mask", .children = "lerp", .read = read_pair};
+    case SNW_NODE_ADD:
+        return (node_syntax){.key = "add", .keys = "add weight mask", .children = "add", .read = read_pair};
+    case SNW_NODE_CUSTOM:
+        return (node_syntax){.key = "op", .keys = "op inputs weight mask", .children = "inputs", .read = read_custom};
+    case SNW_NODE_MACHINE:
+        return (node_syntax){.key = "machine", .keys = "machine", .read = read_machine_start};
+    case SNW_NODE_SELECT:
+        return (node_syntax){.key = "select", .keys = "select options", .children = "options", .read = read_one_param};
+    }
+    return (node_syntax){.key = NULL};
+}
+
+static void read_node(snw_graph_reader *r, snw_item node, int32_t parent, const char *name, size_t axes, int32_t depth);
 
 static void read_transition(snw_graph_reader *r, snw_item item, int32_t parent) {
     if (!snw_item_object(r, item, "from to when at fade curve mode sync offset"))
@@ -47,85 +112,55 @@ static void read_machine(snw_graph_reader *r, snw_item machine, int32_t parent, 
         read_transition(r, snw_item_element(r, transitions, i), parent);
 }
 
-enum { MOST_KEY_BYTES = 200 };
-
-static void append_keys(char keys[MOST_KEY_BYTES], const char *more) {
-    size_t length = strlen(keys);
-    snw_format(keys + length, MOST_KEY_BYTES - length, "%s%s", length ? " " : "", more);
-}
-
-// Also lists the keys that the node may have. Those of a second kind are among them, as that is a fault already.
-static snw_node_kind find_kind(snw_graph_reader *r, snw_item item, bool is_point, char keys[MOST_KEY_BYTES]) {
-    snw_node_kind kind = SNW_NODE_EMPTY;
-    for (int32_t k = SNW_NODE_CLIP; k <= SNW_NODE_MACHINE; k++) {
-        if (!json_object_get(item.json, node_keys[k][0]))
+// Also lists the keys that the node may have. Those of a second kind are among them, as that is a fault already. A node
+// of no kind may be a slip for any.
+static snw_node_kind find_kind(snw_graph_reader *r, snw_item node, snw_key_list *keys) {
+    snw_node_kind found = SNW_NODE_EMPTY;
+    for (snw_node_kind kind = SNW_NODE_CLIP; syntax_of(kind).key; kind++) {
+        if (!json_object_get(node.json, syntax_of(kind).key))
             continue;
-        append_keys(keys, node_keys[k][1]);
-        if (kind != SNW_NODE_EMPTY)
-            snw_item_fault(r, item, "a node has \"%s\" or \"%s\", not both", node_keys[kind][0], node_keys[k][0]);
+        snw_add_keys(keys, syntax_of(kind).keys);
+        if (found == SNW_NODE_EMPTY)
+            found = kind;
         else
-            kind = (snw_node_kind)k;
+            snw_item_fault(r, node, "a node has \"%s\" or \"%s\", not both", syntax_of(found).key, syntax_of(kind).key);
     }
-    if (kind == SNW_NODE_EMPTY)
-        append_keys(keys, node_keys[kind][1]);
-    append_keys(keys, is_point ? "speed sync at" : "speed sync");
-    return kind;
+    for (snw_node_kind kind = SNW_NODE_CLIP; found == SNW_NODE_EMPTY && syntax_of(kind).key; kind++)
+        snw_add_keys(keys, syntax_of(kind).key);
+    return found;
 }
 
-// `own` is the member that gives the node its kind.
-static void read_kind(snw_graph_reader *r, snw_item item, snw_item own, snw_node_desc *desc) {
-    if (desc->kind == SNW_NODE_CLIP) {
-        snw_item loop = snw_item_member(r, item, "loop");
-        desc->clip = snw_item_string(r, own);
-        desc->kind = desc->clip ? SNW_NODE_CLIP : SNW_NODE_EMPTY;
-        if (json_is_string(loop.json))
-            desc->playback = (snw_playback)(SNW_PING_PONG + snw_item_word(r, loop, "ping_pong"));
-        else
-            desc->playback = snw_item_bool(r, loop, true) ? SNW_LOOP : SNW_ONCE;
-    } else if (desc->kind == SNW_NODE_BLEND1D) {
-        desc->x = snw_item_string(r, own);
-    } else if (desc->kind == SNW_NODE_BLEND2D && json_array_size(own.json) == 2) {
-        desc->x = snw_item_string(r, snw_item_element(r, own, 0));
-        desc->y = snw_item_string(r, snw_item_element(r, own, 1));
-    } else if (desc->kind == SNW_NODE_MACHINE) {
-        snw_item_object(r, own, "start states transitions");
-        desc->start = snw_item_string(r, snw_item_member(r, own, "start"));
-    } else if (desc->kind >= SNW_NODE_LERP) {
-        desc->op = desc->kind == SNW_NODE_CUSTOM ? snw_item_string(r, own) : NULL;
-        desc->weight = snw_item_value(r, snw_item_member(r, item, "weight"), 1);
-        desc->mask = snw_item_string(r, snw_item_member(r, item, "mask"));
-    }
-}
-
-// `dimensions` are those of the blend space that the node is a point of.
-static void read_node(snw_graph_reader *r, snw_item item, int32_t parent, const char *name, size_t dimensions,
+// `axes` are those of the blend space that the node is a point of.
+static void read_node(snw_graph_reader *r, snw_item node, int32_t parent, const char *name, size_t axes,
                       int32_t depth) {
-    char keys[MOST_KEY_BYTES] = "";
-    snw_node_kind kind = find_kind(r, item, dimensions > 0, keys);
-    snw_node_desc desc = {.size = sizeof desc, .where = item.path, .name = name, .kind = kind};
-    snw_item own = snw_item_member(r, item, node_keys[kind][0]);
-    if (snw_item_object(r, item, keys)) {
-        read_kind(r, item, own, &desc);
-        desc.speed = snw_item_value(r, snw_item_member(r, item, "speed"), 1);
-        desc.sync = snw_item_choice(r, snw_item_member(r, item, "sync"));
-        if (dimensions == 1)
-            desc.at[0] = snw_item_number(r, snw_item_required(r, item, "at"), 0);
-        else if (dimensions == 2)
-            snw_item_numbers(r, snw_item_required(r, item, "at"), 2, desc.at);
+    snw_key_list keys = {""};
+    snw_node_kind kind = find_kind(r, node, &keys);
+    snw_add_keys(&keys, axes > 0 ? "speed sync at" : "speed sync");
+    node_syntax syntax = syntax_of(kind);
+    snw_item own = snw_item_member(r, node, syntax.key);
+    snw_node_desc desc = {.size = sizeof desc, .where = node.path, .name = name, .kind = kind};
+    if (snw_item_object(r, node, keys.text)) {
+        if (syntax.read)
+            syntax.read(r, node, own, &desc);
+        desc.speed = snw_item_value(r, snw_item_member(r, node, "speed"), 1);
+        desc.sync = snw_item_choice(r, snw_item_member(r, node, "sync"));
+        if (axes == 1)
+            desc.at[0] = snw_item_number(r, snw_item_required(r, node, "at"), 0);
+        else if (axes == 2)
+            snw_item_numbers(r, snw_item_required(r, node, "at"), 2, desc.at);
     }
-    int32_t node = snw_graph_add_node(r->builder, parent, &desc);
-    if (depth > SNW_MAX_NESTING || kind <= SNW_NODE_CLIP) // the builder refuses what is too deep
+
+    int32_t added = snw_graph_add_node(r->builder, parent, &desc);
+    if (depth > SNW_MAX_NESTING) // the builder refuses it
         return;
-    if (kind == SNW_NODE_MACHINE) {
-        read_machine(r, own, node, depth);
+    if (kind == SNW_NODE_MACHINE)
+        read_machine(r, own, added, depth);
+    if (!syntax.children)
         return;
-    }
-    size_t axes = kind == SNW_NODE_BLEND1D ? 1 : kind == SNW_NODE_BLEND2D ? 2 : 0;
-    snw_item children = axes                      ? snw_item_member(r, item, "points")
-                        : kind == SNW_NODE_CUSTOM ? snw_item_member(r, item, "inputs")
-                                                  : own;
-    for (size_t i = 0, count = snw_item_array(r, children); i < count; i++)
-        read_node(r, snw_item_element(r, children, i), node, NULL, axes, depth + 1);
+    snw_item children = snw_item_member(r, node, syntax.children);
+    size_t count = snw_item_array(r, children);
+    for (size_t i = 0; i < count; i++)
+        read_node(r, snw_item_element(r, children, i), added, NULL, syntax.axes, depth + 1);
 }
 
 void snw_read_graph_layer(snw_graph_reader *r, snw_item layer) {

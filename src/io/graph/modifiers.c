@@ -1,14 +1,29 @@
 // Modifiers and sockets.
 #include "io/graph/reader.h"
 
-// By snw_modifier_kind: the key that makes a modifier that kind, and then all that it may have.
-static const char *const modifier_keys[][2] = {
-    {"two_bone", "two_bone weight target pole bend softness keep_end_rotation"},
-    {"aim", "aim weight target forward offset max_angle max_joint_angle"},
-    {"chain", "chain weight target limits iterations"},
-    {"spring", "spring weight frequency damping max_angle gravity"},
-    {"feet", "feet weight pelvis max_step max_tilt max_slide contact_height settle_time lock"},
-};
+// How a kind of modifier is written.
+typedef struct modifier_syntax {
+    const char *key;  // that makes a modifier of this kind, and lists its joints
+    const char *keys; // all that it may have
+} modifier_syntax;
+
+// It has no default, so the build fails until a new kind is listed. Past the last kind there is no key.
+static modifier_syntax syntax_of(snw_modifier_kind kind) {
+    switch (kind) {
+    case SNW_MODIFIER_TWO_BONE:
+        return (modifier_syntax){"two_bone", "two_bone weight target pole bend softness keep_end_rotation"};
+    case SNW_MODIFIER_AIM:
+        return (modifier_syntax){"aim", "aim weight target forward offset max_angle max_joint_angle"};
+    case SNW_MODIFIER_CHAIN:
+        return (modifier_syntax){"chain", "chain weight target limits iterations"};
+    case SNW_MODIFIER_SPRING:
+        return (modifier_syntax){"spring", "spring weight frequency damping max_angle gravity"};
+    case SNW_MODIFIER_FEET:
+        return (modifier_syntax){"feet",
+                                 "feet weight pelvis max_step max_tilt max_slide contact_height settle_time lock"};
+    }
+    return (modifier_syntax){.key = NULL};
+}
 
 static void add_joint(snw_graph_reader *r, snw_item item, snw_modifier_desc *desc) {
     const char **slot = SNW_PUSH(r->file->arena, const char *, desc->joints, desc->joint_count);
@@ -83,18 +98,28 @@ static void read_settings(snw_graph_reader *r, snw_item item, snw_modifier_desc 
     read_limits(r, snw_item_member(r, item, "limits"), d);
 }
 
+static void report_missing_kind(snw_graph_reader *r, snw_item modifier) {
+    snw_key_list kinds = {""};
+    for (snw_modifier_kind kind = 0; syntax_of(kind).key; kind++)
+        snw_add_keys(&kinds, syntax_of(kind).key);
+    snw_key_list keys = kinds;
+    snw_add_keys(&keys, "weight target");
+    if (snw_item_object(r, modifier, keys.text))
+        snw_item_fault(r, modifier, "it needs one of: %s", kinds.text);
+}
+
 void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier) {
-    int32_t kind = 0;
-    while (kind <= SNW_MODIFIER_FEET && !json_object_get(modifier.json, modifier_keys[kind][0]))
+    snw_modifier_kind kind = 0;
+    while (syntax_of(kind).key && !json_object_get(modifier.json, syntax_of(kind).key))
         kind++;
-    if (kind > SNW_MODIFIER_FEET) {
-        if (snw_item_object(r, modifier, "two_bone aim chain spring feet weight target"))
-            snw_item_fault(r, modifier, "it needs one of: two_bone aim chain spring feet");
+    modifier_syntax syntax = syntax_of(kind);
+    if (!syntax.key) {
+        report_missing_kind(r, modifier);
         return;
     }
-    snw_item_object(r, modifier, modifier_keys[kind][1]);
-    snw_modifier_desc desc = {.size = sizeof desc, .where = modifier.path, .kind = (snw_modifier_kind)kind};
-    snw_item joints = snw_item_member(r, modifier, modifier_keys[kind][0]);
+    snw_item_object(r, modifier, syntax.keys);
+    snw_modifier_desc desc = {.size = sizeof desc, .where = modifier.path, .kind = kind};
+    snw_item joints = snw_item_member(r, modifier, syntax.key);
     if (kind == SNW_MODIFIER_FEET)
         add_legs(r, modifier, joints, &desc);
     else

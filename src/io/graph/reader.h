@@ -54,6 +54,13 @@ int32_t snw_item_word(snw_graph_reader *r, snw_item item, const char *words);
 // A parameter's name, or a literal of one or three numbers.
 snw_value snw_item_value(snw_graph_reader *r, snw_item item, size_t count);
 
+// Keys with spaces between them, as snw_item_object takes them.
+typedef struct snw_key_list {
+    char text[300];
+} snw_key_list;
+
+void snw_add_keys(snw_key_list *list, const char *keys);
+
 // An object's member, with a fault if it is missing.
 snw_item snw_item_required(snw_graph_reader *r, snw_item object, const char *key);
 

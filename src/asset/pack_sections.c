@@ -1,0 +1,108 @@
+// The contents of a model's sections. Each function serves to write one and to read it, in any version up to
+// SNW_MODEL_SECTION_VERSION.
+#include "asset/pack_sections.h"
+
+#include "asset/track.h"
+#include "sinew/limits.h"
+
+void snw_stream_skeleton(snw_stream *stream, snw_skeleton_desc *item, const int16_t **ranked_joints) {
+    snw_joint *joints = snw_stream_list(stream, (void *)&item->joints, &item->joint_count, sizeof *joints);
+    for (int32_t j = 0; j < item->joint_count; j++) {
+        snw_stream_string(stream, &joints[j].name);
+        SNW_STREAM(stream, joints[j].parent);
+        SNW_STREAM(stream, joints[j].rest);
+    }
+    snw_channel *channels = snw_stream_list(stream, (void *)&item->channels, &item->channel_count, sizeof *channels);
+    for (int32_t c = 0; c < item->channel_count; c++) {
+        snw_stream_string(stream, &channels[c].name);
+        SNW_STREAM(stream, channels[c].rest);
+    }
+    SNW_STREAM(stream, item->bind_count);
+    snw_stream_array(stream, (void *)&item->binds, item->bind_count, sizeof(snw_bind));
+    snw_stream_array(stream, (void *)ranked_joints, item->joint_count, sizeof(int16_t));
+    SNW_STREAM(stream, item->extent);
+    SNW_STREAM(stream, item->axes);
+}
+
+void snw_stream_mesh(snw_stream *stream, snw_mesh_desc *item) {
+    snw_stream_string(stream, &item->name);
+    SNW_STREAM(stream, item->vertex_count);
+    SNW_STREAM(stream, item->influence_count);
+    SNW_STREAM(stream, item->index_count);
+    SNW_STREAM(stream, item->color);
+    SNW_STREAM(stream, item->texture);
+    snw_stream_array(stream, (void *)&item->positions, item->vertex_count, sizeof(snw_vec3));
+    snw_stream_array(stream, (void *)&item->normals, item->vertex_count, sizeof(snw_vec3));
+    snw_stream_array(stream, (void *)&item->uvs, item->vertex_count, sizeof(float[2]));
+    snw_stream_array(stream, (void *)&item->binds, (int64_t)item->vertex_count * item->influence_count,
+                     sizeof(uint16_t));
+    snw_stream_array(stream, (void *)&item->weights, (int64_t)item->vertex_count * item->influence_count,
+                     sizeof(float));
+    snw_stream_array(stream, (void *)&item->indices, item->index_count, sizeof(uint32_t));
+    snw_morph *morphs = snw_stream_list(stream, (void *)&item->morphs, &item->morph_count, sizeof *morphs);
+    for (int32_t i = 0; i < item->morph_count; i++) {
+        snw_morph *morph = &morphs[i];
+        snw_stream_string(stream, &morph->name);
+        SNW_STREAM(stream, morph->channel);
+        SNW_STREAM(stream, morph->count);
+        snw_stream_array(stream, (void *)&morph->vertices, morph->count, sizeof(uint32_t));
+        snw_stream_array(stream, (void *)&morph->positions, morph->count, sizeof(snw_vec3));
+        snw_stream_array(stream, (void *)&morph->normals, morph->count, sizeof(snw_vec3));
+    }
+}
+
+static void stream_clip_info(snw_stream *stream, snw_clip_info *item) {
+    snw_stream_string(stream, &item->name);
+    SNW_STREAM(stream, item->duration);
+    SNW_STREAM(stream, item->loop_start);
+    SNW_STREAM(stream, item->precision);
+    SNW_STREAM(stream, item->error);
+    SNW_STREAM(stream, item->track_count);
+    snw_clip_event *events = snw_stream_list(stream, (void *)&item->events, &item->event_count, sizeof *events);
+    for (int32_t i = 0; i < item->event_count; i++) {
+        snw_stream_string(stream, &events[i].name);
+        SNW_STREAM(stream, events[i].time);
+        SNW_STREAM(stream, events[i].duration);
+    }
+    snw_marker *markers = snw_stream_list(stream, (void *)&item->markers, &item->marker_count, sizeof *markers);
+    for (int32_t i = 0; i < item->marker_count; i++) {
+        snw_stream_string(stream, &markers[i].name);
+        SNW_STREAM(stream, markers[i].time);
+    }
+    SNW_STREAM(stream, item->root_key_count);
+    snw_stream_array(stream, (void *)&item->root_keys, item->root_key_count, sizeof(snw_root_key));
+}
+
+void snw_stream_clip(snw_stream *stream, snw_clip *item) {
+    stream_clip_info(stream, &item->info);
+    item->grid.duration = item->info.duration;
+    SNW_STREAM(stream, item->grid.start);
+    SNW_STREAM(stream, item->grid.rate);
+    SNW_STREAM(stream, item->grid.frame_count);
+    snw_stream_require(stream, item->grid.frame_count >= 2 && item->grid.frame_count <= SNW_MAX_KEYS + 2);
+    int32_t segments = stream->failed ? 0 : snw_segment_count(&item->grid);
+    snw_stream_array(stream, (void *)&item->segment_offsets, segments + 1, sizeof(uint32_t));
+    uint32_t segment_bytes = item->segment_offsets ? item->segment_offsets[segments] : 0;
+    snw_stream_array(stream, (void *)&item->segments, segment_bytes, 1);
+    snw_stream_require(stream, item->segment_offsets && item->segments);
+    snw_track *tracks = snw_stream_list(stream, (void *)&item->keyed, &item->keyed_count, sizeof *tracks);
+    for (int32_t i = 0; i < item->keyed_count; i++) {
+        snw_track *track = &tracks[i];
+        SNW_STREAM(stream, track->kind);
+        SNW_STREAM(stream, track->interpolation);
+        SNW_STREAM(stream, track->target);
+        SNW_STREAM(stream, track->key_count);
+        snw_stream_require(stream, track->key_count >= 0 && track->key_count <= SNW_MAX_KEYS);
+        snw_stream_array(stream, (void *)&track->times, track->key_count, sizeof(float));
+        int64_t floats = stream->failed ? 0 : (int64_t)snw_track_floats(track);
+        snw_stream_array(stream, (void *)&track->values, floats, sizeof(float));
+    }
+}
+
+void snw_stream_image(snw_stream *stream, snw_image *item) {
+    uint32_t size = (uint32_t)item->size;
+    snw_stream_string(stream, &item->name);
+    SNW_STREAM(stream, size);
+    snw_stream_array(stream, (void *)&item->bytes, size, 1);
+    item->size = size;
+}

@@ -1,0 +1,173 @@
+// Reading a pack. Each section's contents go through the same checks as a caller's own descriptor would.
+#include "asset/pack_sections.h"
+
+#include "core/error.h"
+
+#include <string.h>
+
+static bool has_tag(const snw_section_header *header, const char *tag) {
+    return memcmp(header->tag, tag, sizeof header->tag) == 0;
+}
+
+bool snw_is_pack(const void *bytes, size_t size) {
+    size_t length = strlen(snw_pack_format.tag);
+    return size >= length && memcmp(bytes, snw_pack_format.tag, length) == 0;
+}
+
+bool snw_pack_has_graph(const void *bytes, size_t size) {
+    if (!snw_is_pack(bytes, size))
+        return false;
+    snw_stream pack = snw_stream_reader(bytes, size, NULL);
+    pack.position = SNW_ENVELOPE_SIZE;
+    while (!pack.failed) {
+        snw_section_header header;
+        SNW_STREAM(&pack, header);
+        if (has_tag(&header, SNW_GRAPH_SECTION))
+            return true;
+        pack.position += (size_t)SNW_MIN(header.size, size);
+    }
+    return false;
+}
+
+// The parts of a model, as they are read.
+typedef struct unpacker {
+    snw_arena *arena;
+    snw_skeleton *skeleton;
+    const snw_mesh **meshes;
+    const snw_clip **clips;
+    snw_image *images;
+    int32_t mesh_count;
+    int32_t clip_count;
+    int32_t image_count;
+    snw_error *error;
+} unpacker;
+
+static bool was_read_whole(const unpacker *parts, const snw_stream *section) {
+    if (section->arena->failed || parts->arena->failed)
+        return snw_fail_memory(parts->error);
+    if (section->failed)
+        return snw_fail(parts->error, SNW_ERROR_DATA, "it is malformed");
+    return true;
+}
+
+static bool read_skeleton(unpacker *parts, snw_stream *section) {
+    snw_skeleton_desc desc = {.size = sizeof desc, .allocator = &parts->arena->allocator};
+    const int16_t *ranked_joints = NULL;
+    snw_stream_skeleton(section, &desc, &ranked_joints);
+    if (!was_read_whole(parts, section))
+        return false;
+    parts->skeleton = snw_skeleton_create_ordered(&desc, ranked_joints, parts->error);
+    return parts->skeleton != NULL;
+}
+
+static bool read_mesh(unpacker *parts, snw_stream *section) {
+    snw_mesh_desc desc = {.size = sizeof desc, .allocator = &parts->arena->allocator, .skeleton = parts->skeleton};
+    snw_stream_mesh(section, &desc);
+    const snw_mesh **mesh = SNW_PUSH(parts->arena, const snw_mesh *, parts->meshes, parts->mesh_count);
+    if (!was_read_whole(parts, section))
+        return false;
+    *mesh = snw_mesh_create(&desc, parts->error);
+    return *mesh != NULL;
+}
+
+static bool read_clip(unpacker *parts, snw_stream *section) {
+    snw_clip stored = {.allocator = parts->arena->allocator, .info.skeleton = parts->skeleton};
+    snw_stream_clip(section, &stored);
+    const snw_clip **clip = SNW_PUSH(parts->arena, const snw_clip *, parts->clips, parts->clip_count);
+    if (!was_read_whole(parts, section))
+        return false;
+    *clip = snw_clip_assemble(&stored, parts->error);
+    return *clip != NULL;
+}
+
+static bool read_image(unpacker *parts, snw_stream *section) {
+    section->arena = parts->arena; // an image is only copied when the model is made
+    snw_image *image = SNW_PUSH(parts->arena, snw_image, parts->images, parts->image_count);
+    if (image)
+        snw_stream_image(section, image);
+    return was_read_whole(parts, section);
+}
+
+static bool read_section(unpacker *parts, const snw_section_header *header, snw_stream *section) {
+    bool is_first = parts->skeleton == NULL;
+    if (has_tag(header, "SKEL") != is_first)
+        return snw_fail(parts->error, SNW_ERROR_DATA, "a pack has one skeleton, which comes first");
+    if (has_tag(header, "SKEL"))
+        return read_skeleton(parts, section);
+    if (has_tag(header, "MESH"))
+        return read_mesh(parts, section);
+    if (has_tag(header, "CLIP"))
+        return read_clip(parts, section);
+    if (has_tag(header, "IMAG"))
+        return read_image(parts, section);
+    return true; // a section for another reader
+}
+
+// A section that no reader knows is skipped. A writer gives one a version above 1 if the pack would be wrong without
+// it.
+static uint32_t newest_version(const snw_section_header *header, const snw_wanted_section *wanted) {
+    if (wanted && has_tag(header, wanted->tag))
+        return wanted->newest_version;
+    if (has_tag(header, SNW_GRAPH_SECTION)) // a model is whole without it
+        return UINT32_MAX;
+    return SNW_MODEL_SECTION_VERSION;
+}
+
+static bool read_sections(unpacker *parts, snw_stream *pack, snw_wanted_section *wanted) {
+    for (int index = 0; pack->position < pack->size; index++) {
+        snw_section_header header;
+        SNW_STREAM(pack, header);
+        if (pack->failed || header.size > pack->size - pack->position)
+            return snw_fail(parts->error, SNW_ERROR_DATA, "section %d runs past the end of the pack", index);
+        if (header.version == 0)
+            return snw_fail(parts->error, SNW_ERROR_DATA, "section %d is of version 0, which does not exist", index);
+        if (header.version > newest_version(&header, wanted))
+            return snw_fail(parts->error, SNW_ERROR_UNSUPPORTED,
+                            "section %d is of version %u, which is newer than sinew %s", index,
+                            (unsigned)header.version, SNW_VERSION);
+
+        snw_arena scratch = snw_arena_make(&parts->arena->allocator);
+        snw_stream section = snw_stream_reader(pack->bytes + pack->position, (size_t)header.size, &scratch);
+        section.version = header.version;
+        if (wanted && has_tag(&header, wanted->tag)) {
+            wanted->reader = section;
+            wanted->reader.arena = parts->arena;
+        }
+        bool was_read = read_section(parts, &header, &section);
+        snw_arena_free(&scratch);
+        if (!was_read) {
+            snw_error_prefix(parts->error, "section %d", index);
+            return false;
+        }
+        pack->position += (size_t)header.size;
+    }
+    if (!parts->skeleton)
+        return snw_fail(parts->error, SNW_ERROR_DATA, "the pack has no skeleton");
+    return true;
+}
+
+snw_model *snw_pack_read(const void *bytes, size_t size, snw_arena *arena, snw_wanted_section *wanted,
+                         snw_error *error) {
+    unpacker parts = {.arena = arena, .error = error};
+    snw_stream pack = snw_stream_reader(bytes, size, NULL);
+    snw_model *model = NULL;
+    if (snw_stream_open_block(&pack, &snw_pack_format, error) && read_sections(&parts, &pack, wanted))
+        model = snw_model_create(SNW_DESC(snw_model_desc, .allocator = &arena->allocator, .skeleton = parts.skeleton,
+                                          .meshes = parts.meshes, .mesh_count = parts.mesh_count, .clips = parts.clips,
+                                          .clip_count = parts.clip_count, .images = parts.images,
+                                          .image_count = parts.image_count),
+                                 error);
+    for (int32_t i = 0; i < parts.mesh_count; i++)
+        snw_mesh_destroy((snw_mesh *)parts.meshes[i]);
+    for (int32_t i = 0; i < parts.clip_count; i++)
+        snw_clip_destroy((snw_clip *)parts.clips[i]);
+    snw_skeleton_destroy(parts.skeleton);
+    return model;
+}
+
+snw_model *snw_model_unpack(const void *bytes, size_t size, const snw_allocator *allocator, snw_error *error) {
+    snw_arena arena = snw_arena_make(allocator);
+    snw_model *model = snw_pack_read(bytes, size, &arena, NULL, error);
+    snw_arena_free(&arena);
+    return model;
+}

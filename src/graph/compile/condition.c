@@ -1,0 +1,210 @@
+// Parses a condition such as "attack and not (speed > 2 or falling)" into postfix terms.
+//
+//   or         = and { ("or" | "||") and }
+//   and        = not { ("and" | "&&") not }
+//   not        = ("not" | "!") not | comparison
+//   comparison = value [ ("<" | "<=" | ">" | ">=" | "==" | "!=") value ]
+//   value      = "(" or ")" | "true" | "false" | number | parameter
+#include "graph/compile/compiler.h"
+
+#include "core/number.h"
+
+#include <string.h>
+
+typedef enum value_type { TYPE_FAULTY, TYPE_NUMBER, TYPE_TRUTH } value_type;
+
+typedef struct condition_parser {
+    snw_graph_builder *builder;
+    snw_faults *faults;
+    const snw_record *record;
+    snw_condition *out;
+    const char *text;
+    const char *next;
+    const char *end;
+    const char *last_param; // of the comparison in hand
+    int32_t depth;
+    bool has_stopped; // at a fault of syntax, after which nothing more is reported
+} condition_parser;
+
+static value_type parse_or(condition_parser *parser);
+
+static bool is_name_character(char c) {
+    return c && !strchr(" \t\r\n()<>=!&|", c);
+}
+
+static void skip_spaces(condition_parser *parser) {
+    parser->next += strspn(parser->next, " \t\r\n");
+}
+
+static bool accept(condition_parser *parser, const char *token) {
+    skip_spaces(parser);
+    size_t length = strlen(token);
+    if (parser->has_stopped || strncmp(parser->next, token, length) != 0)
+        return false;
+    bool begins_a_longer_name = is_name_character(token[0]) && is_name_character(parser->next[length]);
+    if (begins_a_longer_name)
+        return false;
+    parser->next += length;
+    return true;
+}
+
+static value_type expected(condition_parser *parser, const char *wanted) {
+    if (!parser->has_stopped)
+        snw_fault(parser->faults, parser->record, "when", "expected %s at character %d of \"%.200s\"", wanted,
+                  (int)(parser->next - parser->text) + 1, parser->text);
+    parser->has_stopped = true;
+    return TYPE_FAULTY;
+}
+
+static void add_term(condition_parser *parser, snw_term term) {
+    snw_term *added = SNW_PUSH(&parser->builder->graph->arena, snw_term, parser->out->terms, parser->out->count);
+    if (added)
+        *added = term;
+}
+
+static void add_literal(condition_parser *parser, float value) {
+    add_term(parser, (snw_term){.kind = SNW_TERM_VALUE, .value = snw_literal_operand(value)});
+}
+
+static value_type parse_param(condition_parser *parser) {
+    snw_graph *graph = parser->builder->graph;
+    const char *start = parser->next;
+    while (is_name_character(*parser->next))
+        parser->next++;
+    const char *name = snw_arena_text(&graph->arena, start, (size_t)(parser->next - start));
+    parser->last_param = name;
+    if (!name)
+        return TYPE_FAULTY;
+    int32_t index = snw_resolve_name(parser->builder, &graph->param_names, name, "parameter", parser->record, "when");
+    if (index == SNW_NONE)
+        return TYPE_FAULTY;
+    const snw_param *param = &graph->params[index];
+    if (param->info.type == SNW_PARAM_VEC3) {
+        snw_fault(parser->faults, parser->record, "when", "parameter \"%s\" is a vector, which a condition cannot test",
+                  name);
+        return TYPE_FAULTY;
+    }
+    add_term(parser, (snw_term){.kind = SNW_TERM_VALUE, .value = {.at = param->target_at}});
+    return param->info.type == SNW_PARAM_FLOAT ? TYPE_NUMBER : TYPE_TRUTH;
+}
+
+static bool accept_number(condition_parser *parser) {
+    const float slider_margin = 1.5f; // so that a slider can pass the number
+    double number;
+    const char *after = snw_parse_number(parser->next, parser->end, '.', &number);
+    if (!after || is_name_character(*after) || fabs(number) > SNW_MAX_MAGNITUDE)
+        return false;
+    parser->next = after;
+    add_literal(parser, (float)number);
+    snw_widen_slider(parser->builder, parser->last_param, (float)number * slider_margin);
+    return true;
+}
+
+static value_type parse_value(condition_parser *parser) {
+    if (accept(parser, "(")) {
+        value_type type = parse_or(parser);
+        return accept(parser, ")") ? type : expected(parser, "\")\"");
+    }
+    bool is_true = accept(parser, "true");
+    if (is_true || accept(parser, "false")) {
+        add_literal(parser, is_true ? 1.0f : 0.0f);
+        return TYPE_TRUTH;
+    }
+    if (accept_number(parser))
+        return TYPE_NUMBER;
+    if (parser->has_stopped || !is_name_character(*parser->next))
+        return expected(parser, "a parameter or a number");
+    return parse_param(parser);
+}
+
+static bool can_compare(snw_term_kind kind, value_type left, value_type right) {
+    if (left == TYPE_FAULTY || right == TYPE_FAULTY) // that has been reported
+        return true;
+    if (kind == SNW_TERM_EQUAL || kind == SNW_TERM_UNEQUAL)
+        return left == right;
+    return left == TYPE_NUMBER && right == TYPE_NUMBER;
+}
+
+static value_type parse_comparison(condition_parser *parser) {
+    static const struct {
+        const char *token;
+        snw_term_kind kind;
+    } comparisons[] = {{"<=", SNW_TERM_AT_MOST}, {">=", SNW_TERM_AT_LEAST}, {"==", SNW_TERM_EQUAL},
+                       {"!=", SNW_TERM_UNEQUAL}, {"<", SNW_TERM_LESS},      {">", SNW_TERM_GREATER}};
+    parser->last_param = NULL;
+    value_type left = parse_value(parser);
+    for (int32_t i = 0; i < SNW_COUNT_OF(comparisons); i++) {
+        if (!accept(parser, comparisons[i].token))
+            continue;
+        value_type right = parse_value(parser);
+        if (!can_compare(comparisons[i].kind, left, right))
+            snw_fault(parser->faults, parser->record, "when", "\"%s\" needs a number on each side, in \"%.200s\"",
+                      comparisons[i].token, parser->text);
+        add_term(parser, (snw_term){.kind = comparisons[i].kind});
+        return TYPE_TRUTH;
+    }
+    return left;
+}
+
+static void need_truth(condition_parser *parser, value_type type) {
+    if (type == TYPE_NUMBER && !parser->has_stopped)
+        snw_fault(parser->faults, parser->record, "when",
+                  "a number is not true or false, in \"%.200s\"; compare it, as in \"%s > 0\"", parser->text,
+                  parser->last_param ? parser->last_param : "speed");
+}
+
+static value_type parse_not(condition_parser *parser) {
+    parser->depth++;
+    if (parser->depth > SNW_MAX_NESTING && !parser->has_stopped) {
+        snw_fault_limit(parser->faults, parser->record, "brackets and \"not\"s inside one another", SNW_MAX_NESTING);
+        parser->has_stopped = true;
+    }
+    value_type type = TYPE_TRUTH;
+    if (accept(parser, "not") || accept(parser, "!")) {
+        need_truth(parser, parse_not(parser));
+        add_term(parser, (snw_term){.kind = SNW_TERM_NOT});
+    } else {
+        type = parse_comparison(parser);
+    }
+    parser->depth--;
+    return type;
+}
+
+// One or more operands, joined by an operator that is written as a word or as a sign.
+static value_type parse_joined(condition_parser *parser, value_type (*parse_operand)(condition_parser *),
+                               const char *word, const char *sign, snw_term_kind kind) {
+    value_type type = parse_operand(parser);
+    while (accept(parser, word) || accept(parser, sign)) {
+        need_truth(parser, type);
+        need_truth(parser, parse_operand(parser));
+        add_term(parser, (snw_term){.kind = kind});
+        type = TYPE_TRUTH;
+    }
+    return type;
+}
+
+static value_type parse_and(condition_parser *parser) {
+    return parse_joined(parser, parse_not, "and", "&&", SNW_TERM_AND);
+}
+
+static value_type parse_or(condition_parser *parser) {
+    return parse_joined(parser, parse_and, "or", "||", SNW_TERM_OR);
+}
+
+void snw_compile_condition(snw_graph_builder *builder, const snw_record *record, snw_condition *out) {
+    const char *text = record->transition.when;
+    condition_parser parser = {.builder = builder,
+                               .faults = &builder->faults,
+                               .record = record,
+                               .out = out,
+                               .text = text,
+                               .next = text,
+                               .end = text + strlen(text)};
+    value_type type = parse_or(&parser);
+    skip_spaces(&parser);
+    if (*parser.next == '=')
+        expected(&parser, "\"==\"");
+    else if (*parser.next)
+        expected(&parser, "\"and\", \"or\" or a comparison");
+    need_truth(&parser, type);
+}

@@ -1,0 +1,204 @@
+// Finds the joints that a clip set, and each layer that plays it, can move. The kernels then skip the others. Joints
+// are ranked by their reach, so those are often the last: fingers that hold one pose, and the ends of limbs. Props that
+// ride on a joint are folded into their skinning matrices wherever they lie.
+#include "graph/clip_set.h"
+
+#include "asset/clip.h"
+
+#include <string.h>
+
+#define ROUNDING 1e-6f
+
+// Whether a tree has a leaf that plays no clip, where what is below can show.
+static bool has_gap(const snw_node *node) {
+    if (node->child_count == 0)
+        return node->clip == SNW_NONE;
+    for (int32_t i = 0; i < node->child_count; i++)
+        if (has_gap(node->children[i]))
+            return true;
+    return false;
+}
+
+static bool always_stands_alone(const snw_graph *graph, const snw_layer *layer) {
+    return layer->weight.at == SNW_NONE && snw_stands_alone(graph, layer, layer->weight.literal);
+}
+
+// A pose that the graph shows at some time: any clip's first frame will do, unless the rest pose can show.
+static void choose_still_pose(const snw_clip_set *set, const snw_graph *graph, snw_pose *still) {
+    const snw_node *node = graph->layers[0].machine->node;
+    snw_pose_reset(still);
+    if (!always_stands_alone(graph, &graph->layers[0]) || has_gap(node))
+        return;
+    while (node->child_count > 0)
+        node = node->children[0];
+    snw_clip_sample(set->clips[node->clip].clip, 0, still);
+}
+
+static bool is_same_bits(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
+static bool is_near(snw_vec3 a, snw_vec3 b) {
+    return snw_vec3_distance(a, b) <= ROUNDING * snw_vec3_length(b);
+}
+
+// A still joint that shares a group with moving ones is decoded with them, and so comes out a rounding error away.
+static void mark_moving_joints(const snw_pose *pose, const snw_pose *reference, bool *moves) {
+    for (int32_t j = 0; j < pose->skeleton->data.joint_count; j++) {
+        if (moves[j])
+            continue;
+        snw_transform a = snw_pose_joint(pose, j);
+        snw_transform b = snw_pose_joint(reference, j);
+        snw_quat turn = snw_quat_mul(a.rotation, snw_quat_inverse(b.rotation));
+        bool turns = snw_vec3_length((snw_vec3){turn.x, turn.y, turn.z}) > ROUNDING;
+        moves[j] = turns || !is_near(a.translation, b.translation) || !is_near(a.scale, b.scale);
+    }
+}
+
+// `pose` is scratch.
+static void measure_clip(snw_timed_clip *clip, const snw_pose *still, snw_pose *pose, bool *moves, snw_arena *scratch) {
+    const snw_pose *reference = clip->reference ? clip->reference : still;
+    int32_t count;
+    const float *times = snw_gather_key_times(clip->clip, scratch, &count);
+    for (int32_t k = 0; times && k < count; k++) {
+        snw_clip_sample(clip->clip, times[k], pose);
+        int32_t groups = pose->skeleton->group_count;
+        while (groups > clip->moving_groups &&
+               is_same_bits(&pose->groups[groups - 1], &reference->groups[groups - 1], sizeof(snw_group)))
+            groups--;
+        clip->moving_groups = groups;
+        mark_moving_joints(pose, reference, moves);
+    }
+}
+
+// A clip that is at rest differs from a reference that is not.
+static void add_parts_of_pose(const snw_pose *pose, uint8_t *parts) {
+    const snw_group *rest = pose->skeleton->rest.groups;
+    for (int32_t g = 0; g < pose->skeleton->group_count; g++) {
+        if (!is_same_bits(pose->groups[g].translation, rest[g].translation, sizeof rest->translation))
+            parts[g] |= SNW_PART_TRANSLATION;
+        if (!is_same_bits(pose->groups[g].scale, rest[g].scale, sizeof rest->scale))
+            parts[g] |= SNW_PART_SCALE;
+    }
+}
+
+static void cover_tree(const snw_clip_set *set, const snw_node *node, uint8_t *parts, int32_t *group_count) {
+    if (node->clip != SNW_NONE) {
+        const snw_timed_clip *clip = &set->clips[node->clip];
+        snw_clip_add_parts(clip->clip, parts);
+        if (clip->reference)
+            add_parts_of_pose(clip->reference, parts);
+        *group_count = SNW_MAX(*group_count, clip->moving_groups);
+    }
+    for (int32_t i = 0; i < node->child_count; i++)
+        cover_tree(set, node->children[i], parts, group_count);
+}
+
+// How many of the first groups a mask lets anything through to.
+static int32_t masked_groups(const snw_mask *mask, int32_t group_count) {
+    int32_t ranks = group_count * SNW_LANES;
+    while (ranks > 1 && mask->weights[ranks - 1] == 0)
+        ranks--;
+    return (ranks + SNW_LANES - 1) / SNW_LANES;
+}
+
+// In model space a joint's local rotation changes with its parent's, and a user's blend may change anything.
+static bool may_move_any_joint(const snw_graph *graph) {
+    for (int32_t i = 0; i < graph->info.layer_count; i++)
+        if (graph->layers[i].in_model_space)
+            return true;
+    return graph->custom_blend_count > 0;
+}
+
+// Gives each layer what its own clips move, and returns how many groups they move between them.
+static int32_t cover_layers(snw_clip_set *set, const snw_graph *graph) {
+    int32_t all = graph->skeleton->group_count;
+    int32_t moving = may_move_any_joint(graph) ? all : 1;
+    for (int32_t i = 0; i < graph->info.layer_count; i++) {
+        uint8_t *parts = SNW_NEW(&set->arena, uint8_t, all);
+        if (!parts)
+            return all;
+        snw_joint_set *joints = &set->layer_joints[i];
+        *joints = (snw_joint_set){.parts = parts, .group_count = 1};
+        cover_tree(set, graph->layers[i].machine->node, parts, &joints->group_count);
+        moving = SNW_MAX(moving, joints->group_count);
+    }
+    return moving;
+}
+
+static void narrow_layer(snw_clip_set *set, const snw_graph *graph, int32_t index, const snw_joint_set *whole) {
+    const snw_layer *layer = &graph->layers[index];
+    snw_joint_set *joints = &set->layer_joints[index];
+    bool replaces_what_others_move = !layer->is_additive && !always_stands_alone(graph, layer);
+    if (replaces_what_others_move)
+        *joints = *whole;
+    if (layer->mask != SNW_NONE)
+        joints->group_count = masked_groups(graph->masks[layer->mask], joints->group_count);
+    bool is_less = joints->group_count < whole->group_count ||
+                   !is_same_bits(joints->parts, whole->parts, (size_t)whole->group_count);
+    set->is_layer_narrow[index] = is_less && !layer->in_model_space && graph->custom_blend_count == 0;
+}
+
+// A joint can be folded into its skinning matrix only if all below it can.
+static void spread_to_ancestors(const snw_skeleton_desc *rig, bool *moves) {
+    for (int32_t j = rig->joint_count - 1; j >= 0; j--)
+        if (rig->joints[j].parent != SNW_NONE)
+            moves[rig->joints[j].parent] |= moves[j];
+}
+
+static void plan_levels(snw_clip_set *set, const snw_graph *graph, const snw_joint_set *whole, const snw_pose *still,
+                        const bool *moves) {
+    const snw_skeleton *skeleton = graph->skeleton;
+    for (int level = 0; level < SNW_DETAIL_LEVELS && !set->arena.failed; level++) {
+        int32_t groups = SNW_MIN(whole->group_count, skeleton->plans[level].group_count);
+        groups = SNW_MAX(groups, skeleton->root_groups);
+        set->joints[level] = (snw_joint_set){.parts = whole->parts,
+                                             .rest = skeleton->rest.groups,
+                                             .still = still->groups,
+                                             .group_count = groups,
+                                             .channel_count = skeleton->everything.channel_count};
+        // A modifier may turn any joint, so those graphs chain them all.
+        set->plans[level] = skeleton->plans[level];
+        if (graph->modifier_count == 0)
+            snw_plan_hierarchy(skeleton, groups, still->groups, moves, &set->arena, &set->plans[level]);
+    }
+}
+
+static void find_moving_joints(snw_clip_set *set, const snw_graph *graph, snw_arena *scratch) {
+    const snw_skeleton *skeleton = graph->skeleton;
+    set->layer_joints = SNW_NEW(&set->arena, snw_joint_set, graph->info.layer_count);
+    set->is_layer_narrow = SNW_NEW(&set->arena, bool, graph->info.layer_count);
+    uint8_t *parts = SNW_NEW(&set->arena, uint8_t, skeleton->group_count);
+    void *still_bytes = snw_arena_allocate(&set->arena, 1, snw_pose_bytes(skeleton));
+    void *pose_bytes = snw_arena_allocate(scratch, 1, snw_pose_bytes(skeleton));
+    bool *moves = SNW_NEW(scratch, bool, skeleton->data.joint_count);
+    if (set->arena.failed || scratch->failed)
+        return;
+
+    snw_pose still = snw_pose_over(skeleton, still_bytes, NULL);
+    snw_pose pose = snw_pose_over(skeleton, pose_bytes, NULL);
+    choose_still_pose(set, graph, &still);
+    // Where nothing will be folded, marking every joint now saves comparing them at every key.
+    bool folds_nothing = graph->modifier_count > 0 || may_move_any_joint(graph);
+    for (int32_t j = 0; j < skeleton->data.joint_count; j++)
+        moves[j] = folds_nothing;
+    for (int32_t i = 0; i < set->clip_count; i++) {
+        measure_clip(&set->clips[i], &still, &pose, moves, scratch);
+        snw_clip_add_parts(set->clips[i].clip, parts);
+    }
+    if (graph->custom_blend_count > 0)
+        memset(parts, SNW_PART_TRANSLATION | SNW_PART_SCALE, (size_t)skeleton->group_count);
+    spread_to_ancestors(&skeleton->data, moves);
+
+    snw_joint_set whole = {.parts = parts, .group_count = cover_layers(set, graph)};
+    for (int32_t i = 0; i < graph->info.layer_count && !set->arena.failed; i++)
+        narrow_layer(set, graph, i, &whole);
+    plan_levels(set, graph, &whole, &still, moves);
+}
+
+void snw_find_moving_joints(snw_clip_set *set, const snw_graph *graph) {
+    snw_arena scratch = snw_arena_make(&set->arena.allocator);
+    find_moving_joints(set, graph, &scratch);
+    set->arena.failed |= scratch.failed;
+    snw_arena_free(&scratch);
+}

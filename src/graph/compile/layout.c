@@ -1,0 +1,151 @@
+// Gives each part of an instance's bytes its place, as graph/instance.h draws them, and bounds what a world needs to
+// pose one. No clip is looked at, so the layout is the same in every clip set.
+#include "graph/compile/compiler.h"
+
+#include "graph/nodes/node.h"
+
+// Offsets that are remembered while one pose is made. The pools bound them more closely long before this.
+enum { COUNTLESS_OFFSETS = 1 << 20 };
+
+// In bytes. It costs little, and spares a small graph from ever finding its pool full in ordinary play.
+enum { LEAST_NESTED_POOL = 1536 };
+
+// The most that a machine, or all the machines of one state together, can ask for.
+typedef struct demand {
+    int64_t steady_size;    // while nothing fades
+    int64_t one_fade_each;  // from the pool, if every machine that is current has one fade
+    int64_t inertial_fades; // under way at once, if only their stacks limited them
+    int32_t current_states;
+} demand;
+
+static demand lay_out_machine(snw_graph_builder *builder, snw_machine *machine, int32_t *least_inertial_fade);
+
+static int32_t reserve_bytes(int32_t *size, int64_t bytes) {
+    int32_t at = *size;
+    *size = snw_capped_size(at + bytes);
+    return at;
+}
+
+// A blend that syncs may have no clip below it that does.
+static void drop_empty_clocks(snw_state *state) {
+    for (int32_t i = 0; i < state->node_count; i++)
+        if (state->nodes[i]->clock && state->nodes[i]->clock->member_count == 0)
+            state->nodes[i]->clock = NULL;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < state->clock_count; i++)
+        if (state->clocks[i]->member_count > 0)
+            state->clocks[kept++] = state->clocks[i];
+    state->clock_count = kept;
+}
+
+static void lay_out_clocks(snw_graph_builder *builder, snw_state *state) {
+    snw_graph *graph = builder->graph;
+    drop_empty_clocks(state);
+    state->tree_size = (int32_t)snw_round_up((size_t)state->tree_size, SNW_TREE_ALIGNMENT);
+    state->first_clock = graph->clock_count;
+    for (int32_t i = 0; i < state->clock_count; i++) {
+        snw_clock_layout *clock = state->clocks[i];
+        clock->index = graph->clock_count;
+        clock->at = reserve_bytes(&state->tree_size, sizeof(snw_playhead));
+        SNW_APPEND(builder, graph->clocks, graph->clock_count, clock);
+        for (int32_t m = 0; m < clock->member_count; m++)
+            clock->members[m]->member = graph->member_count++;
+    }
+}
+
+// Returns the demand of the machines that are nested in it.
+static demand lay_out_state(snw_graph_builder *builder, snw_state *state, int32_t *least_inertial_fade) {
+    lay_out_clocks(builder, state);
+    state->fresh_size = state->tree_size;
+    demand sum = {0};
+    for (int32_t i = 0; i < state->machine_count; i++) {
+        demand inner = lay_out_machine(builder, state->machines[i], least_inertial_fade);
+        sum.steady_size += inner.steady_size;
+        sum.one_fade_each += inner.one_fade_each;
+        sum.inertial_fades += inner.inertial_fades;
+        sum.current_states += inner.current_states;
+        reserve_bytes(&state->fresh_size, snw_fresh_stack_size(state->machines[i]));
+    }
+    return sum;
+}
+
+static demand lay_out_machine(snw_graph_builder *builder, snw_machine *machine, int32_t *least_inertial_fade) {
+    demand nested = {0};
+    int64_t largest_tree = 0;
+    for (int32_t i = 0; i < machine->state_count; i++) {
+        snw_state *state = machine->states[i];
+        state->waits_for_a_phase |= machine->waits_for_a_phase;
+        demand own = lay_out_state(builder, state, least_inertial_fade);
+        largest_tree = SNW_MAX(largest_tree, state->tree_size + own.steady_size);
+        nested.one_fade_each = SNW_MAX(nested.one_fade_each, own.one_fade_each);
+        nested.inertial_fades = SNW_MAX(nested.inertial_fades, own.inertial_fades);
+        nested.current_states = SNW_MAX(nested.current_states, own.current_states);
+    }
+
+    machine->entry_size = snw_capped_size((int64_t)sizeof(snw_fade_entry) + largest_tree);
+    machine->fade_size = machine->entry_size;
+    int64_t inertial_fades = SNW_MOST_FADING * nested.inertial_fades;
+    if (machine->has_inertia) {
+        machine->fade_size += machine->entry_size; // for the start tree
+        inertial_fades += (SNW_MOST_FADING - 1) * (1 + nested.inertial_fades);
+        *least_inertial_fade = SNW_MIN(*least_inertial_fade, machine->fade_size);
+    }
+    return (demand){.steady_size = (int64_t)sizeof(snw_fade_stack) + machine->entry_size,
+                    .one_fade_each = machine->fade_size + nested.one_fade_each,
+                    .inertial_fades = SNW_MIN(inertial_fades, COUNTLESS_OFFSETS),
+                    .current_states = 1 + nested.current_states};
+}
+
+static int32_t count_poses(const snw_node *node) {
+    int32_t below = 1;
+    for (int32_t i = 0; i < node->child_count; i++) {
+        int32_t child = count_poses(node->children[i]);
+        below = SNW_MAX(below, child);
+    }
+    int32_t held = node->type->held_poses ? node->type->held_poses(node) : 0;
+    return held + below;
+}
+
+// Returns the bytes that the layer needs beyond those of its current states. graph/update/fade_pool.c gives the
+// reasons.
+static int64_t lay_out_layer(snw_graph_builder *builder, snw_layer *layer) {
+    snw_graph *graph = builder->graph;
+    int32_t least_inertial_fade = INT32_MAX;
+    demand most = lay_out_machine(builder, layer->machine, &least_inertial_fade);
+    reserve_bytes(&graph->steady_size, most.steady_size);
+    int64_t pool_size = (SNW_MOST_FADING - 1) * most.one_fade_each;
+    bool has_nesting = most.current_states > 1; // without it, the one stack cannot use more
+    if (has_nesting)
+        pool_size = SNW_MAX(pool_size, LEAST_NESTED_POOL);
+    layer->pool_size = (int32_t)SNW_MIN(pool_size, INT32_MAX); // only a graph that is refused comes near that
+
+    int64_t offsets = SNW_MIN(most.inertial_fades, pool_size / least_inertial_fade);
+    int32_t poses = 1 + count_poses(layer->machine->node); // the layers below hold one
+    graph->most_offsets = SNW_MAX(graph->most_offsets, (int32_t)offsets);
+    graph->most_poses = SNW_MAX(graph->most_poses, poses);
+    graph->most_current_states += most.current_states;
+    return pool_size + layer->machine->entry_size;
+}
+
+void snw_lay_out_instance(snw_graph_builder *builder) {
+    snw_graph *graph = builder->graph;
+    int32_t layer_count = graph->info.layer_count;
+    size_t params_end = sizeof(snw_instance_header) + (size_t)graph->float_count * sizeof(float);
+    reserve_bytes(&graph->steady_size, (int64_t)snw_round_up(params_end, SNW_TREE_ALIGNMENT));
+    graph->layers_at = reserve_bytes(&graph->steady_size, layer_count * (int64_t)sizeof(snw_layer_data));
+    graph->stacks_at = graph->steady_size;
+    int64_t fade_room = 0;
+    for (int32_t i = 0; i < layer_count; i++)
+        fade_room += lay_out_layer(builder, &graph->layers[i]);
+
+    if (graph->steady_size + graph->history_size > SNW_MAX_INSTANCE_BYTES) {
+        snw_fault_limit(&builder->faults, NULL, "bytes in an instance, before the room for its fades",
+                        SNW_MAX_INSTANCE_BYTES);
+        return;
+    }
+    graph->commands_at = graph->steady_size + (int32_t)fade_room;
+    graph->command_capacity = 2 + 2 * layer_count;
+    size_t end = (size_t)graph->commands_at + (size_t)graph->command_capacity * sizeof(snw_command);
+    graph->instance_size = (int32_t)snw_round_up(end, SNW_CACHE_LINE);
+    graph->info.instance_bytes = (uint32_t)(graph->instance_size + graph->history_size + SNW_BOOKKEEPING_BYTES);
+}

@@ -1,0 +1,64 @@
+// Values that a graph takes from an instance's parameters, and the conditions that are made of them.
+#ifndef SNW_GRAPH_CONDITION_H
+#define SNW_GRAPH_CONDITION_H
+
+#include "sinew/maths.h"
+
+// One of the instance's floats, or a literal where `at` is SNW_NONE.
+typedef struct snw_operand {
+    int32_t at;
+    float literal;
+} snw_operand;
+
+static inline snw_operand snw_literal_operand(float value) {
+    return (snw_operand){.at = SNW_NONE, .literal = value};
+}
+
+static inline float snw_operand_value(snw_operand operand, const float *params) {
+    return operand.at == SNW_NONE ? operand.literal : params[operand.at];
+}
+
+typedef struct snw_value_range {
+    float low;
+    float high;
+} snw_value_range;
+
+// Three of the floats in a row, or a literal.
+typedef struct snw_point_operand {
+    int32_t at;
+    snw_vec3 literal;
+} snw_point_operand;
+
+static inline snw_vec3 snw_point_value(snw_point_operand point, const float *params) {
+    if (point.at == SNW_NONE)
+        return point.literal;
+    return (snw_vec3){params[point.at], params[point.at + 1], params[point.at + 2]};
+}
+
+typedef enum snw_term_kind {
+    SNW_TERM_VALUE,
+    SNW_TERM_NOT,
+    SNW_TERM_AND,
+    SNW_TERM_OR,
+    SNW_TERM_LESS,
+    SNW_TERM_AT_MOST,
+    SNW_TERM_GREATER,
+    SNW_TERM_AT_LEAST,
+    SNW_TERM_EQUAL,
+    SNW_TERM_UNEQUAL,
+} snw_term_kind;
+
+typedef struct snw_term {
+    snw_term_kind kind;
+    snw_operand value;
+} snw_term;
+
+// In postfix order. With no terms it always holds.
+typedef struct snw_condition {
+    snw_term *terms;
+    int32_t count;
+} snw_condition;
+
+bool snw_condition_holds(const snw_condition *condition, const float *params);
+
+#endif

@@ -1,0 +1,59 @@
+// Legs that stand on the ground that the game's probes have found.
+#include "graph/compile/compiler.h"
+#include "graph/modifiers/modifier.h"
+
+#include "core/ticks.h"
+
+enum { MOST_LEGS = 32, JOINTS_PER_LEG = 3 };
+
+static bool is_pelvis_and_legs(int32_t count) {
+    int32_t legs = count / JOINTS_PER_LEG;
+    return count % JOINTS_PER_LEG == 1 && legs >= 1 && legs <= MOST_LEGS;
+}
+
+static void compile_feet(snw_graph_builder *builder, snw_modifier *modifier, const snw_modifier_desc *desc,
+                         const int32_t *joints) {
+    snw_graph *graph = builder->graph;
+    int32_t count = desc->joint_count / JOINTS_PER_LEG;
+    snw_leg *legs = SNW_NEW(&graph->arena, snw_leg, count);
+    if (!legs)
+        return;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t *own = &joints[1 + JOINTS_PER_LEG * i];
+        legs[i] = (snw_leg){.hip = own[0], .knee = own[1], .ankle = own[2]};
+    }
+    snw_feet feet = {.pelvis = joints[0],
+                     .legs = legs,
+                     .leg_count = count,
+                     .max_step = desc->max_step,
+                     .max_tilt = desc->max_tilt,
+                     .max_slide = desc->max_slide,
+                     .contact_height = desc->contact_height,
+                     .settle_time = desc->settle_time,
+                     .never_lock = desc->never_lock};
+    modifier->settings = SNW_COPY(&graph->arena, snw_feet, &feet, 1);
+    modifier->history_at = snw_reserve_history(builder, (size_t)count * sizeof(snw_foot_state));
+    modifier->first_probe = graph->probe_count;
+    graph->probe_count += count;
+    snw_error error;
+    if (snw_feet_check(graph->skeleton, &feet, &error) != SNW_OK)
+        snw_fault(&builder->faults, modifier->record, "feet", "%s", error.message);
+}
+
+static void solve_feet(const snw_modifier *modifier, const snw_modifier_run *run) {
+    static const snw_ground_probe misses[MOST_LEGS];
+    const snw_ground_probe *probes = run->probes ? run->probes + modifier->first_probe : misses;
+    float seconds = (float)snw_seconds(run->history->ticks);
+    snw_feet_plant(run->pose, modifier->settings, &run->history->world, probes, NULL, seconds,
+                   snw_own_history(modifier, run), snw_operand_value(modifier->weight, run->params));
+}
+
+static void probe_feet(const snw_modifier *modifier, const snw_modifier_run *run) {
+    snw_feet_probe(run->pose, modifier->settings, &run->history->world, snw_own_history(modifier, run),
+                   run->probes + modifier->first_probe);
+}
+
+const snw_modifier_type snw_feet_modifier =
+    SNW_MODIFIER_TYPE(.key = "feet", .joints_wanted = "a pelvis, and from 1 to 32 legs of three joints",
+                      .takes_joints = is_pelvis_and_legs, .joints_may_merge = false, .compile = compile_feet,
+                      .solve = solve_feet, .probe = probe_feet, .list_goals = NULL, .pack_version = 1);

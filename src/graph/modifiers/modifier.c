@@ -1,0 +1,42 @@
+// The list of modifier kinds, and running them in order.
+#include "graph/modifiers/modifier.h"
+
+#include <string.h>
+
+extern const snw_modifier_type snw_two_bone_modifier, snw_aim_modifier, snw_chain_modifier, snw_spring_modifier,
+    snw_feet_modifier;
+
+// It has no default, so the build fails until a new kind is listed.
+const snw_modifier_type *snw_find_modifier_type(snw_modifier_kind kind) {
+    switch (kind) {
+    case SNW_MODIFIER_TWO_BONE:
+        return &snw_two_bone_modifier;
+    case SNW_MODIFIER_AIM:
+        return &snw_aim_modifier;
+    case SNW_MODIFIER_CHAIN:
+        return &snw_chain_modifier;
+    case SNW_MODIFIER_SPRING:
+        return &snw_spring_modifier;
+    case SNW_MODIFIER_FEET:
+        return &snw_feet_modifier;
+    }
+    return NULL;
+}
+
+void snw_history_reset(const snw_graph *graph, snw_history *history) {
+    history->ticks = 0;
+    memset(history + 1, 0, (size_t)graph->history_size - sizeof *history);
+}
+
+void snw_run_modifiers(const snw_graph *graph, const snw_modifier_run *run) {
+    for (int32_t i = 0; i < graph->modifier_count; i++)
+        graph->modifiers[i].type->solve(&graph->modifiers[i], run);
+    if (run->history)
+        run->history->ticks = 0;
+}
+
+void snw_make_probes(const snw_graph *graph, const snw_modifier_run *run) {
+    for (int32_t i = 0; i < graph->modifier_count; i++)
+        if (graph->modifiers[i].type->probe)
+            graph->modifiers[i].type->probe(&graph->modifiers[i], run);
+}

@@ -1,0 +1,94 @@
+// The solvers that a graph runs after its layers, and what a kind of them must say for itself. docs/architecture.md
+// walks through adding a kind.
+#ifndef SNW_GRAPH_MODIFIERS_MODIFIER_H
+#define SNW_GRAPH_MODIFIERS_MODIFIER_H
+
+#include "graph/graph.h"
+
+// Springs and foot locks need what came before. That is kept apart from an instance's bytes, since it depends on when
+// poses were evaluated. Each modifier's own history follows this.
+typedef struct snw_history {
+    snw_matrix world;
+    int64_t ticks; // since the solvers last ran
+} snw_history;
+
+// One instance, as its modifiers see it.
+typedef struct snw_modifier_run {
+    snw_pose *pose; // complete
+    const float *params;
+    snw_history *history;     // NULL if the graph needs none
+    snw_ground_probe *probes; // all of the instance's, or NULL if none have been answered
+} snw_modifier_run;
+
+// A point that a joint is drawn towards.
+typedef struct snw_goal {
+    int32_t joint;
+    snw_vec3 point;
+    bool is_pole;
+} snw_goal;
+
+enum { SNW_MOST_GOALS = 2 };
+
+typedef struct snw_modifier_type {
+    const char *key;           // what messages call its list of joints
+    const char *joints_wanted; // and how they say what `takes_joints` accepts
+    bool (*takes_joints)(int32_t count);
+
+    // Whether retargeting may list a joint once where two of the old rig's have become one.
+    bool joints_may_merge;
+
+    // Makes its settings, checks its joints against the skeleton, and reserves history and probes.
+    void (*compile)(snw_graph_builder *builder, snw_modifier *modifier, const snw_modifier_desc *desc,
+                    const int32_t *joints);
+
+    // Changes the pose, and its own history.
+    void (*solve)(const snw_modifier *modifier, const snw_modifier_run *run);
+
+    // What it does while the ground probes are made: write its own, or move the pose that later ones start from. It
+    // must leave the history alone. NULL for nothing.
+    void (*probe)(const snw_modifier *modifier, const snw_modifier_run *run);
+
+    // Lists what it reaches for, to be drawn, and returns how many. NULL for a kind that takes no target.
+    int32_t (*list_goals)(const snw_modifier *modifier, const float *params, snw_goal goals[SNW_MOST_GOALS]);
+
+    // The first version of a pack's graph section that has the kind.
+    uint32_t pack_version;
+} snw_modifier_type;
+
+// Initialises a type. It takes every field, so a kind that leaves one out does not compile.
+#define SNW_MODIFIER_TYPE(key, joints_wanted, takes_joints, joints_may_merge, compile, solve, probe, list_goals, \
+                          pack_version)                                                                          \
+    { key, joints_wanted, takes_joints, joints_may_merge, compile, solve, probe, list_goals, pack_version }
+
+struct snw_modifier {
+    const snw_modifier_type *type;
+    const void *settings; // whatever its type has compiled
+    snw_operand weight;
+    snw_point_operand target;
+    snw_point_operand pole;
+    int32_t history_at;
+    int32_t first_probe;
+    const snw_record *record;
+};
+
+// NULL for a value that is not a kind.
+const snw_modifier_type *snw_find_modifier_type(snw_modifier_kind kind);
+
+// It serves as `takes_joints` for a chain.
+static inline bool snw_has_root_and_tip(int32_t joint_count) {
+    return joint_count >= 2;
+}
+
+static inline void *snw_own_history(const snw_modifier *modifier, const snw_modifier_run *run) {
+    return (uint8_t *)run->history + modifier->history_at;
+}
+
+// Forgets the motion of springs and the places of feet, and keeps the world matrix.
+void snw_history_reset(const snw_graph *graph, snw_history *history);
+
+void snw_run_modifiers(const snw_graph *graph, const snw_modifier_run *run);
+
+// Writes the instance's ground probes. It changes the pose by the solvers that need no history.
+void snw_make_probes(const snw_graph *graph, const snw_modifier_run *run);
+
+#endif

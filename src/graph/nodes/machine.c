@@ -1,0 +1,92 @@
+// A node whose children are states. Its pose is the blend of those on its fade stack. How the stack changes is the
+// business of graph/update/, and it is validated and saved with the layer's own.
+#include "graph/compile/compiler.h"
+#include "graph/update/clock.h"
+#include "graph/update/emit.h"
+#include "graph/update/fade_stack.h"
+
+#include "core/assert.h"
+
+// An inertial fade measures velocities over this time.
+#define VELOCITY_STEPS_PER_SECOND 120
+#define VELOCITY_STEP (SNW_TICKS_PER_SECOND / VELOCITY_STEPS_PER_SECOND)
+
+static void compile_machine_node(snw_graph_builder *builder, snw_node *node, const snw_node_context *context) {
+    snw_compile_machine(builder, node, node->record->node.start, context);
+}
+
+static void emit_entries(snw_emitter *emitter, const snw_fade_stack *stack, int32_t top, snw_moment when);
+
+// Neither the start tree nor the frozen entries ever move, so the offset is the same at every moment. Measuring it only
+// once keeps the cost linear when inertial fades are stacked or nested.
+static int32_t measure_offset(snw_emitter *emitter, const snw_fade_stack *stack, int32_t index, snw_playing target) {
+    for (int32_t i = 0; i < emitter->measured_count; i++)
+        if (emitter->measured[i] == target.entry)
+            return i;
+
+    const uint8_t *start_tree = snw_tree_end(emitter->graph, target.state, target.tree);
+    snw_emit_node(emitter, target.state->root, start_tree, (snw_moment){.later = 0});
+    snw_emit_node(emitter, target.state->root, start_tree, (snw_moment){.later = VELOCITY_STEP});
+    bool on_phase = snw_entry_is(target.entry, SNW_ENTRY_ON_PHASE);
+    emit_entries(emitter, stack, index - 1, (snw_moment){.later = 0, .before_a_wrap = on_phase});
+    emit_entries(emitter, stack, index - 1, (snw_moment){.later = -VELOCITY_STEP, .before_a_wrap = on_phase});
+
+    SNW_ASSERT(emitter->measured_count < emitter->graph->most_offsets);
+    emitter->measured[emitter->measured_count] = target.entry;
+    snw_program_add(emitter->program, SNW_OP_MEASURE_OFFSET)->offset.index = emitter->measured_count;
+    return emitter->measured_count++;
+}
+
+// The offset decays by the cubic that starts with its value and its velocity, and comes to rest at zero.
+static void emit_inertial(snw_emitter *emitter, const snw_fade_stack *stack, int32_t index, snw_playing target,
+                          snw_moment when) {
+    snw_emit_node(emitter, target.state->root, target.tree, when);
+    int32_t offset = measure_offset(emitter, stack, index, target);
+
+    float u = snw_fade_progress(target.entry, when.later);
+    float fall = (1 - u) * (1 - u);
+    if (snw_is_hurried(stack, index, SNW_HURRY_IN))
+        fall *= snw_hurry_left(stack, when.later);
+    snw_op *op = snw_program_add(emitter->program, SNW_OP_ADD_OFFSET);
+    op->offset.index = offset;
+    op->offset.weight = fall * (1 + 2 * u);
+    op->offset.velocity_weight = fall * u * (target.entry->fade * (float)VELOCITY_STEPS_PER_SECOND);
+}
+
+// The blend of the entries up to `top`.
+static void emit_entries(snw_emitter *emitter, const snw_fade_stack *stack, int32_t top, snw_moment when) {
+    snw_playing playing = snw_playing_at(emitter->graph, stack, top);
+    if (top == 0) {
+        snw_emit_node(emitter, playing.state->root, playing.tree, when);
+    } else if (snw_entry_is(playing.entry, SNW_ENTRY_INERTIAL)) {
+        emit_inertial(emitter, stack, top, playing, when);
+    } else {
+        emit_entries(emitter, stack, top - 1, when);
+        snw_emit_node(emitter, playing.state->root, playing.tree, when);
+        snw_emit_combine(emitter, SNW_OP_LERP, snw_fade_amount(stack, top, when.later), SNW_NONE);
+    }
+}
+
+void snw_emit_stack(snw_emitter *emitter, const snw_fade_stack *stack, snw_moment when) {
+    emit_entries(emitter, stack, snw_fading_count(stack) - 1, when);
+}
+
+static void emit_machine(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
+    const snw_fade_stack *stack = snw_nested_stack(emitter->graph, node->machine, tree);
+    if (when.later != 0) {
+        int64_t own_ticks = snw_rate_peek_signed(stack->rate, when.later);
+        when.later = snw_clamp_ticks(own_ticks, -SNW_LONGEST_STEP, SNW_LONGEST_STEP);
+    }
+    snw_emit_stack(emitter, stack, when);
+}
+
+// An inertial entry holds its own pose and three of the four that its offset is measured from, and each entry but the
+// first may be one.
+static int32_t machine_held_poses(const snw_node *node) {
+    return node->machine->has_inertia ? 4 * (SNW_MOST_FADING - 1) : 1;
+}
+
+const snw_node_type snw_machine_node =
+    SNW_NODE_TYPE(.compile = compile_machine_node, .enter = NULL, .weigh = NULL, .phase_child = NULL,
+                  .emit = emit_machine, .held_poses = machine_held_poses, .is_valid = NULL, .stream = NULL,
+                  .pack_version = 1);

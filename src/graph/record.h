@@ -1,0 +1,41 @@
+// A record is one call to the builder. A graph keeps them all, since they are what a pack stores and a tool reads back.
+#ifndef SNW_GRAPH_RECORD_H
+#define SNW_GRAPH_RECORD_H
+
+#include "core/stream.h"
+#include "sinew/graph_builder.h"
+
+typedef struct snw_record {
+    snw_record_kind kind;
+    int32_t parent; // an earlier record
+    union {
+        struct {
+            uint32_t size;
+            const char *where;
+        } any; // every descriptor begins like this
+        snw_param_desc param;
+        snw_graph_clip_desc clip;
+        snw_graph_mask_desc mask;
+        snw_layer_desc layer;
+        snw_node_desc node;
+        snw_transition_desc transition;
+        snw_modifier_desc modifier;
+        snw_socket_desc socket;
+    };
+} snw_record;
+
+// Writes, reads or copies a record. A clip's record leaves out the clip itself.
+void snw_stream_record(snw_stream *stream, snw_record *record);
+
+// The newest version of a pack's graph section. Version 2 gives each record its length, and has the select node.
+enum { SNW_GRAPH_SECTION_VERSION = 2 };
+
+// The oldest version of that section that can hold all the records of a graph that has compiled.
+uint32_t snw_records_version(const snw_record *records, int32_t count);
+
+// Naming a clip makes an empty node a clip node.
+static inline snw_node_kind snw_kind_of_node(const snw_node_desc *desc) {
+    return desc->kind == SNW_NODE_EMPTY && desc->clip ? SNW_NODE_CLIP : desc->kind;
+}
+
+#endif

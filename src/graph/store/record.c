@@ -1,0 +1,162 @@
+// The builder's calls as a pack stores them. The same functions make the builder's own deep copies.
+#include "graph/record.h"
+
+#include "graph/modifiers/modifier.h"
+#include "graph/nodes/node.h"
+
+static void stream_value(snw_stream *stream, snw_value *value) {
+    snw_stream_string(stream, &value->param);
+    SNW_STREAM(stream, value->literal);
+    snw_stream_bool(stream, &value->is_literal);
+}
+
+static void stream_param(snw_stream *stream, snw_param_desc *desc) {
+    snw_stream_string(stream, &desc->name);
+    SNW_STREAM(stream, desc->type);
+    SNW_STREAM(stream, desc->value);
+    SNW_STREAM(stream, desc->smoothing);
+}
+
+// The clips themselves are sections of their own, in the same order.
+static void stream_graph_clip(snw_stream *stream, snw_graph_clip_desc *desc) {
+    snw_stream_string(stream, &desc->name);
+    snw_stream_string(stream, &desc->root_motion);
+    SNW_STREAM(stream, desc->root_axes);
+    SNW_STREAM(stream, desc->additive);
+    snw_stream_string(stream, &desc->reference);
+    SNW_STREAM(stream, desc->reference_time);
+}
+
+static void stream_mask(snw_stream *stream, snw_graph_mask_desc *desc) {
+    snw_stream_string(stream, &desc->name);
+    snw_mask_entry *entries = snw_stream_list(stream, (void *)&desc->entries, &desc->entry_count, sizeof *entries);
+    for (int32_t i = 0; i < desc->entry_count; i++) {
+        snw_stream_string(stream, &entries[i].name);
+        SNW_STREAM(stream, entries[i].weight);
+        SNW_STREAM(stream, entries[i].feather);
+    }
+}
+
+static void stream_layer(snw_stream *stream, snw_layer_desc *desc) {
+    snw_stream_string(stream, &desc->name);
+    snw_stream_string(stream, &desc->start);
+    snw_stream_string(stream, &desc->mask);
+    stream_value(stream, &desc->weight);
+    stream_value(stream, &desc->speed);
+    snw_stream_bool(stream, &desc->is_additive);
+    snw_stream_bool(stream, &desc->in_model_space);
+    SNW_STREAM(stream, desc->root_motion);
+}
+
+static void stream_node(snw_stream *stream, snw_node_desc *desc) {
+    const char **const strings[] = {&desc->name, &desc->clip, &desc->x, &desc->y, &desc->mask, &desc->op, &desc->start};
+    for (int32_t i = 0; i < SNW_COUNT_OF(strings); i++)
+        snw_stream_string(stream, strings[i]);
+    SNW_STREAM(stream, desc->at);
+    SNW_STREAM(stream, desc->kind);
+    SNW_STREAM(stream, desc->playback);
+    SNW_STREAM(stream, desc->sync);
+    stream_value(stream, &desc->speed);
+    stream_value(stream, &desc->weight);
+}
+
+static void stream_transition(snw_stream *stream, snw_transition_desc *desc) {
+    snw_stream_string(stream, &desc->from);
+    snw_stream_string(stream, &desc->to);
+    snw_stream_string(stream, &desc->when);
+    stream_value(stream, &desc->at);
+    SNW_STREAM(stream, desc->fade);
+    SNW_STREAM(stream, desc->offset);
+    SNW_STREAM(stream, desc->curve);
+    snw_stream_bool(stream, &desc->is_inertial);
+    snw_stream_bool(stream, &desc->sync);
+}
+
+static void stream_modifier(snw_stream *stream, snw_modifier_desc *desc) {
+    SNW_STREAM(stream, desc->kind);
+    const char **joints = snw_stream_list(stream, (void *)&desc->joints, &desc->joint_count, sizeof *joints);
+    for (int32_t i = 0; i < desc->joint_count; i++)
+        snw_stream_string(stream, &joints[i]);
+    stream_value(stream, &desc->weight);
+    stream_value(stream, &desc->target);
+    stream_value(stream, &desc->pole);
+    snw_vec3 *const vectors[] = {&desc->bend, &desc->forward, &desc->offset, &desc->gravity};
+    for (int32_t i = 0; i < SNW_COUNT_OF(vectors); i++)
+        SNW_STREAM(stream, *vectors[i]);
+    float *const numbers[] = {&desc->softness,       &desc->max_angle,  &desc->max_joint_angle, &desc->frequency,
+                              &desc->damping,        &desc->max_step,   &desc->max_tilt,        &desc->max_slide,
+                              &desc->contact_height, &desc->settle_time};
+    for (int32_t i = 0; i < SNW_COUNT_OF(numbers); i++)
+        SNW_STREAM(stream, *numbers[i]);
+    SNW_STREAM(stream, desc->iterations);
+    snw_stream_bool(stream, &desc->keep_end_rotation);
+    snw_stream_bool(stream, &desc->never_lock);
+    SNW_STREAM(stream, desc->limit_count);
+    snw_stream_array(stream, (void *)&desc->limits, desc->limit_count, sizeof(snw_joint_limit));
+    snw_stream_require(stream, desc->limit_count <= 0 || desc->limits);
+}
+
+static void stream_socket(snw_stream *stream, snw_socket_desc *desc) {
+    snw_stream_string(stream, &desc->name);
+    snw_stream_string(stream, &desc->joint);
+    SNW_STREAM(stream, desc->translation);
+    SNW_STREAM(stream, desc->rotation);
+}
+
+// Returns false for a kind that does not exist.
+static bool stream_desc(snw_stream *stream, snw_record *record) {
+    switch (record->kind) {
+    case SNW_RECORD_PARAM:
+        stream_param(stream, &record->param);
+        return true;
+    case SNW_RECORD_CLIP:
+        stream_graph_clip(stream, &record->clip);
+        return true;
+    case SNW_RECORD_MASK:
+        stream_mask(stream, &record->mask);
+        return true;
+    case SNW_RECORD_LAYER:
+        stream_layer(stream, &record->layer);
+        return true;
+    case SNW_RECORD_NODE:
+        stream_node(stream, &record->node);
+        return true;
+    case SNW_RECORD_TRANSITION:
+        stream_transition(stream, &record->transition);
+        return true;
+    case SNW_RECORD_MODIFIER:
+        stream_modifier(stream, &record->modifier);
+        return true;
+    case SNW_RECORD_SOCKET:
+        stream_socket(stream, &record->socket);
+        return true;
+    }
+    return false;
+}
+
+void snw_stream_record(snw_stream *stream, snw_record *record) {
+    snw_record_bounds bounds = snw_stream_begin_record(stream);
+    SNW_STREAM(stream, record->kind);
+    SNW_STREAM(stream, record->parent);
+    if (stream->mode == SNW_STREAM_COPY) // a pack has no use for the places in a file that is gone
+        snw_stream_string(stream, &record->any.where);
+    snw_stream_require(stream, stream_desc(stream, record));
+    snw_stream_end_record(stream, bounds);
+}
+
+static uint32_t record_version(const snw_record *record) {
+    if (record->kind == SNW_RECORD_NODE)
+        return snw_find_node_type(snw_kind_of_node(&record->node))->pack_version;
+    if (record->kind == SNW_RECORD_MODIFIER)
+        return snw_find_modifier_type(record->modifier.kind)->pack_version;
+    return 1;
+}
+
+uint32_t snw_records_version(const snw_record *records, int32_t count) {
+    uint32_t version = 1;
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t own = record_version(&records[i]);
+        version = SNW_MAX(version, own);
+    }
+    return version;
+}

@@ -1,0 +1,234 @@
+// A clock is the time of one clip, or of all the clips that a blend syncs, which are its members. It has one position,
+// in ticks of its longest member, and each member's own time follows from that. So members cannot drift apart.
+//
+// The markers that all members share cut the cycle into intervals. Time runs evenly within each, so every member passes
+// a marker at the same instant. Without shared markers the whole cycle is one interval.
+//
+//   walk, the longest   left |--------------- right |-----------------| left      the clock's own ticks
+//   run                 left |------- right |-----| left
+//
+// The clock's rate is chosen so that the interval it is in lasts the weighted mean of the members' own. It therefore
+// changes at each marker, and a step is split there.
+//
+// Only one member fires events, or a blend of two gaits would sound each step twice. That leader is the heaviest member
+// on entry, and is chosen again only at a boundary, where no event can be missed or repeated.
+#include "graph/update/clock.h"
+
+#include "graph/nodes/node.h"
+
+#include <string.h>
+
+// A phase such as 0.9f is taken as the fraction that it was rounded from, if that has this denominator.
+enum { PHASE_STEPS = 72000 };
+
+static int64_t floor_mod(int64_t value, int64_t period) {
+    int64_t rest = value % period;
+    return rest < 0 ? rest + period : rest;
+}
+
+snw_interval snw_clock_interval(const snw_clock *clock, const snw_playhead *head) {
+    snw_interval interval = {.index = 0, .ahead = SNW_FARTHEST};
+    if (clock->length == 0)
+        return interval;
+
+    // Going backward, a clock that stands on a boundary is in the interval before it.
+    const int64_t *marks = clock->marks;
+    int64_t step_back = head->is_backward ? 1 : 0;
+    int64_t at;
+    if (clock->loops)
+        at = marks[0] + floor_mod(head->position - step_back - marks[0], clock->length);
+    else
+        at = snw_clamp_ticks(head->position, 0, clock->length) - step_back;
+
+    while (interval.index + 1 < clock->interval_count && at >= marks[interval.index + 1])
+        interval.index++;
+    if (at >= marks[0] && at < marks[clock->interval_count])
+        interval.ahead = head->is_backward ? at + 1 - marks[interval.index] : marks[interval.index + 1] - at;
+    return interval;
+}
+
+// A pose of no length has no time to contribute.
+static float timing_weight(const snw_member *member, const uint8_t *tree) {
+    return member->clip->length > 0 ? snw_root_weight(member->node, tree) : 0;
+}
+
+void snw_clock_elect(const snw_clock *clock, uint8_t *tree) {
+    float heaviest = 0;
+    for (int32_t m = 0; m < clock->member_count; m++) {
+        float weight = timing_weight(&clock->members[m], tree);
+        if (weight > heaviest) {
+            heaviest = weight;
+            snw_playhead_in(clock, tree)->leader = (uint8_t)m;
+        }
+    }
+}
+
+// How long an interval would last if this member played alone.
+static double member_duration(const snw_member *member, int32_t interval, const float *params) {
+    const double slowest = 1e-30;
+    double speed = fabs(snw_times_speeds(1, member->node, member->clock->root, params));
+    double ticks = (double)(member->marks[interval + 1] - member->marks[interval]);
+    return speed == 1 ? ticks : ticks / SNW_MAX(speed, slowest);
+}
+
+// The members' interval lasts the weighted mean of their own. With no weight among them, it lasts the leader's.
+static double blended_speed(const snw_clock *clock, const uint8_t *tree, const float *params) {
+    const double as_good_as_stopped = 1e-12;
+    const snw_playhead *head = snw_playhead_in(clock, tree);
+    int32_t interval = clock->mark_names ? snw_clock_interval(clock, head).index : 0;
+    double weighted_durations = 0;
+    double total_weight = 0;
+    double leader_duration = 0;
+    for (int32_t m = 0; m < clock->member_count; m++) {
+        double weight = timing_weight(&clock->members[m], tree);
+        if (weight <= 0 && m != head->leader)
+            continue;
+        double duration = member_duration(&clock->members[m], interval, params);
+        weighted_durations += weight * duration;
+        total_weight += weight;
+        if (m == head->leader)
+            leader_duration = duration;
+    }
+
+    double own = (double)(clock->marks[interval + 1] - clock->marks[interval]);
+    double speed = 1;
+    if (weighted_durations > 0)
+        speed = own * total_weight / weighted_durations;
+    else if (leader_duration > 0)
+        speed = own / leader_duration;
+    return speed < as_good_as_stopped ? 0 : speed;
+}
+
+void snw_clock_set_rate(const snw_clock *clock, uint8_t *tree, const float *params, bool is_backward) {
+    snw_playhead *head = snw_playhead_in(clock, tree);
+    double speed = snw_times_speeds(is_backward ? -1 : 1, clock->root, NULL, params);
+    if (speed != 0) // a pause keeps the direction
+        head->is_backward = speed < 0;
+    bool is_blend = clock->root != clock->members[0].node;
+    if (is_blend)
+        speed *= blended_speed(clock, tree, params);
+    snw_rate_set(&head->rate, speed);
+}
+
+static int64_t phase_ticks(const snw_clock *clock, float phase) {
+    return snw_round(snw_unround(phase, PHASE_STEPS) * (double)clock->length);
+}
+
+void snw_clock_place(const snw_clock *clock, snw_playhead *head, float phase) {
+    int64_t progress = phase_ticks(clock, phase);
+    int64_t forward = head->is_backward ? clock->length - progress : progress;
+    head->anchor = head->leader;
+    head->rate.carry = 0;
+    head->position = clock->members[head->anchor].origin + forward;
+}
+
+// How far a clock has come from phase 0, in the direction that it is going.
+static int64_t progress_of(const snw_clock *clock, const snw_playhead *head) {
+    int64_t forward = head->position - clock->members[head->anchor].origin;
+    return head->is_backward ? clock->length - forward : forward;
+}
+
+// The part of the first cycle that later ones leave out. Going backward there is none.
+static int64_t intro_of(const snw_clock *clock, const snw_playhead *head) {
+    return head->is_backward ? 0 : clock->loop_start;
+}
+
+int64_t snw_clock_distance(const snw_clock *clock, const snw_playhead *head, float phase, bool is_fresh) {
+    int64_t progress = progress_of(clock, head);
+    int64_t target = phase_ticks(clock, phase);
+    if (!clock->loops)
+        return SNW_MAX(target - SNW_MAX(progress, 0), 0);
+    if (is_fresh && progress == target)
+        return 0;
+    int64_t intro = intro_of(clock, head);
+    if (intro > 0 && progress < target)
+        return target - progress;
+    if (target < intro)
+        return SNW_NEVER;
+    return floor_mod(target - progress - 1, clock->length - intro) + 1;
+}
+
+float snw_clock_phase(const snw_clock *clock, const snw_playhead *head) {
+    if (clock->length == 0)
+        return 1;
+    int64_t progress = progress_of(clock, head);
+    if (clock->loops && (progress < 0 || progress >= clock->length)) {
+        int64_t intro = intro_of(clock, head);
+        progress = intro + floor_mod(progress - clock->length, clock->length - intro);
+    }
+    return snw_clamp((float)((double)progress / (double)clock->length), 0, 1);
+}
+
+void snw_clock_align(const snw_clock *from, snw_playhead from_head, const snw_clock *to, snw_playhead *to_head) {
+    snw_clock_place(to, to_head, snw_clock_phase(from, &from_head));
+    if (!from->mark_names || !to->mark_names)
+        return;
+
+    // Where both have an interval of one name, the target goes the same fraction of the way through its own.
+    from_head.is_backward = false;
+    snw_interval interval = snw_clock_interval(from, &from_head);
+    const char *name = from->mark_names[interval.index];
+    if (!name || interval.ahead == SNW_FARTHEST)
+        return;
+    double left = (double)interval.ahead / (double)(from->marks[interval.index + 1] - from->marks[interval.index]);
+    for (int32_t i = 0; i < to->interval_count; i++)
+        if (to->mark_names[i] && strcmp(to->mark_names[i], name) == 0)
+            to_head->position = to->marks[i + 1] - snw_round(left * (double)(to->marks[i + 1] - to->marks[i]));
+}
+
+// The same number of cycles, the same interval, and the same fraction of it.
+static int64_t follow_marks(const snw_member *member, int64_t position) {
+    const snw_clock *clock = member->clock;
+    const int64_t *marks = clock->marks;
+    int64_t within = marks[0] + floor_mod(position - marks[0], clock->length);
+    int64_t cycles = (position - within) / clock->length;
+    int32_t i = 0;
+    while (within >= marks[i + 1])
+        i++;
+    double into_interval = (double)(within - marks[i]) * (double)(member->marks[i + 1] - member->marks[i]) /
+                           (double)(marks[i + 1] - marks[i]);
+    return cycles * member->clip->length + member->marks[i] + (int64_t)into_interval;
+}
+
+int64_t snw_member_position(const snw_member *member, int64_t clock_position) {
+    int64_t position = clock_position;
+    bool is_longest = member->marks == member->clock->marks;
+    if (!is_longest) {
+        if (member->clock->length == 0)
+            return 0;
+        position = follow_marks(member, clock_position);
+    }
+    return member->node->is_reversed ? member->clip->length - position : position;
+}
+
+// Going backward, the instant between two passes belongs to the earlier one. So both of these look one tick back.
+
+static snw_clip_pass ping_pong_pass(int64_t length, int64_t position, bool is_backward) {
+    int64_t step_back = is_backward ? 1 : 0;
+    int64_t swing = floor_mod(position - step_back, 2 * length);
+    if (swing < length)
+        return (snw_clip_pass){.time = swing + step_back, .end = is_backward ? 0 : length};
+    return (snw_clip_pass){.time = 2 * length - swing - step_back, .end = is_backward ? length : 0};
+}
+
+static snw_clip_pass loop_pass(const snw_timed_clip *clip, int64_t position, bool is_backward) {
+    int64_t step_back = is_backward ? 1 : 0;
+    int64_t at = position - step_back;
+    int64_t intro = at >= clip->length ? clip->loop_start : 0;
+    if (at < 0 || at >= clip->length)
+        at = intro + floor_mod(at - clip->length, clip->length - intro);
+    return (snw_clip_pass){.time = at + step_back, .end = is_backward ? intro : clip->length};
+}
+
+snw_clip_pass snw_member_pass(const snw_member *member, int64_t position, bool is_backward) {
+    int64_t length = member->clip->length;
+    switch (member->playback) {
+    case SNW_LOOP:
+        return loop_pass(member->clip, position, is_backward);
+    case SNW_PING_PONG:
+        return ping_pong_pass(length, position, is_backward);
+    case SNW_ONCE:
+        break;
+    }
+    return (snw_clip_pass){.time = snw_clamp_ticks(position, 0, length), .end = is_backward ? 0 : length};
+}

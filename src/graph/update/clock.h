@@ -1,0 +1,67 @@
+// The arithmetic of clocks: rate, phase, and where each member clip is. clock.c explains how clips are kept in sync.
+#ifndef SNW_GRAPH_UPDATE_CLOCK_H
+#define SNW_GRAPH_UPDATE_CLOCK_H
+
+#include "graph/instance.h"
+
+// How far a clock that does not loop runs on past its end, so that it is known to have stopped.
+#define SNW_OVERRUN (INT64_C(1) << 40)
+
+static inline int64_t snw_clamp_ticks(int64_t ticks, int64_t low, int64_t high) {
+    return SNW_MAX(SNW_MIN(ticks, high), low);
+}
+
+static inline void snw_clock_move(const snw_clock *clock, snw_playhead *head, int64_t ticks) {
+    int64_t distance = snw_rate_step(&head->rate, ticks);
+    int64_t position = head->position;
+    // A clock that has overrun one end starts back from that end.
+    if (!clock->loops && distance > 0)
+        position = head->is_backward ? SNW_MIN(position, clock->length) : SNW_MAX(position, 0);
+    position += head->is_backward ? -distance : distance;
+    if (!clock->loops) {
+        position = snw_clamp_ticks(position, -SNW_OVERRUN, clock->length + SNW_OVERRUN);
+    } else if (position > SNW_FARTHEST || position < -SNW_FARTHEST) {
+        int64_t two_cycles = 2 * (clock->length - clock->loop_start); // a whole swing of a ping-pong
+        position = (position - clock->length) % two_cycles + clock->length;
+    }
+    head->position = position;
+}
+
+// Sets a clock's rate from the weights and speeds of its members. `is_backward` is its machine's direction.
+void snw_clock_set_rate(const snw_clock *clock, uint8_t *tree, const float *params, bool is_backward);
+
+// Makes the heaviest member the leader.
+void snw_clock_elect(const snw_clock *clock, uint8_t *tree);
+
+// Puts a clock at a phase of its leader.
+void snw_clock_place(const snw_clock *clock, snw_playhead *head, float phase);
+
+// Puts `to` at the marker or the phase that `from` is at.
+void snw_clock_align(const snw_clock *from, snw_playhead from_head, const snw_clock *to, snw_playhead *to_head);
+
+typedef struct snw_interval {
+    int32_t index;
+    int64_t ahead; // ticks to the boundary that the clock is heading for, or SNW_FARTHEST if there is none
+} snw_interval;
+
+snw_interval snw_clock_interval(const snw_clock *clock, const snw_playhead *head);
+
+#define SNW_NEVER INT64_C(-1)
+
+// How far a clock has to go to reach a phase, or SNW_NEVER. A loop that stands on the phase has a whole cycle to go,
+// unless it has only just started.
+int64_t snw_clock_distance(const snw_clock *clock, const snw_playhead *head, float phase, bool is_fresh);
+float snw_clock_phase(const snw_clock *clock, const snw_playhead *head);
+
+// A member's own position, which also counts on across loops.
+int64_t snw_member_position(const snw_member *member, int64_t clock_position);
+
+// A place in one pass through a clip.
+typedef struct snw_clip_pass {
+    int64_t time;
+    int64_t end; // where the pass stops, wraps or turns
+} snw_clip_pass;
+
+snw_clip_pass snw_member_pass(const snw_member *member, int64_t position, bool is_backward);
+
+#endif

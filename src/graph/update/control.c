@@ -1,0 +1,150 @@
+// What the caller can tell an instance, and ask of it, between updates.
+#include "graph/update/fade_stack.h"
+
+#include "core/number.h"
+
+#include <string.h>
+
+snw_status snw_set_param(const snw_animator *animator, int32_t param, snw_param_type type, snw_vec3 value) {
+    const snw_graph *graph = animator->graph;
+    if (param < 0 || param >= graph->info.param_count || graph->params[param].info.type != type)
+        return SNW_ERROR_ARGUMENT;
+    if (!snw_is_usable(value.x) || !snw_is_usable(value.y) || !snw_is_usable(value.z))
+        return SNW_ERROR_ARGUMENT;
+
+    // Games set every parameter every frame. One that has not changed must not cost the next update anything.
+    const snw_param *own = &graph->params[param];
+    float *target = snw_params(animator) + own->target_at;
+    if (type == SNW_PARAM_VEC3) {
+        if (target[0] == value.x && target[1] == value.y && target[2] == value.z)
+            return SNW_OK;
+        memcpy(target, &value, sizeof value);
+    } else {
+        if (*target == value.x)
+            return SNW_OK;
+        *target = value.x;
+    }
+    snw_instance_header *header = snw_header(animator);
+    if (own->value_at != own->target_at)
+        header->is_smoothing = true;
+    if (type == SNW_PARAM_FLOAT || type == SNW_PARAM_BOOL) // the others cannot be weights or speeds
+        header->is_stale = true;
+    return SNW_OK;
+}
+
+static bool is_cut_at_once(const snw_command *command) {
+    return command->fade == 0 && command->cause != SNW_CAUSE_QUEUE;
+}
+
+// With more commands than room, the latest for each layer must stand. Of the others a cut matters most, unless another
+// follows it.
+static int32_t least_needed_command(const snw_graph *graph, const snw_command *commands, int32_t count) {
+    int32_t first_outdated = SNW_NONE;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t layer = graph->states[commands[i].state].info.layer;
+        for (int32_t later = i + 1; later < count; later++) {
+            if (graph->states[commands[later].state].info.layer != layer)
+                continue;
+            if (commands[i].fade > 0 || is_cut_at_once(&commands[later]))
+                return i;
+            if (first_outdated == SNW_NONE)
+                first_outdated = i;
+        }
+    }
+    return SNW_MAX(first_outdated, 0);
+}
+
+snw_status snw_add_command(const snw_animator *animator, snw_cause cause, int32_t state, float fade) {
+    const snw_graph *graph = animator->graph;
+    if (state < 0 || state >= graph->info.state_count || !(fade >= 0 && fade <= SNW_MAX_STEP_SECONDS))
+        return SNW_ERROR_ARGUMENT;
+    snw_instance_header *header = snw_header(animator);
+    snw_command *commands = snw_commands(animator);
+    if (header->command_count == graph->command_capacity) {
+        int32_t dropped = least_needed_command(graph, commands, header->command_count);
+        header->command_count--;
+        memmove(commands + dropped, commands + dropped + 1,
+                (size_t)(header->command_count - dropped) * sizeof *commands);
+    }
+    commands[header->command_count++] = (snw_command){.fade = fade, .state = (int16_t)state, .cause = (int16_t)cause};
+    return SNW_OK;
+}
+
+// A lone clip seeks in its own seconds, whatever its speed. A blend goes at its rate, marker by marker.
+static void seek_clock(snw_step *step, snw_playing playing, const snw_clock *clock, bool is_backward, int64_t ticks) {
+    snw_playhead *head = snw_playhead_in(clock, playing.tree);
+    snw_clock_elect(clock, playing.tree);
+    snw_clock_place(clock, head, 0);
+    if (clock->member_count == 1 || snw_rate_is_zero(head->rate)) {
+        snw_rate own_rate = head->rate;
+        head->rate = (snw_rate){.whole = 1};
+        snw_clock_move(clock, head, ticks);
+        head->rate = own_rate;
+        return;
+    }
+    snw_clock silent = *clock;
+    silent.has_output = false;
+    snw_clock_set_rate(clock, playing.tree, step->params, is_backward);
+    snw_play_clock(step, &(snw_span){.is_backward = is_backward}, playing, &silent, ticks);
+}
+
+static void seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks) {
+    snw_playing current = snw_current(step->animator.graph, stack);
+    const snw_clock *clocks = snw_state_clocks(step->animator.set, current.state);
+    for (int32_t i = 0; i < current.state->clock_count; i++)
+        seek_clock(step, current, &clocks[i], stack->is_backward, ticks);
+    for (snw_nested inner = snw_first_nested(current); inner.stack;
+         inner = snw_next_nested(step->animator.graph, inner))
+        seek_stack(step, inner.stack, ticks);
+    snw_entry_clear(current.entry, SNW_ENTRY_FRESH | SNW_ENTRY_FINISHED);
+    snw_entry_set(current.entry, SNW_ENTRY_PLACED);
+}
+
+void snw_seek_layers(const snw_animator *animator, int32_t layer, int64_t ticks) {
+    snw_event_list no_events = {0};
+    snw_step step = snw_make_step(animator, &no_events);
+    if (snw_header(animator)->is_stale)
+        snw_resolve_instance(animator);
+    for (int32_t i = 0; i < animator->graph->info.layer_count; i++)
+        if (layer == SNW_NONE || layer == i)
+            seek_stack(&step, snw_layer_stack(animator, i), ticks);
+}
+
+snw_fade_stack *snw_find_current_stack(const snw_animator *animator, const snw_machine *machine) {
+    if (!machine->owner)
+        return snw_layer_stack(animator, machine->layer);
+    const snw_fade_stack *outer = snw_find_current_stack(animator, machine->owner->machine);
+    if (!outer)
+        return NULL;
+    snw_playing current = snw_current(animator->graph, outer);
+    return current.state == machine->owner ? snw_nested_stack(animator->graph, machine, current.tree) : NULL;
+}
+
+// A state that has several entries is listed once.
+static void add_to_status(snw_machine_status *status, int32_t state, float weight) {
+    int32_t at = 0;
+    while (at < status->count && status->states[at] != state)
+        at++;
+    if (at == status->count)
+        status->states[status->count++] = state;
+    status->weights[at] += weight;
+}
+
+void snw_describe_stack(const snw_animator *animator, const snw_fade_stack *stack, snw_machine_status *out) {
+    snw_playing current = snw_current(animator->graph, stack);
+    *out = (snw_machine_status){.state = current.state->index,
+                                .previous = stack->previous,
+                                .queued = stack->queued,
+                                .cause = (snw_cause)stack->cause,
+                                .transition = stack->transition,
+                                .phase = 1,
+                                .layer_weight = snw_layer_data_of(animator, current.state->info.layer)->weight};
+    snw_phase_clock phase = snw_find_phase_clock(animator, current);
+    if (phase.clock)
+        out->phase = snw_clock_phase(phase.clock, snw_playhead_in(phase.clock, phase.tree));
+    float weights[SNW_MAX_FADES];
+    snw_fade_weights(stack, 0, weights);
+    for (int32_t i = 0; i < stack->count; i++)
+        if (!snw_entry_is(&stack->entries[i], SNW_ENTRY_FROZEN))
+            add_to_status(out, stack->entries[i].state, weights[i]);
+}

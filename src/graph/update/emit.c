@@ -1,0 +1,36 @@
+// The layers' part of a pose program. The stack's first pose gathers them, from the bottom up.
+#include "graph/update/emit.h"
+
+static bool plays_nothing(const snw_graph *graph, const snw_fade_stack *stack) {
+    return stack->count == 1 && graph->states[stack->entries[0].state].root->kind == SNW_NODE_EMPTY;
+}
+
+static void emit_layer(snw_emitter *emitter, const snw_fade_stack *stack, float weight, bool stands_alone) {
+    const snw_layer *layer = &emitter->graph->layers[emitter->layer];
+    bool is_narrow = emitter->set->is_layer_narrow[emitter->layer];
+    if (is_narrow)
+        snw_program_add(emitter->program, SNW_OP_NARROW)->narrow.layer = emitter->layer;
+    emitter->measured_count = 0;
+    snw_emit_stack(emitter, stack, (snw_moment){.later = 0});
+    if (!stands_alone) {
+        snw_op *op = snw_emit_combine(emitter, layer->is_additive ? SNW_OP_ADD : SNW_OP_LERP, weight, layer->mask);
+        op->combine.in_model_space = layer->in_model_space;
+    }
+    if (is_narrow)
+        snw_program_add(emitter->program, stands_alone ? SNW_OP_WIDEN : SNW_OP_UNNARROW);
+}
+
+void snw_emit_instance(snw_emitter *emitter, const uint8_t *bytes) {
+    const snw_graph *graph = emitter->graph;
+    const snw_animator animator = {.graph = graph, .set = emitter->set, .bytes = (uint8_t *)bytes};
+    for (int32_t i = 0; i < graph->info.layer_count; i++) {
+        const snw_fade_stack *stack = snw_layer_stack(&animator, i);
+        float weight = snw_layer_data_of(&animator, i)->weight;
+        bool stands_alone = snw_stands_alone(graph, &graph->layers[i], weight);
+        if (i == 0 && !stands_alone)
+            snw_program_add(emitter->program, SNW_OP_REST);
+        emitter->layer = i;
+        if (stands_alone || (weight != 0 && !plays_nothing(graph, stack)))
+            emit_layer(emitter, stack, weight, stands_alone);
+    }
+}

@@ -1,0 +1,42 @@
+// Writing an instance's pose program. It reads only what the last update left, and changes nothing.
+#ifndef SNW_GRAPH_UPDATE_EMIT_H
+#define SNW_GRAPH_UPDATE_EMIT_H
+
+#include "graph/nodes/node.h"
+
+struct snw_emitter {
+    const snw_graph *graph;
+    const snw_clip_set *set;
+    const int32_t *clip_indices; // where each of the set's clips is in the program's table
+    snw_program *program;
+    const snw_fade_entry **measured; // whose offsets the program keeps; it has room for the graph's `most_offsets`
+    int32_t measured_count;
+    int32_t layer;
+};
+
+// The program must have been begun, and is left to be run.
+void snw_emit_instance(snw_emitter *emitter, const uint8_t *bytes);
+
+// Each of these writes operations that leave one more pose on the stack.
+void snw_emit_stack(snw_emitter *emitter, const snw_fade_stack *stack, snw_moment when);
+void snw_emit_clip(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when);
+
+// Most nodes are clips, and those need no look at their type.
+static inline void snw_emit_node(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
+    if (node->kind == SNW_NODE_CLIP)
+        snw_emit_clip(emitter, node, tree, when);
+    else
+        node->type->emit(emitter, node, tree, when);
+}
+
+// Writes an operation of the form `combine`, in joint space, and returns it.
+static inline snw_op *snw_emit_combine(snw_emitter *emitter, snw_opcode code, float weight, int32_t mask) {
+    snw_op *op = snw_program_add(emitter->program, code);
+    op->combine.in_model_space = false;
+    op->combine.mask = mask;
+    op->combine.index = SNW_NONE;
+    op->combine.weight = weight;
+    return op;
+}
+
+#endif

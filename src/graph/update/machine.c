@@ -1,0 +1,218 @@
+// Letting time pass for a machine. A step is split at every instant where something changes, so that its size does not
+// matter: one step of a second gives the events and the states that sixty short ones would.
+//
+//   one update   |-----------------------------------------------|
+//   its parts    |------------|---------|------------------------|
+//                             ^ a fade  ^ "attack" reaches the phase of a transition: the next state is entered
+//                               ends      here, and has the rest of the step
+//
+// Within a part nothing changes but the clocks, so each entry is advanced on its own. A nested machine splits the part
+// that it is given again, in the same way.
+#include "graph/nodes/node.h"
+#include "graph/update/fade_stack.h"
+
+// After this many, the rest of a step is taken whole.
+enum { MOST_SPLITS = 1 << 18 };
+
+static snw_motion advance_entry(snw_step *step, const snw_span *span, snw_playing playing, int64_t ticks) {
+    snw_motion sum = {0};
+    const snw_clock *clocks = snw_state_clocks(step->animator.set, playing.state);
+    for (int32_t i = 0; i < playing.state->clock_count; i++)
+        snw_add_motion(&sum, snw_play_clock(step, span, playing, &clocks[i], ticks), 1);
+    for (snw_nested inner = snw_first_nested(playing); inner.stack;
+         inner = snw_next_nested(step->animator.graph, inner)) {
+        const snw_node *node = inner.machine->node;
+        snw_span inside = *span;
+        inside.weight *= snw_event_weight(node, playing.tree);
+        snw_add_motion(&sum, snw_advance_machine(step, inside, inner.stack, ticks),
+                       snw_root_weight(node, playing.tree));
+    }
+    snw_entry_clear(playing.entry, SNW_ENTRY_FRESH);
+    return sum;
+}
+
+// While a synced transition fades, its source and its target each run faster or slower, so that their cycles, or the
+// intervals between their markers, last the same. That length moves from the source's to the target's with the fade.
+typedef struct sync_scales {
+    double source; // its ticks for one of the machine's
+    double target;
+    int64_t limit; // ticks of the machine for which these hold
+} sync_scales;
+
+// In ticks of the machine, at the clock's own rate.
+typedef struct interval_time {
+    double length;
+    double left;
+} interval_time;
+
+static bool is_cycling(snw_phase_clock phase) {
+    return phase.clock && phase.clock->loops && !snw_rate_is_zero(snw_playhead_in(phase.clock, phase.tree)->rate);
+}
+
+static interval_time time_interval(snw_phase_clock phase, bool by_markers) {
+    const snw_clock *clock = phase.clock;
+    const snw_playhead *head = snw_playhead_in(clock, phase.tree);
+    snw_interval interval = snw_clock_interval(clock, head);
+    int64_t length = by_markers ? clock->marks[interval.index + 1] - clock->marks[interval.index] : clock->length;
+    double per_tick = SNW_RATE_ONE / snw_rate_fixed(head->rate);
+    return (interval_time){.length = (double)length * per_tick, .left = (double)interval.ahead * per_tick};
+}
+
+static sync_scales find_sync_scales(const snw_step *step, const snw_fade_stack *stack, int64_t limit) {
+    enum { MOST_UNLIKE = 64, ROUNDING_TICKS = 2 };
+    const sync_scales unscaled = {.source = 1, .target = 1, .limit = limit};
+    const snw_fade_entry *entry = snw_current_entry(stack);
+    int32_t top = stack->count - 1;
+    if (top == 0 || !snw_entry_is(entry, SNW_ENTRY_SYNCED) ||
+        snw_entry_is(entry, SNW_ENTRY_WAITING | SNW_ENTRY_INERTIAL))
+        return unscaled;
+    const snw_animator *animator = &step->animator;
+    snw_phase_clock from = snw_find_phase_clock(animator, snw_playing_at(animator->graph, stack, top - 1));
+    snw_phase_clock to = snw_find_phase_clock(animator, snw_playing_at(animator->graph, stack, top));
+    if (!is_cycling(from) || !is_cycling(to))
+        return unscaled;
+
+    bool by_markers = from.clock->mark_names && to.clock->mark_names;
+    interval_time source = time_interval(from, by_markers);
+    interval_time target = time_interval(to, by_markers);
+    float midway_amount = snw_fade_amount(stack, top, snw_until_settled(stack, limit) / 2);
+    double mean = source.length + (target.length - source.length) * midway_amount;
+    if (!(mean > SNW_MAX(source.length, target.length) / MOST_UNLIKE)) // they cannot be the same gait
+        return unscaled;
+
+    sync_scales scales = {.source = source.length / mean, .target = target.length / mean, .limit = limit};
+    double to_marker = SNW_MIN(source.left * mean / source.length, target.left * mean / target.length) + ROUNDING_TICKS;
+    if (by_markers && to_marker < (double)limit)
+        scales.limit = (int64_t)to_marker;
+    return scales;
+}
+
+// One part of a step.
+typedef struct step_part {
+    int64_t ticks; // of the machine
+    sync_scales scales;
+    snw_split end;
+} step_part;
+
+static step_part find_part(const snw_step *step, const snw_fade_stack *stack, int64_t left, bool takes_the_rest) {
+    step_part part = {.scales = find_sync_scales(step, stack, left)};
+    // Splits are found in the current entry's ticks, which differ from the machine's in a synced fade.
+    int64_t limit = part.scales.limit;
+    int64_t current_limit = limit;
+    if (part.scales.target != 1) {
+        limit = snw_until_settled(stack, limit);
+        current_limit = snw_round((double)limit * part.scales.target);
+        current_limit = SNW_MIN(current_limit, SNW_LONGEST_STEP);
+    }
+    if (takes_the_rest) {
+        part.end.ticks = current_limit;
+        part.ticks = left;
+        return part;
+    }
+    part.end = snw_find_split(step, stack, current_limit);
+    part.ticks = limit;
+    if (part.end.ticks != current_limit) {
+        int64_t machine_ticks = snw_round((double)part.end.ticks / part.scales.target);
+        part.ticks = SNW_MIN(machine_ticks, limit);
+    }
+    return part;
+}
+
+// An event's weight includes the fade at its own instant.
+static void weigh_events(snw_step *step, const snw_span *span, const snw_fade_stack *stack, int32_t index,
+                         int32_t first_event) {
+    for (int32_t i = first_event; i < step->events->count; i++) {
+        snw_event *event = &step->events->events[i];
+        bool is_change_of_state = event->kind >= SNW_EVENT_ENTERED;
+        if (is_change_of_state)
+            continue;
+        double later = span->per_tick > 0 ? (event->time - span->start) / span->per_tick : 0;
+        later = SNW_MIN(SNW_MAX(later, 0), (double)SNW_LONGEST_STEP);
+        float weights[SNW_MAX_FADES];
+        snw_fade_weights(stack, (int64_t)later, weights);
+        event->weight *= weights[index];
+    }
+}
+
+static snw_motion advance_entries(snw_step *step, const snw_span *span, snw_fade_stack *stack, const step_part *part) {
+    const snw_graph *graph = step->animator.graph;
+    if (stack->count == 1)
+        return advance_entry(step, span, snw_current(graph, stack), part->ticks);
+
+    snw_motion sum = {0};
+    float midway_weights[SNW_MAX_FADES] = {0};
+    if (span->moves_root)
+        snw_fade_weights(stack, part->ticks / 2, midway_weights);
+    int32_t top = stack->count - 1;
+    for (int32_t i = 0; i <= top; i++) {
+        if (snw_entry_is(&stack->entries[i], SNW_ENTRY_FROZEN))
+            continue;
+        snw_span own = *span;
+        int64_t ticks = part->ticks;
+        if (i == top) {
+            own.is_waiting |= snw_is_waiting(stack);
+            own.per_tick /= part->scales.target;
+            ticks = part->end.ticks;
+        } else {
+            own.is_current = false;
+        }
+        if (i == top - 1) {
+            own.per_tick /= part->scales.source;
+            ticks = snw_round((double)part->ticks * part->scales.source);
+        }
+        int32_t first_event = step->events->count;
+        snw_add_motion(&sum, advance_entry(step, &own, snw_playing_at(graph, stack, i), ticks), midway_weights[i]);
+        weigh_events(step, span, stack, i, first_event);
+    }
+    snw_advance_fades(stack, part->ticks);
+    return sum;
+}
+
+// Whether a change stops the clocks that are playing, by a cut or by freezing them.
+static bool stops_the_source(const snw_change *change) {
+    return change->target && (change->fade == 0 || (change->flags & SNW_ENTRY_INERTIAL));
+}
+
+static void finish_state(snw_step *step, const snw_span *span, const snw_fade_stack *stack) {
+    snw_fade_entry *entry = snw_current_entry(stack);
+    const snw_state *state = &step->animator.graph->states[entry->state];
+    snw_entry_set(entry, SNW_ENTRY_FINISHED);
+    if (span->is_current)
+        snw_post_event(step, SNW_EVENT_FINISHED, state->info.name, state, span->start, 1);
+}
+
+snw_motion snw_advance_machine(snw_step *step, snw_span span, snw_fade_stack *stack, int64_t ticks) {
+    int64_t left = snw_rate_step(&stack->rate, ticks);
+    left = SNW_MIN(left, SNW_LONGEST_STEP);
+    if (snw_rate_is_zero(stack->rate))
+        span.per_tick = 0;
+    else if (!snw_rate_is_one(stack->rate))
+        span.per_tick *= SNW_RATE_ONE / snw_rate_fixed(stack->rate);
+    span.is_backward = stack->is_backward;
+
+    const bool is_cut_from_above = span.is_cut;
+    snw_motion motion = {0};
+    for (int32_t splits = 0;; splits++) {
+        step_part part = find_part(step, stack, left, splits >= MOST_SPLITS);
+        left -= part.ticks;
+        bool is_gone = is_cut_from_above && left == 0;
+        span.is_cut = is_gone || stops_the_source(&part.end.change);
+        snw_motion moved = advance_entries(step, &span, stack, &part);
+        if (span.moves_root)
+            motion = snw_motion_then(motion, moved, step->animator.graph->skeleton->data.axes);
+        span.start += (double)part.ticks * span.per_tick;
+
+        if (stack->count > 1)
+            snw_settle_fades(step, stack, span.start);
+        if (part.end.finishes)
+            finish_state(step, &span, stack);
+        if (part.end.change.target && !is_gone) {
+            step->transitions++;
+            if (part.ticks == 0)
+                step->instant_transitions++;
+            snw_enter_state(step, &span, stack, part.end.change);
+        } else if (left == 0) {
+            return motion;
+        }
+    }
+}

@@ -1,0 +1,257 @@
+// Passing through clips: the events on the way, and the ground covered.
+#include "graph/nodes/node.h"
+#include "graph/update/step.h"
+
+#include "asset/clip.h"
+#include "pose/motion.h"
+
+// A step that spans more cycles than this counts the events of the rest as dropped, and leaves out their root motion.
+enum { MOST_CYCLES = 4096 };
+
+// Lining clips up by their markers can leave one a few ticks from its start.
+enum { START_SLACK = 64 };
+
+void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_state *state, double time,
+                    float weight) {
+    snw_event_list *list = step->events;
+    if (list->count >= list->capacity) {
+        list->dropped++;
+        return;
+    }
+    list->events[list->count++] = (snw_event){.instance = step->instance,
+                                              .name = name,
+                                              .kind = kind,
+                                              .layer = (int16_t)step->layer,
+                                              .state = (int16_t)state->index,
+                                              .time = (float)time,
+                                              .weight = weight};
+}
+
+// The part of a step between two of a clock's boundaries.
+typedef struct clock_range {
+    int64_t from; // positions of the clock
+    int64_t to;
+    double start; // seconds into the update
+    double end;
+    bool is_backward;
+    bool includes_start; // the events at `from` fire
+    bool stops_short;    // if it ends on a wrap, the events at the start of the next cycle are not its own
+} clock_range;
+
+// One member's way through such a range.
+typedef struct clip_advance {
+    snw_step *step;
+    const snw_state *state;
+    const snw_member *member;
+    uint32_t *open_windows;
+    double time;     // seconds into the update, at the start of the pass in hand
+    double per_tick; // of the clip
+    float weight;
+    bool fires; // if not, it only closes its windows
+    bool moves_root;
+} clip_advance;
+
+static void post_clip_event(const clip_advance *advance, snw_event_kind kind, const char *name, int64_t ticks_in) {
+    double time = advance->time + (double)ticks_in * advance->per_tick;
+    snw_post_event(advance->step, kind, name, advance->state, time, advance->weight);
+}
+
+// `opens` and `closes` are the ticks from the start of a pass of `length` to the event's two ends.
+static void pass_event(const clip_advance *advance, const snw_timed_event *event, int64_t opens, int64_t closes,
+                       int64_t length, bool includes_start) {
+    uint32_t *open = advance->open_windows;
+    bool has_been_sought_out_of = opens > 0 || closes < 0;
+    if ((*open & event->window) && has_been_sought_out_of) {
+        post_clip_event(advance, SNW_EVENT_END, event->name, 0);
+        *open &= ~event->window;
+    }
+    bool is_passed = opens <= length && (opens > 0 || (opens == 0 && includes_start));
+    if (advance->fires && is_passed && !(*open & event->window)) {
+        post_clip_event(advance, event->window ? SNW_EVENT_BEGIN : SNW_EVENT_INSTANT, event->name, opens);
+        *open |= event->window;
+    }
+    if ((*open & event->window) && closes <= length) {
+        post_clip_event(advance, SNW_EVENT_END, event->name, closes);
+        *open &= ~event->window;
+    }
+}
+
+// From one time of the clip, for `length` ticks, without a wrap.
+static void fire_events(const clip_advance *advance, int64_t from, int64_t length, bool is_backward,
+                        bool includes_start) {
+    const snw_timed_clip *clip = advance->member->clip;
+    for (int32_t i = 0; i < clip->event_count; i++) {
+        if (is_backward) {
+            const snw_timed_event *event = &clip->events[clip->event_count - 1 - i];
+            pass_event(advance, event, from - event->end, from - event->start, length, includes_start);
+        } else {
+            const snw_timed_event *event = &clip->events[i];
+            pass_event(advance, event, event->start - from, event->end - from, length, includes_start);
+        }
+    }
+}
+
+static int64_t snap_to_cycle(const snw_member *member, int64_t position) {
+    int64_t length = member->clip->length;
+    if (length <= (int64_t)2 * START_SLACK || member->playback != SNW_LOOP)
+        return position;
+    int64_t past = position % length;
+    return past >= 0 && past < START_SLACK ? position - past : position;
+}
+
+static snw_motion motion_within(const snw_clip *clip, int64_t from, int64_t to, snw_axes axes) {
+    snw_motion start = snw_clip_root_motion(clip, (float)snw_seconds(from));
+    snw_motion end = snw_clip_root_motion(clip, (float)snw_seconds(to));
+    return snw_motion_between(start, end, axes);
+}
+
+// Takes a member through a range, one pass of its clip at a time, and returns its root motion.
+static snw_motion advance_member(clip_advance *advance, const clock_range *range) {
+    const snw_member *member = advance->member;
+    snw_axes axes = advance->step->animator.graph->skeleton->data.axes;
+    bool is_backward = range->is_backward != member->node->is_reversed;
+    bool includes_start = range->includes_start;
+    int64_t position = snw_member_position(member, range->from);
+    int64_t goal = snw_member_position(member, range->to);
+    if (includes_start && member->clock->mark_names)
+        position = snap_to_cycle(member, position);
+    int64_t left = SNW_MAX(is_backward ? position - goal : goal - position, 0);
+    advance->time = range->start;
+    advance->per_tick = left > 0 ? (range->end - range->start) / (double)left : 0;
+
+    snw_motion motion = {0};
+    for (int32_t cycles = 0; cycles < MOST_CYCLES; cycles++) {
+        snw_clip_pass pass = snw_member_pass(member, position, is_backward);
+        // A ping-pong's way back runs against its position.
+        bool runs_back = pass.end == pass.time ? is_backward : pass.end < pass.time;
+        int64_t room = runs_back ? pass.time - pass.end : pass.end - pass.time;
+        int64_t length = SNW_MIN(left, room);
+        fire_events(advance, pass.time, length, runs_back, includes_start);
+        if (advance->moves_root && length > 0) {
+            int64_t until = runs_back ? pass.time - length : pass.time + length;
+            motion = snw_motion_then(motion, motion_within(member->clip->clip, pass.time, until, axes), axes);
+        }
+        position += is_backward ? -length : length;
+        left -= length;
+        advance->time += (double)length * advance->per_tick;
+
+        if (member->playback == SNW_ONCE || length < room)
+            return motion;
+        // A loop's start is an instant of its own, with its own events. A ping-pong's turn has just been passed.
+        includes_start = member->playback == SNW_LOOP;
+        if (left == 0 && (range->stops_short || !includes_start))
+            return motion;
+    }
+    if (advance->fires) {
+        int64_t cycles_left = SNW_MIN(left / member->clip->length, INT32_MAX) + 1;
+        advance->step->events->dropped += cycles_left * member->clip->event_count;
+    }
+    return motion;
+}
+
+// A leader goes on firing when its own weight falls to nothing, as long as the others, which are silent for it, have
+// some.
+static bool any_member_has_weight(const snw_clock *clock, const uint8_t *tree) {
+    for (int32_t m = 0; m < clock->member_count; m++)
+        if (snw_event_weight(clock->members[m].node, tree) != 0)
+            return true;
+    return false;
+}
+
+static snw_motion play_members(snw_step *step, const snw_span *span, snw_playing playing, const snw_clock *clock,
+                               const clock_range *range) {
+    const uint8_t *tree = playing.tree;
+    snw_motion sum = {0};
+    for (int32_t m = 0; m < clock->member_count; m++) {
+        const snw_member *member = &clock->members[m];
+        clip_advance advance = {
+            .step = step, .state = playing.state, .member = member, .open_windows = snw_open_windows(member, tree)};
+        bool has_events = member->clip->event_count > 0;
+        if (has_events) {
+            advance.weight = span->weight * snw_event_weight(member->node, tree);
+            bool leads = m == snw_playhead_in(clock, tree)->leader;
+            advance.fires = leads && span->weight != 0 && (advance.weight != 0 || any_member_has_weight(clock, tree));
+        }
+        float root_weight = 0;
+        if (span->moves_root && member->clip->clip->info.root_key_count > 0)
+            root_weight = snw_root_weight(member->node, tree);
+        advance.moves_root = root_weight != 0;
+        if (advance.fires || advance.moves_root || *advance.open_windows)
+            snw_add_motion(&sum, advance_member(&advance, range), root_weight);
+    }
+    return sum;
+}
+
+// A clock that does not loop may have overrun an end.
+static int64_t position_within(const snw_clock *clock, const snw_playhead *head) {
+    return clock->loops ? head->position : snw_clamp_ticks(head->position, 0, clock->length);
+}
+
+snw_motion snw_play_clock(snw_step *step, const snw_span *span, snw_playing playing, const snw_clock *clock,
+                          int64_t ticks) {
+    snw_playhead *head = snw_playhead_in(clock, playing.tree);
+    snw_motion motion = {0};
+    if (!clock->has_output && !clock->splits) {
+        snw_clock_move(clock, head, ticks);
+        return motion;
+    }
+
+    clock_range range = {.from = position_within(clock, head),
+                         .end = span->start,
+                         .is_backward = head->is_backward,
+                         .includes_start = snw_entry_is(playing.entry, SNW_ENTRY_FRESH)};
+    for (int32_t crossed = 0;; crossed++) {
+        int64_t part = ticks;
+        bool crosses = false;
+        if (clock->splits && crossed < MOST_CYCLES) {
+            int64_t ahead = snw_clock_interval(clock, head).ahead;
+            int64_t to_boundary = snw_rate_reach(head->rate, ahead, ticks);
+            crosses = to_boundary <= ticks;
+            part = SNW_MIN(to_boundary, ticks);
+            range.to = position_within(clock, head) + (range.is_backward ? -ahead : ahead);
+        }
+        snw_clock_move(clock, head, part);
+        if (!crosses)
+            range.to = head->position;
+        range.start = range.end;
+        range.end += (double)part * span->per_tick;
+        ticks -= part;
+
+        bool is_gone = span->is_cut && ticks == 0;
+        // Without markers the boundary is the end of a cycle, and the start of the next is the new leader's to tell.
+        range.stops_short = is_gone || (crosses && !clock->mark_names);
+        if (clock->has_output)
+            motion = snw_motion_then(motion, play_members(step, span, playing, clock, &range),
+                                     step->animator.graph->skeleton->data.axes);
+        if (!crosses || is_gone)
+            return motion;
+
+        snw_clock_elect(clock, playing.tree);
+        if (clock->mark_names)
+            snw_clock_set_rate(clock, playing.tree, step->params, span->is_backward);
+        range.from = range.to;
+        range.includes_start = clock->loops && !clock->mark_names;
+    }
+}
+
+static void close_member_windows(snw_step *step, snw_playing playing, const snw_member *member, double time) {
+    uint32_t *open = snw_open_windows(member, playing.tree);
+    for (int32_t i = 0; *open && i < member->clip->event_count; i++) {
+        const snw_timed_event *event = &member->clip->events[i];
+        if (*open & event->window)
+            snw_post_event(step, SNW_EVENT_END, event->name, playing.state, time, 0);
+    }
+    *open = 0;
+}
+
+void snw_close_windows(snw_step *step, snw_playing playing, double time) {
+    const snw_graph *graph = step->animator.graph;
+    const snw_clock *clocks = snw_state_clocks(step->animator.set, playing.state);
+    for (int32_t c = 0; c < playing.state->clock_count; c++)
+        for (int32_t m = 0; m < clocks[c].member_count; m++)
+            close_member_windows(step, playing, &clocks[c].members[m], time);
+    for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(graph, inner)) {
+        for (int32_t e = 0; e < inner.stack->count; e++)
+            snw_close_windows(step, snw_playing_at(graph, inner.stack, e), time);
+    }
+}

@@ -1,0 +1,122 @@
+// Turns parameters into the weights and rates that an instance keeps, when a state is entered and when a parameter has
+// changed. Only an update reads parameters for the layers, so a frozen entry keeps its weights, and a steady instance
+// does none of this.
+#include "graph/nodes/node.h"
+#include "graph/update/step.h"
+
+#include <string.h>
+
+static void set_machine_speed(snw_fade_stack *stack, double speed) {
+    snw_rate_set(&stack->rate, speed);
+    if (speed != 0) // a pause keeps the direction
+        stack->is_backward = speed < 0;
+}
+
+// `is_backward` is the direction of the machine that it is nested in.
+static double nested_speed(const snw_machine *machine, const float *params, bool is_backward) {
+    return snw_times_speeds(is_backward ? -1 : 1, machine->node, NULL, params);
+}
+
+static void resolve_weights(snw_playing playing, const float *params) {
+    for (int32_t i = 0; i < playing.state->weigher_count; i++) {
+        const snw_node *node = playing.state->weighers[i];
+        node->type->weigh(node, playing.tree, params);
+    }
+}
+
+static void start_stack(snw_fade_stack *stack, double speed) {
+    *stack =
+        (snw_fade_stack){.previous = SNW_NONE, .queued = SNW_NONE, .transition = SNW_NONE, .cause = SNW_CAUSE_START};
+    set_machine_speed(stack, speed);
+}
+
+void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_backward, float phase) {
+    const snw_state *state = playing.state;
+    const float *params = snw_params(animator);
+    playing.entry->flags = SNW_ENTRY_FRESH | SNW_ENTRY_YOUNG;
+    for (int32_t i = 0; i < state->node_count; i++)
+        if (state->nodes[i]->type->enter)
+            state->nodes[i]->type->enter(state->nodes[i], playing.tree, params);
+    resolve_weights(playing, params);
+
+    const snw_clock *clocks = snw_state_clocks(animator->set, state);
+    for (int32_t i = 0; i < state->clock_count; i++) {
+        const snw_clock *clock = &clocks[i];
+        snw_clock_elect(clock, playing.tree);
+        snw_clock_set_rate(clock, playing.tree, params, is_backward); // which gives the direction to place it by
+        snw_clock_place(clock, snw_playhead_in(clock, playing.tree), phase);
+        if (clock->mark_names) // its rate depends on where it is
+            snw_clock_set_rate(clock, playing.tree, params, is_backward);
+    }
+
+    // A fresh tree already has the room for each nested machine's first entry.
+    for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(animator->graph, inner)) {
+        start_stack(inner.stack, nested_speed(inner.machine, params, is_backward));
+        inner.stack->count = 1;
+        inner.stack->entries[0].state = (int16_t)inner.machine->start->index;
+        snw_start_entry(animator, snw_current(animator->graph, inner.stack), inner.stack->is_backward, phase);
+    }
+}
+
+static void resolve_stack(const snw_animator *animator, snw_fade_stack *stack, double speed) {
+    const float *params = snw_params(animator);
+    set_machine_speed(stack, speed);
+    for (int32_t e = 0; e < stack->count; e++) {
+        snw_entry_clear(&stack->entries[e], SNW_ENTRY_YOUNG);
+        if (snw_entry_is(&stack->entries[e], SNW_ENTRY_FROZEN))
+            continue;
+        snw_playing playing = snw_playing_at(animator->graph, stack, e);
+        resolve_weights(playing, params);
+        const snw_clock *clocks = snw_state_clocks(animator->set, playing.state);
+        for (int32_t i = 0; i < playing.state->clock_count; i++)
+            snw_clock_set_rate(&clocks[i], playing.tree, params, stack->is_backward);
+        for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(animator->graph, inner))
+            resolve_stack(animator, inner.stack, nested_speed(inner.machine, params, stack->is_backward));
+    }
+}
+
+// What is set before the first update decides how the first state starts.
+static void restart_first_state(const snw_animator *animator, snw_fade_stack *stack) {
+    const snw_state *state = &animator->graph->states[stack->entries[0].state];
+    snw_remove_entries(animator, stack, 0, 1);
+    snw_start_entry(animator, snw_add_entry(animator, stack, state), stack->is_backward, 0);
+}
+
+void snw_resolve_instance(const snw_animator *animator) {
+    const float *params = snw_params(animator);
+    snw_instance_header *header = snw_header(animator);
+    for (int32_t i = 0; i < animator->graph->info.layer_count; i++) {
+        const snw_layer *layer = &animator->graph->layers[i];
+        snw_layer_data *data = snw_layer_data_of(animator, i);
+        data->weight = snw_clamp(snw_operand_value(layer->weight, params), layer->weights.low, layer->weights.high);
+        double speed = snw_intended_speed(header->speed) * snw_intended_speed(data->speed) *
+                       snw_intended_speed(snw_operand_value(layer->speed, params));
+        snw_fade_stack *stack = snw_layer_stack(animator, i);
+        resolve_stack(animator, stack, speed);
+        if (header->is_new && !snw_entry_is(&stack->entries[0], SNW_ENTRY_PLACED))
+            restart_first_state(animator, stack);
+    }
+    header->is_stale = false;
+}
+
+void snw_start_instance(const snw_animator *animator) {
+    const snw_graph *graph = animator->graph;
+    memset(animator->bytes, 0, (size_t)graph->instance_size);
+    float *params = snw_params(animator);
+    for (int32_t i = 0; i < graph->info.param_count; i++) {
+        const snw_param *param = &graph->params[i];
+        memcpy(params + param->value_at, &param->initial, (size_t)param->width * sizeof(float));
+        memcpy(params + param->target_at, &param->initial, (size_t)param->width * sizeof(float));
+    }
+
+    snw_instance_header *header = snw_header(animator);
+    *header = (snw_instance_header){.speed = 1, .stacks_end = graph->stacks_at, .is_new = true};
+    for (int32_t i = 0; i < graph->info.layer_count; i++) {
+        *snw_layer_data_of(animator, i) = (snw_layer_data){.speed = 1, .stack_at = header->stacks_end};
+        header->stacks_end += (int32_t)sizeof(snw_fade_stack);
+        snw_fade_stack *stack = snw_layer_stack(animator, i);
+        start_stack(stack, 1);
+        snw_start_entry(animator, snw_add_entry(animator, stack, graph->layers[i].machine->start), false, 0);
+    }
+    snw_resolve_instance(animator);
+}

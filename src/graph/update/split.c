@@ -1,0 +1,185 @@
+// Which transition a machine takes, and when. One with only a condition is tried at the start of an update. One that
+// waits for a phase starts at the very tick that the phase is reached, so the step is split there.
+#include "graph/nodes/node.h"
+#include "graph/update/fade_stack.h"
+
+// Bounds on one update, for graphs whose transitions go round in no time or next to none.
+enum { MOST_INSTANT_TRANSITIONS = 16, MOST_TRANSITIONS = 1 << 16 };
+
+// How far a machine can go towards a phase. It stops short where the rate to that phase might change.
+typedef struct approach {
+    int64_t ticks;
+    bool is_reached;
+} approach;
+
+static approach approach_phase(const snw_step *step, const snw_fade_stack *stack, float phase, int64_t limit);
+
+// The phase is that of the nested machine's current state, which has its own time and may itself be left on the way.
+static approach approach_in_machine(const snw_step *step, const snw_fade_stack *inner, float phase, int64_t limit) {
+    int64_t inner_limit = snw_rate_peek(inner->rate, limit);
+    inner_limit = SNW_MIN(inner_limit, SNW_LONGEST_STEP);
+    approach result = approach_phase(step, inner, phase, snw_find_split(step, inner, inner_limit).ticks);
+    bool goes_on = !result.is_reached && result.ticks == inner_limit;
+    result.ticks = goes_on ? limit : snw_rate_reach(inner->rate, result.ticks, limit);
+    return result;
+}
+
+static approach approach_on_clock(const snw_step *step, snw_playing playing, const snw_clock *clock, float phase,
+                                  int64_t limit) {
+    const approach not_yet = {.ticks = limit, .is_reached = false};
+    bool is_young = snw_entry_is(playing.entry, SNW_ENTRY_YOUNG);
+    // A state with no length is at every phase, but is shown for one update.
+    if (!clock || clock->length == 0)
+        return is_young ? not_yet : (approach){.ticks = 0, .is_reached = true};
+
+    const snw_playhead *head = snw_playhead_in(clock, playing.tree);
+    int64_t distance = snw_clock_distance(clock, head, phase, snw_entry_is(playing.entry, SNW_ENTRY_FRESH));
+    bool is_spinning = distance == 0 && is_young && step->instant_transitions >= MOST_INSTANT_TRANSITIONS;
+    if (distance == SNW_NEVER || is_spinning)
+        return not_yet;
+    int64_t steady_distance = distance;
+    if (clock->splits && clock->mark_names) {
+        int64_t to_marker = snw_clock_interval(clock, head).ahead;
+        steady_distance = SNW_MIN(distance, to_marker);
+    }
+    int64_t ticks = snw_rate_reach(head->rate, steady_distance, limit);
+    if (ticks > limit)
+        return not_yet;
+    return (approach){.ticks = ticks, .is_reached = snw_rate_peek(head->rate, ticks) >= distance};
+}
+
+static approach approach_phase(const snw_step *step, const snw_fade_stack *stack, float phase, int64_t limit) {
+    const snw_graph *graph = step->animator.graph;
+    snw_playing current = snw_current(graph, stack);
+    const snw_node *node = snw_phase_node(current.state->root, current.tree);
+    if (node->machine)
+        return approach_in_machine(step, snw_nested_stack(graph, node->machine, current.tree), phase, limit);
+    return approach_on_clock(step, current, snw_node_clock(step->animator.set, node), phase, limit);
+}
+
+// Goes through a state's own transitions and those from any state together, in the order that they were written.
+typedef struct transition_cursor {
+    const snw_state *state;
+    int32_t own;
+    int32_t any;
+} transition_cursor;
+
+static const snw_transition *next_transition(transition_cursor *cursor) {
+    const snw_state *state = cursor->state;
+    const snw_machine *machine = state->machine;
+    const snw_transition *own = cursor->own < state->transition_count ? state->transitions[cursor->own] : NULL;
+    const snw_transition *any =
+        cursor->any < machine->any_transition_count ? machine->any_transitions[cursor->any] : NULL;
+    if (own && (!any || own->index < any->index)) {
+        cursor->own++;
+        return own;
+    }
+    cursor->any++;
+    return any;
+}
+
+// The state that a transition would lead to now, or NULL if it does not apply.
+static const snw_state *find_target(const snw_step *step, const snw_transition *transition,
+                                    const snw_fade_stack *stack) {
+    int32_t to = transition->info.to == SNW_NONE ? stack->previous : transition->info.to;
+    bool is_from_any = transition->info.from == SNW_NONE;
+    if (to == SNW_NONE || (is_from_any && to == snw_current_entry(stack)->state))
+        return NULL;
+    return snw_condition_holds(&transition->condition, step->params) ? &step->animator.graph->states[to] : NULL;
+}
+
+static snw_change change_by(const snw_transition *transition, const snw_state *target) {
+    const snw_transition_desc *desc = transition->desc;
+    snw_change change = {.target = target,
+                         .fade = desc->fade,
+                         .offset = desc->offset,
+                         .cause = SNW_CAUSE_TRANSITION,
+                         .transition = transition->index};
+    if (desc->is_inertial)
+        change.flags |= SNW_ENTRY_INERTIAL;
+    else if (desc->curve == SNW_CURVE_SMOOTH)
+        change.flags |= SNW_ENTRY_SMOOTH;
+    if (desc->sync)
+        change.flags |= SNW_ENTRY_SYNCED;
+    return change;
+}
+
+bool snw_try_transitions(snw_step *step, const snw_span *span, snw_fade_stack *stack) {
+    const snw_graph *graph = step->animator.graph;
+    transition_cursor cursor = {.state = &graph->states[snw_current_entry(stack)->state]};
+    for (const snw_transition *transition = next_transition(&cursor); transition;
+         transition = next_transition(&cursor)) {
+        bool has_phase = transition->info.at >= 0;
+        if (has_phase && transition->condition.count == 0) // it starts as the clocks advance
+            continue;
+        const snw_state *target = find_target(step, transition, stack);
+        if (target && (!has_phase || approach_phase(step, stack, transition->info.at, 0).is_reached)) {
+            snw_enter_state(step, span, stack, change_by(transition, target));
+            return true;
+        }
+    }
+
+    if (cursor.state->machine_count == 0)
+        return false;
+    snw_playing current = snw_current(graph, stack);
+    snw_span inside = *span;
+    inside.is_waiting |= snw_is_waiting(stack);
+    for (snw_nested inner = snw_first_nested(current); inner.stack; inner = snw_next_nested(graph, inner))
+        if (snw_try_transitions(step, &inside, inner.stack))
+            return true;
+    return false;
+}
+
+// Brings the split forward to a phase if that comes sooner. Of changes at one instant, the first that is offered stays.
+static void offer_change(const snw_step *step, const snw_fade_stack *stack, float phase, snw_change change,
+                         snw_split *split) {
+    approach next = approach_phase(step, stack, phase, split->ticks);
+    if (next.ticks < split->ticks)
+        *split = (snw_split){.ticks = next.ticks};
+    if (!next.is_reached || split->change.target)
+        return;
+    split->change = change;
+    if (next.ticks > 0)
+        split->change.flags |= SNW_ENTRY_ON_PHASE;
+}
+
+static void offer_changes(const snw_step *step, const snw_fade_stack *stack, const snw_state *state, snw_split *split) {
+    if (stack->queued != SNW_NONE) {
+        snw_change queued = {.target = &step->animator.graph->states[stack->queued],
+                             .fade = stack->queued_fade,
+                             .cause = SNW_CAUSE_QUEUE};
+        offer_change(step, stack, 1, queued, split);
+    }
+    if (!state->waits_for_a_phase || step->transitions >= MOST_TRANSITIONS)
+        return;
+    transition_cursor cursor = {.state = state};
+    for (const snw_transition *transition = next_transition(&cursor); transition;
+         transition = next_transition(&cursor)) {
+        const snw_state *target = transition->info.at >= 0 ? find_target(step, transition, stack) : NULL;
+        if (target)
+            offer_change(step, stack, transition->info.at, change_by(transition, target), split);
+    }
+}
+
+static void offer_finish(const snw_step *step, const snw_fade_stack *stack, snw_split *split) {
+    snw_playing current = snw_current(step->animator.graph, stack);
+    const snw_clock *clock = snw_node_clock(step->animator.set, snw_phase_node(current.state->root, current.tree));
+    if (!clock || clock->loops)
+        return;
+    approach end = {.ticks = 0, .is_reached = true};
+    if (clock->length > 0)
+        end = approach_on_clock(step, current, clock, 1, split->ticks);
+    if (end.ticks < split->ticks)
+        *split = (snw_split){.ticks = end.ticks};
+    split->finishes = end.is_reached;
+}
+
+snw_split snw_find_split(const snw_step *step, const snw_fade_stack *stack, int64_t limit) {
+    const snw_fade_entry *entry = snw_current_entry(stack);
+    snw_split split = {.ticks = stack->count > 1 ? snw_until_settled(stack, limit) : limit};
+    if (!snw_entry_is(entry, SNW_ENTRY_HELD))
+        offer_changes(step, stack, &step->animator.graph->states[entry->state], &split);
+    if (step->animator.set->states[entry->state].can_finish && !snw_entry_is(entry, SNW_ENTRY_FINISHED))
+        offer_finish(step, stack, &split);
+    return split;
+}

@@ -1,0 +1,102 @@
+// What the parts of an update share.
+#ifndef SNW_GRAPH_UPDATE_STEP_H
+#define SNW_GRAPH_UPDATE_STEP_H
+
+#include "graph/update/clock.h"
+#include "graph/update/update.h"
+
+// One instance's update.
+typedef struct snw_step {
+    snw_animator animator;
+    const float *params;
+    snw_event_list *events;
+    snw_instance instance;
+    int32_t layer;
+    int32_t transitions;         // in this update
+    int32_t instant_transitions; // those of them that took no time
+} snw_step;
+
+static inline snw_step snw_make_step(const snw_animator *animator, snw_event_list *events) {
+    return (snw_step){.animator = *animator, .params = snw_params(animator), .events = events};
+}
+
+// Where a part of the graph stands within the update.
+typedef struct snw_span {
+    double start;     // seconds into the update
+    double per_tick;  // seconds that one of its ticks takes
+    float weight;     // from the layer and the blends above it; fades are applied afterwards
+    bool is_current;  // no machine above it has left it, so its changes of state are told
+    bool is_waiting;  // it is inside an entry whose fade has not begun
+    bool is_cut;      // it will be gone when this step ends
+    bool is_backward; // its machine is
+    bool moves_root;
+} snw_span;
+
+static inline void snw_add_motion(snw_motion *sum, snw_motion motion, float weight) {
+    sum->translation = snw_vec3_add(sum->translation, snw_vec3_scale(motion.translation, weight));
+    sum->yaw += motion.yaw * weight;
+}
+
+// Starting a state: resolve.c.
+
+// Fills in an entry that has just been added, with its clocks at a phase. `is_backward` is its machine's direction.
+void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_backward, float phase);
+
+// Playing clips: play.c.
+
+void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_state *state, double time,
+                    float weight);
+
+// Moves a clock, fires its events, and returns its weighted root motion.
+snw_motion snw_play_clock(snw_step *step, const snw_span *span, snw_playing playing, const snw_clock *clock,
+                          int64_t ticks);
+
+// Closes every window that an entry has open, in nested machines too.
+void snw_close_windows(snw_step *step, snw_playing playing, double time);
+
+// Changing state: transition.c.
+
+// How a state is entered.
+typedef struct snw_change {
+    const snw_state *target; // NULL for no change
+    float fade;
+    float offset;   // the phase that it starts at
+    unsigned flags; // of its entry
+    snw_cause cause;
+    int32_t transition; // if that is the cause
+} snw_change;
+
+// Tells that a state, and the current states inside it, have been entered or left.
+void snw_announce(snw_step *step, snw_playing playing, snw_event_kind kind, double time);
+
+// It moves the stack's trees, and all that follows them.
+void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack, snw_change change);
+
+// The clock that gives an entry its phase, through any nested machines, and the tree that it is in.
+typedef struct snw_phase_clock {
+    const snw_clock *clock; // or NULL
+    uint8_t *tree;
+} snw_phase_clock;
+
+snw_phase_clock snw_find_phase_clock(const snw_animator *animator, snw_playing playing);
+
+// Choosing transitions: split.c.
+
+// Starts the first conditional transition that holds, in this machine or else in one inside its current state.
+bool snw_try_transitions(snw_step *step, const snw_span *span, snw_fade_stack *stack);
+
+// The next instant at which a machine's step must be split.
+typedef struct snw_split {
+    int64_t ticks;     // of its current entry
+    bool finishes;     // the current state does so then
+    snw_change change; // that starts then
+} snw_split;
+
+snw_split snw_find_split(const snw_step *step, const snw_fade_stack *stack, int64_t limit);
+
+// Letting time pass: machine.c.
+
+// `ticks` are its parent's. Returns the machine's root motion.
+snw_motion snw_advance_machine(snw_step *step, snw_span span, snw_fade_stack *stack, int64_t ticks);
+
+#endif

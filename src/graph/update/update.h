@@ -1,0 +1,43 @@
+// What a world does with one instance's bytes.
+#ifndef SNW_GRAPH_UPDATE_UPDATE_H
+#define SNW_GRAPH_UPDATE_UPDATE_H
+
+#include "graph/instance.h"
+
+// Starting and resolving: resolve.c.
+
+// Fills in the bytes of a new instance.
+void snw_start_instance(const snw_animator *animator);
+
+// Works out every weight and rate from the parameters.
+void snw_resolve_instance(const snw_animator *animator);
+
+// Commands and questions: control.c.
+
+snw_status snw_set_param(const snw_animator *animator, int32_t param, snw_param_type type, snw_vec3 value);
+snw_status snw_add_command(const snw_animator *animator, snw_cause cause, int32_t state, float fade);
+
+// `layer` is SNW_NONE for all.
+void snw_seek_layers(const snw_animator *animator, int32_t layer, int64_t ticks);
+
+// A machine's stack, or NULL if it is nested in a state that is not current.
+snw_fade_stack *snw_find_current_stack(const snw_animator *animator, const snw_machine *machine);
+void snw_describe_stack(const snw_animator *animator, const snw_fade_stack *stack, snw_machine_status *out);
+
+// Updating: update.c.
+
+typedef struct snw_event_list {
+    snw_event *events;
+    int32_t count;
+    int32_t capacity;
+    int64_t dropped;
+} snw_event_list;
+
+// Appends the instance's events in order of time.
+void snw_update_instance(const snw_animator *animator, int64_t ticks, snw_instance instance, snw_event_list *events);
+
+// Lets time pass for a copy of an instance, with no commands and no events. Of the transitions, it takes only those
+// that wait for a phase.
+void snw_coast_instance(const snw_animator *animator, int64_t ticks);
+
+#endif

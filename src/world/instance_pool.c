@@ -1,0 +1,186 @@
+#include "world/instance_pool.h"
+
+#include "core/assert.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(snw_instance_record) + 3 * sizeof(uint32_t) <= SNW_BOOKKEEPING_BYTES,
+               "instance_bytes counts a record and its entries in `order`, `free_rows` and `drawn`");
+_Static_assert(SNW_MAX_GRAPHS <= 1 << SNW_TAG_BITS && SNW_MAX_INSTANCES <= 1 << SNW_INDEX_BITS, "a handle has room");
+
+static void make_pose(snw_pose *pose, const snw_skeleton *skeleton, snw_matrix *pose_scratch, snw_arena *arena) {
+    void *bytes = snw_arena_allocate(arena, 1, snw_pose_bytes(skeleton));
+    if (bytes)
+        *pose = snw_pose_over(skeleton, bytes, pose_scratch);
+}
+
+static void make_program(snw_program *program, const snw_instance_pool *pool, snw_arena *arena) {
+    const snw_graph *graph = pool->graph;
+    program->tables = (snw_program_tables){
+        .masks = graph->masks, .custom_blends = graph->custom_blends, .layer_joints = pool->set->layer_joints};
+    program->stack_capacity = graph->most_poses;
+    program->offset_capacity = graph->most_offsets;
+    program->stack = SNW_NEW(arena, snw_pose, graph->most_poses);
+    program->offsets = SNW_NEW(arena, snw_inertial_offset, graph->most_offsets);
+    snw_matrix *pose_scratch = SNW_NEW(arena, snw_matrix, graph->skeleton->data.joint_count);
+    for (int32_t i = 0; i < graph->most_poses && !arena->failed; i++)
+        make_pose(&program->stack[i], graph->skeleton, pose_scratch, arena);
+    for (int32_t i = 0; i < graph->most_offsets && !arena->failed; i++) {
+        make_pose(&program->offsets[i].offset, graph->skeleton, pose_scratch, arena);
+        make_pose(&program->offsets[i].target_ahead, graph->skeleton, pose_scratch, arena);
+        make_pose(&program->offsets[i].source_back, graph->skeleton, pose_scratch, arena);
+    }
+}
+
+static void make_scratch(snw_worker_scratch *scratch, const snw_instance_pool *pool, snw_arena *arena) {
+    const snw_graph *graph = pool->graph;
+    const snw_skeleton *skeleton = graph->skeleton;
+    make_program(&scratch->program, pool, arena);
+    scratch->measured = SNW_NEW(arena, const snw_fade_entry *, graph->most_offsets);
+    size_t chain_floats = 0;
+    for (int level = 0; level < SNW_DETAIL_LEVELS; level++) {
+        snw_group *groups = SNW_NEW(arena, snw_group, SNW_LANES * skeleton->group_count);
+        for (size_t lane = 0; groups && lane < SNW_LANES; lane++)
+            scratch->batches[level].poses[lane] = groups + lane * (size_t)skeleton->group_count;
+        chain_floats = SNW_MAX(chain_floats, snw_hierarchy_scratch_floats(&pool->set->plans[level]));
+    }
+    scratch->chain_scratch = snw_arena_allocate(arena, chain_floats / SNW_LANES, sizeof(float[SNW_LANES]));
+    scratch->staging = snw_arena_allocate(arena, (size_t)skeleton->data.bind_count, sizeof(snw_matrix[SNW_LANES]));
+    scratch->spare_bytes = snw_arena_allocate(arena, 1, (size_t)graph->instance_size);
+    scratch->spare_history = snw_arena_allocate(arena, 1, (size_t)graph->history_size);
+}
+
+// A bind's vertices lie in a sphere around its joint. Binds that move no vertices count only on a rig without meshes.
+static void measure_binds(snw_instance_pool *pool) {
+    const snw_skeleton_desc *rig = &pool->graph->skeleton->data;
+    bool has_vertices = false;
+    for (int32_t b = 0; b < rig->bind_count; b++)
+        has_vertices |= rig->binds[b].radius > 0;
+    for (int32_t b = 0; b < rig->bind_count; b++) {
+        snw_matrix bind;
+        snw_matrix_invert(&rig->binds[b].inverse_bind, &bind);
+        pool->bind_centres[b] = snw_matrix_position(&bind);
+        bool is_left_out = has_vertices && rig->binds[b].radius == 0;
+        pool->bind_radii[b] = is_left_out ? -1 : rig->binds[b].radius * snw_matrix_largest_scale(&bind);
+    }
+}
+
+static void allocate_instances(snw_instance_pool *pool, bool keeps_matrices) {
+    const snw_graph *graph = pool->graph;
+    const snw_skeleton_desc *rig = &graph->skeleton->data;
+    snw_arena *arena = &pool->arena;
+    size_t rows = (size_t)pool->capacity;
+    pool->order = SNW_NEW(arena, uint32_t, pool->index_capacity);
+    pool->records = SNW_NEW(arena, snw_instance_record, pool->index_capacity);
+    pool->drawn = SNW_NEW(arena, uint32_t, pool->index_capacity); // a restore borrows it, to mark indices
+    pool->free_rows = SNW_NEW(arena, uint32_t, rows);
+    pool->bytes = snw_arena_allocate(arena, rows, (size_t)graph->instance_size);
+    if (graph->history_size > 0)
+        pool->histories = snw_arena_allocate(arena, rows, (size_t)graph->history_size);
+    if (keeps_matrices) {
+        pool->kept_matrices = snw_arena_allocate(arena, rows, (size_t)rig->bind_count * sizeof(snw_matrix));
+        pool->kept_channels = snw_arena_allocate(arena, rows, (size_t)rig->channel_count * sizeof(float));
+    }
+}
+
+snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const snw_graph *graph, int32_t capacity,
+                                            int32_t index_capacity) {
+    snw_arena first = snw_arena_make(world->allocator);
+    snw_instance_pool *pool = SNW_NEW(&first, snw_instance_pool, 1);
+    if (!pool)
+        return NULL;
+    *pool = (snw_instance_pool){.arena = first,
+                                .graph = snw_graph_retain(graph),
+                                .set = graph->own_clips,
+                                .capacity = capacity,
+                                .index_capacity = index_capacity};
+    snw_arena *arena = &pool->arena;
+    allocate_instances(pool, world->keep_matrices);
+    pool->clip_ids = SNW_NEW(arena, snw_clip_id, graph->clip_count);
+    pool->clip_indices = SNW_NEW(arena, int32_t, graph->clip_count);
+    pool->bind_centres = SNW_NEW(arena, snw_vec3, graph->skeleton->data.bind_count);
+    pool->bind_radii = SNW_NEW(arena, float, graph->skeleton->data.bind_count);
+    pool->scratch = SNW_NEW(arena, snw_worker_scratch, world->worker_count);
+    for (int32_t w = 0; w < world->worker_count && !arena->failed; w++)
+        make_scratch(&pool->scratch[w], pool, arena);
+    if (arena->failed) {
+        snw_instance_pool_destroy(pool);
+        return NULL;
+    }
+    // Row 0 is on top, so that instances lie in memory in the order that they were spawned.
+    for (int32_t i = 0; i < capacity; i++)
+        pool->free_rows[i] = (uint32_t)(capacity - 1 - i);
+    measure_binds(pool);
+    return pool;
+}
+
+void snw_instance_pool_destroy(snw_instance_pool *pool) {
+    if (!pool)
+        return;
+    snw_graph_destroy(pool->graph);
+    snw_arena_free(&pool->arena);
+}
+
+void snw_reset_view(snw_instance_pool *pool, uint32_t index) {
+    snw_instance_record *record = &pool->records[index];
+    *record = (snw_instance_record){.generation = record->generation,
+                                    .place = record->place,
+                                    .row = record->row,
+                                    .group = record->group,
+                                    .draw_index = SNW_NONE,
+                                    .priority = 1,
+                                    .tier = SNW_NO_TIER};
+    if (pool->histories)
+        snw_instance_history(pool, index)->world = snw_matrix_identity();
+    snw_forget_history(pool, index);
+}
+
+void snw_swap_places(snw_instance_pool *pool, int32_t a, int32_t b) {
+    uint32_t first = pool->order[a];
+    uint32_t second = pool->order[b];
+    pool->order[a] = second;
+    pool->order[b] = first;
+    pool->records[second].place = (uint32_t)a;
+    pool->records[first].place = (uint32_t)b;
+}
+
+uint32_t snw_add_instance(snw_instance_pool *pool) {
+    SNW_ASSERT(pool->alive < pool->capacity);
+    if (pool->alive == pool->used) {
+        pool->order[pool->used] = (uint32_t)pool->used;
+        pool->records[pool->used].generation = snw_unused_generation(pool);
+        pool->used++;
+    }
+    uint32_t index = pool->order[pool->alive];
+    snw_instance_record *record = &pool->records[index];
+    record->generation = record->generation % SNW_LAST_GENERATION + 1;
+    record->row = pool->free_rows[pool->capacity - pool->alive - 1];
+    record->group = 0;
+    snw_swap_places(pool, pool->alive, pool->awake);
+    pool->alive++;
+    pool->awake++;
+    pool->rows_touched = SNW_MAX(pool->rows_touched, pool->alive);
+    snw_reset_view(pool, index);
+    memcpy(snw_instance_bytes(pool, index), pool->graph->initial_bytes, (size_t)pool->graph->instance_size);
+    return index;
+}
+
+void snw_remove_instance(snw_instance_pool *pool, uint32_t index) {
+    SNW_ASSERT(snw_is_alive(pool, index) && !snw_is_awake(pool, index));
+    pool->free_rows[pool->capacity - pool->alive] = pool->records[index].row;
+    pool->alive--;
+    snw_swap_places(pool, (int32_t)pool->records[index].place, pool->alive);
+}
+
+void snw_adopt_records(snw_instance_pool *pool, const snw_instance_pool *old) {
+    SNW_ASSERT(pool->used == 0 && old->alive <= pool->capacity && old->used <= pool->index_capacity);
+    pool->awake = old->awake;
+    pool->alive = old->alive;
+    pool->used = old->used;
+    pool->rows_touched = old->alive;
+    memcpy(pool->order, old->order, (size_t)old->used * sizeof *old->order);
+    memcpy(pool->records, old->records, (size_t)old->used * sizeof *old->records);
+    // These are the rows that the top of a new pool's stack holds.
+    for (int32_t place = 0; place < pool->alive; place++)
+        pool->records[pool->order[place]].row = (uint32_t)place;
+}

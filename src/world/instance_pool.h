@@ -1,0 +1,170 @@
+// The instances of one graph, and all the memory that updating and posing them needs. Three numbers lead to an
+// instance:
+//
+//   index   in its handle, and of its record. It is the same for as long as the instance lives.
+//   place   in the pool's order: | awake | asleep | free |. Spawning, killing and sleeping each swap two places.
+//   row     of the arrays that take the memory: its bytes, its history and its kept matrices.
+//
+// Rows are apart from indices so that a pool can shrink while an instance with a high index is alive.
+#ifndef SNW_WORLD_INSTANCE_POOL_H
+#define SNW_WORLD_INSTANCE_POOL_H
+
+#include "graph/instance.h"
+#include "graph/modifiers/modifier.h"
+#include "sinew/crowd.h"
+#include "world/clip_table.h"
+
+// A handle is a generation, its pool's tag and an index, from its top bit down.
+enum { SNW_INDEX_BITS = 24, SNW_TAG_BITS = 10, SNW_GENERATION_BITS = 30 };
+
+// Generations run from 1 to this, and then round again. None is 0, so no handle is.
+#define SNW_LAST_GENERATION ((UINT32_C(1) << SNW_GENERATION_BITS) - 1)
+
+enum { SNW_NO_TIER = UINT8_MAX, SNW_LONG_OVERDUE = UINT8_MAX };
+
+typedef struct snw_instance_record {
+    uint32_t generation;
+    uint32_t place;
+    uint32_t row;
+    int32_t draw_index; // within its range of the joint buffer, or SNW_NONE
+    float priority;
+    uint16_t group;
+    snw_detail detail;
+    uint8_t tier;
+    uint8_t waited; // evaluations since its last new pose
+    bool is_hidden : 1;
+    bool is_hooked : 1;
+    bool has_matrices : 1; // its kept matrices are from the last evaluation
+    bool has_new_tier : 1; // only while a budget is being shared out
+} snw_instance_record;
+
+// Poses that wait for the hierarchy to be run on eight at once.
+typedef struct snw_batch {
+    snw_group *poses[SNW_LANES];
+    int32_t draw_indices[SNW_LANES];
+    int32_t count;
+} snw_batch;
+
+// What one worker needs to pose one pool's instances.
+typedef struct snw_worker_scratch {
+    snw_program program;
+    const snw_fade_entry **measured; // for the emitter
+    snw_batch batches[SNW_DETAIL_LEVELS];
+    float *chain_scratch;
+    snw_matrix *staging;        // eight instances' skinning matrices
+    uint8_t *spare_bytes;       // of an instance, to run ahead or to load into
+    snw_history *spare_history; // for a pose that must not move the instance's own on
+} snw_worker_scratch;
+
+typedef struct snw_instance_pool {
+    snw_graph *graph;
+    const snw_clip_set *set;
+    uint32_t tag;
+    uint64_t generation_base; // an index that is new starts above this
+    int32_t range;            // its position among the world's pools
+
+    int32_t capacity;       // in rows
+    int32_t index_capacity; // which is more if the pool has shrunk
+    int32_t awake;          // these three are where the parts of `order` end
+    int32_t alive;
+    int32_t used;
+    uint32_t *order; // indices, by place
+    snw_instance_record *records;
+    uint32_t *free_rows;  // a stack of `capacity - alive`
+    int32_t rows_touched; // the rows from here on have never been used, and lie in order at the bottom of that stack
+    uint32_t *drawn;      // indices, by draw index
+
+    uint8_t *bytes;
+    uint8_t *histories;        // or NULL
+    snw_matrix *kept_matrices; // or NULL
+    float *kept_channels;
+
+    snw_clip_id *clip_ids;  // of the set's clips, in the world's table
+    int32_t *clip_indices;  // the same without their generations, for the emitter
+    snw_vec3 *bind_centres; // where each bind's joint is, in the space of the meshes
+    float *bind_radii;      // negative for a bind that bounds leave out
+    snw_worker_scratch *scratch;
+
+    int32_t first_chunk; // of the job in hand
+    int32_t first_probe;
+    bool has_events; // among those of the last update
+    snw_arena arena;
+} snw_instance_pool;
+
+// NULL if memory runs out. `index_capacity` is at least `capacity`.
+snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const snw_graph *graph, int32_t capacity,
+                                            int32_t index_capacity);
+void snw_instance_pool_destroy(snw_instance_pool *pool);
+
+// Starts an instance, awake, and returns its index. There must be room.
+uint32_t snw_add_instance(snw_instance_pool *pool);
+
+// It must be asleep.
+void snw_remove_instance(snw_instance_pool *pool, uint32_t index);
+
+// Gives a new pool the handles and settings of an old one, whose instances must fit. Each gets a row, for the caller to
+// fill in.
+void snw_adopt_records(snw_instance_pool *pool, const snw_instance_pool *old);
+
+// Gives an instance the view settings and the history of a new one.
+void snw_reset_view(snw_instance_pool *pool, uint32_t index);
+void snw_swap_places(snw_instance_pool *pool, int32_t a, int32_t b);
+
+// The generation of an index that has had no instance yet.
+static inline uint32_t snw_unused_generation(const snw_instance_pool *pool) {
+    return (uint32_t)(pool->generation_base % SNW_LAST_GENERATION);
+}
+
+static inline bool snw_is_alive(const snw_instance_pool *pool, uint32_t index) {
+    return index < (uint32_t)pool->used && pool->records[index].place < (uint32_t)pool->alive;
+}
+
+static inline bool snw_is_awake(const snw_instance_pool *pool, uint32_t index) {
+    return pool->records[index].place < (uint32_t)pool->awake;
+}
+
+static inline snw_instance snw_make_handle(const snw_instance_pool *pool, uint32_t index) {
+    uint64_t generation = pool->records[index].generation;
+    return (snw_instance){generation << (SNW_TAG_BITS + SNW_INDEX_BITS) | (uint64_t)pool->tag << SNW_INDEX_BITS |
+                          index};
+}
+
+static inline uint8_t *snw_instance_bytes(const snw_instance_pool *pool, uint32_t index) {
+    return pool->bytes + (size_t)pool->records[index].row * (size_t)pool->graph->instance_size;
+}
+
+static inline snw_animator snw_pool_animator(const snw_instance_pool *pool, uint8_t *bytes) {
+    return (snw_animator){.graph = pool->graph, .set = pool->set, .bytes = bytes};
+}
+
+// NULL if the graph needs none.
+static inline snw_history *snw_instance_history(const snw_instance_pool *pool, uint32_t index) {
+    if (!pool->histories)
+        return NULL;
+    return SNW_AT(snw_history, pool->histories, (size_t)pool->records[index].row * (size_t)pool->graph->history_size);
+}
+
+static inline void snw_forget_history(const snw_instance_pool *pool, uint32_t index) {
+    if (pool->histories)
+        snw_history_reset(pool->graph, snw_instance_history(pool, index));
+}
+
+// The pool must keep matrices.
+static inline snw_matrix *snw_kept_matrices(const snw_instance_pool *pool, uint32_t index) {
+    return pool->kept_matrices + (size_t)pool->records[index].row * (size_t)pool->graph->skeleton->data.bind_count;
+}
+
+static inline float *snw_kept_channels(const snw_instance_pool *pool, uint32_t index) {
+    return pool->kept_channels + (size_t)pool->records[index].row * (size_t)pool->graph->skeleton->data.channel_count;
+}
+
+// Always inlined, since a compiler may drop a call that only prefetches.
+SNW_INLINE void snw_prefetch_instance(const snw_instance_pool *pool, uint32_t index) {
+    enum { MOST_PREFETCHED = 8 * SNW_CACHE_LINE };
+    const uint8_t *bytes = snw_instance_bytes(pool, index);
+    int32_t size = SNW_MIN(pool->graph->steady_size, MOST_PREFETCHED);
+    for (int32_t at = 0; at < size; at += SNW_CACHE_LINE)
+        SNW_PREFETCH(bytes + at);
+}
+
+#endif

@@ -1,0 +1,155 @@
+// Updating every instance, and the room for their events.
+//
+// Which events are kept must not depend on the workers, and yet no worker can have room for them all. So each has a
+// share, and when that is full it leaves the rest of its instances as they are. Afterwards one thread goes through the
+// chunks in order: it copies their events to the world's list, and updates any instances that were left straight into
+// that list. A lone worker has no share, and leaves them all.
+//
+// An instance's events are sorted before the list is cut at its total, so every list has room for one more instance.
+#include "world/world.h"
+
+#include <string.h>
+
+enum {
+    LEAST_DEFAULT_EVENTS = 1024,
+    CLIP_EVENTS_PER_INSTANCE = 4,
+    DEFAULT_EVENTS_OF_ONE_INSTANCE = 1 << 16,
+};
+
+// An instance can leave every state that is current and enter as many, besides what its clips fire.
+static int64_t default_event_total(const snw_world_desc *desc, snw_instance_pool *const *pools, int32_t count) {
+    if (count == 0)
+        return LEAST_DEFAULT_EVENTS;
+    int64_t changes = 0;
+    int64_t most_changes = 0; // of one instance
+    for (int32_t i = 0; i < count; i++) {
+        int64_t own = 2 * (int64_t)pools[i]->graph->most_current_states;
+        changes += own * pools[i]->capacity;
+        most_changes = SNW_MAX(most_changes, own);
+    }
+    changes = SNW_MIN(changes, most_changes * desc->max_instances);
+    int64_t total = CLIP_EVENTS_PER_INSTANCE * (int64_t)desc->max_instances + changes;
+    return SNW_MIN(SNW_MAX(total, LEAST_DEFAULT_EVENTS), SNW_MAX_EVENTS);
+}
+
+snw_event_room snw_choose_event_room(const snw_world_desc *desc, snw_instance_pool *const *pools, int32_t count) {
+    snw_event_room room = {.total = desc->max_events, .per_instance = desc->max_events};
+    if (desc->max_events == 0) {
+        room.total = (int32_t)default_event_total(desc, pools, count);
+        room.per_instance = SNW_MIN(room.total, DEFAULT_EVENTS_OF_ONE_INSTANCE);
+    }
+    if (snw_has_other_workers(desc))
+        room.per_worker = room.total / desc->worker_count + 1;
+    return room;
+}
+
+// Where a worker's list begins in the world's memory. The last one ends where that of one more worker would begin.
+static size_t worker_list_at(snw_event_room room, int32_t worker) {
+    size_t world_list = (size_t)room.total + (size_t)room.per_instance;
+    size_t worker_list = room.per_worker > 0 ? (size_t)room.per_worker + (size_t)room.per_instance : 0;
+    return world_list + (size_t)worker * worker_list;
+}
+
+size_t snw_event_memory_size(const snw_world_desc *desc, snw_event_room room) {
+    return worker_list_at(room, desc->worker_count);
+}
+
+void snw_replace_event_memory(snw_world *world, snw_event *memory, size_t size) {
+    // A game may register a graph, by spawning it, while it goes through the events.
+    bool is_being_read = world->events == world->event_memory && world->event_count > 0;
+    if (!is_being_read)
+        snw_release(world->desc.allocator, world->event_memory);
+    if (world->event_count == 0)
+        world->events = memory;
+    world->event_memory = memory;
+    world->event_capacity = size;
+}
+
+void snw_clear_events(snw_world *world) {
+    if (world->events != world->event_memory)
+        snw_release(world->desc.allocator, world->events);
+    world->events = world->event_memory;
+    world->event_count = 0;
+    world->events_dropped = 0;
+    for (int32_t i = 0; i < world->departed_count; i++)
+        snw_graph_destroy(world->departed[i]);
+    world->departed_count = 0;
+    for (int32_t i = 0; i < world->pool_count; i++)
+        world->pools[i]->has_events = false;
+}
+
+// Updates a chunk's instances until the list holds `stop_at` events. An instance that starts past the room's total has
+// all of its own dropped.
+static void update_instances(snw_updated_chunk *chunk, int64_t ticks, snw_event_room room, int32_t stop_at,
+                             snw_event_list *list) {
+    enum { LOOK_AHEAD = 8 };
+    const snw_instance_pool *pool = chunk->pool;
+    int32_t place = chunk->next_place;
+    for (; place < chunk->end_place && list->count < stop_at; place++) {
+        if (place + LOOK_AHEAD < chunk->end_place)
+            snw_prefetch_instance(pool, pool->order[place + LOOK_AHEAD]);
+        uint32_t index = pool->order[place];
+        snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
+        list->capacity = list->count < room.total ? list->count + room.per_instance : 0;
+        snw_update_instance(&animator, ticks, snw_make_handle(pool, index), list);
+        snw_history *history = snw_instance_history(pool, index);
+        if (history)
+            history->ticks = SNW_MIN(history->ticks + ticks, SNW_LONGEST_STEP);
+    }
+    chunk->next_place = place;
+}
+
+static void update_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
+    snw_world *world = job->world;
+    snw_event_room room = world->event_room;
+    int32_t first_event = world->workers[worker].event_count;
+    snw_event_list list = {.events = world->event_memory + worker_list_at(room, worker), .count = first_event};
+    snw_updated_chunk done = {.pool = chunk.pool, .next_place = chunk.first, .end_place = chunk.end};
+    update_instances(&done, *(const int64_t *)job->data, room, room.per_worker, &list);
+    done.events = list.events + first_event;
+    done.event_count = list.count - first_event;
+    done.dropped = list.dropped;
+    world->workers[worker].event_count = list.count;
+    world->chunks[chunk.number] = done;
+}
+
+static void finish_chunk(snw_updated_chunk *chunk, int64_t ticks, snw_event_room room, snw_event_list *list) {
+    int32_t count_before = list->count;
+    int32_t kept = SNW_MIN(chunk->event_count, SNW_MAX(room.total - list->count, 0));
+    if (kept > 0)
+        memcpy(list->events + list->count, chunk->events, (size_t)kept * sizeof(snw_event));
+    list->count += kept;
+    list->dropped += chunk->dropped + chunk->event_count - kept;
+    update_instances(chunk, ticks, room, INT32_MAX, list);
+    chunk->pool->has_events |= list->count > count_before;
+}
+
+snw_status snw_world_update(snw_world *world, float dt) {
+    if (!(dt >= 0 && dt <= SNW_MAX_STEP_SECONDS))
+        return SNW_ERROR_ARGUMENT;
+    int64_t ticks = snw_ticks(dt);
+    snw_clear_events(world);
+    for (int32_t w = 0; w < world->desc.worker_count; w++)
+        world->workers[w].event_count = 0;
+    snw_job job = {.world = world, .run = update_chunk, .data = &ticks, .chunk_size = SNW_UPDATE_CHUNK};
+    snw_run_job(&job);
+
+    snw_event_list list = {.events = world->events};
+    for (int32_t i = 0; i < job.chunk_count; i++)
+        finish_chunk(&world->chunks[i], ticks, world->event_room, &list);
+    world->event_count = SNW_MIN(list.count, world->event_room.total);
+    world->events_dropped = list.dropped + list.count - world->event_count;
+
+    world->has_probes = false;
+    world->counters.updated = 0;
+    for (int32_t i = 0; i < world->pool_count; i++)
+        world->counters.updated += world->pools[i]->awake;
+    return SNW_OK;
+}
+
+const snw_event *snw_world_events(const snw_world *world, int32_t *count, int64_t *dropped) {
+    *count = world->event_count;
+    if (dropped)
+        *dropped = world->events_dropped;
+    return world->events;
+}
