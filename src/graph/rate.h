@@ -34,6 +34,8 @@ static inline double snw_rate_fixed(snw_rate rate) {
 // Scales `ticks`, and keeps what is left over. The product is taken in halves, as it needs more than 64 bits.
 static inline int64_t snw_rate_step(snw_rate *rate, int64_t ticks) {
     uint64_t step = (uint64_t)SNW_MIN(ticks, SNW_LONGEST_STEP);
+    if (snw_rate_is_one(*rate))
+        return (int64_t)step;
     uint64_t low = (step & UINT32_MAX) * rate->fraction + rate->carry;
     rate->carry = (uint32_t)low;
     return (int64_t)(step * rate->whole + (step >> 32) * rate->fraction + (low >> 32));

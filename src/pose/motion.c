@@ -3,9 +3,7 @@
 #include "core/axes.h"
 #include "core/geometry.h"
 
-snw_vec3 snw_turn_about_up(snw_vec3 v, float yaw, snw_axes axes) {
-    if (yaw == 0)
-        return v;
+snw_vec3 snw_turn_by_yaw(snw_vec3 v, float yaw, snw_axes axes) {
     float cosine = snw_cos(yaw);
     float sine = snw_sin(yaw);
     if (snw_is_z_up(axes))
@@ -14,13 +12,8 @@ snw_vec3 snw_turn_about_up(snw_vec3 v, float yaw, snw_axes axes) {
 }
 
 snw_motion snw_motion_then(snw_motion first, snw_motion second, snw_axes axes) {
-    snw_vec3 onward = snw_turn_about_up(second.translation, first.yaw, axes);
-    return (snw_motion){.translation = snw_vec3_add(first.translation, onward), .yaw = first.yaw + second.yaw};
-}
-
-snw_motion snw_motion_between(snw_motion from, snw_motion to, snw_axes axes) {
-    snw_vec3 travel = snw_vec3_sub(to.translation, from.translation);
-    return (snw_motion){.translation = snw_turn_about_up(travel, -from.yaw, axes), .yaw = to.yaw - from.yaw};
+    snw_append_motion(&first, second, axes);
+    return first;
 }
 
 snw_transform snw_motion_transform(snw_motion motion, snw_axes axes) {

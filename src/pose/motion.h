@@ -4,10 +4,26 @@
 
 #include "sinew/clip_edit.h"
 
-snw_vec3 snw_turn_about_up(snw_vec3 v, float yaw, snw_axes axes);
+// `yaw` is not zero.
+snw_vec3 snw_turn_by_yaw(snw_vec3 v, float yaw, snw_axes axes);
+
+// These are inline because an update does several of each for every clip that plays.
+
+static inline snw_vec3 snw_turn_about_up(snw_vec3 v, float yaw, snw_axes axes) {
+    return yaw == 0 ? v : snw_turn_by_yaw(v, yaw, axes);
+}
+
+// snw_motion_then, in place.
+static inline void snw_append_motion(snw_motion *path, snw_motion next, snw_axes axes) {
+    path->translation = snw_vec3_add(path->translation, snw_turn_about_up(next.translation, path->yaw, axes));
+    path->yaw += next.yaw;
+}
 
 // The motion that leads from `from` to `to`, in the frame of `from`.
-snw_motion snw_motion_between(snw_motion from, snw_motion to, snw_axes axes);
+static inline snw_motion snw_motion_between(snw_motion from, snw_motion to, snw_axes axes) {
+    snw_vec3 travel = snw_vec3_sub(to.translation, from.translation);
+    return (snw_motion){.translation = snw_turn_about_up(travel, -from.yaw, axes), .yaw = to.yaw - from.yaw};
+}
 
 static inline snw_matrix snw_motion_matrix(snw_motion motion, snw_axes axes) {
     return snw_matrix_from_transform(snw_motion_transform(motion, axes));

@@ -85,7 +85,7 @@ static void seek_clock(snw_step *step, snw_playing playing, const snw_clock *clo
     snw_clock silent = *clock;
     silent.has_output = false;
     snw_clock_set_rate(clock, playing.tree, step->params, is_backward);
-    snw_play_clock(step, &(snw_span){.is_backward = is_backward}, playing, &silent, ticks);
+    snw_play_clock(step, &(snw_span){.is_backward = is_backward}, &playing, &silent, ticks, &(snw_motion){0});
 }
 
 static void seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks) {

@@ -10,8 +10,12 @@ static void emit_layer(snw_emitter *emitter, const snw_fade_stack *stack, float 
     bool is_narrow = emitter->set->is_layer_narrow[emitter->layer];
     if (is_narrow)
         snw_program_add(emitter->program, SNW_OP_NARROW)->narrow.layer = emitter->layer;
+    const snw_moment now = {.later = 0};
     emitter->measured_count = 0;
-    snw_emit_stack(emitter, stack, (snw_moment){.later = 0});
+    if (stack->count == 1) // as it nearly always is
+        snw_emit_node(emitter, emitter->graph->states[stack->entries[0].state].root, snw_first_tree(stack), now);
+    else
+        snw_emit_stack(emitter, stack, now);
     if (!stands_alone) {
         snw_op *op = snw_emit_combine(emitter, layer->is_additive ? SNW_OP_ADD : SNW_OP_LERP, weight, layer->mask);
         op->combine.in_model_space = layer->in_model_space;

@@ -11,24 +11,27 @@
 #include "graph/nodes/node.h"
 #include "graph/update/fade_stack.h"
 
+#include "pose/motion.h"
+
 // After this many, the rest of a step is taken whole.
 enum { MOST_SPLITS = 1 << 18 };
 
-static snw_motion advance_entry(snw_step *step, const snw_span *span, snw_playing playing, int64_t ticks) {
-    snw_motion sum = {0};
-    const snw_clock *clocks = snw_state_clocks(step->animator.set, playing.state);
-    for (int32_t i = 0; i < playing.state->clock_count; i++)
-        snw_add_motion(&sum, snw_play_clock(step, span, playing, &clocks[i], ticks), 1);
-    for (snw_nested inner = snw_first_nested(playing); inner.stack;
-         inner = snw_next_nested(step->animator.graph, inner)) {
+// It adds the entry's root motion to `sum`.
+static inline void advance_entry(snw_step *step, const snw_span *span, const snw_playing *playing, int64_t ticks,
+                                 snw_motion *sum) {
+    const snw_graph *graph = step->animator.graph;
+    const snw_clock *clocks = snw_state_clocks(step->animator.set, playing->state);
+    for (int32_t i = 0; i < playing->state->clock_count; i++)
+        snw_play_clock(step, span, playing, &clocks[i], ticks, sum);
+    for (snw_nested inner = snw_first_nested(*playing); inner.stack; inner = snw_next_nested(graph, inner)) {
         const snw_node *node = inner.machine->node;
         snw_span inside = *span;
-        inside.weight *= snw_event_weight(node, playing.tree);
-        snw_add_motion(&sum, snw_advance_machine(step, inside, inner.stack, ticks),
-                       snw_root_weight(node, playing.tree));
+        inside.weight *= snw_event_weight(node, playing->tree);
+        snw_motion own = {0};
+        snw_advance_machine(step, &inside, inner.stack, ticks, &own);
+        snw_add_motion(sum, own, snw_root_weight(node, playing->tree));
     }
-    snw_entry_clear(playing.entry, SNW_ENTRY_FRESH);
-    return sum;
+    snw_entry_clear(playing->entry, SNW_ENTRY_FRESH);
 }
 
 // While a synced transition fades, its source and its target each run faster or slower, so that their cycles, or the
@@ -58,14 +61,14 @@ static interval_time time_interval(snw_phase_clock phase, bool by_markers) {
     return (interval_time){.length = (double)length * per_tick, .left = (double)interval.ahead * per_tick};
 }
 
+static bool is_in_synced_fade(const snw_fade_entry *entry) {
+    return snw_entry_is(entry, SNW_ENTRY_SYNCED) && !snw_entry_is(entry, SNW_ENTRY_WAITING | SNW_ENTRY_INERTIAL);
+}
+
 static sync_scales find_sync_scales(const snw_step *step, const snw_fade_stack *stack, int64_t limit) {
     enum { MOST_UNLIKE = 64, ROUNDING_TICKS = 2 };
     const sync_scales unscaled = {.source = 1, .target = 1, .limit = limit};
-    const snw_fade_entry *entry = snw_current_entry(stack);
     int32_t top = stack->count - 1;
-    if (top == 0 || !snw_entry_is(entry, SNW_ENTRY_SYNCED) ||
-        snw_entry_is(entry, SNW_ENTRY_WAITING | SNW_ENTRY_INERTIAL))
-        return unscaled;
     const snw_animator *animator = &step->animator;
     snw_phase_clock from = snw_find_phase_clock(animator, snw_playing_at(animator->graph, stack, top - 1));
     snw_phase_clock to = snw_find_phase_clock(animator, snw_playing_at(animator->graph, stack, top));
@@ -94,28 +97,30 @@ typedef struct step_part {
     snw_split end;
 } step_part;
 
-static step_part find_part(const snw_step *step, const snw_fade_stack *stack, int64_t left, bool takes_the_rest) {
-    step_part part = {.scales = find_sync_scales(step, stack, left)};
+static void find_part(const snw_step *step, const snw_fade_stack *stack, int64_t left, bool takes_the_rest,
+                      step_part *part) {
+    part->scales = (sync_scales){.source = 1, .target = 1, .limit = left};
+    if (stack->count > 1 && is_in_synced_fade(snw_current_entry(stack)))
+        part->scales = find_sync_scales(step, stack, left);
     // Splits are found in the current entry's ticks, which differ from the machine's in a synced fade.
-    int64_t limit = part.scales.limit;
+    int64_t limit = part->scales.limit;
     int64_t current_limit = limit;
-    if (part.scales.target != 1) {
+    if (part->scales.target != 1) {
         limit = snw_until_settled(stack, limit);
-        current_limit = snw_round((double)limit * part.scales.target);
+        current_limit = snw_round((double)limit * part->scales.target);
         current_limit = SNW_MIN(current_limit, SNW_LONGEST_STEP);
     }
     if (takes_the_rest) {
-        part.end.ticks = current_limit;
-        part.ticks = left;
-        return part;
+        part->end = (snw_split){.ticks = current_limit};
+        part->ticks = left;
+        return;
     }
-    part.end = snw_find_split(step, stack, current_limit);
-    part.ticks = limit;
-    if (part.end.ticks != current_limit) {
-        int64_t machine_ticks = snw_round((double)part.end.ticks / part.scales.target);
-        part.ticks = SNW_MIN(machine_ticks, limit);
+    snw_find_split(step, stack, current_limit, &part->end);
+    part->ticks = limit;
+    if (part->end.ticks != current_limit) {
+        int64_t machine_ticks = snw_round((double)part->end.ticks / part->scales.target);
+        part->ticks = SNW_MIN(machine_ticks, limit);
     }
-    return part;
 }
 
 // An event's weight includes the fade at its own instant.
@@ -134,12 +139,15 @@ static void weigh_events(snw_step *step, const snw_span *span, const snw_fade_st
     }
 }
 
-static snw_motion advance_entries(snw_step *step, const snw_span *span, snw_fade_stack *stack, const step_part *part) {
+static void advance_entries(snw_step *step, const snw_span *span, snw_fade_stack *stack, const step_part *part,
+                            snw_motion *sum) {
     const snw_graph *graph = step->animator.graph;
-    if (stack->count == 1)
-        return advance_entry(step, span, snw_current(graph, stack), part->ticks);
+    if (stack->count == 1) {
+        snw_playing only = snw_playing_at(graph, stack, 0);
+        advance_entry(step, span, &only, part->ticks, sum);
+        return;
+    }
 
-    snw_motion sum = {0};
     float midway_weights[SNW_MAX_FADES] = {0};
     if (span->moves_root)
         snw_fade_weights(stack, part->ticks / 2, midway_weights);
@@ -161,11 +169,13 @@ static snw_motion advance_entries(snw_step *step, const snw_span *span, snw_fade
             ticks = snw_round((double)part->ticks * part->scales.source);
         }
         int32_t first_event = step->events->count;
-        snw_add_motion(&sum, advance_entry(step, &own, snw_playing_at(graph, stack, i), ticks), midway_weights[i]);
+        snw_playing playing = snw_playing_at(graph, stack, i);
+        snw_motion motion = {0};
+        advance_entry(step, &own, &playing, ticks, &motion);
+        snw_add_motion(sum, motion, midway_weights[i]);
         weigh_events(step, span, stack, i, first_event);
     }
     snw_advance_fades(stack, part->ticks);
-    return sum;
 }
 
 // Whether a change stops the clocks that are playing, by a cut or by freezing them.
@@ -181,38 +191,39 @@ static void finish_state(snw_step *step, const snw_span *span, const snw_fade_st
         snw_post_event(step, SNW_EVENT_FINISHED, state->info.name, state, span->start, 1);
 }
 
-snw_motion snw_advance_machine(snw_step *step, snw_span span, snw_fade_stack *stack, int64_t ticks) {
+void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_stack *stack, int64_t ticks, snw_motion *path) {
     int64_t left = snw_rate_step(&stack->rate, ticks);
     left = SNW_MIN(left, SNW_LONGEST_STEP);
     if (snw_rate_is_zero(stack->rate))
-        span.per_tick = 0;
+        span->per_tick = 0;
     else if (!snw_rate_is_one(stack->rate))
-        span.per_tick *= SNW_RATE_ONE / snw_rate_fixed(stack->rate);
-    span.is_backward = stack->is_backward;
+        span->per_tick *= SNW_RATE_ONE / snw_rate_fixed(stack->rate);
+    span->is_backward = stack->is_backward;
 
-    const bool is_cut_from_above = span.is_cut;
-    snw_motion motion = {0};
+    const bool is_cut_from_above = span->is_cut;
     for (int32_t splits = 0;; splits++) {
-        step_part part = find_part(step, stack, left, splits >= MOST_SPLITS);
+        step_part part;
+        find_part(step, stack, left, splits >= MOST_SPLITS, &part);
         left -= part.ticks;
         bool is_gone = is_cut_from_above && left == 0;
-        span.is_cut = is_gone || stops_the_source(&part.end.change);
-        snw_motion moved = advance_entries(step, &span, stack, &part);
-        if (span.moves_root)
-            motion = snw_motion_then(motion, moved, step->animator.graph->skeleton->data.axes);
-        span.start += (double)part.ticks * span.per_tick;
+        span->is_cut = is_gone || stops_the_source(&part.end.change);
+        snw_motion moved = {0};
+        advance_entries(step, span, stack, &part, &moved);
+        if (span->moves_root)
+            snw_append_motion(path, moved, step->animator.graph->skeleton->data.axes);
+        span->start += (double)part.ticks * span->per_tick;
 
         if (stack->count > 1)
-            snw_settle_fades(step, stack, span.start);
+            snw_settle_fades(step, stack, span->start);
         if (part.end.finishes)
-            finish_state(step, &span, stack);
+            finish_state(step, span, stack);
         if (part.end.change.target && !is_gone) {
             step->transitions++;
             if (part.ticks == 0)
                 step->instant_transitions++;
-            snw_enter_state(step, &span, stack, part.end.change);
+            snw_enter_state(step, span, stack, part.end.change);
         } else if (left == 0) {
-            return motion;
+            return;
         }
     }
 }

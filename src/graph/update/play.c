@@ -47,8 +47,8 @@ typedef struct clip_advance {
     double time;     // seconds into the update, at the start of the pass in hand
     double per_tick; // of the clip
     float weight;
-    bool fires; // if not, it only closes its windows
-    bool moves_root;
+    bool fires;        // if not, it only closes its windows
+    float root_weight; // 0 if its root motion is not wanted
 } clip_advance;
 
 static void post_clip_event(const clip_advance *advance, snw_event_kind kind, const char *name, int64_t ticks_in) {
@@ -127,9 +127,9 @@ static snw_motion advance_member(clip_advance *advance, const clock_range *range
         int64_t room = runs_back ? pass.time - pass.end : pass.end - pass.time;
         int64_t length = SNW_MIN(left, room);
         fire_events(advance, pass.time, length, runs_back, includes_start);
-        if (advance->moves_root && length > 0) {
+        if (advance->root_weight != 0 && length > 0) {
             int64_t until = runs_back ? pass.time - length : pass.time + length;
-            motion = snw_motion_then(motion, motion_within(member->clip->clip, pass.time, until, axes), axes);
+            snw_append_motion(&motion, motion_within(member->clip->clip, pass.time, until, axes), axes);
         }
         position += is_backward ? -length : length;
         left -= length;
@@ -158,26 +158,24 @@ static bool any_member_has_weight(const snw_clock *clock, const uint8_t *tree) {
     return false;
 }
 
-static snw_motion play_members(snw_step *step, const snw_span *span, snw_playing playing, const snw_clock *clock,
+static snw_motion play_members(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
                                const clock_range *range) {
-    const uint8_t *tree = playing.tree;
+    const uint8_t *tree = playing->tree;
     snw_motion sum = {0};
     for (int32_t m = 0; m < clock->member_count; m++) {
         const snw_member *member = &clock->members[m];
         clip_advance advance = {
-            .step = step, .state = playing.state, .member = member, .open_windows = snw_open_windows(member, tree)};
+            .step = step, .state = playing->state, .member = member, .open_windows = snw_open_windows(member, tree)};
         bool has_events = member->clip->event_count > 0;
         if (has_events) {
             advance.weight = span->weight * snw_event_weight(member->node, tree);
             bool leads = m == snw_playhead_in(clock, tree)->leader;
             advance.fires = leads && span->weight != 0 && (advance.weight != 0 || any_member_has_weight(clock, tree));
         }
-        float root_weight = 0;
         if (span->moves_root && member->clip->clip->info.root_key_count > 0)
-            root_weight = snw_root_weight(member->node, tree);
-        advance.moves_root = root_weight != 0;
-        if (advance.fires || advance.moves_root || *advance.open_windows)
-            snw_add_motion(&sum, advance_member(&advance, range), root_weight);
+            advance.root_weight = snw_root_weight(member->node, tree);
+        if (advance.fires || advance.root_weight != 0 || *advance.open_windows)
+            snw_add_motion(&sum, advance_member(&advance, range), advance.root_weight);
     }
     return sum;
 }
@@ -187,19 +185,19 @@ static int64_t position_within(const snw_clock *clock, const snw_playhead *head)
     return clock->loops ? head->position : snw_clamp_ticks(head->position, 0, clock->length);
 }
 
-snw_motion snw_play_clock(snw_step *step, const snw_span *span, snw_playing playing, const snw_clock *clock,
-                          int64_t ticks) {
-    snw_playhead *head = snw_playhead_in(clock, playing.tree);
-    snw_motion motion = {0};
+void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
+                    int64_t ticks, snw_motion *sum) {
+    snw_playhead *head = snw_playhead_in(clock, playing->tree);
     if (!clock->has_output && !clock->splits) {
         snw_clock_move(clock, head, ticks);
-        return motion;
+        return;
     }
 
+    snw_motion path = {0};
     clock_range range = {.from = position_within(clock, head),
                          .end = span->start,
                          .is_backward = head->is_backward,
-                         .includes_start = snw_entry_is(playing.entry, SNW_ENTRY_FRESH)};
+                         .includes_start = snw_entry_is(playing->entry, SNW_ENTRY_FRESH)};
     for (int32_t crossed = 0;; crossed++) {
         int64_t part = ticks;
         bool crosses = false;
@@ -221,17 +219,18 @@ snw_motion snw_play_clock(snw_step *step, const snw_span *span, snw_playing play
         // Without markers the boundary is the end of a cycle, and the start of the next is the new leader's to tell.
         range.stops_short = is_gone || (crosses && !clock->mark_names);
         if (clock->has_output)
-            motion = snw_motion_then(motion, play_members(step, span, playing, clock, &range),
-                                     step->animator.graph->skeleton->data.axes);
+            snw_append_motion(&path, play_members(step, span, playing, clock, &range),
+                              step->animator.graph->skeleton->data.axes);
         if (!crosses || is_gone)
-            return motion;
+            break;
 
-        snw_clock_elect(clock, playing.tree);
+        snw_clock_elect(clock, playing->tree);
         if (clock->mark_names)
-            snw_clock_set_rate(clock, playing.tree, step->params, span->is_backward);
+            snw_clock_set_rate(clock, playing->tree, step->params, span->is_backward);
         range.from = range.to;
         range.includes_start = clock->loops && !clock->mark_names;
     }
+    snw_add_motion(sum, path, 1);
 }
 
 static void close_member_windows(snw_step *step, snw_playing playing, const snw_member *member, double time) {

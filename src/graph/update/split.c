@@ -18,7 +18,9 @@ static approach approach_phase(const snw_step *step, const snw_fade_stack *stack
 static approach approach_in_machine(const snw_step *step, const snw_fade_stack *inner, float phase, int64_t limit) {
     int64_t inner_limit = snw_rate_peek(inner->rate, limit);
     inner_limit = SNW_MIN(inner_limit, SNW_LONGEST_STEP);
-    approach result = approach_phase(step, inner, phase, snw_find_split(step, inner, inner_limit).ticks);
+    snw_split inner_split;
+    snw_find_split(step, inner, inner_limit, &inner_split);
+    approach result = approach_phase(step, inner, phase, inner_split.ticks);
     bool goes_on = !result.is_reached && result.ticks == inner_limit;
     result.ticks = goes_on ? limit : snw_rate_reach(inner->rate, result.ticks, limit);
     return result;
@@ -174,12 +176,11 @@ static void offer_finish(const snw_step *step, const snw_fade_stack *stack, snw_
     split->finishes = end.is_reached;
 }
 
-snw_split snw_find_split(const snw_step *step, const snw_fade_stack *stack, int64_t limit) {
+void snw_find_split(const snw_step *step, const snw_fade_stack *stack, int64_t limit, snw_split *split) {
     const snw_fade_entry *entry = snw_current_entry(stack);
-    snw_split split = {.ticks = stack->count > 1 ? snw_until_settled(stack, limit) : limit};
+    *split = (snw_split){.ticks = stack->count > 1 ? snw_until_settled(stack, limit) : limit};
     if (!snw_entry_is(entry, SNW_ENTRY_HELD))
-        offer_changes(step, stack, &step->animator.graph->states[entry->state], &split);
+        offer_changes(step, stack, &step->animator.graph->states[entry->state], split);
     if (step->animator.set->states[entry->state].can_finish && !snw_entry_is(entry, SNW_ENTRY_FINISHED))
-        offer_finish(step, stack, &split);
-    return split;
+        offer_finish(step, stack, split);
 }

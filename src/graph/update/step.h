@@ -1,4 +1,7 @@
 // What the parts of an update share.
+//
+// The calls that every update makes take their structs by pointer, and fill in their results. A struct that is copied
+// just after its fields were written stalls the CPU, and those stalls were a tenth of an update.
 #ifndef SNW_GRAPH_UPDATE_STEP_H
 #define SNW_GRAPH_UPDATE_STEP_H
 
@@ -47,9 +50,9 @@ void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_
 void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_state *state, double time,
                     float weight);
 
-// Moves a clock, fires its events, and returns its weighted root motion.
-snw_motion snw_play_clock(snw_step *step, const snw_span *span, snw_playing playing, const snw_clock *clock,
-                          int64_t ticks);
+// Moves a clock, fires its events, and adds its weighted root motion to `sum`.
+void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
+                    int64_t ticks, snw_motion *sum);
 
 // Closes every window that an entry has open, in nested machines too.
 void snw_close_windows(snw_step *step, snw_playing playing, double time);
@@ -92,11 +95,11 @@ typedef struct snw_split {
     snw_change change; // that starts then
 } snw_split;
 
-snw_split snw_find_split(const snw_step *step, const snw_fade_stack *stack, int64_t limit);
+void snw_find_split(const snw_step *step, const snw_fade_stack *stack, int64_t limit, snw_split *split);
 
 // Letting time pass: machine.c.
 
-// `ticks` are its parent's. Returns the machine's root motion.
-snw_motion snw_advance_machine(snw_step *step, snw_span span, snw_fade_stack *stack, int64_t ticks);
+// `span` and `ticks` are its parent's, and it uses the span up. It appends its root motion to `path`.
+void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_stack *stack, int64_t ticks, snw_motion *path);
 
 #endif

@@ -98,12 +98,11 @@ static void begin_update(snw_step *step, int64_t ticks) {
 }
 
 // Most layers, most of the time, have one state whose clocks only need to move on. Returns false for any other.
-static inline bool advance_if_steady(const snw_animator *animator, snw_fade_stack *stack, int64_t ticks) {
+SNW_INLINE bool advance_if_steady(const snw_animator *animator, snw_fade_stack *stack, int64_t ticks) {
     snw_fade_entry *entry = &stack->entries[0];
     if (stack->count != 1 || stack->queued != SNW_NONE || !animator->set->states[entry->state].is_steady)
         return false;
-    if (!snw_rate_is_one(stack->rate))
-        ticks = snw_rate_step(&stack->rate, ticks);
+    ticks = snw_rate_step(&stack->rate, ticks);
     const snw_state *state = &animator->graph->states[entry->state];
     const snw_clock *clocks = snw_state_clocks(animator->set, state);
     uint8_t *tree = (uint8_t *)(entry + 1);
@@ -132,10 +131,11 @@ static void advance_layer(snw_step *step, snw_fade_stack *stack, int64_t ticks, 
                      .weight = snw_layer_data_of(&step->animator, step->layer)->weight,
                      .is_current = true,
                      .moves_root = layer->moves_root && step->animator.set->has_root_motion};
-    snw_motion own = snw_advance_machine(step, span, stack, ticks);
+    float weight = span.weight * layer->mask_at_root;
+    snw_motion own = {0};
+    snw_advance_machine(step, &span, stack, ticks, &own);
     if (!span.moves_root)
         return;
-    float weight = span.weight * layer->mask_at_root;
     // A layer replaces the motion below only as far as its states are not empty.
     if (!layer->is_additive && step->layer > 0)
         snw_add_motion(motion, *motion, -weight * playing_weight(graph, stack));
@@ -159,35 +159,60 @@ static void sort_events(snw_event *events, int32_t count) {
     }
 }
 
-void snw_update_instance(const snw_animator *animator, int64_t ticks, snw_instance instance, snw_event_list *events) {
+static bool has_news(const snw_instance_header *header) {
+    return header->is_new | header->is_stale | header->is_smoothing | header->command_count;
+}
+
+// Even a steady state has a motion, of nothing, that replaces the one below.
+static bool may_replace_motion(const snw_graph *graph, int32_t layer) {
+    return layer > 0 && graph->layers[layer].moves_root;
+}
+
+// The layers below `first_layer` have been updated already, and have not moved the root.
+static void update_layers(const snw_animator *animator, int32_t first_layer, int64_t ticks, snw_instance instance,
+                          snw_event_list *events) {
     const snw_graph *graph = animator->graph;
-    snw_instance_header *header = snw_header(animator);
     snw_step step = snw_make_step(animator, events);
     step.instance = instance;
     int32_t first_event = events->count;
-    if (header->is_new | header->is_stale | header->is_smoothing | header->command_count)
+    if (has_news(snw_header(animator)))
         begin_update(&step, ticks);
 
-    snw_motion motion = {0};
-    for (int32_t i = 0; i < graph->info.layer_count; i++) {
-        const snw_layer *layer = &graph->layers[i];
+    snw_motion *motion = &snw_header(animator)->motion;
+    for (int32_t i = first_layer; i < graph->info.layer_count; i++) {
         snw_fade_stack *stack = snw_layer_stack(animator, i);
         step.layer = i;
-        if (layer->has_transitions)
+        if (graph->layers[i].has_transitions)
             snw_try_transitions(&step, &(snw_span){.is_current = true}, stack);
-        // Even a steady state has a motion, of nothing, that replaces the one below.
-        bool may_replace_motion = i > 0 && layer->moves_root;
-        if (may_replace_motion || !advance_if_steady(animator, stack, ticks))
-            advance_layer(&step, stack, ticks, &motion);
+        if (may_replace_motion(graph, i) || !advance_if_steady(animator, stack, ticks))
+            advance_layer(&step, stack, ticks, motion);
         if (snw_layer_data_of(animator, i)->is_pool_full)
             snw_relieve_pool(&step, ticks);
     }
-    header->motion = motion;
-
-    for (int32_t i = 0; i < graph->trigger_count; i++)
-        snw_params(animator)[graph->params[graph->triggers[i]].value_at] = 0;
     if (events->count - first_event > 1)
         sort_events(events->events + first_event, events->count - first_event);
+}
+
+// A crowd that only loops needs none of the set-up of a full update. Returns how many layers that was enough for.
+static inline int32_t advance_looping_layers(const snw_animator *animator, int64_t ticks) {
+    const snw_graph *graph = animator->graph;
+    for (int32_t i = 0; i < graph->info.layer_count; i++)
+        if (graph->layers[i].has_transitions || may_replace_motion(graph, i) ||
+            !advance_if_steady(animator, snw_layer_stack(animator, i), ticks))
+            return i;
+    return graph->info.layer_count;
+}
+
+void snw_update_instance(const snw_animator *animator, int64_t ticks, snw_instance instance, snw_event_list *events) {
+    // A copy that no store to the instance can change, so that the compiler keeps it in registers.
+    const snw_animator own = *animator;
+    const snw_graph *graph = own.graph;
+    snw_header(&own)->motion = (snw_motion){0};
+    int32_t layers_done = has_news(snw_header(&own)) ? 0 : advance_looping_layers(&own, ticks);
+    if (layers_done < graph->info.layer_count)
+        update_layers(animator, layers_done, ticks, instance, events);
+    for (int32_t i = 0; i < graph->trigger_count; i++)
+        snw_params(&own)[graph->params[graph->triggers[i]].value_at] = 0;
     SNW_ASSERT(snw_instance_is_valid(animator));
 }
 
@@ -197,7 +222,7 @@ void snw_coast_instance(const snw_animator *animator, int64_t ticks) {
     for (; step.layer < animator->graph->info.layer_count; step.layer++) {
         snw_fade_stack *stack = snw_layer_stack(animator, step.layer);
         if (!advance_if_steady(animator, stack, ticks))
-            snw_advance_machine(&step, (snw_span){.is_current = true}, stack, ticks);
+            snw_advance_machine(&step, &(snw_span){.is_current = true}, stack, ticks, &(snw_motion){0});
         if (snw_layer_data_of(animator, step.layer)->is_pool_full)
             snw_relieve_pool(&step, ticks);
     }
