@@ -219,6 +219,7 @@ static bool check_world(snw_stream stream, snw_world *world, snw_error *error) {
         is_tag_taken[own.tag] = true;
         total += own.alive;
     }
+    snw_stream_require(&stream, stream.position == stream.size);
     if (stream.failed)
         return snw_fail(error, SNW_ERROR_DATA, "the snapshot's list of graphs is malformed");
     if (total > world->desc.max_instances)

@@ -91,15 +91,14 @@ static snw_node_kind pick_kind(graph_recipe *r, int depth) {
     // The leaves come first, and those that only a rich graph has come last.
     static const snw_node_kind kinds[] = {SNW_NODE_CLIP,    SNW_NODE_CLIP,    SNW_NODE_CLIP,    SNW_NODE_EMPTY,
                                           SNW_NODE_BLEND1D, SNW_NODE_BLEND2D, SNW_NODE_LERP,    SNW_NODE_ADD,
-                                          SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_CUSTOM};
+                                          SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_CUSTOM,
+                                          SNW_NODE_SELECT};
     enum { LEAF_KINDS = 4, PLAIN_KINDS = 9 };
     if (depth >= (r->is_rich ? 3 : 2)) {
         snw_node_kind leaf = kinds[pick(r, LEAF_KINDS)];
         return r->is_timed ? SNW_NODE_CLIP : leaf;
     }
     snw_node_kind kind = kinds[pick(r, r->is_rich ? COUNT(kinds) : PLAIN_KINDS)];
-    if (depth == 2 && kind == SNW_NODE_MACHINE)
-        return SNW_NODE_CLIP;
     // An empty or a zero-length state lasts one update, whatever its size.
     return r->is_timed && kind == SNW_NODE_EMPTY ? SNW_NODE_CLIP : kind;
 }
@@ -107,6 +106,8 @@ static snw_node_kind pick_kind(graph_recipe *r, int depth) {
 static uint32_t pick_child_count(graph_recipe *r, snw_node_kind kind) {
     if (kind == SNW_NODE_BLEND1D || kind == SNW_NODE_BLEND2D)
         return 1 + pick(r, 5);
+    if (kind == SNW_NODE_SELECT)
+        return 1 + pick(r, 3);
     return kind == SNW_NODE_LERP || kind == SNW_NODE_ADD || kind == SNW_NODE_CUSTOM ? 2 : 0;
 }
 

@@ -14,7 +14,7 @@ typedef struct graph_recipe {
     uint64_t seed;
     bool is_smooth; // no cuts, so that the pose is continuous
     bool is_timed;  // only what does not depend on the size of a step
-    bool is_rich;   // also deeper nesting, speeds from parameters, a custom blend, root motion above, and modifiers
+    bool is_rich;   // also deeper nesting, speeds from parameters, selects, custom blends, upper root motion, modifiers
 } graph_recipe;
 
 // The rig and the clips that the graphs play.

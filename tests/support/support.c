@@ -49,27 +49,36 @@ snw_quat random_rotation(uint64_t *seed, float most_radians) {
     return snw_quat_from_axis_angle(axis, random_between(seed, 0, most_radians));
 }
 
-// Each block keeps the address that malloc gave in the cache line before it.
+// It lies in the cache line before each block.
+typedef struct block_header {
+    void *from_malloc;
+    size_t size;
+} block_header;
+
 static void *counted_allocate(void *user, size_t size, size_t alignment) {
     counter *c = user;
     char *block = ++c->made == c->fail_at ? NULL : malloc(size + 2 * alignment);
     if (!block)
         return NULL;
     c->live++;
+    c->live_bytes += size;
     char *memory = block + 2 * alignment - (uintptr_t)block % alignment;
-    memcpy(memory - sizeof block, (const void *)&block, sizeof block);
+    block_header header = {.from_malloc = block, .size = size};
+    memcpy(memory - sizeof header, &header, sizeof header);
     return memory;
 }
 
 static void counted_release(void *user, void *memory) {
-    void *block;
-    memcpy((void *)&block, (char *)memory - sizeof block, sizeof block);
-    ((counter *)user)->live--;
-    free(block);
+    counter *c = user;
+    block_header header;
+    memcpy(&header, (char *)memory - sizeof header, sizeof header);
+    c->live--;
+    c->live_bytes -= header.size;
+    free(header.from_malloc);
 }
 
 void counter_start(counter *c, long fail_at) {
-    *c = (counter){{counted_allocate, counted_release, c}, 0, 0, fail_at};
+    *c = (counter){.allocator = {counted_allocate, counted_release, c}, .fail_at = fail_at};
 }
 
 snw_skeleton *make_body(const snw_allocator *allocator) {

@@ -47,6 +47,7 @@ snw_quat random_rotation(uint64_t *seed, float most_radians);
 typedef struct counter {
     snw_allocator allocator;
     long made, live, fail_at;
+    size_t live_bytes;
 } counter;
 
 void counter_start(counter *c, long fail_at);

@@ -1,5 +1,6 @@
 // Random calls, good and bad, on a world of random graphs. Nothing may be NaN, a call that fails may change nothing,
-// and neither a replay nor the number of threads may change a bit.
+// no handle may be given twice, and neither a replay, nor the number of threads, nor moving the instances to other
+// memory may change a bit.
 //
 // `test_random_operations FIRST COUNT` runs those seeds, and prints a hash of all that the API showed in each. That is
 // for longer runs, and for comparing two builds.
@@ -9,7 +10,7 @@
 #include <math.h>
 
 enum { GRAPHS = 3, HANDLES = 24, FRAMES = 60, REPLAY_FRAMES = 6, MOST_MATRICES = HANDLES * BODY_JOINTS };
-enum { BYTES = 1 << 21 };
+enum { MOST_INSTANCES = HANDLES - 4, MOST_SPAWNS = 4096, BYTES = 1 << 22 };
 
 typedef struct bytes {
     uint8_t data[BYTES];
@@ -20,7 +21,12 @@ typedef struct bytes {
 typedef struct game {
     uint64_t seed;
     snw_instance handles[HANDLES]; // alive, dead or zero
-    uint64_t logic;                // a hash of all that snapshots decide
+    int32_t graph_of[HANDLES];     // SNW_NONE unless it is alive
+    int32_t capacities[GRAPHS];    // 0 unless it is registered
+    int32_t order[GRAPHS];         // of those that are
+    int32_t registered_count;
+    int32_t spawn_count;
+    uint64_t logic; // a hash of all that snapshots decide
 } game;
 
 typedef struct run {
@@ -31,11 +37,13 @@ typedef struct run {
     game game;
     uint64_t drawing; // a hash of the rest, which depends on what was drawn before
     uint32_t calm;    // how seldom commands come
+    bool is_repeat;   // of a run that has checked what the failed calls left
     int32_t failures;
 } run;
 
 static snw_model *model;
 static bytes before, after, kept;
+static snw_instance spawned[MOST_SPAWNS];
 
 static uint32_t pick(run *r, uint32_t bound) {
     return random_below(&r->game.seed, bound);
@@ -145,25 +153,93 @@ static snw_status change_drawing(run *r, snw_instance one) {
     }
 }
 
-static snw_status change_life(run *r, snw_instance *one) {
+static int32_t settled_capacity(int32_t capacity) {
+    return capacity == 0 || capacity > MOST_INSTANCES ? MOST_INSTANCES : capacity;
+}
+
+static snw_status register_graph(run *r, int32_t graph, int32_t capacity) {
+    snw_status status = snw_world_register(r->world, r->graphs[graph], capacity, NULL);
+    assert_int_equal(status == SNW_OK, r->game.capacities[graph] == 0 && capacity >= 0);
+    if (status == SNW_OK) {
+        r->game.capacities[graph] = settled_capacity(capacity);
+        r->game.order[r->game.registered_count++] = graph;
+    }
+    return status;
+}
+
+static snw_status unregister_graph(run *r, int32_t graph) {
+    game *g = &r->game;
+    snw_status status = snw_world_unregister(r->world, r->graphs[graph], NULL);
+    assert_int_equal(status == SNW_OK, g->capacities[graph] > 0);
+    g->capacities[graph] = 0;
+    int32_t remaining = 0;
+    for (int32_t i = 0; i < g->registered_count; i++)
+        if (g->order[i] != graph)
+            g->order[remaining++] = g->order[i];
+    g->registered_count = remaining;
+    for (int i = 0; i < HANDLES; i++)
+        if (g->graph_of[i] == graph)
+            g->graph_of[i] = SNW_NONE;
+    return status;
+}
+
+static int32_t count_instances(const game *g, int32_t graph) {
+    int32_t count = 0;
+    for (int i = 0; i < HANDLES; i++)
+        count += g->graph_of[i] == graph;
+    return count;
+}
+
+static snw_status set_capacity(run *r, int32_t graph, int32_t capacity) {
+    snw_status status = snw_world_set_capacity(r->world, r->graphs[graph], capacity, NULL);
+    bool has_room = settled_capacity(capacity) >= count_instances(&r->game, graph);
+    assert_int_equal(status == SNW_OK, r->game.capacities[graph] > 0 && has_room);
+    if (status == SNW_OK)
+        r->game.capacities[graph] = settled_capacity(capacity);
+    return status;
+}
+
+static snw_status spawn(run *r, uint32_t handle) {
+    game *g = &r->game;
+    int32_t graph = (int32_t)pick(r, GRAPHS);
+    bool world_has_room = HANDLES - count_instances(g, SNW_NONE) < MOST_INSTANCES;
+    bool graph_has_room = count_instances(g, graph) < settled_capacity(g->capacities[graph]);
+    snw_error error;
+    snw_instance born = snw_spawn(r->world, r->graphs[graph], &error);
+    assert_int_equal(born.id != 0, world_has_room && graph_has_room);
+    if (!born.id)
+        return error.status;
+
+    if (g->capacities[graph] == 0) {
+        g->capacities[graph] = MOST_INSTANCES;
+        g->order[g->registered_count++] = graph;
+    }
+    g->handles[handle] = born;
+    g->graph_of[handle] = graph;
+    for (int32_t i = 0; i < g->spawn_count; i++)
+        assert_int_not_equal(spawned[i].id, born.id);
+    assert_true(g->spawn_count < MOST_SPAWNS);
+    spawned[g->spawn_count++] = born;
+    mix(&g->logic, born.id);
+    return SNW_OK;
+}
+
+static snw_status change_life(run *r, uint32_t handle) {
+    snw_instance one = r->game.handles[handle];
     uint16_t group = (uint16_t)pick(r, 3);
     switch (pick(r, 8)) {
     case 0:
-        return snw_kill(r->world, *one);
+        r->game.graph_of[handle] = SNW_NONE;
+        return snw_kill(r->world, one);
     case 1:
-        return snw_set_asleep(r->world, *one, pick(r, 3) == 0);
+        return snw_set_asleep(r->world, one, pick(r, 3) == 0);
     case 2:
-        return snw_set_group(r->world, *one, group);
+        return snw_set_group(r->world, one, group);
     case 3:
         snw_world_set_group_asleep(r->world, group, pick(r, 4) == 0);
         return SNW_OK;
     default:
-        if (snw_get_graph(r->world, *one))
-            return SNW_OK;
-        snw_error error = {0};
-        snw_instance born = snw_spawn(r->world, r->graphs[pick(r, GRAPHS)], &error);
-        *one = born.id ? born : *one;
-        return error.status;
+        return snw_get_graph(r->world, one) ? SNW_OK : spawn(r, handle);
     }
 }
 
@@ -174,39 +250,56 @@ static snw_status copy_instance(run *r, snw_instance one) {
     bool by_name = pick(r, 2);
     copy.size = (by_name ? snw_save_state : snw_snapshot)(r->world, source, copy.data, BYTES);
     assert_true(copy.size <= BYTES);
-    if (pick(r, 8) == 0)
+    bool is_cut = pick(r, 8) == 0;
+    if (is_cut)
         copy.size /= 2;
-    return (by_name ? snw_load_state : snw_restore)(r->world, one, copy.data, copy.size, NULL);
+    snw_status status = (by_name ? snw_load_state : snw_restore)(r->world, one, copy.data, copy.size, NULL);
+    const snw_graph *from = snw_get_graph(r->world, source);
+    const snw_graph *to = snw_get_graph(r->world, one);
+    assert_int_equal(status == SNW_OK, from && to && !is_cut && (by_name || from == to));
+    return status;
 }
 
 static snw_status call_at_random(run *r) {
-    snw_instance *one = &r->game.handles[pick(r, HANDLES)];
-    const snw_graph *graph = snw_get_graph(r->world, *one);
+    uint32_t handle = pick(r, HANDLES);
+    snw_instance one = r->game.handles[handle];
+    const snw_graph *graph = snw_get_graph(r->world, one);
     uint32_t choice = pick(r, 16 + r->calm);
     if (choice < 5)
-        return command(r, *one, snw_graph_data(graph ? graph : r->graphs[0]));
+        return command(r, one, snw_graph_data(graph ? graph : r->graphs[0]));
     if (choice < 11)
-        return set_param(r, *one);
+        return set_param(r, one);
     if (choice < 12)
-        return copy_instance(r, *one);
+        return copy_instance(r, one);
     if (choice < 14 || !graph)
-        return change_life(r, one);
-    return change_drawing(r, *one);
+        return change_life(r, handle);
+    return change_drawing(r, one);
 }
 
-// A reload puts in the same graph made again, or quite another.
 static snw_status change_graphs(run *r) {
-    uint32_t index = pick(r, GRAPHS);
-    snw_graph *graph = r->graphs[index];
+    int32_t graph = (int32_t)pick(r, GRAPHS);
+    int32_t capacity = pick_index(r, HANDLES);
     switch (pick(r, 6)) {
     case 0:
-        return snw_world_register(r->world, graph, pick_index(r, HANDLES), NULL);
+        return unregister_graph(r, graph);
+    case 1:
+    case 2:
+        return register_graph(r, graph, capacity);
+    case 3:
+        return set_capacity(r, graph, count_instances(&r->game, graph));
     default:
-        break;
+        return set_capacity(r, graph, capacity);
     }
+}
+
+// It puts in the same graph made again, or quite another.
+static snw_status reload(run *r) {
+    uint32_t index = pick(r, GRAPHS);
+    snw_graph *graph = r->graphs[index];
     r->recipes[index].seed += pick(r, 2);
     snw_graph *fresh = make_random_graph(model, &(graph_recipe){.seed = r->recipes[index].seed, .is_rich = true});
     snw_status status = snw_world_replace_graph(r->world, graph, fresh, NULL);
+    assert_int_equal(status == SNW_OK, r->game.capacities[index] > 0);
     snw_graph_destroy(status == SNW_OK ? graph : fresh);
     r->graphs[index] = status == SNW_OK ? fresh : graph;
     return status;
@@ -218,6 +311,10 @@ static snw_status update(run *r) {
 }
 
 static void try_call(run *r, snw_status (*call)(run *)) {
+    if (r->is_repeat) {
+        mix(&r->game.logic, call(r));
+        return;
+    }
     int32_t events_before, events_after;
     take_snapshot(r, &before);
     snw_world_events(r->world, &events_before, NULL);
@@ -295,11 +392,18 @@ static void read_drawn_instance(run *r, snw_instance one) {
     mix_floats(&r->drawing, matrices, sizeof matrices);
     expect_ok(snw_get_detail(r->world, one, &detail));
     mix(&r->drawing, (uint64_t)detail.interval << 32 | (uint32_t)snw_get_index(r->world, one));
+
+    snw_line lines[32];
+    snw_line_list list = {.lines = lines, .capacity = COUNT(lines)};
+    expect_ok(snw_debug_ik_targets(&list, r->world, one, 0.1f));
+    for (int32_t i = 0; i < list.count; i++)
+        mix_floats(&r->drawing, &lines[i].from, sizeof lines[i].from);
 }
 
 static void draw(run *r) {
     static snw_matrix joints[MOST_MATRICES], previous[MOST_MATRICES];
     static snw_box bounds[HANDLES];
+    static float channels[HANDLES];
     int32_t count;
     snw_ground_probe *probes = snw_world_ground_probes(r->world, &count, NULL);
     for (int32_t i = 0; i < count; i++) {
@@ -310,15 +414,43 @@ static void draw(run *r) {
     float ahead = pick(r, 3) ? 0 : 0.03f;
     expect_ok(snw_world_evaluate_frame(r->world, SNW_DESC(snw_frame_desc, .joints = joints, .previous_joints = previous,
                                                           .joint_capacity = MOST_MATRICES, .bounds = bounds,
-                                                          .bounds_capacity = HANDLES, .ahead = ahead)));
+                                                          .bounds_capacity = HANDLES, .channels = channels,
+                                                          .channel_capacity = HANDLES, .ahead = ahead)));
     const snw_layout *layout = snw_world_layout(r->world);
     mix_floats(&r->drawing, joints, (size_t)layout->matrix_count * sizeof *joints);
     mix_floats(&r->drawing, previous, (size_t)layout->matrix_count * sizeof *previous);
     mix_floats(&r->drawing, bounds, (size_t)layout->instance_count * sizeof *bounds);
+    mix_floats(&r->drawing, channels, (size_t)layout->channel_count * sizeof *channels);
     mix(&r->drawing, (uint32_t)snw_world_counters(r->world)->posed);
+    if (pick(r, 8) == 0) {
+        expect_ok(snw_world_evaluate(r->world, joints, MOST_MATRICES));
+        mix_floats(&r->drawing, joints, (size_t)layout->matrix_count * sizeof *joints);
+    }
     snw_instance one = r->game.handles[pick(r, HANDLES)];
     if (snw_get_graph(r->world, one))
         read_drawn_instance(r, one);
+}
+
+static void expect_world_to_match_game(run *r) {
+    const game *g = &r->game;
+    for (int i = 0; i < HANDLES; i++) {
+        const snw_graph *graph = g->graph_of[i] == SNW_NONE ? NULL : r->graphs[g->graph_of[i]];
+        assert_ptr_equal(snw_get_graph(r->world, g->handles[i]), graph);
+    }
+    assert_int_equal(snw_world_counters(r->world)->instances, HANDLES - count_instances(g, SNW_NONE));
+    const snw_layout *layout = snw_world_layout(r->world);
+    assert_int_equal(layout->range_count, g->registered_count);
+    for (int32_t i = 0; i < layout->range_count; i++)
+        assert_ptr_equal(layout->ranges[i].graph, r->graphs[g->order[i]]);
+}
+
+// Each change of capacity copies the instances to new memory.
+static void move_instances(run *r, int32_t graph) {
+    int32_t capacity = r->game.capacities[graph];
+    if (capacity == 0)
+        return;
+    expect_ok(set_capacity(r, graph, 0));
+    expect_ok(set_capacity(r, graph, capacity));
 }
 
 static void play_frame(run *r) {
@@ -326,7 +458,13 @@ static void play_frame(run *r) {
         try_call(r, call_at_random);
     try_call(r, update);
     try_call(r, update);
+    if (pick(r, 4) == 0)
+        try_call(r, change_graphs);
+    uint32_t moved = pick(r, 4 * GRAPHS);
+    if (r->is_repeat && moved < GRAPHS)
+        move_instances(r, (int32_t)moved);
     read_events(r);
+    expect_world_to_match_game(r);
     for (int i = 0; i < HANDLES; i++) {
         const snw_graph *graph = snw_get_graph(r->world, r->game.handles[i]);
         if (graph)
@@ -335,22 +473,55 @@ static void play_frame(run *r) {
     draw(r);
 }
 
-// Plays some frames, rolls the world and the game back, and plays them again.
-static void play_twice(run *r) {
-    game start = r->game, ends[2];
-    uint64_t checksums[2];
-    take_snapshot(r, &kept);
-    for (int pass = 0; pass < 2; pass++) {
-        r->game = start;
-        expect_ok(snw_world_restore(r->world, kept.data, kept.size, NULL));
-        for (int frame = 0; frame < REPLAY_FRAMES; frame++)
-            play_frame(r);
-        ends[pass] = r->game;
-        take_snapshot(r, &after);
-        checksums[pass] = snw_snapshot_checksum(after.data, after.size);
+static snw_status restore(run *r) {
+    return snw_world_restore(r->world, kept.data, kept.size, NULL);
+}
+
+static snw_status restore_in_vain(run *r) {
+    assert_int_not_equal(restore(r), SNW_OK);
+    return SNW_ERROR_DATA;
+}
+
+// Graphs and capacities are the game's to put back. It leaves those that are still in their places.
+static void roll_back(run *r, const game *then) {
+    game *now = &r->game;
+    int32_t same = 0;
+    while (same < now->registered_count && same < then->registered_count && now->order[same] == then->order[same])
+        same++;
+    if (same < then->registered_count)
+        try_call(r, restore_in_vain);
+    while (now->registered_count > same)
+        expect_ok(unregister_graph(r, now->order[same]));
+    for (int32_t i = same; i < then->registered_count; i++)
+        expect_ok(register_graph(r, then->order[i], then->capacities[then->order[i]]));
+    if (restore(r) == SNW_ERROR_FULL) {
+        for (int32_t i = 0; i < now->registered_count; i++)
+            expect_ok(set_capacity(r, now->order[i], 0));
     }
-    assert_int_equal(ends[0].logic, ends[1].logic);
-    assert_int_equal(checksums[0], checksums[1]);
+    expect_ok(restore(r));
+
+    *now = *then;
+    for (int32_t i = 0; i < now->registered_count; i++)
+        expect_ok(set_capacity(r, now->order[i], now->capacities[now->order[i]]));
+}
+
+// Returns the checksum of the world after some frames.
+static uint64_t play_on(run *r) {
+    for (int frame = 0; frame < REPLAY_FRAMES; frame++)
+        play_frame(r);
+    take_snapshot(r, &after);
+    return snw_snapshot_checksum(after.data, after.size);
+}
+
+static void play_twice(run *r) {
+    game start = r->game;
+    take_snapshot(r, &kept);
+    expect_ok(restore(r)); // which clears the events, as the second will
+    uint64_t checksum = play_on(r);
+    uint64_t logic = r->game.logic;
+    roll_back(r, &start);
+    assert_int_equal(play_on(r), checksum);
+    assert_int_equal(r->game.logic, logic);
 }
 
 static void lift_head(__attribute__((unused)) void *user, __attribute__((unused)) snw_instance one, snw_pose *pose) {
@@ -359,37 +530,34 @@ static void lift_head(__attribute__((unused)) void *user, __attribute__((unused)
     snw_pose_set_joint(pose, HEAD, head);
 }
 
-// A replay spawns only graphs that the snapshot has, so that it meets the same world.
-static void register_all(run *r) {
-    for (int g = 0; g < GRAPHS; g++)
-        snw_world_register(r->world, r->graphs[g], HANDLES / 2, NULL);
-}
-
 // Returns a hash of all that the API showed.
 static uint64_t play(uint64_t seed, snw_pool *pool, int32_t workers) {
+    static const int32_t event_rooms[] = {0, 0, 4096, 12};
     snw_error error;
-    run r = {.game.seed = seed, .pose = snw_pose_create(snw_model_data(model)->skeleton, NULL)};
+    run r = {
+        .game.seed = seed, .is_repeat = workers > 1, .pose = snw_pose_create(snw_model_data(model)->skeleton, NULL)};
     r.calm = pick(&r, 3) * 20;
-    r.world = expect_made(
-        snw_world_create(SNW_DESC(snw_world_desc, .max_instances = HANDLES - 4, .max_events = pick(&r, 4) ? 4096 : 12,
-                                  .worker_count = workers, .parallel = snw_pool_run, .parallel_user = pool,
-                                  .keep_matrices = true, .hook = lift_head),
-                         &error),
-        &error);
+    for (int i = 0; i < HANDLES; i++)
+        r.game.graph_of[i] = SNW_NONE;
+    int32_t max_events = event_rooms[pick(&r, COUNT(event_rooms))];
+    r.world =
+        expect_made(snw_world_create(SNW_DESC(snw_world_desc, .max_instances = MOST_INSTANCES, .max_events = max_events,
+                                              .worker_count = workers, .parallel = snw_pool_run, .parallel_user = pool,
+                                              .keep_matrices = true, .hook = lift_head),
+                                     &error),
+                    &error);
     for (int g = 0; g < GRAPHS; g++) {
         r.recipes[g].seed = 100 * (seed * GRAPHS + (uint64_t)g);
         r.graphs[g] = make_random_graph(model, &(graph_recipe){.seed = r.recipes[g].seed, .is_rich = true});
     }
     for (int frame = 0; frame < FRAMES; frame++) {
         play_frame(&r);
-        if (pick(&r, 6) == 0)
-            try_call(&r, change_graphs);
-        if (pick(&r, 20) == 0) {
-            register_all(&r);
+        if (pick(&r, 7) == 0)
+            try_call(&r, reload);
+        if (pick(&r, 15) == 0)
             play_twice(&r);
-        }
     }
-    assert_true(r.failures > 0);
+    assert_true(r.is_repeat || r.failures > 0);
     snw_world_destroy(r.world);
     snw_pose_destroy(r.pose);
     for (int g = 0; g < GRAPHS; g++)
@@ -405,9 +573,11 @@ static void play_seeds(uint64_t first, uint64_t count, bool prints) {
     for (uint64_t seed = first; seed < first + count; seed++) {
         uint64_t hash = play(seed, pool, 1);
         if (play(seed, pool, 2 + (int32_t)(seed % 3)) != hash)
-            fail_msg("seed %d: more workers give other bits", (int)seed);
-        if (prints)
+            fail_msg("seed %d: more workers, or moving the instances, gave other bits", (int)seed);
+        if (prints) {
             printf("%" PRIu64 " %016" PRIx64 "\n", seed, hash);
+            (void)fflush(stdout); // so that the last line tells which seed stopped a run
+        }
     }
     snw_pool_destroy(pool);
     snw_model_destroy(model);
