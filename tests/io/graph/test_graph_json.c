@@ -1,8 +1,8 @@
-// Graphs as users write them, against values worked out on paper. The clips are XML, served from memory.
-#include "support/support.h"
+// That the keys of a graph's JSON reach the builder, and that faults name their paths. tests/graph/ has what the parts
+// then do. The clips are XML, served from memory.
+#include "support/stage.h"
 
 #include "sinew/io.h"
-#include "sinew/sinew.h"
 
 #define SLIDE(seconds, from, to)                                                                              \
     "<clip version='1' rig='rig.gltf'><keyframe duration='" seconds "'><joint name='Hips' translation='" from \
@@ -18,7 +18,6 @@ static const char *const files[][2] = {
     {"one.xml", SLIDE("1", "1 1 0", "1 1 0")},
     {"x.xml", SLIDE("1", "0 1 0", "1 1 0")},
     {"z.xml", SLIDE("2", "0 1 0", "0 1 2")},
-    {"key.xml", "<clip version='1' rig='rig.gltf'><keyframe duration='0'/></clip>"},
 };
 
 #define CLIPS "'zero': {'file': 'zero.xml'}, 'one': {'file': 'one.xml'}, 'x': {'file': 'x.xml'}, 'z': {'file': 'z.xml'}"
@@ -34,18 +33,9 @@ static bool serve(__attribute__((unused)) void *user, const char *path, const vo
     return false;
 }
 
-static void keep_higher(__attribute__((unused)) void *user, snw_pose *pose, const snw_pose *other, float weight,
-                        __attribute__((unused)) const snw_mask *mask) {
-    snw_transform hips = snw_pose_joint(pose, 0);
-    hips.translation.x = fmaxf(hips.translation.x, snw_pose_joint(other, 0).translation.x * weight);
-    snw_pose_set_joint(pose, 0, hips);
-}
-
-static void raise_hips(__attribute__((unused)) void *user, __attribute__((unused)) snw_instance instance,
-                       snw_pose *pose) {
-    snw_transform hips = snw_pose_joint(pose, 0);
-    hips.translation.y += 2;
-    snw_pose_set_joint(pose, 0, hips);
+static void blend_nothing(__attribute__((unused)) void *user, __attribute__((unused)) snw_pose *pose,
+                          __attribute__((unused)) const snw_pose *other, __attribute__((unused)) float weight,
+                          __attribute__((unused)) const snw_mask *mask) {
 }
 
 // Single quotes stand for double ones.
@@ -56,269 +46,148 @@ static snw_graph *load(const char *body, const snw_allocator *allocator, snw_rep
         *c = '"';
     return snw_graph_load_memory(text, strlen(text),
                                  SNW_DESC(snw_load_desc, .name = "hero.json", .allocator = allocator, .report = report,
-                                          .resolve = serve, .ops = &(snw_blend_op){"higher", keep_higher, NULL},
+                                          .resolve = serve, .ops = &(snw_blend_op){"own", blend_nothing, NULL},
                                           .op_count = 1),
                                  error);
 }
 
-static struct {
-    snw_graph *graph;
-    snw_world *world;
-    snw_instance hero;
-    char log[1024]; // of events, with a mark for each kind
-    snw_motion root;
-} stage;
-
-static int strike(__attribute__((unused)) void **state) {
-    snw_world_destroy(stage.world);
-    snw_graph_destroy(stage.graph);
-    memset(&stage, 0, sizeof stage);
-    return 0;
+static void open_graph(const char *body) {
+    clear_stage(NULL);
+    stage.graph = expect_made(load(body, NULL, NULL, &stage.error), &stage.error);
 }
 
-static void start(const char *body) {
-    snw_error error;
-    strike(NULL);
-    stage.graph = expect_made(load(body, NULL, NULL, &error), &error);
-    stage.world =
-        snw_world_create(SNW_DESC(snw_world_desc, .max_instances = 1, .max_events = 64, .hook = raise_hips), NULL);
-    stage.hero = snw_spawn(stage.world, stage.graph, NULL);
-}
-
-// Returns where the hips are afterwards.
-static snw_vec3 run(float seconds, int steps) {
-    stage.log[0] = 0;
-    for (int step = 0; step < steps; step++) {
-        int32_t count;
-        snw_motion motion;
-        expect_ok(snw_world_update(stage.world, seconds / (float)steps));
-        const snw_event *events = snw_world_events(stage.world, &count, NULL);
-        for (int32_t i = 0; i < count; i++)
-            (void)snprintf(stage.log + strlen(stage.log), sizeof stage.log - strlen(stage.log), "%c%s ",
-                           ".[]>!<"[events[i].kind], events[i].name);
-        snw_get_root_motion(stage.world, stage.hero, &motion);
-        stage.root = snw_motion_then(stage.root, motion, SNW_Y_UP);
+// The record of the part at that path in the file.
+static const snw_graph_record *record_at(const char *path) {
+    for (int32_t i = 0; i < snw_graph_data(stage.graph)->record_count; i++) {
+        const snw_graph_record *record = snw_graph_record_data(stage.graph, i);
+        const char *where = NULL;
+        if (record->param)
+            where = record->param->where;
+        if (record->clip)
+            where = record->clip->where;
+        if (record->layer)
+            where = record->layer->where;
+        if (record->node)
+            where = record->node->where;
+        if (record->transition)
+            where = record->transition->where;
+        if (record->modifier)
+            where = record->modifier->where;
+        if (record->socket)
+            where = record->socket->where;
+        if (where && strcmp(where, path) == 0)
+            return record;
     }
-    snw_matrix joints[4];
-    expect_ok(snw_world_evaluate(stage.world, joints, 4));
-    return snw_matrix_point(&joints[0], (snw_vec3){0, 1, 0});
+    fail_msg("no part at %s", path);
+    abort();
 }
 
-static int32_t named(const char *state) {
-    return snw_graph_find_state(stage.graph, NULL, state);
+#define STATES(text) \
+    "'parameters': {'p': 0, 'q': 0}, 'clips': {" CLIPS "}, 'layers': [{'name': 'base', 'states': {" text "}}]"
+#define NODE_AT(path) record_at("layers[0].states." path)->node
+
+TEST(a_parameter_takes_its_type_from_its_value) {
+    open_graph("'parameters': {'f': 2, 'b': true, 't': 'trigger', 'v': [1, 2, 3], 's': {'value': 4, 'smooth': 0.5}},"
+               "'layers': [{'name': 'base', 'states': {'a': {}}}]");
+    const snw_param_desc *number = record_at("parameters.f")->param;
+    const snw_param_desc *truth = record_at("parameters.b")->param;
+    const snw_param_desc *smoothed = record_at("parameters.s")->param;
+    assert_true(number->type == SNW_PARAM_FLOAT && number->value.x == 2);
+    assert_true(truth->type == SNW_PARAM_BOOL && truth->value.x == 1);
+    assert_true(smoothed->value.x == 4 && smoothed->smoothing == 0.5f);
+    assert_int_equal(record_at("parameters.t")->param->type, SNW_PARAM_TRIGGER);
+    expect_point(record_at("parameters.v")->param->value, 1, 2, 3, 0);
 }
 
-static void set(const char *param, float value) {
-    int32_t index = snw_graph_find_param(stage.graph, param);
-    snw_param_type type = snw_graph_param_data(stage.graph, index)->type;
-    expect_ok(type == SNW_PARAM_FLOAT  ? snw_set_float(stage.world, stage.hero, index, value)
-              : type == SNW_PARAM_BOOL ? snw_set_bool(stage.world, stage.hero, index, value != 0)
-                                       : snw_trigger(stage.world, stage.hero, index));
+TEST(a_clip_takes_events_markers_and_root_motion) {
+    open_graph("'clips': {'a': {'file': 'z.xml', 'root_motion': 'Hips', 'markers': {'left': 1.5},"
+               "'events': [{'name': 'hurt', 'time': 0.25, 'duration': 0.5}]}},"
+               "'layers': [{'name': 'base', 'states': {'a': {'clip': 'a'}}}]");
+    const snw_graph_clip_desc *desc = record_at("clips.a")->clip;
+    const snw_clip_info *clip = snw_clip_data(desc->clip);
+    assert_string_equal(desc->root_motion, "Hips");
+    assert_true(clip->event_count == 1 && clip->events[0].time == 0.25f && clip->events[0].duration == 0.5f);
+    assert_true(clip->marker_count == 1 && clip->markers[0].time == 1.5f);
+    assert_string_equal(clip->events[0].name, "hurt");
+    assert_string_equal(clip->markers[0].name, "left");
 }
 
-static snw_machine_status base(void) {
-    snw_machine_status status;
-    expect_ok(snw_get_layer(stage.world, stage.hero, 0, &status));
-    return status;
+TEST(a_clip_node_takes_a_loop_and_a_speed) {
+    open_graph(STATES("'a': {'clip': 'x', 'speed': 0.5}, 'b': {'clip': 'x', 'loop': false, 'speed': 'p'},"
+                      "'c': {'clip': 'x', 'loop': 'ping_pong'}, 'd': {}"));
+    assert_true(NODE_AT("a")->playback == SNW_LOOP && NODE_AT("a")->speed.literal.x == 0.5f);
+    assert_int_equal(NODE_AT("b")->playback, SNW_ONCE);
+    assert_string_equal(NODE_AT("b")->speed.param, "p");
+    assert_int_equal(NODE_AT("c")->playback, SNW_PING_PONG);
+    assert_int_equal(NODE_AT("d")->kind, SNW_NODE_EMPTY);
 }
 
-TEST(fades_nest_and_queues_wait_for_the_cycle) {
-    start(
-        "'clips': {" CLIPS
-        "}, 'layers': [{'name': 'base', 'states': {'a': {'clip': 'zero'}, 'b': {'clip': 'one'}, 'c': {'clip': 'z'}}}]");
-    snw_play(stage.world, stage.hero, named("b"), 1);
-    expect_point(run(0.5f, 3), 0.5f, 1, 0, 1e-3);
-    snw_play(stage.world, stage.hero, named("c"), 1);
-    expect_point(run(0.25f, 1), 0.5625f, 1, 0.0625f, 1e-3);
-    assert_int_equal(base().count, 3);
-    snw_queue(stage.world, stage.hero, named("b"), 0);
-    expect_point(run(1.5f, 2), 0, 1, 1.75f, 1e-3);
-    expect_point(run(0.5f, 1), 1, 1, 0, 1e-3);
-    assert_true(base().cause == SNW_CAUSE_QUEUE && base().previous == named("c") && base().count == 1);
-    expect_near(base().phase, 0.25, 1e-6);
-    for (int i = 0; i < 40; i++) // far more commands than an instance has room for
-        snw_play(stage.world, stage.hero, i % 3, 0.1f);
-    expect_point(run(1, 10), 0, 1, 0, 1e-3);
+TEST(each_blend_has_its_own_keys) {
+    open_graph(STATES("'line': {'blend1d': 'p', 'points': [{'at': 2, 'clip': 'one'}], 'sync': false},"
+                      "'plane': {'blend2d': ['p', 'q'], 'points': [{'at': [3, 4], 'clip': 'one'}]},"
+                      "'lerp': {'lerp': [{'clip': 'x'}, {'clip': 'z'}], 'weight': 'q', 'sync': true},"
+                      "'own': {'op': 'own', 'weight': 0.5, 'inputs': [{'clip': 'x'}, {'clip': 'one'}]}"));
+    assert_true(NODE_AT("line")->kind == SNW_NODE_BLEND1D && NODE_AT("line")->sync == SNW_NO);
+    assert_string_equal(NODE_AT("line")->x, "p");
+    expect_near(NODE_AT("line.points[0]")->at[0], 2, 0);
+    assert_string_equal(NODE_AT("plane")->y, "q");
+    expect_near(NODE_AT("plane.points[0]")->at[1], 4, 0);
+    assert_true(NODE_AT("lerp")->kind == SNW_NODE_LERP && NODE_AT("lerp")->sync == SNW_YES);
+    assert_string_equal(NODE_AT("lerp")->weight.param, "q");
+    assert_string_equal(NODE_AT("lerp.lerp[1]")->clip, "z");
+    assert_true(NODE_AT("own")->kind == SNW_NODE_CUSTOM && NODE_AT("own")->weight.literal.x == 0.5f);
+    assert_string_equal(NODE_AT("own")->op, "own");
+    assert_string_equal(NODE_AT("own.inputs[1]")->clip, "one");
 }
 
-TEST(conditions_keep_their_precedence_and_say_why_they_fired) {
-    for (int bits = 0; bits < 16; bits++) {
-        bool a = bits & 1, b = bits & 2, go = bits & 4, fast = bits & 8;
-        start("'parameters': {'a': false, 'b': false, 'go': 'trigger', 'speed': 0}, 'clips': {" CLIPS
-              "}, 'layers': [{'name': 'base', 'states': {'idle': {}, 'on': {}},"
-              "'transitions': [{'from': 'idle', 'to': 'on', 'when': 'a or not b and (go or speed >= 2.5)'}]}]");
-        set("a", a), set("b", b), set("speed", fast ? 2.5f : -3);
-        if (go)
-            set("go", 1);
-        run(0.1f, 1);
-        assert_int_equal(base().state == named("on"), a || (!b && (go || fast)));
-        assert_int_equal(base().transition, base().state == named("on") ? 0 : SNW_NONE);
+TEST(a_select_names_a_parameter_and_lists_its_options) {
+    open_graph(STATES("'pick': {'select': 'q', 'options': [{'clip': 'x'}, {'clip': 'z'}]}"));
+    assert_int_equal(NODE_AT("pick")->kind, SNW_NODE_SELECT);
+    assert_string_equal(NODE_AT("pick")->x, "q");
+    assert_string_equal(NODE_AT("pick.options[0]")->clip, "x");
+    assert_string_equal(NODE_AT("pick.options[1]")->clip, "z");
+
+    static const char *const mistakes[][2] = {
+        {STATES("'pick': {'select': 'q', 'options': []}"), "states.pick.options: it needs at least one option"},
+        {STATES("'pick': {'select': 'r', 'options': [{}]}"), "states.pick.select: no parameter \"r\""},
+        {STATES("'pick': {'select': 'q', 'optoins': [{}]}"), "unknown key \"optoins\"; did you mean \"options\"?"},
+        {STATES("'pick': {'select': 'q', 'options': [{'at': 1}]}"), "states.pick.options[0]: unknown key \"at\""},
+    };
+    for (int32_t i = 0; i < COUNT(mistakes); i++) {
+        assert_null(load(mistakes[i][0], NULL, NULL, &stage.error));
+        expect_text(stage.error.message, mistakes[i][1]);
     }
-    assert_int_equal(snw_set_float(stage.world, stage.hero, snw_graph_find_param(stage.graph, "speed"), NAN),
-                     SNW_ERROR_ARGUMENT);
 }
 
-TEST(windows_close_when_interrupted_and_states_are_told_in_order) {
-    start("'clips': {'hit': {'file': 'x.xml', 'events': [{'name': 'hurt', 'time': 0.2, 'duration': 0.5}, {'name': "
-          "'end', 'time': 1}]}},"
-          "'layers': [{'name': 'base', 'start': 'idle', 'states': {'hit': {'clip': 'hit', 'loop': false}, 'idle': {}},"
-          "'transitions': [{'from': 'hit', 'to': '@previous', 'at': 1}]}]");
-    snw_play(stage.world, stage.hero, named("hit"), 0);
-    run(2, 1);
-    assert_string_equal(stage.log, ">idle <idle >hit [hurt ]hurt .end !hit <hit >idle ");
-    snw_play(stage.world, stage.hero, named("hit"), 0);
-    run(0.3f, 2);
-    snw_play(stage.world, stage.hero, named("idle"), 0.1f);
-    run(1, 9);
-    assert_string_equal(stage.log, "<hit >idle ]hurt ");
+TEST(a_nested_machine_has_a_start_and_transitions_of_its_own) {
+    open_graph(STATES("'jump': {'machine': {'start': 'b', 'states': {'a': {}, 'b': {}}, 'transitions': ["
+                      "{'from': 'b', 'to': 'a', 'at': 0.5, 'offset': 0.25, 'fade': 2, 'curve': 'smooth', 'sync': true},"
+                      "{'from': '*', 'to': '@previous', 'when': 'p > 1', 'mode': 'inertial'}]}}"));
+    assert_true(snw_graph_state_data(stage.graph, state_named("jump/b"))->is_start);
+    const snw_transition_desc *timed = record_at("layers[0].states.jump.machine.transitions[0]")->transition;
+    assert_true(timed->at.literal.x == 0.5f && timed->offset == 0.25f && timed->fade == 2);
+    assert_true(timed->curve == SNW_CURVE_SMOOTH && timed->sync && !timed->is_inertial);
+    const snw_transition_info *back = snw_graph_transition_data(stage.graph, 1);
+    assert_true(back->parent == state_named("jump") && back->from == SNW_NONE && back->to == SNW_NONE);
+    assert_true(back->is_inertial);
+    assert_string_equal(back->when, "p > 1");
 }
 
-TEST(events_that_do_not_fit_are_counted) {
-    start("'clips': {'a': {'file': 'x.xml', 'events': [{'name': 'step', 'time': 0.5}]}}, 'layers': [{'name': 'base', "
-          "'states': {'a': {'clip': 'a'}}}]");
-    int32_t count;
-    int64_t dropped;
-    run(100, 1);
-    snw_world_events(stage.world, &count, &dropped);
-    assert_true(count == 64 && dropped == 101 - 64);
-}
-
-TEST(time_runs_backward_and_ping_pongs_and_a_seek_is_silent) {
-    start(
-        "'clips': {'a': {'file': 'z.xml', 'root_motion': 'Hips', 'events': [{'name': 'mid', 'time': 1}]}, 'x': "
-        "{'file': 'x.xml'}},"
-        "'layers': [{'name': 'base', 'states': {'walk': {'clip': 'a'}, 'swing': {'clip': 'x', 'loop': 'ping_pong'}}}]");
-    run(0.5f, 1);
-    expect_ok(snw_seek(stage.world, stage.hero, 0, 1.5f));
-    run(0.25f, 1);
-    assert_string_equal(stage.log, "");
-    expect_point(stage.root.translation, 0, 0, 0.75f, 1e-3);
-    snw_set_speed(stage.world, stage.hero, SNW_NONE, -4);
-    snw_set_speed(stage.world, stage.hero, 0, 0.5f);
-    expect_point(run(2, 3), 0, 1, 0, 1e-3);
-    assert_string_equal(stage.log, ".mid .mid ");
-    expect_point(stage.root.translation, 0, 0, -3.25f, 1e-3);
-    snw_set_speed(stage.world, stage.hero, SNW_NONE, 2);
-    snw_play(stage.world, stage.hero, named("swing"), 0);
-    expect_near(run(1.25f, 4).x, 0.75, 1e-3);
-    expect_near(run(1, 1).x, 0.25, 1e-3);
-}
-
-TEST(a_clock_is_exact_after_an_hour_of_frames) {
-    start("'clips': {" CLIPS "}, 'layers': [{'name': 'base', 'states': {'a': {'clip': 'x', 'speed': 0.7}}}]");
-    for (int frame = 0; frame < 60 * 3600 + 30; frame++)
-        snw_world_update(stage.world, 1 / 60.0f);
-    expect_near(base().phase, 0.35, 1e-5);
-}
-
-TEST(an_inertial_transition_starts_with_the_old_velocity) {
-    start("'parameters': {'go': 'trigger'}, 'clips': {" CLIPS
-          "}, 'layers': [{'name': 'base', 'states': {'a': {'clip': 'x'}, 'b': {'clip': 'z'}},"
-          "'transitions': [{'from': 'a', 'to': 'b', 'when': 'go', 'fade': 0.5, 'mode': 'inertial'}]}]");
-    run(0.5f, 5);
-    set("go", 1);
-    expect_point(run(0.002f, 1), 0.502f, 1, 0, 2e-4);
-    assert_true(base().count == 1 && base().weights[0] == 1);
-    expect_point(run(0.248f, 1), 0.25f + 0.0625f, 1, 0.25f - 0.0625f, 2e-3);
-    expect_point(run(0.25f, 1), 0, 1, 0.5f, 1e-3);
-}
-
-TEST(a_synced_transition_keeps_markers_together) {
-    start("'parameters': {'go': 'trigger'}, 'clips': {'x': {'file': 'x.xml', 'markers': {'left': 0.1, 'right': 0.6}}, "
-          "'z': {'file': 'z.xml', 'markers': {'left': 1.0, 'right': 1.5}}},"
-          "'layers': [{'name': 'base', 'states': {'a': {'clip': 'x'}, 'b': {'clip': 'z'}}, 'transitions': [{'from': "
-          "'a', 'to': 'b', 'when': 'go', 'fade': 10, 'sync': true}]}]");
-    run(0.35f, 1);
-    set("go", 1);
-    run(0, 1);
-    expect_near(base().phase, 0.625, 1e-5);
-    int checked = 0;
-    for (int frame = 0; frame < 400; frame++) {
-        snw_vec3 hips = run(0.02f, 1);
-        float a = hips.x / base().weights[0], b = base().phase * 2;
-        if (b > 1.01f && b < 1.49f && ++checked)
-            expect_near(a, b - 0.9, 2e-3);
-    }
-    assert_true(checked > 50);
-}
-
-TEST(machines_nest_and_a_nested_state_can_be_played) {
-    start("'clips': {" CLIPS
-          "}, 'layers': [{'name': 'base', 'states': {'idle': {'clip': 'zero'}, 'jump': {'speed': 2, 'machine': {"
-          "'states': {'up': {'clip': 'x', 'loop': false}, 'down': {'clip': 'z', 'loop': false}}, 'transitions': "
-          "[{'from': 'up', 'to': 'down', 'at': 0.5, 'offset': 0.25}]}}},"
-          "'transitions': [{'from': 'jump', 'to': 'idle', 'at': 1}]}]");
-    run(0.1f, 1);
-    snw_play(stage.world, stage.hero, named("jump"), 0);
-    expect_point(run(0.5f, 1), 0, 1, 1, 1e-3);
-    assert_string_equal(stage.log, "<idle >jump >jump/up <jump/up >jump/down ");
-    run(0.75f, 1);
-    assert_string_equal(stage.log, "!jump/down <jump/down <jump >idle ");
-    expect_near(base().phase, 0.25, 1e-5);
-    snw_play(stage.world, stage.hero, named("jump/down"), 0);
-    expect_point(run(0.25f, 1), 0, 1, 0.5f, 1e-3);
-}
-
-TEST(blend_spaces_smooth_their_parameters_and_users_add_blends) {
-    start("'parameters': {'p': {'value': 0, 'smooth': 0.5}, 'q': 9}, 'clips': {" CLIPS
-          ", 'key': {'file': 'key.xml'}}, 'layers': [{'name': 'base', 'states': {"
-          "'line': {'blend1d': 'p', 'points': [{'at': 2, 'clip': 'one'}, {'at': 0, 'clip': 'key'}]},"
-          "'plane': {'blend2d': ['q', 'q'], 'points': [{'at': [0, 0], 'clip': 'key'}, {'at': [4, 0], 'clip': 'one'}, "
-          "{'at': [0, 4], 'clip': 'zero'}]},"
-          "'own': {'op': 'higher', 'weight': 0.5, 'inputs': [{'clip': 'x'}, {'clip': 'one'}]}}}]");
-    run(0.1f, 1);
-    set("p", 2);
-    expect_near(run(0.5f, 7).x, 1 - exp(-1), 1e-3);
-    snw_play(stage.world, stage.hero, named("plane"), 0);
-    expect_near(run(0.1f, 1).x, 0.5, 1e-3);
-    set("q", 1);
-    expect_near(run(0.1f, 1).x, 0.25, 1e-3);
-    snw_play(stage.world, stage.hero, named("own"), 0);
-    expect_near(run(0.25f, 1).x, 0.5, 1e-3);
-    expect_near(run(0.5f, 1).x, 0.75, 1e-3);
-}
-
-TEST(modifiers_sockets_and_the_hook_follow_the_layers) {
-    start("'parameters': {'goal': [0.2, 1.3, 0.3]}, 'clips': {" CLIPS
-          "}, 'layers': [{'name': 'base', 'states': {'a': {'clip': 'zero'}}}],"
-          "'modifiers': [{'two_bone': ['Arm', 'Forearm', 'Hand'], 'target': 'goal', 'keep_end_rotation': true}],"
-          "'sockets': {'grip': {'joint': 'Hand', 'translation': [0.1, 0, 0]}}");
-    struct {
-        snw_instance who;
-        int padding;
-        float goal[3];
-    } row = {stage.hero, 0, {0.1f, 1.2f, 0.3f}};
-    expect_ok(snw_set_many(stage.world, 0, 1, &row.who, sizeof row, row.goal, sizeof row));
-    run(0.1f, 1);
-    snw_matrix grip;
-    snw_set_visible(stage.world, stage.hero, false);
-    expect_ok(snw_get_socket(stage.world, stage.hero, snw_graph_find_socket(stage.graph, "grip"), &grip));
-    expect_point(snw_matrix_position(&grip), 0.2f, 1.2f, 0.3f, 1e-3);
-    snw_set_visible(stage.world, stage.hero, true);
-    expect_ok(snw_set_hooked(stage.world, stage.hero, true));
-    expect_point(run(0.1f, 1), 0, 3, 0, 1e-3);
-}
-
-TEST(feet_stand_on_the_ground_that_the_probes_find) {
-    start("'clips': {" CLIPS "}, 'layers': [{'name': 'base', 'states': {'a': {'clip': 'zero'}}}],"
-          "'modifiers': [{'feet': [['Arm', 'Forearm', 'Hand']], 'pelvis': 'Hips'}]");
-    snw_matrix place = snw_matrix_identity(), foot;
-    place.m[0][3] = 10;
-    for (int frame = 0; frame < 60; frame++) {
-        int32_t count;
-        const snw_instance *owners;
-        snw_matrix joints[4];
-        snw_world_update(stage.world, 1 / 60.0f);
-        snw_set_placement(stage.world, stage.hero, &place);
-        snw_ground_probe *probe = snw_world_ground_probes(stage.world, &count, &owners);
-        assert_true(count == 1 && owners[0].id == stage.hero.id);
-        expect_near(probe->origin.x, 10.6, 1e-3);
-        *probe = (snw_ground_probe){
-            probe->origin, probe->direction, probe->length, true, {probe->origin.x, -0.1f, probe->origin.z}, {0, 1, 0}};
-        snw_world_evaluate(stage.world, joints, 4);
-        foot = joints[3];
-    }
-    expect_point(snw_matrix_point(&foot, (snw_vec3){0.6f, 1.5f, 0}), 0.6f, 1.4f, 0, 2e-3);
+TEST(modifiers_and_sockets_name_their_joints) {
+    open_graph("'parameters': {'goal': [0, 0, 0]}, 'layers': [{'name': 'base', 'states': {'a': {}}}],"
+               "'modifiers': [{'two_bone': ['Arm', 'Forearm', 'Hand'], 'target': 'goal', 'keep_end_rotation': true},"
+               "{'feet': [['Arm', 'Forearm', 'Hand']], 'pelvis': 'Hips'}],"
+               "'sockets': {'grip': {'joint': 'Hand', 'translation': [0.5, 0, 0]}}");
+    const snw_modifier_desc *limb = record_at("modifiers[0]")->modifier;
+    assert_true(limb->kind == SNW_MODIFIER_TWO_BONE && limb->joint_count == 3 && limb->keep_end_rotation);
+    assert_string_equal(limb->target.param, "goal");
+    const snw_modifier_desc *feet = record_at("modifiers[1]")->modifier;
+    assert_true(feet->kind == SNW_MODIFIER_FEET && feet->joint_count == 4);
+    assert_string_equal(feet->joints[0], "Hips");
+    assert_string_equal(feet->joints[3], "Hand");
+    const snw_socket_desc *grip = record_at("sockets.grip")->socket;
+    assert_string_equal(grip->joint, "Hand");
+    expect_point(grip->translation, 0.5f, 0, 0, 0);
 }
 
 TEST(every_fault_is_reported_at_once_with_its_path) {
@@ -410,21 +279,16 @@ TEST(each_allocation_can_fail_without_a_leak) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(fades_nest_and_queues_wait_for_the_cycle),
-        cmocka_unit_test(conditions_keep_their_precedence_and_say_why_they_fired),
-        cmocka_unit_test(windows_close_when_interrupted_and_states_are_told_in_order),
-        cmocka_unit_test(events_that_do_not_fit_are_counted),
-        cmocka_unit_test(time_runs_backward_and_ping_pongs_and_a_seek_is_silent),
-        cmocka_unit_test(a_clock_is_exact_after_an_hour_of_frames),
-        cmocka_unit_test(an_inertial_transition_starts_with_the_old_velocity),
-        cmocka_unit_test(a_synced_transition_keeps_markers_together),
-        cmocka_unit_test(machines_nest_and_a_nested_state_can_be_played),
-        cmocka_unit_test(blend_spaces_smooth_their_parameters_and_users_add_blends),
-        cmocka_unit_test(modifiers_sockets_and_the_hook_follow_the_layers),
-        cmocka_unit_test(feet_stand_on_the_ground_that_the_probes_find),
+        cmocka_unit_test(a_parameter_takes_its_type_from_its_value),
+        cmocka_unit_test(a_clip_takes_events_markers_and_root_motion),
+        cmocka_unit_test(a_clip_node_takes_a_loop_and_a_speed),
+        cmocka_unit_test(each_blend_has_its_own_keys),
+        cmocka_unit_test(a_select_names_a_parameter_and_lists_its_options),
+        cmocka_unit_test(a_nested_machine_has_a_start_and_transitions_of_its_own),
+        cmocka_unit_test(modifiers_and_sockets_name_their_joints),
         cmocka_unit_test(every_fault_is_reported_at_once_with_its_path),
         cmocka_unit_test(unused_parts_warn_and_deep_nesting_is_refused),
         cmocka_unit_test(each_allocation_can_fail_without_a_leak),
     };
-    return cmocka_run_group_tests(tests, NULL, strike);
+    return cmocka_run_group_tests(tests, NULL, clear_stage);
 }
