@@ -1,7 +1,7 @@
 // The part of cmocka's interface that the runtime's tests use, for targets that have no cmocka. The first failure ends
 // the program.
-#ifndef TESTS_WINDOWS_CMOCKA_H
-#define TESTS_WINDOWS_CMOCKA_H
+#ifndef TESTS_STAND_IN_CMOCKA_H
+#define TESTS_STAND_IN_CMOCKA_H
 
 #include <stdint.h>
 #include <stdio.h>
