@@ -145,6 +145,41 @@ TEST(the_hook_comes_after_the_modifiers) {
     expect_point(joint_position(HAND), 0.5f, 3.5f, 0.3f, CLOSE);
 }
 
+TEST(a_soft_limb_stops_short_of_straight) {
+    begin_still_figure();
+    add_modifier(.kind = SNW_MODIFIER_TWO_BONE, .joints = arm, .joint_count = 3,
+                 .target = SNW_LITERAL(0.2f, 1.5f, 0.6f), .softness = 0.5f);
+    float reach = hand_after_a_step().z;
+    assert_true(reach > 0.3f && reach < 0.58f);
+}
+
+TEST(a_spring_does_not_move_again_until_more_time_has_passed) {
+    begin_still_figure();
+    add_modifier(.kind = SNW_MODIFIER_SPRING, .joints = arm, .joint_count = 2, .gravity = {0, -10, 0});
+    start();
+    for (int32_t frame = 0; frame < 6; frame++)
+        run(1 / 60.0f);
+    snw_vec3 falling = joint_position(FOREARM);
+    assert_true(falling.y < 1.49f);
+    expect_ok(snw_world_evaluate(stage.world, stage.joints, BODY_JOINTS));
+    expect_point(joint_position(FOREARM), falling.x, falling.y, falling.z, 1e-5);
+}
+
+TEST(each_feet_modifier_has_probes_of_its_own) {
+    static const char *const hind[] = {"Hips", "Leg", "Shin", "Foot"};
+    static const char *const fore[] = {"Spine", "Arm", "Forearm", "Hand"};
+    begin_still_figure();
+    add_modifier(.kind = SNW_MODIFIER_FEET, .joints = hind, .joint_count = 4);
+    add_modifier(.kind = SNW_MODIFIER_FEET, .joints = fore, .joint_count = 4);
+    start();
+    run(0.1f);
+    int32_t count;
+    const snw_ground_probe *probes = snw_world_ground_probes(stage.world, &count, NULL);
+    assert_int_equal(count, 2);
+    expect_near(probes[0].origin.x, 0.1, CLOSE);
+    expect_near(probes[1].origin.x, 0.8, CLOSE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_limb_reaches_its_target_after_the_layers_and_bends_toward_its_pole),
@@ -155,6 +190,9 @@ int main(void) {
         cmocka_unit_test(a_spring_sags_by_its_gravity_and_its_frequency_up_to_its_limit),
         cmocka_unit_test(feet_stand_on_the_ground_that_the_probes_find),
         cmocka_unit_test(the_hook_comes_after_the_modifiers),
+        cmocka_unit_test(a_soft_limb_stops_short_of_straight),
+        cmocka_unit_test(a_spring_does_not_move_again_until_more_time_has_passed),
+        cmocka_unit_test(each_feet_modifier_has_probes_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }

@@ -62,12 +62,36 @@ TEST(two_machines_in_one_state_fade_on_their_own) {
     expect_point(run(1), 0.5f, 0.375f, 0.1875f, CLOSE);
 }
 
+static void start_nested_slide(void) {
+    begin_graph();
+    int32_t base = add_layer(.name = "base");
+    add_node(base, .name = "idle", .clip = "zero");
+    add_node(add_node(base, .name = "outer", .kind = SNW_NODE_MACHINE), .name = "slide", .clip = "x");
+    add_transition(base, .from = "idle", .to = "outer", .at = SNW_LITERAL(1, 0, 0), .offset = 0.5f);
+    start();
+}
+
+TEST(the_offset_of_a_transition_reaches_a_nested_state) {
+    start_nested_slide();
+    expect_near(run(1.25f).x, 0.75, CLOSE);
+}
+
+TEST(a_nested_machine_runs_backward_with_its_layer) {
+    start_nested_slide();
+    play("outer", 0);
+    run(0.5f);
+    expect_ok(snw_set_speed(stage.world, stage.hero, 0, -1));
+    expect_near(run(0.25f).x, 0.25, CLOSE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_nested_machine_has_its_own_time_and_gives_its_state_a_phase),
         cmocka_unit_test(playing_a_nested_state_fades_the_outer_machine_and_cuts_the_inner),
         cmocka_unit_test(a_machine_that_has_been_left_plays_on_but_tells_nothing),
         cmocka_unit_test(two_machines_in_one_state_fade_on_their_own),
+        cmocka_unit_test(the_offset_of_a_transition_reaches_a_nested_state),
+        cmocka_unit_test(a_nested_machine_runs_backward_with_its_layer),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }

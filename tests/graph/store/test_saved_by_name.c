@@ -55,6 +55,11 @@ TEST(a_machine_that_has_gone_is_skipped_and_a_new_one_starts_afresh) {
     load(&saved);
     expect_point(run(0.125f), 0, 0.5f, 0.5f * 0.875f, CLOSE);
     expect_near(machine_status("both/nod").phase, 0.125, 1e-6);
+
+    // The legs' old place is now the arms', who must get nothing of theirs.
+    start_machines("ha");
+    load(&saved);
+    assert_int_equal(machine_status("both/wave").previous, state_named("both/hang"));
 }
 
 // The points of a blend, in the order given: 'w' is a walk of 1 s at 0, 'r' a run of 2 s at 1, and 's' a sprint at 2.
@@ -221,6 +226,91 @@ TEST(a_speed_out_of_range_behind_a_right_checksum_is_refused) {
     expect_text(stage.error.message, "malformed");
 }
 
+static void start_marked_gaits(bool is_reordered) {
+    begin_bare_graph(NULL);
+    add_clip(.name = "walk", .seconds = 1, .markers = {{"left", 0.25f}});
+    add_clip(.name = "run", .seconds = 2, .markers = {{"left", 1.5f}});
+    add_param(.name = "p", .value = {1, 0, 0});
+    int32_t move = add_node(add_layer(.name = "base"), .name = "move", .kind = SNW_NODE_BLEND1D, .x = "p");
+    for (int32_t i = 0; i < 2; i++) {
+        bool is_run = (i == 1) != is_reordered;
+        add_node(move, .at = {is_run ? 1.0f : 0.0f, 0}, .clip = is_run ? "run" : "walk");
+    }
+    start();
+}
+
+// By the walk's start, it would be 0.75.
+TEST(the_phase_still_counts_from_the_start_of_the_clip_that_led_on_entry) {
+    stored saved;
+    start_marked_gaits(false);
+    run(0.5f);
+    set("p", 0);
+    run(0);
+    store_state(&saved);
+    start_marked_gaits(true);
+    load(&saved);
+    expect_near(layer_status(0).phase, 0.25, 1e-5);
+}
+
+static void start_with_param(snw_param_type type) {
+    begin_graph();
+    add_param(.name = "p", .type = type);
+    add_node(add_layer(.name = "base"), .name = "idle");
+    start();
+}
+
+TEST(a_parameter_that_has_changed_its_type_starts_afresh) {
+    stored saved;
+    start_with_param(SNW_PARAM_FLOAT);
+    set("p", 7);
+    store_state(&saved);
+    start_with_param(SNW_PARAM_BOOL);
+    load(&saved);
+    snw_vec3 value;
+    expect_ok(snw_get_param(stage.world, stage.hero, 0, &value));
+    expect_near(value.x, 0, 0);
+}
+
+TEST(a_load_repeats_no_event_and_knows_which_window_of_one_name_is_open) {
+    begin_graph();
+    add_clip(.name = "combo", .seconds = 2, .events = {{"hurt", 0.25f, 0.25f}, {"hurt", 1, 0.5f}, {"grunt", 1.25f, 0}});
+    add_node(add_layer(.name = "base"), .name = "combo", .clip = "combo");
+    start();
+    run(1.25f);
+    expect_text(stage.log, ".grunt");
+    move_to_a_new_instance();
+    run(0.5f);
+    assert_string_equal(stage.log, "]hurt");
+    expect_near(event_named("hurt", SNW_EVENT_END).time, 0.25, 1e-6);
+}
+
+TEST(an_inertial_fade_is_saved_as_finished) {
+    begin_graph();
+    int32_t base = add_layer(.name = "base");
+    add_node(base, .name = "one", .clip = "one");
+    add_node(base, .name = "up", .clip = "up");
+    add_transition(base, .from = "one", .to = "up", .at = SNW_LITERAL(0.5f, 0, 0), .fade = 1, .is_inertial = true);
+    start();
+    expect_point(run(1), 0.5f, 0.5f, 0, CLOSE);
+    move_to_a_new_instance();
+    expect_point(run(0), 0, 1, 0, CLOSE);
+}
+
+TEST(a_fade_that_waits_is_saved_as_begun_in_the_place_of_the_oldest) {
+    static const char *const states[] = {"one", "hit", "once", "lerp"};
+    start_busy();
+    for (int32_t i = 0; i < COUNT(states); i++) {
+        play(states[i], 1);
+        run(0);
+    }
+    assert_int_equal(layer_status(0).count, 5);
+    move_to_a_new_instance();
+    run(0.5f);
+    expect_near(weight_of("lerp"), 0.5, 1e-6);
+    expect_near(weight_of("one"), 0.125, 1e-6);
+    expect_near(weight_of("pick"), 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nested_machines_that_have_changed_places_are_found_by_their_states),
@@ -234,6 +324,11 @@ int main(void) {
         cmocka_unit_test(a_newer_version_is_refused_as_newer),
         cmocka_unit_test(a_state_that_is_cut_short_behind_a_right_checksum_changes_nothing),
         cmocka_unit_test(a_speed_out_of_range_behind_a_right_checksum_is_refused),
+        cmocka_unit_test(the_phase_still_counts_from_the_start_of_the_clip_that_led_on_entry),
+        cmocka_unit_test(a_parameter_that_has_changed_its_type_starts_afresh),
+        cmocka_unit_test(a_load_repeats_no_event_and_knows_which_window_of_one_name_is_open),
+        cmocka_unit_test(an_inertial_fade_is_saved_as_finished),
+        cmocka_unit_test(a_fade_that_waits_is_saved_as_begun_in_the_place_of_the_oldest),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }

@@ -2,6 +2,7 @@
 #include "graph/store/stored.h"
 
 #include "graph/nodes/node.h"
+#include "graph/update/step.h"
 
 // The layer fades from "pick" to "outer", whose own machine fades from "line" to "pair". A command is waiting.
 static void start_in_two_fades(void) {
@@ -18,6 +19,9 @@ static void start_in_two_fades(void) {
     int32_t pair = add_node(outer, .name = "pair", .kind = SNW_NODE_LERP, .weight = SNW_PARAM("p"));
     add_node(pair, .clip = "one");
     add_node(pair, .clip = "up");
+    int32_t large = add_node(outer, .name = "large", .kind = SNW_NODE_BLEND1D, .x = "p", .sync = SNW_NO);
+    for (int32_t i = 0; i < 16; i++) // it makes the nested machine's fades costly
+        add_node(large, .at = {(float)i, 0}, .clip = "zero");
     start();
     play("outer", 2);
     run(0.25f);
@@ -33,6 +37,7 @@ static stored damaged;
 
 // The parts of the instance in `damaged`.
 static struct {
+    snw_animator animator;
     snw_instance_header *header;
     float *params;
     snw_layer_data *layer;
@@ -56,6 +61,7 @@ static void find_parts(void) {
     damaged = sound;
     const snw_graph *graph = stage.graph;
     snw_animator animator = {.graph = graph, .set = graph->own_clips, .bytes = damaged.bytes + INSTANCE_AT};
+    part.animator = animator;
     part.header = snw_header(&animator);
     part.params = snw_params(&animator);
     part.layer = snw_layer_data_of(&animator, 0);
@@ -102,7 +108,7 @@ TEST(a_wrong_header_layer_or_command_is_refused) {
     expect_refused(part.layer->speed = NAN);
     expect_refused(part.layer->weight = 1.5f);
     expect_refused(part.layer->stack_at += 8);
-    expect_refused(part.command->state = 4);
+    expect_refused(part.command->state = (int16_t)stage.graph->info.state_count);
     expect_refused(part.command->state = SNW_NONE);
     expect_refused(part.command->fade = -1);
     expect_refused(part.command->cause = SNW_CAUSE_TRANSITION);
@@ -166,6 +172,43 @@ TEST(any_wrong_bit_is_refused_or_gives_an_instance_that_plays) {
     assert_in_range(refused, 1, bits - 1);
 }
 
+static void fill_stack(snw_fade_stack *stack, const char *state, int32_t count) {
+    while (stack->count < count) {
+        snw_playing added = snw_add_entry(&part.animator, stack, &stage.graph->states[state_named(state)]);
+        snw_start_entry(&part.animator, added, false, 0);
+    }
+}
+
+static void add_a_fifth_entry(snw_hurry hurry, int64_t ticks_left) {
+    fill_stack(part.nested, "outer/pair", SNW_MAX_FADES);
+    snw_entry_set(snw_current_entry(part.nested), SNW_ENTRY_WAITING);
+    part.nested->hurry = (uint8_t)hurry;
+    part.nested->hurried = 1;
+    part.nested->hurry_left = (uint32_t)ticks_left;
+}
+
+TEST(a_full_stack_must_be_about_to_make_room) {
+    find_parts();
+    expect_refused(add_a_fifth_entry(SNW_HURRY_NONE, 0));
+    expect_refused(add_a_fifth_entry(SNW_HURRY_OUT, SNW_HURRY_TICKS + 1));
+    add_a_fifth_entry(SNW_HURRY_OUT, SNW_HURRY_TICKS);
+    expect_ok(restore_damaged());
+}
+
+static void enter_outer_again(int32_t nested_entries) {
+    fill_stack(part.nested, "outer/pair", SNW_MOST_FADING);
+    fill_stack(part.top, "outer", 3);
+    fill_stack(snw_first_nested(snw_current(stage.graph, part.top)).stack, "outer/pair", nested_entries);
+}
+
+// The bytes would fit for now, but not once those entries had given way to larger states.
+TEST(more_fades_than_the_pool_can_pay_for_are_refused) {
+    find_parts();
+    expect_refused(enter_outer_again(3));
+    enter_outer_again(2);
+    expect_ok(restore_damaged());
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_that_leaves_a_possible_instance_is_taken),
@@ -173,6 +216,8 @@ int main(void) {
         cmocka_unit_test(a_wrong_stack_is_refused_at_any_depth),
         cmocka_unit_test(a_wrong_clock_or_weight_is_refused),
         cmocka_unit_test(any_wrong_bit_is_refused_or_gives_an_instance_that_plays),
+        cmocka_unit_test(a_full_stack_must_be_about_to_make_room),
+        cmocka_unit_test(more_fades_than_the_pool_can_pay_for_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }

@@ -117,6 +117,16 @@ TEST(a_wrong_command_or_value_is_refused) {
     expect_point(run(2.25f), 0, 0, 0.75f, CLOSE);
 }
 
+TEST(a_state_that_is_sought_back_from_its_end_finishes_again) {
+    begin_graph();
+    add_node(add_layer(.name = "base"), .name = "once", .clip = "x", .playback = SNW_ONCE);
+    start();
+    run(2);
+    expect_ok(snw_seek(stage.world, stage.hero, 0, 0.75f));
+    run(1);
+    expect_near(event_named("once", SNW_EVENT_FINISHED).time, 0.25, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(playing_the_current_state_does_nothing_and_restarting_it_enters_it_again),
@@ -128,6 +138,7 @@ int main(void) {
         cmocka_unit_test(a_seek_is_in_the_seconds_of_the_clip_and_for_one_layer_or_all),
         cmocka_unit_test(a_seek_before_the_first_update_holds),
         cmocka_unit_test(a_wrong_command_or_value_is_refused),
+        cmocka_unit_test(a_state_that_is_sought_back_from_its_end_finishes_again),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }

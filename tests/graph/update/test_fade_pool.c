@@ -133,6 +133,53 @@ TEST(a_machine_that_has_been_left_takes_no_transition_that_the_pool_cannot_pay_f
     expect_near(weight_of_a_late_transition(fill_pool), 0, CLOSE);
 }
 
+// In their own machines "left/c" weighs 0.075 and "right/c" 0.01. In the layer they weigh 0.00375 and 0.008.
+TEST(an_entry_is_as_light_as_the_fades_and_the_blends_above_it_make_it) {
+    begin_graph();
+    add_param(.name = "p");
+    int32_t base = add_layer(.name = "base");
+    int32_t lerp = add_node(base, .name = "left", .kind = SNW_NODE_LERP, .weight = SNW_LITERAL(0.25f, 0, 0));
+    add_node(lerp, .clip = "zero");
+    add_inner_machine(lerp, NULL, "up", "zero");
+    add_inner_machine(base, "right", "zero", "one");
+    start();
+    begin_fade("left/b", 2);
+    begin_fade("left/c", 10);
+    begin_fade("left/d", 4);
+    begin_fade("right", 1.25f);
+    begin_fade("right/b", 2);
+    begin_fade("right/c", 100);
+    expect_near(run(1).y, 0.00375, 1e-4);
+    begin_fade("right/d", 1);
+    expect_near(run(0.11f).y, 0, 1e-4);
+    expect_near(weight_of("right/c"), 0.0111, 1e-6);
+}
+
+TEST(a_saved_state_with_more_fades_than_the_pool_holds_loses_the_oldest) {
+    begin_graph();
+    add_param(.name = "p");
+    int32_t base = add_layer(.name = "base");
+    add_inner_machine(base, "left", "up", "zero");
+    add_inner_machine(base, "right", "zero", "one");
+    int32_t roomy = add_node(base, .name = "roomy", .kind = SNW_NODE_LERP); // which doubles the price of outer fades
+    add_large_state(roomy);
+    add_large_state(roomy);
+    fill_pool();
+    begin_fade("right/d", 2);
+    run(1);
+    expect_near(weight_of("right/a"), 0.125, 1e-6);
+    uint8_t saved[4096];
+    size_t size = snw_save_state(stage.world, stage.hero, saved, sizeof saved);
+    assert_in_range(size, 1, sizeof saved);
+
+    begin_three_machines();
+    start();
+    expect_ok(snw_load_state(stage.world, stage.hero, saved, size, NULL));
+    expect_near(weight_of("right/a"), 0, 0);
+    expect_near(weight_of("right/b"), 0.25, 1e-6);
+    expect_point(run(0), 0.25f, 0.0375f, 0, CLOSE);
+}
+
 enum { LEVELS = 4 };
 
 // Each machine has the states "a", "b" and "c", and "in", which holds the next machine.
@@ -219,6 +266,8 @@ int main(void) {
         cmocka_unit_test(room_is_made_even_in_a_machine_that_is_paused),
         cmocka_unit_test(a_change_of_state_inside_an_entry_that_waits_for_the_pool_is_a_cut),
         cmocka_unit_test(a_machine_that_has_been_left_takes_no_transition_that_the_pool_cannot_pay_for),
+        cmocka_unit_test(an_entry_is_as_light_as_the_fades_and_the_blends_above_it_make_it),
+        cmocka_unit_test(a_saved_state_with_more_fades_than_the_pool_holds_loses_the_oldest),
         cmocka_unit_test(every_current_machine_can_fade_four_states_at_once),
         cmocka_unit_test(a_state_is_current_at_once_however_full_the_pool),
         cmocka_unit_test(nesting_adds_to_the_size_of_an_instance_and_does_not_multiply_it),

@@ -106,6 +106,19 @@ TEST(a_synced_transition_keeps_markers_together) {
     assert_true(checked > 50);
 }
 
+// By phase, the run would be a quarter through when the walk is.
+TEST(a_marker_at_the_end_of_a_loop_is_at_its_start) {
+    begin_bare_graph(NULL);
+    add_clip(.name = "walk", .to = {1, 0, 0}, .seconds = 1, .markers = {{"left", 1}});
+    add_clip(.name = "run", .to = {0, 0, 1}, .seconds = 1, .markers = {{"left", 0.5f}});
+    add_param(.name = "p", .value = {0.25f, 0, 0});
+    int32_t move = add_node(add_layer(.name = "base"), .name = "move", .kind = SNW_NODE_BLEND1D, .x = "p");
+    add_node(move, .at = {0, 0}, .clip = "walk");
+    add_node(move, .at = {1, 0}, .clip = "run");
+    start();
+    expect_point(run(0.25f), 0.75f * 0.25f, 0, 0.25f * 0.75f, CLOSE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blend_space_lasts_the_weighted_mean_of_its_clips),
@@ -115,6 +128,7 @@ int main(void) {
         cmocka_unit_test(only_the_leader_fires_and_it_changes_at_the_end_of_a_cycle),
         cmocka_unit_test(a_synced_transition_without_markers_keeps_the_phases_together),
         cmocka_unit_test(a_synced_transition_keeps_markers_together),
+        cmocka_unit_test(a_marker_at_the_end_of_a_loop_is_at_its_start),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }

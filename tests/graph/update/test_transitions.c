@@ -182,6 +182,18 @@ TEST(transitions_that_go_round_in_no_time_still_let_time_pass) {
     assert_in_range(count, 3, 64);
 }
 
+TEST(a_trigger_starts_unset_whatever_its_value) {
+    begin_graph();
+    add_param(.name = "go", .type = SNW_PARAM_TRIGGER, .value = {1, 0, 0});
+    int32_t base = add_layer(.name = "base");
+    add_node(base, .name = "idle");
+    add_node(base, .name = "gone");
+    add_transition(base, .from = "idle", .to = "gone", .when = "go");
+    start();
+    run(0.1f);
+    assert_true(is_current("idle"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(conditions_keep_their_precedence_and_say_why_they_fired),
@@ -195,6 +207,7 @@ int main(void) {
         cmocka_unit_test(an_outer_transition_comes_before_an_inner_one),
         cmocka_unit_test(a_state_without_a_length_is_shown_for_one_update),
         cmocka_unit_test(transitions_that_go_round_in_no_time_still_let_time_pass),
+        cmocka_unit_test(a_trigger_starts_unset_whatever_its_value),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }
