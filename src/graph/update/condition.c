@@ -29,7 +29,7 @@ static bool apply_operator(snw_term_kind kind, float left, float right) {
     case SNW_TERM_NOT:
         break;
     }
-    SNW_ASSERT(!"a term that takes two values");
+    SNW_ASSERT(kind != SNW_TERM_VALUE && kind != SNW_TERM_NOT); // these take fewer than two values
     return false;
 }
 
