@@ -1,6 +1,6 @@
-add_library(fuzz-harness STATIC harness.c files.c)
+add_library(fuzz-harness STATIC harness.c files.c nested_graph.c)
 target_include_directories(fuzz-harness PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/apps)
-target_compile_definitions(fuzz-harness PRIVATE SINEW_FIXTURE="${PROJECT_SOURCE_DIR}/tests/fixtures/busy-v1.snw")
+target_compile_definitions(fuzz-harness PUBLIC SINEW_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 target_link_libraries(fuzz-harness PUBLIC sinew::io)
 add_custom_target(fuzzers)
 
@@ -44,7 +44,7 @@ target_include_directories(seed-keeper PUBLIC ${tests} ${SINEW_jansson_INCLUDE} 
 target_link_libraries(seed-keeper PUBLIC fuzz-harness PkgConfig::CMOCKA ${SINEW_meshoptimizer_LIBRARY})
 target_link_options(seed-keeper PUBLIC LINKER:--wrap=snw_model_load_memory,--wrap=snw_graph_load_memory)
 file(GLOB sources CONFIGURE_DEPENDS ${tests}/io/bvh/test_*.c ${tests}/io/fbx/test_*.c ${tests}/io/gltf/test_*.c
-     ${tests}/io/xml/test_*.c ${tests}/io/load/test_saved_text.c ${tests}/test_graph*.c)
+     ${tests}/io/xml/test_*.c ${tests}/io/load/test_saved_text.c ${tests}/io/graph/test_*.c)
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(seeds_${name} ${source})

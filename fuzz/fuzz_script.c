@@ -13,8 +13,9 @@ static void run(const cli_script *script, snw_world *world, snw_instance instanc
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    snw_instance instance;
-    snw_world *world = fuzz_fixture_world(&instance);
+    snw_instance instances[FUZZ_FIXTURES];
+    snw_world *world = fuzz_fixture_world(instances);
+    snw_instance instance = instances[FUZZ_BUSY];
     cli_context cli = {.report = snw_report_create(NULL, NULL)};
     cli_script script;
     snw_loader loader;

@@ -14,10 +14,15 @@ void fuzz_require(bool holds, const char *promise, const snw_error *error) {
     abort();
 }
 
-uint8_t *fuzz_reseal(const uint8_t *data, size_t size) {
-    uint8_t *copy = malloc(size ? size : 1);
-    if (!copy)
+static void *allocate(size_t size) {
+    void *bytes = malloc(size);
+    if (!bytes)
         abort();
+    return bytes;
+}
+
+uint8_t *fuzz_reseal(const uint8_t *data, size_t size) {
+    uint8_t *copy = allocate(size ? size : 1);
     memcpy(copy, data, size);
     if (size >= SNW_ENVELOPE_SIZE) {
         snw_stream stream = snw_stream_writer(copy, size);
@@ -34,24 +39,48 @@ static snw_world *make_world(void) {
     return world;
 }
 
-snw_world *fuzz_fixture_world(snw_instance *instance) {
-    static snw_graph *graph;
-    snw_error error;
-    graph = graph ? graph : snw_graph_load(SINEW_FIXTURE, NULL, &error);
-    fuzz_require(graph, "the fixture loads", &error);
+const snw_graph *fuzz_fixture(int which) {
+    static snw_graph *graphs[FUZZ_FIXTURES];
+    if (!graphs[FUZZ_BUSY]) {
+        snw_error error;
+        graphs[FUZZ_BUSY] = snw_graph_load(SINEW_FIXTURES "/busy-v1.snw", NULL, &error);
+        fuzz_require(graphs[FUZZ_BUSY], "the fixture loads", &error);
+        graphs[FUZZ_NESTED] = fuzz_make_nested_graph(snw_graph_data(graphs[FUZZ_BUSY])->model);
+    }
+    return graphs[which];
+}
+
+snw_world *fuzz_fixture_world(snw_instance instances[FUZZ_FIXTURES]) {
     snw_world *world = make_world();
-    *instance = snw_spawn(world, graph, NULL);
+    for (int i = 0; i < FUZZ_FIXTURES; i++)
+        instances[i] = snw_spawn(world, fuzz_fixture(i), NULL);
     return world;
 }
 
 static void keep_and_restore(snw_world *world, snw_instance instance) {
-    static uint8_t bytes[4 * SNW_MAX_INSTANCE_BYTES];
     snw_error error;
-    size_t size = snw_snapshot(world, instance, bytes, sizeof bytes);
+    size_t size = snw_snapshot(world, instance, NULL, 0);
+    void *bytes = allocate(size);
+    snw_snapshot(world, instance, bytes, size);
     fuzz_require(snw_restore(world, instance, bytes, size, &error) == SNW_OK, "a snapshot restores", &error);
-    size = snw_save_state(world, instance, bytes, sizeof bytes);
-    fuzz_require(size > sizeof bytes || snw_load_state(world, instance, bytes, size, &error) == SNW_OK,
-                 "a saved state loads", &error);
+    free(bytes);
+
+    size = snw_save_state(world, instance, NULL, 0);
+    bytes = allocate(size);
+    snw_save_state(world, instance, bytes, size);
+    fuzz_require(snw_load_state(world, instance, bytes, size, &error) == SNW_OK, "a saved state loads", &error);
+    free(bytes);
+}
+
+// Each call refuses a parameter of another type.
+static void set_params(snw_world *world, snw_instance instance, int32_t param_count, int32_t frame) {
+    for (int32_t param = 0; param < param_count; param++) {
+        snw_set_float(world, instance, param, (float)frame - 1.5f);
+        if ((param + frame) % 2 == 1) {
+            snw_trigger(world, instance, param);
+            snw_set_bool(world, instance, param, frame > 3);
+        }
+    }
 }
 
 void fuzz_drive(snw_world *world, snw_instance instance) {
@@ -65,11 +94,11 @@ void fuzz_drive(snw_world *world, snw_instance instance) {
         snw_world_ground_probes(world, &probes, NULL);
         snw_world_evaluate(world, joints, count);
         (frame % 3 ? snw_play : snw_queue)(world, instance, frame * 3 % info->state_count, 0.2f);
-        for (int32_t param = 0; param < info->param_count; param++)
-            if (snw_set_float(world, instance, param, (float)frame - 1.5f) != SNW_OK && (param + frame) % 2)
-                snw_trigger(world, instance, param), snw_set_bool(world, instance, param, frame > 3);
-        if (frame == 5)
-            snw_set_speed(world, instance, SNW_NONE, -1.5f), snw_seek(world, instance, SNW_NONE, 0.4f);
+        set_params(world, instance, info->param_count, frame);
+        if (frame == 5) {
+            snw_set_speed(world, instance, SNW_NONE, -1.5f);
+            snw_seek(world, instance, SNW_NONE, 0.4f);
+        }
     }
     free(joints);
     keep_and_restore(world, instance);

@@ -22,8 +22,15 @@ snw_graph *fuzz_load(const uint8_t *data, size_t size);
 // A copy, for the caller to free, with its envelope's size and checksum put right, so that changes reach the readers.
 uint8_t *fuzz_reseal(const uint8_t *data, size_t size);
 
-// A world with one instance of the graph of the version 1 fixture, which has every kind of node.
-snw_world *fuzz_fixture_world(snw_instance *instance);
+// The graph of the version 1 fixture, and one with the kinds of node and the depth that it lacks.
+enum { FUZZ_BUSY, FUZZ_NESTED, FUZZ_FIXTURES };
+const snw_graph *fuzz_fixture(int which);
+
+// It plays the model's first two clips.
+snw_graph *fuzz_make_nested_graph(const snw_model *model);
+
+// A world with one instance of each fixture.
+snw_world *fuzz_fixture_world(snw_instance instances[FUZZ_FIXTURES]);
 
 void fuzz_drive(snw_world *world, snw_instance instance);
 

@@ -3,6 +3,7 @@
 #include "harness.h"
 
 #include "sinew/export.h"
+#include "world/world.h"
 
 #include <stdio.h>
 
@@ -27,32 +28,89 @@ static size_t write_script(const snw_graph *graph, int number) {
                             verbs[number % 3], layer, state->name, layer);
 }
 
-static void save_states(void) {
-    snw_instance instance;
-    snw_world *world = fuzz_fixture_world(&instance);
-    const snw_graph *graph = snw_get_graph(world, instance);
+static size_t read_file(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return 0;
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    (void)fclose(file);
+    return size;
+}
+
+static void save_world_and_instance(const snw_world *world, snw_instance instance, int number) {
+    save("snapshot", "world", number, snw_world_snapshot(world, bytes, sizeof bytes));
+    save("snapshot", "instance", number, snw_snapshot(world, instance, bytes, sizeof bytes));
+    save("state", "state", number, snw_save_state(world, instance, bytes, sizeof bytes));
+}
+
+// It goes through the states faster than their fades end, so the stacks fill.
+static void save_states(int fixture, int first_number) {
+    snw_instance instances[FUZZ_FIXTURES];
+    snw_world *world = fuzz_fixture_world(instances);
+    snw_instance instance = instances[fixture];
+    const snw_graph *graph = fuzz_fixture(fixture);
+    int32_t option = snw_graph_find_param(graph, "option");
+    int32_t go = snw_graph_find_param(graph, "go");
     for (int i = 0; i < snw_graph_data(graph)->state_count; i++) {
         (i % 4 == 3 ? snw_queue : snw_play)(world, instance, i, 0.5f);
+        snw_set_float(world, instance, option, (float)(i % 2));
+        if (i % 5 == 4)
+            snw_trigger(world, instance, go);
         snw_world_update(world, 0.07f);
         if (i == 3)
-            snw_spawn(world, graph, NULL);
-        save("snapshot", "world", i, snw_world_snapshot(world, bytes, sizeof bytes));
-        save("snapshot", "instance", i, snw_snapshot(world, instance, bytes, sizeof bytes));
-        save("state", "state", i, snw_save_state(world, instance, bytes, sizeof bytes));
-        save("script", "script", i, write_script(graph, i));
+            snw_kill(world, snw_spawn(world, graph, NULL));
+        if (i == 6)
+            snw_set_asleep(world, snw_spawn(world, graph, NULL), true);
+        save_world_and_instance(world, instance, first_number + i);
     }
-    save("pack", "fixture", 0, snw_graph_pack(graph, bytes, sizeof bytes));
+    save("pack", "fixture", fixture, snw_graph_pack(graph, bytes, sizeof bytes));
     snw_world_destroy(world);
+}
+
+static bool has_full_pool(const snw_world *world, snw_instance instance) {
+    snw_found found;
+    return snw_find(world, instance, &found) && snw_layer_data_of(&found.animator, 0)->is_pool_full;
+}
+
+// Each machine is restarted after a few restarts of the one inside it. That leaves old states with fades inside them,
+// until the layer has no room for more. Mutation would hardly come upon such an instance.
+static void save_full_pools(int first_number) {
+    enum { WANTED = 8, MOST_STEPS = 200, RESTARTS = 3 };
+    static const char *const inside_out[] = {"inner/inner/inner/plain", "inner/inner/inner", "inner/inner", "inner"};
+    snw_instance instances[FUZZ_FIXTURES];
+    snw_world *world = fuzz_fixture_world(instances);
+    snw_instance instance = instances[FUZZ_NESTED];
+    const snw_graph *graph = fuzz_fixture(FUZZ_NESTED);
+    int saved = 0;
+    for (int step = 1; step < MOST_STEPS && saved < WANTED; step++) {
+        int level = 0;
+        for (int rest = step; rest % RESTARTS == 0 && level < SNW_COUNT_OF(inside_out) - 1; rest /= RESTARTS)
+            level++;
+        snw_restart(world, instance, snw_graph_find_state(graph, NULL, inside_out[level]), 0.3f);
+        snw_world_update(world, 0.002f);
+        if (has_full_pool(world, instance))
+            save_world_and_instance(world, instance, first_number + saved++);
+    }
+    fuzz_require(saved == WANTED, "the pool of fades fills", &(snw_error){0});
+    snw_world_destroy(world);
+}
+
+// The library no longer writes this version.
+static void save_old_state(void) {
+    size_t size = read_file(SINEW_FIXTURES "/busy-v1.state");
+    fuzz_require(size > 0, "the version 1 saved state is read", &(snw_error){0});
+    save("state", "version", 1, size);
+}
+
+static void save_scripts(void) {
+    const snw_graph *graph = fuzz_fixture(FUZZ_BUSY);
+    for (int i = 0; i < snw_graph_data(graph)->state_count; i++)
+        save("script", "script", i, write_script(graph, i));
 }
 
 // The files come from the tests, so the pack fuzzer starts with every kind of clip, mesh and graph that they have.
 static void save_cooked(const char *path, int number) {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return;
-    size_t size = fread(bytes, 1, sizeof bytes, file);
-    (void)fclose(file);
-    snw_graph *graph = fuzz_load(bytes, size);
+    snw_graph *graph = fuzz_load(bytes, read_file(path));
     if (!graph)
         return;
     const snw_model *model = snw_graph_data(graph)->model;
@@ -66,7 +124,12 @@ static void save_cooked(const char *path, int number) {
 }
 
 int main(int count, char **paths) {
-    save_states();
+    enum { NUMBERS_EACH = 100 }; // so that their files have different names
+    save_states(FUZZ_BUSY, 0);
+    save_states(FUZZ_NESTED, NUMBERS_EACH);
+    save_full_pools(2 * NUMBERS_EACH);
+    save_old_state();
+    save_scripts();
     for (int i = 1; i < count; i++)
         save_cooked(paths[i], i);
     return 0;
