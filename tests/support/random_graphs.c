@@ -1,6 +1,7 @@
 #include "support/random_graphs.h"
 
 enum { CLIPS = 6, ADDITIVE_CLIPS = 2, ALL_CLIPS = CLIPS + ADDITIVE_CLIPS, KEYS = 21 };
+enum { PLAIN_DEPTH = 2, RICH_DEPTH = 3 }; // of the leaves, where a layer's own states are at 0
 
 static const char *const clip_names[ALL_CLIPS] = {"c0", "c1", "c2", "c3", "c4", "c5", "d0", "d1"};
 static const float clip_durations[ALL_CLIPS] = {1, 0.7f, 1.3f, 0.5f, 2, 0, 0.9f, 1.1f};
@@ -64,12 +65,9 @@ float random_fade(graph_recipe *r) {
 static void add_node(graph_recipe *r, snw_graph_builder *b, int32_t parent, snw_node_desc desc, bool is_difference,
                      int depth);
 
-static void fill_machine(graph_recipe *r, snw_graph_builder *b, int32_t machine, bool is_difference, int depth) {
+static void add_transitions(graph_recipe *r, snw_graph_builder *b, int32_t machine, uint32_t count) {
     static const char *const conditions[] = {"go", "flag and p > 0.5", "not flag and go",
                                              "(p < 0.3 or q >= 0.8) and go", NULL};
-    uint32_t count = 1 + pick(r, 4);
-    for (uint32_t i = 0; i < count; i++)
-        add_node(r, b, machine, (snw_node_desc){.name = state_names[i]}, is_difference, depth);
     for (uint32_t n = pick(r, 5); n > 0; n--) {
         snw_transition_desc desc = {.size = sizeof desc};
         desc.from = pick(r, 4) ? state_names[pick(r, count)] : "*";
@@ -87,6 +85,29 @@ static void fill_machine(graph_recipe *r, snw_graph_builder *b, int32_t machine,
     }
 }
 
+static void fill_machine(graph_recipe *r, snw_graph_builder *b, int32_t machine, bool is_difference, int depth) {
+    uint32_t count = 1 + pick(r, 4);
+    for (uint32_t i = 0; i < count; i++)
+        add_node(r, b, machine, (snw_node_desc){.name = state_names[i]}, is_difference, depth);
+    add_transitions(r, b, machine, count);
+}
+
+// A pool runs short only when states that have been left have fades inside them, so each level needs a second machine
+// to leave the first for.
+static void fill_deep_machine(graph_recipe *r, snw_graph_builder *b, int32_t machine, int depth) {
+    enum { INNER_MACHINES = 2, STATES = 3 };
+    for (int i = 0; i < STATES; i++) {
+        snw_node_desc desc = {.size = sizeof desc, .name = state_names[i]};
+        if (i < INNER_MACHINES && depth < RICH_DEPTH) {
+            desc.kind = SNW_NODE_MACHINE;
+            fill_deep_machine(r, b, snw_graph_add_node(b, machine, &desc), depth + 1);
+        } else {
+            add_node(r, b, machine, desc, false, depth);
+        }
+    }
+    add_transitions(r, b, machine, STATES);
+}
+
 static snw_node_kind pick_kind(graph_recipe *r, int depth) {
     // The leaves come first, and those that only a rich graph has come last.
     static const snw_node_kind kinds[] = {SNW_NODE_CLIP,    SNW_NODE_CLIP,    SNW_NODE_CLIP,    SNW_NODE_EMPTY,
@@ -94,7 +115,7 @@ static snw_node_kind pick_kind(graph_recipe *r, int depth) {
                                           SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_CUSTOM,
                                           SNW_NODE_SELECT};
     enum { LEAF_KINDS = 4, PLAIN_KINDS = 9 };
-    if (depth >= (r->is_rich ? 3 : 2)) {
+    if (depth >= (r->is_rich ? RICH_DEPTH : PLAIN_DEPTH)) {
         snw_node_kind leaf = kinds[pick(r, LEAF_KINDS)];
         return r->is_timed ? SNW_NODE_CLIP : leaf;
     }
@@ -147,7 +168,11 @@ static void add_layers(graph_recipe *r, snw_graph_builder *b) {
             if (pick(r, 4) == 0)
                 desc.weight = (snw_value)SNW_PARAM("p");
         }
-        fill_machine(r, b, snw_graph_add_layer(b, &desc), desc.is_additive, 0);
+        int32_t layer = snw_graph_add_layer(b, &desc);
+        if (r->is_deep && i == 0)
+            fill_deep_machine(r, b, layer, 0);
+        else
+            fill_machine(r, b, layer, desc.is_additive, 0);
     }
 }
 

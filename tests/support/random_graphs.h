@@ -15,6 +15,7 @@ typedef struct graph_recipe {
     bool is_smooth; // no cuts, so that the pose is continuous
     bool is_timed;  // only what does not depend on the size of a step
     bool is_rich;   // also deeper nesting, speeds from parameters, selects, custom blends, upper root motion, modifiers
+    bool is_deep;   // the first layer has machines nested three deep, two in each, whose fades can fill its pool
 } graph_recipe;
 
 // The rig and the clips that the graphs play.
