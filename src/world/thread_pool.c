@@ -1,9 +1,14 @@
+// A small pool of threads, for games with no job system of their own.
+//
+// A run is a count of tasks, which the threads and the caller take one at a time under a single lock. There is one task
+// for each worker, and each goes through many instances, so the lock is seldom contended.
 #include "sinew/tasks.h"
 
 #include "core/error.h"
 #include "core/memory.h"
 #include "sinew/limits.h"
 
+// WASI has no threads, so there a pool is only its caller, and there is nothing to lock.
 #if defined(__wasm__)
 #define NO_THREADS
 typedef int thread, mutex, condition;
@@ -34,24 +39,29 @@ typedef pthread_cond_t condition;
 
 struct snw_pool {
     snw_allocator allocator;
-    mutex guard;
-    condition has_work, is_done;
+    mutex guard; // of all from here to `is_closing`
+    condition has_work;
+    condition is_done;
     snw_task_fn *task;
     void *context;
-    int32_t count, started, finished;
+    int32_t task_count;
+    int32_t started_count;
+    int32_t finished_count;
     bool is_closing;
-    int32_t thread_count;
+    int32_t thread_count; // that have been started, so without the caller
     thread threads[];
 };
 
-// The guard is held on entry and on return.
+// The guard is held on entry and on return, but not during a task. `task` and `context` can be read without it, as they
+// do not change until every task has finished.
 static void take_tasks(snw_pool *pool) {
-    while (pool->started < pool->count) {
-        int32_t worker = pool->started++;
+    while (pool->started_count < pool->task_count) {
+        int32_t worker = pool->started_count++;
         unlock(&pool->guard);
         pool->task(pool->context, worker);
         lock(&pool->guard);
-        if (++pool->finished == pool->count)
+        pool->finished_count++;
+        if (pool->finished_count == pool->task_count)
             wake_all(&pool->is_done);
     }
 }
@@ -64,8 +74,11 @@ static void *serve(void *user) {
 #endif
     snw_pool *pool = user;
     lock(&pool->guard);
-    for (take_tasks(pool); !pool->is_closing; take_tasks(pool))
+    take_tasks(pool); // a run may have begun before this thread did
+    while (!pool->is_closing) {
         wait_for(&pool->has_work, &pool->guard);
+        take_tasks(pool);
+    }
     unlock(&pool->guard);
     return 0;
 }
@@ -76,29 +89,38 @@ static bool start_thread(snw_pool *pool) {
     (void)pool;
     return false;
 #elif defined(_WIN32)
-    return (pool->threads[pool->thread_count] = CreateThread(NULL, 0, serve, pool, 0, NULL)) != NULL;
+    thread started = CreateThread(NULL, 0, serve, pool, 0, NULL);
+    pool->threads[pool->thread_count] = started;
+    return started != NULL;
 #else
     return pthread_create(&pool->threads[pool->thread_count], NULL, serve, pool) == 0;
 #endif
 }
 
 snw_pool *snw_pool_create(int32_t thread_count, const snw_allocator *allocator, snw_error *error) {
-    if (thread_count < 1 || thread_count > SNW_MAX_WORKERS)
-        return (void)snw_fail(error, SNW_ERROR_ARGUMENT, "a pool has from 1 to %d threads", SNW_MAX_WORKERS), NULL;
+    if (thread_count < 1 || thread_count > SNW_MAX_WORKERS) {
+        snw_set_error(error, SNW_ERROR_ARGUMENT, "a pool has from 1 to %d threads", SNW_MAX_WORKERS);
+        return NULL;
+    }
     snw_pool *pool = snw_allocate(allocator, 1, sizeof *pool + (size_t)thread_count * sizeof(thread));
-    if (!pool)
-        return (void)snw_fail_memory(error), NULL;
+    if (!pool) {
+        snw_set_memory_error(error);
+        return NULL;
+    }
     pool->allocator = snw_allocator_or_default(allocator);
 #if !defined(_WIN32) && !defined(NO_THREADS) // on Windows, zeroed ones are ready
     pthread_mutex_init(&pool->guard, NULL);
     pthread_cond_init(&pool->has_work, NULL);
     pthread_cond_init(&pool->is_done, NULL);
 #endif
-    for (; pool->thread_count < thread_count - 1; pool->thread_count++) {
+    int32_t besides_caller = thread_count - 1;
+    while (pool->thread_count < besides_caller) {
         if (!start_thread(pool)) {
             snw_pool_destroy(pool);
-            return (void)snw_fail(error, SNW_ERROR_UNSUPPORTED, "the system would not start a thread"), NULL;
+            snw_set_error(error, SNW_ERROR_UNSUPPORTED, "the system would not start a thread");
+            return NULL;
         }
+        pool->thread_count++;
     }
     return pool;
 }
@@ -130,11 +152,12 @@ void snw_pool_run(void *pool, snw_task_fn *task, void *context, int32_t count) {
     lock(&own->guard);
     own->task = task;
     own->context = context;
-    own->count = count;
-    own->started = own->finished = 0;
+    own->task_count = count;
+    own->started_count = 0;
+    own->finished_count = 0;
     wake_all(&own->has_work);
     take_tasks(own);
-    while (own->finished < count)
+    while (own->finished_count < count)
         wait_for(&own->is_done, &own->guard);
     unlock(&own->guard);
 }

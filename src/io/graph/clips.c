@@ -1,138 +1,204 @@
 // A graph's clips: opening their files, and editing them as it asks.
 #include "io/graph/reader.h"
 
+#include "asset/clip.h"
 #include "sinew/clip_edit.h"
 #include "sinew/retarget.h"
 
 #include <string.h>
 
-static bool open_source(snw_graph_reader *r, const char *reference, const char *path, snw_graph_file *out) {
+static const snw_skeleton *skeleton_of(const snw_model *model) {
+    return snw_model_data(model)->skeleton;
+}
+
+static bool read_source(snw_graph_reader *r, const char *reference, const char *path, snw_source *out) {
     snw_import file;
-    bool is_open = snw_import_open_resolved(r->file, path, &file) || snw_import_explain_reference(r->file, reference);
-    if (is_open && snw_source_read(&out->source, &file, r->rig))
-        return true;
-    out->status = r->file->error->status;
-    out->failure = snw_arena_string(r->file->arena, r->file->error->message);
-    return false;
+    if (!snw_import_open_resolved(r->file, path, &file))
+        return snw_import_explain_reference(r->file, reference);
+    return snw_source_read(out, &file, r->rig);
+}
+
+// A file that could not be read is not tried again, but each clip that names it gets the same fault.
+static snw_source *recall_source(snw_graph_reader *r, snw_graph_file *known) {
+    if (known->status == SNW_OK)
+        return &known->source;
+    const char *message = known->failure ? known->failure : "out of memory";
+    snw_set_error(r->file->error, known->status, "%s", message);
+    return NULL;
+}
+
+// Files are allocated one by one, so that their sources stay where they are as the list grows.
+static snw_graph_file *add_file(snw_graph_reader *r, const char *path) {
+    snw_arena *arena = r->file->arena;
+    snw_graph_file *file = SNW_NEW(arena, snw_graph_file, 1);
+    if (!file)
+        return NULL;
+    snw_graph_file **last = SNW_PUSH(arena, snw_graph_file *, r->files, r->file_count);
+    if (!last)
+        return NULL;
+    *last = file;
+    snw_name_table_add(&r->file_paths, arena, path, r->file_count - 1);
+    return file;
 }
 
 snw_source *snw_graph_source(snw_graph_reader *r, const char *reference) {
-    snw_arena *arena = r->file->arena;
     const char *path = snw_import_resolve(r->file, reference);
     if (!path)
         return NULL;
     int32_t index = snw_name_table_find(&r->file_paths, path);
-    if (index != SNW_NONE) {
-        snw_graph_file *known = r->files[index];
-        if (known->status != SNW_OK)
-            snw_set_error(r->file->error, known->status, "%s", known->failure ? known->failure : "out of memory");
-        return known->status == SNW_OK ? &known->source : NULL;
+    if (index != SNW_NONE)
+        return recall_source(r, r->files[index]);
+
+    snw_graph_file *file = add_file(r, path);
+    if (!file) {
+        snw_import_fail_memory(r->file);
+        return NULL;
     }
-    snw_graph_file *fresh = SNW_NEW(arena, snw_graph_file, 1);
-    snw_graph_file **slot = fresh ? SNW_PUSH(arena, snw_graph_file *, r->files, r->file_count) : NULL;
-    if (!slot)
-        return (void)snw_import_fail_memory(r->file), NULL;
-    *slot = fresh;
-    snw_name_table_add(&r->file_paths, arena, path, r->file_count - 1);
-    return open_source(r, reference, path, fresh) ? &fresh->source : NULL;
+    if (read_source(r, reference, path, &file->source))
+        return &file->source;
+    file->status = r->file->error->status;
+    file->failure = snw_arena_string(r->file->arena, r->file->error->message);
+    return NULL;
 }
 
-// Moves on to the next version of a clip, or reports why there is none.
-static snw_clip *advance(snw_graph_reader *r, snw_item item, snw_clip *old, snw_clip *next) {
-    if (!next)
-        snw_graph_add_fault(r->builder, r->file->error->status, item.path, r->file->error->message);
+// Makes the load's last error a fault of an item.
+static void blame(snw_graph_reader *r, snw_item item) {
+    snw_graph_add_fault(r->builder, r->file->error->status, item.path, r->file->error->message);
+}
+
+// Gives up a clip for its edited version. If there is none, the fault is that of the item that asked for the edit.
+static snw_clip *replace_clip(snw_graph_reader *r, snw_item item, snw_clip *old, snw_clip *edited) {
+    if (!edited)
+        blame(r, item);
     snw_clip_destroy(old);
-    return next;
+    return edited;
 }
 
-// A clip that will be compressed again leaves most of its precision for that.
+// The error that the first compression may make, in the units of the clip's own skeleton.
+static float choose_precision(snw_graph_reader *r, snw_item clip, const snw_source *source, bool will_change) {
+    const snw_skeleton *own = skeleton_of(source->rig);
+    const snw_skeleton *rig = skeleton_of(r->rig);
+    float usual = snw_default_precision(own);
+    float asked = snw_item_number(r, snw_item_member(r, clip, "precision"), r->file->desc->precision);
+    float precision = usual;
+    if (asked != 0) // it is in the rig's units
+        precision = asked * snw_skeleton_data(own)->extent / snw_skeleton_data(rig)->extent;
+    if (!will_change && snw_skeleton_equal(own, rig))
+        return precision;
+
+    // An edit or a retargeting compresses the clip again, and the errors add up, so this leaves room for the second.
+    bool is_coarse = precision > usual * 1.01f;
+    return is_coarse ? precision / 2 : precision / 8;
+}
+
 static snw_clip *open_clip(snw_graph_reader *r, snw_item clip, bool will_change) {
-    snw_item file = snw_item_required(r, clip, "file"), name = snw_item_member(r, clip, "name");
+    snw_item file = snw_item_required(r, clip, "file");
+    snw_item name = snw_item_member(r, clip, "name");
     const char *reference = snw_item_string(r, file);
     if (!reference)
         return NULL;
     snw_source *source = snw_graph_source(r, reference);
-    if (!source)
-        return advance(r, file, NULL, NULL);
+    if (!source) {
+        blame(r, file);
+        return NULL;
+    }
     int32_t index = snw_source_find_clip(source, snw_item_string(r, name));
-    if (index == SNW_NONE)
-        return advance(r, name.json ? name : file, NULL, NULL);
-    const snw_skeleton *own = snw_model_data(source->rig)->skeleton, *rig = snw_model_data(r->rig)->skeleton;
-    float extent = snw_skeleton_data(own)->extent, usual = extent * (1e-4f / 1.8f);
-    float precision = snw_item_number(r, snw_item_member(r, clip, "precision"), r->file->desc->precision);
-    precision = precision != 0 ? precision * extent / snw_skeleton_data(rig)->extent : usual;
-    if (will_change || !snw_skeleton_equal(own, rig))
-        precision /= precision > usual * 1.01f ? 2 : 8;
-    if (!source->clips && json_object_get(clip.json, "precision"))
+    if (index == SNW_NONE) {
+        blame(r, name.json ? name : file);
+        return NULL;
+    }
+
+    float precision = choose_precision(r, clip, source, will_change);
+    bool is_pack = !source->clips;
+    if (is_pack && json_object_get(clip.json, "precision"))
         snw_import_warn(r->file, "%s.precision: a pack keeps the precision that it was cooked with", clip.path);
     source->progress_start = (float)r->clips_read / (float)r->clip_count;
     source->progress_share = 1 / (float)r->clip_count;
-    return advance(r, file, NULL, snw_source_clip(source, index, precision));
+    snw_clip *compressed = snw_source_clip(source, index, precision);
+    if (!compressed)
+        blame(r, file);
+    return compressed;
 }
 
+// An empty list takes the file's own events away, but with no list they stay.
 static void read_events(snw_graph_reader *r, snw_item list, snw_clip_edit_desc *edit) {
+    if (!list.json)
+        return;
     size_t count = snw_item_array(r, list);
-    snw_clip_event *events = list.json ? SNW_NEW(r->file->arena, snw_clip_event, count) : NULL;
+    snw_clip_event *events = SNW_NEW(r->file->arena, snw_clip_event, count);
+    if (!events)
+        return;
     edit->events = events;
-    for (size_t i = 0; events && i < count; i++) {
-        snw_item event = snw_item_element(r, list, i);
-        if (snw_item_object(r, event, "name time duration"))
-            events[edit->event_count++] =
-                (snw_clip_event){snw_item_string(r, snw_item_required(r, event, "name")),
-                                 snw_item_number(r, snw_item_required(r, event, "time"), 0),
-                                 snw_item_number(r, snw_item_member(r, event, "duration"), 0)};
+    for (size_t i = 0; i < count; i++) {
+        snw_item item = snw_item_element(r, list, i);
+        if (!snw_item_object(r, item, "name time duration"))
+            continue;
+        snw_clip_event *event = &events[edit->event_count++];
+        event->name = snw_item_string(r, snw_item_required(r, item, "name"));
+        event->time = snw_item_number(r, snw_item_required(r, item, "time"), 0);
+        event->duration = snw_item_number(r, snw_item_member(r, item, "duration"), 0);
     }
 }
 
 static void read_markers(snw_graph_reader *r, snw_item object, snw_clip_edit_desc *edit) {
-    snw_marker *markers =
-        snw_item_object(r, object, NULL) ? SNW_NEW(r->file->arena, snw_marker, json_object_size(object.json)) : NULL;
+    if (!snw_item_object(r, object, NULL))
+        return;
+    snw_marker *markers = SNW_NEW(r->file->arena, snw_marker, json_object_size(object.json));
+    if (!markers)
+        return;
     edit->markers = markers;
-    for (void *at = markers ? json_object_iter(object.json) : NULL; at; at = json_object_iter_next(object.json, at)) {
-        const char *name = json_object_iter_key(at);
-        markers[edit->marker_count++] = (snw_marker){name, snw_item_number(r, snw_item_member(r, object, name), 0)};
+    for (void *at = json_object_iter(object.json); at; at = json_object_iter_next(object.json, at)) {
+        snw_marker *marker = &markers[edit->marker_count++];
+        marker->name = json_object_iter_key(at);
+        marker->time = snw_item_number(r, snw_item_member(r, object, marker->name), 0);
     }
 }
 
-static snw_clip *apply_map(snw_graph_reader *r, snw_item item, snw_clip *clip) {
-    const char *reference = snw_item_string(r, item);
+// Returns NULL, and sets the load's error, if the map cannot be read or does not fit.
+static snw_clip *retarget_by_map(snw_graph_reader *r, const char *reference, const snw_clip *clip) {
     snw_import map;
-    if (!reference || !clip)
-        return clip;
     if (!snw_import_open(r->file, reference, &map) || !snw_import_decode_text(&map))
-        return advance(r, item, clip, NULL);
-    return advance(
-        r, item, clip,
-        snw_clip_retarget(clip, snw_model_data(r->rig)->skeleton,
-                          SNW_DESC(snw_retarget_desc, .allocator = r->file->desc->allocator,
-                                   .report = r->file->desc->report, .map = (const char *)map.bytes, .model = r->rig),
-                          r->file->error));
+        return NULL;
+    const snw_retarget_desc desc = {.size = sizeof desc,
+                                    .allocator = r->file->desc->allocator,
+                                    .report = r->file->desc->report,
+                                    .map = (const char *)map.bytes,
+                                    .model = r->rig};
+    return snw_clip_retarget(clip, skeleton_of(r->rig), &desc, r->file->error);
 }
 
+// Every key is read even if the clip cannot be opened, so that its faults are all found.
 static snw_clip *make_clip(snw_graph_reader *r, const char *name, snw_item item, bool has_root_motion) {
-    snw_item markers = snw_item_member(r, item, "markers"), map = snw_item_member(r, item, "map");
-    snw_clip_edit_desc edit = {
-        .size = sizeof edit, .name = name, .loop_blend = snw_item_number(r, snw_item_member(r, item, "loop_blend"), 0)};
+    snw_item markers = snw_item_member(r, item, "markers");
+    snw_item map = snw_item_member(r, item, "map");
+    snw_clip_edit_desc edit = {.size = sizeof edit, .name = name};
+    edit.loop_blend = snw_item_number(r, snw_item_member(r, item, "loop_blend"), 0);
     float trim[2] = {0, 0};
     bool trims = snw_item_numbers(r, snw_item_member(r, item, "trim"), 2, trim);
-    bool mirrors = snw_item_bool(r, snw_item_member(r, item, "mirror"), false),
-         finds_markers = json_is_string(markers.json);
-    edit.start = trim[0], edit.end = trim[1];
+    edit.start = trim[0];
+    edit.end = trim[1];
+    snw_item mirror = snw_item_member(r, item, "mirror");
+    bool mirrors = snw_item_bool(r, mirror, false);
     read_events(r, snw_item_member(r, item, "events"), &edit);
+    bool finds_markers = json_is_string(markers.json);
     if (finds_markers)
         snw_item_word(r, markers, "auto");
     else
         read_markers(r, markers, &edit);
 
     snw_error *error = r->file->error;
-    snw_clip *clip = open_clip(r, item, has_root_motion || trims || mirrors || edit.loop_blend != 0 || map.json);
+    bool will_change = has_root_motion || trims || mirrors || edit.loop_blend != 0 || map.json;
+    snw_clip *clip = open_clip(r, item, will_change);
     if (clip && mirrors)
-        clip = advance(r, snw_item_member(r, item, "mirror"), clip, snw_clip_mirror(clip, error));
+        clip = replace_clip(r, mirror, clip, snw_clip_mirror(clip, error));
     if (clip)
-        clip = advance(r, item, clip, snw_clip_edit(clip, &edit, error));
+        clip = replace_clip(r, item, clip, snw_clip_edit(clip, &edit, error));
     if (clip && finds_markers)
-        clip = advance(r, markers, clip, snw_clip_mark_footfalls(clip, error));
-    return apply_map(r, map, clip);
+        clip = replace_clip(r, markers, clip, snw_clip_mark_footfalls(clip, error));
+    const char *map_reference = snw_item_string(r, map);
+    if (clip && map_reference)
+        clip = replace_clip(r, map, clip, retarget_by_map(r, map_reference, clip));
+    return clip;
 }
 
 static void read_root_motion(snw_graph_reader *r, snw_item item, snw_graph_clip_desc *desc) {
@@ -143,8 +209,11 @@ static void read_root_motion(snw_graph_reader *r, snw_item item, snw_graph_clip_
     snw_item_object(r, item, "joint axes");
     desc->root_motion = snw_item_string(r, snw_item_required(r, item, "joint"));
     snw_item axes = snw_item_member(r, item, "axes");
-    for (size_t i = 0, count = snw_item_array(r, axes); i < count; i++)
-        desc->root_axes |= 1U << snw_item_word(r, snw_item_element(r, axes, i), "x y z yaw");
+    size_t count = snw_item_array(r, axes);
+    for (size_t i = 0; i < count; i++) {
+        int32_t axis = snw_item_word(r, snw_item_element(r, axes, i), "x y z yaw"); // in the order of their bits
+        desc->root_axes |= 1U << axis;
+    }
     if (json_is_array(axes.json) && desc->root_axes == 0)
         snw_item_fault(r, axes, "it needs at least one of x, y, z and yaw");
 }
@@ -156,7 +225,8 @@ static void read_additive(snw_graph_reader *r, snw_item item, snw_graph_clip_des
         desc->reference = snw_item_string(r, snw_item_member(r, item, "clip"));
         desc->reference_time = snw_item_number(r, snw_item_member(r, item, "time"), 0);
     } else if (item.json) {
-        desc->additive = snw_item_word(r, item, "first_frame rest") ? SNW_ADDITIVE_REST : SNW_ADDITIVE_FIRST_FRAME;
+        bool is_from_rest = snw_item_word(r, item, "first_frame rest") == 1;
+        desc->additive = is_from_rest ? SNW_ADDITIVE_REST : SNW_ADDITIVE_FIRST_FRAME;
     }
 }
 
@@ -168,27 +238,44 @@ void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
         read_additive(r, snw_item_member(r, clip, "additive"), &desc);
         desc.clip = make_clip(r, name, clip, desc.root_motion != NULL);
     }
+    // A clip that failed is added too, so that the nodes that name it are not at fault as well.
     snw_graph_add_clip(r->builder, &desc);
     snw_clip_destroy((snw_clip *)desc.clip);
-    snw_import_progress(r->file, SNW_STAGE_COMPRESSING, (float)++r->clips_read / (float)r->clip_count);
+    r->clips_read++;
+    snw_import_progress(r->file, SNW_STAGE_COMPRESSING, (float)r->clips_read / (float)r->clip_count);
 }
 
+// Automatic markers need them, and so does retargeting.
 static bool needs_footfalls(const snw_graph_reader *r, const snw_source *source, const json_t *clip) {
-    return json_object_get(clip, "map") || json_is_string(json_object_get(clip, "markers")) ||
-           !snw_skeleton_equal(snw_model_data(source->rig)->skeleton, snw_model_data(r->rig)->skeleton);
+    if (json_is_string(json_object_get(clip, "markers")))
+        return true;
+    return json_object_get(clip, "map") || !snw_skeleton_equal(skeleton_of(source->rig), skeleton_of(r->rig));
+}
+
+// A clip that cannot be found is no work. Its fault is reported when it is read.
+static bool plan_clip(snw_graph_reader *r, const json_t *clip) {
+    const char *reference = json_string_value(json_object_get(clip, "file"));
+    if (!reference)
+        return true;
+    snw_source *source = snw_graph_source(r, reference);
+    if (!source)
+        return true;
+    int32_t index = snw_source_index_of(source, json_string_value(json_object_get(clip, "name")));
+    if (index == SNW_NONE)
+        return true;
+    int32_t joint_count = snw_skeleton_data(skeleton_of(r->rig))->joint_count;
+    return snw_source_plan_clip(source, index, joint_count, needs_footfalls(r, source, clip));
 }
 
 bool snw_plan_graph_clips(snw_graph_reader *r, json_t *clips) {
-    int32_t joint_count = snw_skeleton_data(snw_model_data(r->rig)->skeleton)->joint_count;
     r->clip_count = (int32_t)json_object_size(clips);
     for (void *at = json_object_iter(clips); at && !r->file->arena->failed; at = json_object_iter_next(clips, at)) {
-        const json_t *clip = json_object_iter_value(at);
-        const char *reference = json_string_value(json_object_get(clip, "file"));
-        snw_source *source = reference ? snw_graph_source(r, reference) : NULL;
-        int32_t index =
-            source ? snw_source_index_of(source, json_string_value(json_object_get(clip, "name"))) : SNW_NONE;
-        if (index != SNW_NONE && !snw_source_plan_clip(source, index, joint_count, needs_footfalls(r, source, clip)))
-            return snw_error_prefix(r->file->error, "%s: clips", r->file->name), false;
+        if (!plan_clip(r, json_object_iter_value(at))) {
+            snw_error_prefix(r->file->error, "%s: clips", r->file->name);
+            return false;
+        }
     }
-    return !r->file->arena->failed || snw_import_fail_memory(r->file);
+    if (r->file->arena->failed)
+        return snw_import_fail_memory(r->file);
+    return true;
 }

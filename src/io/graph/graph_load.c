@@ -10,7 +10,8 @@ enum { GRAPH_VERSION = 1 };
 
 static void read_param_value(snw_graph_reader *r, snw_item item, snw_param_desc *desc) {
     if (json_is_string(item.json)) {
-        desc->type = (snw_param_type)(SNW_PARAM_TRIGGER + snw_item_word(r, item, "trigger"));
+        snw_item_word(r, item, "trigger");
+        desc->type = SNW_PARAM_TRIGGER;
     } else if (json_is_boolean(item.json)) {
         desc->type = SNW_PARAM_BOOL;
         desc->value.x = json_is_true(item.json) ? 1.0f : 0.0f;
@@ -33,40 +34,60 @@ static void read_param(snw_graph_reader *r, const char *name, snw_item item) {
     snw_graph_add_param(r->builder, &desc);
 }
 
-static void read_mask(snw_graph_reader *r, const char *name, snw_item item) {
-    snw_mask_entry *entries =
-        snw_item_object(r, item, NULL) ? SNW_NEW(r->file->arena, snw_mask_entry, json_object_size(item.json)) : NULL;
-    snw_graph_mask_desc desc = {.size = sizeof desc, .where = item.path, .name = name, .entries = entries};
-    for (void *at = entries ? json_object_iter(item.json) : NULL; at; at = json_object_iter_next(item.json, at)) {
-        snw_mask_entry *entry = &entries[desc.entry_count++];
-        entry->name = json_object_iter_key(at);
-        snw_item weight = snw_item_member(r, item, entry->name);
-        if (json_is_object(weight.json)) {
-            snw_item_object(r, weight, "weight feather");
-            entry->feather = snw_item_integer(r, snw_item_member(r, weight, "feather"));
-            weight = snw_item_member(r, weight, "weight");
-        }
-        entry->weight = snw_item_number(r, weight, 1);
+static snw_mask_entry read_mask_entry(snw_graph_reader *r, const char *name, snw_item item) {
+    snw_mask_entry entry = {.name = name};
+    snw_item weight = item;
+    if (json_is_object(item.json)) {
+        snw_item_object(r, item, "weight feather");
+        entry.feather = snw_item_integer(r, snw_item_member(r, item, "feather"));
+        weight = snw_item_member(r, item, "weight");
     }
+    entry.weight = snw_item_number(r, weight, 1);
+    return entry;
+}
+
+static void read_mask_entries(snw_graph_reader *r, snw_item mask, snw_graph_mask_desc *desc) {
+    snw_mask_entry *entries = SNW_NEW(r->file->arena, snw_mask_entry, json_object_size(mask.json));
+    if (!entries)
+        return;
+    desc->entries = entries;
+    for (void *at = json_object_iter(mask.json); at; at = json_object_iter_next(mask.json, at)) {
+        const char *name = json_object_iter_key(at);
+        entries[desc->entry_count++] = read_mask_entry(r, name, snw_item_member(r, mask, name));
+    }
+}
+
+static void read_mask(snw_graph_reader *r, const char *name, snw_item item) {
+    snw_graph_mask_desc desc = {.size = sizeof desc, .where = item.path, .name = name};
+    if (snw_item_object(r, item, NULL))
+        read_mask_entries(r, item, &desc);
     snw_graph_add_mask(r->builder, &desc);
 }
 
 static void each_member(snw_graph_reader *r, snw_item object,
                         void (*read)(snw_graph_reader *, const char *, snw_item)) {
-    for (void *at = snw_item_object(r, object, NULL) ? json_object_iter(object.json) : NULL; at;
-         at = json_object_iter_next(object.json, at))
-        read(r, json_object_iter_key(at), snw_item_member(r, object, json_object_iter_key(at)));
+    if (!snw_item_object(r, object, NULL))
+        return;
+    for (void *at = json_object_iter(object.json); at; at = json_object_iter_next(object.json, at)) {
+        const char *key = json_object_iter_key(at);
+        read(r, key, snw_item_member(r, object, key));
+    }
 }
 
 static void each_element(snw_graph_reader *r, snw_item array, void (*read)(snw_graph_reader *, snw_item)) {
-    for (size_t i = 0, count = snw_item_array(r, array); i < count; i++)
+    size_t count = snw_item_array(r, array);
+    for (size_t i = 0; i < count; i++)
         read(r, snw_item_element(r, array, i));
 }
 
 static snw_graph_desc graph_desc(const snw_import *file) {
     const snw_load_desc *desc = file->desc;
-    return (snw_graph_desc){sizeof(snw_graph_desc), desc->allocator, desc->report, file->name, desc->ops,
-                            desc->op_count};
+    return (snw_graph_desc){.size = sizeof(snw_graph_desc),
+                            .allocator = desc->allocator,
+                            .report = desc->report,
+                            .name = file->name,
+                            .ops = desc->ops,
+                            .op_count = desc->op_count};
 }
 
 // Nothing else can be checked without the rig, so its faults end the load.
@@ -84,91 +105,148 @@ static bool read_rig(snw_graph_reader *r, json_t *root) {
     if (!reference)
         return snw_import_fail(file, SNW_ERROR_DATA, "rig: a graph needs the path of a model file here");
     const snw_source *source = snw_graph_source(r, reference);
-    if (!source)
-        return snw_error_prefix(file->error, "%s: rig", file->name), false;
+    if (!source) {
+        snw_error_prefix(file->error, "%s: rig", file->name);
+        return false;
+    }
     r->rig = source->rig;
     return true;
 }
 
+static void read_sections(snw_graph_reader *r, json_t *root) {
+    snw_item top = {.json = root, .path = ""};
+    snw_item_object(r, top, "version rig parameters clips masks layers modifiers sockets $schema");
+    each_member(r, snw_item_member(r, top, "parameters"), read_param);
+    each_member(r, snw_item_member(r, top, "clips"), snw_read_graph_clip);
+    each_member(r, snw_item_member(r, top, "masks"), read_mask);
+    each_element(r, snw_item_member(r, top, "layers"), snw_read_graph_layer);
+    each_element(r, snw_item_member(r, top, "modifiers"), snw_read_graph_modifier);
+    each_member(r, snw_item_member(r, top, "sockets"), snw_read_graph_socket);
+}
+
+static snw_graph *build_graph(snw_graph_reader *r, json_t *root) {
+    snw_import *file = r->file;
+    if (!read_rig(r, root) || !snw_plan_graph_clips(r, json_object_get(root, "clips")))
+        return NULL;
+    snw_graph_desc desc = graph_desc(file);
+    r->builder = snw_graph_builder_create(r->rig, &desc, file->error);
+    if (!r->builder)
+        return NULL;
+    read_sections(r, root);
+    // The readers leave out what they have no memory for, so the builder may not have the whole graph.
+    if (file->arena->failed) {
+        snw_graph_builder_destroy(r->builder);
+        snw_import_fail_memory(file);
+        return NULL;
+    }
+    return snw_graph_build(r->builder, file->error);
+}
+
 static snw_graph *read_json(snw_import *file) {
     json_t *root = snw_import_parse_json(file, JSON_REJECT_DUPLICATES);
+    if (!root)
+        return NULL;
     snw_graph_reader r = {.file = file};
-    snw_graph_desc desc = graph_desc(file);
-    if (root && read_rig(&r, root) && snw_plan_graph_clips(&r, json_object_get(root, "clips")))
-        r.builder = snw_graph_builder_create(r.rig, &desc, file->error);
-    if (r.builder) {
-        snw_item top = {root, ""};
-        snw_item_object(&r, top, "version rig parameters clips masks layers modifiers sockets $schema");
-        each_member(&r, snw_item_member(&r, top, "parameters"), read_param);
-        each_member(&r, snw_item_member(&r, top, "clips"), snw_read_graph_clip);
-        each_member(&r, snw_item_member(&r, top, "masks"), read_mask);
-        each_element(&r, snw_item_member(&r, top, "layers"), snw_read_graph_layer);
-        each_element(&r, snw_item_member(&r, top, "modifiers"), snw_read_graph_modifier);
-        each_member(&r, snw_item_member(&r, top, "sockets"), snw_read_graph_socket);
-    }
-    if (r.builder && file->arena->failed) {
-        snw_graph_builder_destroy(r.builder);
-        r.builder = NULL;
-        snw_import_fail_memory(file);
-    }
-    snw_graph *graph = snw_graph_build(r.builder, file->error);
+    snw_graph *graph = build_graph(&r, root);
     for (int32_t i = 0; i < r.file_count; i++)
         snw_source_free(&r.files[i]->source);
     json_decref(root);
     return graph;
 }
 
-// Whether the outermost object of some JSON text has a key, told without parsing it.
+// Where the quote is that ends a string, or somewhere from `size` on if there is none.
+static size_t find_closing_quote(const uint8_t *text, size_t size, size_t start) {
+    size_t at = start;
+    while (at < size && text[at] != '"')
+        at += text[at] == '\\' ? 2 : 1;
+    return at;
+}
+
+// Whether the outermost object of some JSON text has a key, told without parsing it. A value that is the same string
+// counts too.
 static bool has_top_key(const uint8_t *text, size_t size, const char *key) {
     size_t length = strlen(key);
     int64_t depth = 0;
     for (size_t at = 0; at < size; at++) {
-        depth += (text[at] == '{' || text[at] == '[') - (text[at] == '}' || text[at] == ']');
-        if (text[at] != '"')
-            continue;
-        size_t start = ++at;
-        for (; at < size && text[at] != '"'; at++)
-            at += text[at] == '\\';
-        if (depth == 1 && at < size && at - start == length && memcmp(text + start, key, length) == 0)
-            return true;
+        if (text[at] == '{' || text[at] == '[') {
+            depth++;
+        } else if (text[at] == '}' || text[at] == ']') {
+            depth--;
+        } else if (text[at] == '"') {
+            size_t start = at + 1;
+            at = find_closing_quote(text, size, start);
+            bool is_key = at < size && at - start == length && memcmp(text + start, key, length) == 0;
+            if (is_key && depth == 1)
+                return true;
+        }
     }
     return false;
 }
 
-// A glTF is JSON too, but must have an "asset". A comment may come first, so that it gets the message that names it.
+// A glTF must have an "asset". One that lacks it is known by the others, so that it gets the glTF reader's message.
+static bool has_gltf_key(const snw_import *file) {
+    static const char *const keys[] = {"asset", "nodes", "accessors"};
+    for (int32_t i = 0; i < SNW_COUNT_OF(keys); i++)
+        if (has_top_key(file->bytes, file->size, keys[i]))
+            return true;
+    return false;
+}
+
+// The first byte after white space and a byte order mark, or 0.
+static uint8_t first_visible_byte(const snw_import *file) {
+    for (size_t at = 0; at < file->size; at++) {
+        uint8_t byte = file->bytes[at];
+        if (byte == 0 || !strchr(" \t\r\n\xEF\xBB\xBF", byte))
+            return byte;
+    }
+    return 0;
+}
+
 static bool is_graph_json(snw_import *file) {
     if (snw_is_utf16(file->bytes, file->size) && !snw_import_decode_text(file))
         return false;
-    size_t at = 0;
-    while (at < file->size && file->bytes[at] && strchr(" \t\r\n\xEF\xBB\xBF", file->bytes[at]))
-        at++;
-    return at < file->size && (file->bytes[at] == '{' || file->bytes[at] == '/') &&
-           !has_top_key(file->bytes, file->size, "asset") && !has_top_key(file->bytes, file->size, "nodes") &&
-           !has_top_key(file->bytes, file->size, "accessors");
+    // JSON has no comments, but a file that starts with one is taken as a graph, to get the message that says so.
+    uint8_t first = first_visible_byte(file);
+    bool is_json = first == '{' || first == '/';
+    return is_json && !has_gltf_key(file);
 }
 
-static snw_graph *load_graph(snw_import *file) {
+static snw_graph *unpack_graph(snw_import *file) {
     snw_graph_desc desc = graph_desc(file);
-    if (snw_pack_has_graph(file->bytes, file->size)) {
-        snw_graph *graph = snw_graph_unpack(file->bytes, file->size, &desc, file->error);
-        if (!graph || snw_check_pack_conventions(file, snw_graph_data(graph)->model))
-            return graph;
+    snw_graph *graph = snw_graph_unpack(file->bytes, file->size, &desc, file->error);
+    if (!graph)
+        return NULL;
+    if (!snw_check_pack_conventions(file, snw_graph_data(graph)->model)) {
         snw_graph_destroy(graph);
         return NULL;
     }
-    if (is_graph_json(file))
-        return read_json(file);
+    return graph;
+}
+
+static snw_graph *make_graph_of_model(snw_import *file) {
     snw_model *model = snw_import_model(file);
-    snw_graph *graph = model ? snw_graph_from_model(model, &desc, file->error) : NULL;
+    if (!model)
+        return NULL;
+    snw_graph_desc desc = graph_desc(file);
+    snw_graph *graph = snw_graph_from_model(model, &desc, file->error);
     snw_model_destroy(model);
     return graph;
+}
+
+static snw_graph *load_graph(snw_import *file) {
+    if (snw_pack_has_graph(file->bytes, file->size))
+        return unpack_graph(file);
+    if (is_graph_json(file))
+        return read_json(file);
+    return make_graph_of_model(file);
 }
 
 snw_graph *snw_graph_load(const char *path, const snw_load_desc *desc, snw_error *error) {
     snw_loader loader;
     snw_import file;
-    snw_graph *graph =
-        snw_loader_begin(&loader, desc, error) && snw_loader_open(&loader, path, &file) ? load_graph(&file) : NULL;
+    snw_graph *graph = NULL;
+    if (snw_loader_begin(&loader, desc, error) && snw_loader_open(&loader, path, &file))
+        graph = load_graph(&file);
     snw_loader_end(&loader);
     return graph;
 }
@@ -176,9 +254,9 @@ snw_graph *snw_graph_load(const char *path, const snw_load_desc *desc, snw_error
 snw_graph *snw_graph_load_memory(const void *bytes, size_t size, const snw_load_desc *desc, snw_error *error) {
     snw_loader loader;
     snw_import file;
-    snw_graph *graph = snw_loader_begin(&loader, desc, error) && snw_loader_open_memory(&loader, bytes, size, &file)
-                           ? load_graph(&file)
-                           : NULL;
+    snw_graph *graph = NULL;
+    if (snw_loader_begin(&loader, desc, error) && snw_loader_open_memory(&loader, bytes, size, &file))
+        graph = load_graph(&file);
     snw_loader_end(&loader);
     return graph;
 }
@@ -186,10 +264,11 @@ snw_graph *snw_graph_load_memory(const void *bytes, size_t size, const snw_load_
 bool snw_is_graph_file(const char *path, const snw_load_desc *desc) {
     snw_loader loader;
     snw_import file;
-    bool is_graph = snw_loader_begin(&loader, desc, NULL);
+    bool has_begun = snw_loader_begin(&loader, desc, NULL);
     loader.desc.opened = NULL; // the load that follows tells of the file
-    is_graph = is_graph && snw_loader_open(&loader, path, &file) &&
-               (snw_pack_has_graph(file.bytes, file.size) || is_graph_json(&file));
+    bool is_graph = false;
+    if (has_begun && snw_loader_open(&loader, path, &file))
+        is_graph = snw_pack_has_graph(file.bytes, file.size) || is_graph_json(&file);
     snw_loader_end(&loader);
     return is_graph;
 }

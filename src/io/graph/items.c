@@ -5,21 +5,30 @@
 
 #include <string.h>
 
+enum { LONGEST_PATH = 400, LONGEST_WORD_LIST = 400 };
+
+// A float holds every whole number up to this one.
+#define LARGEST_INTEGER 1e6f
+
 static snw_item make_item(snw_graph_reader *r, json_t *json, const char *path) {
-    const char *copy = json ? snw_arena_string(r->file->arena, path) : NULL;
-    return (snw_item){json, copy ? copy : ""};
+    if (!json)
+        return (snw_item){.path = ""};
+    // Reading goes on without the path if memory runs out. The arena remembers that, and the load fails at its end.
+    const char *copy = snw_arena_string(r->file->arena, path);
+    return (snw_item){.json = json, .path = snw_name_or_empty(copy)};
 }
 
 snw_item snw_item_member(snw_graph_reader *r, snw_item object, const char *key) {
-    char path[400] = "";
+    char path[LONGEST_PATH] = "";
+    const char *dot = *object.path ? "." : "";
     json_t *json = json_object_get(object.json, key);
     if (json)
-        snw_format(path, sizeof path, "%s%s%s", object.path, *object.path ? "." : "", key);
+        snw_format(path, sizeof path, "%s%s%s", object.path, dot, key);
     return make_item(r, json, path);
 }
 
 snw_item snw_item_element(snw_graph_reader *r, snw_item array, size_t index) {
-    char path[400];
+    char path[LONGEST_PATH];
     snw_format(path, sizeof path, "%s[%u]", array.path, (unsigned)index);
     return make_item(r, json_array_get(array.json, index), path);
 }
@@ -30,12 +39,15 @@ void snw_item_fault(snw_graph_reader *r, snw_item item, const char *format, ...)
     va_start(arguments, format);
     snw_format_list(message, sizeof message, format, arguments);
     va_end(arguments);
-    snw_graph_add_fault(r->builder, SNW_ERROR_DATA, *item.path ? item.path : NULL, message);
+    const char *where = *item.path ? item.path : NULL; // the top level has no path
+    snw_graph_add_fault(r->builder, SNW_ERROR_DATA, where, message);
 }
 
+// Returns `matches`. A missing item does not match, but that is no fault.
 static bool has_type(snw_graph_reader *r, snw_item item, bool matches, const char *wanted) {
-    static const char *const types[] = {"an object", "an array", "a string", "a number",
-                                        "a number",  "true",     "false",    "null"};
+    static const char *const types[] = {
+        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "a string", [JSON_INTEGER] = "a number",
+        [JSON_REAL] = "a number",    [JSON_TRUE] = "true",      [JSON_FALSE] = "false",     [JSON_NULL] = "null"};
     if (item.json && !matches)
         snw_item_fault(r, item, "expected %s, but found %s", wanted, types[json_typeof(item.json)]);
     return matches;
@@ -43,7 +55,7 @@ static bool has_type(snw_graph_reader *r, snw_item item, bool matches, const cha
 
 // The place of `word` among `words`, or else SNW_NONE and a suggestion.
 static int32_t find_word(const char *words, const char *word, snw_suggestion *suggestion) {
-    char list[400];
+    char list[LONGEST_WORD_LIST]; // is cut into strings as it is searched
     snw_format(list, sizeof list, "%s", words);
     *suggestion = (snw_suggestion){.wanted = word};
     int32_t index = 0;
@@ -55,8 +67,13 @@ static int32_t find_word(const char *words, const char *word, snw_suggestion *su
         if (strcmp(candidate, word) == 0)
             return index;
     }
-    for (const char *candidate = list; index-- > 0; candidate += strlen(candidate) + 1)
+
+    int32_t word_count = index;
+    const char *candidate = list;
+    for (int32_t i = 0; i < word_count; i++) {
         snw_suggestion_offer(suggestion, candidate);
+        candidate += strlen(candidate) + 1;
+    }
     snw_suggestion_text(suggestion);
     suggestion->best = NULL; // it pointed into the list
     return SNW_NONE;
@@ -65,7 +82,9 @@ static int32_t find_word(const char *words, const char *word, snw_suggestion *su
 bool snw_item_object(snw_graph_reader *r, snw_item item, const char *keys) {
     if (!has_type(r, item, json_is_object(item.json), "an object"))
         return false;
-    for (void *at = keys ? json_object_iter(item.json) : NULL; at; at = json_object_iter_next(item.json, at)) {
+    if (!keys)
+        return true;
+    for (void *at = json_object_iter(item.json); at; at = json_object_iter_next(item.json, at)) {
         const char *key = json_object_iter_key(at);
         snw_suggestion suggestion;
         if (find_word(keys, key, &suggestion) != SNW_NONE)
@@ -79,11 +98,15 @@ bool snw_item_object(snw_graph_reader *r, snw_item item, const char *keys) {
 }
 
 size_t snw_item_array(snw_graph_reader *r, snw_item item) {
-    return has_type(r, item, json_is_array(item.json), "an array") ? json_array_size(item.json) : 0;
+    if (!has_type(r, item, json_is_array(item.json), "an array"))
+        return 0;
+    return json_array_size(item.json);
 }
 
 const char *snw_item_string(snw_graph_reader *r, snw_item item) {
-    return has_type(r, item, json_is_string(item.json), "a string") ? json_string_value(item.json) : NULL;
+    if (!has_type(r, item, json_is_string(item.json), "a string"))
+        return NULL;
+    return json_string_value(item.json);
 }
 
 float snw_item_number(snw_graph_reader *r, snw_item item, float fallback) {
@@ -97,18 +120,23 @@ float snw_item_number(snw_graph_reader *r, snw_item item, float fallback) {
 
 int32_t snw_item_integer(snw_graph_reader *r, snw_item item) {
     float number = snw_item_number(r, item, 0);
-    if (number >= 0 && number <= 1e6f && number == (float)(int32_t)number)
+    bool is_in_range = number >= 0 && number <= LARGEST_INTEGER;
+    if (is_in_range && number == (float)(int32_t)number)
         return (int32_t)number;
     snw_item_fault(r, item, "expected a whole number that is not negative, but found %g", (double)number);
     return 0;
 }
 
 bool snw_item_bool(snw_graph_reader *r, snw_item item, bool fallback) {
-    return has_type(r, item, json_is_boolean(item.json), "true or false") ? json_is_true(item.json) : fallback;
+    if (!has_type(r, item, json_is_boolean(item.json), "true or false"))
+        return fallback;
+    return json_is_true(item.json);
 }
 
 snw_choice snw_item_choice(snw_graph_reader *r, snw_item item) {
-    return !item.json ? SNW_DEFAULT : snw_item_bool(r, item, true) ? SNW_YES : SNW_NO;
+    if (!item.json)
+        return SNW_DEFAULT;
+    return snw_item_bool(r, item, true) ? SNW_YES : SNW_NO;
 }
 
 bool snw_item_numbers(snw_graph_reader *r, snw_item item, size_t count, float *out) {
@@ -131,11 +159,14 @@ snw_vec3 snw_item_vector(snw_graph_reader *r, snw_item item) {
 
 int32_t snw_item_word(snw_graph_reader *r, snw_item item, const char *words) {
     const char *word = snw_item_string(r, item);
+    if (!word)
+        return 0;
     snw_suggestion suggestion;
-    int32_t index = word ? find_word(words, word, &suggestion) : 0;
-    if (index == SNW_NONE)
-        snw_item_fault(r, item, "\"%s\" is not one of: %s%s", word, words, suggestion.text);
-    return SNW_MAX(index, 0);
+    int32_t index = find_word(words, word, &suggestion);
+    if (index != SNW_NONE)
+        return index;
+    snw_item_fault(r, item, "\"%s\" is not one of: %s%s", word, words, suggestion.text);
+    return 0;
 }
 
 snw_value snw_item_value(snw_graph_reader *r, snw_item item, size_t count) {
@@ -143,8 +174,9 @@ snw_value snw_item_value(snw_graph_reader *r, snw_item item, size_t count) {
         return (snw_value){.param = json_string_value(item.json)};
     if (count == 3)
         return (snw_value){.literal = snw_item_vector(r, item), .is_literal = item.json != NULL};
-    bool is_literal = has_type(r, item, json_is_number(item.json), "a number or a parameter's name");
-    return (snw_value){.literal.x = is_literal ? snw_item_number(r, item, 0) : 0, .is_literal = is_literal};
+    if (!has_type(r, item, json_is_number(item.json), "a number or a parameter's name"))
+        return (snw_value){0};
+    return (snw_value){.literal.x = snw_item_number(r, item, 0), .is_literal = true};
 }
 
 snw_item snw_item_required(snw_graph_reader *r, snw_item object, const char *key) {

@@ -96,24 +96,29 @@ static void read_transition(snw_graph_reader *r, snw_item item, int32_t parent) 
     desc.fade = snw_item_number(r, snw_item_member(r, item, "fade"), 0);
     desc.offset = snw_item_number(r, snw_item_member(r, item, "offset"), 0);
     desc.curve = (snw_curve)snw_item_word(r, snw_item_member(r, item, "curve"), "linear smooth");
-    desc.is_inertial = snw_item_word(r, snw_item_member(r, item, "mode"), "fade inertial");
+    desc.is_inertial = snw_item_word(r, snw_item_member(r, item, "mode"), "fade inertial") == 1;
     desc.sync = snw_item_bool(r, snw_item_member(r, item, "sync"), false);
     snw_graph_add_transition(r->builder, parent, &desc);
 }
 
-static void read_machine(snw_graph_reader *r, snw_item machine, int32_t parent, int32_t depth) {
-    snw_item states = snw_item_member(r, machine, "states"), transitions = snw_item_member(r, machine, "transitions");
-    for (void *at = snw_item_object(r, states, NULL) ? json_object_iter(states.json) : NULL; at;
-         at = json_object_iter_next(states.json, at)) {
+static void read_states(snw_graph_reader *r, snw_item states, int32_t parent, int32_t depth) {
+    if (!snw_item_object(r, states, NULL))
+        return;
+    for (void *at = json_object_iter(states.json); at; at = json_object_iter_next(states.json, at)) {
         const char *name = json_object_iter_key(at);
         read_node(r, snw_item_member(r, states, name), parent, name, 0, depth + 1);
     }
-    for (size_t i = 0, count = snw_item_array(r, transitions); i < count; i++)
+}
+
+static void read_machine(snw_graph_reader *r, snw_item machine, int32_t parent, int32_t depth) {
+    read_states(r, snw_item_member(r, machine, "states"), parent, depth);
+    snw_item transitions = snw_item_member(r, machine, "transitions");
+    size_t count = snw_item_array(r, transitions);
+    for (size_t i = 0; i < count; i++)
         read_transition(r, snw_item_element(r, transitions, i), parent);
 }
 
-// Also lists the keys that the node may have. Those of a second kind are among them, as that is a fault already. A node
-// of no kind may be a slip for any.
+// Also lists the keys that the node may have. Those of a second kind are among them, as that is a fault already.
 static snw_node_kind find_kind(snw_graph_reader *r, snw_item node, snw_key_list *keys) {
     snw_node_kind found = SNW_NODE_EMPTY;
     for (snw_node_kind kind = SNW_NODE_CLIP; syntax_of(kind).key; kind++) {
@@ -125,9 +130,12 @@ static snw_node_kind find_kind(snw_graph_reader *r, snw_item node, snw_key_list 
         else
             snw_item_fault(r, node, "a node has \"%s\" or \"%s\", not both", syntax_of(found).key, syntax_of(kind).key);
     }
-    for (snw_node_kind kind = SNW_NODE_CLIP; found == SNW_NODE_EMPTY && syntax_of(kind).key; kind++)
+    if (found != SNW_NODE_EMPTY)
+        return found;
+    // A key that it has may be a misspelling of any kind's.
+    for (snw_node_kind kind = SNW_NODE_CLIP; syntax_of(kind).key; kind++)
         snw_add_keys(keys, syntax_of(kind).key);
-    return found;
+    return SNW_NODE_EMPTY;
 }
 
 // `axes` are those of the blend space that the node is a point of.
@@ -135,7 +143,9 @@ static void read_node(snw_graph_reader *r, snw_item node, int32_t parent, const 
                       int32_t depth) {
     snw_key_list keys = {""};
     snw_node_kind kind = find_kind(r, node, &keys);
-    snw_add_keys(&keys, axes > 0 ? "speed sync at" : "speed sync");
+    snw_add_keys(&keys, "speed sync");
+    if (axes > 0)
+        snw_add_keys(&keys, "at");
     node_syntax syntax = syntax_of(kind);
     snw_item own = snw_item_member(r, node, syntax.key);
     snw_node_desc desc = {.size = sizeof desc, .where = node.path, .name = name, .kind = kind};
@@ -172,8 +182,9 @@ void snw_read_graph_layer(snw_graph_reader *r, snw_item layer) {
     desc.mask = snw_item_string(r, snw_item_member(r, layer, "mask"));
     desc.weight = snw_item_value(r, snw_item_member(r, layer, "weight"), 1);
     desc.speed = snw_item_value(r, snw_item_member(r, layer, "speed"), 1);
-    desc.is_additive = snw_item_word(r, snw_item_member(r, layer, "blend"), "lerp additive");
-    desc.in_model_space = snw_item_word(r, snw_item_member(r, layer, "space"), "joint model");
+    desc.is_additive = snw_item_word(r, snw_item_member(r, layer, "blend"), "lerp additive") == 1;
+    desc.in_model_space = snw_item_word(r, snw_item_member(r, layer, "space"), "joint model") == 1;
     desc.root_motion = snw_item_choice(r, snw_item_member(r, layer, "root_motion"));
-    read_machine(r, layer, snw_graph_add_layer(r->builder, &desc), 0);
+    int32_t added = snw_graph_add_layer(r->builder, &desc);
+    read_machine(r, layer, added, 0);
 }

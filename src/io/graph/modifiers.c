@@ -11,34 +11,38 @@ typedef struct modifier_syntax {
 static modifier_syntax syntax_of(snw_modifier_kind kind) {
     switch (kind) {
     case SNW_MODIFIER_TWO_BONE:
-        return (modifier_syntax){"two_bone", "two_bone weight target pole bend softness keep_end_rotation"};
+        return (modifier_syntax){.key = "two_bone",
+                                 .keys = "two_bone weight target pole bend softness keep_end_rotation"};
     case SNW_MODIFIER_AIM:
-        return (modifier_syntax){"aim", "aim weight target forward offset max_angle max_joint_angle"};
+        return (modifier_syntax){.key = "aim", .keys = "aim weight target forward offset max_angle max_joint_angle"};
     case SNW_MODIFIER_CHAIN:
-        return (modifier_syntax){"chain", "chain weight target limits iterations"};
+        return (modifier_syntax){.key = "chain", .keys = "chain weight target limits iterations"};
     case SNW_MODIFIER_SPRING:
-        return (modifier_syntax){"spring", "spring weight frequency damping max_angle gravity"};
+        return (modifier_syntax){.key = "spring", .keys = "spring weight frequency damping max_angle gravity"};
     case SNW_MODIFIER_FEET:
-        return (modifier_syntax){"feet",
-                                 "feet weight pelvis max_step max_tilt max_slide contact_height settle_time lock"};
+        return (modifier_syntax){
+            .key = "feet", .keys = "feet weight pelvis max_step max_tilt max_slide contact_height settle_time lock"};
     }
     return (modifier_syntax){.key = NULL};
 }
 
 static void add_joint(snw_graph_reader *r, snw_item item, snw_modifier_desc *desc) {
-    const char **slot = SNW_PUSH(r->file->arena, const char *, desc->joints, desc->joint_count);
-    if (slot)
-        *slot = snw_item_string(r, item);
+    const char **joint = SNW_PUSH(r->file->arena, const char *, desc->joints, desc->joint_count);
+    if (joint)
+        *joint = snw_item_string(r, item);
 }
 
 static void add_joints(snw_graph_reader *r, snw_item list, snw_modifier_desc *desc) {
-    for (size_t i = 0, count = snw_item_array(r, list); i < count; i++)
+    size_t count = snw_item_array(r, list);
+    for (size_t i = 0; i < count; i++)
         add_joint(r, snw_item_element(r, list, i), desc);
 }
 
+// The builder takes one list: the pelvis, and then three joints for each leg.
 static void add_legs(snw_graph_reader *r, snw_item modifier, snw_item legs, snw_modifier_desc *desc) {
     add_joint(r, snw_item_required(r, modifier, "pelvis"), desc);
-    for (size_t i = 0, count = snw_item_array(r, legs); i < count; i++) {
+    size_t count = snw_item_array(r, legs);
+    for (size_t i = 0; i < count; i++) {
         snw_item leg = snw_item_element(r, legs, i);
         if (json_array_size(leg.json) == 3)
             add_joints(r, leg, desc);
@@ -50,8 +54,10 @@ static void add_legs(snw_graph_reader *r, snw_item modifier, snw_item legs, snw_
 static void read_limits(snw_graph_reader *r, snw_item list, snw_modifier_desc *desc) {
     size_t count = snw_item_array(r, list);
     snw_joint_limit *limits = SNW_NEW(r->file->arena, snw_joint_limit, count);
+    if (!limits)
+        return;
     desc->limits = limits;
-    for (size_t i = 0; limits && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         snw_item item = snw_item_element(r, list, i);
         snw_joint_limit *limit = &limits[desc->limit_count++];
         snw_item_object(r, item, "hinge low high swing twist");
@@ -63,39 +69,30 @@ static void read_limits(snw_graph_reader *r, snw_item list, snw_modifier_desc *d
     }
 }
 
-static void read_settings(snw_graph_reader *r, snw_item item, snw_modifier_desc *d) {
-    const struct {
-        const char *key;
-        float *number;
-        snw_vec3 *vector;
-    } settings[] = {{"softness", &d->softness, NULL},
-                    {"max_angle", &d->max_angle, NULL},
-                    {"max_joint_angle", &d->max_joint_angle, NULL},
-                    {"frequency", &d->frequency, NULL},
-                    {"damping", &d->damping, NULL},
-                    {"max_step", &d->max_step, NULL},
-                    {"max_tilt", &d->max_tilt, NULL},
-                    {"max_slide", &d->max_slide, NULL},
-                    {"contact_height", &d->contact_height, NULL},
-                    {"settle_time", &d->settle_time, NULL},
-                    {"bend", NULL, &d->bend},
-                    {"forward", NULL, &d->forward},
-                    {"offset", NULL, &d->offset},
-                    {"gravity", NULL, &d->gravity}};
-    for (int32_t i = 0; i < SNW_COUNT_OF(settings); i++) {
-        snw_item member = snw_item_member(r, item, settings[i].key);
-        if (settings[i].number)
-            *settings[i].number = snw_item_number(r, member, 0);
-        else
-            *settings[i].vector = snw_item_vector(r, member);
-    }
-    d->weight = snw_item_value(r, snw_item_member(r, item, "weight"), 1);
-    d->target = snw_item_value(r, snw_item_member(r, item, "target"), 3);
-    d->pole = snw_item_value(r, snw_item_member(r, item, "pole"), 3);
-    d->iterations = snw_item_integer(r, snw_item_member(r, item, "iterations"));
-    d->keep_end_rotation = snw_item_bool(r, snw_item_member(r, item, "keep_end_rotation"), false);
-    d->never_lock = !snw_item_bool(r, snw_item_member(r, item, "lock"), true);
-    read_limits(r, snw_item_member(r, item, "limits"), d);
+// Those of every kind. One that this kind does not have is a fault already, and one that is missing stays zero, which
+// the builder takes as its default.
+static void read_settings(snw_graph_reader *r, snw_item item, snw_modifier_desc *desc) {
+    desc->softness = snw_item_number(r, snw_item_member(r, item, "softness"), 0);
+    desc->max_angle = snw_item_number(r, snw_item_member(r, item, "max_angle"), 0);
+    desc->max_joint_angle = snw_item_number(r, snw_item_member(r, item, "max_joint_angle"), 0);
+    desc->frequency = snw_item_number(r, snw_item_member(r, item, "frequency"), 0);
+    desc->damping = snw_item_number(r, snw_item_member(r, item, "damping"), 0);
+    desc->max_step = snw_item_number(r, snw_item_member(r, item, "max_step"), 0);
+    desc->max_tilt = snw_item_number(r, snw_item_member(r, item, "max_tilt"), 0);
+    desc->max_slide = snw_item_number(r, snw_item_member(r, item, "max_slide"), 0);
+    desc->contact_height = snw_item_number(r, snw_item_member(r, item, "contact_height"), 0);
+    desc->settle_time = snw_item_number(r, snw_item_member(r, item, "settle_time"), 0);
+    desc->bend = snw_item_vector(r, snw_item_member(r, item, "bend"));
+    desc->forward = snw_item_vector(r, snw_item_member(r, item, "forward"));
+    desc->offset = snw_item_vector(r, snw_item_member(r, item, "offset"));
+    desc->gravity = snw_item_vector(r, snw_item_member(r, item, "gravity"));
+    desc->weight = snw_item_value(r, snw_item_member(r, item, "weight"), 1);
+    desc->target = snw_item_value(r, snw_item_member(r, item, "target"), 3);
+    desc->pole = snw_item_value(r, snw_item_member(r, item, "pole"), 3);
+    desc->iterations = snw_item_integer(r, snw_item_member(r, item, "iterations"));
+    desc->keep_end_rotation = snw_item_bool(r, snw_item_member(r, item, "keep_end_rotation"), false);
+    desc->never_lock = !snw_item_bool(r, snw_item_member(r, item, "lock"), true);
+    read_limits(r, snw_item_member(r, item, "limits"), desc);
 }
 
 static void report_missing_kind(snw_graph_reader *r, snw_item modifier) {
@@ -108,10 +105,16 @@ static void report_missing_kind(snw_graph_reader *r, snw_item modifier) {
         snw_item_fault(r, modifier, "it needs one of: %s", kinds.text);
 }
 
-void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier) {
+// The first kind whose key the modifier has, or else one past the last.
+static snw_modifier_kind find_kind(snw_item modifier) {
     snw_modifier_kind kind = 0;
     while (syntax_of(kind).key && !json_object_get(modifier.json, syntax_of(kind).key))
         kind++;
+    return kind;
+}
+
+void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier) {
+    snw_modifier_kind kind = find_kind(modifier);
     modifier_syntax syntax = syntax_of(kind);
     if (!syntax.key) {
         report_missing_kind(r, modifier);

@@ -26,14 +26,17 @@ typedef struct snw_graph_reader {
     const snw_model *rig;
     snw_graph_file **files; // each is read once
     int32_t file_count;
-    snw_name_table file_paths;
-    int32_t clip_count, clips_read;
+    snw_name_table file_paths; // gives places in `files`
+    int32_t clip_count;        // these two measure progress
+    int32_t clips_read;
 } snw_graph_reader;
 
 // items.c
 
+// These give a missing item if there is no such member or element, or if the parent is of another type.
 snw_item snw_item_member(snw_graph_reader *r, snw_item object, const char *key);
 snw_item snw_item_element(snw_graph_reader *r, snw_item array, size_t index);
+
 void snw_item_fault(snw_graph_reader *r, snw_item item, const char *format, ...) SNW_PRINTF(3, 4);
 
 // Each of these is false, NULL or the fallback for an item that is missing, and for one of the wrong type, which is a
