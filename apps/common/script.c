@@ -47,7 +47,7 @@ typedef struct script_command {
     int32_t frame;
     int32_t line_number; // which orders the commands of one frame
     script_verb verb;
-    int32_t target;            // a parameter, a state or a layer; SNW_NONE for all layers
+    int32_t target;            // a parameter, a state or a layer; SNW_ALL_LAYERS too
     snw_param_type param_type; // for `set`
     float values[3];           // a parameter's value, or else one fade, speed or time
 } script_command;
@@ -290,7 +290,7 @@ static bool read_verb(const script_line *line, const char *name, script_verb *ou
 }
 
 static bool read_command(const script_line *line, script_command *command) {
-    *command = (script_command){.line_number = line->number, .target = SNW_NONE};
+    *command = (script_command){.line_number = line->number, .target = SNW_ALL_LAYERS};
     bool has_verb = line->word_count >= FIRST_OPERAND;
     if (!has_verb || !parse_frame(line->words[0], &command->frame))
         return line_fail(line, "expected a frame number from 1 and then a command, but found \"%s\"", line->words[0]);

@@ -35,12 +35,14 @@ SNW_API uint64_t snw_snapshot_checksum(const void *bytes, size_t size);
 SNW_API size_t snw_save_state(const snw_world *world, snw_instance instance, void *out, size_t capacity);
 
 /// Parameters, layers and states that the graph no longer has are skipped, and new ones start afresh. Clocks keep their
-/// phase. An inertial fade that was under way is finished.
+/// phase. An inertial fade that was under way is finished. A window that was open, and no longer is, closes in the
+/// instance's next update.
 SNW_API snw_status snw_load_state(snw_world *world, snw_instance instance, const void *bytes, size_t size,
                                   snw_error *error);
 
 /// Hot reload: moves every instance of `old` to `fresh`, as if saved and loaded. Handles and the graph's range stay,
 /// but indices of parameters, layers and states must be looked up again. On failure the old graph keeps running.
+/// A window that is lost closes in the next update; if its state has gone, the event has the layer's current one.
 SNW_API snw_status snw_world_replace_graph(snw_world *world, const snw_graph *old, const snw_graph *fresh,
                                            snw_error *error);
 

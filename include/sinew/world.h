@@ -22,6 +22,11 @@ typedef struct snw_world snw_world;
 /// not call the world.
 typedef void snw_pose_hook_fn(void *user, snw_instance instance, snw_pose *pose);
 
+/// Hears of each misuse of a call that has no snw_error of its own: a stale handle, a misspelt name's SNW_NONE, a NaN,
+/// a buffer that is too small. The message names the call and the cause, as in `snw_set_float: parameter "jump" is a
+/// trigger, not a float`. It runs inside that call, and must not call the world.
+typedef void snw_misuse_fn(void *user, const snw_error *error);
+
 typedef struct snw_world_desc {
     uint32_t size;
     const snw_allocator *allocator;
@@ -35,6 +40,8 @@ typedef struct snw_world_desc {
     bool keep_matrices;     ///< Keeps each instance's last matrices, for lower pose rates and motion vectors.
     snw_pose_hook_fn *hook; ///< For the instances that snw_set_hooked picks.
     void *hook_user;
+    snw_misuse_fn *on_misuse; ///< Log it, or stop in the debugger. Calls return the same with it and without.
+    void *misuse_user;
 } snw_world_desc;
 
 /// `desc` may be NULL.
@@ -87,11 +94,15 @@ SNW_API snw_status snw_restart(snw_world *world, snw_instance instance, int32_t 
 /// Fades to a state when the current clip or cycle ends. Any other change of state cancels it.
 SNW_API snw_status snw_queue(snw_world *world, snw_instance instance, int32_t state, float fade);
 
-/// Scales a layer's time, or the whole instance's for SNW_NONE. Zero pauses, and a negative speed plays clips backward.
+/// Every layer at once, for snw_set_speed and snw_seek. They take SNW_NONE in the same way. Since a misspelt name gives
+/// that too, `on_misuse` hears of it, with the status SNW_OK.
+#define SNW_ALL_LAYERS (-256)
+
+/// Scales a layer's time, or the whole instance's. Zero pauses, and a negative speed plays clips backward.
 SNW_API snw_status snw_set_speed(snw_world *world, snw_instance instance, int32_t layer, float speed);
 
-/// Puts the current state of a layer, or of all for SNW_NONE, so many seconds from its start. It takes effect at once,
-/// fires no events and moves no root. A window that it leaves closes in the next update.
+/// Puts the current state of a layer, or of all, so many seconds from its start. It takes effect at once, fires no
+/// events and moves no root. A window that it leaves closes in the next update.
 SNW_API snw_status snw_seek(snw_world *world, snw_instance instance, int32_t layer, float seconds);
 
 /// Advances every instance that is awake: commands, transitions, clocks, events and root motion. It computes no pose.
@@ -101,6 +112,12 @@ SNW_API snw_status snw_world_update(snw_world *world, float dt);
 /// The events of the last update, valid until the next. They are in order of graph, of instance, and of time.
 /// `dropped`, which may be NULL, gets how many did not fit in `max_events`.
 SNW_API const snw_event *snw_world_events(const snw_world *world, int32_t *count, int64_t *dropped);
+
+/// Lists the windows that an instance has open, each as an SNW_EVENT_BEGIN at time 0 with its present weight. A restore
+/// fires no events, and a load none for the windows that it opens, so ask after those. `count` gets how many there are,
+/// and if that is more than `capacity` it returns SNW_ERROR_FULL.
+SNW_API snw_status snw_get_open_windows(const snw_world *world, snw_instance instance, snw_event *out, int32_t capacity,
+                                        int32_t *count);
 
 /// How far the last update moved the root, in the character's own frame before it. See snw_motion_then.
 SNW_API snw_status snw_get_root_motion(const snw_world *world, snw_instance instance, snw_motion *out);

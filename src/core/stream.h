@@ -73,6 +73,11 @@ typedef struct snw_record_bounds {
 snw_record_bounds snw_stream_begin_record(snw_stream *stream);
 void snw_stream_end_record(snw_stream *stream, snw_record_bounds bounds);
 
+// Whether a reader has come to the end of its record. A field that was added to a record later is read only if not.
+static inline bool snw_stream_is_at_end(const snw_stream *stream) {
+    return stream->mode == SNW_STREAM_READ && stream->position >= stream->size;
+}
+
 // A stored block begins with an envelope: a tag of four bytes, a version, its size and a checksum of all that follows.
 enum { SNW_ENVELOPE_SIZE = 24 };
 

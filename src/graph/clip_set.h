@@ -67,6 +67,7 @@ struct snw_clip_set {
     snw_state_timing *states;
     int32_t clip_count;
     bool has_root_motion;
+    bool has_windows;
 
     snw_joint_set joints[SNW_DETAIL_LEVELS]; // what the clips move between them
     snw_hierarchy_plan plans[SNW_DETAIL_LEVELS];

@@ -57,6 +57,7 @@ typedef struct snw_term {
 typedef struct snw_condition {
     snw_term *terms;
     int32_t count;
+    bool reads_a_trigger;
 } snw_condition;
 
 bool snw_condition_holds(const snw_condition *condition, const float *params);

@@ -75,7 +75,8 @@ struct snw_node {
 
 typedef struct snw_transition {
     snw_transition_info info;
-    const snw_transition_desc *desc;
+    const snw_record *record;
+    const snw_machine *machine;
     snw_condition condition;
     int32_t index;
 } snw_transition;
@@ -92,9 +93,11 @@ typedef struct snw_state {
     snw_clock_layout **clocks;
     snw_machine **machines;       // nested in its tree
     snw_node **nodes;             // of its tree, parents first
+    snw_node **gaps;              // those of them that play nothing
     snw_node **weighers;          // those of them whose weights follow the parameters
     snw_transition **transitions; // its own; its machine has those from any state
     int32_t node_count;
+    int32_t gap_count;
     int32_t weigher_count;
     int32_t transition_count;
     bool waits_for_a_phase; // some transition from it has an `at`
@@ -172,6 +175,7 @@ struct snw_graph {
 
     // An instance's bytes; graph/instance.h draws them.
     int32_t float_count; // of its parameters
+    int32_t age_at;      // if it has history
     int32_t layers_at;
     int32_t stacks_at;
     int32_t commands_at;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 _Static_assert(sizeof(snw_playhead) == 24 && sizeof(snw_fade_entry) == 16 && sizeof(snw_fade_stack) == 32 &&
-                   sizeof(snw_instance_header) == 28,
+                   sizeof(snw_instance_header) == 32,
                "no compiler may add padding, or snapshots would differ between CPUs");
 
 uint8_t *snw_stack_end(const snw_graph *graph, const snw_fade_stack *stack) {

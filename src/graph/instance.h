@@ -1,6 +1,6 @@
 // An instance's bytes. They hold no pointers and no poses, so a snapshot is a copy of them.
 //
-//   | header | parameters | each layer's data | stack | stack | ...     zeros     | commands |
+//   | header | parameters | age | layers' data | stack | stack | ...     zeros     | commands |
 //                                             ^ one for each layer  ^ room to grow
 //
 // A stack is a machine's playing states. It is followed by a tree for each, and a tree by the stacks of the machines
@@ -29,7 +29,7 @@
 
 enum {
     SNW_TREE_ALIGNMENT = 8,
-    SNW_BOOKKEEPING_BYTES = 40,          // what a world adds for each instance
+    SNW_BOOKKEEPING_BYTES = 44,          // what a world adds for each instance
     SNW_MOST_FADING = SNW_MAX_FADES - 1, // entries of one stack that take part in the pose
 };
 
@@ -46,7 +46,8 @@ typedef struct snw_instance_header {
     uint8_t is_new;       // it has had no update yet
     uint8_t is_stale;     // weights and rates must be resolved again
     uint8_t is_smoothing; // some parameter has not reached its target
-    uint8_t command_count;
+    uint8_t unused;
+    int32_t command_count;
 } snw_instance_header;
 
 typedef struct snw_layer_data {
@@ -142,6 +143,12 @@ static inline snw_layer_data *snw_layer_data_of(const snw_animator *animator, in
 
 static inline snw_fade_stack *snw_layer_stack(const snw_animator *animator, int32_t layer) {
     return SNW_AT(snw_fade_stack, animator->bytes, snw_layer_data_of(animator, layer)->stack_at);
+}
+
+// The ticks of all its updates, which wrap. Only a graph with history keeps them. Since they roll back with the rest,
+// they give the time between two poses however often the updates between them were replayed.
+static inline uint64_t *snw_age(const snw_animator *animator) {
+    return SNW_AT(uint64_t, animator->bytes, animator->graph->age_at);
 }
 
 static inline snw_command *snw_commands(const snw_animator *animator) {

@@ -1,6 +1,6 @@
 // Sharing tiers of detail out by priority. Each tier in turn goes to the strongest claims among the drawn instances
 // that have no new tier yet.
-#include "world/world.h"
+#include "world/misuse.h"
 
 #include "core/number.h"
 
@@ -13,10 +13,11 @@ enum { MOST_TIERS = 16 };
 
 snw_status snw_set_priority(snw_world *world, snw_instance instance, float priority) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     if (!snw_is_usable(priority) || priority < 0)
-        return SNW_ERROR_ARGUMENT;
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT,
+                          "`priority` is %g, but must be from 0 to SNW_MAX_MAGNITUDE", (double)priority);
     found.record->priority = fabsf(priority); // the bits of -0 would sort last of all
     return SNW_OK;
 }
@@ -93,10 +94,14 @@ static void give_tier(snw_world *world, int32_t tier, snw_tier terms, bool is_la
 
 snw_status snw_world_apply_budget(snw_world *world, const snw_tier *tiers, int32_t tier_count) {
     if (!tiers || tier_count < 1 || tier_count > MOST_TIERS)
-        return SNW_ERROR_ARGUMENT;
-    for (int32_t t = 0; t < tier_count; t++)
-        if (tiers[t].count < 0 || !snw_is_possible_detail(world, tiers[t].detail))
-            return SNW_ERROR_ARGUMENT;
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "it takes 1 to %d tiers", MOST_TIERS);
+    for (int32_t t = 0; t < tier_count; t++) {
+        if (tiers[t].count < 0)
+            return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "the count of tier %d is negative", t);
+        snw_status status = snw_check_detail(world, __func__, tiers[t].detail);
+        if (status != SNW_OK)
+            return status;
+    }
     snw_world_layout(world);
     for (int32_t t = 0; t < tier_count; t++) {
         bool is_last = t == tier_count - 1;

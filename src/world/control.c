@@ -1,67 +1,100 @@
-// The calls that drive one instance's graph: each finds the instance, and hands over to graph/update/control.c.
-#include "world/world.h"
+// The calls that drive one instance's graph: each finds the instance, checks its arguments, and hands over to
+// graph/update/control.c.
+#include "world/misuse.h"
 
 #include "core/number.h"
 
 #include <string.h>
 
-static snw_status set_param(snw_world *world, snw_instance instance, int32_t param, snw_param_type type,
-                            snw_vec3 value) {
+static const char *param_type_name(snw_param_type type) {
+    switch (type) {
+    case SNW_PARAM_FLOAT:
+        return "a float";
+    case SNW_PARAM_BOOL:
+        return "a bool";
+    case SNW_PARAM_VEC3:
+        return "a vector";
+    case SNW_PARAM_TRIGGER:
+        break;
+    }
+    return "a trigger";
+}
+
+static inline snw_status check_value(const snw_world *world, const char *call, const snw_param *param,
+                                     snw_param_type type, snw_vec3 value) {
+    if (param->info.type != type)
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "parameter \"%s\" is %s, not %s", param->info.name,
+                          param_type_name(param->info.type), param_type_name(type));
+    if (!snw_is_usable(value.x) || !snw_is_usable(value.y) || !snw_is_usable(value.z))
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT,
+                          "the value for parameter \"%s\" is NaN, or larger than SNW_MAX_MAGNITUDE", param->info.name);
+    return SNW_OK;
+}
+
+static snw_status set_param(snw_world *world, const char *call, snw_instance instance, int32_t param,
+                            snw_param_type type, snw_vec3 value) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, call, instance, &found))
         return SNW_ERROR_STALE;
-    return snw_set_param(&found.animator, param, type, value);
+    const snw_graph *graph = found.pool->graph;
+    if (!snw_is_index(param, graph->info.param_count))
+        return snw_refuse_index(world, call, "parameter", param, graph->info.param_count);
+    snw_status status = check_value(world, call, &graph->params[param], type, value);
+    if (status == SNW_OK)
+        snw_set_param(&found.animator, &graph->params[param], value);
+    return status;
 }
 
 snw_status snw_set_float(snw_world *world, snw_instance instance, int32_t param, float value) {
-    return set_param(world, instance, param, SNW_PARAM_FLOAT, (snw_vec3){value, 0, 0});
+    return set_param(world, __func__, instance, param, SNW_PARAM_FLOAT, (snw_vec3){value, 0, 0});
 }
 
 snw_status snw_set_bool(snw_world *world, snw_instance instance, int32_t param, bool value) {
-    return set_param(world, instance, param, SNW_PARAM_BOOL, (snw_vec3){value ? 1.0f : 0.0f, 0, 0});
+    return set_param(world, __func__, instance, param, SNW_PARAM_BOOL, (snw_vec3){value ? 1.0f : 0.0f, 0, 0});
 }
 
 snw_status snw_set_vec3(snw_world *world, snw_instance instance, int32_t param, snw_vec3 value) {
-    return set_param(world, instance, param, SNW_PARAM_VEC3, value);
+    return set_param(world, __func__, instance, param, SNW_PARAM_VEC3, value);
 }
 
 snw_status snw_trigger(snw_world *world, snw_instance instance, int32_t param) {
-    return set_param(world, instance, param, SNW_PARAM_TRIGGER, (snw_vec3){1, 0, 0});
+    return set_param(world, __func__, instance, param, SNW_PARAM_TRIGGER, (snw_vec3){1, 0, 0});
 }
 
 // One of the items of snw_set_many.
 typedef struct param_setting {
     snw_found found;
-    snw_param_type type;
+    const snw_param *param;
     snw_vec3 value;
 } param_setting;
 
 // The items may be fields of packed structs, so they are read as bytes.
 static inline snw_status read_setting(const snw_world *world, int32_t param, const uint8_t *handle,
                                       const uint8_t *value, param_setting *out) {
+    const char *call = "snw_set_many";
     snw_instance instance;
     memcpy(&instance, handle, sizeof instance);
-    if (!snw_find(world, instance, &out->found))
+    if (!snw_find_for(world, call, instance, &out->found))
         return SNW_ERROR_STALE;
     const snw_graph *graph = out->found.pool->graph;
-    if (param < 0 || param >= graph->info.param_count)
+    if (!snw_is_index(param, graph->info.param_count)) {
+        snw_refuse_index(world, call, "parameter", param, graph->info.param_count);
         return SNW_ERROR_ARGUMENT;
-    out->type = graph->params[param].info.type;
+    }
+    out->param = &graph->params[param];
     out->value = (snw_vec3){0, 0, 0};
-    if (out->type == SNW_PARAM_VEC3)
+    if (out->param->info.type == SNW_PARAM_VEC3) {
         memcpy(&out->value, value, sizeof out->value);
-    else if (out->type == SNW_PARAM_FLOAT)
-        memcpy(&out->value.x, value, sizeof out->value.x);
-    else
-        return SNW_ERROR_ARGUMENT;
-    bool is_usable = snw_is_usable(out->value.x) && snw_is_usable(out->value.y) && snw_is_usable(out->value.z);
-    return is_usable ? SNW_OK : SNW_ERROR_ARGUMENT;
+        return check_value(world, call, out->param, SNW_PARAM_VEC3, out->value);
+    }
+    memcpy(&out->value.x, value, sizeof out->value.x);
+    return check_value(world, call, out->param, SNW_PARAM_FLOAT, out->value);
 }
 
 snw_status snw_set_many(snw_world *world, int32_t param, int32_t count, const snw_instance *instances,
                         size_t instance_stride, const float *values, size_t value_stride) {
     if (count < 0 || (count > 0 && (!instances || !values)))
-        return SNW_ERROR_ARGUMENT;
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "`count` is negative, or an array is NULL");
     enum { CHECKING, SETTING };
     for (int pass = CHECKING; pass <= SETTING; pass++) {
         for (size_t i = 0; i < (size_t)count; i++) {
@@ -71,7 +104,7 @@ snw_status snw_set_many(snw_world *world, int32_t param, int32_t count, const sn
             if (status != SNW_OK)
                 return status;
             if (pass == SETTING)
-                snw_set_param(&setting.found.animator, param, setting.type, setting.value);
+                snw_set_param(&setting.found.animator, setting.param, setting.value);
         }
     }
     return SNW_OK;
@@ -79,66 +112,92 @@ snw_status snw_set_many(snw_world *world, int32_t param, int32_t count, const sn
 
 snw_status snw_get_param(const snw_world *world, snw_instance instance, int32_t param, snw_vec3 *out) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    if (!snw_graph_param_data(found.pool->graph, param))
-        return SNW_ERROR_ARGUMENT;
-    const snw_param *own = &found.pool->graph->params[param];
+    const snw_graph *graph = found.pool->graph;
+    if (!snw_is_index(param, graph->info.param_count))
+        return snw_refuse_index(world, __func__, "parameter", param, graph->info.param_count);
+    const snw_param *own = &graph->params[param];
     *out = (snw_vec3){0, 0, 0};
     memcpy(out, snw_params(&found.animator) + own->target_at, (size_t)own->width * sizeof(float));
     return SNW_OK;
 }
 
-static snw_status send_command(snw_world *world, snw_instance instance, snw_cause cause, int32_t state, float fade) {
+static snw_status send_command(snw_world *world, const char *call, snw_instance instance, snw_cause cause,
+                               int32_t state, float fade) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, call, instance, &found))
         return SNW_ERROR_STALE;
-    return snw_add_command(&found.animator, cause, state, fade);
+    int32_t state_count = found.pool->graph->info.state_count;
+    if (!snw_is_index(state, state_count))
+        return snw_refuse_index(world, call, "state", state, state_count);
+    if (!snw_is_duration(fade))
+        return snw_refuse_seconds(world, call, "fade", fade);
+    snw_add_command(&found.animator, cause, state, fade);
+    return SNW_OK;
 }
 
 snw_status snw_play(snw_world *world, snw_instance instance, int32_t state, float fade) {
-    return send_command(world, instance, SNW_CAUSE_PLAY, state, fade);
+    return send_command(world, __func__, instance, SNW_CAUSE_PLAY, state, fade);
 }
 
 snw_status snw_restart(snw_world *world, snw_instance instance, int32_t state, float fade) {
-    return send_command(world, instance, SNW_CAUSE_RESTART, state, fade);
+    return send_command(world, __func__, instance, SNW_CAUSE_RESTART, state, fade);
 }
 
 snw_status snw_queue(snw_world *world, snw_instance instance, int32_t state, float fade) {
-    return send_command(world, instance, SNW_CAUSE_QUEUE, state, fade);
+    return send_command(world, __func__, instance, SNW_CAUSE_QUEUE, state, fade);
 }
 
-static bool is_layer(const snw_found *found, int32_t layer) {
-    return layer >= 0 && layer < found->pool->graph->info.layer_count;
+// Programs that were written before SNW_ALL_LAYERS pass SNW_NONE for it. That has to go on working, though a misspelt
+// name gives the same value, so it is told as a misuse and then obeyed.
+static int32_t intended_layer(const snw_world *world, const char *call, int32_t layer) {
+    if (layer != SNW_NONE)
+        return layer;
+    snw_refuse(
+        world, call, SNW_OK,
+        "the layer is SNW_NONE, which was taken as all layers; is its name misspelt? If not, pass SNW_ALL_LAYERS");
+    return SNW_ALL_LAYERS;
 }
 
 snw_status snw_set_speed(snw_world *world, snw_instance instance, int32_t layer, float speed) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    if ((layer != SNW_NONE && !is_layer(&found, layer)) || !(fabsf(speed) <= SNW_MAX_SPEED))
-        return SNW_ERROR_ARGUMENT;
-    if (layer == SNW_NONE)
+    if (!(fabsf(speed) <= SNW_MAX_SPEED))
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "`speed` is %g, but must be within %d either way",
+                          (double)speed, SNW_MAX_SPEED);
+    layer = intended_layer(world, __func__, layer);
+    int32_t layer_count = found.pool->graph->info.layer_count;
+    if (layer == SNW_ALL_LAYERS)
         snw_header(&found.animator)->speed = speed;
-    else
+    else if (snw_is_index(layer, layer_count))
         snw_layer_data_of(&found.animator, layer)->speed = speed;
+    else
+        return snw_refuse_index(world, __func__, "layer", layer, layer_count);
     snw_header(&found.animator)->is_stale = true;
     return SNW_OK;
 }
 
 snw_status snw_seek(snw_world *world, snw_instance instance, int32_t layer, float seconds) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    if ((layer != SNW_NONE && !is_layer(&found, layer)) || !(seconds >= 0 && seconds <= SNW_MAX_STEP_SECONDS))
-        return SNW_ERROR_ARGUMENT;
-    snw_seek_layers(&found.animator, layer, snw_ticks(seconds));
+    if (!snw_is_duration(seconds))
+        return snw_refuse_seconds(world, __func__, "seconds", seconds);
+    layer = intended_layer(world, __func__, layer);
+    int32_t layer_count = found.pool->graph->info.layer_count;
+    if (layer != SNW_ALL_LAYERS && !snw_is_index(layer, layer_count))
+        return snw_refuse_index(world, __func__, "layer", layer, layer_count);
+    for (int32_t i = 0; i < layer_count; i++)
+        if (layer == SNW_ALL_LAYERS || layer == i)
+            snw_seek_layer(&found.animator, i, snw_ticks(seconds));
     return SNW_OK;
 }
 
 snw_status snw_get_root_motion(const snw_world *world, snw_instance instance, snw_motion *out) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     *out = snw_is_awake(found.pool, found.index) ? snw_header(&found.animator)->motion : (snw_motion){0};
     return SNW_OK;
@@ -146,22 +205,24 @@ snw_status snw_get_root_motion(const snw_world *world, snw_instance instance, sn
 
 snw_status snw_get_layer(const snw_world *world, snw_instance instance, int32_t layer, snw_machine_status *out) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    if (!is_layer(&found, layer))
-        return SNW_ERROR_ARGUMENT;
+    int32_t layer_count = found.pool->graph->info.layer_count;
+    if (!snw_is_index(layer, layer_count))
+        return snw_refuse_index(world, __func__, "layer", layer, layer_count);
     snw_describe_stack(&found.animator, snw_layer_stack(&found.animator, layer), out);
     return SNW_OK;
 }
 
 snw_status snw_get_machine(const snw_world *world, snw_instance instance, int32_t state, snw_machine_status *out) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    if (!snw_graph_state_data(found.pool->graph, state))
-        return SNW_ERROR_ARGUMENT;
-    const snw_fade_stack *stack = snw_find_current_stack(&found.animator, found.pool->graph->states[state].machine);
-    if (!stack)
+    const snw_graph *graph = found.pool->graph;
+    if (!snw_is_index(state, graph->info.state_count))
+        return snw_refuse_index(world, __func__, "state", state, graph->info.state_count);
+    const snw_fade_stack *stack = snw_find_current_stack(&found.animator, graph->states[state].machine);
+    if (!stack) // no misuse, since this is how a game asks whether a machine is playing
         return SNW_ERROR_ARGUMENT;
     snw_describe_stack(&found.animator, stack, out);
     return SNW_OK;

@@ -1,7 +1,7 @@
 // Drawing what an instance's modifiers reach for.
 #include "sinew/debug.h"
 
-#include "world/world.h"
+#include "world/misuse.h"
 
 static void mark_goal(snw_line_list *list, snw_world *world, snw_instance instance, snw_goal goal, float size) {
     uint32_t color = goal.is_pole ? SNW_COLOR_POLE : SNW_COLOR_TARGET;
@@ -13,7 +13,7 @@ static void mark_goal(snw_line_list *list, snw_world *world, snw_instance instan
 
 snw_status snw_debug_ik_targets(snw_line_list *list, snw_world *world, snw_instance instance, float size) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     const snw_graph *graph = found.pool->graph;
     const float *params = snw_params(&found.animator);

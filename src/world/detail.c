@@ -1,5 +1,5 @@
 // Visibility, sleep, and levels of detail.
-#include "world/world.h"
+#include "world/misuse.h"
 
 // What an instance remembers of its last poses is of no use once it has gone a while without one.
 static void forget_poses(snw_instance_pool *pool, uint32_t index) {
@@ -9,7 +9,7 @@ static void forget_poses(snw_instance_pool *pool, uint32_t index) {
 
 snw_status snw_set_visible(snw_world *world, snw_instance instance, bool is_visible) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     if (found.record->is_hidden == is_visible) {
         found.record->is_hidden = !is_visible;
@@ -33,7 +33,7 @@ static void set_index_asleep(snw_world *world, snw_instance_pool *pool, uint32_t
 
 snw_status snw_set_asleep(snw_world *world, snw_instance instance, bool is_asleep) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     set_index_asleep(world, found.pool, found.index, is_asleep);
     return SNW_OK;
@@ -41,7 +41,7 @@ snw_status snw_set_asleep(snw_world *world, snw_instance instance, bool is_aslee
 
 snw_status snw_set_group(snw_world *world, snw_instance instance, uint16_t group) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     found.record->group = group;
     return SNW_OK;
@@ -56,8 +56,13 @@ void snw_world_set_group_asleep(snw_world *world, uint16_t group, bool is_asleep
     }
 }
 
-bool snw_is_possible_detail(const snw_world *world, snw_detail detail) {
-    return detail.joint_level < SNW_DETAIL_LEVELS && (detail.interval <= 1 || world->desc.keep_matrices);
+snw_status snw_check_detail(const snw_world *world, const char *call, snw_detail detail) {
+    if (detail.joint_level >= SNW_DETAIL_LEVELS)
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "`joint_level` is %d, but the last is %d",
+                          detail.joint_level, SNW_DETAIL_LEVELS - 1);
+    if (detail.interval > 1 && !world->desc.keep_matrices)
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "an `interval` past 1 needs a world with `keep_matrices`");
+    return SNW_OK;
 }
 
 void snw_change_detail(snw_instance_pool *pool, uint32_t index, snw_detail detail) {
@@ -69,17 +74,17 @@ void snw_change_detail(snw_instance_pool *pool, uint32_t index, snw_detail detai
 
 snw_status snw_set_detail(snw_world *world, snw_instance instance, snw_detail detail) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    if (!snw_is_possible_detail(world, detail))
-        return SNW_ERROR_ARGUMENT;
-    snw_change_detail(found.pool, found.index, detail);
-    return SNW_OK;
+    snw_status status = snw_check_detail(world, __func__, detail);
+    if (status == SNW_OK)
+        snw_change_detail(found.pool, found.index, detail);
+    return status;
 }
 
 snw_status snw_get_detail(const snw_world *world, snw_instance instance, snw_detail *out) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     *out = found.record->detail;
     return SNW_OK;

@@ -1,5 +1,5 @@
 // Filling the joint buffer. Each instance is posed on its own, and the hierarchy then runs on eight at a time.
-#include "world/world.h"
+#include "world/misuse.h"
 
 #include <string.h>
 
@@ -183,7 +183,7 @@ static void pose_instance(const evaluate_context *context, int32_t draw_index, u
     if (graph->modifier_count > 0 || record->is_hooked)
         snw_pose_complete(pose, joints);
     if (graph->modifier_count > 0 && !record->detail.skip_modifiers) {
-        snw_pose_modifiers(world, pool, index, snw_instance_history(pool, index), pose);
+        snw_pose_modifiers(world, pool, index, snw_instance_history(pool, index), context->frame->ahead, pose);
         context->counters->modified++;
     }
     if (record->is_hooked)
@@ -279,17 +279,26 @@ static int32_t choose_chunk_size(const snw_world *world) {
     return SNW_MIN(smallest_chunks * SNW_EVALUATE_CHUNK, SNW_LARGEST_CHUNK);
 }
 
-static snw_status check_frame(const snw_world *world, const snw_layout *layout, const snw_frame_desc *out) {
-    if (!(out->ahead >= 0 && out->ahead <= SNW_MAX_STEP_SECONDS) || (unsigned)out->stores > SNW_STORE_STREAM)
-        return SNW_ERROR_ARGUMENT;
+static snw_status refuse_buffer(const snw_world *world, const char *call, const char *what, uint64_t room,
+                                uint64_t needed) {
+    return snw_refuse(world, call, SNW_ERROR_FULL, "there is room for %llu %s, but the layout has %llu",
+                      (unsigned long long)room, what, (unsigned long long)needed);
+}
+
+static snw_status check_frame(const snw_world *world, const char *call, const snw_layout *layout,
+                              const snw_frame_desc *out) {
+    if (!snw_is_duration(out->ahead))
+        return snw_refuse_seconds(world, call, "ahead", out->ahead);
+    if ((unsigned)out->stores > SNW_STORE_STREAM)
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "`stores` is not a value of snw_store_mode");
     if (out->previous_joints && !world->desc.keep_matrices)
-        return SNW_ERROR_ARGUMENT;
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "`previous_joints` needs a world with `keep_matrices`");
     if ((out->joints || out->previous_joints) && out->joint_capacity < layout->matrix_count)
-        return SNW_ERROR_FULL;
+        return refuse_buffer(world, call, "matrices", out->joint_capacity, layout->matrix_count);
     if (out->channels && out->channel_capacity < layout->channel_count)
-        return SNW_ERROR_FULL;
+        return refuse_buffer(world, call, "channels", out->channel_capacity, layout->channel_count);
     if (out->bounds && out->bounds_capacity < (size_t)layout->instance_count)
-        return SNW_ERROR_FULL;
+        return refuse_buffer(world, call, "bounds", out->bounds_capacity, (uint64_t)layout->instance_count);
     return SNW_OK;
 }
 
@@ -317,9 +326,9 @@ static void sum_counters(snw_world *world) {
     world->counters = sum;
 }
 
-static snw_status evaluate_frame(snw_world *world, const snw_frame_desc *out) {
+static snw_status evaluate_frame(snw_world *world, const char *call, const snw_frame_desc *out) {
     const snw_layout *layout = snw_world_layout(world);
-    snw_status status = check_frame(world, layout, out);
+    snw_status status = check_frame(world, call, layout, out);
     if (status != SNW_OK)
         return status;
     frame_job frame = plan_frame(world, layout, out);
@@ -337,13 +346,14 @@ static snw_status evaluate_frame(snw_world *world, const snw_frame_desc *out) {
 
 snw_status snw_world_evaluate(snw_world *world, snw_matrix *joints, size_t capacity) {
     if (!joints && snw_world_layout(world)->matrix_count > 0)
-        return SNW_ERROR_ARGUMENT;
-    return evaluate_frame(world, &(snw_frame_desc){.joints = joints, .joint_capacity = capacity});
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "`joints` is NULL");
+    return evaluate_frame(world, __func__, &(snw_frame_desc){.joints = joints, .joint_capacity = capacity});
 }
 
 snw_status snw_world_evaluate_frame(snw_world *world, const snw_frame_desc *desc) {
     snw_frame_desc out;
-    if (!SNW_READ_DESC(snw_frame_desc, &out, desc, NULL))
-        return SNW_ERROR_ARGUMENT;
-    return evaluate_frame(world, &out);
+    snw_error error;
+    if (!SNW_READ_DESC(snw_frame_desc, &out, desc, &error))
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "%s", error.message);
+    return evaluate_frame(world, __func__, &out);
 }

@@ -65,7 +65,33 @@ typedef struct shared_memory {
     snw_ground_probe *probes;
     snw_instance *probe_owners;
     size_t probe_capacity;
+    snw_closing *closings;
+    int32_t closing_capacity;
 } shared_memory;
+
+// What the world will have once a pool is installed.
+typedef struct shared_needs {
+    int32_t pool_count;
+    snw_event_room event_room;
+    int32_t new_clips;
+    int32_t new_closings;
+} shared_needs;
+
+// A load cannot allocate, so there is room for each instance to lose a few windows between two updates.
+static bool allocate_closings(const snw_world *world, const shared_needs *needs, shared_memory *memory) {
+    enum { PER_INSTANCE = 2, LEAST = 256 };
+    int64_t instances = 0;
+    for (int32_t i = 0; i < needs->pool_count; i++)
+        if (world->pools[i]->set->has_windows)
+            instances += world->pools[i]->capacity;
+    int64_t count = instances > 0 ? LEAST + PER_INSTANCE * SNW_MIN(instances, world->desc.max_instances) : 0;
+    count = SNW_MAX(count, (int64_t)world->closings.count + needs->new_closings);
+    if (count <= world->closings.capacity)
+        return true;
+    memory->closing_capacity = (int32_t)SNW_MIN(count, SNW_MAX_EVENTS);
+    memory->closings = snw_allocate(world->desc.allocator, (size_t)memory->closing_capacity, sizeof *memory->closings);
+    return memory->closings != NULL;
+}
 
 static bool allocate_probes(const snw_world *world, int32_t pool_count, shared_memory *memory) {
     uint64_t count = 0;
@@ -81,19 +107,18 @@ static bool allocate_probes(const snw_world *world, int32_t pool_count, shared_m
     return memory->probes && memory->probe_owners;
 }
 
-static bool allocate_shared_memory(const snw_world *world, int32_t pool_count, snw_event_room room, int32_t new_clips,
-                                   shared_memory *memory) {
+static bool allocate_shared_memory(const snw_world *world, const shared_needs *needs, shared_memory *memory) {
     const snw_allocator *allocator = world->desc.allocator;
-    if (new_clips > world->clips.free_count &&
-        !snw_clip_table_copy_larger(&world->clips, new_clips, allocator, &memory->clips))
+    if (needs->new_clips > world->clips.free_count &&
+        !snw_clip_table_copy_larger(&world->clips, needs->new_clips, allocator, &memory->clips))
         return false;
-    memory->event_capacity = snw_event_memory_size(&world->desc, room);
+    memory->event_capacity = snw_event_memory_size(&world->desc, needs->event_room);
     if (memory->event_capacity > world->event_capacity) {
         memory->events = snw_allocate(allocator, memory->event_capacity, sizeof *memory->events);
         if (!memory->events)
             return false;
     }
-    return allocate_probes(world, pool_count, memory);
+    return allocate_probes(world, needs->pool_count, memory) && allocate_closings(world, needs, memory);
 }
 
 static void adopt_shared_memory(snw_world *world, const shared_memory *memory) {
@@ -104,6 +129,13 @@ static void adopt_shared_memory(snw_world *world, const shared_memory *memory) {
     }
     if (memory->events)
         snw_replace_event_memory(world, memory->events, memory->event_capacity);
+    if (memory->closings) {
+        for (int32_t i = 0; i < world->closings.count; i++)
+            memory->closings[i] = world->closings.items[i];
+        snw_release(allocator, world->closings.items);
+        world->closings.items = memory->closings;
+        world->closings.capacity = memory->closing_capacity;
+    }
     if (memory->probes) {
         snw_release(allocator, world->probes);
         snw_release(allocator, world->probe_owners);
@@ -113,27 +145,30 @@ static void adopt_shared_memory(snw_world *world, const shared_memory *memory) {
     }
 }
 
-// Grows all of it or none, for the first `pool_count` pools of the list.
-static bool grow_shared_memory(snw_world *world, int32_t pool_count, snw_event_room room, int32_t new_clips) {
+// Grows all of it or none.
+static bool grow_shared_memory(snw_world *world, const shared_needs *needs) {
     shared_memory memory = {0};
-    if (allocate_shared_memory(world, pool_count, room, new_clips, &memory)) {
+    if (allocate_shared_memory(world, needs, &memory)) {
         adopt_shared_memory(world, &memory);
         return true;
     }
     const snw_allocator *allocator = world->desc.allocator;
     snw_clip_table_free(&memory.clips, allocator);
     snw_release(allocator, memory.events);
+    snw_release(allocator, memory.closings);
     snw_release(allocator, memory.probes);
     snw_release(allocator, memory.probe_owners);
     return false;
 }
 
-bool snw_install_pool(snw_world *world, snw_instance_pool *pool, snw_instance_pool *old) {
+bool snw_install_pool(snw_world *world, snw_instance_pool *pool, snw_instance_pool *old, int32_t new_closings) {
     int32_t range = old ? old->range : world->pool_count;
     int32_t count = SNW_MAX(world->pool_count, range + 1);
     world->pools[range] = pool;
     snw_event_room room = snw_choose_event_room(&world->desc, world->pools, count);
-    if (!grow_shared_memory(world, count, room, pool->set->clip_count)) {
+    shared_needs needs = {
+        .pool_count = count, .event_room = room, .new_clips = pool->set->clip_count, .new_closings = new_closings};
+    if (!grow_shared_memory(world, &needs)) {
         world->pools[range] = old;
         return false;
     }
@@ -168,7 +203,7 @@ snw_status snw_world_register(snw_world *world, const snw_graph *graph, int32_t 
                              SNW_MAX_GRAPHS);
     capacity = settle_capacity(world, capacity);
     snw_instance_pool *pool = snw_instance_pool_create(&world->desc, graph, capacity, capacity);
-    if (pool && snw_install_pool(world, pool, NULL))
+    if (pool && snw_install_pool(world, pool, NULL, 0))
         return SNW_OK;
     snw_instance_pool_destroy(pool);
     return snw_set_memory_error(error);
@@ -205,7 +240,7 @@ snw_status snw_world_set_capacity(snw_world *world, const snw_graph *graph, int3
     snw_adopt_records(pool, old);
     for (int32_t place = 0; place < pool->alive; place++)
         copy_instance(pool, old, pool->order[place]);
-    if (snw_install_pool(world, pool, old))
+    if (snw_install_pool(world, pool, old, 0))
         return SNW_OK;
     snw_instance_pool_destroy(pool);
     return snw_set_memory_error(error);

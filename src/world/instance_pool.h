@@ -27,6 +27,7 @@ typedef struct snw_instance_record {
     uint32_t place;
     uint32_t row;
     int32_t draw_index; // within its range of the joint buffer, or SNW_NONE
+    int32_t closings;   // its list among the world's, as 1 more than the index of the first, or 0
     float priority;
     uint16_t group;
     snw_detail detail;

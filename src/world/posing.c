@@ -1,5 +1,5 @@
 // One instance's pose, and the settings that bear on it. Evaluate, queries and ground probes all start from here.
-#include "world/world.h"
+#include "world/misuse.h"
 
 #include "core/assert.h"
 #include "core/number.h"
@@ -23,31 +23,33 @@ snw_pose *snw_pose_layers(const snw_world *world, const snw_instance_pool *pool,
 }
 
 void snw_pose_modifiers(const snw_world *world, const snw_instance_pool *pool, uint32_t index, snw_history *history,
-                        snw_pose *pose) {
+                        int64_t ahead, snw_pose *pose) {
     snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
     snw_modifier_run run = {.pose = pose, .params = snw_params(&animator), .history = history};
     int32_t draw_index = pool->records[index].draw_index;
     if (world->has_probes && pool->graph->probe_count > 0 && draw_index != SNW_NONE)
         run.probes = world->probes + snw_first_probe(pool, draw_index);
-    snw_run_modifiers(pool->graph, &run);
+    uint64_t age = history ? *snw_age(&animator) + (uint64_t)ahead : 0;
+    snw_run_modifiers(pool->graph, &run, age);
 }
 
 snw_status snw_set_hooked(snw_world *world, snw_instance instance, bool is_hooked) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     if (is_hooked && !world->desc.hook)
-        return SNW_ERROR_ARGUMENT;
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "the world was created without a `hook`");
     found.record->is_hooked = is_hooked;
     return SNW_OK;
 }
 
 snw_status snw_set_placement(snw_world *world, snw_instance instance, const snw_matrix *model_to_world) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     if (!model_to_world || snw_find_unusable(model_to_world, sizeof *model_to_world / sizeof(float)) >= 0)
-        return SNW_ERROR_ARGUMENT;
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT,
+                          "the matrix is NULL, holds NaN, or is larger than SNW_MAX_MAGNITUDE");
     snw_history *history = snw_instance_history(found.pool, found.index);
     if (history)
         history->world = *model_to_world;
@@ -56,7 +58,7 @@ snw_status snw_set_placement(snw_world *world, snw_instance instance, const snw_
 
 snw_status snw_reset_history(snw_world *world, snw_instance instance) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     snw_forget_history(found.pool, found.index);
     return SNW_OK;

@@ -4,22 +4,65 @@
 #include "graph/store/store.h"
 #include "world/world.h"
 
-typedef struct save_buffer {
-    snw_arena arena;
-    void *bytes;
-    size_t capacity;
-} save_buffer;
+typedef struct graph_reload {
+    snw_world *world;
+    snw_arena scratch;
+    void *saved; // one instance
+    size_t saved_capacity;
+    snw_instance instance; // that is being moved
+    snw_event *closings;   // of all that have been
+    int32_t closing_count;
+} graph_reload;
 
-static bool move_bytes(const snw_animator *from, const snw_animator *to, save_buffer *buffer, snw_error *error) {
-    size_t size = snw_save_instance(from, buffer->bytes, buffer->capacity);
-    if (size > buffer->capacity) {
-        buffer->capacity = 2 * size;
-        buffer->bytes = snw_arena_allocate(&buffer->arena, 1, buffer->capacity);
-        if (!buffer->bytes)
+static bool move_bytes(graph_reload *reload, const snw_animator *from, const snw_animator *to, snw_error *error) {
+    size_t size = snw_save_instance(from, reload->saved, reload->saved_capacity);
+    if (size > reload->saved_capacity) {
+        reload->saved_capacity = 2 * size;
+        reload->saved = snw_arena_allocate(&reload->scratch, 1, reload->saved_capacity);
+        if (!reload->saved)
             return snw_fail_memory(error);
-        snw_save_instance(from, buffer->bytes, buffer->capacity);
+        snw_save_instance(from, reload->saved, reload->saved_capacity);
     }
-    return snw_load_instance(to, buffer->bytes, size, error);
+    return snw_load_instance(to, reload->saved, size, error);
+}
+
+// A copy that outlives the old graph, or NULL if memory runs out. A world keeps each name once.
+static const char *keep_name(snw_world *world, const char *name) {
+    snw_closings *closings = &world->closings;
+    int32_t index = snw_name_table_find(&closings->names, name);
+    if (index != SNW_NONE)
+        return closings->texts[index];
+    const char *copy = snw_arena_string(&world->arena, name);
+    const char **added = copy ? SNW_PUSH(&world->arena, const char *, closings->texts, closings->text_count) : NULL;
+    if (!added)
+        return NULL;
+    *added = copy;
+    return snw_name_table_add(&closings->names, &world->arena, copy, closings->text_count - 1) ? copy : NULL;
+}
+
+static void note_closing(void *user, const snw_event *end) {
+    graph_reload *reload = user;
+    const char *name = keep_name(reload->world, end->name);
+    snw_event *added = SNW_PUSH(&reload->scratch, snw_event, reload->closings, reload->closing_count);
+    if (!name || !added) {
+        reload->scratch.failed = true;
+        return;
+    }
+    *added = *end;
+    added->instance = reload->instance;
+    added->name = name;
+}
+
+// Those that an earlier load left are the old graph's too.
+static void move_closings(graph_reload *reload, const snw_animator *from, const snw_animator *to,
+                          snw_instance_record *record) {
+    const snw_closing *items = reload->world->closings.items;
+    for (int32_t at = record->closings; at > 0; at = items[at - 1].next) {
+        snw_event end = snw_translate_event(items[at - 1].event, from->graph, to);
+        note_closing(reload, &end);
+    }
+    record->closings = 0;
+    snw_find_lost_windows(from, to, note_closing, reload);
 }
 
 // The new graph may have another skeleton and other modifiers, so of an instance's past only its placement is kept.
@@ -30,19 +73,38 @@ static void move_view(const snw_instance_pool *old, snw_instance_pool *fresh, ui
             old->histories ? snw_instance_history(old, index)->world : snw_matrix_identity();
 }
 
-static bool move_instances(const snw_instance_pool *old, snw_instance_pool *fresh, snw_error *error) {
+static bool move_instances(graph_reload *reload, const snw_instance_pool *old, snw_instance_pool *fresh,
+                           snw_error *error) {
     snw_adopt_records(fresh, old);
-    save_buffer buffer = {.arena = snw_arena_make(&fresh->arena.allocator)};
-    bool has_moved = true;
-    for (int32_t place = 0; place < old->alive && has_moved; place++) {
+    for (int32_t place = 0; place < old->alive; place++) {
         uint32_t index = old->order[place];
         snw_animator from = snw_pool_animator(old, snw_instance_bytes(old, index));
         snw_animator to = snw_pool_animator(fresh, snw_instance_bytes(fresh, index));
         move_view(old, fresh, index);
-        has_moved = move_bytes(&from, &to, &buffer, error);
+        if (!move_bytes(reload, &from, &to, error))
+            return false;
+        reload->instance = snw_make_handle(old, index);
+        move_closings(reload, &from, &to, &fresh->records[index]);
+        if (reload->scratch.failed)
+            return snw_fail_memory(error);
     }
-    snw_arena_free(&buffer.arena);
-    return has_moved;
+    return true;
+}
+
+static bool replace_pool(graph_reload *reload, snw_instance_pool *old, snw_instance_pool *fresh, snw_error *error) {
+    snw_world *world = reload->world;
+    if (!move_instances(reload, old, fresh, error))
+        return false;
+    if (!snw_install_pool(world, fresh, old, reload->closing_count))
+        return snw_fail_memory(error);
+    snw_sweep_closings(world);
+    for (int32_t i = 0; i < reload->closing_count; i++) {
+        snw_found found;
+        if (snw_find(world, reload->closings[i].instance, &found))
+            snw_add_closing(&world->closings, found.record, reload->closings[i]);
+    }
+    snw_clear_events(world); // the indices of their layers and states are the old graph's
+    return true;
 }
 
 snw_status snw_world_replace_graph(snw_world *world, const snw_graph *old, const snw_graph *fresh, snw_error *error) {
@@ -53,15 +115,12 @@ snw_status snw_world_replace_graph(snw_world *world, const snw_graph *old, const
     snw_instance_pool *after = snw_instance_pool_create(&world->desc, fresh, before->capacity, before->index_capacity);
     if (!after)
         return snw_set_memory_error(error);
+    graph_reload reload = {.world = world, .scratch = snw_arena_make(world->desc.allocator)};
     snw_error own;
-    if (!move_instances(before, after, &own)) {
-        snw_instance_pool_destroy(after);
-        return snw_set_error(error, own.status, "%s", own.message);
-    }
-    if (!snw_install_pool(world, after, before)) {
-        snw_instance_pool_destroy(after);
-        return snw_set_memory_error(error);
-    }
-    snw_clear_events(world); // the indices of their layers and states are the old graph's
-    return SNW_OK;
+    bool is_replaced = replace_pool(&reload, before, after, &own);
+    snw_arena_free(&reload.scratch);
+    if (is_replaced)
+        return SNW_OK;
+    snw_instance_pool_destroy(after);
+    return snw_set_error(error, own.status, "%s", own.message);
 }

@@ -4,7 +4,7 @@
 #include "sinew/snapshot.h"
 
 #include "graph/store/store.h"
-#include "world/world.h"
+#include "world/misuse.h"
 
 #include <string.h>
 
@@ -46,7 +46,7 @@ static void adopt_spare(const snw_found *found) {
 
 size_t snw_snapshot(const snw_world *world, snw_instance instance, void *out, size_t capacity) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return 0;
     snw_stream stream = snw_stream_writer(out, capacity);
     snw_stream_begin_block(&stream, &instance_format);
@@ -74,13 +74,26 @@ snw_status snw_restore(snw_world *world, snw_instance instance, const void *byte
     snw_error own;
     if (!read_instance_snapshot(&stream, found.pool, &own))
         return pass_on(error, &own);
+    found.record->closings = 0;
     adopt_spare(&found);
     return SNW_OK;
 }
 
 size_t snw_save_state(const snw_world *world, snw_instance instance, void *out, size_t capacity) {
     snw_found found;
-    return snw_find(world, instance, &found) ? snw_save_instance(&found.animator, out, capacity) : 0;
+    return snw_find_for(world, __func__, instance, &found) ? snw_save_instance(&found.animator, out, capacity) : 0;
+}
+
+typedef struct loaded_instance {
+    snw_closings *closings;
+    const snw_found *found;
+} loaded_instance;
+
+static void close_lost_window(void *user, const snw_event *end) {
+    const loaded_instance *loaded = user;
+    snw_event event = *end;
+    event.instance = snw_make_handle(loaded->found->pool, loaded->found->index);
+    snw_add_closing(loaded->closings, loaded->found->record, event);
 }
 
 snw_status snw_load_state(snw_world *world, snw_instance instance, const void *bytes, size_t size, snw_error *error) {
@@ -91,6 +104,7 @@ snw_status snw_load_state(snw_world *world, snw_instance instance, const void *b
     snw_error own;
     if (!snw_load_instance(&spare, bytes, size, &own))
         return pass_on(error, &own);
+    snw_find_lost_windows(&found.animator, &spare, close_lost_window, &(loaded_instance){&world->closings, &found});
     adopt_spare(&found);
     return SNW_OK;
 }
@@ -280,6 +294,7 @@ static void restore_pool(snw_stream *stream, snw_world *world, snw_instance_pool
         snw_stream_bytes(stream, snw_instance_bytes(pool, index), (size_t)pool->graph->instance_size);
         snw_instance_record *record = &pool->records[index];
         record->draw_index = SNW_NONE;
+        record->closings = 0;
         record->waited = SNW_LONG_OVERDUE;
         if (place >= pool->awake)
             record->has_matrices = false;
@@ -319,6 +334,8 @@ snw_status snw_world_restore(snw_world *world, const void *bytes, size_t size, s
         world->pools_by_tag[pool->tag] = pool;
     }
     snw_clear_events(world);
+    world->closings.count = 0;
+    world->closings.dropped = 0;
     snw_layout_changed(world);
     return SNW_OK;
 }

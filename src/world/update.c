@@ -6,7 +6,7 @@
 // that list. A lone worker has no share, and leaves them all.
 //
 // An instance's events are sorted before the list is cut at its total, so every list has room for one more instance.
-#include "world/world.h"
+#include "world/misuse.h"
 
 #include <string.h>
 
@@ -80,10 +80,11 @@ void snw_clear_events(snw_world *world) {
 
 // Updates a chunk's instances until the list holds `stop_at` events. An instance that starts past the room's total has
 // all of its own dropped.
-static void update_instances(snw_updated_chunk *chunk, int64_t ticks, snw_event_room room, int32_t stop_at,
+static void update_instances(const snw_world *world, snw_updated_chunk *chunk, int64_t ticks, int32_t stop_at,
                              snw_event_list *list) {
     enum { LOOK_AHEAD = 8 };
     const snw_instance_pool *pool = chunk->pool;
+    const snw_event_room room = world->event_room;
     int32_t place = chunk->next_place;
     for (; place < chunk->end_place && list->count < stop_at; place++) {
         if (place + LOOK_AHEAD < chunk->end_place)
@@ -91,10 +92,9 @@ static void update_instances(snw_updated_chunk *chunk, int64_t ticks, snw_event_
         uint32_t index = pool->order[place];
         snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
         list->capacity = list->count < room.total ? list->count + room.per_instance : 0;
+        if (pool->records[index].closings)
+            snw_tell_closings(&world->closings, &pool->records[index], list);
         snw_update_instance(&animator, ticks, snw_make_handle(pool, index), list);
-        snw_history *history = snw_instance_history(pool, index);
-        if (history)
-            history->ticks = SNW_MIN(history->ticks + ticks, SNW_LONGEST_STEP);
     }
     chunk->next_place = place;
 }
@@ -105,7 +105,7 @@ static void update_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
     int32_t first_event = world->workers[worker].event_count;
     snw_event_list list = {.events = world->event_memory + worker_list_at(room, worker), .count = first_event};
     snw_updated_chunk done = {.pool = chunk.pool, .next_place = chunk.first, .end_place = chunk.end};
-    update_instances(&done, *(const int64_t *)job->data, room, room.per_worker, &list);
+    update_instances(world, &done, *(const int64_t *)job->data, room.per_worker, &list);
     done.events = list.events + first_event;
     done.event_count = list.count - first_event;
     done.dropped = list.dropped;
@@ -113,20 +113,20 @@ static void update_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
     world->chunks[chunk.number] = done;
 }
 
-static void finish_chunk(snw_updated_chunk *chunk, int64_t ticks, snw_event_room room, snw_event_list *list) {
+static void finish_chunk(const snw_world *world, snw_updated_chunk *chunk, int64_t ticks, snw_event_list *list) {
     int32_t count_before = list->count;
-    int32_t kept = SNW_MIN(chunk->event_count, SNW_MAX(room.total - list->count, 0));
+    int32_t kept = SNW_MIN(chunk->event_count, SNW_MAX(world->event_room.total - list->count, 0));
     if (kept > 0)
         memcpy(list->events + list->count, chunk->events, (size_t)kept * sizeof(snw_event));
     list->count += kept;
     list->dropped += chunk->dropped + chunk->event_count - kept;
-    update_instances(chunk, ticks, room, INT32_MAX, list);
+    update_instances(world, chunk, ticks, INT32_MAX, list);
     chunk->pool->has_events |= list->count > count_before;
 }
 
 snw_status snw_world_update(snw_world *world, float dt) {
-    if (!(dt >= 0 && dt <= SNW_MAX_STEP_SECONDS))
-        return SNW_ERROR_ARGUMENT;
+    if (!snw_is_duration(dt))
+        return snw_refuse_seconds(world, __func__, "dt", dt);
     int64_t ticks = snw_ticks(dt);
     snw_clear_events(world);
     for (int32_t w = 0; w < world->desc.worker_count; w++)
@@ -134,12 +134,14 @@ snw_status snw_world_update(snw_world *world, float dt) {
     snw_job job = {.world = world, .run = update_chunk, .data = &ticks, .chunk_size = SNW_UPDATE_CHUNK};
     snw_run_job(&job);
 
-    snw_event_list list = {.events = world->events};
+    snw_event_list list = {.events = world->events, .dropped = world->closings.dropped};
     for (int32_t i = 0; i < job.chunk_count; i++)
-        finish_chunk(&world->chunks[i], ticks, world->event_room, &list);
+        finish_chunk(world, &world->chunks[i], ticks, &list);
     world->event_count = SNW_MIN(list.count, world->event_room.total);
     world->events_dropped = list.dropped + list.count - world->event_count;
 
+    world->closings.dropped = 0;
+    snw_sweep_closings(world);
     world->has_probes = false;
     world->counters.updated = 0;
     for (int32_t i = 0; i < world->pool_count; i++)

@@ -1,5 +1,5 @@
 // A world's lifetime, and those of its instances.
-#include "world/world.h"
+#include "world/misuse.h"
 
 enum { DEFAULT_MAX_INSTANCES = 1024 };
 
@@ -59,6 +59,7 @@ void snw_world_destroy(snw_world *world) {
         snw_instance_pool_destroy(world->pools[i]);
     snw_clip_table_free(&world->clips, allocator);
     snw_release(allocator, world->event_memory);
+    snw_release(allocator, world->closings.items);
     snw_release(allocator, world->probes);
     snw_release(allocator, world->probe_owners);
     snw_arena_free(&world->arena);
@@ -90,7 +91,7 @@ snw_instance snw_spawn(snw_world *world, const snw_graph *graph, snw_error *erro
 
 snw_status snw_kill(snw_world *world, snw_instance instance) {
     snw_found found;
-    if (!snw_find(world, instance, &found))
+    if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     snw_set_asleep(world, instance, true);
     snw_remove_instance(found.pool, found.index);

@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "graph/update/update.h"
 #include "sinew/attach.h"
-#include "world/instance_pool.h"
+#include "world/closings.h"
 
 // Instances that workers take at a time.
 enum { SNW_UPDATE_CHUNK = 512, SNW_EVALUATE_CHUNK = 64, SNW_LARGEST_CHUNK = 2048 };
@@ -67,6 +67,7 @@ struct snw_world {
     int64_t events_dropped;
     snw_graph *departed[SNW_MAX_GRAPHS];
     int32_t departed_count;
+    snw_closings closings;
 
     snw_ground_probe *probes;
     snw_instance *probe_owners;
@@ -113,8 +114,8 @@ static inline void snw_layout_changed(snw_world *world) {
 snw_instance_pool *snw_find_pool(const snw_world *world, const snw_graph *graph);
 
 // Puts a pool in the place of `old`, which it destroys, or at the end for NULL. It fails only for memory, and then
-// changes nothing.
-bool snw_install_pool(snw_world *world, snw_instance_pool *pool, snw_instance_pool *old);
+// changes nothing. It leaves room for so many more closings.
+bool snw_install_pool(snw_world *world, snw_instance_pool *pool, snw_instance_pool *old, int32_t new_closings);
 
 // Brings the tables of pools up to date with the list.
 void snw_index_pools(snw_world *world);
@@ -167,13 +168,14 @@ void snw_run_job(snw_job *job);
 snw_pose *snw_pose_layers(const snw_world *world, const snw_instance_pool *pool, snw_worker_scratch *scratch,
                           const uint8_t *bytes, const snw_joint_set *joints);
 
-// Runs its modifiers on a pose that is complete. `history` is its own, a copy of that, or NULL if it has none.
+// Runs its modifiers on a pose that is complete. `history` is its own, a copy of that, or NULL if it has none. The pose
+// is so many ticks `ahead` of the last update.
 void snw_pose_modifiers(const snw_world *world, const snw_instance_pool *pool, uint32_t index, snw_history *history,
-                        snw_pose *pose);
+                        int64_t ahead, snw_pose *pose);
 
 // Levels of detail: detail.c.
 
-bool snw_is_possible_detail(const snw_world *world, snw_detail detail);
+snw_status snw_check_detail(const snw_world *world, const char *call, snw_detail detail);
 void snw_change_detail(snw_instance_pool *pool, uint32_t index, snw_detail detail);
 
 // Where a drawn instance's ground probes lie in the world's.

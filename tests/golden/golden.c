@@ -19,10 +19,10 @@ static const struct {
     const char *name;
     uint64_t hash;
 } golden[PARTS] = {
-    [LOGIC] = {"logic", UINT64_C(0xbb2798e694c2ccd2)},
+    [LOGIC] = {"logic", UINT64_C(0xef8fb1ee6c8ece21)},
     [POSES] = {"poses", UINT64_C(0xa21e380c0782ba1b)},
-    [MODIFIERS] = {"modifiers", UINT64_C(0x555cd1c0bca08809)},
-    [SNAPSHOTS] = {"snapshots", UINT64_C(0x4a4ea6a4bfeb912e)},
+    [MODIFIERS] = {"modifiers", UINT64_C(0x5280aa3c67ef7e9a)},
+    [SNAPSHOTS] = {"snapshots", UINT64_C(0x9a5e24a0cf20532d)},
 };
 
 typedef struct scene {

@@ -31,6 +31,8 @@ static void time_clip(snw_clip_set *set, const snw_clip *clip) {
     timed->length = snw_ticks(clip->info.duration);
     timed->loop_start = SNW_MIN(snw_ticks(clip->info.loop_start), timed->length);
     time_events(timed, &set->arena);
+    for (int32_t i = 0; i < timed->event_count; i++)
+        set->has_windows |= timed->events[i].window != 0;
     set->has_root_motion |= clip->info.root_key_count > 0;
 }
 

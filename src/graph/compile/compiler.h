@@ -36,6 +36,7 @@ void snw_compile_clips(snw_graph_builder *builder);
 void snw_compile_masks(snw_graph_builder *builder);
 void snw_compile_layers(snw_graph_builder *builder);
 void snw_compile_transitions(snw_graph_builder *builder);
+void snw_warn_of_instant_loops(snw_graph_builder *builder);
 void snw_compile_modifiers(snw_graph_builder *builder);
 void snw_compile_sockets(snw_graph_builder *builder);
 void snw_lay_out_instance(snw_graph_builder *builder);

@@ -85,6 +85,7 @@ static value_type parse_param(condition_parser *parser) {
         return TYPE_FAULTY;
     }
     add_term(parser, (snw_term){.kind = SNW_TERM_VALUE, .value = {.at = param->target_at}});
+    parser->out->reads_a_trigger |= param->info.type == SNW_PARAM_TRIGGER;
     return param->info.type == SNW_PARAM_FLOAT ? TYPE_NUMBER : TYPE_TRUTH;
 }
 

@@ -125,7 +125,12 @@ static void compile_state(snw_graph_builder *builder, snw_machine *machine, snw_
                          .root = root};
     graph->info.state_count++;
     SNW_APPEND(builder, machine->states, machine->state_count, state);
-    snw_name_table_add(&graph->layers[machine->layer].state_names, &graph->arena, full_name, state->index);
+    snw_name_table *layer_names = &graph->layers[machine->layer].state_names;
+    if (snw_name_table_find(layer_names, full_name) != SNW_NONE)
+        snw_caution(&builder->faults, root->record,
+                    "\"%s\" names two states of this layer, and code that asks for it gets the first; rename one",
+                    full_name);
+    snw_name_table_add(layer_names, &graph->arena, full_name, state->index);
     snw_publish_index(builder, root->record, state->index);
 
     // A state has a time of its own, so nothing above it syncs its clips, or weighs them within its tree.

@@ -132,6 +132,8 @@ void snw_lay_out_instance(snw_graph_builder *builder) {
     int32_t layer_count = graph->info.layer_count;
     size_t params_end = sizeof(snw_instance_header) + (size_t)graph->float_count * sizeof(float);
     reserve_bytes(&graph->steady_size, (int64_t)snw_round_up(params_end, SNW_TREE_ALIGNMENT));
+    if (graph->history_size > 0)
+        graph->age_at = reserve_bytes(&graph->steady_size, sizeof(uint64_t));
     graph->layers_at = reserve_bytes(&graph->steady_size, layer_count * (int64_t)sizeof(snw_layer_data));
     graph->stacks_at = graph->steady_size;
     int64_t fade_room = 0;
@@ -144,7 +146,8 @@ void snw_lay_out_instance(snw_graph_builder *builder) {
         return;
     }
     graph->commands_at = graph->steady_size + (int32_t)fade_room;
-    graph->command_capacity = 2 + 2 * layer_count;
+    // Each machine that is current can have one state played and one queued. Any more commands outdate one another.
+    graph->command_capacity = 2 + 2 * graph->most_current_states;
     size_t end = (size_t)graph->commands_at + (size_t)graph->command_capacity * sizeof(snw_command);
     graph->instance_size = (int32_t)snw_round_up(end, SNW_CACHE_LINE);
     graph->info.instance_bytes = (uint32_t)(graph->instance_size + graph->history_size + SNW_BOOKKEEPING_BYTES);

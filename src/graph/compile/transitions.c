@@ -68,7 +68,8 @@ static void compile_transition(snw_graph_builder *builder, snw_machine *machine,
                                             .at = phase,
                                             .fade = desc->fade,
                                             .is_inertial = desc->is_inertial},
-                                   .desc = desc,
+                                   .record = record,
+                                   .machine = machine,
                                    .index = graph->info.transition_count};
     if (desc->when)
         snw_compile_condition(builder, record, &transition->condition);

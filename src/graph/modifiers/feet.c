@@ -2,8 +2,6 @@
 #include "graph/compile/compiler.h"
 #include "graph/modifiers/modifier.h"
 
-#include "core/ticks.h"
-
 enum { MOST_LEGS = 32, JOINTS_PER_LEG = 3 };
 
 static bool is_pelvis_and_legs(int32_t count) {
@@ -43,8 +41,7 @@ static void compile_feet(snw_graph_builder *builder, snw_modifier *modifier, con
 static void solve_feet(const snw_modifier *modifier, const snw_modifier_run *run) {
     static const snw_ground_probe misses[MOST_LEGS];
     const snw_ground_probe *probes = run->probes ? run->probes + modifier->first_probe : misses;
-    float seconds = (float)snw_seconds(run->history->ticks);
-    snw_feet_plant(run->pose, modifier->settings, &run->history->world, probes, NULL, seconds,
+    snw_feet_plant(run->pose, modifier->settings, &run->history->world, probes, NULL, run->seconds,
                    snw_own_history(modifier, run), snw_operand_value(modifier->weight, run->params));
 }
 

@@ -1,6 +1,8 @@
 // The list of modifier kinds, and running them in order.
 #include "graph/modifiers/modifier.h"
 
+#include "graph/rate.h"
+
 #include <string.h>
 
 extern const snw_modifier_type snw_two_bone_modifier, snw_aim_modifier, snw_chain_modifier, snw_spring_modifier,
@@ -24,15 +26,25 @@ const snw_modifier_type *snw_find_modifier_type(snw_modifier_kind kind) {
 }
 
 void snw_history_reset(const snw_graph *graph, snw_history *history) {
-    history->ticks = 0;
     memset(history + 1, 0, (size_t)graph->history_size - sizeof *history);
 }
 
-void snw_run_modifiers(const snw_graph *graph, const snw_modifier_run *run) {
+// A rollback that has not caught up, or a pose drawn less far ahead than the last, goes back in time. That counts as
+// none.
+static float seconds_since(uint64_t then, uint64_t now) {
+    uint64_t ticks = now - then;
+    if (ticks > INT64_MAX)
+        return 0;
+    return (float)snw_seconds(SNW_MIN((int64_t)ticks, SNW_LONGEST_STEP));
+}
+
+void snw_run_modifiers(const snw_graph *graph, snw_modifier_run *run, uint64_t age) {
+    if (run->history) {
+        run->seconds = seconds_since(run->history->posed_at, age);
+        run->history->posed_at = age;
+    }
     for (int32_t i = 0; i < graph->modifier_count; i++)
         graph->modifiers[i].type->solve(&graph->modifiers[i], run);
-    if (run->history)
-        run->history->ticks = 0;
 }
 
 void snw_make_probes(const snw_graph *graph, const snw_modifier_run *run) {

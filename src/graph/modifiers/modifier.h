@@ -9,13 +9,14 @@
 // poses were evaluated. Each modifier's own history follows this.
 typedef struct snw_history {
     snw_matrix world;
-    int64_t ticks; // since the solvers last ran
+    uint64_t posed_at; // the instance's age in the last pose that the solvers made
 } snw_history;
 
 // One instance, as its modifiers see it.
 typedef struct snw_modifier_run {
     snw_pose *pose; // complete
     const float *params;
+    float seconds;            // since the last pose that had its modifiers
     snw_history *history;     // NULL if the graph needs none
     snw_ground_probe *probes; // all of the instance's, or NULL if none have been answered
 } snw_modifier_run;
@@ -86,7 +87,8 @@ static inline void *snw_own_history(const snw_modifier *modifier, const snw_modi
 // Forgets the motion of springs and the places of feet, and keeps the world matrix.
 void snw_history_reset(const snw_graph *graph, snw_history *history);
 
-void snw_run_modifiers(const snw_graph *graph, const snw_modifier_run *run);
+// `age` is the instance's in this pose. It fills in the run's `seconds`.
+void snw_run_modifiers(const snw_graph *graph, snw_modifier_run *run, uint64_t age);
 
 // Writes the instance's ground probes. It changes the pose by the solvers that need no history.
 void snw_make_probes(const snw_graph *graph, const snw_modifier_run *run);

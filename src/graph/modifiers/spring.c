@@ -2,8 +2,6 @@
 #include "graph/compile/compiler.h"
 #include "graph/modifiers/modifier.h"
 
-#include "core/ticks.h"
-
 static void compile_spring(snw_graph_builder *builder, snw_modifier *modifier, const snw_modifier_desc *desc,
                            const int32_t *joints) {
     snw_spring spring = {.root = joints[0],
@@ -20,8 +18,8 @@ static void compile_spring(snw_graph_builder *builder, snw_modifier *modifier, c
 
 // It runs at weight 0 too, so that it is up to date when the weight returns.
 static void solve_spring(const snw_modifier *modifier, const snw_modifier_run *run) {
-    snw_spring_update(run->pose, modifier->settings, &run->history->world, (float)snw_seconds(run->history->ticks),
-                      snw_own_history(modifier, run), snw_operand_value(modifier->weight, run->params));
+    snw_spring_update(run->pose, modifier->settings, &run->history->world, run->seconds, snw_own_history(modifier, run),
+                      snw_operand_value(modifier->weight, run->params));
 }
 
 const snw_modifier_type snw_spring_modifier =

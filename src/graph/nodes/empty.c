@@ -3,8 +3,8 @@
 #include "graph/update/emit.h"
 
 static void compile_empty(snw_graph_builder *builder, snw_node *node, const snw_node_context *context) {
-    (void)context;
     snw_check_leaf(builder, node);
+    SNW_APPEND(builder, context->state->gaps, context->state->gap_count, node);
 }
 
 static void emit_empty(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {

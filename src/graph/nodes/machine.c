@@ -7,10 +7,6 @@
 
 #include "core/assert.h"
 
-// An inertial fade measures velocities over this time.
-#define VELOCITY_STEPS_PER_SECOND 120
-#define VELOCITY_STEP (SNW_TICKS_PER_SECOND / VELOCITY_STEPS_PER_SECOND)
-
 static void compile_machine_node(snw_graph_builder *builder, snw_node *node, const snw_node_context *context) {
     snw_compile_machine(builder, node, node->record->node.start, context);
 }
@@ -26,10 +22,10 @@ static int32_t measure_offset(snw_emitter *emitter, const snw_fade_stack *stack,
 
     const uint8_t *start_tree = snw_tree_end(emitter->graph, target.state, target.tree);
     snw_emit_node(emitter, target.state->root, start_tree, (snw_moment){.later = 0});
-    snw_emit_node(emitter, target.state->root, start_tree, (snw_moment){.later = VELOCITY_STEP});
+    snw_emit_node(emitter, target.state->root, start_tree, (snw_moment){.later = SNW_VELOCITY_STEP});
     bool on_phase = snw_entry_is(target.entry, SNW_ENTRY_ON_PHASE);
     emit_entries(emitter, stack, index - 1, (snw_moment){.later = 0, .before_a_wrap = on_phase});
-    emit_entries(emitter, stack, index - 1, (snw_moment){.later = -VELOCITY_STEP, .before_a_wrap = on_phase});
+    emit_entries(emitter, stack, index - 1, (snw_moment){.later = -SNW_VELOCITY_STEP, .before_a_wrap = on_phase});
 
     SNW_ASSERT(emitter->measured_count < emitter->graph->most_offsets);
     emitter->measured[emitter->measured_count] = target.entry;
@@ -37,20 +33,16 @@ static int32_t measure_offset(snw_emitter *emitter, const snw_fade_stack *stack,
     return emitter->measured_count++;
 }
 
-// The offset decays by the cubic that starts with its value and its velocity, and comes to rest at zero.
 static void emit_inertial(snw_emitter *emitter, const snw_fade_stack *stack, int32_t index, snw_playing target,
                           snw_moment when) {
     snw_emit_node(emitter, target.state->root, target.tree, when);
     int32_t offset = measure_offset(emitter, stack, index, target);
 
-    float u = snw_fade_progress(target.entry, when.later);
-    float fall = (1 - u) * (1 - u);
-    if (snw_is_hurried(stack, index, SNW_HURRY_IN))
-        fall *= snw_hurry_left(stack, when.later);
+    snw_inertia_left left = snw_find_inertia_left(stack, index, when.later);
     snw_op *op = snw_program_add(emitter->program, SNW_OP_ADD_OFFSET);
     op->offset.index = offset;
-    op->offset.weight = fall * (1 + 2 * u);
-    op->offset.velocity_weight = fall * u * (target.entry->fade * (float)VELOCITY_STEPS_PER_SECOND);
+    op->offset.weight = left.offset;
+    op->offset.velocity_weight = left.velocity * (target.entry->fade * (float)SNW_VELOCITY_STEPS_PER_SECOND);
 }
 
 // The blend of the entries up to `top`.
@@ -73,11 +65,7 @@ void snw_emit_stack(snw_emitter *emitter, const snw_fade_stack *stack, snw_momen
 
 static void emit_machine(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
     const snw_fade_stack *stack = snw_nested_stack(emitter->graph, node->machine, tree);
-    if (when.later != 0) {
-        int64_t own_ticks = snw_rate_peek_signed(stack->rate, when.later);
-        when.later = snw_clamp_ticks(own_ticks, -SNW_LONGEST_STEP, SNW_LONGEST_STEP);
-    }
-    snw_emit_stack(emitter, stack, when);
+    snw_emit_stack(emitter, stack, snw_moment_inside(when, stack->rate));
 }
 
 // An inertial entry holds its own pose and three of the four that its offset is measured from, and each entry but the

@@ -3,16 +3,10 @@
 #ifndef SNW_GRAPH_NODES_NODE_H
 #define SNW_GRAPH_NODES_NODE_H
 
-#include "graph/instance.h"
+#include "graph/update/clock.h"
 
 typedef struct snw_emitter snw_emitter;
 typedef struct snw_node_context snw_node_context;
-
-// When to sample, relative to the clocks. It is all zeros except where an inertial fade measures its offset.
-typedef struct snw_moment {
-    int64_t later;      // ticks, without crossing the end of a loop
-    bool before_a_wrap; // a clock that has just wrapped still shows the end of its cycle
-} snw_moment;
 
 // `tree` is the bytes of one playing state. Every kind has `compile` and `emit`. For the others, NULL means that the
 // kind has nothing to do there.

@@ -290,9 +290,9 @@ static void load_command(snw_stream *stream, const snw_animator *animator) {
     snw_stream_require(stream, saved.cause >= SNW_CAUSE_PLAY && saved.cause <= SNW_CAUSE_QUEUE);
     if (stream->failed)
         return;
-    // It refuses a state that has gone.
     int32_t state = snw_graph_find_state(animator->graph, saved.layer, saved.state);
-    snw_add_command(animator, (snw_cause)saved.cause, state, saved.fade);
+    if (state != SNW_NONE && saved.fade >= 0 && saved.fade <= SNW_MAX_STEP_SECONDS)
+        snw_add_command(animator, (snw_cause)saved.cause, state, saved.fade);
 }
 
 bool snw_load_instance(const snw_animator *animator, const void *bytes, size_t size, snw_error *error) {
@@ -309,6 +309,8 @@ bool snw_load_instance(const snw_animator *animator, const void *bytes, size_t s
     snw_instance_header *header = snw_header(animator);
     header->speed = saved.speed;
     header->is_new = saved.is_new;
+    if (graph->history_size > 0)
+        *snw_age(animator) = saved.age;
     header->is_smoothing = graph->smoothed_count > 0;
     for (int32_t i = 0; i < saved.param_count && !stream->failed; i++)
         load_param(stream, animator);

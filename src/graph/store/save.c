@@ -133,6 +133,8 @@ size_t snw_save_instance(const snw_animator *animator, void *out, size_t capacit
                               .layer_count = graph->info.layer_count,
                               .command_count = header->command_count,
                               .is_new = header->is_new};
+    if (graph->history_size > 0)
+        saved.age = *snw_age(animator);
     snw_stream_saved_header(&stream, &saved);
     for (int32_t i = 0; i < saved.param_count; i++)
         save_param(&stream, &graph->params[i], snw_params(animator));

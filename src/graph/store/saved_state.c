@@ -11,6 +11,8 @@ void snw_stream_saved_header(snw_stream *stream, snw_saved_header *header) {
     SNW_STREAM(stream, header->layer_count);
     SNW_STREAM(stream, header->command_count);
     snw_stream_bool(stream, &header->is_new);
+    if (stream->version >= 2 && !snw_stream_is_at_end(stream))
+        SNW_STREAM(stream, header->age);
     snw_stream_end_record(stream, bounds);
 }
 

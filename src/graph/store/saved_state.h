@@ -22,6 +22,7 @@ typedef struct snw_saved_header {
     int32_t layer_count;
     int32_t command_count;
     bool is_new;
+    uint64_t age; // if the record has room for it
 } snw_saved_header;
 
 typedef struct snw_saved_param {

@@ -152,7 +152,7 @@ static bool is_valid_layer(byte_walk *walk, int32_t index) {
 static bool are_valid_commands(const snw_animator *animator) {
     const snw_graph *graph = animator->graph;
     int32_t count = snw_header(animator)->command_count;
-    if (count > graph->command_capacity)
+    if (count < 0 || count > graph->command_capacity)
         return false;
     for (int32_t i = 0; i < count; i++) {
         const snw_command *command = &snw_commands(animator)[i];

@@ -232,3 +232,24 @@ snw_clip_pass snw_member_pass(const snw_member *member, int64_t position, bool i
     }
     return (snw_clip_pass){.time = snw_clamp_ticks(position, 0, length), .end = is_backward ? 0 : length};
 }
+
+int64_t snw_member_time(const snw_member *member, const snw_playhead *head, snw_moment when) {
+    int64_t direction = head->is_backward ? -1 : 1;
+    int64_t position = head->position;
+    if (when.before_a_wrap) {
+        // The step that reached the wrap may have passed it by one tick of its machine, and by some rounding.
+        enum { MACHINE_TICKS = 2, CLOCK_TICKS = 16 };
+        position -= direction * (snw_rate_peek(head->rate, MACHINE_TICKS) + CLOCK_TICKS);
+    }
+    bool is_backward = head->is_backward != member->node->is_reversed;
+    int64_t own = snw_member_position(member, position);
+    int64_t time = snw_member_pass(member, own, is_backward).time;
+    if (when.later == 0)
+        return time;
+
+    int64_t later = snw_member_position(member, position + direction * snw_rate_peek_signed(head->rate, when.later));
+    if (member->playback != SNW_LOOP)
+        return snw_member_pass(member, later, is_backward).time;
+    // A loop's ends may not meet, and a velocity must not be measured across that jump.
+    return snw_clamp_ticks(time + later - own, 0, member->clip->length);
+}

@@ -64,4 +64,24 @@ typedef struct snw_clip_pass {
 
 snw_clip_pass snw_member_pass(const snw_member *member, int64_t position, bool is_backward);
 
+// When to sample, relative to the clocks. It is all zeros except where an inertial fade measures its offset.
+typedef struct snw_moment {
+    int64_t later;      // ticks, without crossing the end of a loop
+    bool before_a_wrap; // a clock that has just wrapped still shows the end of its cycle
+} snw_moment;
+
+// An inertial fade measures velocities over this time.
+#define SNW_VELOCITY_STEPS_PER_SECOND 120
+#define SNW_VELOCITY_STEP (SNW_TICKS_PER_SECOND / SNW_VELOCITY_STEPS_PER_SECOND)
+
+// The same moment in the ticks of a nested machine.
+static inline snw_moment snw_moment_inside(snw_moment when, snw_rate rate) {
+    if (when.later != 0)
+        when.later = snw_clamp_ticks(snw_rate_peek_signed(rate, when.later), -SNW_LONGEST_STEP, SNW_LONGEST_STEP);
+    return when;
+}
+
+// The time in a member's clip.
+int64_t snw_member_time(const snw_member *member, const snw_playhead *head, snw_moment when);
+
 #endif

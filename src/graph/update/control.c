@@ -1,63 +1,82 @@
 // What the caller can tell an instance, and ask of it, between updates.
 #include "graph/update/fade_stack.h"
 
-#include "core/number.h"
+#include "core/assert.h"
 
 #include <string.h>
 
-snw_status snw_set_param(const snw_animator *animator, int32_t param, snw_param_type type, snw_vec3 value) {
-    const snw_graph *graph = animator->graph;
-    if (param < 0 || param >= graph->info.param_count || graph->params[param].info.type != type)
-        return SNW_ERROR_ARGUMENT;
-    if (!snw_is_usable(value.x) || !snw_is_usable(value.y) || !snw_is_usable(value.z))
-        return SNW_ERROR_ARGUMENT;
-
-    // Games set every parameter every frame. One that has not changed must not cost the next update anything.
-    const snw_param *own = &graph->params[param];
-    float *target = snw_params(animator) + own->target_at;
+// Games set every parameter every frame. One that has not changed must not cost the next update anything.
+void snw_set_param(const snw_animator *animator, const snw_param *param, snw_vec3 value) {
+    snw_param_type type = param->info.type;
+    float *target = snw_params(animator) + param->target_at;
     if (type == SNW_PARAM_VEC3) {
         if (target[0] == value.x && target[1] == value.y && target[2] == value.z)
-            return SNW_OK;
+            return;
         memcpy(target, &value, sizeof value);
     } else {
         if (*target == value.x)
-            return SNW_OK;
+            return;
         *target = value.x;
     }
     snw_instance_header *header = snw_header(animator);
-    if (own->value_at != own->target_at)
+    if (param->value_at != param->target_at)
         header->is_smoothing = true;
     if (type == SNW_PARAM_FLOAT || type == SNW_PARAM_BOOL) // the others cannot be weights or speeds
         header->is_stale = true;
-    return SNW_OK;
 }
 
 static bool is_cut_at_once(const snw_command *command) {
     return command->fade == 0 && command->cause != SNW_CAUSE_QUEUE;
 }
 
-// With more commands than room, the latest for each layer must stand. Of the others a cut matters most, unless another
-// follows it.
+// The state of a machine that `state` is, or is nested in. NULL if there is none.
+static const snw_state *ancestor_in(const snw_state *state, const snw_machine *machine) {
+    while (state && state->machine != machine)
+        state = state->machine->owner;
+    return state;
+}
+
+// Whether a later command takes some machine elsewhere than an earlier one did, or does the same work again.
+static bool outdates(const snw_graph *graph, const snw_command *later, const snw_command *earlier) {
+    const snw_state *wanted = &graph->states[earlier->state];
+    const snw_state *target = &graph->states[later->state];
+    if (later->cause == SNW_CAUSE_QUEUE && earlier->cause != SNW_CAUSE_QUEUE)
+        return false;
+    if (wanted == target) // playing a state that is current leaves its queue alone
+        return later->cause != SNW_CAUSE_PLAY || earlier->cause != SNW_CAUSE_QUEUE;
+    for (const snw_state *step = target; step; step = step->machine->owner) {
+        const snw_state *rival = ancestor_in(wanted, step->machine);
+        if (rival)
+            return rival != step || (step == target && later->cause == SNW_CAUSE_RESTART);
+    }
+    return false;
+}
+
+// With more commands than room, one goes that does not decide where any machine ends up. Of those a cut matters most,
+// unless another follows it.
 static int32_t least_needed_command(const snw_graph *graph, const snw_command *commands, int32_t count) {
     int32_t first_outdated = SNW_NONE;
     for (int32_t i = 0; i < count; i++) {
-        int32_t layer = graph->states[commands[i].state].info.layer;
-        for (int32_t later = i + 1; later < count; later++) {
-            if (graph->states[commands[later].state].info.layer != layer)
-                continue;
-            if (commands[i].fade > 0 || is_cut_at_once(&commands[later]))
-                return i;
-            if (first_outdated == SNW_NONE)
-                first_outdated = i;
-        }
+        int32_t later = i + 1;
+        while (later < count && !outdates(graph, &commands[later], &commands[i]))
+            later++;
+        if (later == count)
+            continue;
+        bool plays_it_again = commands[later].cause == SNW_CAUSE_PLAY && commands[later].state == commands[i].state;
+        if (plays_it_again) // which does nothing
+            return later;
+        if (commands[i].fade > 0 || is_cut_at_once(&commands[later]))
+            return i;
+        if (first_outdated == SNW_NONE)
+            first_outdated = i;
     }
+    // There is room for all that can stand together, so one is outdated.
+    SNW_ASSERT(first_outdated != SNW_NONE);
     return SNW_MAX(first_outdated, 0);
 }
 
-snw_status snw_add_command(const snw_animator *animator, snw_cause cause, int32_t state, float fade) {
+void snw_add_command(const snw_animator *animator, snw_cause cause, int32_t state, float fade) {
     const snw_graph *graph = animator->graph;
-    if (state < 0 || state >= graph->info.state_count || !(fade >= 0 && fade <= SNW_MAX_STEP_SECONDS))
-        return SNW_ERROR_ARGUMENT;
     snw_instance_header *header = snw_header(animator);
     snw_command *commands = snw_commands(animator);
     if (header->command_count == graph->command_capacity) {
@@ -67,7 +86,6 @@ snw_status snw_add_command(const snw_animator *animator, snw_cause cause, int32_
                 (size_t)(header->command_count - dropped) * sizeof *commands);
     }
     commands[header->command_count++] = (snw_command){.fade = fade, .state = (int16_t)state, .cause = (int16_t)cause};
-    return SNW_OK;
 }
 
 // A lone clip seeks in its own seconds, whatever its speed. A blend goes at its rate, marker by marker.
@@ -100,14 +118,12 @@ static void seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t tick
     snw_entry_set(current.entry, SNW_ENTRY_PLACED);
 }
 
-void snw_seek_layers(const snw_animator *animator, int32_t layer, int64_t ticks) {
+void snw_seek_layer(const snw_animator *animator, int32_t layer, int64_t ticks) {
     snw_event_list no_events = {0};
     snw_step step = snw_make_step(animator, &no_events);
     if (snw_header(animator)->is_stale)
         snw_resolve_instance(animator);
-    for (int32_t i = 0; i < animator->graph->info.layer_count; i++)
-        if (layer == SNW_NONE || layer == i)
-            seek_stack(&step, snw_layer_stack(animator, i), ticks);
+    seek_stack(&step, snw_layer_stack(animator, layer), ticks);
 }
 
 snw_fade_stack *snw_find_current_stack(const snw_animator *animator, const snw_machine *machine) {

@@ -40,6 +40,14 @@ float snw_fade_amount(const snw_fade_stack *stack, int32_t index, int64_t later)
     return u;
 }
 
+snw_inertia_left snw_find_inertia_left(const snw_fade_stack *stack, int32_t index, int64_t later) {
+    float u = snw_fade_progress(&stack->entries[index], later);
+    float fall = (1 - u) * (1 - u);
+    if (snw_is_hurried(stack, index, SNW_HURRY_IN))
+        fall *= snw_hurry_left(stack, later);
+    return (snw_inertia_left){.offset = fall * (1 + 2 * u), .velocity = fall * u};
+}
+
 void snw_fade_weights(const snw_fade_stack *stack, int64_t later, float weights[SNW_MAX_FADES]) {
     for (int32_t i = 0; i < SNW_MAX_FADES; i++)
         weights[i] = 0;

@@ -16,6 +16,14 @@ float snw_fade_amount(const snw_fade_stack *stack, int32_t index, int64_t later)
 // From 1 when a hurry begins to 0 when it ends.
 float snw_hurry_left(const snw_fade_stack *stack, int64_t later);
 
+// An inertial fade's offset decays by the cubic that starts with its value and its velocity, and comes to rest at zero.
+typedef struct snw_inertia_left {
+    float offset;   // the share of its first value
+    float velocity; // the share of its first velocity, times the length of the fade
+} snw_inertia_left;
+
+snw_inertia_left snw_find_inertia_left(const snw_fade_stack *stack, int32_t index, int64_t later);
+
 void snw_fade_weights(const snw_fade_stack *stack, int64_t later, float weights[SNW_MAX_FADES]);
 
 static inline bool snw_is_hurried(const snw_fade_stack *stack, int32_t index, snw_hurry how) {

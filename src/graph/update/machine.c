@@ -26,11 +26,15 @@ static inline void advance_entry(snw_step *step, const snw_span *span, const snw
     for (snw_nested inner = snw_first_nested(*playing); inner.stack; inner = snw_next_nested(graph, inner)) {
         const snw_node *node = inner.machine->node;
         snw_span inside = *span;
+        float root_weight = snw_root_weight(node, playing->tree);
         inside.weight *= snw_event_weight(node, playing->tree);
+        inside.gap_share *= root_weight;
         snw_motion own = {0};
         snw_advance_machine(step, &inside, inner.stack, ticks, &own);
-        snw_add_motion(sum, own, snw_root_weight(node, playing->tree));
+        snw_add_motion(sum, own, root_weight);
     }
+    if (span->gap_share != 0)
+        step->gap += span->gap_share * snw_gap_weight(*playing);
     snw_entry_clear(playing->entry, SNW_ENTRY_FRESH);
 }
 
@@ -139,6 +143,23 @@ static void weigh_events(snw_step *step, const snw_span *span, const snw_fade_st
     }
 }
 
+// The root leaves an inertial fade's source at the source's velocity, and eases into the target's as the pose does.
+// This adds the source's part, and returns the weight that is left for the target.
+static float ease_from_frozen_source(snw_step *step, const snw_span *span, const snw_fade_stack *stack, int32_t index,
+                                     int64_t ticks, float weight, snw_motion *sum) {
+    // Simpson's rule gives the exact mean of a cubic, so the ground covered does not depend on the step.
+    float at_start = snw_find_inertia_left(stack, index, 0).offset;
+    float midway = snw_find_inertia_left(stack, index, ticks / 2).offset;
+    float at_end = snw_find_inertia_left(stack, index, ticks).offset;
+    float source_weight = weight * (at_start + 4 * midway + at_end) / 6;
+
+    snw_stride source = snw_frozen_stride(&step->animator, stack, index);
+    float strides = (float)(snw_seconds(ticks) * SNW_VELOCITY_STEPS_PER_SECOND);
+    snw_add_motion(sum, source.motion, source_weight * strides);
+    step->gap += span->gap_share * source_weight * source.gap;
+    return weight - source_weight;
+}
+
 static void advance_entries(snw_step *step, const snw_span *span, snw_fade_stack *stack, const step_part *part,
                             snw_motion *sum) {
     const snw_graph *graph = step->animator.graph;
@@ -168,11 +189,15 @@ static void advance_entries(snw_step *step, const snw_span *span, snw_fade_stack
             own.per_tick /= part->scales.source;
             ticks = snw_round((double)part->ticks * part->scales.source);
         }
+        float root_weight = midway_weights[i];
+        if (root_weight != 0 && snw_has_start_tree(&stack->entries[i]))
+            root_weight = ease_from_frozen_source(step, span, stack, i, part->ticks, root_weight, sum);
+        own.gap_share *= root_weight;
         int32_t first_event = step->events->count;
         snw_playing playing = snw_playing_at(graph, stack, i);
         snw_motion motion = {0};
         advance_entry(step, &own, &playing, ticks, &motion);
-        snw_add_motion(sum, motion, midway_weights[i]);
+        snw_add_motion(sum, motion, root_weight);
         weigh_events(step, span, stack, i, first_event);
     }
     snw_advance_fades(stack, part->ticks);
@@ -191,6 +216,13 @@ static void finish_state(snw_step *step, const snw_span *span, const snw_fade_st
         snw_post_event(step, SNW_EVENT_FINISHED, state->info.name, state, span->start, 1);
 }
 
+// A machine that is paused has a step of no ticks, which its last part stands for.
+static float share_of_step(int64_t ticks, int64_t whole, bool is_last) {
+    if (whole == 0)
+        return is_last ? 1.0f : 0.0f;
+    return (float)((double)ticks / (double)whole);
+}
+
 void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_stack *stack, int64_t ticks, snw_motion *path) {
     int64_t left = snw_rate_step(&stack->rate, ticks);
     left = SNW_MIN(left, SNW_LONGEST_STEP);
@@ -201,12 +233,19 @@ void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_stack *stack, 
     span->is_backward = stack->is_backward;
 
     const bool is_cut_from_above = span->is_cut;
+    const float gap_share = span->gap_share;
+    const int64_t whole = left;
     for (int32_t splits = 0;; splits++) {
         step_part part;
         find_part(step, stack, left, splits >= MOST_SPLITS, &part);
         left -= part.ticks;
+        if (part.ticks > 0)
+            step->instant_transitions = 0;
         bool is_gone = is_cut_from_above && left == 0;
         span->is_cut = is_gone || stops_the_source(&part.end.change);
+        bool changes = part.end.change.target && !is_gone;
+        if (gap_share != 0)
+            span->gap_share = gap_share * share_of_step(part.ticks, whole, !changes);
         snw_motion moved = {0};
         advance_entries(step, span, stack, &part, &moved);
         if (span->moves_root)
@@ -217,7 +256,7 @@ void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_stack *stack, 
             snw_settle_fades(step, stack, span->start);
         if (part.end.finishes)
             finish_state(step, span, stack);
-        if (part.end.change.target && !is_gone) {
+        if (changes) {
             step->transitions++;
             if (part.ticks == 0)
                 step->instant_transitions++;

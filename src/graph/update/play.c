@@ -34,7 +34,8 @@ typedef struct clock_range {
     double start; // seconds into the update
     double end;
     bool is_backward;
-    bool includes_start; // the events at `from` fire
+    bool is_fresh;       // its state has just been entered, so the events at `from` fire
+    bool follows_a_wrap; // likewise, for the members that loop
     bool stops_short;    // if it ends on a wrap, the events at the start of the next cycle are not its own
 } clock_range;
 
@@ -99,7 +100,7 @@ static int64_t snap_to_cycle(const snw_member *member, int64_t position) {
     return past >= 0 && past < START_SLACK ? position - past : position;
 }
 
-static snw_motion motion_within(const snw_clip *clip, int64_t from, int64_t to, snw_axes axes) {
+snw_motion snw_clip_motion_between(const snw_clip *clip, int64_t from, int64_t to, snw_axes axes) {
     snw_motion start = snw_clip_root_motion(clip, (float)snw_seconds(from));
     snw_motion end = snw_clip_root_motion(clip, (float)snw_seconds(to));
     return snw_motion_between(start, end, axes);
@@ -110,7 +111,7 @@ static snw_motion advance_member(clip_advance *advance, const clock_range *range
     const snw_member *member = advance->member;
     snw_axes axes = advance->step->animator.graph->skeleton->data.axes;
     bool is_backward = range->is_backward != member->node->is_reversed;
-    bool includes_start = range->includes_start;
+    bool includes_start = range->is_fresh || (range->follows_a_wrap && member->playback == SNW_LOOP);
     int64_t position = snw_member_position(member, range->from);
     int64_t goal = snw_member_position(member, range->to);
     if (includes_start && member->clock->mark_names)
@@ -118,6 +119,15 @@ static snw_motion advance_member(clip_advance *advance, const clock_range *range
     int64_t left = SNW_MAX(is_backward ? position - goal : goal - position, 0);
     advance->time = range->start;
     advance->per_tick = left > 0 ? (range->end - range->start) / (double)left : 0;
+    // A one-shot on a clock that loops has a position far past its end, and stays at that end until it has come back.
+    if (member->playback == SNW_ONCE && (position < 0 || position > member->clip->length)) {
+        int64_t until_back = is_backward ? position - member->clip->length : -position;
+        int64_t idle = snw_clamp_ticks(until_back, 0, left);
+        position += is_backward ? -idle : idle;
+        left -= idle;
+        advance->time += (double)idle * advance->per_tick;
+        includes_start = false;
+    }
 
     snw_motion motion = {0};
     for (int32_t cycles = 0; cycles < MOST_CYCLES; cycles++) {
@@ -129,7 +139,7 @@ static snw_motion advance_member(clip_advance *advance, const clock_range *range
         fire_events(advance, pass.time, length, runs_back, includes_start);
         if (advance->root_weight != 0 && length > 0) {
             int64_t until = runs_back ? pass.time - length : pass.time + length;
-            snw_append_motion(&motion, motion_within(member->clip->clip, pass.time, until, axes), axes);
+            snw_append_motion(&motion, snw_clip_motion_between(member->clip->clip, pass.time, until, axes), axes);
         }
         position += is_backward ? -length : length;
         left -= length;
@@ -197,7 +207,7 @@ void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *pla
     clock_range range = {.from = position_within(clock, head),
                          .end = span->start,
                          .is_backward = head->is_backward,
-                         .includes_start = snw_entry_is(playing->entry, SNW_ENTRY_FRESH)};
+                         .is_fresh = snw_entry_is(playing->entry, SNW_ENTRY_FRESH)};
     for (int32_t crossed = 0;; crossed++) {
         int64_t part = ticks;
         bool crosses = false;
@@ -228,7 +238,8 @@ void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *pla
         if (clock->mark_names)
             snw_clock_set_rate(clock, playing->tree, step->params, span->is_backward);
         range.from = range.to;
-        range.includes_start = clock->loops && !clock->mark_names;
+        range.is_fresh = false;
+        range.follows_a_wrap = clock->loops && !clock->mark_names;
     }
     snw_add_motion(sum, path, 1);
 }

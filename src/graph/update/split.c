@@ -91,7 +91,7 @@ static const snw_state *find_target(const snw_step *step, const snw_transition *
 }
 
 static snw_change change_by(const snw_transition *transition, const snw_state *target) {
-    const snw_transition_desc *desc = transition->desc;
+    const snw_transition_desc *desc = &transition->record->transition;
     snw_change change = {.target = target,
                          .fade = desc->fade,
                          .offset = desc->offset,

@@ -15,8 +15,9 @@ typedef struct snw_step {
     snw_event_list *events;
     snw_instance instance;
     int32_t layer;
+    float gap;                   // the share of this update in which that layer leaves the root to those below
     int32_t transitions;         // in this update
-    int32_t instant_transitions; // those of them that took no time
+    int32_t instant_transitions; // those of them since time last passed
 } snw_step;
 
 static inline snw_step snw_make_step(const snw_animator *animator, snw_event_list *events) {
@@ -28,6 +29,7 @@ typedef struct snw_span {
     double start;     // seconds into the update
     double per_tick;  // seconds that one of its ticks takes
     float weight;     // from the layer and the blends above it; fades are applied afterwards
+    float gap_share;  // what an empty node here would add to the step's gap; 0 where gaps do not matter
     bool is_current;  // no machine above it has left it, so its changes of state are told
     bool is_waiting;  // it is inside an entry whose fade has not begun
     bool is_cut;      // it will be gone when this step ends
@@ -47,6 +49,9 @@ void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_
 
 // Playing clips: play.c.
 
+// A clip's root motion from one of its ticks to another.
+snw_motion snw_clip_motion_between(const snw_clip *clip, int64_t from, int64_t to, snw_axes axes);
+
 void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_state *state, double time,
                     float weight);
 
@@ -56,6 +61,22 @@ void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *pla
 
 // Closes every window that an entry has open, in nested machines too.
 void snw_close_windows(snw_step *step, snw_playing playing, double time);
+
+// Puts events in order of time, and keeps the order of those at one instant: event_order.c.
+void snw_sort_events(snw_event *events, int32_t count);
+
+// Root motion without a clip: root_motion.c.
+
+// The weight of the nodes of a state's own tree that play nothing.
+float snw_gap_weight(snw_playing playing);
+
+typedef struct snw_stride {
+    snw_motion motion; // in SNW_VELOCITY_STEP ticks of its machine
+    float gap;
+} snw_stride;
+
+// How the entries under an inertial one were moving when they froze.
+snw_stride snw_frozen_stride(const snw_animator *animator, const snw_fade_stack *stack, int32_t inertial);
 
 // Changing state: transition.c.
 

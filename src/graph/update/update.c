@@ -112,17 +112,6 @@ SNW_INLINE bool advance_if_steady(const snw_animator *animator, snw_fade_stack *
     return true;
 }
 
-// The weight of the states that play something.
-static float playing_weight(const snw_graph *graph, const snw_fade_stack *stack) {
-    float weights[SNW_MAX_FADES];
-    snw_fade_weights(stack, 0, weights);
-    float sum = 0;
-    for (int32_t i = 0; i < stack->count; i++)
-        if (graph->states[stack->entries[i].state].root->kind != SNW_NODE_EMPTY)
-            sum += weights[i];
-    return sum;
-}
-
 // `motion` is that of the layers below.
 static void advance_layer(snw_step *step, snw_fade_stack *stack, int64_t ticks, snw_motion *motion) {
     const snw_graph *graph = step->animator.graph;
@@ -132,31 +121,15 @@ static void advance_layer(snw_step *step, snw_fade_stack *stack, int64_t ticks, 
                      .is_current = true,
                      .moves_root = layer->moves_root && step->animator.set->has_root_motion};
     float weight = span.weight * layer->mask_at_root;
+    bool replaces = span.moves_root && !layer->is_additive && step->layer > 0;
+    span.gap_share = replaces ? 1.0f : 0.0f;
+    step->gap = 0;
     snw_motion own = {0};
     snw_advance_machine(step, &span, stack, ticks, &own);
-    if (!span.moves_root)
-        return;
-    // A layer replaces the motion below only as far as its states are not empty.
-    if (!layer->is_additive && step->layer > 0)
-        snw_add_motion(motion, *motion, -weight * playing_weight(graph, stack));
-    snw_add_motion(motion, own, weight);
-}
-
-// Times that differ only by rounding count as equal, so that the order does not depend on the step.
-static bool is_clearly_later(float time, float than) {
-    return time > than * (1 + 4e-7f) + 1e-7f;
-}
-
-// An insertion sort, since each clip's events come in order already. The bound keeps a flood of them linear.
-static void sort_events(snw_event *events, int32_t count) {
-    enum { FARTHEST_MOVE = 1 << 12 };
-    for (int32_t i = 1; i < count; i++) {
-        snw_event event = events[i];
-        int32_t at = i;
-        for (; at > 0 && i - at < FARTHEST_MOVE && is_clearly_later(events[at - 1].time, event.time); at--)
-            events[at] = events[at - 1];
-        events[at] = event;
-    }
+    if (replaces)
+        snw_add_motion(motion, *motion, -weight * (1 - step->gap));
+    if (span.moves_root)
+        snw_add_motion(motion, own, weight);
 }
 
 static bool has_news(const snw_instance_header *header) {
@@ -190,7 +163,7 @@ static void update_layers(const snw_animator *animator, int32_t first_layer, int
             snw_relieve_pool(&step, ticks);
     }
     if (events->count - first_event > 1)
-        sort_events(events->events + first_event, events->count - first_event);
+        snw_sort_events(events->events + first_event, events->count - first_event);
 }
 
 // A crowd that only loops needs none of the set-up of a full update. Returns how many layers that was enough for.
@@ -213,6 +186,8 @@ void snw_update_instance(const snw_animator *animator, int64_t ticks, snw_instan
         update_layers(animator, layers_done, ticks, instance, events);
     for (int32_t i = 0; i < graph->trigger_count; i++)
         snw_params(&own)[graph->params[graph->triggers[i]].value_at] = 0;
+    if (graph->history_size > 0)
+        *snw_age(&own) += (uint64_t)ticks;
     SNW_ASSERT(snw_instance_is_valid(animator));
 }
 

@@ -14,15 +14,18 @@ void snw_resolve_instance(const snw_animator *animator);
 
 // Commands and questions: control.c.
 
-snw_status snw_set_param(const snw_animator *animator, int32_t param, snw_param_type type, snw_vec3 value);
-snw_status snw_add_command(const snw_animator *animator, snw_cause cause, int32_t state, float fade);
-
-// `layer` is SNW_NONE for all.
-void snw_seek_layers(const snw_animator *animator, int32_t layer, int64_t ticks);
+// The caller has checked the arguments of these three.
+void snw_set_param(const snw_animator *animator, const snw_param *param, snw_vec3 value);
+void snw_add_command(const snw_animator *animator, snw_cause cause, int32_t state, float fade);
+void snw_seek_layer(const snw_animator *animator, int32_t layer, int64_t ticks);
 
 // A machine's stack, or NULL if it is nested in a state that is not current.
 snw_fade_stack *snw_find_current_stack(const snw_animator *animator, const snw_machine *machine);
 void snw_describe_stack(const snw_animator *animator, const snw_fade_stack *stack, snw_machine_status *out);
+
+// Calls `visit` for each window that is open, as an event with no instance: windows.c.
+typedef void snw_window_fn(void *user, const snw_event *window);
+void snw_visit_windows(const snw_animator *animator, snw_window_fn *visit, void *user);
 
 // Updating: update.c.
 

@@ -1,0 +1,45 @@
+// Listing the windows that an instance has open.
+#include "graph/nodes/node.h"
+#include "graph/update/fade_stack.h"
+
+typedef struct window_walk {
+    const snw_animator *animator;
+    snw_window_fn *visit;
+    void *user;
+} window_walk;
+
+static void walk_member(const window_walk *walk, snw_playing playing, const snw_member *member, float weight) {
+    uint32_t open = *snw_open_windows(member, playing.tree);
+    for (int32_t i = 0; open && i < member->clip->event_count; i++) {
+        const snw_timed_event *event = &member->clip->events[i];
+        if (!(open & event->window))
+            continue;
+        snw_event window = {.name = event->name,
+                            .kind = SNW_EVENT_BEGIN,
+                            .layer = (int16_t)playing.state->info.layer,
+                            .state = (int16_t)playing.state->index,
+                            .weight = weight * snw_event_weight(member->node, playing.tree)};
+        walk->visit(walk->user, &window);
+    }
+}
+
+static void walk_stack(const window_walk *walk, const snw_fade_stack *stack, float weight) {
+    const snw_graph *graph = walk->animator->graph;
+    float weights[SNW_MAX_FADES];
+    snw_fade_weights(stack, 0, weights);
+    for (int32_t e = 0; e < stack->count; e++) {
+        snw_playing playing = snw_playing_at(graph, stack, e);
+        const snw_clock *clocks = snw_state_clocks(walk->animator->set, playing.state);
+        for (int32_t c = 0; c < playing.state->clock_count; c++)
+            for (int32_t m = 0; m < clocks[c].member_count; m++)
+                walk_member(walk, playing, &clocks[c].members[m], weight * weights[e]);
+        for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(graph, inner))
+            walk_stack(walk, inner.stack, weight * weights[e] * snw_event_weight(inner.machine->node, playing.tree));
+    }
+}
+
+void snw_visit_windows(const snw_animator *animator, snw_window_fn *visit, void *user) {
+    window_walk walk = {.animator = animator, .visit = visit, .user = user};
+    for (int32_t i = 0; i < animator->graph->info.layer_count; i++)
+        walk_stack(&walk, snw_layer_stack(animator, i), snw_layer_data_of(animator, i)->weight);
+}
