@@ -158,7 +158,7 @@ TEST(a_select_keeps_its_choice_and_a_fade_its_curve) {
 
 TEST(speeds_queues_and_commands_that_wait_are_kept) {
     start_busy();
-    expect_ok(snw_set_speed(stage.world, stage.hero, SNW_NONE, 4));
+    expect_ok(snw_set_speed(stage.world, stage.hero, SNW_ALL_LAYERS, 4));
     expect_ok(snw_set_speed(stage.world, stage.hero, 0, 0.5f));
     queue("one", 1);
     run(0.25f);

@@ -74,7 +74,7 @@ TEST(of_too_many_commands_the_latest_for_each_layer_and_the_last_cut_stand) {
 
 TEST(the_speeds_of_the_instance_and_of_a_layer_multiply_and_scale_fades) {
     start_two_layers();
-    expect_ok(snw_set_speed(stage.world, stage.hero, SNW_NONE, 2));
+    expect_ok(snw_set_speed(stage.world, stage.hero, SNW_ALL_LAYERS, 2));
     expect_ok(snw_set_speed(stage.world, stage.hero, 0, 3));
     set("rate", 0.25f);
     expect_point(run(0.25f), 0, 0, 0.5f + 0.375f, CLOSE);
@@ -92,7 +92,7 @@ TEST(a_seek_is_in_the_seconds_of_the_clip_and_for_one_layer_or_all) {
     expect_near(layer_status(1).phase, 0.25, 1e-6);
     play("m", 0);
     run(0);
-    expect_ok(snw_seek(stage.world, stage.hero, SNW_NONE, 1.25f));
+    expect_ok(snw_seek(stage.world, stage.hero, SNW_ALL_LAYERS, 1.25f));
     expect_point(run(0), 0.25f, 0, 0, CLOSE);
     expect_near(layer_status(1).phase, 0.625, 1e-6);
 }
@@ -127,6 +127,29 @@ TEST(a_state_that_is_sought_back_from_its_end_finishes_again) {
     expect_near(event_named("once", SNW_EVENT_FINISHED).time, 0.25, 1e-6);
 }
 
+TEST(no_number_of_commands_to_one_machine_undoes_those_to_others) {
+    static const char *const sides[2][2] = {{"a0", "a1"}, {"b0", "b1"}};
+    begin_graph();
+    int32_t lerp = add_node(add_layer(.name = "base"), .name = "s", .kind = SNW_NODE_LERP);
+    for (int side = 0; side < 2; side++) {
+        int32_t machine = add_node(lerp, .kind = SNW_NODE_MACHINE);
+        add_node(machine, .name = sides[side][0], .clip = "x");
+        add_node(machine, .name = sides[side][1], .clip = "x");
+    }
+    int32_t upper = add_layer(.name = "upper");
+    add_node(upper, .name = "c0", .clip = "z");
+    add_node(upper, .name = "c1", .clip = "z");
+    start();
+    play("s/a1", 0.1f);
+    queue("s/a0", 0);
+    play("c1", 0.1f);
+    for (int i = 0; i < 100; i++)
+        restart(i % 2 ? "s/b1" : "s/b0", 0.1f);
+    run(0.5f);
+    assert_true(is_current("s/a1") && is_current("s/b1") && is_current("c1"));
+    assert_int_equal(machine_status("s/a1").queued, state_named("s/a0"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(playing_the_current_state_does_nothing_and_restarting_it_enters_it_again),
@@ -139,6 +162,7 @@ int main(void) {
         cmocka_unit_test(a_seek_before_the_first_update_holds),
         cmocka_unit_test(a_wrong_command_or_value_is_refused),
         cmocka_unit_test(a_state_that_is_sought_back_from_its_end_finishes_again),
+        cmocka_unit_test(no_number_of_commands_to_one_machine_undoes_those_to_others),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }

@@ -196,6 +196,29 @@ TEST(events_that_do_not_fit_are_counted) {
     assert_int_equal(dropped, 1001 - STAGE_EVENTS);
 }
 
+TEST(thousands_of_events_from_several_layers_are_in_order_of_time) {
+    static const char *const names[] = {"a", "b", "c"};
+    begin_graph();
+    for (int i = 0; i < COUNT(names); i++) {
+        add_clip(.name = names[i], .seconds = 0.01f + 0.003f * (float)i, .events = {{"tick", 0.002f, 0.004f}});
+        add_node(add_layer(.name = names[i]), .name = names[i], .clip = names[i]);
+    }
+    snw_world *world = snw_world_create(SNW_DESC(snw_world_desc, .max_events = 20000), NULL);
+    snw_spawn(world, expect_made(build(), &stage.error), NULL);
+    expect_ok(snw_world_update(world, 20));
+    int32_t count;
+    int64_t dropped;
+    const snw_event *events = snw_world_events(world, &count, &dropped);
+    assert_true(count > 9000 && dropped == 0);
+    bool is_open[COUNT(names)] = {false};
+    for (int32_t i = COUNT(names); i < count; i++) {
+        assert_true(events[i].time >= events[i - 1].time);
+        assert_int_equal(events[i].kind, is_open[events[i].layer] ? SNW_EVENT_END : SNW_EVENT_BEGIN);
+        is_open[events[i].layer] = !is_open[events[i].layer];
+    }
+    snw_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(events_and_changes_of_state_come_in_order_whatever_the_step),
@@ -214,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_seek_fires_nothing_and_the_window_that_it_leaves_closes_in_the_next_update),
         cmocka_unit_test(overlapping_windows_close_on_their_own),
         cmocka_unit_test(events_that_do_not_fit_are_counted),
+        cmocka_unit_test(thousands_of_events_from_several_layers_are_in_order_of_time),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }

@@ -63,7 +63,7 @@ TEST(root_motion_leaves_the_pose_and_adds_up_across_loops_both_ways) {
     start();
     expect_point(run(4.5f), 0, 0, 0, CLOSE);
     expect_point(stage.motion.translation, 0, 0, 4.5f, CLOSE);
-    expect_ok(snw_set_speed(stage.world, stage.hero, SNW_NONE, -2));
+    expect_ok(snw_set_speed(stage.world, stage.hero, SNW_ALL_LAYERS, -2));
     run_in_steps(3, 2);
     expect_point(stage.motion.translation, 0, 0, -6, CLOSE);
 }

@@ -119,6 +119,20 @@ TEST(a_marker_at_the_end_of_a_loop_is_at_its_start) {
     expect_point(run(0.25f), 0.75f * 0.25f, 0, 0.25f * 0.75f, CLOSE);
 }
 
+TEST(a_one_shot_in_a_sync_that_plays_backward_fires_each_event_once) {
+    begin_graph();
+    add_clip(.name = "shot", .seconds = 1, .events = {{"bang", 1, 0}, {"smoke", 0.5f, 0}});
+    add_param(.name = "p");
+    int32_t blend = add_node(add_layer(.name = "base"), .name = "blend", .kind = SNW_NODE_BLEND1D, .x = "p");
+    add_node(blend, .clip = "shot", .playback = SNW_ONCE);
+    add_node(blend, .at = {1}, .clip = "x");
+    start();
+    run(3);
+    expect_ok(snw_set_speed(stage.world, stage.hero, SNW_ALL_LAYERS, -1));
+    run_in_steps(2.75f, 110);
+    assert_string_equal(stage.log, ".smoke");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blend_space_lasts_the_weighted_mean_of_its_clips),
@@ -129,6 +143,7 @@ int main(void) {
         cmocka_unit_test(a_synced_transition_without_markers_keeps_the_phases_together),
         cmocka_unit_test(a_synced_transition_keeps_markers_together),
         cmocka_unit_test(a_marker_at_the_end_of_a_loop_is_at_its_start),
+        cmocka_unit_test(a_one_shot_in_a_sync_that_plays_backward_fires_each_event_once),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }

@@ -194,6 +194,20 @@ TEST(a_trigger_starts_unset_whatever_its_value) {
     assert_true(is_current("idle"));
 }
 
+// Each cycle has one transition that takes no time. Only a run of them at one instant is a loop.
+TEST(a_long_step_takes_any_number_of_instant_transitions_that_time_lies_between) {
+    for (int32_t steps = 1; steps <= 100; steps *= 100) {
+        begin_graph();
+        int32_t base = add_layer(.name = "base");
+        add_node(base, .name = "a", .clip = "x");
+        add_node(base, .name = "through", .clip = "z");
+        add_transition(base, .from = "a", .to = "through", .at = SNW_LITERAL(0.5f, 0, 0), .offset = 0.25f);
+        add_transition(base, .from = "through", .to = "a", .at = SNW_LITERAL(0.25f, 0, 0));
+        start();
+        expect_point(run_in_steps(10.25f, steps), 0.25f, 0, 0, CLOSE);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(conditions_keep_their_precedence_and_say_why_they_fired),
@@ -208,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_state_without_a_length_is_shown_for_one_update),
         cmocka_unit_test(transitions_that_go_round_in_no_time_still_let_time_pass),
         cmocka_unit_test(a_trigger_starts_unset_whatever_its_value),
+        cmocka_unit_test(a_long_step_takes_any_number_of_instant_transitions_that_time_lies_between),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }
