@@ -74,7 +74,9 @@ SNW_API snw_status snw_pose_lerp_model_space(snw_pose *pose, const snw_pose *oth
 /// Turns `pose` into its difference from `reference`, for snw_pose_add.
 SNW_API snw_status snw_pose_subtract(snw_pose *pose, const snw_pose *reference);
 
-/// Adds `weight` times the mask of a difference pose. Added to its reference at weight 1, it gives the original.
+/// Adds `weight` times the mask of a difference pose. Added to its reference at weight 1, it gives the original. A
+/// weight of 2 adds it twice, and one of -1 takes it away. Scales multiply, except where the reference's was 0 or
+/// nearly so: there the gain is added.
 SNW_API snw_status snw_pose_add(snw_pose *pose, const snw_pose *difference, float weight, const snw_mask *mask);
 
 /// Like snw_pose_subtract and snw_pose_add, with rotations in model space: an aim to the left stays an aim to the left,

@@ -33,6 +33,7 @@ typedef struct snw_pose snw_pose;
 struct snw_pose {
     snw_group *groups;
     float *channels;     // padded to whole vectors
+    uint8_t *growing;    // as in a joint set, for a difference that the public calls have made
     snw_matrix *scratch; // one for each joint; poses of one thread may share it
     const struct snw_skeleton *skeleton;
 };
@@ -46,6 +47,7 @@ typedef struct snw_joint_set {
     const uint8_t *parts;   // for each group, its SNW_PART_ flags
     const snw_group *rest;  // what the parts that are left out hold
     const snw_group *still; // what the groups past `group_count` hold
+    const uint8_t *growing; // for each group, a bit for each joint that grows out of nothing; or NULL. See loops_add.h
     int32_t group_count;
     int32_t channel_count; // padded to whole vectors
 } snw_joint_set;

@@ -42,6 +42,23 @@ typedef struct snw_skin_job {
     int32_t vertex_count;
 } snw_skin_job;
 
+// The poses that an inertial fade's offset is measured from. "After" and "before" are one step of time away.
+enum { SNW_TARGET_START, SNW_TARGET_AFTER, SNW_SOURCE_END, SNW_SOURCE_BEFORE, SNW_MEASURED_POSES };
+
+// What an inertial fade decays, for eight joints.
+typedef struct snw_offset_group {
+    // Of the source from the target. For scales, it is the source's own.
+    snw_group offset;
+    // The source's less the target's, in a step. For scales it is the source's own, and for rotations its step back.
+    snw_group velocity;
+    float target_turn[4][SNW_LANES]; // in a step ahead
+} snw_offset_group;
+
+typedef struct snw_offset {
+    snw_offset_group *groups;
+    float *channels; // for each eight, their offsets and then their velocities
+} snw_offset;
+
 typedef struct snw_kernels {
     const char *name;
 
@@ -60,6 +77,11 @@ typedef struct snw_kernels {
     void (*add)(snw_pose *pose, const snw_pose *difference, float weight, const float *mask, const float *mask_channels,
                 const snw_joint_set *joint_set);
     void (*subtract)(snw_pose *pose, const snw_pose *reference, const snw_joint_set *joint_set);
+
+    // `steps` is the length of the fade, and `velocity_weight` how many steps of the velocity to add.
+    void (*measure_offset)(const snw_pose *poses, float steps, const snw_joint_set *joint_set, snw_offset out);
+    void (*add_offset)(snw_pose *pose, snw_offset offset, float weight, float velocity_weight,
+                       const snw_joint_set *joint_set);
 
     // Writes the model matrices of the plan's links, by joint. Other joints of its groups get their local matrices.
     void (*chain_one)(const snw_group *groups, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,

@@ -1,4 +1,4 @@
-// Blending, adding and subtracting local poses.
+// Blending local poses.
 //
 // Rotations are blended as a normalised weighted sum. Since q and -q are the same rotation, each weight first takes the
 // sign of its quaternion's dot product with a reference, which keeps the blend to the shorter arc without a branch.
@@ -108,66 +108,4 @@ static void lerp_poses(snw_pose *pose, const snw_pose *other, float weight, cons
     normalize_groups(pose->groups, joint_set->group_count);
     for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)
         lerp_vector(pose->channels + c, other->channels + c, masked_weight(weight, mask_channels, c));
-}
-
-SNW_INLINE void add_vector(float *a, const float *b, v8 weight) {
-    v8_store(a, v8_mul_add(v8_load(b), weight, v8_load(a)));
-}
-
-static void add_poses(snw_pose *pose, const snw_pose *difference, float weight, const float *mask,
-                      const float *mask_channels, const snw_joint_set *joint_set) {
-    snw_group *a = pose->groups;
-    const snw_group *b = difference->groups;
-    const uint8_t *parts = joint_set->parts;
-    int32_t group_count = joint_set->group_count;
-    for (int32_t g = 0; g < group_count; g++, a++, b++) {
-        unsigned group_parts = parts[g];
-        v8 w = masked_weight(weight, mask, g * SNW_LANES);
-        v8 one = v8_set(1);
-        // The difference is weighted by a lerp from the identity, whose dot product with it is just its w.
-        q8 turn = q8_load(b);
-        turn = q8_scale(turn, v8_flip(w, turn.w));
-        turn.w = v8_add(turn.w, v8_sub(one, w));
-        q8_store(a, q8_mul(q8_load(a), turn));
-        if (group_parts & SNW_PART_TRANSLATION)
-            for (int c = 0; c < 3; c++)
-                add_vector(a->translation[c], b->translation[c], w);
-        if (group_parts & SNW_PART_SCALE)
-            for (int c = 0; c < 3; c++)
-                v8_store(a->scale[c], v8_mul(v8_load(a->scale[c]), v8_lerp(one, v8_load(b->scale[c]), w)));
-    }
-    normalize_groups(pose->groups, joint_set->group_count);
-    for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)
-        add_vector(pose->channels + c, difference->channels + c, masked_weight(weight, mask_channels, c));
-}
-
-SNW_INLINE void subtract_vector(float *a, const float *b) {
-    v8_store(a, v8_sub(v8_load(a), v8_load(b)));
-}
-
-// No factor can bring a reference back from a scale of nothing, so the difference then leaves it alone.
-SNW_INLINE float scale_ratio(float scale, float reference) {
-    return fabsf(reference) > 1e-12f ? scale / reference : 1;
-}
-
-static void subtract_poses(snw_pose *pose, const snw_pose *reference, const snw_joint_set *joint_set) {
-    snw_group *a = pose->groups;
-    const snw_group *b = reference->groups;
-    const uint8_t *parts = joint_set->parts;
-    int32_t group_count = joint_set->group_count;
-    for (int32_t g = 0; g < group_count; g++, a++, b++) {
-        unsigned group_parts = parts[g];
-        q8 inverse = q8_load(b);
-        inverse.w = v8_flip(inverse.w, v8_set(-1)); // -q is the same rotation as q, and saves two flips
-        q8_store(a, q8_mul(inverse, q8_load(a)));
-        if (group_parts & SNW_PART_TRANSLATION)
-            for (int c = 0; c < 3; c++)
-                subtract_vector(a->translation[c], b->translation[c]);
-        if (group_parts & SNW_PART_SCALE)
-            for (int c = 0; c < 3; c++)
-                for (int i = 0; i < SNW_LANES; i++)
-                    a->scale[c][i] = scale_ratio(a->scale[c][i], b->scale[c][i]);
-    }
-    for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)
-        subtract_vector(pose->channels + c, reference->channels + c);
 }

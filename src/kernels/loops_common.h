@@ -16,6 +16,18 @@ SNW_INLINE v8 v8_lerp(v8 a, v8 b, v8 u) {
     return v8_mul_add(v8_sub(b, a), u, a);
 }
 
+SNW_INLINE v8 v8_negate(v8 v) {
+    return v8_flip(v, v8_set(-1));
+}
+
+SNW_INLINE v8 v8_abs(v8 v) {
+    return v8_flip(v, v);
+}
+
+SNW_INLINE v8 v8_clamp(v8 v, v8 low, v8 high) {
+    return v8_min(v8_max(v, low), high);
+}
+
 SNW_INLINE void v8_store_halves(float *low, float *high, v8 v) {
     v4_store(low, v8_low(v));
     v4_store(high, v8_high(v));
@@ -67,6 +79,12 @@ SNW_INLINE q8 q8_scale_add(q8 q, v8 factor, q8 sum) {
 
 SNW_INLINE q8 q8_normalize(q8 q) {
     return q8_scale(q, v8_div(v8_set(1), v8_sqrt(q8_dot(q, q))));
+}
+
+// -q is the same rotation as q, so this saves two flips.
+SNW_INLINE q8 q8_inverse(q8 q) {
+    q.w = v8_negate(q.w);
+    return q;
 }
 
 // a * b - c * d

@@ -62,7 +62,7 @@ SNW_INLINE v8 arc_weight(const float terms[4], v8 x, v8 squared) {
 
 SNW_INLINE q8 follow_arc(q8 a, q8 b, const float *from_terms, const float *to_terms) {
     v8 cosine = q8_dot(a, b);
-    v8 x = v8_sub(v8_flip(cosine, cosine), v8_set(1)); // flipping a number by its own sign gives its size
+    v8 x = v8_sub(v8_abs(cosine), v8_set(1));
     v8 squared = v8_mul(x, x);
     return q8_scale_add(b, v8_flip(arc_weight(to_terms, x, squared), cosine),
                         q8_scale(a, arc_weight(from_terms, x, squared)));

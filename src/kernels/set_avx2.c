@@ -44,6 +44,17 @@ typedef __m256 v8;
 #define v8_highs(a, b) _mm256_permute2f128_ps(a, b, 0x31)
 #define v8_splat(v, lane) _mm256_permute_ps(v, (lane)*0x55)
 
+typedef __m256 m8;
+
+#define v8_less(a, b) _mm256_cmp_ps(a, b, _CMP_LT_OQ)
+#define v8_select(mask, if_true, if_false) _mm256_blendv_ps(if_false, if_true, mask)
+#define v8_min _mm256_min_ps
+#define v8_max _mm256_max_ps
+#define m8_and _mm256_and_ps
+#define m8_or _mm256_or_ps
+#define m8_not(mask) _mm256_xor_ps(mask, _mm256_castsi256_ps(_mm256_set1_epi32(-1)))
+#define m8_any(mask) (_mm256_movemask_ps(mask) != 0)
+
 SNW_INLINE v8 v8_join(v4 low, v4 high) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1);
 }

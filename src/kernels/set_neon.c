@@ -19,6 +19,18 @@ typedef float32x4_t v4;
 #define v4_sqrt vsqrtq_f32
 #define v4_splat vdupq_laneq_f32
 
+typedef uint32x4_t m4;
+
+#define v4_less vcltq_f32
+#define v4_select vbslq_f32
+// NEON's own minimum and maximum treat the two zeros differently.
+#define v4_min(a, b) v4_select(v4_less(a, b), a, b)
+#define v4_max(a, b) v4_select(v4_less(b, a), a, b)
+#define m4_and vandq_u32
+#define m4_or vorrq_u32
+#define m4_not vmvnq_u32
+#define m4_any(mask) (vmaxvq_u32(mask) != 0)
+
 SNW_INLINE void v4_store3(float *out, v4 v) {
     vst1_f32(out, vget_low_f32(v));
     vst1q_lane_f32(out + 2, v, 2);

@@ -53,11 +53,51 @@ SNW_INLINE v4 v4_sqrt(v4 v) {
     return (v4){{sqrtf(v.x[0]), sqrtf(v.x[1]), sqrtf(v.x[2]), sqrtf(v.x[3])}};
 }
 
-// Negates the lanes where `sign` has its sign bit set.
+// Negates the lanes where `sign` has its sign bit set. gcc 12 crashes when it vectorises `signbit` here.
 SNW_INLINE v4 v4_flip(v4 v, v4 sign) {
+    uint32_t bits[4], sign_bits[4];
+    memcpy(bits, &v, sizeof bits);
+    memcpy(sign_bits, &sign, sizeof sign_bits);
     for (int i = 0; i < 4; i++)
-        v.x[i] = signbit(sign.x[i]) ? -v.x[i] : v.x[i];
+        bits[i] ^= sign_bits[i] & UINT32_C(0x80000000);
+    memcpy(&v, bits, sizeof v);
     return v;
+}
+
+// A truth for each lane.
+typedef struct m4 {
+    bool x[4];
+} m4;
+
+SNW_INLINE m4 v4_less(v4 a, v4 b) {
+    return (m4){{a.x[0] < b.x[0], a.x[1] < b.x[1], a.x[2] < b.x[2], a.x[3] < b.x[3]}};
+}
+
+SNW_INLINE v4 v4_select(m4 mask, v4 if_true, v4 if_false) {
+    for (int i = 0; i < 4; i++)
+        if (mask.x[i])
+            if_false.x[i] = if_true.x[i];
+    return if_false;
+}
+
+// Of two zeros, these give the second.
+#define v4_min(a, b) v4_select(v4_less(a, b), a, b)
+#define v4_max(a, b) v4_select(v4_less(b, a), a, b)
+
+SNW_INLINE m4 m4_and(m4 a, m4 b) {
+    return (m4){{a.x[0] && b.x[0], a.x[1] && b.x[1], a.x[2] && b.x[2], a.x[3] && b.x[3]}};
+}
+
+SNW_INLINE m4 m4_or(m4 a, m4 b) {
+    return (m4){{a.x[0] || b.x[0], a.x[1] || b.x[1], a.x[2] || b.x[2], a.x[3] || b.x[3]}};
+}
+
+SNW_INLINE m4 m4_not(m4 a) {
+    return (m4){{!a.x[0], !a.x[1], !a.x[2], !a.x[3]}};
+}
+
+SNW_INLINE bool m4_any(m4 a) {
+    return a.x[0] || a.x[1] || a.x[2] || a.x[3];
 }
 
 // Adding this changes only the last lane. Negative zero, unlike zero, leaves every bit of the others.

@@ -19,6 +19,17 @@ typedef v128_t v4;
 #define v4_sqrt wasm_f32x4_sqrt
 #define v4_splat(v, lane) wasm_i32x4_shuffle(v, v, lane, lane, lane, lane)
 
+typedef v128_t m4;
+
+#define v4_less wasm_f32x4_lt
+#define v4_select(mask, if_true, if_false) wasm_v128_bitselect(if_true, if_false, mask)
+#define v4_min(a, b) wasm_f32x4_pmin(b, a)
+#define v4_max(a, b) wasm_f32x4_pmax(b, a)
+#define m4_and wasm_v128_and
+#define m4_or wasm_v128_or
+#define m4_not wasm_v128_not
+#define m4_any wasm_v128_any_true
+
 SNW_INLINE void v4_store3(float *out, v4 v) {
     wasm_v128_store64_lane(out, v, 0);
     wasm_v128_store32_lane(out + 2, v, 2);

@@ -92,6 +92,42 @@ SNW_INLINE v8 v8_flip(v8 v, v8 sign) {
     return (v8){v4_flip(v.low, sign.low), v4_flip(v.high, sign.high)};
 }
 
+typedef struct m8 {
+    m4 low, high;
+} m8;
+
+SNW_INLINE m8 v8_less(v8 a, v8 b) {
+    return (m8){v4_less(a.low, b.low), v4_less(a.high, b.high)};
+}
+
+SNW_INLINE v8 v8_select(m8 mask, v8 if_true, v8 if_false) {
+    return (v8){v4_select(mask.low, if_true.low, if_false.low), v4_select(mask.high, if_true.high, if_false.high)};
+}
+
+SNW_INLINE v8 v8_min(v8 a, v8 b) {
+    return (v8){v4_min(a.low, b.low), v4_min(a.high, b.high)};
+}
+
+SNW_INLINE v8 v8_max(v8 a, v8 b) {
+    return (v8){v4_max(a.low, b.low), v4_max(a.high, b.high)};
+}
+
+SNW_INLINE m8 m8_and(m8 a, m8 b) {
+    return (m8){m4_and(a.low, b.low), m4_and(a.high, b.high)};
+}
+
+SNW_INLINE m8 m8_or(m8 a, m8 b) {
+    return (m8){m4_or(a.low, b.low), m4_or(a.high, b.high)};
+}
+
+SNW_INLINE m8 m8_not(m8 a) {
+    return (m8){m4_not(a.low), m4_not(a.high)};
+}
+
+SNW_INLINE bool m8_any(m8 a) {
+    return m4_any(m4_or(a.low, a.high));
+}
+
 SNW_INLINE v8 v8_only_w(v8 v) {
     return (v8){v4_only_w(v.low), v4_only_w(v.high)};
 }

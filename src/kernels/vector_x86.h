@@ -13,6 +13,20 @@ typedef __m128 v4;
 #define v4_sqrt _mm_sqrt_ps
 #define v4_splat(v, lane) _mm_shuffle_ps(v, v, (lane)*0x55)
 
+typedef __m128 m4;
+
+#define v4_less _mm_cmplt_ps
+#define v4_min _mm_min_ps
+#define v4_max _mm_max_ps
+#define m4_and _mm_and_ps
+#define m4_or _mm_or_ps
+#define m4_not(mask) _mm_xor_ps(mask, _mm_castsi128_ps(_mm_set1_epi32(-1)))
+#define m4_any(mask) (_mm_movemask_ps(mask) != 0)
+
+SNW_INLINE v4 v4_select(m4 mask, v4 if_true, v4 if_false) {
+    return _mm_or_ps(_mm_and_ps(mask, if_true), _mm_andnot_ps(mask, if_false));
+}
+
 SNW_INLINE void v4_store3(float *out, v4 v) {
     _mm_storel_epi64((__m128i *)(void *)out, _mm_castps_si128(v));
     _mm_store_ss(out + 2, _mm_movehl_ps(v, v));

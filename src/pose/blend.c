@@ -4,6 +4,22 @@
 #include "core/assert.h"
 #include "core/number.h"
 
+#include <string.h>
+
+void snw_find_growing(const snw_pose *pose, const snw_pose *reference, uint8_t *growing) {
+    const float nothing = 2e-3f; // artists hide things at 0.001 too, where their tools refuse 0
+    const float largest_ratio = 32;
+    for (int32_t g = 0; g < pose->skeleton->group_count; g++) {
+        for (int c = 0; c < 3; c++) {
+            for (int lane = 0; lane < SNW_LANES; lane++) {
+                float from = fabsf(reference->groups[g].scale[c][lane]);
+                if (from < nothing || fabsf(pose->groups[g].scale[c][lane]) > largest_ratio * from)
+                    growing[g] |= (uint8_t)(1U << lane);
+            }
+        }
+    }
+}
+
 void snw_pose_combine(snw_pose *pose, const snw_pose *other, snw_combination how, float weight, const snw_mask *mask,
                       const snw_kernels *kernels, const snw_joint_set *joint_set) {
     const float *joint_weights = mask ? mask->weights : NULL;
@@ -28,6 +44,17 @@ static snw_quat nlerp(snw_quat a, snw_quat b, float weight) {
         (snw_quat){a.x * from + b.x * to, a.y * from + b.y * to, a.z * from + b.z * to, a.w * from + b.w * to});
 }
 
+// As kernels/loops_add.h weighs a difference.
+static snw_quat weigh_turn(snw_quat turn, float weight) {
+    if (weight < 0)
+        turn = snw_quat_inverse(turn);
+    int32_t whole = (int32_t)fabsf(weight);
+    snw_quat sum = nlerp(snw_quat_identity(), turn, fabsf(weight) - (float)whole);
+    for (int32_t i = 0; i < whole; i++)
+        sum = snw_quat_mul(sum, turn);
+    return sum;
+}
+
 // One joint's rotations in model space. It takes the place of a matrix in a pose's scratch.
 typedef struct model_rotations {
     snw_quat base;  // in the pose that is being changed
@@ -45,7 +72,7 @@ static void combine_joint(const model_rotations *parent, snw_quat base_local, sn
     else if (weight == 0) // a joint outside the mask follows its parent
         out->result = snw_quat_mul(parent->result, base_local);
     else if (how == SNW_COMBINE_ADD)
-        out->result = snw_quat_mul(nlerp(snw_quat_identity(), out->other, weight), out->base);
+        out->result = snw_quat_mul(weigh_turn(out->other, weight), out->base);
     else
         out->result = nlerp(out->base, out->other, weight);
 }
@@ -81,6 +108,16 @@ void snw_pose_combine_model_space(snw_pose *pose, const snw_pose *other, snw_com
     }
 }
 
+// A blend of differences grows wherever one of them does.
+static void blend_growing(const snw_pose *const *poses, int32_t count, snw_pose *out) {
+    for (int32_t g = 0; g < out->skeleton->group_count; g++) {
+        uint8_t any = 0;
+        for (int32_t i = 0; i < count; i++)
+            any |= poses[i]->growing[g];
+        out->growing[g] = any;
+    }
+}
+
 snw_status snw_pose_blend(const snw_pose *const *poses, const float *weights, int32_t count, snw_pose *out) {
     const float least_total = 1e-30f; // whose reciprocal is still finite
     if (count < 0)
@@ -96,10 +133,12 @@ snw_status snw_pose_blend(const snw_pose *const *poses, const float *weights, in
         if (weights[i] > weights[heaviest])
             heaviest = i;
     }
-    if (total < least_total)
+    if (total < least_total) {
         snw_pose_reset(out);
-    else
-        out->skeleton->kernels->blend(poses, weights, 1 / total, count, heaviest, &out->skeleton->everything, out);
+        return SNW_OK;
+    }
+    out->skeleton->kernels->blend(poses, weights, 1 / total, count, heaviest, &out->skeleton->everything, out);
+    blend_growing(poses, count, out);
     return SNW_OK;
 }
 
@@ -118,10 +157,24 @@ static snw_status combine_checked(snw_pose *pose, const snw_pose *other, snw_com
         return SNW_ERROR_ARGUMENT;
     if (mask && !snw_skeleton_equal(skeleton, mask->skeleton))
         return SNW_ERROR_ARGUMENT;
+    snw_joint_set joints = skeleton->everything;
+    switch (how) {
+    case SNW_COMBINE_LERP:
+        blend_growing((const snw_pose *const[]){pose, other}, 2, pose);
+        break;
+    case SNW_COMBINE_ADD:
+        joints.growing = other->growing;
+        break;
+    case SNW_COMBINE_SUBTRACT:
+        memset(pose->growing, 0, (size_t)skeleton->group_count);
+        snw_find_growing(pose, other, pose->growing);
+        joints.growing = pose->growing;
+        break;
+    }
     if (space == IN_MODEL_SPACE)
-        snw_pose_combine_model_space(pose, other, how, weight, mask, skeleton->kernels, &skeleton->everything);
+        snw_pose_combine_model_space(pose, other, how, weight, mask, skeleton->kernels, &joints);
     else
-        snw_pose_combine(pose, other, how, weight, mask, skeleton->kernels, &skeleton->everything);
+        snw_pose_combine(pose, other, how, weight, mask, skeleton->kernels, &joints);
     return SNW_OK;
 }
 

@@ -9,14 +9,17 @@
 #include <string.h>
 
 size_t snw_pose_bytes(const snw_skeleton *skeleton) {
-    return (size_t)skeleton->group_count * sizeof(snw_group) +
-           (size_t)skeleton->everything.channel_count * sizeof(float);
+    size_t group_count = (size_t)skeleton->group_count;
+    size_t channel_bytes = (size_t)skeleton->everything.channel_count * sizeof(float);
+    return group_count * sizeof(snw_group) + channel_bytes + snw_round_up(group_count, SNW_VECTOR_ALIGNMENT);
 }
 
 snw_pose snw_pose_over(const snw_skeleton *skeleton, void *bytes, snw_matrix *scratch) {
     snw_group *groups = bytes;
+    float *channels = (float *)(groups + skeleton->group_count);
     return (snw_pose){.groups = groups,
-                      .channels = (float *)(groups + skeleton->group_count),
+                      .channels = channels,
+                      .growing = (uint8_t *)(channels + skeleton->everything.channel_count),
                       .scratch = scratch,
                       .skeleton = skeleton};
 }
@@ -88,12 +91,14 @@ void snw_pose_widen(snw_pose *pose, const snw_joint_set *narrow, const snw_joint
 
 void snw_pose_reset(snw_pose *pose) {
     snw_pose_copy_joints(&pose->skeleton->rest, &pose->skeleton->everything, pose);
+    memset(pose->growing, 0, (size_t)pose->skeleton->group_count);
 }
 
 snw_status snw_pose_copy(const snw_pose *pose, snw_pose *out) {
     if (!snw_skeleton_equal(pose->skeleton, out->skeleton))
         return SNW_ERROR_ARGUMENT;
     snw_pose_copy_joints(pose, &out->skeleton->everything, out);
+    memmove(out->growing, pose->growing, (size_t)out->skeleton->group_count);
     return SNW_OK;
 }
 
@@ -130,6 +135,7 @@ snw_status snw_clip_sample(const snw_clip *clip, float seconds, snw_pose *out) {
     if (isnan(seconds))
         return SNW_ERROR_ARGUMENT;
     snw_clip_decode(clip, snw_clamp(seconds, 0, clip->info.duration), skeleton->kernels, &skeleton->everything, out);
+    memset(out->growing, 0, (size_t)skeleton->group_count);
     return SNW_OK;
 }
 

@@ -22,6 +22,9 @@ static inline void snw_pose_complete(snw_pose *pose, const snw_joint_set *joint_
     snw_pose_widen(pose, joint_set, &pose->skeleton->everything);
 }
 
+// Adds to `growing` the joints whose scale in `reference` is nothing, or next to nothing beside that in `pose`.
+void snw_find_growing(const snw_pose *pose, const snw_pose *reference, uint8_t *growing);
+
 typedef enum snw_combination { SNW_COMBINE_LERP, SNW_COMBINE_ADD, SNW_COMBINE_SUBTRACT } snw_combination;
 
 void snw_pose_combine(snw_pose *pose, const snw_pose *other, snw_combination how, float weight, const snw_mask *mask,

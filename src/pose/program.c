@@ -59,36 +59,10 @@ static void run_custom(snw_program *program, const snw_op *op) {
     custom->blend(custom->user, pose, other, op->combine.weight, find_mask(program, op));
 }
 
-static void swap_poses(snw_pose *a, snw_pose *b) {
-    snw_pose held = *a;
-    *a = *b;
-    *b = held;
-}
-
-static void measure_offset(snw_program *program, const snw_op *op) {
+static void run_measure_offset(snw_program *program, const snw_op *op) {
     SNW_ASSERT(op->offset.index < program->offset_capacity);
-    snw_pose *target_start = pop_poses(program, 4);
-    snw_pose *target_after = target_start + 1;
-    snw_pose *source_end = target_start + 2;
-    snw_pose *source_before = target_start + 3;
-    program->kernels->subtract(target_after, target_start, program->joints);
-    program->kernels->subtract(source_before, source_end, program->joints);
-    program->kernels->subtract(source_end, target_start, program->joints);
-
-    // The stack gives up the poses' memory in exchange for the offset's, which saves copying them.
-    snw_inertial_offset *kept = &program->offsets[op->offset.index];
-    swap_poses(&kept->target_ahead, target_after);
-    swap_poses(&kept->offset, source_end);
-    swap_poses(&kept->source_back, source_before);
-}
-
-// Taking away both the target's step ahead and the source's step back leaves the source's velocity less the target's.
-static void add_offset(const snw_program *program, const snw_op *op) {
-    const snw_inertial_offset *kept = &program->offsets[op->offset.index];
-    snw_pose *pose = top_pose(program);
-    program->kernels->add(pose, &kept->target_ahead, -op->offset.velocity_weight, NULL, NULL, program->joints);
-    program->kernels->add(pose, &kept->offset, op->offset.weight, NULL, NULL, program->joints);
-    program->kernels->add(pose, &kept->source_back, -op->offset.velocity_weight, NULL, NULL, program->joints);
+    program->kernels->measure_offset(pop_poses(program, SNW_MEASURED_POSES), op->offset.velocity_weight,
+                                     program->joints, program->offsets[op->offset.index]);
 }
 
 static void narrow_to_layer(snw_program *program, int32_t layer) {
@@ -132,10 +106,11 @@ static void run_op(snw_program *program, const snw_op *op) {
         run_custom(program, op);
         break;
     case SNW_OP_MEASURE_OFFSET:
-        measure_offset(program, op);
+        run_measure_offset(program, op);
         break;
     case SNW_OP_ADD_OFFSET:
-        add_offset(program, op);
+        program->kernels->add_offset(top_pose(program), program->offsets[op->offset.index], op->offset.weight,
+                                     op->offset.velocity_weight, joints);
         break;
     case SNW_OP_NARROW:
         narrow_to_layer(program, op->narrow.layer);

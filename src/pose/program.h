@@ -15,13 +15,11 @@ typedef enum snw_opcode {
     SNW_OP_LERP,     // these three pop a pose, and apply it to the one below
     SNW_OP_ADD,
     SNW_OP_CUSTOM,
-    // Pops four poses of an inertial fade: the target at its start and just after, and the source at its end and just
-    // before. Keeps their offset and their velocities.
-    SNW_OP_MEASURE_OFFSET,
-    SNW_OP_ADD_OFFSET, // adds what is left of such an offset to the top pose
-    SNW_OP_NARROW,     // limits the operations that follow to a layer's joints
-    SNW_OP_UNNARROW,   // lifts the limit
-    SNW_OP_WIDEN,      // lifts the limit, and fills in the rest of the top pose
+    SNW_OP_MEASURE_OFFSET, // pops the SNW_MEASURED_POSES of an inertial fade, and keeps their offset and velocity
+    SNW_OP_ADD_OFFSET,     // adds what is left of such an offset to the top pose
+    SNW_OP_NARROW,         // limits the operations that follow to a layer's joints
+    SNW_OP_UNNARROW,       // lifts the limit
+    SNW_OP_WIDEN,          // lifts the limit, and fills in the rest of the top pose
 } snw_opcode;
 
 enum { SNW_MOST_BLENDED = 3 };
@@ -50,7 +48,7 @@ typedef union snw_op {
         uint8_t code;
         int32_t index;
         float weight;
-        float velocity_weight;
+        float velocity_weight; // in steps; for measuring, the whole fade's
     } offset;
     struct {
         uint8_t code;
@@ -76,13 +74,6 @@ typedef struct snw_program_tables {
     const snw_joint_set *layer_joints;
 } snw_program_tables;
 
-// What an inertial fade decays, as three differences.
-typedef struct snw_inertial_offset {
-    snw_pose offset;       // of the source from the target
-    snw_pose target_ahead; // of the target from itself, a moment later
-    snw_pose source_back;  // of the source from itself, a moment earlier
-} snw_inertial_offset;
-
 enum { SNW_PROGRAM_WINDOW = 64 };
 
 // Operations are run as soon as a window of them has been written, so a program of any length needs no more room.
@@ -90,7 +81,7 @@ typedef struct snw_program {
     const snw_kernels *kernels;
     snw_program_tables tables;
     snw_pose *stack;
-    snw_inertial_offset *offsets;
+    snw_offset *offsets;
     int32_t stack_capacity;
     int32_t offset_capacity;
 

@@ -21,14 +21,13 @@ static void make_program(snw_program *program, const snw_instance_pool *pool, sn
     program->stack_capacity = graph->most_poses;
     program->offset_capacity = graph->most_offsets;
     program->stack = SNW_NEW(arena, snw_pose, graph->most_poses);
-    program->offsets = SNW_NEW(arena, snw_inertial_offset, graph->most_offsets);
+    program->offsets = SNW_NEW(arena, snw_offset, graph->most_offsets);
     snw_matrix *pose_scratch = SNW_NEW(arena, snw_matrix, graph->skeleton->data.joint_count);
     for (int32_t i = 0; i < graph->most_poses && !arena->failed; i++)
         make_pose(&program->stack[i], graph->skeleton, pose_scratch, arena);
     for (int32_t i = 0; i < graph->most_offsets && !arena->failed; i++) {
-        make_pose(&program->offsets[i].offset, graph->skeleton, pose_scratch, arena);
-        make_pose(&program->offsets[i].target_ahead, graph->skeleton, pose_scratch, arena);
-        make_pose(&program->offsets[i].source_back, graph->skeleton, pose_scratch, arena);
+        program->offsets[i].groups = SNW_NEW(arena, snw_offset_group, graph->skeleton->group_count);
+        program->offsets[i].channels = SNW_NEW(arena, float, 2 * graph->skeleton->everything.channel_count);
     }
 }
 

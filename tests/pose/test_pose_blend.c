@@ -65,11 +65,51 @@ TEST(in_model_space_the_hips_do_not_swing_the_chest) {
     snw_skeleton_destroy(body);
 }
 
+TEST(a_weight_past_0_to_1_adds_a_turn_several_times_or_takes_it_away) {
+    static const float weights[] = {-2, -1, -0.5f, 1.5f, 2, 3};
+    snw_skeleton *body = make_body(NULL);
+    snw_pose *difference = posed(body, ARM, turn('z', 50), 0), *pose = snw_pose_create(body, NULL);
+    expect_ok(snw_pose_subtract(difference, pose));
+    for (int32_t i = 0; i < 2 * COUNT(weights); i++) {
+        float weight = weights[i / 2];
+        snw_pose_reset(pose);
+        expect_ok((i % 2 ? snw_pose_add_model_space : snw_pose_add)(pose, difference, weight, NULL));
+        expect_near(fabsf(snw_quat_dot(snw_pose_joint(pose, ARM).rotation, turn('z', 50 * weight))), 1, 1e-6);
+    }
+    snw_pose_destroy(pose);
+    snw_pose_destroy(difference);
+    snw_skeleton_destroy(body);
+}
+
+static void set_hand_scale(snw_pose *pose, float scale) {
+    snw_transform hand = snw_pose_joint(pose, HAND);
+    hand.scale = snw_vec3_make(scale, scale, scale);
+    expect_ok(snw_pose_set_joint(pose, HAND, hand));
+}
+
+TEST(a_difference_from_scale_0_gives_the_original_even_through_a_copy) {
+    snw_skeleton *body = make_body(NULL);
+    snw_pose *hidden = snw_pose_create(body, NULL), *difference = snw_pose_create(body, NULL);
+    snw_pose *copy = snw_pose_create(body, NULL);
+    set_hand_scale(hidden, 0);
+    set_hand_scale(difference, 0.75f);
+    expect_ok(snw_pose_subtract(difference, hidden));
+    expect_ok(snw_pose_copy(difference, copy));
+    expect_ok(snw_pose_add(hidden, copy, 1, NULL));
+    expect_near(snw_pose_joint(hidden, HAND).scale.y, 0.75, 1e-6);
+    snw_pose_destroy(hidden);
+    snw_pose_destroy(difference);
+    snw_pose_destroy(copy);
+    snw_skeleton_destroy(body);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blend_is_a_weighted_mean_by_the_shorter_arc),
         cmocka_unit_test(a_difference_on_its_reference_gives_the_original_in_either_space),
         cmocka_unit_test(in_model_space_the_hips_do_not_swing_the_chest),
+        cmocka_unit_test(a_weight_past_0_to_1_adds_a_turn_several_times_or_takes_it_away),
+        cmocka_unit_test(a_difference_from_scale_0_gives_the_original_even_through_a_copy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

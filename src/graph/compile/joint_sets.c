@@ -42,32 +42,58 @@ static bool is_near(snw_vec3 a, snw_vec3 b) {
     return snw_vec3_distance(a, b) <= ROUNDING * snw_vec3_length(b);
 }
 
+// What the clips of a set do between them.
+typedef struct survey {
+    const snw_pose *still;
+    snw_pose *pose;      // scratch
+    bool *moves;         // by joint
+    uint8_t *growing;    // as in a joint set
+    int32_t kept_groups; // that no level of detail may hold still
+} survey;
+
+// A lower detail holds small joints still, which goes unseen while they only turn. It would not if a clip hid one, or
+// carried it across the body, as it may a prop.
+static bool changes_plainly(const snw_skeleton *skeleton, int32_t joint, snw_transform a, snw_transform b) {
+    const float plain_step = 0.05f * skeleton->data.extent;
+    if (snw_vec3_distance(a.translation, b.translation) * snw_parent_scale(skeleton, joint) > plain_step)
+        return true;
+    float smaller = SNW_MIN(snw_vec3_length(a.scale), snw_vec3_length(b.scale));
+    return snw_vec3_distance(a.scale, b.scale) > smaller + ROUNDING;
+}
+
 // A still joint that shares a group with moving ones is decoded with them, and so comes out a rounding error away.
-static void mark_moving_joints(const snw_pose *pose, const snw_pose *reference, bool *moves) {
-    for (int32_t j = 0; j < pose->skeleton->data.joint_count; j++) {
-        if (moves[j])
+static void survey_pose(survey *s, const snw_pose *reference) {
+    const snw_skeleton *skeleton = s->pose->skeleton;
+    int32_t always_kept = SNW_MAX(s->kept_groups, skeleton->plans[SNW_DETAIL_LEVELS - 1].group_count);
+    for (int32_t j = 0; j < skeleton->data.joint_count; j++) {
+        int32_t group = snw_group_of(skeleton, j);
+        if (s->moves[j] && group < always_kept)
             continue;
-        snw_transform a = snw_pose_joint(pose, j);
+        snw_transform a = snw_pose_joint(s->pose, j);
         snw_transform b = snw_pose_joint(reference, j);
         snw_quat turn = snw_quat_mul(a.rotation, snw_quat_inverse(b.rotation));
         bool turns = snw_vec3_length((snw_vec3){turn.x, turn.y, turn.z}) > ROUNDING;
-        moves[j] = turns || !is_near(a.translation, b.translation) || !is_near(a.scale, b.scale);
+        s->moves[j] |= turns || !is_near(a.translation, b.translation) || !is_near(a.scale, b.scale);
+        bool is_drawn = group < skeleton->plans[0].group_count;
+        if (is_drawn && group >= s->kept_groups && changes_plainly(skeleton, j, a, b))
+            s->kept_groups = group + 1;
     }
 }
 
-// `pose` is scratch.
-static void measure_clip(snw_timed_clip *clip, const snw_pose *still, snw_pose *pose, bool *moves, snw_arena *scratch) {
-    const snw_pose *reference = clip->reference ? clip->reference : still;
+static void survey_clip(survey *s, snw_timed_clip *clip, snw_arena *scratch) {
+    const snw_pose *reference = clip->reference ? clip->reference : s->still;
     int32_t count;
     const float *times = snw_gather_key_times(clip->clip, scratch, &count);
     for (int32_t k = 0; times && k < count; k++) {
-        snw_clip_sample(clip->clip, times[k], pose);
-        int32_t groups = pose->skeleton->group_count;
+        snw_clip_sample(clip->clip, times[k], s->pose);
+        int32_t groups = s->pose->skeleton->group_count;
         while (groups > clip->moving_groups &&
-               is_same_bits(&pose->groups[groups - 1], &reference->groups[groups - 1], sizeof(snw_group)))
+               is_same_bits(&s->pose->groups[groups - 1], &reference->groups[groups - 1], sizeof(snw_group)))
             groups--;
         clip->moving_groups = groups;
-        mark_moving_joints(pose, reference, moves);
+        survey_pose(s, reference);
+        if (clip->reference)
+            snw_find_growing(s->pose, reference, s->growing);
     }
 }
 
@@ -146,21 +172,21 @@ static void spread_to_ancestors(const snw_skeleton_desc *rig, bool *moves) {
             moves[rig->joints[j].parent] |= moves[j];
 }
 
-static void plan_levels(snw_clip_set *set, const snw_graph *graph, const snw_joint_set *whole, const snw_pose *still,
-                        const bool *moves) {
+static void plan_levels(snw_clip_set *set, const snw_graph *graph, const snw_joint_set *whole, const survey *s) {
     const snw_skeleton *skeleton = graph->skeleton;
     for (int level = 0; level < SNW_DETAIL_LEVELS && !set->arena.failed; level++) {
-        int32_t groups = SNW_MIN(whole->group_count, skeleton->plans[level].group_count);
+        int32_t drawn = SNW_MAX(skeleton->plans[level].group_count, s->kept_groups);
+        int32_t groups = SNW_MIN(whole->group_count, drawn);
         groups = SNW_MAX(groups, skeleton->root_groups);
         set->joints[level] = (snw_joint_set){.parts = whole->parts,
                                              .rest = skeleton->rest.groups,
-                                             .still = still->groups,
+                                             .still = s->still->groups,
+                                             .growing = s->growing,
                                              .group_count = groups,
                                              .channel_count = skeleton->everything.channel_count};
-        // A modifier may turn any joint, so those graphs chain them all.
-        set->plans[level] = skeleton->plans[level];
-        if (graph->modifier_count == 0)
-            snw_plan_hierarchy(skeleton, groups, still->groups, moves, &set->arena, &set->plans[level]);
+        // A modifier may turn any joint, so those graphs chain all that the level has.
+        int32_t chained = graph->modifier_count > 0 ? drawn : groups;
+        snw_plan_hierarchy(skeleton, chained, s->still->groups, s->moves, &set->arena, &set->plans[level]);
     }
 }
 
@@ -171,6 +197,7 @@ static void find_moving_joints(snw_clip_set *set, const snw_graph *graph, snw_ar
     uint8_t *parts = SNW_NEW(&set->arena, uint8_t, skeleton->group_count);
     void *still_bytes = snw_arena_allocate(&set->arena, 1, snw_pose_bytes(skeleton));
     void *pose_bytes = snw_arena_allocate(scratch, 1, snw_pose_bytes(skeleton));
+    uint8_t *growing = SNW_NEW(&set->arena, uint8_t, skeleton->group_count);
     bool *moves = SNW_NEW(scratch, bool, skeleton->data.joint_count);
     if (set->arena.failed || scratch->failed)
         return;
@@ -182,8 +209,9 @@ static void find_moving_joints(snw_clip_set *set, const snw_graph *graph, snw_ar
     bool folds_nothing = graph->modifier_count > 0 || may_move_any_joint(graph);
     for (int32_t j = 0; j < skeleton->data.joint_count; j++)
         moves[j] = folds_nothing;
+    survey s = {.still = &still, .pose = &pose, .moves = moves, .growing = growing};
     for (int32_t i = 0; i < set->clip_count; i++) {
-        measure_clip(&set->clips[i], &still, &pose, moves, scratch);
+        survey_clip(&s, &set->clips[i], scratch);
         snw_clip_add_parts(set->clips[i].clip, parts);
     }
     if (graph->custom_blend_count > 0)
@@ -193,7 +221,7 @@ static void find_moving_joints(snw_clip_set *set, const snw_graph *graph, snw_ar
     snw_joint_set whole = {.parts = parts, .group_count = cover_layers(set, graph)};
     for (int32_t i = 0; i < graph->info.layer_count && !set->arena.failed; i++)
         narrow_layer(set, graph, i, &whole);
-    plan_levels(set, graph, &whole, &still, moves);
+    plan_levels(set, graph, &whole, &s);
 }
 
 void snw_find_moving_joints(snw_clip_set *set, const snw_graph *graph) {

@@ -13,6 +13,10 @@ static void compile_machine_node(snw_graph_builder *builder, snw_node *node, con
 
 static void emit_entries(snw_emitter *emitter, const snw_fade_stack *stack, int32_t top, snw_moment when);
 
+static float velocity_steps(const snw_fade_entry *entry) {
+    return entry->fade * (float)SNW_VELOCITY_STEPS_PER_SECOND;
+}
+
 // Neither the start tree nor the frozen entries ever move, so the offset is the same at every moment. Measuring it only
 // once keeps the cost linear when inertial fades are stacked or nested.
 static int32_t measure_offset(snw_emitter *emitter, const snw_fade_stack *stack, int32_t index, snw_playing target) {
@@ -29,7 +33,9 @@ static int32_t measure_offset(snw_emitter *emitter, const snw_fade_stack *stack,
 
     SNW_ASSERT(emitter->measured_count < emitter->graph->most_offsets);
     emitter->measured[emitter->measured_count] = target.entry;
-    snw_program_add(emitter->program, SNW_OP_MEASURE_OFFSET)->offset.index = emitter->measured_count;
+    snw_op *op = snw_program_add(emitter->program, SNW_OP_MEASURE_OFFSET);
+    op->offset.index = emitter->measured_count;
+    op->offset.velocity_weight = SNW_MAX(velocity_steps(target.entry), 1);
     return emitter->measured_count++;
 }
 
@@ -42,7 +48,7 @@ static void emit_inertial(snw_emitter *emitter, const snw_fade_stack *stack, int
     snw_op *op = snw_program_add(emitter->program, SNW_OP_ADD_OFFSET);
     op->offset.index = offset;
     op->offset.weight = left.offset;
-    op->offset.velocity_weight = left.velocity * (target.entry->fade * (float)SNW_VELOCITY_STEPS_PER_SECOND);
+    op->offset.velocity_weight = left.velocity * velocity_steps(target.entry);
 }
 
 // The blend of the entries up to `top`.
