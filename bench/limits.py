@@ -2,7 +2,7 @@
 """Usage: bench/limits.py SINEW [WORD...]
 
 Measures `sinew run FILE --frames 2` on generated files: how time and memory grow with size, and what it costs to refuse
-input past each limit. It prints the tables of docs/limits.md, or only the rows that have one of the words, and exits 1
+input past each limit. It prints the tables that docs/limits.md draws on, or only the rows with one of the words, and exits 1
 if a row misses its target. Times are the CPU's, the least of up to three runs.
 """
 
@@ -77,7 +77,8 @@ REFUSALS = [
     ("65 points in a blend space", "64", lambda: graph({"s": line(65)})),
     ("Nodes 33 deep", "32", lambda: graph_nested(33, lambda node: {"lerp": [node, {}]})),
     ("Brackets 100,000 deep", "32", lambda: graph(transitions=[{"from": "*", "to": "s", "when": "(" * 100000}])),
-    ("Machines 12 deep", "262144", lambda: graph_nested(12, lambda node: {"machine": {"states": {"s": node}}})),
+    ("30,000 smoothed vectors", "262144",
+     lambda: graph(parameters={f"p{i}": {"value": [0, 0, 0], "smooth": 1} for i in range(30000)})),
     ("Memory: a mesh used by 30,000 nodes", "MB of memory", lambda: gltf_zeros(10000, instances=30000)),
     ("Memory: an FBX take of 30,000 seconds", "limit", lambda: fbx_clip(200, 2, 30000 * FBX_SECOND)),
     ("Work: 10,000 clips of 10,000 joints", "times frames", lambda: gltf_clip(10000, 2, moving=1, clips=10000)),

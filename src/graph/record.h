@@ -27,8 +27,14 @@ typedef struct snw_record {
 // Writes, reads or copies a record. A clip's record leaves out the clip itself.
 void snw_stream_record(snw_stream *stream, snw_record *record);
 
-// The newest version of a pack's graph section. Version 2 gives each record its length, and has the select node.
-enum { SNW_GRAPH_SECTION_VERSION = 2 };
+// The versions of a pack's graph section. Each kind of node and modifier names the first that has it.
+typedef enum snw_graph_version {
+    SNW_GRAPH_V1 = 1,
+    SNW_GRAPH_V2, // gives each record its length, and has the select node
+    SNW_GRAPH_VERSIONS_END,
+} snw_graph_version;
+
+enum { SNW_GRAPH_SECTION_VERSION = SNW_GRAPH_VERSIONS_END - 1 };
 
 // The oldest version of that section that can hold all the records of a graph that has compiled.
 uint32_t snw_records_version(const snw_record *records, int32_t count);

@@ -23,6 +23,8 @@ static void give_random_command(graph_recipe *m, snw_world *world, snw_instance 
     const snw_graph *graph = snw_get_graph(world, instance);
     int32_t target = (int32_t)pick(m, (uint32_t)snw_graph_data(graph)->state_count);
     uint32_t kind = pick(m, 6);
+    if (kind == 2 && m->has_gaps) // a queue waits for a phase
+        kind = 0;
     if (kind < 3)
         expect_ok((kind == 0   ? snw_play
                    : kind == 1 ? snw_restart
@@ -132,12 +134,28 @@ static bool is_same_event(const snw_event *a, const snw_event *b) {
            fabsf(a->weight - b->weight) < 1e-3f;
 }
 
+// NULL if its transitions go round in no time, which they then do in each update.
+static snw_graph *make_timed_graph(graph_recipe *m) {
+    m->report = snw_report_create(NULL, NULL);
+    snw_graph *graph = make_random_graph(model, m);
+    for (int32_t i = 0; i < snw_report_count(m->report); i++) {
+        if (strstr(snw_report_message(m->report, i), "loops in no time")) {
+            snw_graph_destroy(graph);
+            graph = NULL;
+        }
+    }
+    snw_report_destroy(m->report);
+    return graph;
+}
+
 TEST(step_size_changes_neither_states_nor_events) {
     static history coarse, fine;
     int64_t total = 0;
     for (uint64_t round = 0; round < 300; round++) {
-        graph_recipe m = {.seed = round + 1000, .is_timed = true};
-        snw_graph *graph = make_random_graph(model, &m);
+        graph_recipe m = {.seed = round + 1000, .is_timed = true, .has_gaps = round % 4 == 0};
+        snw_graph *graph = make_timed_graph(&m);
+        if (!graph)
+            continue;
         record_run(graph, m, 1, &coarse);
         record_run(graph, m, (const int32_t[]){7, 30, 120}[round % 3], &fine);
         for (int32_t i = 0; i < coarse.count; i++) {

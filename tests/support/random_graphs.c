@@ -65,6 +65,26 @@ float random_fade(graph_recipe *r) {
 static void add_node(graph_recipe *r, snw_graph_builder *b, int32_t parent, snw_node_desc desc, bool is_difference,
                      int depth);
 
+static snw_value pick_phase(graph_recipe *r) {
+    return (snw_value)SNW_LITERAL(pick(r, 3) ? random_between(&r->seed, 0.3f, 0.99f) : 1, 0, 0);
+}
+
+// Three things last for an update, and so depend on its size: a condition without `at` that stays true, a trigger that
+// waits for a phase, and an empty state that is left at a phase.
+static void time_transition(graph_recipe *r, snw_transition_desc *desc) {
+    static const char *const conditions[] = {NULL, NULL, "flag", "p > 0.5"};
+    if (r->has_gaps || pick(r, 2) == 0) {
+        desc->when = "go";
+        return;
+    }
+    desc->when = conditions[pick(r, COUNT(conditions))];
+    desc->at = pick_phase(r);
+}
+
+static bool may_be_empty(const graph_recipe *r) {
+    return !r->is_timed || r->has_gaps;
+}
+
 static void add_transitions(graph_recipe *r, snw_graph_builder *b, int32_t machine, uint32_t count) {
     static const char *const conditions[] = {"go", "flag and p > 0.5", "not flag and go",
                                              "(p < 0.3 or q >= 0.8) and go", NULL};
@@ -72,15 +92,20 @@ static void add_transitions(graph_recipe *r, snw_graph_builder *b, int32_t machi
         snw_transition_desc desc = {.size = sizeof desc};
         desc.from = pick(r, 4) ? state_names[pick(r, count)] : "*";
         desc.to = pick(r, 5) ? state_names[pick(r, count)] : "@previous";
-        // A condition that stays true fires in every update, which does depend on the step.
-        desc.when = conditions[r->is_timed ? 4 * pick(r, 2) : pick(r, 5)];
-        if (!desc.when || (r->is_rich && pick(r, 5) == 0))
-            desc.at = (snw_value)SNW_LITERAL(pick(r, 3) ? random_between(&r->seed, 0.3f, 0.99f) : 1, 0, 0);
+        if (r->is_timed) {
+            time_transition(r, &desc);
+        } else {
+            desc.when = conditions[pick(r, COUNT(conditions))];
+            if (!desc.when || (r->is_rich && pick(r, 5) == 0))
+                desc.at = pick_phase(r);
+        }
         desc.fade = random_fade(r);
         desc.curve = (snw_curve)pick(r, 2);
         desc.is_inertial = pick(r, 4) == 0;
         desc.sync = !r->is_timed && pick(r, 3) == 0;
         desc.offset = pick(r, 4) ? 0 : 0.25f;
+        if (r->is_timed && pick(r, 3) == 0)
+            desc.offset = pick_phase(r).literal.x;
         snw_graph_add_transition(b, machine, &desc);
     }
 }
@@ -117,11 +142,10 @@ static snw_node_kind pick_kind(graph_recipe *r, int depth) {
     enum { LEAF_KINDS = 4, PLAIN_KINDS = 9 };
     if (depth >= (r->is_rich ? RICH_DEPTH : PLAIN_DEPTH)) {
         snw_node_kind leaf = kinds[pick(r, LEAF_KINDS)];
-        return r->is_timed ? SNW_NODE_CLIP : leaf;
+        return may_be_empty(r) ? leaf : SNW_NODE_CLIP;
     }
     snw_node_kind kind = kinds[pick(r, r->is_rich ? COUNT(kinds) : PLAIN_KINDS)];
-    // An empty or a zero-length state lasts one update, whatever its size.
-    return r->is_timed && kind == SNW_NODE_EMPTY ? SNW_NODE_CLIP : kind;
+    return !may_be_empty(r) && kind == SNW_NODE_EMPTY ? SNW_NODE_CLIP : kind;
 }
 
 static uint32_t pick_child_count(graph_recipe *r, snw_node_kind kind) {
@@ -138,7 +162,7 @@ static void add_node(graph_recipe *r, snw_graph_builder *b, int32_t parent, snw_
     desc.size = sizeof desc;
     desc.kind = pick_kind(r, depth);
     if (desc.kind == SNW_NODE_CLIP)
-        desc.clip = clip_names[is_difference ? CLIPS + pick(r, ADDITIVE_CLIPS) : pick(r, CLIPS - r->is_timed)];
+        desc.clip = clip_names[is_difference ? CLIPS + pick(r, ADDITIVE_CLIPS) : pick(r, CLIPS - !may_be_empty(r))];
     desc.playback = pick(r, 2) ? SNW_LOOP : (snw_playback)pick(r, 3);
     desc.speed = (snw_value)SNW_LITERAL(speeds[pick(r, COUNT(speeds))], 0, 0);
     if (r->is_rich && pick(r, 8) == 0)
@@ -203,8 +227,8 @@ static void mix_poses(__attribute__((unused)) void *user, snw_pose *pose, const 
 snw_graph *make_random_graph(const snw_model *model, graph_recipe *r) {
     const snw_blend_op mix = {"mix", mix_poses, NULL};
     snw_error error;
-    snw_graph_builder *b =
-        snw_graph_builder_create(model, SNW_DESC(snw_graph_desc, .ops = &mix, .op_count = 1), &error);
+    snw_graph_builder *b = snw_graph_builder_create(
+        model, SNW_DESC(snw_graph_desc, .ops = &mix, .op_count = 1, .report = r->report), &error);
     snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "p", .smoothing = r->is_rich ? 0.1f : 0));
     snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "q"));
     snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "go", .type = SNW_PARAM_TRIGGER));

@@ -14,8 +14,11 @@ typedef struct graph_recipe {
     uint64_t seed;
     bool is_smooth; // no cuts, so that the pose is continuous
     bool is_timed;  // only what does not depend on the size of a step
-    bool is_rich;   // also deeper nesting, speeds from parameters, selects, custom blends, upper root motion, modifiers
-    bool is_deep;   // the first layer has machines nested three deep, two in each, whose fades can fill its pool
+    bool
+        has_gaps; // with `is_timed`: empty nodes and a clip of no length, in place of transitions that wait for a phase
+    bool is_rich; // also deeper nesting, speeds from parameters, selects, custom blends, upper root motion, modifiers
+    bool is_deep; // the first layer has machines nested three deep, two in each, whose fades can fill its pool
+    snw_report *report; // or NULL
 } graph_recipe;
 
 // The rig and the clips that the graphs play.

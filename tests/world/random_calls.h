@@ -3,7 +3,7 @@
 #ifndef TESTS_WORLD_RANDOM_CALLS_H
 #define TESTS_WORLD_RANDOM_CALLS_H
 
-#include "random_run.h"
+#include "random_windows.h"
 
 // Mostly within a range, and now and then a value that no call may take.
 static inline float pick_number(run *r, float low, float high) {
@@ -145,6 +145,7 @@ static inline snw_status spawn(run *r, uint32_t handle) {
     }
     g->handles[handle] = born;
     g->graph_of[handle] = graph;
+    ask_for_windows(r, born);
     for (int32_t i = 0; i < g->spawn_count; i++)
         assert_int_not_equal(spawned[i].id, born.id);
     assert_true(g->spawn_count < MOST_SPAWNS);
@@ -186,6 +187,8 @@ static inline snw_status copy_instance(run *r, snw_instance one) {
     const snw_graph *from = snw_get_graph(r->world, source);
     const snw_graph *to = snw_get_graph(r->world, one);
     assert_int_equal(status == SNW_OK, from && to && !is_cut && (by_name || from == to));
+    if (status == SNW_OK)
+        (by_name ? doubt_windows : ask_for_windows)(r, one);
     return status;
 }
 
@@ -231,6 +234,9 @@ static inline snw_status reload(run *r) {
     assert_int_equal(status == SNW_OK, r->game.capacities[index] > 0);
     snw_graph_destroy(status == SNW_OK ? graph : fresh);
     r->graphs[index] = status == SNW_OK ? fresh : graph;
+    for (int i = 0; i < HANDLES; i++)
+        if (r->game.graph_of[i] == (int32_t)index)
+            doubt_windows(r, r->game.handles[i]);
     return status;
 }
 
@@ -255,13 +261,17 @@ static inline snw_status flurry(run *r) {
     for (int step = 0; step < STEPS; step++) {
         expect_ok(snw_restart(r->world, one, pick_state_of_current_machine(r, one), 1));
         expect_ok(snw_world_update(r->world, 0.002f));
+        listen_for_windows(r);
     }
     return SNW_OK;
 }
 
 static inline snw_status update(run *r) {
     float longest = pick(r, 10) ? 0.05f : 1.5f;
-    return snw_world_update(r->world, pick_number(r, 0.001f, longest));
+    snw_status status = snw_world_update(r->world, pick_number(r, 0.001f, longest));
+    if (status == SNW_OK)
+        listen_for_windows(r);
+    return status;
 }
 
 #endif

@@ -12,6 +12,8 @@ static inline void read_events(run *r) {
     const snw_event *events = snw_world_events(r->world, &count, &dropped);
     mix(&r->game.logic, (uint64_t)dropped);
     for (const snw_event *event = events; event < events + count; event++) {
+        if (event > events && event[-1].instance.id == event->instance.id)
+            assert_true(event[-1].time <= event->time);
         mix(&r->game.logic, event->instance.id);
         mix(&r->game.logic, (uint64_t)event->kind << 32 | (uint64_t)event->layer << 16 | (uint64_t)event->state);
         mix(&r->game.logic, strlen(event->name));

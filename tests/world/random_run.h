@@ -27,6 +27,11 @@ typedef struct game {
     uint64_t logic; // a hash of all that snapshots decide
 } game;
 
+typedef struct window_belief {
+    int32_t open;
+    bool may_be_more;
+} window_belief;
+
 typedef struct run {
     const snw_model *model;
     snw_world *world;
@@ -34,6 +39,7 @@ typedef struct run {
     uint64_t graph_seeds[GRAPHS];
     snw_pose *pose;
     game game;
+    window_belief windows[HANDLES];
     uint64_t drawing; // a hash of the rest, which depends on what was drawn before
     uint32_t calm;    // how seldom commands come
     bool is_repeat;   // of a run that has checked what the failed calls left

@@ -1,6 +1,6 @@
 // Random calls, good and bad, on a world of random graphs. Nothing may be NaN, a call that fails may change nothing,
-// no handle may be given twice, and neither a replay, nor the number of threads, nor the kernels, nor moving the
-// instances to other memory may change a bit.
+// no handle may be given twice, every window must close, and events must be in order of time. Neither a replay, nor the
+// number of threads, nor the kernels, nor moving the instances to other memory may change a bit.
 //
 // `test_random_operations FIRST COUNT` runs those seeds, and prints a hash of all that the API showed in each. That is
 // for longer runs, and for comparing two builds.
@@ -100,6 +100,8 @@ static void roll_back(run *r, const game *then) {
     expect_ok(restore(r));
 
     *now = *then;
+    for (int i = 0; i < HANDLES; i++)
+        ask_for_windows(r, now->handles[i]);
     for (int32_t i = 0; i < now->registered_count; i++)
         expect_ok(set_capacity(r, now->order[i], now->capacities[now->order[i]]));
 }
@@ -115,7 +117,7 @@ static uint64_t play_on(run *r) {
 static void play_twice(run *r) {
     game start = r->game;
     take_snapshot(r, &kept);
-    expect_ok(restore(r)); // which clears the events, as the second will
+    roll_back(r, &start); // which clears the events, as the second will
     uint64_t checksum = play_on(r);
     uint64_t logic = r->game.logic;
     roll_back(r, &start);

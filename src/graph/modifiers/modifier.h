@@ -53,7 +53,7 @@ typedef struct snw_modifier_type {
     int32_t (*list_goals)(const snw_modifier *modifier, const float *params, snw_goal goals[SNW_MOST_GOALS]);
 
     // The first version of a pack's graph section that has the kind.
-    uint32_t pack_version;
+    snw_graph_version pack_version;
 } snw_modifier_type;
 
 // Initialises a type. It takes every field, so a kind that leaves one out does not compile.

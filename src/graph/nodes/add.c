@@ -25,4 +25,4 @@ static void emit_add(snw_emitter *emitter, const snw_node *node, const uint8_t *
 const snw_node_type snw_add_node =
     SNW_NODE_TYPE(.compile = compile_add, .enter = NULL, .weigh = snw_weigh_pair, .phase_child = snw_first_child,
                   .emit = emit_add, .held_poses = snw_pair_held_poses, .is_valid = snw_is_valid_pair, .stream = NULL,
-                  .pack_version = 1);
+                  .pack_version = SNW_GRAPH_V1);

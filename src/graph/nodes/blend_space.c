@@ -137,4 +137,4 @@ static bool is_valid_space(const snw_node *node, const uint8_t *tree) {
 const snw_node_type snw_blend_space_node =
     SNW_NODE_TYPE(.compile = compile_space, .enter = NULL, .weigh = weigh_space, .phase_child = snw_heaviest_child,
                   .emit = emit_space, .held_poses = space_held_poses, .is_valid = is_valid_space, .stream = NULL,
-                  .pack_version = 1);
+                  .pack_version = SNW_GRAPH_V1);

@@ -54,6 +54,6 @@ void snw_emit_clip(snw_emitter *emitter, const snw_node *node, const uint8_t *tr
     }
 }
 
-const snw_node_type snw_clip_node =
-    SNW_NODE_TYPE(.compile = compile_clip_node, .enter = NULL, .weigh = NULL, .phase_child = NULL,
-                  .emit = snw_emit_clip, .held_poses = NULL, .is_valid = NULL, .stream = NULL, .pack_version = 1);
+const snw_node_type snw_clip_node = SNW_NODE_TYPE(.compile = compile_clip_node, .enter = NULL, .weigh = NULL,
+                                                  .phase_child = NULL, .emit = snw_emit_clip, .held_poses = NULL,
+                                                  .is_valid = NULL, .stream = NULL, .pack_version = SNW_GRAPH_V1);

@@ -47,4 +47,4 @@ static void emit_custom(snw_emitter *emitter, const snw_node *node, const uint8_
 const snw_node_type snw_custom_node =
     SNW_NODE_TYPE(.compile = compile_custom, .enter = NULL, .weigh = snw_weigh_pair, .phase_child = snw_first_child,
                   .emit = emit_custom, .held_poses = snw_pair_held_poses, .is_valid = snw_is_valid_pair, .stream = NULL,
-                  .pack_version = 1);
+                  .pack_version = SNW_GRAPH_V1);

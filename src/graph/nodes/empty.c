@@ -20,4 +20,4 @@ static void emit_empty(snw_emitter *emitter, const snw_node *node, const uint8_t
 
 const snw_node_type snw_empty_node =
     SNW_NODE_TYPE(.compile = compile_empty, .enter = NULL, .weigh = NULL, .phase_child = NULL, .emit = emit_empty,
-                  .held_poses = NULL, .is_valid = NULL, .stream = NULL, .pack_version = 1);
+                  .held_poses = NULL, .is_valid = NULL, .stream = NULL, .pack_version = SNW_GRAPH_V1);

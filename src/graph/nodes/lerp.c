@@ -23,4 +23,4 @@ static void emit_lerp(snw_emitter *emitter, const snw_node *node, const uint8_t 
 const snw_node_type snw_lerp_node =
     SNW_NODE_TYPE(.compile = compile_lerp, .enter = NULL, .weigh = snw_weigh_pair, .phase_child = snw_first_child,
                   .emit = emit_lerp, .held_poses = snw_pair_held_poses, .is_valid = snw_is_valid_pair, .stream = NULL,
-                  .pack_version = 1);
+                  .pack_version = SNW_GRAPH_V1);

@@ -83,4 +83,4 @@ static int32_t machine_held_poses(const snw_node *node) {
 const snw_node_type snw_machine_node =
     SNW_NODE_TYPE(.compile = compile_machine_node, .enter = NULL, .weigh = NULL, .phase_child = NULL,
                   .emit = emit_machine, .held_poses = machine_held_poses, .is_valid = NULL, .stream = NULL,
-                  .pack_version = 1);
+                  .pack_version = SNW_GRAPH_V1);

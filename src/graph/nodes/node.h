@@ -37,7 +37,7 @@ struct snw_node_type {
     void (*stream)(const snw_node *node, uint8_t *tree, snw_stream *stream);
 
     // The first version of a pack's graph section that has the kind. An older release then says that the pack is newer.
-    uint32_t pack_version;
+    snw_graph_version pack_version;
 };
 
 // Initialises a type. It takes every field, so a kind that leaves one out does not compile.

@@ -61,4 +61,4 @@ static void stream_select(const snw_node *node, uint8_t *tree, snw_stream *strea
 const snw_node_type snw_select_node =
     SNW_NODE_TYPE(.compile = compile_select, .enter = enter_select, .weigh = NULL, .phase_child = snw_heaviest_child,
                   .emit = emit_select, .held_poses = NULL, .is_valid = is_valid_select, .stream = stream_select,
-                  .pack_version = 2);
+                  .pack_version = SNW_GRAPH_V2);
