@@ -19,9 +19,9 @@ static const struct {
     const char *name;
     uint64_t hash;
 } golden[PARTS] = {
-    [LOGIC] = {"logic", UINT64_C(0xef8fb1ee6c8ece21)},
-    [POSES] = {"poses", UINT64_C(0xa21e380c0782ba1b)},
-    [MODIFIERS] = {"modifiers", UINT64_C(0x5280aa3c67ef7e9a)},
+    [LOGIC] = {"logic", UINT64_C(0xf3d2e9d40e13d5cb)},
+    [POSES] = {"poses", UINT64_C(0x93ac271a4ac1a2ce)},
+    [MODIFIERS] = {"modifiers", UINT64_C(0x6400388a3375defc)},
     [SNAPSHOTS] = {"snapshots", UINT64_C(0x9a5e24a0cf20532d)},
 };
 

@@ -59,11 +59,18 @@ static void merge_runs(snw_event *first, snw_event *second, snw_event *end) {
     merge_runs(middle, second_cut, end);
 }
 
-void snw_sort_events(snw_event *events, int32_t count) {
+static void merge_sort(snw_event *events, int32_t count) {
     if (count < 2)
         return;
     int32_t half = count / 2;
-    snw_sort_events(events, half);
-    snw_sort_events(events + half, count - half);
+    merge_sort(events, half);
+    merge_sort(events + half, count - half);
     merge_runs(events, events + half, events + count);
+}
+
+void snw_sort_events(snw_event *events, int32_t count) {
+    merge_sort(events, count);
+    // Those that count as equal may still be a rounding error out of order.
+    for (int32_t i = 1; i < count; i++)
+        events[i].time = SNW_MAX(events[i].time, events[i - 1].time);
 }
