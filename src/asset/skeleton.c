@@ -216,6 +216,7 @@ static bool fill_skeleton(snw_skeleton *skeleton, const int16_t *ranked_joints, 
     if (!chain_rest_pose(skeleton, error))
         return false;
     skeleton->data.extent = choose_extent(skeleton);
+    skeleton->body = snw_measure_rest_body(skeleton);
     if (!copy_binds(skeleton) || !copy_channels(skeleton) || !index_names(skeleton))
         return snw_fail_memory(error);
     if (!snw_skeleton_lay_out(skeleton, ranked_joints, error))

@@ -18,6 +18,13 @@ enum { SNW_DETAIL_LEVELS = 3 };
 // In metres. Tolerances are stated for a character of this height, and scaled by a skeleton's extent.
 #define SNW_USUAL_HEIGHT 1.8f
 
+// How the rest pose stands, in model space. IK takes its defaults from this.
+typedef struct snw_rest_body {
+    snw_vec3 front;  // a unit vector along the ground, which is that of its axes if the rig shows none
+    bool is_upright; // it shows a front, and is taller than it is long that way, as a person is and a dog is not
+    float bottom;    // the height of the lowest joint that hangs below its parent
+} snw_rest_body;
+
 struct snw_skeleton {
     snw_arena arena;
     snw_references references;
@@ -38,6 +45,8 @@ struct snw_skeleton {
     float *radius;             // of each joint's farthest vertex, in its own space
     float *reach;              // how far from each joint, at rest, is the farthest joint or vertex that it moves
 
+    snw_rest_body body;
+
     snw_hierarchy_plan model_plan; // only links, for every joint
     snw_hierarchy_plan plans[SNW_DETAIL_LEVELS];
 
@@ -48,6 +57,9 @@ struct snw_skeleton {
 // `ranked_joints` is the order that stored clips were compressed in, or NULL to choose one.
 snw_skeleton *snw_skeleton_create_ordered(const snw_skeleton_desc *desc, const int16_t *ranked_joints,
                                           snw_error *error);
+
+// It needs only the joints and their rest matrices.
+snw_rest_body snw_measure_rest_body(const snw_skeleton *skeleton);
 
 // Orders the ranks, and fills in the rest pose, the reaches and the plans.
 bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *ranked_joints, snw_error *error);

@@ -10,9 +10,8 @@
 #ifndef SNW_RETARGET_HUMANOID_H
 #define SNW_RETARGET_HUMANOID_H
 
+#include "core/name_parts.h"
 #include "pose/joints.h"
-
-enum { SNW_LEFT, SNW_RIGHT };
 
 enum { SNW_THUMB, SNW_INDEX_FINGER, SNW_MIDDLE_FINGER, SNW_RING_FINGER, SNW_LITTLE_FINGER, SNW_FINGER_COUNT };
 enum { SNW_FINGER_JOINTS = 3 };
@@ -67,22 +66,8 @@ typedef struct snw_role_name {
 
 snw_role_name snw_name_of_role(int32_t role);
 
-// A name taken apart: "mixamorig:LeftUpLeg", "Bip01 L Thigh" and "DEF-thigh.L.001" are left "upleg" or "thigh".
-typedef struct snw_name_parts {
-    char word[48];
-    int32_t side;        // or SNW_NONE
-    size_t side_at;      // where in the name the side is written...
-    size_t side_length;  // ...and in how many bytes
-    int32_t first_digit; // after the word, or SNW_NONE
-} snw_name_parts;
-
-snw_name_parts snw_split_name(const char *name);
-
 // Whether a name's word is one that rigs use for the hips.
 bool snw_is_hips_word(const char *word);
-
-// Whether `word` is one of a list that has a space before and after each.
-bool snw_word_in(const char *word, const char *list);
 
 // The name with its side exchanged, or itself if it has none. NULL if the arena fails.
 const char *snw_other_side_name(const char *name, snw_arena *arena);
