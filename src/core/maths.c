@@ -252,7 +252,9 @@ snw_transform snw_matrix_to_transform(const snw_matrix *matrix) {
     float scales[3];
     int longest = 0;
     for (int c = 0; c < 3; c++) {
-        scales[c] = snw_vec3_length(snw_matrix_column(matrix, c));
+        // GCC 12 would take two of these roots in one vector, whose spare lanes hold anything, and can trap.
+        volatile float length = snw_vec3_length(snw_matrix_column(matrix, c));
+        scales[c] = length;
         axes[c] = snw_vec3_normalize(snw_matrix_column(matrix, c));
         if (scales[c] > scales[longest] * clearly_longer)
             longest = c;
