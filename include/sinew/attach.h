@@ -33,6 +33,11 @@ SNW_API snw_status snw_set_placement(snw_world *world, snw_instance instance, co
 /// Forgets the motion of springs and the places of locked feet, after a teleport.
 SNW_API snw_status snw_reset_history(snw_world *world, snw_instance instance);
 
+/// For a game that moves its origin: `offset` is what it adds to every position in its world. This adds the same to
+/// each instance's placement, springs and locked feet, and to ground probes that are still valid, so that no pose
+/// changes. Call it at any point in a frame, and give placements in the new space from then on.
+SNW_API snw_status snw_world_shift_origin(snw_world *world, snw_vec3 offset);
+
 /// A ray for each foot of each visible instance that plants its feet. Call it after the update and the placements, fill
 /// in the hits, and then evaluate. They are valid until the next update or change of layout; without them, feet follow
 /// the animation. `owners`, if not NULL, gets an array of each probe's instance.

@@ -2,8 +2,9 @@
 ///
 /// Every solver edits a pose in place and never allocates. Targets are in model space. `weight`, clamped to 0..1,
 /// blends each joint's local rotation from the animation's to the solver's, so bones keep their length. Ancestors may
-/// be rotated, scaled or mirrored, and a bone of zero length gives a finite pose. Joints that are not a chain, or a
-/// number that is not finite, give SNW_ERROR_ARGUMENT and leave the pose as it was.
+/// be rotated, scaled or mirrored. A bone of zero length gives a finite pose, and joints under a scale of zero are left
+/// as they are. Joints that are not a chain, or a number that is not finite, give SNW_ERROR_ARGUMENT and leave the pose
+/// as it was.
 ///
 /// Settings are plain structs whose zeroed fields are defaults. History lives in plain structs that you own and may
 /// copy; zero them to start, and after a teleport.
@@ -30,7 +31,7 @@ typedef struct snw_two_bone {
     bool keep_end_rotation; ///< The end keeps its rotation in model space, in place of turning with the limb.
     snw_vec3 pole;          ///< A point in model space that the middle joint bends toward.
     snw_vec3 bend;  ///< Which way the middle joint goes when the animation is straight, in the root joint's own space.
-                    ///< By default as in the rest pose, or to the character's front if that is straight too.
+                    ///< By default as in the rest pose. If that is straight too, a knee goes forward and an elbow back.
     float softness; ///< The last fraction of the reach, 0 to 1, over which the limb eases toward straight.
 } snw_two_bone;
 
@@ -50,7 +51,8 @@ typedef struct snw_aim {
     float max_joint_angle; ///< The most that any one joint turns. By default no limit.
 } snw_aim;
 
-/// Continuous except where the target is straight behind the animated aim. It works in the pose's scratch memory.
+/// The tip yaws and pitches, and so stays as level as the animation has it. Continuous except where the target passes
+/// behind the animated aim. It works in the pose's scratch memory.
 SNW_API snw_status snw_ik_aim(snw_pose *pose, const snw_aim *aim, snw_vec3 target, float weight);
 
 /// How far a joint may turn from its rest rotation. All zero is a free joint.
@@ -93,6 +95,9 @@ typedef struct snw_spring_state {
 SNW_API snw_status snw_spring_update(snw_pose *pose, const snw_spring *spring, const snw_matrix *world, float dt,
                                      snw_spring_state *states, float weight);
 
+/// For a game that moves its origin, and adds `offset` to every position in its world. The spring swings on as it was.
+SNW_API snw_status snw_spring_shift_origin(snw_spring_state *states, int32_t count, snw_vec3 offset);
+
 typedef struct snw_leg {
     int32_t hip, knee, ankle;
 } snw_leg;
@@ -106,7 +111,7 @@ typedef struct snw_feet {
     float max_step;       ///< How far above or below the animation's ground a foot goes. By default half a leg.
     float max_tilt;       ///< Of an ankle, toward the ground's normal. By default 45 degrees.
     float max_slide;      ///< A locked foot takes a step before the animation is this far away. By default 0.25 legs.
-    float contact_height; ///< A slow foot less than this above its rest height is in contact. By default 0.04 legs.
+    float contact_height; ///< A slow foot less than this above where it stands is in contact. By default 0.04 legs.
     float settle_time; ///< In which a change of ground fades to 5%. A step takes half as long again. By default 0.15 s.
     bool never_lock;
 } snw_feet;
@@ -136,7 +141,7 @@ typedef struct snw_foot_state {
     float raised;     ///< What those two came to.
     float step;       ///< 1 while it is locked, falling to 0 as it catches up with the animation.
     uint32_t started, locked;
-    float spare[7]; ///< Room for later releases.
+    float spare[7]; ///< More of the solver's own, and room for later releases.
 } snw_foot_state;
 
 /// Checks that every leg is a chain below the pelvis.
@@ -152,6 +157,9 @@ SNW_API snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, co
 SNW_API snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
                                   const snw_ground_probe *probes, const bool *contacts, float dt,
                                   snw_foot_state *states, float weight);
+
+/// As snw_spring_shift_origin, so that locked feet stay locked. Probes that you still hold are yours to move.
+SNW_API snw_status snw_feet_shift_origin(snw_foot_state *states, int32_t count, snw_vec3 offset);
 
 #ifdef __cplusplus
 }

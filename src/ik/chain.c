@@ -58,8 +58,11 @@ static snw_vec3 turn_toward_target(snw_pose *pose, const snw_chain_joint *own, i
 static float sweep_chain(snw_pose *pose, const snw_chain *chain, snw_chain_joint *joints, int32_t count, bool shares) {
     for (int32_t i = 1; i < count; i++) {
         snw_matrix parent = snw_local_matrix(pose, joints[i - 1].joint);
-        snw_matrix to_parent = snw_inverse_of(&parent);
-        joints[i].target = snw_matrix_point(&to_parent, joints[i - 1].target);
+        snw_matrix to_parent;
+        bool is_visible = snw_invert_space(&parent, &to_parent);
+        snw_vec3 target = snw_bounded(snw_matrix_point(&to_parent, joints[i - 1].target));
+        // A hidden joint cannot bring the tip nearer. With the target on the joint itself, it stays as it is.
+        joints[i].target = is_visible ? target : snw_pose_joint(pose, joints[i].joint).translation;
     }
     snw_vec3 tip = snw_pose_joint(pose, chain->tip).translation;
     for (int32_t i = count - 1; i >= 0; i--) {
@@ -130,11 +133,11 @@ snw_status snw_ik_chain(snw_pose *pose, const snw_chain *chain, snw_vec3 target,
     int32_t count = snw_chain_length(pose->skeleton, chain->root, chain->tip) - 1;
     if (count < 1 || !has_usable_limits(chain) || !snw_is_usable_vector(target) || !snw_is_usable(weight))
         return SNW_ERROR_ARGUMENT;
-    if (weight <= 0)
+    snw_matrix to_parent;
+    if (weight <= 0 || !snw_invert_parent(pose, chain->root, &to_parent))
         return SNW_OK;
-    snw_matrix to_parent = snw_model_to_parent(pose, chain->root);
     snw_chain_joint *joints = snw_list_chain(pose, chain->tip, count + 1);
-    joints[0].target = snw_matrix_point(&to_parent, target);
+    joints[0].target = snw_bounded(snw_matrix_point(&to_parent, target));
     solve_chain(pose, chain, joints, count);
     snw_weigh_chain(pose, joints, count, weight);
     return SNW_OK;

@@ -9,6 +9,10 @@
 //
 // The pelvis then drops as far as the neediest leg asks, and two-bone IK takes each ankle to its place.
 //
+// How high a foot's joints are when it stands, their floor, is learnt from the animation. The rest pose may be centred
+// on the origin or hang in the air, so it is trusted only while the animation agrees with it: when the foot last stood
+// still, it was at its rest height. Only then is a foot that hovers or sinks, as in a blend, put back on the ground.
+//
 // A foot goes round this cycle, which its state's `locked` and `step` record:
 //
 //                   low and slow, over ground               lifted, fast, or left too far behind
@@ -19,7 +23,7 @@
 //
 // Lengths below are in legs, the distance from hip to knee to ankle, so that they suit a character of any size. An
 // adult's leg is about 0.85 m.
-#include "ik/ik.h"
+#include "ik/feet.h"
 
 #include "core/assert.h"
 #include "core/error.h"
@@ -32,14 +36,27 @@
 #define DEFAULT_SETTLE_TIME 0.15f
 
 // Judging contact. The speeds are along the ground, in legs a second. A foot that is merely low must be nearly still to
-// lock. One that touches the ground may still be skidding. A locked one is let go only when it is plainly swinging, and
-// that gap keeps a lock from flickering.
+// lock. One that touches the ground may still be skidding, but not so fast that stopping it would jolt the leg. A
+// locked one is let go only when it is plainly swinging, and that gap keeps a lock from flickering.
 #define RESTING_SPEED 0.5f
-#define LANDING_SPEED 2.5f
+#define LANDING_SPEED 1.0f
 #define SWINGING_SPEED 3.5f
 // The share of the contact height within which a foot touches the ground. A locked foot is let go when it has risen
 // that far from its lowest.
 #define TOUCHING_SHARE 0.25f
+
+// Where a foot stands. Its sole is taken to be at most this far above the ground, for a foot with a ball and for one
+// that is only an ankle, or as far as at rest, within a limit.
+#define BALL_THICKNESS 0.03f
+#define ANKLE_THICKNESS 0.1f
+#define MOST_THICKNESS 0.5f
+// A foot that has stood lower than usual is forgotten at this many legs a second.
+#define FORGETTING_SPEED 0.02f
+// How far a heel may seem to be under the ground.
+#define HEEL_LEEWAY 0.1f
+// A foot stands still below this many legs a second, and agrees with the rest pose within this length.
+#define STILL_SPEED 0.01f
+#define AGREEING 0.002f
 
 // A length too small to see, under a centimetre for an adult. An offset within it needs no step, and a foot whose heel
 // and ball are level within it is flat.
@@ -80,14 +97,23 @@
 
 enum { HEEL, BALL };
 
+// What a state's `spare` holds.
+enum {
+    LEARNT_FLOORS = 0,    // by HEEL and BALL
+    AGREES_WITH_REST = 2, // 0 or 1
+    TRUST_IN_REST = 3,    // which eases toward that
+};
+
 // What one call shares between its legs.
 typedef struct planting {
     const snw_feet *feet;
+    const snw_leg_shape *shapes;
     snw_matrix to_world;
     snw_matrix to_model;
     snw_vec3 up; // in model space
     float dt;
     float settle_time;
+    bool is_hidden; // the placement is scaled to nothing
 } planting;
 
 // One leg as it is animated, in model space.
@@ -96,8 +122,11 @@ typedef struct stance {
     snw_vec3 ankle;
     snw_vec3 sole[2]; // by HEEL and BALL
     int32_t pivot;    // the lower point of the sole, about which the foot rolls
-    float lift;       // of that point, over its height at rest
-    snw_vec3 roll;    // from the ankle to where it would be if the foot lay flat on that point
+    float learnt_floors[2];
+    float lift;     // of the pivot, over its floor
+    float doubt;    // how much higher the rest pose would have that floor, within reason
+    float off_rest; // how far the sole is from its height at rest, at the point that is farther
+    snw_vec3 roll;  // from the ankle to where it would be if the foot lay flat on that point
     float length;
 } stance;
 
@@ -124,18 +153,18 @@ static float setting_or(float setting, float fallback) {
 }
 
 // Returns false if an argument is unusable.
-static bool start_planting(planting *p, const snw_pose *pose, const snw_feet *feet, const snw_matrix *world, float dt) {
-    if (snw_feet_check(pose->skeleton, feet, NULL) != SNW_OK)
-        return false;
+static bool start_planting(planting *p, const snw_pose *pose, const snw_planter *planter, const snw_matrix *world,
+                           float dt) {
     if (!snw_is_usable_placement(world) || !snw_is_usable_dt(dt))
         return false;
-    snw_matrix to_world = world ? *world : snw_matrix_identity();
-    *p = (planting){.feet = feet,
-                    .to_world = to_world,
-                    .to_model = snw_inverse_of(&to_world),
+    float settle_time = setting_or(planter->feet.settle_time, DEFAULT_SETTLE_TIME);
+    *p = (planting){.feet = &planter->feet,
+                    .shapes = planter->shapes,
+                    .to_world = world ? *world : snw_matrix_identity(),
                     .up = snw_up_vector(pose->skeleton->data.axes),
-                    .dt = dt,
-                    .settle_time = setting_or(feet->settle_time, DEFAULT_SETTLE_TIME)};
+                    .dt = dt < SNW_SHORTEST_STEP ? 0 : dt,
+                    .settle_time = SNW_MAX(settle_time, SNW_SHORTEST_STEP)};
+    p->is_hidden = !snw_invert_space(&p->to_world, &p->to_model);
     return true;
 }
 
@@ -157,50 +186,90 @@ static float step_time(const planting *p) {
 
 // The animated leg
 
-// The first child of the ankle that is lower than it at rest, or SNW_NONE.
-static int32_t find_ball(const snw_skeleton *skeleton, int32_t ankle, snw_vec3 up) {
-    float ankle_height = snw_vec3_dot(snw_rest_position(skeleton, ankle), up);
-    for (int32_t j = ankle + 1; j < skeleton->data.joint_count; j++)
-        if (snw_parent_of(skeleton, j) == ankle && snw_vec3_dot(snw_rest_position(skeleton, j), up) < ankle_height)
-            return j;
-    return SNW_NONE;
-}
-
-// No joint marks the heel, so it is taken to be on the ground under the ankle, but within half a leg of it. A foot with
-// no ball, such as a hoof, is one point at the ankle.
-static void find_rest_sole(const snw_skeleton *skeleton, int32_t ankle, snw_vec3 up, float leg_length,
-                           snw_vec3 sole[2]) {
-    snw_vec3 ankle_position = snw_rest_position(skeleton, ankle);
-    int32_t ball = find_ball(skeleton, ankle, up);
-    if (ball == SNW_NONE) {
-        sole[HEEL] = ankle_position;
-        sole[BALL] = ankle_position;
-        return;
+// Of the ankle's children that are lower than it at rest, the farthest, or SNW_NONE. Nearer ones mark a heel, or share
+// the toes' skin.
+static int32_t find_ball(const snw_skeleton *skeleton, int32_t ankle) {
+    int32_t ball = SNW_NONE;
+    float farthest = 0;
+    for (int32_t j = ankle + 1; j < skeleton->data.joint_count; j++) {
+        if (snw_parent_of(skeleton, j) != ankle || snw_rest_height(skeleton, j) >= snw_rest_height(skeleton, ankle))
+            continue;
+        float distance = snw_rest_distance(skeleton, ankle, j);
+        if (distance > farthest) {
+            ball = j;
+            farthest = distance;
+        }
     }
-    float depth = snw_clamp(snw_vec3_dot(ankle_position, up), 0, leg_length / 2);
-    sole[HEEL] = snw_add_scaled(ankle_position, up, -depth);
-    sole[BALL] = snw_rest_position(skeleton, ball);
+    return ball;
 }
 
-static stance measure_stance(const planting *p, const snw_pose *pose, const snw_leg *leg) {
+// No joint marks the heel, so it is taken to be under the ankle, level with the ball. A foot with no ball, such as a
+// hoof, is one point at the ankle.
+snw_leg_shape snw_measure_leg(const snw_skeleton *skeleton, const snw_leg *leg) {
+    snw_vec3 up = snw_up_vector(skeleton->data.axes);
+    snw_matrix rest_to_foot = snw_rest_to_joint(skeleton, leg->ankle);
+    int32_t ball = find_ball(skeleton, leg->ankle);
+    int32_t lowest = ball == SNW_NONE ? leg->ankle : ball;
+    float height = snw_rest_height(skeleton, lowest);
+    snw_vec3 to_heel = snw_vec3_scale(up, height - snw_rest_height(skeleton, leg->ankle));
+    snw_vec3 to_ball = snw_vec3_sub(snw_rest_position(skeleton, lowest), snw_rest_position(skeleton, leg->ankle));
+
+    float length =
+        snw_rest_distance(skeleton, leg->hip, leg->knee) + snw_rest_distance(skeleton, leg->knee, leg->ankle);
+    float rest_thickness = height / SNW_MAX(length, 1 / SNW_MAX_MAGNITUDE);
+    float thickness = ball == SNW_NONE ? ANKLE_THICKNESS : BALL_THICKNESS;
+    const snw_two_bone limb = {.root = leg->hip, .middle = leg->knee, .end = leg->ankle};
+    return (snw_leg_shape){
+        .sole = {snw_matrix_vector(&rest_to_foot, to_heel), snw_matrix_vector(&rest_to_foot, to_ball)},
+        .up = snw_vec3_normalize(snw_matrix_vector(&rest_to_foot, up)),
+        .bend = snw_usual_bend(skeleton, &limb),
+        .has_ball = ball != SNW_NONE,
+        .rest_height = height,
+        .thickest = snw_clamp(rest_thickness, thickness, MOST_THICKNESS)};
+}
+
+static snw_leg_shape shape_of(const planting *p, const snw_pose *pose, int32_t index) {
+    return p->shapes ? p->shapes[index] : snw_measure_leg(pose->skeleton, &p->feet->legs[index]);
+}
+
+// A point of the sole stands at the lowest that it has lately been. `state` may be NULL.
+static float learn_floor(const planting *p, const stance *leg, const snw_leg_shape *shape, const snw_foot_state *state,
+                         int32_t point) {
+    float floor = snw_vec3_dot(leg->sole[point], p->up);
+    if (state && state->started)
+        floor = SNW_MIN(floor, state->spare[LEARNT_FLOORS + point] + FORGETTING_SPEED * leg->length * p->dt);
+    // The ball is a joint, so under the ground it has surely sunk. The heel is off by as much as the rest pose points
+    // it.
+    float lowest = SNW_MIN(shape->rest_height, 0);
+    if (point == HEEL && shape->has_ball)
+        lowest -= HEEL_LEEWAY * leg->length;
+    return snw_clamp(floor, lowest, shape->thickest * leg->length);
+}
+
+static stance measure_stance(const planting *p, const snw_pose *pose, int32_t index, const snw_foot_state *state) {
+    const snw_leg *leg = &p->feet->legs[index];
+    const snw_leg_shape shape = shape_of(p, pose, index);
     snw_matrix foot = snw_pose_model_matrix(pose, leg->ankle);
-    snw_matrix rest_to_foot = snw_inverse_of(&pose->skeleton->rest_matrices[leg->ankle]);
     snw_vec3 knee = snw_joint_position(pose, leg->knee);
     stance s = {.hip = snw_joint_position(pose, leg->hip), .ankle = snw_matrix_position(&foot)};
     s.length = snw_vec3_distance(s.hip, knee) + snw_vec3_distance(knee, s.ankle);
 
-    snw_vec3 rest_sole[2];
-    find_rest_sole(pose->skeleton, leg->ankle, p->up, s.length, rest_sole);
+    float trust = state ? state->spare[TRUST_IN_REST] : 0;
     float lifts[2];
-    for (int i = HEEL; i <= BALL; i++) {
-        s.sole[i] = snw_matrix_point(&foot, snw_matrix_point(&rest_to_foot, rest_sole[i]));
-        lifts[i] = snw_vec3_dot(snw_vec3_sub(s.sole[i], rest_sole[i]), p->up);
+    float lowest = SNW_MAX_MAGNITUDE;
+    for (int32_t i = HEEL; i <= BALL; i++) {
+        s.sole[i] = snw_matrix_point(&foot, shape.sole[i]);
+        s.learnt_floors[i] = learn_floor(p, &s, &shape, state, i);
+        float height = snw_vec3_dot(s.sole[i], p->up);
+        lifts[i] = height - (s.learnt_floors[i] + (shape.rest_height - s.learnt_floors[i]) * trust);
+        lowest = SNW_MIN(lowest, height);
+        s.off_rest = SNW_MAX(s.off_rest, fabsf(height - shape.rest_height));
     }
     s.pivot = lifts[BALL] < lifts[HEEL] + NEGLIGIBLE * s.length ? BALL : HEEL; // a flat foot turns on its ball
     s.lift = SNW_MIN(lifts[HEEL], lifts[BALL]);
+    s.doubt = snw_clamp(s.lift - (lowest - shape.rest_height), 0, BALL_THICKNESS * s.length);
 
-    snw_vec3 foot_up = snw_matrix_vector(&foot, snw_matrix_vector(&rest_to_foot, p->up));
-    snw_quat flatten = snw_quat_between(foot_up, p->up);
+    snw_quat flatten = snw_quat_between(snw_matrix_vector(&foot, shape.up), p->up);
     snw_vec3 to_pivot = snw_vec3_sub(s.sole[s.pivot], s.ankle);
     s.roll = snw_vec3_sub(to_pivot, snw_quat_rotate(flatten, to_pivot));
     return s;
@@ -249,21 +318,29 @@ static snw_vec3 spot_under(const planting *p, const stance *leg, const snw_foot_
     return snw_across(snw_vec3_add(ankle, leg->roll), p->up);
 }
 
-snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
-                          const snw_foot_state *states, snw_ground_probe *probes) {
+snw_status snw_planter_probe(const snw_pose *pose, const snw_planter *planter, const snw_matrix *world,
+                             const snw_foot_state *states, snw_ground_probe *probes) {
     planting p;
-    if (!probes || !start_planting(&p, pose, feet, world, 0))
+    if (!probes || !start_planting(&p, pose, planter, world, 0))
         return SNW_ERROR_ARGUMENT;
     snw_vec3 world_up = snw_matrix_vector(&p.to_world, p.up);
-    for (int32_t i = 0; i < feet->leg_count; i++) {
-        stance leg = measure_stance(&p, pose, &feet->legs[i]);
+    for (int32_t i = 0; i < p.feet->leg_count; i++) {
+        const snw_foot_state *state = states ? &states[i] : NULL;
+        stance leg = measure_stance(&p, pose, i, state);
         float step = max_step(&p, &leg);
-        snw_vec3 spot = spot_under(&p, &leg, states ? &states[i] : NULL);
+        snw_vec3 spot = spot_under(&p, &leg, state);
         probes[i] = (snw_ground_probe){.origin = snw_matrix_point(&p.to_world, snw_add_scaled(spot, p.up, step)),
                                        .direction = snw_vec3_scale(snw_vec3_normalize(world_up), -1),
                                        .length = 2 * step * snw_vec3_length(world_up)};
     }
     return SNW_OK;
+}
+
+snw_status snw_feet_probe(const snw_pose *pose, const snw_feet *feet, const snw_matrix *world,
+                          const snw_foot_state *states, snw_ground_probe *probes) {
+    if (snw_feet_check(pose->skeleton, feet, NULL) != SNW_OK)
+        return SNW_ERROR_ARGUMENT;
+    return snw_planter_probe(pose, &(snw_planter){.feet = *feet}, world, states, probes);
 }
 
 // Locking
@@ -314,11 +391,11 @@ static void hold_foot(const planting *p, const stance *leg, snw_foot_state *stat
     float length = snw_vec3_length(offset);
     bool has_teleported = length > longest;
     if (has_teleported)
-        offset = snw_vec3_scale(offset, longest / length);
+        offset = snw_vec3_scale(offset, longest / SNW_MAX(length, 1 / SNW_MAX_MAGNITUDE));
     offset = snw_matrix_vector(&p->to_world, offset);
     if (p->dt > 0) {
         snw_vec3 change = snw_vec3_sub(offset, foot_offset(p, state));
-        state->drift = snw_vec3_scale(change, has_teleported ? 0 : 1 / p->dt);
+        state->drift = snw_vec3_scale(change, has_teleported ? 0 : 1 / SNW_MAX(p->dt, SNW_SHORTEST_STEP));
     }
     state->slide = offset;
     state->step = 1;
@@ -368,6 +445,7 @@ static void follow_ground(const planting *p, const stance *leg, const snw_ground
 
 static float wanted_clearance(const planting *p, const stance *leg, const snw_foot_state *state) {
     float margin = (FLAT_MARGIN + MARGIN_PER_RADIAN * snw_vec3_length(state->tilt)) * NEGLIGIBLE * leg->length;
+    margin += leg->doubt; // in case the learnt floor is only that of a blend which sinks
     float clearance = CLEARANCE_PER_TRAVEL * foot_travel(p, leg, state);
     return SNW_MIN(clearance, margin);
 }
@@ -379,26 +457,38 @@ static float step_arc(const planting *p, const stance *leg, const snw_foot_state
     return 4 * state->step * (1 - state->step) * top;
 }
 
+static void judge_rest_pose(const planting *p, const stance *leg, snw_foot_state *state) {
+    if (!state->started || p->dt == 0 || leg->lift > contact_height(p, leg))
+        return;
+    float moved = 0;
+    for (int32_t i = HEEL; i <= BALL; i++)
+        moved += snw_vec3_distance(leg->sole[i], snw_matrix_point(&p->to_model, state->sole[i])) / 2;
+    if (moved <= STILL_SPEED * leg->length * p->dt)
+        state->spare[AGREES_WITH_REST] = leg->off_rest <= AGREEING * leg->length ? 1 : 0;
+}
+
 // Puts the sole on the ground while the foot is locked, and keeps it clear of the ground while it moves.
 static void raise_foot(const planting *p, const stance *leg, bool has_ground, bool locks, snw_foot_state *state) {
+    float trust = state->spare[TRUST_IN_REST];
     float hover = 0;
     float clearance = 0;
     if (locks)
-        hover = snw_clamp(state->lowest, 0, contact_height(p, leg));
+        hover = trust * snw_clamp(state->lowest, 0, contact_height(p, leg));
     else if (!p->feet->never_lock)
         clearance = wanted_clearance(p, leg, state);
     float share = RAISE_RATE * p->dt / p->settle_time;
     share = SNW_MIN(share, 1);
     state->hover += (hover - state->hover) * share;
     state->clearance += (clearance - state->clearance) * share;
+    trust += (state->spare[AGREES_WITH_REST] - trust) * share;
+    state->spare[TRUST_IN_REST] = snw_drop_dust(trust, 1e-6f);
     if (!has_ground) {
         state->raised *= 1 - share / 2; // back to the animation, at half the rate
         return;
     }
     float arc = step_arc(p, leg, state);
     float least_lift = SNW_MAX(arc, state->clearance);
-    float lift = SNW_MAX(leg->lift - state->hover, least_lift);
-    state->raised = lift - leg->lift;
+    state->raised = SNW_MAX(leg->lift - state->hover, least_lift) - leg->lift;
 }
 
 // Planting
@@ -421,6 +511,7 @@ static void update_foot(const planting *p, const stance *leg, const snw_ground_p
         state->lowest = SNW_MIN(state->lowest, leg->lift);
     else
         state->lowest = leg->lift;
+    judge_rest_pose(p, leg, state);
     raise_foot(p, leg, probe->hit, locks, state);
 
     // The roll leans with the ground, or a rising heel would push the ball into a slope.
@@ -429,8 +520,10 @@ static void update_foot(const planting *p, const stance *leg, const snw_ground_p
     state->ankle = snw_add_scaled(ankle, p->up, state->height + state->raised);
 
     state->ground = snw_matrix_point(&p->to_world, snw_add_scaled(spot, p->up, state->height));
-    for (int i = HEEL; i <= BALL; i++)
+    for (int i = HEEL; i <= BALL; i++) {
         state->sole[i] = snw_matrix_point(&p->to_world, leg->sole[i]);
+        state->spare[LEARNT_FLOORS + i] = leg->learnt_floors[i];
+    }
     state->started = 1;
     state->locked = locks;
 }
@@ -446,12 +539,14 @@ static float pelvis_shift(const planting *p, const stance *leg, const snw_foot_s
     return snw_clamp(shift, state->height - DEEPEST_CROUCH * leg->length, state->height);
 }
 
-static void place_foot(snw_pose *pose, const snw_leg *leg, const snw_foot_state *state, float weight) {
+static void place_foot(const planting *p, snw_pose *pose, int32_t index, const snw_foot_state *state, float weight) {
+    const snw_leg *leg = &p->feet->legs[index];
     snw_quat animated_hip = snw_local_rotation(pose, leg->hip);
     snw_quat animated_knee = snw_local_rotation(pose, leg->knee);
     snw_quat animated_ankle = snw_local_rotation(pose, leg->ankle);
     snw_matrix foot = snw_pose_model_matrix(pose, leg->ankle);
-    const snw_two_bone limb = {.root = leg->hip, .middle = leg->knee, .end = leg->ankle};
+    const snw_two_bone limb = {
+        .root = leg->hip, .middle = leg->knee, .end = leg->ankle, .bend = shape_of(p, pose, index).bend};
     snw_ik_two_bone(pose, &limb, state->ankle, 1);
     snw_set_model_rotation(pose, leg->ankle, snw_quat_mul(snw_quat_from_vector(state->tilt), snw_rotation_of(&foot)));
     snw_weigh_rotation(pose, leg->hip, animated_hip, weight);
@@ -469,18 +564,25 @@ static bool are_usable_probes(const snw_ground_probe *probes, int32_t count) {
     return true;
 }
 
-snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix *world, const snw_ground_probe *probes,
-                          const bool *contacts, float dt, snw_foot_state *states, float weight) {
+snw_status snw_planter_plant(snw_pose *pose, const snw_planter *planter, const snw_matrix *world,
+                             const snw_ground_probe *probes, const bool *contacts, float dt, snw_foot_state *states,
+                             float weight) {
     if (!probes || !states || !snw_is_usable(weight))
         return SNW_ERROR_ARGUMENT;
+    const snw_feet *feet = &planter->feet;
     planting p;
-    if (!start_planting(&p, pose, feet, world, dt) || !are_usable_probes(probes, feet->leg_count))
+    if (!start_planting(&p, pose, planter, world, dt) || !are_usable_probes(probes, feet->leg_count))
         return SNW_ERROR_ARGUMENT;
 
     // The states advance at any weight, so that they are current when it rises again.
     float shift = SNW_MAX_MAGNITUDE;
     for (int32_t i = 0; i < feet->leg_count; i++) {
-        stance leg = measure_stance(&p, pose, &feet->legs[i]);
+        stance leg = measure_stance(&p, pose, i, &states[i]);
+        if (p.is_hidden || leg.length == 0) {
+            // It asks nothing of the pelvis, and starts afresh when it is shown again.
+            states[i] = (snw_foot_state){0};
+            continue;
+        }
         bool is_in_contact = contacts ? contacts[i] : seems_in_contact(&p, &leg, &states[i]);
         bool wants_lock = is_in_contact && probes[i].hit && !feet->never_lock;
         bool locks = wants_lock && can_lock(&p, &leg, states, i);
@@ -488,14 +590,36 @@ snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix
         float allowed = pelvis_shift(&p, &leg, &states[i]);
         shift = SNW_MIN(shift, allowed);
     }
-    if (weight <= 0)
+    bool has_a_leg = shift < SNW_MAX_MAGNITUDE;
+    snw_matrix to_parent;
+    if (weight <= 0 || !has_a_leg || !snw_invert_parent(pose, feet->pelvis, &to_parent))
         return SNW_OK;
 
     // The legs are solved under the whole shift and then weighed, so the pelvis gives back its share afterwards.
     snw_move_joint(pose, feet->pelvis, snw_vec3_scale(p.up, shift));
     for (int32_t i = 0; i < feet->leg_count; i++)
-        place_foot(pose, &feet->legs[i], &states[i], weight);
+        if (states[i].started)
+            place_foot(&p, pose, i, &states[i], weight);
     if (weight < 1)
         snw_move_joint(pose, feet->pelvis, snw_vec3_scale(p.up, shift * (weight - 1)));
+    return SNW_OK;
+}
+
+snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const snw_matrix *world, const snw_ground_probe *probes,
+                          const bool *contacts, float dt, snw_foot_state *states, float weight) {
+    if (snw_feet_check(pose->skeleton, feet, NULL) != SNW_OK)
+        return SNW_ERROR_ARGUMENT;
+    return snw_planter_plant(pose, &(snw_planter){.feet = *feet}, world, probes, contacts, dt, states, weight);
+}
+
+snw_status snw_feet_shift_origin(snw_foot_state *states, int32_t count, snw_vec3 offset) {
+    if (!states || count < 0 || !snw_is_usable_vector(offset))
+        return SNW_ERROR_ARGUMENT;
+    for (int32_t i = 0; i < count; i++) {
+        snw_foot_state *state = &states[i];
+        state->sole[HEEL] = snw_vec3_add(state->sole[HEEL], offset);
+        state->sole[BALL] = snw_vec3_add(state->sole[BALL], offset);
+        state->ground = snw_vec3_add(state->ground, offset);
+    }
     return SNW_OK;
 }

@@ -1,4 +1,4 @@
-// Checking and listing chains.
+// Checking and listing chains, and the spaces that they are solved in.
 #include "ik/ik.h"
 
 #include "core/assert.h"
@@ -39,4 +39,26 @@ snw_chain_joint *snw_list_chain(snw_pose *pose, int32_t tip, int32_t length) {
 void snw_weigh_chain(snw_pose *pose, const snw_chain_joint *joints, int32_t count, float weight) {
     for (int32_t i = 0; i < count; i++)
         snw_weigh_rotation(pose, joints[i].joint, joints[i].animated, weight);
+}
+
+bool snw_invert_space(const snw_matrix *space, snw_matrix *inverse) {
+    const float most_magnified = 1e9f;
+    bool is_visible = snw_matrix_invert(space, inverse);
+    for (int32_t c = 0; c < 3; c++)
+        is_visible &= snw_largest_component(snw_matrix_column(inverse, c)) < most_magnified;
+    if (!is_visible)
+        *inverse = snw_matrix_identity();
+    return is_visible;
+}
+
+snw_matrix snw_rest_to_joint(const snw_skeleton *skeleton, int32_t joint) {
+    snw_matrix inverse;
+    if (snw_invert_space(&skeleton->rest_matrices[joint], &inverse))
+        return inverse;
+    snw_quat rotation = snw_quat_identity();
+    for (int32_t j = joint; j != SNW_NONE; j = snw_parent_of(skeleton, j))
+        rotation = snw_quat_mul(skeleton->data.joints[j].rest.rotation, rotation);
+    snw_matrix unscaled = snw_matrix_from_transform(
+        (snw_transform){.translation = snw_rest_position(skeleton, joint), .rotation = rotation, .scale = {1, 1, 1}});
+    return snw_inverse_of(&unscaled);
 }

@@ -15,8 +15,6 @@
 
 // After this many time constants a float has nothing left of a swing.
 #define SETTLED 20
-// Over a shorter time, in seconds, the animated place's velocity would be mostly rounding.
-#define SHORTEST_STEP 1e-6f
 
 // How a step maps an offset from equilibrium, and its rate, to the next.
 typedef struct spring_step {
@@ -57,10 +55,10 @@ static snw_vec3 advance_particle(snw_spring_state *state, const spring_step *ste
         *state = (snw_spring_state){.animated = animated, .started = 1};
     snw_vec3 moved = snw_vec3_sub(animated, state->animated);
     state->animated = animated;
-    if (step->dt < SHORTEST_STEP)
+    if (step->dt < SNW_SHORTEST_STEP)
         return state->velocity;
 
-    snw_vec3 animated_velocity = snw_vec3_scale(moved, 1 / step->dt);
+    snw_vec3 animated_velocity = snw_vec3_scale(moved, 1 / SNW_MAX(step->dt, SNW_SHORTEST_STEP));
     snw_vec3 offset = snw_vec3_sub(state->offset, step->sag);
     snw_vec3 rate = snw_vec3_sub(state->velocity, animated_velocity);
     state->offset = snw_add_scaled(step->sag, offset, step->offset_from_offset);
@@ -87,13 +85,18 @@ static void swing_bone(snw_pose *pose, int32_t joint, int32_t child, const snw_m
                        const spring_step *step, snw_spring_state *state) {
     snw_matrix local = snw_local_matrix(pose, joint);
     snw_vec3 end = snw_pose_joint(pose, child).translation;
+    snw_vec3 bone = snw_matrix_vector(&local, end);
+    snw_matrix world_to_parent;
+    if (!snw_invert_space(parent_to_world, &world_to_parent) || snw_is_zero_vector(bone)) {
+        // It starts afresh when it is shown again, or it would whip out from the point that it had shrunk to.
+        *state = (snw_spring_state){0};
+        return;
+    }
     snw_vec3 animated_place = snw_matrix_point(parent_to_world, snw_matrix_point(&local, end));
     snw_vec3 animated_velocity = advance_particle(state, step, animated_place);
 
     // The turn is found in the parent's space.
-    snw_matrix world_to_parent = snw_inverse_of(parent_to_world);
-    snw_vec3 bone = snw_matrix_vector(&local, end);
-    snw_vec3 to_particle = snw_vec3_add(bone, snw_matrix_vector(&world_to_parent, state->offset));
+    snw_vec3 to_particle = snw_vec3_add(bone, snw_bounded(snw_matrix_vector(&world_to_parent, state->offset)));
     snw_quat wanted = snw_quat_between(bone, to_particle);
     snw_quat turn = snw_limit_turn(wanted, max_angle);
     snw_turn_joint(pose, joint, turn);
@@ -128,5 +131,13 @@ snw_status snw_spring_update(snw_pose *pose, const snw_spring *spring, const snw
         parent_to_world = snw_matrix_mul(&parent_to_world, &local);
         snw_weigh_rotation(pose, joint, joints[i].animated, weight);
     }
+    return SNW_OK;
+}
+
+snw_status snw_spring_shift_origin(snw_spring_state *states, int32_t count, snw_vec3 offset) {
+    if (!states || count < 0 || !snw_is_usable_vector(offset))
+        return SNW_ERROR_ARGUMENT;
+    for (int32_t i = 0; i < count; i++)
+        states[i].animated = snw_vec3_add(states[i].animated, offset);
     return SNW_OK;
 }

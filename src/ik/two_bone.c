@@ -13,30 +13,51 @@
 // The sine of the cone around the pole, 5 degrees, inside which the animation's plane takes over.
 #define POLE_CONE 0.087f
 
-// An animation whose middle joint is off the line by less than this share of the upper bone is too straight to trust.
-// The usual bend is then mixed in, this many times as fast as the animation's fades, so that it soon prevails.
-#define NEARLY_STRAIGHT 0.03f
+// An animation whose middle joint is off the line by less than this share of the upper bone, as when a knee is bent by
+// 12 degrees, is too straight to trust: it may be locked past straight, or knock sideways, and bending it further would
+// magnify that. The usual bend is then mixed in, this many times as fast as the animation's fades, so that it soon
+// prevails.
+#define NEARLY_STRAIGHT 0.11f
 #define USUAL_BEND_GAIN 4
 
-// The same share for the rest pose, below which the limb bends to the character's front.
+// The same share for the rest pose, below which it does not say how the limb bends. A slight bend is a rigger's hint in
+// a finger or a dog's leg, but in a person's arm or leg it may be only the shape of the bones.
 #define STRAIGHT_AT_REST 0.01f
+#define STRAIGHT_IN_A_BODY 0.09f
+// An arm or a leg is at least this share of the rig's size.
+#define SHORTEST_LIMB 0.15f
+
+// What is divided by in place of a shorter length. No vector so short has a direction.
+#define SHORTEST_LENGTH 1e-18f
 
 typedef struct limb_shape {
     snw_vec3 upper, lower;
     snw_vec3 line, bend; // unit, and at right angles
 } limb_shape;
 
-// Which way the middle joint goes when the animation does not say, in the root's own space.
-static snw_vec3 usual_bend(const snw_skeleton *skeleton, const snw_two_bone *limb) {
+// A leg points down, and ends within half its length of the bottom of the rig. Its knee goes forward. Anything else is
+// taken for an arm, whose elbow goes back, or down if the arm points forward.
+static snw_vec3 natural_bend(const snw_skeleton *skeleton, const snw_two_bone *limb, snw_vec3 line, float length) {
+    snw_vec3 down = snw_vec3_scale(snw_up_vector(skeleton->data.axes), -1);
+    snw_vec3 front = skeleton->body.front;
+    bool is_low = snw_rest_height(skeleton, limb->end) - skeleton->body.bottom < length / 2;
+    if (is_low && snw_vec3_dot(line, down) > 0.5f)
+        return front;
+    return snw_add_scaled(snw_vec3_scale(front, -1), down, fabsf(snw_vec3_dot(line, front)));
+}
+
+snw_vec3 snw_usual_bend(const snw_skeleton *skeleton, const snw_two_bone *limb) {
     if (!snw_is_zero_vector(limb->bend))
         return limb->bend;
     snw_vec3 root = snw_rest_position(skeleton, limb->root);
     snw_vec3 line = snw_direction(root, snw_rest_position(skeleton, limb->end));
     snw_vec3 bend = snw_across(snw_direction(root, snw_rest_position(skeleton, limb->middle)), line);
-    if (snw_vec3_length(bend) < STRAIGHT_AT_REST)
-        bend = snw_perpendicular(line, snw_front_vector(skeleton->data.axes));
-    snw_matrix rest_to_root = snw_inverse_of(&skeleton->rest_matrices[limb->root]);
-    return snw_matrix_vector(&rest_to_root, bend);
+    float length = snw_rest_distance(skeleton, limb->root, limb->end);
+    bool is_of_a_body = skeleton->body.is_upright && length > SHORTEST_LIMB * skeleton->data.extent;
+    if (snw_vec3_length(bend) < (is_of_a_body ? STRAIGHT_IN_A_BODY : STRAIGHT_AT_REST))
+        bend = snw_perpendicular(line, natural_bend(skeleton, limb, line, length));
+    snw_matrix rest_to_root = snw_rest_to_joint(skeleton, limb->root);
+    return snw_vec3_normalize(snw_matrix_vector(&rest_to_root, bend));
 }
 
 static limb_shape measure_limb(const snw_pose *pose, const snw_two_bone *limb) {
@@ -49,11 +70,9 @@ static limb_shape measure_limb(const snw_pose *pose, const snw_two_bone *limb) {
     if (snw_is_zero_vector(shape.line)) // it is folded shut
         shape.line = snw_perpendicular(snw_vec3_normalize(shape.upper), shape.line);
     snw_vec3 bend = snw_across(snw_vec3_normalize(shape.upper), shape.line);
+    snw_vec3 usual = snw_perpendicular(shape.line, snw_matrix_vector(&root, snw_usual_bend(pose->skeleton, limb)));
     float doubt = NEARLY_STRAIGHT - snw_vec3_length(bend);
-    if (doubt > 0) {
-        snw_vec3 usual = snw_matrix_vector(&root, usual_bend(pose->skeleton, limb));
-        bend = snw_add_scaled(bend, snw_perpendicular(shape.line, usual), USUAL_BEND_GAIN * doubt);
-    }
+    bend = snw_add_scaled(bend, usual, USUAL_BEND_GAIN * SNW_MAX(doubt, 0));
     shape.bend = snw_perpendicular(shape.line, bend);
     return shape;
 }
@@ -63,7 +82,7 @@ static float soften_distance(float distance, float reach, float softness) {
     float soft_part = reach * snw_clamp(softness, 0, 1);
     float hard_part = reach - soft_part;
     if (soft_part > 0 && distance > hard_part)
-        return reach - soft_part * snw_exp((hard_part - distance) / soft_part);
+        return reach - soft_part * snw_exp((hard_part - distance) / SNW_MAX(soft_part, SHORTEST_LENGTH));
     return SNW_MIN(distance, reach);
 }
 
@@ -88,9 +107,7 @@ static limb_shape reach_for(const limb_shape *animated, snw_vec3 target, snw_vec
     float distance = soften_distance(snw_vec3_length(target), upper + lower, softness);
     distance = SNW_MAX(distance, folded);
     // The law of cosines gives the middle joint's place. Its differences of squares are factored, to keep precision.
-    float along = 0;
-    if (distance > 0)
-        along = (distance + (upper - lower) * (upper + lower) / distance) / 2;
+    float along = (distance + (upper - lower) * (upper + lower) / SNW_MAX(distance, SHORTEST_LENGTH)) / 2;
     float out_squared = (upper - along) * (upper + along);
     shape.upper = snw_add_scaled(snw_vec3_scale(shape.line, along), shape.bend, sqrtf(SNW_MAX(out_squared, 0)));
     shape.lower = snw_vec3_sub(snw_vec3_scale(shape.line, distance), shape.upper);
@@ -115,22 +132,26 @@ static void turn_middle(snw_pose *pose, const snw_two_bone *limb, const limb_sha
     const snw_skeleton *skeleton = pose->skeleton;
     snw_matrix parent =
         snw_matrix_under(pose, snw_parent_of(skeleton, limb->middle), snw_parent_of(skeleton, limb->root));
-    snw_matrix to_parent = snw_inverse_of(&parent);
+    snw_matrix to_parent;
+    if (!snw_invert_space(&parent, &to_parent))
+        return;
     snw_matrix middle = snw_local_matrix(pose, limb->middle);
     snw_matrix end = snw_matrix_under(pose, limb->end, limb->middle);
     snw_vec3 lower = snw_matrix_vector(&middle, snw_matrix_position(&end));
-    snw_vec3 wanted = snw_matrix_vector(&to_parent, to->lower);
+    snw_vec3 wanted = snw_bounded(snw_matrix_vector(&to_parent, to->lower));
     snw_vec3 hinge = snw_matrix_vector(&to_parent, hinge_of(to));
     snw_turn_joint(pose, limb->middle, snw_align(lower, hinge, wanted, hinge));
 }
 
 static void solve_limb(snw_pose *pose, const snw_two_bone *limb, snw_vec3 model_target) {
-    snw_matrix to_parent = snw_model_to_parent(pose, limb->root);
+    snw_matrix to_parent;
+    if (!snw_invert_parent(pose, limb->root, &to_parent))
+        return;
     snw_vec3 root = snw_pose_joint(pose, limb->root).translation;
-    snw_vec3 target = snw_vec3_sub(snw_matrix_point(&to_parent, model_target), root);
+    snw_vec3 target = snw_vec3_sub(snw_bounded(snw_matrix_point(&to_parent, model_target)), root);
     snw_vec3 pole = {0};
     if (limb->has_pole)
-        pole = snw_direction(root, snw_matrix_point(&to_parent, limb->pole));
+        pole = snw_direction(root, snw_bounded(snw_matrix_point(&to_parent, limb->pole)));
     limb_shape animated = measure_limb(pose, limb);
     limb_shape solved = reach_for(&animated, target, pole, limb->softness);
     turn_root(pose, limb, &animated, &solved);

@@ -63,3 +63,28 @@ snw_status snw_reset_history(snw_world *world, snw_instance instance) {
     snw_forget_history(found.pool, found.index);
     return SNW_OK;
 }
+
+static void shift_pool(snw_world *world, const snw_instance_pool *pool, snw_vec3 offset) {
+    if (!pool->histories)
+        return;
+    for (int32_t place = 0; place < pool->alive; place++)
+        snw_history_shift_origin(pool->graph, snw_instance_history(pool, pool->order[place]), offset);
+    if (!world->has_probes)
+        return;
+    size_t end = snw_first_probe(pool, world->layout.ranges[pool->range].instance_count);
+    for (size_t i = snw_first_probe(pool, 0); i < end; i++) {
+        snw_ground_probe *probe = &world->probes[i];
+        probe->origin = snw_vec3_add(probe->origin, offset);
+        if (probe->hit)
+            probe->point = snw_vec3_add(probe->point, offset);
+    }
+}
+
+snw_status snw_world_shift_origin(snw_world *world, snw_vec3 offset) {
+    if (!snw_is_usable_vector(offset))
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT,
+                          "`offset` holds NaN, or is larger than SNW_MAX_MAGNITUDE");
+    for (int32_t i = 0; i < world->pool_count; i++)
+        shift_pool(world, world->pools[i], offset);
+    return SNW_OK;
+}

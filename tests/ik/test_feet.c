@@ -1,4 +1,4 @@
-#include "ik/chains.h"
+#include "ik/figures.h"
 
 // Stands the figure on a slope that rises along Z. Returns its ankle in world space.
 static snw_vec3 stand(snw_pose *pose, snw_foot_state *foot, snw_vec3 at, bool contact) {
@@ -87,11 +87,81 @@ TEST(the_ball_stays_put_on_a_slope_while_the_heel_rises) {
     snw_skeleton_destroy(skeleton);
 }
 
+TEST(feet_stand_and_lock_wherever_the_rest_pose_lies) {
+    const float heights[] = {0, -1, 0.06f, 0.02f, -0.02f, -0.06f, 1};
+    for (int i = 0; i < 2 * COUNT(heights); i++) {
+        snw_pose *pose = figure_pose((figure_style){.raised = heights[i / 2], .has_no_toes = i % 2});
+        snw_foot_state states[2] = {0};
+        for (int frame = 0; frame < 60; frame++) {
+            snw_matrix world = placed_at(0.001f * (float)(frame > 30 ? frame - 30 : 0), 0, 0);
+            stand_at(pose, 1);
+            plant_figure(pose, &world, 0, 1 / 60.0f, states);
+            assert_true(states[0].locked && states[1].locked);
+            expect_point(snw_matrix_point(&world, position_of(pose, HOCK)), 0.1f, 0.08f, 0, 1e-4);
+        }
+        for (int frame = 0; frame < 10; frame++) {
+            stand_at(pose, 1.02f + 0.02f * (float)frame);
+            plant_figure(pose, NULL, 0, 1 / 60.0f, states);
+        }
+        assert_false(states[0].locked);
+        snw_pose_destroy(pose);
+    }
+}
+
+TEST(a_blend_that_hovers_or_sinks_is_put_on_a_floor_that_the_rest_pose_agrees_with) {
+    const float errors[] = {0.008f, -0.02f};
+    for (int i = 0; i < COUNT(errors); i++) {
+        snw_pose *pose = figure_pose((figure_style){0});
+        snw_foot_state states[2] = {0};
+        for (int frame = 0; frame < 60; frame++) {
+            bool is_blended = frame > 20;
+            snw_matrix world = placed_at(is_blended ? 0.001f * (float)(frame - 20) : 0, 0, 0);
+            float hop = frame > 20 && frame < 25 ? 0.1f : 0;
+            stand_at(pose, is_blended ? 1 + errors[i] + hop : 1);
+            plant_figure(pose, &world, 0, 1 / 60.0f, states);
+        }
+        expect_near(position_of(pose, HOCK).y, 0.08, 1e-3);
+        snw_pose_destroy(pose);
+    }
+}
+
+// As in motion capture: the legs are straight, and the feet stand 2 cm above their height at rest. To press one down
+// would drop the pelvis, and throw the other knee forward.
+TEST(a_footfall_does_not_jolt_the_other_knee) {
+    snw_pose *pose = figure_pose((figure_style){0});
+    snw_foot_state states[2] = {0};
+    for (int frame = 0; frame < 60; frame++) {
+        stand_at(pose, 1.02f);
+        set_rotation(pose, HIP + SIDE_JOINTS, turn('x', -25));
+        snw_vec3 knee = position_of(pose, KNEE + SIDE_JOINTS);
+        plant_figure(pose, NULL, 0, 1 / 60.0f, states);
+        assert_true(states[0].locked);
+        expect_point(position_of(pose, KNEE + SIDE_JOINTS), knee.x, knee.y, knee.z, 1e-3);
+    }
+    snw_pose_destroy(pose);
+}
+
+TEST(a_skidding_foot_is_not_stopped_dead) {
+    snw_pose *pose = figure_pose((figure_style){0});
+    snw_foot_state states[2] = {0};
+    for (int frame = 0; frame < 30; frame++) {
+        snw_matrix world = placed_at(0, 0, 1.8f * (float)frame / 60);
+        stand_at(pose, frame < 10 ? 1.2f : 1);
+        plant_figure(pose, &world, 0, 1 / 60.0f, states);
+        assert_false(states[0].locked);
+    }
+    snw_pose_destroy(pose);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_foot_finds_the_ground_locks_and_lets_go_smoothly),
         cmocka_unit_test(a_foot_that_is_left_behind_steps_and_is_never_dragged),
         cmocka_unit_test(the_ball_stays_put_on_a_slope_while_the_heel_rises),
+        cmocka_unit_test(feet_stand_and_lock_wherever_the_rest_pose_lies),
+        cmocka_unit_test(a_blend_that_hovers_or_sinks_is_put_on_a_floor_that_the_rest_pose_agrees_with),
+        cmocka_unit_test(a_footfall_does_not_jolt_the_other_knee),
+        cmocka_unit_test(a_skidding_foot_is_not_stopped_dead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

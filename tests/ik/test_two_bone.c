@@ -1,4 +1,4 @@
-#include "ik/chains.h"
+#include "ik/figures.h"
 
 TEST(two_bones_reach_every_reachable_target) {
     uint64_t seed = 1;
@@ -53,11 +53,57 @@ TEST(weight_blends_in_joint_space_and_the_end_can_keep_its_rotation) {
     snw_pose_destroy(pose);
 }
 
+// Draws the end of a limb toward its root, and returns which way the middle joint went, as if the figure faced +Z.
+static snw_vec3 fold(snw_pose *pose, int32_t root, float yaw) {
+    snw_vec3 start = position_of(pose, root), target = snw_vec3_lerp(start, position_of(pose, root + 2), 0.7f);
+    expect_ok(snw_ik_two_bone(pose, &(snw_two_bone){.root = root, .middle = root + 1, .end = root + 2}, target, 1));
+    snw_vec3 line = snw_vec3_normalize(snw_vec3_sub(target, start));
+    snw_vec3 out = snw_vec3_sub(position_of(pose, root + 1), start);
+    out = snw_vec3_sub(out, snw_vec3_scale(line, snw_vec3_dot(out, line)));
+    return snw_quat_rotate(turn('y', -yaw), snw_vec3_normalize(out));
+}
+
+TEST(straight_elbows_go_back_and_knees_forward_whichever_way_the_rig_faces) {
+    const figure_style styles[] = {
+        {0}, {.has_no_names = true}, {.has_no_toes = true}, {.arms_hang = true}, {.raised = -1}, {.raised = 2}};
+    const float yaws[] = {0, 180, 90, -90, 37, 215};
+    for (int s = 0; s < COUNT(styles); s++) {
+        for (int y = 0; y < COUNT(yaws); y++) {
+            figure_style style = styles[s];
+            style.yaw = yaws[y];
+            snw_pose *pose = figure_pose(style);
+            for (int32_t side = 0; side <= SIDE_JOINTS; side += SIDE_JOINTS) {
+                expect_point(fold(pose, SHOULDER + side, style.yaw), 0, 0, -1, 1e-3);
+                expect_point(fold(pose, HIP + side, style.yaw), 0, 0, 1, 1e-3);
+            }
+            snw_pose_destroy(pose);
+        }
+    }
+}
+
+TEST(a_knee_a_little_off_straight_goes_forward_and_a_bent_one_its_own_way) {
+    const snw_vec3 slight[] = {{0, 0, -0.015f}, {-0.015f, 0, 0}};
+    for (int i = 0; i < COUNT(slight); i++) {
+        snw_pose *pose = figure_pose((figure_style){.knee = slight[i]});
+        assert_true(fold(pose, HIP, 0).z > 0.98f);
+        snw_pose_destroy(pose);
+    }
+    snw_pose *pose = figure_pose((figure_style){0});
+    set_rotation(pose, KNEE, turn('x', -8));
+    assert_true(fold(pose, HIP, 0).z > 0.98f);
+    snw_pose_destroy(pose);
+    pose = figure_pose((figure_style){.knee = {0, 0, -0.1f}}); // as a bird's
+    expect_point(fold(pose, HIP, 0), 0, 0, -1, 1e-3);
+    snw_pose_destroy(pose);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_bones_reach_every_reachable_target),
         cmocka_unit_test(a_straight_limb_does_not_flip_through_full_reach),
         cmocka_unit_test(weight_blends_in_joint_space_and_the_end_can_keep_its_rotation),
+        cmocka_unit_test(straight_elbows_go_back_and_knees_forward_whichever_way_the_rig_faces),
+        cmocka_unit_test(a_knee_a_little_off_straight_goes_forward_and_a_bent_one_its_own_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // Joints that turn so that the last of them faces a target.
 #include "graph/compile/compiler.h"
 #include "graph/modifiers/modifier.h"
+#include "ik/ik.h"
 
 static bool has_a_joint(int32_t count) {
     return count >= 1;
@@ -14,6 +15,8 @@ static void compile_aim(snw_graph_builder *builder, snw_modifier *modifier, cons
                    .offset = desc->offset,
                    .max_angle = desc->max_angle,
                    .max_joint_angle = desc->max_joint_angle};
+    if (snw_is_zero_vector(aim.forward))
+        aim.forward = snw_usual_forward(builder->graph->skeleton, aim.tip);
     modifier->settings = SNW_COPY(&builder->graph->arena, snw_aim, &aim, 1);
     snw_check_modifier_chain(builder, modifier, joints);
 }
@@ -33,4 +36,4 @@ static int32_t list_aim_goals(const snw_modifier *modifier, const float *params,
 const snw_modifier_type snw_aim_modifier =
     SNW_MODIFIER_TYPE(.key = "aim", .joints_wanted = "at least one joint", .takes_joints = has_a_joint,
                       .joints_may_merge = true, .compile = compile_aim, .solve = solve_aim, .probe = solve_aim,
-                      .list_goals = list_aim_goals, .pack_version = 1);
+                      .shift_origin = NULL, .list_goals = list_aim_goals, .pack_version = 1);

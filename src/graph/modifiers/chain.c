@@ -28,4 +28,4 @@ static int32_t list_chain_goals(const snw_modifier *modifier, const float *param
 const snw_modifier_type snw_chain_modifier =
     SNW_MODIFIER_TYPE(.key = "chain", .joints_wanted = "at least two joints", .takes_joints = snw_has_root_and_tip,
                       .joints_may_merge = true, .compile = compile_chain, .solve = solve_chain, .probe = solve_chain,
-                      .list_goals = list_chain_goals, .pack_version = 1);
+                      .shift_origin = NULL, .list_goals = list_chain_goals, .pack_version = 1);

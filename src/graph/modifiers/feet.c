@@ -1,4 +1,5 @@
 // Legs that stand on the ground that the game's probes have found.
+#include "ik/feet.h"
 #include "graph/compile/compiler.h"
 #include "graph/modifiers/modifier.h"
 
@@ -14,11 +15,13 @@ static void compile_feet(snw_graph_builder *builder, snw_modifier *modifier, con
     snw_graph *graph = builder->graph;
     int32_t count = desc->joint_count / JOINTS_PER_LEG;
     snw_leg *legs = SNW_NEW(&graph->arena, snw_leg, count);
-    if (!legs)
+    snw_leg_shape *shapes = SNW_NEW(&graph->arena, snw_leg_shape, count);
+    if (!legs || !shapes)
         return;
     for (int32_t i = 0; i < count; i++) {
         const int32_t *own = &joints[1 + JOINTS_PER_LEG * i];
         legs[i] = (snw_leg){.hip = own[0], .knee = own[1], .ankle = own[2]};
+        shapes[i] = snw_measure_leg(graph->skeleton, &legs[i]);
     }
     snw_feet feet = {.pelvis = joints[0],
                      .legs = legs,
@@ -29,8 +32,10 @@ static void compile_feet(snw_graph_builder *builder, snw_modifier *modifier, con
                      .contact_height = desc->contact_height,
                      .settle_time = desc->settle_time,
                      .never_lock = desc->never_lock};
-    modifier->settings = SNW_COPY(&graph->arena, snw_feet, &feet, 1);
+    snw_planter planter = {.feet = feet, .shapes = shapes};
+    modifier->settings = SNW_COPY(&graph->arena, snw_planter, &planter, 1);
     modifier->history_at = snw_reserve_history(builder, (size_t)count * sizeof(snw_foot_state));
+    modifier->history_count = count;
     modifier->first_probe = graph->probe_count;
     graph->probe_count += count;
     snw_error error;
@@ -41,16 +46,21 @@ static void compile_feet(snw_graph_builder *builder, snw_modifier *modifier, con
 static void solve_feet(const snw_modifier *modifier, const snw_modifier_run *run) {
     static const snw_ground_probe misses[MOST_LEGS];
     const snw_ground_probe *probes = run->probes ? run->probes + modifier->first_probe : misses;
-    snw_feet_plant(run->pose, modifier->settings, &run->history->world, probes, NULL, run->seconds,
-                   snw_own_history(modifier, run), snw_operand_value(modifier->weight, run->params));
+    snw_planter_plant(run->pose, modifier->settings, &run->history->world, probes, NULL, run->seconds,
+                      snw_own_history(modifier, run), snw_operand_value(modifier->weight, run->params));
 }
 
 static void probe_feet(const snw_modifier *modifier, const snw_modifier_run *run) {
-    snw_feet_probe(run->pose, modifier->settings, &run->history->world, snw_own_history(modifier, run),
-                   run->probes + modifier->first_probe);
+    snw_planter_probe(run->pose, modifier->settings, &run->history->world, snw_own_history(modifier, run),
+                      run->probes + modifier->first_probe);
+}
+
+static void shift_feet(const snw_modifier *modifier, void *own_history, snw_vec3 offset) {
+    snw_feet_shift_origin(own_history, modifier->history_count, offset);
 }
 
 const snw_modifier_type snw_feet_modifier =
     SNW_MODIFIER_TYPE(.key = "feet", .joints_wanted = "a pelvis, and from 1 to 32 legs of three joints",
                       .takes_joints = is_pelvis_and_legs, .joints_may_merge = false, .compile = compile_feet,
-                      .solve = solve_feet, .probe = probe_feet, .list_goals = NULL, .pack_version = 1);
+                      .solve = solve_feet, .probe = probe_feet, .shift_origin = shift_feet, .list_goals = NULL,
+                      .pack_version = 1);

@@ -29,6 +29,17 @@ void snw_history_reset(const snw_graph *graph, snw_history *history) {
     memset(history + 1, 0, (size_t)graph->history_size - sizeof *history);
 }
 
+void snw_history_shift_origin(const snw_graph *graph, snw_history *history, snw_vec3 offset) {
+    history->world.m[0][3] += offset.x;
+    history->world.m[1][3] += offset.y;
+    history->world.m[2][3] += offset.z;
+    for (int32_t i = 0; i < graph->modifier_count; i++) {
+        const snw_modifier *modifier = &graph->modifiers[i];
+        if (modifier->type->shift_origin)
+            modifier->type->shift_origin(modifier, (uint8_t *)history + modifier->history_at, offset);
+    }
+}
+
 // A rollback that has not caught up, or a pose drawn less far ahead than the last, goes back in time. That counts as
 // none.
 static float seconds_since(uint64_t then, uint64_t now) {

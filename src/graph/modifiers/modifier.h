@@ -49,6 +49,9 @@ typedef struct snw_modifier_type {
     // must leave the history alone. NULL for nothing.
     void (*probe)(const snw_modifier *modifier, const snw_modifier_run *run);
 
+    // Adds `offset` to each point in world space that its history holds. NULL if that has none.
+    void (*shift_origin)(const snw_modifier *modifier, void *own_history, snw_vec3 offset);
+
     // Lists what it reaches for, to be drawn, and returns how many. NULL for a kind that takes no target.
     int32_t (*list_goals)(const snw_modifier *modifier, const float *params, snw_goal goals[SNW_MOST_GOALS]);
 
@@ -57,9 +60,12 @@ typedef struct snw_modifier_type {
 } snw_modifier_type;
 
 // Initialises a type. It takes every field, so a kind that leaves one out does not compile.
-#define SNW_MODIFIER_TYPE(key, joints_wanted, takes_joints, joints_may_merge, compile, solve, probe, list_goals, \
-                          pack_version)                                                                          \
-    { key, joints_wanted, takes_joints, joints_may_merge, compile, solve, probe, list_goals, pack_version }
+#define SNW_MODIFIER_TYPE(key, joints_wanted, takes_joints, joints_may_merge, compile, solve, probe, shift_origin, \
+                          list_goals, pack_version)                                                                \
+    {                                                                                                              \
+        key, joints_wanted, takes_joints, joints_may_merge, compile, solve, probe, shift_origin, list_goals,       \
+            pack_version                                                                                           \
+    }
 
 struct snw_modifier {
     const snw_modifier_type *type;
@@ -68,6 +74,7 @@ struct snw_modifier {
     snw_point_operand target;
     snw_point_operand pole;
     int32_t history_at;
+    int32_t history_count; // of the bones or legs that it keeps a state for
     int32_t first_probe;
     const snw_record *record;
 };
@@ -86,6 +93,9 @@ static inline void *snw_own_history(const snw_modifier *modifier, const snw_modi
 
 // Forgets the motion of springs and the places of feet, and keeps the world matrix.
 void snw_history_reset(const snw_graph *graph, snw_history *history);
+
+// Moves the world matrix, and all that the modifiers remember in world space.
+void snw_history_shift_origin(const snw_graph *graph, snw_history *history, snw_vec3 offset);
 
 // `age` is the instance's in this pose. It fills in the run's `seconds`.
 void snw_run_modifiers(const snw_graph *graph, snw_modifier_run *run, uint64_t age);

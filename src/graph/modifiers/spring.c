@@ -13,6 +13,7 @@ static void compile_spring(snw_graph_builder *builder, snw_modifier *modifier, c
     int32_t length = snw_ik_chain_length(builder->graph->skeleton, spring.root, spring.tip);
     modifier->settings = SNW_COPY(&builder->graph->arena, snw_spring, &spring, 1);
     modifier->history_at = snw_reserve_history(builder, (size_t)length * sizeof(snw_spring_state));
+    modifier->history_count = length - 1;
     snw_check_modifier_chain(builder, modifier, joints);
 }
 
@@ -22,7 +23,11 @@ static void solve_spring(const snw_modifier *modifier, const snw_modifier_run *r
                       snw_operand_value(modifier->weight, run->params));
 }
 
+static void shift_spring(const snw_modifier *modifier, void *own_history, snw_vec3 offset) {
+    snw_spring_shift_origin(own_history, modifier->history_count, offset);
+}
+
 const snw_modifier_type snw_spring_modifier =
     SNW_MODIFIER_TYPE(.key = "spring", .joints_wanted = "at least two joints", .takes_joints = snw_has_root_and_tip,
                       .joints_may_merge = true, .compile = compile_spring, .solve = solve_spring, .probe = NULL,
-                      .list_goals = NULL, .pack_version = 1);
+                      .shift_origin = shift_spring, .list_goals = NULL, .pack_version = 1);

@@ -1,6 +1,7 @@
 // An arm or a leg that reaches for a target.
 #include "graph/compile/compiler.h"
 #include "graph/modifiers/modifier.h"
+#include "ik/ik.h"
 
 static bool is_one_limb(int32_t count) {
     return count == 3;
@@ -15,6 +16,7 @@ static void compile_two_bone(snw_graph_builder *builder, snw_modifier *modifier,
                          .keep_end_rotation = desc->keep_end_rotation,
                          .bend = desc->bend,
                          .softness = desc->softness};
+    limb.bend = snw_usual_bend(builder->graph->skeleton, &limb);
     modifier->settings = SNW_COPY(&builder->graph->arena, snw_two_bone, &limb, 1);
     snw_check_modifier_chain(builder, modifier, joints);
 }
@@ -38,4 +40,5 @@ static int32_t list_two_bone_goals(const snw_modifier *modifier, const float *pa
 const snw_modifier_type snw_two_bone_modifier =
     SNW_MODIFIER_TYPE(.key = "two_bone", .joints_wanted = "three joints", .takes_joints = is_one_limb,
                       .joints_may_merge = false, .compile = compile_two_bone, .solve = solve_two_bone,
-                      .probe = solve_two_bone, .list_goals = list_two_bone_goals, .pack_version = 1);
+                      .probe = solve_two_bone, .shift_origin = NULL, .list_goals = list_two_bone_goals,
+                      .pack_version = 1);
