@@ -1,5 +1,6 @@
 // sinew run: updates a crowd and fills its joint buffer, frame by frame.
 #include "characters/characters.h"
+#include "cli/run_ground.h"
 #include "cli/run_json.h"
 #include "common/script.h"
 #include "common/stagger.h"
@@ -19,6 +20,7 @@ typedef struct runner {
     snw_world *world;
     snw_instance *instances;
     int32_t instance_count;
+    root_path *paths; // one for each instance, or NULL if the graph has no use for placements
     snw_matrix *joint_buffer;
     size_t matrix_count;
 } runner;
@@ -64,6 +66,11 @@ static int spawn_crowd(runner *r) {
     r->instances = calloc((size_t)r->instance_count, sizeof *r->instances);
     if (!r->instances)
         return cli_fail_memory(r->cli);
+    if (graph_needs_placing(r->graph)) {
+        r->paths = calloc((size_t)r->instance_count, sizeof *r->paths);
+        if (!r->paths)
+            return cli_fail_memory(r->cli);
+    }
     bool is_visible = !cli_has(r->cli, "hidden");
     for (int32_t i = 0; i < r->instance_count; i++) {
         snw_error error;
@@ -116,10 +123,20 @@ static int64_t count_dropped_events(const snw_world *world) {
     return dropped;
 }
 
+static void place_on_ground(runner *r, double slope) {
+    snw_axes axes = snw_skeleton_data(snw_model_data(snw_graph_data(r->graph)->model)->skeleton)->axes;
+    for (int32_t i = 0; i < r->instance_count; i++) {
+        snw_matrix placement = root_path_advance(&r->paths[i], r->world, r->instances[i], axes);
+        snw_set_placement(r->world, r->instances[i], &placement);
+    }
+    answer_probes(r->world, slope_normal(slope, axes));
+}
+
 static int run_frames(runner *r) {
     cli_context *cli = r->cli;
     int32_t frames = cli_integer(cli, "frames", 120);
     double dt = cli_number(cli, "dt", 1 / 60.0);
+    double slope = cli_number(cli, "slope", 0);
     bool prints_json = cli_has(cli, "json");
     bool is_directed = cli->operand_count == 0 && !cli_has(cli, "script");
     int64_t dropped_events = 0;
@@ -129,6 +146,8 @@ static int run_frames(runner *r) {
             mannequin_direct(r->world, r->instances, r->instance_count, frame);
         cli_script_apply(&r->script, frame, r->world, r->instances, r->instance_count);
         snw_world_update(r->world, (float)dt);
+        if (r->paths)
+            place_on_ground(r, slope);
         snw_world_evaluate(r->world, r->joint_buffer, r->matrix_count);
         dropped_events += count_dropped_events(r->world);
         if (!prints_json)
@@ -170,6 +189,7 @@ static int run(cli_context *cli) {
     cli_script_free(&r.script);
     frame_printer_destroy(&r.printer);
     free(r.joint_buffer);
+    free(r.paths);
     free(r.instances);
     snw_world_destroy(r.world);
     snw_pool_destroy(r.pool);
@@ -210,6 +230,12 @@ static const cli_option options[] = {
      .low = 1,
      .high = SNW_MAX_WORKERS},
     {.name = "hidden", .type = CLI_FLAG, .help = "Update the instances without posing them"},
+    {.name = "slope",
+     .type = CLI_NUMBER,
+     .value = "DEGREES",
+     .help = "How steeply the ground under planted feet rises along +Z (default: 0)",
+     .low = -89,
+     .high = 89},
     {.name = "kernels",
      .type = CLI_TEXT,
      .value = "plain|sse2|avx2|neon",

@@ -50,23 +50,6 @@ void frame_printer_destroy(frame_printer *printer) {
     free(printer->matrices);
 }
 
-// Adds the last update's root motion, and returns the sum as a matrix.
-static snw_matrix advance_root(frame_printer *printer, const snw_world *world, snw_instance instance) {
-    const double full_turn = 6.283185307179586;
-    snw_axes axes = snw_skeleton_data(skeleton_of(printer->graph))->axes;
-    snw_motion step;
-    snw_get_root_motion(world, instance, &step);
-    snw_motion facing = {.yaw = (float)printer->yaw};
-    snw_vec3 moved = snw_motion_then(facing, step, axes).translation;
-    printer->x += moved.x;
-    printer->y += moved.y;
-    printer->z += moved.z;
-    printer->yaw = fmod(printer->yaw + step.yaw, full_turn);
-    snw_motion total = {.translation = snw_vec3_make((float)printer->x, (float)printer->y, (float)printer->z),
-                        .yaw = (float)printer->yaw};
-    return snw_matrix_from_transform(snw_motion_transform(total, axes));
-}
-
 static json_t *weights_json(const snw_graph *graph, const snw_machine_status *status) {
     json_t *weights = json_object();
     for (int32_t i = 0; i < status->count; i++) {
@@ -170,7 +153,8 @@ static json_t *joints_json(frame_printer *printer, snw_world *world, snw_instanc
 
 int frame_printer_print(frame_printer *printer, snw_world *world, snw_instance instance, int32_t frame,
                         double seconds) {
-    snw_matrix root = advance_root(printer, world, instance);
+    snw_axes axes = snw_skeleton_data(skeleton_of(printer->graph))->axes;
+    snw_matrix root = root_path_advance(&printer->root, world, instance, axes);
     json_t *line = json_object();
     cli_json_set(&line, "frame", json_integer(frame));
     cli_json_set(&line, "time", cli_json_number(seconds));

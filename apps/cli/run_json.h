@@ -2,6 +2,7 @@
 #ifndef CLI_RUN_JSON_H
 #define CLI_RUN_JSON_H
 
+#include "cli/run_ground.h"
 #include "common/cli.h"
 
 #include "sinew/world.h"
@@ -16,8 +17,7 @@ typedef struct frame_printer {
     snw_matrix *matrices;
     int32_t joint_count;
 
-    // Root motion so far. It adds up in double, so that a long run does not drift.
-    double x, y, z, yaw;
+    root_path root;
 } frame_printer;
 
 // `joint_list` is "A,B", or NULL. Returns a CLI status, and the printer must be destroyed either way.

@@ -26,6 +26,27 @@ expect 1 'no joint "Hisp"; did you mean "Hips"' run hero.json --joints Hisp
 expect 1 'no joint "Tail"$' run hero.json --joints Tail
 expect 2 'dt' run hero.json --dt -1
 
+# A foot 1 m along +Z, whose ankle is 0.1 m up. The hips walk 0.1 m, and the ground tilts under it.
+echo '{"asset": {"version": "2.0"}, "nodes": [{"name": "Hips", "translation": [0, 0.9, 0], "children": [1]},
+  {"name": "Thigh", "translation": [0, 0, 1], "children": [2]}, {"name": "Shin", "translation": [0, -0.4, 0.2], "children": [3]},
+  {"name": "Foot", "translation": [0, -0.4, -0.2]}]}' >leg.gltf
+cat >creep.xml <<'END'
+<clip version="1" rig="leg.gltf">
+  <keyframe duration="1"/><keyframe duration="0"><joint name="Hips" translation="0 0.9 0.1"/></keyframe>
+</clip>
+END
+cat >leg.json <<'END'
+{"version": 1, "rig": "leg.gltf", "clips": {"creep": {"file": "creep.xml", "root_motion": "Hips"}},
+ "layers": [{"name": "base", "states": {"creep": {"clip": "creep", "loop": false}}}],
+ "modifiers": [{"feet": [["Thigh", "Shin", "Foot"]], "pelvis": "Hips"}]}
+END
+foot_at() { echo "\"frame\": ?4,.*\"Foot\": ?\[.*, ?$1[0-9]*, ?$2[0-9]*\]"; }
+# It locks at z = 1.025, and is 0.075 m behind by the end.
+expect 0 "$(foot_at '0\.(1|099)' '0\.92[45]')" run leg.json --frames 4 --dt 0.25 --joints Foot --json --count 2
+expect 0 "$(foot_at '0\.280' '0\.92[45]')" run leg.json --frames 4 --dt 0.25 --joints Foot --json --slope 10
+expect 0 "$(foot_at '-0\.080' '0\.92[45]')" run leg.json --frames 4 --dt 0.25 --joints Foot --json --slope -10
+expect 2 'slope' run leg.json --slope 90
+
 expect 0 'faults 0' check hero.json
 sed 's/"to": "walk"/"to": "run"/; s/"when": "go"/"when": "og"/' hero.json >faulty.json
 expect 1 'faults 2' check faulty.json
