@@ -267,7 +267,10 @@ static stance measure_stance(const planting *p, const snw_pose *pose, int32_t in
     }
     s.pivot = lifts[BALL] < lifts[HEEL] + NEGLIGIBLE * s.length ? BALL : HEEL; // a flat foot turns on its ball
     s.lift = SNW_MIN(lifts[HEEL], lifts[BALL]);
-    s.doubt = snw_clamp(s.lift - (lowest - shape.rest_height), 0, BALL_THICKNESS * s.length);
+    // A rest pose that is much higher still is plainly in the air.
+    float rest_above = s.lift - (lowest - shape.rest_height);
+    float doubt = SNW_MIN(rest_above, 2 * BALL_THICKNESS * s.length - rest_above);
+    s.doubt = SNW_MAX(doubt, 0);
 
     snw_quat flatten = snw_quat_between(snw_matrix_vector(&foot, shape.up), p->up);
     snw_vec3 to_pivot = snw_vec3_sub(s.sole[s.pivot], s.ankle);

@@ -21,7 +21,7 @@ static const struct {
 } golden[PARTS] = {
     [LOGIC] = {"logic", UINT64_C(0xf3d2e9d40e13d5cb)},
     [POSES] = {"poses", UINT64_C(0x93ac271a4ac1a2ce)},
-    [MODIFIERS] = {"modifiers", UINT64_C(0x6400388a3375defc)},
+    [MODIFIERS] = {"modifiers", UINT64_C(0x8f76cc54606d0552)},
     [SNAPSHOTS] = {"snapshots", UINT64_C(0x9a5e24a0cf20532d)},
 };
 

@@ -1,6 +1,6 @@
 #include "world/worlds.h"
 
-enum { NEVER = -1, BEFORE_UPDATE, AFTER_PLACING, AFTER_PROBING, WHILE_ASLEEP, MOMENTS };
+enum { NEVER = -1, BEFORE_UPDATE, AFTER_PLACING, AFTER_PROBING, MOMENTS };
 enum { FRAMES = 40, SHIFT_FRAME = 12 };
 
 typedef struct trace {
@@ -22,11 +22,6 @@ static void push_figure(int moment, trace *out) {
     snw_vec3 origin = {0};
     for (int frame = 0; frame < FRAMES; frame++) {
         int now = frame == SHIFT_FRAME ? moment : NEVER;
-        if (now == WHILE_ASLEEP) {
-            expect_ok(snw_set_asleep(world, figure, true));
-            shift_if(true, world, &origin);
-            expect_ok(snw_set_asleep(world, figure, false));
-        }
         shift_if(now == BEFORE_UPDATE, world, &origin);
         expect_ok(snw_world_update(world, 1 / 60.0f));
         snw_transform place = snw_transform_identity();
@@ -64,6 +59,19 @@ TEST(a_shift_at_any_point_of_a_frame_changes_no_pose) {
     }
 }
 
+TEST(a_sleeper_wakes_at_its_shifted_place) {
+    snw_graph *graph = make_slider((slider){.has_modifiers = true});
+    snw_world *world = make_world((snw_world_desc){.max_instances = 1});
+    snw_instance figure = spawn_one(world, graph);
+    expect_ok(snw_set_asleep(world, figure, true));
+    expect_ok(snw_world_shift_origin(world, snw_vec3_make(8, 0, 4)));
+    expect_ok(snw_set_asleep(world, figure, false));
+    int32_t count;
+    expect_point(snw_world_ground_probes(world, &count, NULL)->origin, 8.1f, 0.45f, 4, 1e-5);
+    snw_world_destroy(world);
+    snw_graph_destroy(graph);
+}
+
 TEST(an_offset_that_is_not_finite_is_refused) {
     snw_world *world = make_world((snw_world_desc){.max_instances = 1});
     assert_int_equal(snw_world_shift_origin(world, snw_vec3_make(0, NAN, 0)), SNW_ERROR_ARGUMENT);
@@ -73,6 +81,7 @@ TEST(an_offset_that_is_not_finite_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shift_at_any_point_of_a_frame_changes_no_pose),
+        cmocka_unit_test(a_sleeper_wakes_at_its_shifted_place),
         cmocka_unit_test(an_offset_that_is_not_finite_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
