@@ -126,7 +126,7 @@ SNW_INLINE void measure_scale(const snw_pose *poses, size_t g, int c, float step
     v8_store(out->velocity.scale[c], v8_clamp(velocity, v8_negate(most), most));
 }
 
-static void measure_offset(const snw_pose *poses, float steps, const snw_joint_set *joint_set, snw_offset out) {
+static void measure_pose_offset(const snw_pose *poses, float steps, const snw_joint_set *joint_set, snw_offset out) {
     const float *floats[SNW_MEASURED_POSES];
     for (int i = 0; i < SNW_MEASURED_POSES; i++)
         floats[i] = (const float *)poses[i].groups;
@@ -150,8 +150,8 @@ static void measure_offset(const snw_pose *poses, float steps, const snw_joint_s
         measure_vector(floats, c, out.channels + 2 * c, out.channels + 2 * c + SNW_LANES);
 }
 
-static void add_offset(snw_pose *pose, snw_offset kept, float weight, float velocity_weight,
-                       const snw_joint_set *joint_set) {
+static void add_pose_offset(snw_pose *pose, snw_offset kept, float weight, float velocity_weight,
+                            const snw_joint_set *joint_set) {
     const v8 w = v8_set(weight);
     const v8 steps = v8_set(velocity_weight);
     const v8 steps_back = v8_set(-velocity_weight);
