@@ -25,6 +25,9 @@ typedef struct snw_rest_body {
     float bottom;    // the height of the lowest joint that hangs below its parent
 } snw_rest_body;
 
+// Artists hide a joint with a scale of 0, or of 0.001 where a tool refuses that. Anything under this counts.
+#define SNW_HIDDEN_SCALE 0.002f
+
 struct snw_skeleton {
     snw_arena arena;
     snw_references references;
@@ -44,6 +47,7 @@ struct snw_skeleton {
     snw_matrix *rest_matrices; // in model space
     float *radius;             // of each joint's farthest vertex, in its own space
     float *reach;              // how far from each joint, at rest, is the farthest joint or vertex that it moves
+    bool *is_hidden;           // by its own scale at rest, which then says nothing of its size or its units
 
     snw_rest_body body;
 

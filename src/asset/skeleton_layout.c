@@ -14,8 +14,9 @@ static const float least_reach[SNW_DETAIL_LEVELS] = {0, 0.07f, 0.16f};
 
 typedef struct joint_reach {
     int32_t joint;
-    bool is_drawn; // a bind depends on it
-    float reach;   // zero if it is not drawn
+    bool is_drawn;  // a bind depends on it
+    bool is_unseen; // at rest it is hidden, or one above it is
+    float reach;    // zero if it is not drawn
 } joint_reach;
 
 static int compare_reaches(const void *left, const void *right) {
@@ -50,6 +51,37 @@ static void measure_reach(snw_skeleton *skeleton, joint_reach *reaches) {
         skeleton->reach[parent] = SNW_MAX(skeleton->reach[parent], bone + skeleton->reach[j]);
         if (reaches[j].is_drawn)
             reaches[parent].is_drawn = true;
+    }
+}
+
+// A scale of 0.001 may also be a change from millimetres, but what it scales is then large enough to see.
+static bool is_hidden_at_rest(const snw_skeleton *skeleton, int32_t joint) {
+    const float least_visible = 0.005f; // of the extent
+    snw_vec3 scale = skeleton->data.joints[joint].rest.scale;
+    float largest = snw_largest_component(scale);
+    float smallest = SNW_MIN(fabsf(scale.x), SNW_MIN(fabsf(scale.y), fabsf(scale.z)));
+    if (smallest >= SNW_HIDDEN_SCALE)
+        return false;
+    bool is_flattened = smallest <= SNW_HIDDEN_SCALE * largest;
+    return is_flattened || skeleton->reach[joint] < least_visible * skeleton->data.extent;
+}
+
+// What is hidden at rest has no reach there, but a clip may show it at any size. So it is ranked among the joints that
+// every level keeps, with those below it and above it.
+static void promote_hidden(snw_skeleton *skeleton, joint_reach *reaches) {
+    const snw_skeleton_desc *data = &skeleton->data;
+    float kept_reach = least_reach[SNW_DETAIL_LEVELS - 1] * data->extent;
+    for (int32_t j = 0; j < data->joint_count; j++) {
+        int32_t parent = data->joints[j].parent;
+        skeleton->is_hidden[j] = is_hidden_at_rest(skeleton, j);
+        reaches[j].is_unseen = skeleton->is_hidden[j] || (parent != SNW_NONE && reaches[parent].is_unseen);
+    }
+    for (int32_t j = data->joint_count - 1; j >= 0; j--) {
+        if (reaches[j].is_unseen && reaches[j].is_drawn)
+            reaches[j].reach = SNW_MAX(reaches[j].reach, kept_reach);
+        int32_t parent = data->joints[j].parent;
+        if (parent != SNW_NONE)
+            reaches[parent].reach = SNW_MAX(reaches[parent].reach, reaches[j].reach);
     }
 }
 
@@ -116,6 +148,7 @@ static bool allocate_layout(snw_skeleton *skeleton) {
     skeleton->ranked_joints = SNW_NEW(arena, int16_t, group_count * SNW_LANES);
     skeleton->radius = SNW_NEW(arena, float, data->joint_count);
     skeleton->reach = SNW_NEW(arena, float, data->joint_count);
+    skeleton->is_hidden = SNW_NEW(arena, bool, data->joint_count);
     skeleton->rest.groups = SNW_NEW(arena, snw_group, group_count);
     skeleton->rest.channels = SNW_NEW(arena, float, padded_channels);
     skeleton->rest.skeleton = skeleton;
@@ -138,6 +171,7 @@ static bool lay_out(snw_skeleton *skeleton, const int16_t *stored_order, snw_are
     if (!reaches || !allocate_layout(skeleton))
         return snw_fail_memory(error);
     measure_reach(skeleton, reaches);
+    promote_hidden(skeleton, reaches);
     if (!rank_joints(skeleton, reaches, stored_order, temporary, error))
         return false;
     if (!plan_levels(skeleton, reaches))

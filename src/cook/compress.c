@@ -50,22 +50,66 @@ static bool is_constant(const snw_track *track) {
     return true;
 }
 
-// A joint that is scaled to nothing at rest says nothing of its size once it appears.
+// For a joint that stays scaled to nothing.
 static float scale_or_one(float scale) {
     return scale > 1e-6f ? scale : 1;
 }
 
+// Of any axis at any key. Zero without a track.
+static float largest_keyed_scale(const snw_track *track) {
+    float largest = 0;
+    for (int32_t k = 0; track && k < track->key_count; k++)
+        largest = SNW_MAX(largest, snw_largest_component(snw_vec3_from_floats(snw_track_key(track, k))));
+    return largest;
+}
+
+// Tolerances that went by a hidden prop's size at rest would be a thousand times too loose for it, or too tight.
+static void measure_sizes(snw_compressor *c) {
+    const float revealing_growth = 16;
+    const snw_skeleton *skeleton = c->skeleton;
+    for (int32_t j = 0; j < skeleton->data.joint_count; j++) {
+        snw_joint_size *size = &c->sizes[j];
+        *size = (snw_joint_size){.own_scale = snw_largest_component(skeleton->data.joints[j].rest.scale),
+                                 .model_scale = snw_matrix_largest_scale(&skeleton->rest_matrices[j]),
+                                 .reach = skeleton->reach[j]};
+        float keyed = largest_keyed_scale(c->properties[j][SNW_TRACK_SCALE].track);
+        if (keyed > SNW_HIDDEN_SCALE && keyed > size->own_scale * revealing_growth) {
+            size->own_scale = keyed;
+            size->is_revealed = true;
+        }
+        int32_t parent = snw_parent_of(skeleton, j);
+        float parent_scale = 1;
+        if (parent != SNW_NONE) {
+            size->is_revealed |= c->sizes[parent].is_revealed;
+            parent_scale = c->sizes[parent].model_scale;
+        }
+        if (size->is_revealed) {
+            size->model_scale = SNW_MIN(parent_scale * size->own_scale, SNW_MAX_MAGNITUDE);
+            size->reach = SNW_MAX(size->reach, skeleton->radius[j] * size->model_scale);
+        }
+    }
+    for (int32_t j = skeleton->data.joint_count - 1; j >= 0; j--) {
+        int32_t parent = snw_parent_of(skeleton, j);
+        if (parent == SNW_NONE)
+            continue;
+        bool has_grown = c->sizes[parent].is_revealed || c->sizes[j].reach > skeleton->reach[j];
+        if (!has_grown)
+            continue;
+        float bone = snw_vec3_length(skeleton->data.joints[j].rest.translation) * c->sizes[parent].model_scale;
+        c->sizes[parent].reach = SNW_MAX(c->sizes[parent].reach, bone + c->sizes[j].reach);
+    }
+}
+
 // Each tolerance is the local error that moves the farthest thing below the joint by the whole precision.
 static void set_tolerances(snw_compressor *c, int32_t joint) {
-    const snw_skeleton *skeleton = c->skeleton;
-    float lever = SNW_MAX(skeleton->reach[joint], c->shell);
+    int32_t parent = snw_parent_of(c->skeleton, joint);
+    float lever = SNW_MAX(c->sizes[joint].reach, c->shell);
     float angle = SNW_MIN(c->precision / lever, (float)SNW_HALF_DEGREE / 2);
-    float parent_scale = scale_or_one(snw_parent_scale(skeleton, joint));
-    float own_scale = scale_or_one(snw_largest_component(skeleton->data.joints[joint].rest.scale));
+    float parent_scale = parent != SNW_NONE ? scale_or_one(c->sizes[parent].model_scale) : 1;
     snw_property *properties = c->properties[joint];
-    properties[SNW_TRACK_TRANSLATION] = (snw_property){.tolerance = c->precision / parent_scale, .is_constant = true};
-    properties[SNW_TRACK_ROTATION] = (snw_property){.tolerance = angle, .is_constant = true};
-    properties[SNW_TRACK_SCALE] = (snw_property){.tolerance = angle * own_scale, .is_constant = true};
+    properties[SNW_TRACK_TRANSLATION].tolerance = c->precision / parent_scale;
+    properties[SNW_TRACK_ROTATION].tolerance = angle;
+    properties[SNW_TRACK_SCALE].tolerance = angle * scale_or_one(c->sizes[joint].own_scale);
 }
 
 // `track` must not be a channel's.
@@ -77,10 +121,12 @@ static bool place_tracks(snw_compressor *c, const snw_clip_desc *desc, snw_error
     const snw_skeleton_desc *rig = &c->skeleton->data;
     bool *has_channel = SNW_NEW(c->arena, bool, rig->channel_count);
     c->properties = snw_arena_allocate(c->arena, (size_t)rig->joint_count, sizeof *c->properties);
-    if (!has_channel || !c->properties)
+    c->sizes = SNW_NEW(c->arena, snw_joint_size, rig->joint_count);
+    if (!has_channel || !c->properties || !c->sizes)
         return snw_fail_memory(error);
     for (int32_t j = 0; j < rig->joint_count; j++)
-        set_tolerances(c, j);
+        for (int kind = 0; kind < SNW_JOINT_PROPERTIES; kind++)
+            c->properties[j][kind].is_constant = true;
     for (int32_t i = 0; i < desc->track_count; i++) {
         const snw_track *track = &desc->tracks[i];
         bool is_repeat;
@@ -97,6 +143,9 @@ static bool place_tracks(snw_compressor *c, const snw_clip_desc *desc, snw_error
             return snw_fail(error, SNW_ERROR_DATA, "track %d animates a property of \"%s\" that an earlier track does",
                             i, snw_track_target_name(track, c->skeleton));
     }
+    measure_sizes(c);
+    for (int32_t j = 0; j < rig->joint_count; j++)
+        set_tolerances(c, j);
     return true;
 }
 

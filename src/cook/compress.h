@@ -26,10 +26,19 @@ typedef struct snw_property {
     bool is_keyed;          // it keeps its own keys, and is not stored on the grid
 } snw_property;
 
+// How large a joint is: as at rest, or as the clip shows it if that is far larger.
+typedef struct snw_joint_size {
+    float own_scale;
+    float model_scale;
+    float reach;      // as a skeleton's
+    bool is_revealed; // the clip shows it, or one above it, far larger than at rest
+} snw_joint_size;
+
 typedef struct snw_compressor {
     snw_arena *arena;
     const snw_skeleton *skeleton;
     snw_property (*properties)[SNW_JOINT_PROPERTIES]; // by joint and snw_track_kind
+    snw_joint_size *sizes;                            // by joint
     snw_grid grid;
     float precision;
     float shell; // how far from a joint, at least, its error is measured

@@ -27,7 +27,7 @@ typedef struct checkpoint {
 // One joint of the source, at one checkpoint.
 typedef struct expectation {
     exact_matrix model;
-    double scale; // of the joint's axes, now or at rest, whichever is larger
+    double scale; // of the joint's axes, now or as snw_joint_size has it, whichever is larger
 } expectation;
 
 struct snw_verifier {
@@ -38,7 +38,6 @@ struct snw_verifier {
     int32_t next_extra;          // the first of the compressor's extra times that no segment has had
     expectation *expected;       // by checkpoint and joint
     exact_matrix *decoded;       // by joint
-    float *rest_scales;
     snw_pose pose;
 };
 
@@ -54,12 +53,9 @@ snw_verifier *snw_verifier_create(const snw_compressor *compressor) {
         2 * snw_segment_frames(&compressor->grid, 0) + SNW_MIN(compressor->extra_count, MOST_EXTRA_CHECKS);
     verifier->expected = SNW_NEW(arena, expectation, (size_t)verifier->checkpoint_capacity * joint_count);
     verifier->decoded = SNW_NEW(arena, exact_matrix, joint_count);
-    verifier->rest_scales = SNW_NEW(arena, float, joint_count);
     verifier->pose = (snw_pose){.groups = SNW_NEW(arena, snw_group, skeleton->group_count), .skeleton = skeleton};
     if (arena->failed)
         return NULL;
-    for (size_t j = 0; j < joint_count; j++)
-        verifier->rest_scales[j] = snw_matrix_largest_scale(&skeleton->rest_matrices[j]);
     return verifier;
 }
 
@@ -158,7 +154,7 @@ void snw_verifier_begin(snw_verifier *verifier) {
             int32_t parent = snw_parent_of(c->skeleton, j);
             chain_exactly(parent == SNW_NONE ? NULL : &expected[parent].model, &local, &expected[j].model);
             double scale = largest_exact_scale(&expected[j].model);
-            double least_scale = SNW_MAX(verifier->rest_scales[j], 1e-12);
+            double least_scale = SNW_MAX(c->sizes[j].model_scale, 1e-12);
             expected[j].scale = SNW_MAX(scale, least_scale);
         }
     }

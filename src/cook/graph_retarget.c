@@ -47,9 +47,10 @@ static snw_matrix joint_space(const translator *t, int32_t joint) {
     float ratio = t->retargeter->ratio;
     snw_matrix across =
         snw_matrix_from_transform((snw_transform){{0, 0, 0}, t->retargeter->facing, {ratio, ratio, ratio}});
-    snw_matrix to = snw_pose_model_matrix(t->standing, counterpart(t, joint));
+    snw_matrix to = snw_shown_matrix(t->standing, counterpart(t, joint));
     snw_matrix inward = snw_inverse_of(&to);
-    across = snw_matrix_mul(&across, &t->source->rest_matrices[joint]);
+    snw_matrix from = snw_shown_matrix(&t->source->rest, joint);
+    across = snw_matrix_mul(&across, &from);
     return snw_matrix_mul(&inward, &across);
 }
 

@@ -74,6 +74,42 @@ float snw_matrix_largest_scale(const snw_matrix *matrix) {
     return sqrtf(largest);
 }
 
+// Bounds the largest eigenvalue of the three vectors' dot products, by the largest sum of a row.
+static float bound_squared_stretch(const snw_vec3 vectors[3]) {
+    float largest = 0;
+    for (int i = 0; i < 3; i++) {
+        float sum = 0;
+        for (int k = 0; k < 3; k++)
+            sum += fabsf(snw_vec3_dot(vectors[i], vectors[k]));
+        largest = SNW_MAX(largest, sum);
+    }
+    return largest;
+}
+
+// The columns give an exact answer for a scale and then a rotation, and the rows for the inverse of one.
+float snw_matrix_largest_stretch(const snw_matrix *matrix) {
+    snw_vec3 columns[3];
+    snw_vec3 rows[3];
+    for (int i = 0; i < 3; i++) {
+        columns[i] = snw_matrix_column(matrix, i);
+        rows[i] = (snw_vec3){matrix->m[i][0], matrix->m[i][1], matrix->m[i][2]};
+    }
+    float by_columns = bound_squared_stretch(columns);
+    float by_rows = bound_squared_stretch(rows);
+    return sqrtf(SNW_MIN(by_columns, by_rows));
+}
+
+snw_transform snw_change_parent(snw_transform local, const snw_matrix *old_parent, const snw_matrix *new_parent) {
+    snw_matrix inward;
+    if (!snw_matrix_invert(new_parent, &inward))
+        return local;
+    // The change is a plain turn and a shift, whatever rotation, uniform scale or mirror the two parents share.
+    snw_matrix change = snw_matrix_mul(&inward, old_parent);
+    local.translation = snw_matrix_point(&change, local.translation);
+    local.rotation = snw_quat_mul(snw_rotation_of(&change), local.rotation);
+    return local;
+}
+
 // Three times over, the largest entry whose row and column are both free becomes 1 or -1.
 snw_matrix snw_snap_axes(const snw_matrix *matrix) {
     snw_matrix snapped = {0};

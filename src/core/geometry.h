@@ -117,6 +117,13 @@ snw_matrix snw_inverse_of(const snw_matrix *matrix);
 // The length of a matrix's longest axis.
 float snw_matrix_largest_scale(const snw_matrix *matrix);
 
+// No unit vector comes out longer than this. It is the longest axis, unless the axes are skewed.
+float snw_matrix_largest_stretch(const snw_matrix *matrix);
+
+// The same place and rotation in model space, under another parent of the same scale. It is left as it is if that
+// parent is flat.
+snw_transform snw_change_parent(snw_transform local, const snw_matrix *old_parent, const snw_matrix *new_parent);
+
 // The nearest matrix that only exchanges and negates axes.
 snw_matrix snw_snap_axes(const snw_matrix *matrix);
 

@@ -20,6 +20,22 @@ snw_matrix snw_matrix_under(const snw_pose *pose, int32_t joint, int32_t ancesto
 // In model space.
 snw_vec3 snw_joint_position(const snw_pose *pose, int32_t joint);
 
+// A joint's local transform as it would be if no scale hid it. A matrix that is scaled to nothing has lost its
+// rotation, and that of every joint below it.
+snw_transform snw_shown_joint(const snw_pose *pose, int32_t joint);
+
+// The model matrix that those make. The identity for SNW_NONE.
+snw_matrix snw_shown_matrix(const snw_pose *pose, int32_t joint);
+
+// The same for every joint.
+void snw_shown_matrices(const snw_pose *pose, snw_matrix *out);
+
+// Whether or not the joint is hidden.
+static inline snw_quat snw_model_rotation(const snw_pose *pose, int32_t joint) {
+    snw_matrix model = snw_shown_matrix(pose, joint);
+    return snw_rotation_of(&model);
+}
+
 snw_quat snw_local_rotation(const snw_pose *pose, int32_t joint);
 
 // Normalises, and ignores a rotation that is not finite.

@@ -97,6 +97,30 @@ static float ratio_or_one(float target, float source) {
     return 1;
 }
 
+// These measure the rest pose as it would be with nothing hidden.
+
+static bool is_unseen(const snw_skeleton *skeleton, int32_t joint) {
+    for (; joint != SNW_NONE; joint = snw_parent_of(skeleton, joint))
+        if (skeleton->is_hidden[joint])
+            return true;
+    return false;
+}
+
+static float shown_distance(const snw_skeleton *skeleton, int32_t joint, int32_t above) {
+    if (!is_unseen(skeleton, joint))
+        return snw_rest_distance(skeleton, joint, above);
+    snw_matrix from = snw_shown_matrix(&skeleton->rest, above);
+    snw_matrix to = snw_shown_matrix(&skeleton->rest, joint);
+    return snw_vec3_distance(snw_matrix_position(&from), snw_matrix_position(&to));
+}
+
+static float shown_parent_scale(const snw_skeleton *skeleton, int32_t joint) {
+    if (!is_unseen(skeleton, joint))
+        return snw_parent_scale(skeleton, joint);
+    snw_matrix parent = snw_shown_matrix(&skeleton->rest, snw_parent_of(skeleton, joint));
+    return snw_matrix_largest_scale(&parent);
+}
+
 static float summed_bone_ratio(const snw_retargeter *r) {
     float source_sum = 0;
     float target_sum = 0;
@@ -107,8 +131,8 @@ static float summed_bone_ratio(const snw_retargeter *r) {
         int32_t above = driven_ancestor(r, j);
         if (above == SNW_NONE)
             continue;
-        target_sum += snw_rest_distance(r->target.skeleton, j, above);
-        source_sum += snw_rest_distance(r->source.skeleton, drive->source, r->drives[above].source);
+        target_sum += shown_distance(r->target.skeleton, j, above);
+        source_sum += shown_distance(r->source.skeleton, drive->source, r->drives[above].source);
     }
     return ratio_or_one(target_sum, source_sum);
 }
@@ -126,9 +150,9 @@ static float find_stretch(const snw_retargeter *r, int32_t joint) {
     const snw_skeleton *source = r->source.skeleton;
     const snw_skeleton *target = r->target.skeleton;
     const snw_drive *drive = &r->drives[joint];
-    float source_unit = snw_parent_scale(source, drive->source);
+    float source_unit = shown_parent_scale(source, drive->source);
     if (drive->travels)
-        return r->ratio * ratio_or_one(source_unit, snw_parent_scale(target, joint));
+        return r->ratio * ratio_or_one(source_unit, shown_parent_scale(target, joint));
     float source_length = snw_vec3_length(source->data.joints[drive->source].rest.translation);
     // A bone that only rounding keeps from zero would give a wild ratio.
     bool has_length = source_length * source_unit > 1e-5f * source->data.extent;
@@ -137,7 +161,10 @@ static float find_stretch(const snw_retargeter *r, int32_t joint) {
     return ratio_or_one(snw_vec3_length(target->data.joints[joint].rest.translation), source_length);
 }
 
+// Rest scales that differ are a difference of units, unless one of them hides the joint.
 static snw_vec3 find_scaling(const snw_retargeter *r, int32_t joint) {
+    if (r->source.skeleton->is_hidden[r->drives[joint].source] || r->target.skeleton->is_hidden[joint])
+        return (snw_vec3){1, 1, 1};
     snw_vec3 from = r->source.skeleton->data.joints[r->drives[joint].source].rest.scale;
     snw_vec3 to = r->target.skeleton->data.joints[joint].rest.scale;
     return (snw_vec3){ratio_or_one(fabsf(to.x), fabsf(from.x)), ratio_or_one(fabsf(to.y), fabsf(from.y)),
@@ -163,7 +190,7 @@ void snw_drive_by_name(snw_retargeter *r) {
 static void follow_in_model_space(const snw_retargeter *r, const snw_pose *source, int32_t joint, snw_pose *out) {
     const snw_drive *drive = &r->drives[joint];
     snw_matrix model = snw_pose_model_matrix(source, drive->source);
-    snw_set_model_rotation(out, joint, snw_rotation_of(&model));
+    snw_set_model_rotation(out, joint, snw_model_rotation(source, drive->source));
     if (drive->travels || driven_ancestor(r, joint) == SNW_NONE) {
         snw_vec3 place = snw_vec3_scale(snw_matrix_position(&model), r->ratio);
         snw_move_joint(out, joint, snw_vec3_sub(place, snw_joint_position(out, joint)));

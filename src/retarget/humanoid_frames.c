@@ -94,7 +94,7 @@ static void pose_as_bound(snw_humanoid *body, const snw_bind *const *binds) {
 }
 
 static void judge_reference(snw_humanoid *body) {
-    snw_pose_model_matrices(&body->reference, body->matrices);
+    snw_shown_matrices(&body->reference, body->matrices);
     body->is_level = stands_level(body);
 }
 
