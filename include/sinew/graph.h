@@ -49,7 +49,9 @@ typedef struct snw_graph_info {
     int32_t transition_count;
     uint32_t instance_bytes; ///< What a world spends on each instance, unless it keeps matrices.
     uint64_t fingerprint;    ///< Differs between graphs whose snapshots do not fit each other.
-    snw_box bounds; ///< Holds the meshes in any blend of the clips, with additive weights up to 1 and before modifiers.
+    /// Holds the meshes in any blend of the clips, whatever scales and morph weights those key. That is with additive
+    /// weights from -1 to 1, and before modifiers.
+    snw_box bounds;
     int32_t record_count; ///< See snw_graph_record_data.
 } snw_graph_info;
 

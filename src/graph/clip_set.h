@@ -74,6 +74,8 @@ struct snw_clip_set {
     snw_joint_set *layer_joints; // what each layer can change
     bool *is_layer_narrow;       // and whether that is less than `joints`
     snw_box bounds;
+    snw_vec3 *bind_centres; // of a sphere around each bind's vertices, in the space of the meshes
+    float *bind_radii;      // negative for a bind that bounds leave out
     snw_arena arena;
 };
 

@@ -49,21 +49,6 @@ static void make_scratch(snw_worker_scratch *scratch, const snw_instance_pool *p
     scratch->spare_history = snw_arena_allocate(arena, 1, (size_t)graph->history_size);
 }
 
-// A bind's vertices lie in a sphere around its joint. Binds that move no vertices count only on a rig without meshes.
-static void measure_binds(snw_instance_pool *pool) {
-    const snw_skeleton_desc *rig = &pool->graph->skeleton->data;
-    bool has_vertices = false;
-    for (int32_t b = 0; b < rig->bind_count; b++)
-        has_vertices |= rig->binds[b].radius > 0;
-    for (int32_t b = 0; b < rig->bind_count; b++) {
-        snw_matrix bind;
-        snw_matrix_invert(&rig->binds[b].inverse_bind, &bind);
-        pool->bind_centres[b] = snw_matrix_position(&bind);
-        bool is_left_out = has_vertices && rig->binds[b].radius == 0;
-        pool->bind_radii[b] = is_left_out ? -1 : rig->binds[b].radius * snw_matrix_largest_scale(&bind);
-    }
-}
-
 static void allocate_instances(snw_instance_pool *pool, bool keeps_matrices) {
     const snw_graph *graph = pool->graph;
     const snw_skeleton_desc *rig = &graph->skeleton->data;
@@ -97,8 +82,8 @@ snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const s
     allocate_instances(pool, world->keep_matrices);
     pool->clip_ids = SNW_NEW(arena, snw_clip_id, graph->clip_count);
     pool->clip_indices = SNW_NEW(arena, int32_t, graph->clip_count);
-    pool->bind_centres = SNW_NEW(arena, snw_vec3, graph->skeleton->data.bind_count);
-    pool->bind_radii = SNW_NEW(arena, float, graph->skeleton->data.bind_count);
+    pool->bind_centres = pool->set->bind_centres;
+    pool->bind_radii = pool->set->bind_radii;
     pool->scratch = SNW_NEW(arena, snw_worker_scratch, world->worker_count);
     for (int32_t w = 0; w < world->worker_count && !arena->failed; w++)
         make_scratch(&pool->scratch[w], pool, arena);
@@ -109,7 +94,6 @@ snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const s
     // Row 0 is on top, so that instances lie in memory in the order that they were spawned.
     for (int32_t i = 0; i < capacity; i++)
         pool->free_rows[i] = (uint32_t)(capacity - 1 - i);
-    measure_binds(pool);
     return pool;
 }
 

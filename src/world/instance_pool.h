@@ -80,10 +80,10 @@ typedef struct snw_instance_pool {
     snw_matrix *kept_matrices; // or NULL
     float *kept_channels;
 
-    snw_clip_id *clip_ids;  // of the set's clips, in the world's table
-    int32_t *clip_indices;  // the same without their generations, for the emitter
-    snw_vec3 *bind_centres; // where each bind's joint is, in the space of the meshes
-    float *bind_radii;      // negative for a bind that bounds leave out
+    snw_clip_id *clip_ids;        // of the set's clips, in the world's table
+    int32_t *clip_indices;        // the same without their generations, for the emitter
+    const snw_vec3 *bind_centres; // the set's
+    const float *bind_radii;
     snw_worker_scratch *scratch;
 
     int32_t first_chunk; // of the job in hand
