@@ -2,6 +2,7 @@
 #ifndef SNW_POSE_MOTION_H
 #define SNW_POSE_MOTION_H
 
+#include "core/axes.h"
 #include "sinew/clip_edit.h"
 
 // `yaw` is not zero.
@@ -27,6 +28,13 @@ static inline snw_motion snw_motion_between(snw_motion from, snw_motion to, snw_
 
 static inline snw_matrix snw_motion_matrix(snw_motion motion, snw_axes axes) {
     return snw_matrix_from_transform(snw_motion_transform(motion, axes));
+}
+
+// The snw_root_axis flags that root motion takes by default.
+static inline uint32_t snw_ground_and_yaw(snw_axes axes) {
+    if (snw_is_z_up(axes))
+        return SNW_ROOT_X | SNW_ROOT_Y | SNW_ROOT_YAW;
+    return SNW_ROOT_X | SNW_ROOT_Z | SNW_ROOT_YAW;
 }
 
 // A rotation's turn about the up axis, from -pi to pi.
