@@ -7,6 +7,8 @@
 
 #include "core/assert.h"
 
+#include <string.h>
+
 enum { MOST_SPINE_JOINTS = 64 };
 
 // In radians, for two rigs to share their joint axes. The limit on whole frames is loose, because a clip-only file's
@@ -106,6 +108,39 @@ static void drive_spine(snw_retargeter *r, int32_t root_role, int32_t tip_role) 
     }
 }
 
+// The source's joint above its hips that has the same name, but for case and prefixes. It may be SNW_NONE.
+static int32_t namesake_above_hips(const snw_humanoid *source, const char *name) {
+    const snw_skeleton *skeleton = source->skeleton;
+    int32_t hips = source->joints[SNW_HIPS];
+    int32_t exact = snw_skeleton_find_joint(skeleton, name);
+    if (snw_is_below(skeleton, hips, exact))
+        return exact;
+    snw_name_parts wanted = snw_split_name(name);
+    for (int32_t j = snw_parent_of(skeleton, hips); j != SNW_NONE && wanted.word[0]; j = snw_parent_of(skeleton, j))
+        if (strcmp(snw_split_name(skeleton->data.joints[j].name).word, wanted.word) == 0)
+            return j;
+    return SNW_NONE;
+}
+
+static bool is_in_map(const snw_map_choices *choices, int32_t source) {
+    for (int32_t i = 0; i < choices->pair_count; i++)
+        if (choices->pairs[i].source == source)
+            return true;
+    return false;
+}
+
+// A root bone has no role, but games take their root motion from it. A joint that the map names is left to the map.
+static void drive_root_bones(snw_retargeter *r, const snw_map_choices *choices) {
+    const snw_skeleton *target = r->target.skeleton;
+    for (int32_t j = snw_parent_of(target, r->target.joints[SNW_HIPS]); j != SNW_NONE; j = snw_parent_of(target, j)) {
+        snw_drive *drive = &r->drives[j];
+        int32_t namesake = namesake_above_hips(&r->source, target->data.joints[j].name);
+        if (drive->source == SNW_NONE && !is_in_map(choices, namesake))
+            drive_joint(r, namesake, j);
+        drive->travels = snw_is_below(r->source.skeleton, r->source.joints[SNW_HIPS], drive->source);
+    }
+}
+
 void snw_drive_by_role(snw_retargeter *r, const snw_map_choices *choices) {
     SNW_ASSERT(r->is_measured);
     const snw_humanoid *source = &r->source;
@@ -120,6 +155,7 @@ void snw_drive_by_role(snw_retargeter *r, const snw_map_choices *choices) {
         drive_joint(r, choices->pairs[i].source, choices->pairs[i].target);
     for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
         drive_joint(r, source->joints[role], target->joints[role]);
+    drive_root_bones(r, choices);
     drive_spine(r, SNW_HIPS, SNW_CHEST);
     drive_spine(r, both_have(r, SNW_NECK) ? SNW_NECK : SNW_CHEST, SNW_HEAD);
 
@@ -151,8 +187,21 @@ static snw_vec3 between_hips(const snw_humanoid *body, const snw_matrix *matrice
 }
 
 static snw_matrix chain_local(const snw_matrix *parent, const snw_pose *pose, int32_t joint) {
-    snw_matrix local = snw_local_matrix(pose, joint);
+    snw_matrix local = snw_matrix_from_transform(snw_shown_joint(pose, joint));
     return snw_matrix_mul(parent, &local);
+}
+
+// A root bone moves and turns from rest by as much as its source does. The hips are placed afterwards, in model space.
+static void move_root_bone(const snw_retargeter *r, const snw_matrix *source, int32_t joint, snw_pose *out) {
+    int32_t from = r->drives[joint].source;
+    const snw_matrix *source_rest = &r->source.matrices[from];
+    const snw_matrix *rest = &r->target.matrices[joint];
+    snw_quat turn = snw_turn_between(snw_rotation_of(source_rest), snw_rotation_of(&source[from]));
+    turn = snw_quat_mul(snw_quat_mul(r->facing, turn), snw_quat_inverse(r->facing));
+    snw_set_model_rotation(out, joint, snw_quat_mul(turn, snw_rotation_of(rest)));
+    snw_vec3 shift = snw_vec3_sub(snw_matrix_position(&source[from]), snw_matrix_position(source_rest));
+    snw_vec3 place = snw_add_scaled(snw_matrix_position(rest), snw_quat_rotate(r->facing, shift), r->ratio);
+    snw_move_joint(out, joint, snw_vec3_sub(place, snw_joint_position(out, joint)));
 }
 
 // Legs scale from the ankles up; what lies below them is each rig's own.
@@ -169,14 +218,16 @@ void snw_apply_by_role(const snw_retargeter *r, snw_pose *source, snw_pose *out)
     snw_matrix *source_models = source->scratch;
     snw_matrix *models = out->scratch;
     SNW_ASSERT(source_models != models);
-    snw_pose_model_matrices(source, source_models);
+    snw_shown_matrices(source, source_models); // a hidden joint's counterpart may be in plain sight
     snw_pose_copy(&r->target.reference, out);
     for (int32_t j = 0; j < out->skeleton->data.joint_count; j++) {
         const snw_drive *drive = &r->drives[j];
         int32_t above = snw_parent_of(out->skeleton, j);
         const snw_matrix *parent = above != SNW_NONE ? &models[above] : &identity;
+        if (drive->travels)
+            move_root_bone(r, source_models, j, out);
         models[j] = chain_local(parent, out, j);
-        if (drive->source == SNW_NONE)
+        if (drive->source == SNW_NONE || drive->travels)
             continue;
         snw_quat wanted = snw_quat_mul(snw_quat_mul(r->facing, source_turn(drive, source_models)), drive->from_frame);
         snw_quat turn = snw_turn_between(snw_rotation_of(&models[j]), wanted);

@@ -11,8 +11,9 @@
 typedef struct snw_drive {
     int32_t source; // or SNW_NONE, to stay at rest
 
+    bool travels; // a joint above the hips, or by name the hips too
+
     // By name.
-    bool travels;       // the hips or a joint above them
     bool is_reparented; // its parent is not its source's, so it goes through model space
     float stretch;      // of its translation
     snw_vec3 scaling;   // of its scale
