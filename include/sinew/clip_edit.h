@@ -15,14 +15,18 @@ typedef struct snw_clip_edit_desc {
     uint32_t size;
     const char *name; ///< By default the source's.
     float start;      ///< Trims the clip to begin here.
-    float end;        ///< Trims the clip to end here. By default its end.
+    float end;        ///< Trims the clip to end here. By default its end, which a later time means too.
     float loop_blend; ///< Eases the last so many seconds into the first pose, so that the clip loops without a pop.
-                      ///< Travel over the ground is kept.
+                      ///< A step or a turn is kept; a sway that the feet do not share is eased away.
     float precision;  ///< Compresses again, to this precision.
     const snw_clip_event *events; ///< If not NULL, these replace the source's. Their times are after trimming.
     int32_t event_count;
     const snw_marker *markers; ///< Likewise.
     int32_t marker_count;
+    /// The joint that root motion will be taken from, if any. `loop_blend` then keeps its travel along `root_axes`
+    /// however small that is. A name that the clip's rig lacks means its hips.
+    const char *root_motion;
+    uint32_t root_axes; ///< snw_root_axis values.
 } snw_clip_edit_desc;
 
 /// Renames, trims, loops or annotates a clip. A change of name, events or markers alone loses no precision.
@@ -39,6 +43,10 @@ typedef enum snw_root_axis {
 /// Makes a clip that plays in place. The joint's travel in model space, and its change of yaw since the first frame,
 /// move into root keys; root times pose is the original motion, moved to start at the origin. `axes` combines
 /// snw_root_axis values.
+///
+/// A roll, a flip or lying down is no change of yaw. Props and IK bones beside the joint keep their motion too. Joints
+/// that only hold others, and still nodes without a bind, go along with the root. The clip's frames are doubled, to
+/// under 200 a second, while root times pose would stray between them by ten times the default precision.
 SNW_API snw_clip *snw_clip_extract_root_motion(const snw_clip *clip, int32_t joint, uint32_t axes, snw_error *error);
 
 /// Fills `out`, which starts at rest, with the new clip's pose at `seconds`. It is called in order of time.

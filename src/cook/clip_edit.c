@@ -1,13 +1,14 @@
 // Trimming, looping, renaming and annotating.
 //
-// A loop is closed by adding the difference between its first pose and its last, little by little over its last
-// `loop_blend` seconds. The motion there keeps its detail, as it would not in a cross-fade.
+// A loop is closed by adding the difference between its last pose and the one that it should end in, little by little
+// over its last `loop_blend` seconds. The motion there keeps its detail, as it would not in a cross-fade.
 #include "cook/rebake.h"
 
+#include "cook/loop_target.h"
 #include "core/assert.h"
 #include "core/error.h"
 
-// A joint that ends this share of the rig's extent from where it began is carrying the clip over the ground.
+// A joint that ends this share of the rig's extent from its target travels on its own, as a second character does.
 #define LEAST_TRAVEL 0.1f
 
 // A loop's blend is a curve, so it is given keys of its own if the source has few there.
@@ -20,7 +21,9 @@ typedef struct trim {
     const snw_clip *source;
     float start, end; // in the source
     float loop_blend;
+    const snw_clip_edit_desc *edit;
     snw_pose *first, *last; // the source at those times
+    snw_pose *target;       // where a loop must end
 
     // The keys of the new clip.
     float *times;
@@ -29,17 +32,17 @@ typedef struct trim {
     int32_t next_key; // to be baked
 } trim;
 
-// How far the joint must move at the end to be where it began, leaving out its travel over the ground.
+// How far the joint must move at the end to be at its target, leaving out any travel of its own over the ground.
 static snw_vec3 loop_gap(const trim *t, int32_t joint) {
     const snw_skeleton *skeleton = t->first->skeleton;
     snw_vec3 gap =
-        snw_vec3_sub(snw_pose_joint(t->first, joint).translation, snw_pose_joint(t->last, joint).translation);
-    bool travels = snw_vec3_length(gap) * snw_parent_scale(skeleton, joint) > LEAST_TRAVEL * skeleton->data.extent;
-    if (!travels)
-        return gap;
+        snw_vec3_sub(snw_pose_joint(t->target, joint).translation, snw_pose_joint(t->last, joint).translation);
     snw_matrix parent = snw_pose_model_matrix(t->last, snw_parent_of(skeleton, joint));
-    snw_matrix to_parent = snw_inverse_of(&parent);
     snw_vec3 in_model = snw_matrix_vector(&parent, gap);
+    bool travels = snw_vec3_length(in_model) > LEAST_TRAVEL * skeleton->data.extent;
+    snw_matrix to_parent;
+    if (!travels || !snw_matrix_invert(&parent, &to_parent))
+        return gap;
     snw_vec3 rise = {0};
     if (snw_is_z_up(skeleton->data.axes))
         rise.z = in_model.z;
@@ -51,13 +54,13 @@ static snw_vec3 loop_gap(const trim *t, int32_t joint) {
 static void close_loop(const trim *t, float weight, snw_pose *out) {
     const snw_skeleton_desc *rig = &out->skeleton->data;
     for (int32_t j = 0; j < rig->joint_count; j++) {
-        snw_transform first = snw_pose_joint(t->first, j);
+        snw_transform target = snw_pose_joint(t->target, j);
         snw_transform last = snw_pose_joint(t->last, j);
         snw_transform local = snw_pose_joint(out, j);
-        snw_quat turn = snw_quat_mul(snw_quat_inverse(last.rotation), first.rotation);
+        snw_quat turn = snw_quat_mul(snw_quat_inverse(last.rotation), target.rotation);
         local.rotation = snw_quat_mul(local.rotation, snw_quat_slerp(snw_quat_identity(), turn, weight));
         local.translation = snw_add_scaled(local.translation, loop_gap(t, j), weight);
-        local.scale = snw_add_scaled(local.scale, snw_vec3_sub(first.scale, last.scale), weight);
+        local.scale = snw_add_scaled(local.scale, snw_vec3_sub(target.scale, last.scale), weight);
         snw_pose_set_joint(out, j, local);
     }
     for (int32_t c = 0; c < rig->channel_count; c++)
@@ -167,25 +170,34 @@ static bool trim_annotations(const trim *t, snw_arena *arena, snw_clip_desc *des
     return true;
 }
 
-static snw_clip *bake_trim(trim *t, float precision, snw_arena *arena, snw_error *error) {
+// A clip that plays in place has its travel in its root keys. False if the arena fails.
+static bool sample_ends(trim *t, snw_arena *arena) {
+    snw_clip_sample(t->source, t->start, t->first);
+    snw_clip_sample(t->source, t->end, t->last);
+    if (t->loop_blend > 0 && t->source->info.root_key_count == 0)
+        return snw_find_loop_target(t->first, t->last, t->edit, arena, t->target);
+    snw_pose_copy(t->first, t->target);
+    return true;
+}
+
+static snw_clip *bake_trim(trim *t, snw_arena *arena, snw_error *error) {
     const snw_clip_info *info = &t->source->info;
     snw_clip_desc desc = snw_derived_clip_desc(t->source, info->skeleton);
     desc.duration = t->end - t->start;
     desc.loop_start = t->loop_blend > 0 ? 0 : snw_clamp(info->loop_start - t->start, 0, desc.duration);
-    if (precision != 0)
-        desc.precision = precision;
-    if (!t->first || !t->last || !choose_keys(t, arena) || !trim_annotations(t, arena, &desc)) {
+    if (t->edit->precision != 0)
+        desc.precision = t->edit->precision;
+    bool has_poses = t->first && t->last && t->target;
+    if (!has_poses || !sample_ends(t, arena) || !choose_keys(t, arena) || !trim_annotations(t, arena, &desc)) {
         snw_set_memory_error(error);
         return NULL;
     }
-    snw_clip_sample(t->source, t->start, t->first);
-    snw_clip_sample(t->source, t->end, t->last);
     return snw_clip_bake(&desc, t->times, t->key_count, bake_trimmed, t, error);
 }
 
 static bool read_trim(const snw_clip *clip, const snw_clip_edit_desc *edit, trim *t, snw_error *error) {
     float duration = clip->info.duration;
-    *t = (trim){.source = clip, .start = edit->start, .end = duration};
+    *t = (trim){.source = clip, .edit = edit, .start = edit->start, .end = duration};
     if (edit->end != 0)
         t->end = SNW_MIN(edit->end, duration);
     if (isnan(edit->end) || !(t->start >= 0 && t->start <= t->end))
@@ -204,9 +216,11 @@ static snw_clip *change_motion(const snw_clip *clip, const snw_clip_edit_desc *e
     snw_arena arena = snw_arena_make(&clip->allocator);
     t.first = snw_pose_create(clip->info.skeleton, error);
     t.last = snw_pose_create(clip->info.skeleton, error);
-    snw_clip *result = bake_trim(&t, edit->precision, &arena, error);
+    t.target = snw_pose_create(clip->info.skeleton, error);
+    snw_clip *result = bake_trim(&t, &arena, error);
     snw_pose_destroy(t.first);
     snw_pose_destroy(t.last);
+    snw_pose_destroy(t.target);
     snw_arena_free(&arena);
     return result;
 }
