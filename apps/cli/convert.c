@@ -69,6 +69,17 @@ static bool parse_range(const char *text, snw_clip_edit_desc *edit) {
     return true;
 }
 
+static void warn_of_long_trim(cli_context *cli, const snw_clip *clip, float end) {
+    const float rounding = 0.005f; // of a length that was typed with two decimals
+    float duration = snw_clip_data(clip)->duration;
+    if (end <= duration + rounding)
+        return;
+    char message[160];
+    snprintf(message, sizeof message, "--trim ends at %g s, but the clip lasts %g s; a trim is in seconds, not frames",
+             (double)end, (double)duration);
+    snw_report_add(cli->report, SNW_WARNING, message);
+}
+
 static int save_edited(cli_context *cli, const snw_model *model, const snw_clip *clip, const char *path) {
     snw_clip_edit_desc edit = {.size = sizeof edit, .name = cli_text(cli, "name")};
     edit.loop_blend = (float)cli_number(cli, "loop", 0);
@@ -78,6 +89,7 @@ static int save_edited(cli_context *cli, const snw_model *model, const snw_clip 
     snw_clip *edited = snw_clip_edit(clip, &edit, &error);
     if (!edited)
         return cli_fail_error(cli, &error);
+    warn_of_long_trim(cli, clip, edit.end);
     int status = save_clip(cli, model, edited, path);
     snw_clip_destroy(edited);
     return status;

@@ -121,7 +121,9 @@ static int run_rigs(pairing p) {
 
 static int run_mirrored(pairing p) {
     snw_error error;
-    snw_clip *mirrored = snw_clip_mirror(p.clip, &error);
+    snw_clip *mirrored = NULL;
+    if (snw_skeleton_check_mirror(snw_clip_data(p.clip)->skeleton, p.cli->report, &error) == SNW_OK)
+        mirrored = snw_clip_mirror(p.clip, &error);
     if (!mirrored)
         return cli_fail(p.cli, "%s: %s", p.source_path, error.message);
     p.clip = mirrored;

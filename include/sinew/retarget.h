@@ -94,6 +94,10 @@ SNW_API snw_clip *snw_clip_mark_footfalls(const snw_clip *clip, snw_error *error
 /// markers and events. Joints pair up by name, or by role in a humanoid, and the rig may be any symmetric creature.
 SNW_API snw_clip *snw_clip_mirror(const snw_clip *clip, snw_error *error);
 
+/// Adds a warning that names the joints which belong to one side and have no twin, if there are any. snw_clip_mirror
+/// cannot move their motion to the other side. Fails only for lack of memory, or of a skeleton.
+SNW_API snw_status snw_skeleton_check_mirror(const snw_skeleton *skeleton, snw_report *report, snw_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -6,6 +6,8 @@
 #include "retarget/humanoid.h"
 #include "sinew/retarget.h"
 
+#include <string.h>
+
 typedef struct mirror_joint {
     int32_t twin;          // itself on the centre line, or SNW_NONE for what only one limb carries
     bool travels;          // its place is mirrored whole, not as an offset from rest
@@ -16,9 +18,11 @@ typedef struct mirroring {
     const snw_clip *clip;
     const snw_skeleton *skeleton;
     snw_humanoid body;
-    bool is_humanoid; // and so `body` is measured
+    bool is_humanoid;           // and so `body` is measured
+    const snw_matrix *matrices; // of its reference, or else of the rest pose with nothing hidden
     mirror_joint *joints;
     int32_t *channel_twins;
+    int32_t axis;      // that it reverses
     snw_matrix mirror; // S
     snw_pose *pose;    // the clip's own
 } mirroring;
@@ -46,10 +50,18 @@ static void pair_roles(mirroring *m) {
     }
 }
 
-// NULL if the name has no side, or the arena fails.
-static const char *twin_name(const char *name, snw_arena *arena) {
-    const char *other = snw_other_side_name(name, arena);
-    return other != name ? other : NULL;
+typedef int32_t name_finder(const snw_skeleton *skeleton, const char *name);
+
+// SNW_NONE if the name has no side, or the rig has nothing on the other.
+static int32_t find_twin_by_name(const mirroring *m, const char *name, name_finder *find, snw_arena *arena) {
+    for (int32_t choice = 0;; choice++) {
+        const char *other = snw_possible_twin_name(name, choice, arena);
+        if (!other)
+            return SNW_NONE;
+        int32_t twin = find(m->skeleton, other);
+        if (twin != SNW_NONE)
+            return twin;
+    }
 }
 
 static bool have_twin_parents(const mirroring *m, int32_t a, int32_t b) {
@@ -58,6 +70,17 @@ static bool have_twin_parents(const mirroring *m, int32_t a, int32_t b) {
     if (a_parent == SNW_NONE || b_parent == SNW_NONE)
         return a_parent == b_parent;
     return m->joints[a_parent].twin == b_parent;
+}
+
+// Of several joints with the name that `found` has, the one that hangs where a twin must.
+static int32_t choose_among_namesakes(const mirroring *m, int32_t joint, int32_t found) {
+    if (found == SNW_NONE || have_twin_parents(m, joint, found))
+        return found;
+    const snw_skeleton_desc *rig = &m->skeleton->data;
+    for (int32_t j = 0; j < rig->joint_count; j++)
+        if (have_twin_parents(m, joint, j) && strcmp(rig->joints[j].name, rig->joints[found].name) == 0)
+            return j;
+    return found;
 }
 
 // Local transforms can be exchanged only under parents that are exchanged too. A sword in one hand is left as it is.
@@ -76,11 +99,13 @@ static void find_twins(mirroring *m, snw_arena *arena) {
     for (int32_t j = 0; j < rig->joint_count; j++)
         m->joints[j].twin = j;
     pair_roles(m);
-    for (int32_t j = 0; j < rig->joint_count; j++)
-        pair_twins(m, j, snw_skeleton_find_joint(m->skeleton, twin_name(rig->joints[j].name, arena)));
+    for (int32_t j = 0; j < rig->joint_count; j++) {
+        int32_t found = find_twin_by_name(m, rig->joints[j].name, snw_skeleton_find_joint, arena);
+        pair_twins(m, j, choose_among_namesakes(m, j, found));
+    }
     unpair_strays(m);
     for (int32_t c = 0; c < rig->channel_count; c++) {
-        int32_t twin = snw_skeleton_find_channel(m->skeleton, twin_name(rig->channels[c].name, arena));
+        int32_t twin = find_twin_by_name(m, rig->channels[c].name, snw_skeleton_find_channel, arena);
         m->channel_twins[c] = twin != SNW_NONE ? twin : c;
     }
 }
@@ -106,7 +131,7 @@ static bool find_trunk(const mirroring *m, int32_t *trunk) {
 
 // How far apart all the twins are along one axis, at rest.
 static float twin_spread(const mirroring *m, int32_t axis) {
-    const snw_matrix *rest = m->skeleton->rest_matrices;
+    const snw_matrix *rest = m->matrices;
     float spread = 0;
     for (int32_t j = 0; j < m->skeleton->data.joint_count; j++)
         if (leads_pair(m, j))
@@ -127,9 +152,9 @@ static int32_t find_mirror_axis(const mirroring *m) {
 
 // Returns false if no joints pair up.
 static bool find_mirror(mirroring *m) {
-    int32_t axis = find_mirror_axis(m);
+    m->axis = find_mirror_axis(m);
     m->mirror = snw_matrix_identity();
-    m->mirror.m[axis][axis] = -1;
+    m->mirror.m[m->axis][m->axis] = -1;
     int32_t trunk;
     if (!find_trunk(m, &trunk))
         return false;
@@ -156,8 +181,7 @@ static bool is_posed(const mirroring *m) {
 // A joint's axes in a symmetric pose, which for a posed rig is the T-pose that its frames lead back to.
 static snw_matrix neutral_axes(const mirroring *m, int32_t joint) {
     const snw_humanoid *body = &m->body;
-    const snw_matrix *matrices = m->is_humanoid ? body->matrices : m->skeleton->rest_matrices;
-    snw_transform model = snw_matrix_to_transform(&matrices[joint]);
+    snw_transform model = snw_matrix_to_transform(&m->matrices[joint]);
     if (is_posed(m)) {
         snw_quat to_t_pose = snw_turn_between(body->frames[joint], snw_quat_from_axis_angle(body->up, body->facing));
         model.rotation = snw_quat_mul(to_t_pose, model.rotation);
@@ -188,7 +212,7 @@ static float mirrored_scale(snw_vec3 twin_scale, snw_vec3 twin_rest, float own_r
     snw_vec3 picks = {fabsf(twin_axis.x), fabsf(twin_axis.y), fabsf(twin_axis.z)};
     float usual = snw_vec3_dot(twin_rest, picks);
     float now = snw_vec3_dot(twin_scale, picks);
-    return usual != 0 ? own_rest * (now / usual) : now;
+    return own_rest * (now / usual);
 }
 
 static snw_transform mirrored_local(const mirroring *m, int32_t joint) {
@@ -201,10 +225,13 @@ static snw_transform mirrored_local(const mirroring *m, int32_t joint) {
     // The inverse of the parent's C is its twin's C.
     int32_t twin_parent = snw_parent_of(m->skeleton, pairing->twin);
     const snw_matrix *to_parent = twin_parent != SNW_NONE ? &m->joints[twin_parent].correction : &m->mirror;
+    // A rest scale that hides a joint says nothing of its units.
+    snw_vec3 own_size = snw_shown_joint(&m->skeleton->rest, joint).scale;
+    snw_vec3 twin_size = snw_shown_joint(&m->skeleton->rest, pairing->twin).scale;
     snw_transform local;
 
-    snw_matrix axes = axes_matrix(twin.rotation, twin_rest->scale);
-    snw_matrix own_signs = axes_matrix(snw_quat_identity(), own_rest->scale);
+    snw_matrix axes = axes_matrix(twin.rotation, twin_size);
+    snw_matrix own_signs = axes_matrix(snw_quat_identity(), own_size);
     axes = snw_matrix_mul(to_parent, &axes);
     axes = snw_matrix_mul(&axes, &pairing->correction);
     axes = snw_matrix_mul(&axes, &own_signs);
@@ -218,9 +245,9 @@ static snw_transform mirrored_local(const mirroring *m, int32_t joint) {
     }
 
     snw_matrix twin_axes = snw_snap_axes(&pairing->correction);
-    local.scale.x = mirrored_scale(twin.scale, twin_rest->scale, own_rest->scale.x, snw_matrix_column(&twin_axes, 0));
-    local.scale.y = mirrored_scale(twin.scale, twin_rest->scale, own_rest->scale.y, snw_matrix_column(&twin_axes, 1));
-    local.scale.z = mirrored_scale(twin.scale, twin_rest->scale, own_rest->scale.z, snw_matrix_column(&twin_axes, 2));
+    local.scale.x = mirrored_scale(twin.scale, twin_size, own_size.x, snw_matrix_column(&twin_axes, 0));
+    local.scale.y = mirrored_scale(twin.scale, twin_size, own_size.y, snw_matrix_column(&twin_axes, 1));
+    local.scale.z = mirrored_scale(twin.scale, twin_size, own_size.z, snw_matrix_column(&twin_axes, 2));
     return local;
 }
 
@@ -254,16 +281,24 @@ static void mirror_annotations(const mirroring *m, snw_arena *arena, snw_clip_de
     desc->root_keys = keys;
 }
 
-static bool study_rig(mirroring *m, snw_arena *arena, snw_error *error) {
+// False if the arena fails.
+static bool pair_joints(mirroring *m, snw_arena *arena) {
     m->joints = SNW_NEW(arena, mirror_joint, m->skeleton->data.joint_count);
     m->channel_twins = SNW_NEW(arena, int32_t, m->skeleton->data.channel_count);
-    if (!m->pose || arena->failed || !snw_find_roles(&m->body, m->skeleton, NULL, arena))
-        return snw_fail_memory(error);
+    snw_matrix *rest = SNW_NEW(arena, snw_matrix, m->skeleton->data.joint_count);
+    if (arena->failed || !snw_find_roles(&m->body, m->skeleton, NULL, arena))
+        return false;
     m->is_humanoid = snw_check_humanoid(&m->body, NULL);
     if (m->is_humanoid && !snw_measure_humanoid(&m->body, arena))
-        return snw_fail_memory(error);
+        return false;
+    snw_shown_matrices(&m->skeleton->rest, rest);
+    m->matrices = m->is_humanoid ? m->body.matrices : rest;
     find_twins(m, arena);
-    if (arena->failed)
+    return !arena->failed;
+}
+
+static bool study_rig(mirroring *m, snw_arena *arena, snw_error *error) {
+    if (!m->pose || !pair_joints(m, arena))
         return snw_fail_memory(error);
     if (!find_mirror(m))
         return snw_fail(error, SNW_ERROR_DATA,
@@ -296,4 +331,85 @@ snw_clip *snw_clip_mirror(const snw_clip *clip, snw_error *error) {
     snw_pose_destroy(m.pose);
     snw_arena_free(&arena);
     return result;
+}
+
+// How far a joint lies to one side of its parent.
+static float sideways(const mirroring *m, int32_t joint) {
+    int32_t parent = snw_parent_of(m->skeleton, joint);
+    float middle = parent != SNW_NONE ? m->matrices[parent].m[m->axis][3] : 0;
+    return m->matrices[joint].m[m->axis][3] - middle;
+}
+
+// Whether another joint without a twin stands where this one's would. A tail that curls to one side has none such.
+static bool faces_lone_sibling(const mirroring *m, int32_t joint) {
+    const float least_offset = 0.005f; // of the extent
+    float offset = sideways(m, joint);
+    if (fabsf(offset) < least_offset * m->skeleton->data.extent)
+        return false;
+    snw_vec3 image = snw_matrix_position(&m->matrices[joint]);
+    snw_vec3 across = {m->axis == 0 ? 1.0f : 0.0f, m->axis == 1 ? 1.0f : 0.0f, m->axis == 2 ? 1.0f : 0.0f};
+    image = snw_add_scaled(image, across, -2 * offset);
+    for (int32_t j = 0; j < m->skeleton->data.joint_count; j++) {
+        if (m->joints[j].twin != j || snw_parent_of(m->skeleton, j) != snw_parent_of(m->skeleton, joint))
+            continue;
+        if (snw_vec3_distance(snw_matrix_position(&m->matrices[j]), image) < fabsf(offset))
+            return true;
+    }
+    return false;
+}
+
+// Whether it belongs to one side and has no twin. Those below such a joint go without saying.
+static bool lacks_twin(const mirroring *m, int32_t joint, snw_arena *arena) {
+    int32_t twin = m->joints[joint].twin;
+    if (twin == SNW_NONE)
+        return true;
+    if (twin != joint)
+        return false;
+    const char *name = m->skeleton->data.joints[joint].name;
+    return snw_other_side_name(name, arena) != name || faces_lone_sibling(m, joint);
+}
+
+// Lists the highest joints that lack a twin, and returns how many there are.
+static int32_t list_unpaired(const mirroring *m, snw_arena *arena, char *list, size_t capacity) {
+    enum { MOST_NAMED = 12 };
+    const snw_skeleton_desc *rig = &m->skeleton->data;
+    bool *is_told = SNW_NEW(arena, bool, rig->joint_count);
+    int32_t count = 0;
+    for (int32_t j = 0; is_told && j < rig->joint_count; j++) {
+        int32_t parent = rig->joints[j].parent;
+        is_told[j] = parent != SNW_NONE && is_told[parent];
+        if (is_told[j] || !lacks_twin(m, j, arena))
+            continue;
+        is_told[j] = true;
+        size_t used = strlen(list);
+        if (count < MOST_NAMED)
+            snw_format(list + used, capacity - used, "%s\"%.48s\"", count > 0 ? ", " : "", rig->joints[j].name);
+        else if (count == MOST_NAMED)
+            snw_format(list + used, capacity - used, " and more");
+        count++;
+    }
+    return count;
+}
+
+snw_status snw_skeleton_check_mirror(const snw_skeleton *skeleton, snw_report *report, snw_error *error) {
+    if (!skeleton)
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, "checking a mirror needs a skeleton");
+    snw_arena arena = snw_arena_make(&skeleton->arena.allocator);
+    mirroring m = {.skeleton = skeleton};
+    char names[700] = "";
+    int32_t count = 0;
+    if (pair_joints(&m, &arena)) {
+        m.axis = find_mirror_axis(&m);
+        count = list_unpaired(&m, &arena, names, sizeof names);
+    }
+    bool has_failed = arena.failed;
+    snw_arena_free(&arena);
+    if (has_failed)
+        return snw_set_memory_error(error);
+    if (count > 0)
+        snw_report_format(report, SNW_WARNING,
+                          "mirroring finds no twin for %s, so their motion stays on its own side; name twins like "
+                          "\"wing.L\" and \"wing.R\", under parents that are twins too",
+                          names);
+    return SNW_OK;
 }

@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-static bool is_small_letter(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
-static char small_letter(char c) {
-    return snw_is_capital(c) ? (char)(c - 'A' + 'a') : c;
-}
-
 bool snw_word_in(const char *word, const char *list) {
     size_t length = strlen(word);
     if (length == 0)
@@ -23,15 +15,14 @@ bool snw_word_in(const char *word, const char *list) {
     return false;
 }
 
-// "LHipJoint" is "L", "Hip" and "Joint".
-static size_t token_length(const char *text) {
+size_t snw_token_length(const char *text) {
     size_t length = 1;
     if (snw_is_capital(text[0]) && snw_is_capital(text[1])) {
-        while (snw_is_capital(text[length]) && !is_small_letter(text[length + 1]))
+        while (snw_is_capital(text[length]) && !snw_is_small_letter(text[length + 1]))
             length++;
         return length;
     }
-    while (is_small_letter(text[length]))
+    while (snw_is_small_letter(text[length]))
         length++;
     return length;
 }
@@ -58,7 +49,7 @@ static void add_token(snw_name_parts *parts, const char *name, size_t at, size_t
         " mixamorig bip def org j b c cc base joint jnt bone skeleton character valve biped ";
     char token[sizeof parts->word] = {0};
     for (size_t i = 0; i < length && i + 1 < sizeof token; i++)
-        token[i] = small_letter(name[at + i]);
+        token[i] = snw_small_letter(name[at + i]);
     size_t letters = parts->side == SNW_NONE ? side_letters(token) : 0;
     if (letters > 0) {
         parts->side = token[0] == 'l' ? SNW_LEFT : SNW_RIGHT;
@@ -75,8 +66,8 @@ snw_name_parts snw_split_name(const char *name) {
     size_t at = (size_t)(snw_without_namespace(name) - name);
     while (name[at]) {
         char c = name[at];
-        if (snw_is_capital(c) || is_small_letter(c)) {
-            size_t length = token_length(name + at);
+        if (snw_is_capital(c) || snw_is_small_letter(c)) {
+            size_t length = snw_token_length(name + at);
             add_token(&parts, name, at, length);
             at += length;
             continue;

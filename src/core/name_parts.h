@@ -24,4 +24,15 @@ static inline bool snw_is_capital(char c) {
     return c >= 'A' && c <= 'Z';
 }
 
+static inline bool snw_is_small_letter(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+static inline char snw_small_letter(char c) {
+    return snw_is_capital(c) ? (char)(c - 'A' + 'a') : c;
+}
+
+// Of the token that `text` starts with, at a letter. "LHipJoint" is "L", "Hip" and "Joint".
+size_t snw_token_length(const char *text);
+
 #endif

@@ -72,6 +72,10 @@ bool snw_is_hips_word(const char *word);
 // The name with its side exchanged, or itself if it has none. NULL if the arena fails.
 const char *snw_other_side_name(const char *name, snw_arena *arena);
 
+// The names that a twin might have, likeliest first, for a caller that can tell which exist. NULL past the last
+// `choice`, or if the arena fails. "leg_RR" may be a rear right leg, or a right rear one.
+const char *snw_possible_twin_name(const char *name, int32_t choice, snw_arena *arena);
+
 typedef struct snw_humanoid {
     const snw_skeleton *skeleton;
     int32_t joints[SNW_ROLE_COUNT]; // or SNW_NONE

@@ -167,11 +167,35 @@ static snw_clip *retarget_by_map(snw_graph_reader *r, const char *reference, con
     return snw_clip_retarget(clip, skeleton_of(r->rig), &desc, r->file->error);
 }
 
+// Returns NULL, and sets the load's error, if the clip cannot be mirrored.
+static snw_clip *mirror_and_warn(snw_graph_reader *r, snw_item item, const snw_clip *clip) {
+    snw_error *error = r->file->error;
+    snw_report *findings = snw_report_create(r->file->desc->allocator, error);
+    snw_clip *mirrored = NULL;
+    if (findings && snw_skeleton_check_mirror(clip->info.skeleton, findings, error) == SNW_OK)
+        mirrored = snw_clip_mirror(clip, error);
+    for (int32_t i = 0; i < snw_report_count(findings); i++)
+        snw_import_warn(r->file, "%s: %s", item.path, snw_report_message(findings, i));
+    snw_report_destroy(findings);
+    return mirrored;
+}
+
+// A start past the end is an error of the edit.
+static void warn_of_long_trim(snw_graph_reader *r, snw_item item, const snw_clip *clip,
+                              const snw_clip_edit_desc *edit) {
+    const float rounding = 0.005f; // of a length that was typed with two decimals
+    float duration = clip->info.duration;
+    if (edit->start <= duration && edit->end > duration + rounding)
+        snw_import_warn(r->file, "%s.trim: it ends at %g s, but the clip lasts %g s; a trim is in seconds, not frames",
+                        item.path, (double)edit->end, (double)duration);
+}
+
 // Every key is read even if the clip cannot be opened, so that its faults are all found.
-static snw_clip *make_clip(snw_graph_reader *r, const char *name, snw_item item, bool has_root_motion) {
+static snw_clip *make_clip(snw_graph_reader *r, snw_item item, const snw_graph_clip_desc *desc) {
     snw_item markers = snw_item_member(r, item, "markers");
     snw_item map = snw_item_member(r, item, "map");
-    snw_clip_edit_desc edit = {.size = sizeof edit, .name = name};
+    snw_clip_edit_desc edit = {
+        .size = sizeof edit, .name = desc->name, .root_motion = desc->root_motion, .root_axes = desc->root_axes};
     edit.loop_blend = snw_item_number(r, snw_item_member(r, item, "loop_blend"), 0);
     float trim[2] = {0, 0};
     bool trims = snw_item_numbers(r, snw_item_member(r, item, "trim"), 2, trim);
@@ -187,10 +211,12 @@ static snw_clip *make_clip(snw_graph_reader *r, const char *name, snw_item item,
         read_markers(r, markers, &edit);
 
     snw_error *error = r->file->error;
-    bool will_change = has_root_motion || trims || mirrors || edit.loop_blend != 0 || map.json;
+    bool will_change = desc->root_motion || trims || mirrors || edit.loop_blend != 0 || map.json;
     snw_clip *clip = open_clip(r, item, will_change);
     if (clip && mirrors)
-        clip = replace_clip(r, mirror, clip, snw_clip_mirror(clip, error));
+        clip = replace_clip(r, mirror, clip, mirror_and_warn(r, mirror, clip));
+    if (clip)
+        warn_of_long_trim(r, item, clip, &edit);
     if (clip)
         clip = replace_clip(r, item, clip, snw_clip_edit(clip, &edit, error));
     if (clip && finds_markers)
@@ -236,7 +262,7 @@ void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
                         "file name root_motion markers events additive trim loop_blend mirror map precision")) {
         read_root_motion(r, snw_item_member(r, clip, "root_motion"), &desc);
         read_additive(r, snw_item_member(r, clip, "additive"), &desc);
-        desc.clip = make_clip(r, name, clip, desc.root_motion != NULL);
+        desc.clip = make_clip(r, clip, &desc);
     }
     // A clip that failed is added too, so that the nodes that name it are not at fault as well.
     snw_graph_add_clip(r->builder, &desc);

@@ -169,11 +169,37 @@ static bool check_track(snw_import *import, const snw_scene *scene, const char *
                            fault);
 }
 
+// Whether a key before time 0 differs from the key after it. A pose that is only held until then loses nothing.
+static bool moves_before_zero(const snw_track *track) {
+    const float rounding = 1e-4f; // in seconds
+    size_t size = snw_key_floats(track);
+    for (int32_t k = 0; k + 1 < track->key_count && track->times[k] < -rounding; k++) {
+        const float *key = track->values + (size_t)k * size;
+        for (size_t i = 0; i < size; i++)
+            if (key[i] != key[size + i])
+                return true;
+    }
+    return false;
+}
+
+static void warn_of_early_keys(snw_import *import, const snw_scene_clip *clip) {
+    float earliest = 0;
+    for (int32_t i = 0; i < clip->track_count; i++)
+        if (moves_before_zero(&clip->tracks[i]))
+            earliest = SNW_MIN(earliest, clip->tracks[i].times[0]);
+    if (earliest < 0)
+        snw_import_warn(import,
+                        "clip \"%s\": its keys start at %g s, and the motion before time 0 is left out; move the "
+                        "keys to start at 0",
+                        clip->name, (double)earliest);
+}
+
 static bool check_clip(snw_import *import, const snw_scene *scene, snw_scene_clip *clip) {
     clip->name = snw_valid_name(import->arena, clip->name);
     for (int32_t i = 0; i < clip->track_count; i++)
         if (!check_track(import, scene, clip->name, &clip->tracks[i]))
             return false;
+    warn_of_early_keys(import, clip);
     if (clip->duration >= 0 && clip->duration <= SNW_MAX_SECONDS)
         return true;
     snw_status status = clip->duration > 0 ? SNW_ERROR_LIMIT : SNW_ERROR_DATA;

@@ -19,6 +19,7 @@ for format in glb bvh xml; do
     expect 0 "$lifted" pose out.$format --clip 0 --time 1
 done
 expect 0 end convert lift.xml --trim 0.5:1 --name half -o half.glb
+expect 0 "not frames" convert lift.xml --trim 0:30 -o whole.glb
 expect 0 '"name": "half", "duration": 0.5,' info half.glb --json
 expect 0 'animation: clip "lift" pops .* "Arm" jumps by 90 degrees' check lift.xml
 expect 0 end convert rig.gltf half.glb out.bvh -o both.glb

@@ -14,6 +14,14 @@ static const char *const files[][2] = {
                  "{\"name\": \"Arm\", \"translation\": [0, 0.5, 0], \"children\": [2]}, {\"name\": \"Forearm\", "
                  "\"translation\": [0.3, 0, 0.1],"
                  "\"children\": [3]}, {\"name\": \"Hand\", \"translation\": [0.3, 0, -0.1]}]}"},
+    // The hips are keyed at -1 s and at 1 s.
+    {"early.gltf",
+     "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"Hips\"}], \"buffers\": [{\"byteLength\": 32, "
+     "\"uri\": \"data:application/octet-stream;base64,AACAvwAAgD8AAAAAAACAPwAAAAAAAIA/AACAPwAAAAA=\"}], "
+     "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 32}], \"accessors\": [{\"bufferView\": 0, \"componentType\": "
+     "5126, \"count\": 2, \"type\": \"SCALAR\"}, {\"bufferView\": 0, \"byteOffset\": 8, \"componentType\": 5126, "
+     "\"count\": 2, \"type\": \"VEC3\"}], \"animations\": [{\"samplers\": [{\"input\": 0, \"output\": 1}], "
+     "\"channels\": [{\"sampler\": 0, \"target\": {\"node\": 0, \"path\": \"translation\"}}]}]}"},
     {"zero.xml", SLIDE("1", "0 1 0", "0 1 0")},
     {"one.xml", SLIDE("1", "1 1 0", "1 1 0")},
     {"x.xml", SLIDE("1", "0 1 0", "1 1 0")},
@@ -223,6 +231,37 @@ TEST(every_fault_is_reported_at_once_with_its_path) {
     snw_report_destroy(report);
 }
 
+TEST(a_trim_past_the_end_and_keys_before_time_zero_warn) {
+    const char *const clips[][2] = {
+        {"'file': 'x.xml', 'trim': [0, 30]", "clips.a.trim: it ends at 30 s, but the clip lasts 1 s"},
+        {"'file': 'x.xml', 'trim': [0.5, 1.004]", NULL},
+        {"'file': 'early.gltf'", "its keys start at -1 s, and the motion before time 0 is left out"}};
+    for (int i = 0; i < COUNT(clips); i++) {
+        char body[256];
+        (void)snprintf(body, sizeof body,
+                       "'clips': {'a': {%s}}, 'layers': [{'name': 'base', 'states': {'a': {'clip': 'a'}}}]",
+                       clips[i][0]);
+        snw_report *report = snw_report_create(NULL, NULL);
+        snw_error error;
+        snw_graph_destroy(expect_made(load(body, NULL, report, &error), &error));
+        assert_int_equal(snw_report_count(report), clips[i][1] ? 1 : 0);
+        if (clips[i][1])
+            expect_text(snw_report_message(report, 0), clips[i][1]);
+        snw_report_destroy(report);
+    }
+}
+
+TEST(a_loop_blend_leaves_the_least_root_motion_alone) {
+    snw_error error;
+    snw_graph *graph = load("'clips': {'a': {'file': 'x.xml', 'trim': [0, 0.004], 'loop_blend': 0.002, 'root_motion': "
+                            "'Hips'}}, 'layers': [{'name': 'base', 'states': {'a': {'clip': 'a'}}}]",
+                            NULL, NULL, &error);
+    expect_made(graph, &error);
+    const snw_clip *clip = snw_model_data(snw_graph_data(graph)->model)->clips[0];
+    expect_point(snw_clip_root_motion(clip, 1).translation, 0.004f, 0, 0, 1e-4);
+    snw_graph_destroy(graph);
+}
+
 TEST(unused_parts_warn_and_deep_nesting_is_refused) {
     snw_report *report = snw_report_create(NULL, NULL);
     snw_error error;
@@ -287,6 +326,8 @@ int main(void) {
         cmocka_unit_test(a_nested_machine_has_a_start_and_transitions_of_its_own),
         cmocka_unit_test(modifiers_and_sockets_name_their_joints),
         cmocka_unit_test(every_fault_is_reported_at_once_with_its_path),
+        cmocka_unit_test(a_trim_past_the_end_and_keys_before_time_zero_warn),
+        cmocka_unit_test(a_loop_blend_leaves_the_least_root_motion_alone),
         cmocka_unit_test(unused_parts_warn_and_deep_nesting_is_refused),
         cmocka_unit_test(each_allocation_can_fail_without_a_leak),
     };
