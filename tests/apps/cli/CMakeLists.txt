@@ -4,6 +4,11 @@ if(TARGET sinew-cli)
   add_test(NAME cli_graphs COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/graphs.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_fixtures COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/fixtures.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_json COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/json.sh $<TARGET_FILE:sinew-cli>)
+  find_program(SINEW_PYTHON python3)
+  if(SINEW_PYTHON)
+    add_test(NAME cli_schema COMMAND ${SINEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schema.py $<TARGET_FILE:sinew-cli>
+                                     ${PROJECT_SOURCE_DIR}/schema/graph.schema.json)
+  endif()
   add_test(NAME example_rollback COMMAND example_rollback)
   add_test(NAME example_anticipation COMMAND example_anticipation)
   # Half way through, the head has finished its turn and the legs have barely begun theirs.
