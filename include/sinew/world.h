@@ -58,7 +58,7 @@ SNW_API snw_status snw_world_set_capacity(snw_world *world, const snw_graph *gra
 
 /// Kills a graph's instances, frees their room, and lets go of the graph. Later graphs move down one range. Its handles
 /// stay stale, whatever is registered afterwards. The last update's events, and their names, last until the next. A
-/// snapshot of the world that was taken while the graph was in it no longer fits.
+/// snapshot of the world that was taken while the graph was in it is refused, until the graph is back in its position.
 SNW_API snw_status snw_world_unregister(snw_world *world, const snw_graph *graph, snw_error *error);
 
 /// Starts an instance in constant time, or returns the zero handle. It registers a graph that is new to the world.
