@@ -73,6 +73,18 @@ TEST(a_full_pool_hurries_out_the_lightest_entry_of_the_whole_layer) {
     expect_near(weight_of("left"), 0.32, 1e-6);
 }
 
+// The layer's own stack is settled before those inside it, which are the ones that give room back.
+TEST(a_fade_begins_in_the_step_that_makes_room_further_inside) {
+    begin_three_machines();
+    fill_pool();
+    run(1);
+    begin_fade("third", 1);
+    run(0.11f);
+    expect_near(weight_of("third"), 0, 0);
+    run(0.25f);
+    expect_near(weight_of("third"), 0.25, 1e-6);
+}
+
 // The hurry takes 0.0375 m away in 0.1 s, and then the new fade moves the hips by less than 1 m a second.
 TEST(the_pose_does_not_jump_while_room_is_made) {
     ask_for_one_fade_too_many();
@@ -262,6 +274,7 @@ TEST(nesting_adds_to_the_size_of_an_instance_and_does_not_multiply_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_pool_hurries_out_the_lightest_entry_of_the_whole_layer),
+        cmocka_unit_test(a_fade_begins_in_the_step_that_makes_room_further_inside),
         cmocka_unit_test(the_pose_does_not_jump_while_room_is_made),
         cmocka_unit_test(room_is_made_even_in_a_machine_that_is_paused),
         cmocka_unit_test(a_change_of_state_inside_an_entry_that_waits_for_the_pool_is_a_cut),
