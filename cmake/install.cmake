@@ -7,6 +7,9 @@ file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_
 
 # The libraries that the static sinew-io needs, by name.
 set(io_libraries jansson expat z meshoptimizer)
+if(APPLE)
+  list(APPEND io_libraries iconv)
+endif()
 set(io_cxx_runtime "")
 if(SINEW_HAS_DRACO)
   list(APPEND io_libraries draco)

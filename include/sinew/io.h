@@ -35,6 +35,8 @@ typedef struct snw_load_desc {
     size_t memory_limit;     ///< On the bytes that reading may take. By default see SNW_LOAD_MEMORY.
     const snw_blend_op *ops; ///< The blend operations that a graph may name.
     int32_t op_count;
+    const char *encoding; ///< Of text and names that are not Unicode and declare nothing, such as "shift_jis". By
+                          ///< default they are read as Windows-1252, with a warning.
 } snw_load_desc;
 
 /// Loads a glTF, FBX, BVH, XML clip or pack, told apart by content. `desc` may be NULL.
@@ -49,12 +51,15 @@ SNW_API snw_graph *snw_graph_load_memory(const void *bytes, size_t size, const s
 /// Whether a file can be read, and is a graph's JSON or pack and not a bare model.
 SNW_API bool snw_is_graph_file(const char *path, const snw_load_desc *desc);
 
-/// Reads UTF-8, UTF-16 or Windows-1252 text with any line ending, as terminated UTF-8 whose lines end in '\n'. Give it
-/// back to snw_text_destroy with the descriptor's allocator.
+/// Reads text in UTF-8, UTF-16 or the descriptor's `encoding`, with any line ending, as terminated UTF-8 whose lines
+/// end in '\n'. The path may name a pipe, and the call then waits for its end. Give the text back to snw_text_destroy
+/// with the descriptor's allocator.
 SNW_API char *snw_text_load(const char *path, const snw_load_desc *desc, snw_error *error);
 SNW_API void snw_text_destroy(char *text, const snw_allocator *allocator);
 
-/// Writes a file under a temporary name and renames it, so that a failure leaves what was there.
+/// Writes a file under a temporary name and renames it, so that a failure leaves what was there. It refuses to
+/// replace a read-only file. While the temporary file exists, the calling thread holds back the signals that ask a
+/// program to end, such as Ctrl-C's.
 SNW_API snw_status snw_file_write(const char *path, const void *bytes, size_t size, snw_error *error);
 
 #ifdef __cplusplus

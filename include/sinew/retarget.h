@@ -57,7 +57,8 @@ SNW_API snw_motion snw_retargeter_motion(const snw_retargeter *retargeter, snw_m
 /// Like snw_clip_retarget, for a clip of the source skeleton.
 SNW_API snw_clip *snw_retargeter_bake(const snw_retargeter *retargeter, const snw_clip *clip, snw_error *error);
 
-/// The map as text, to be edited and given back. Valid while the retargeter lives.
+/// The map as text, to be edited and given back. Valid while the retargeter lives. A name with a control character, a
+/// space at either end or "->" stands in double quotes, with the escapes `\"`, `\\` and `\xNN`.
 SNW_API const char *snw_retargeter_map(const snw_retargeter *retargeter);
 
 /// The target joint that a source joint drives, or SNW_NONE.

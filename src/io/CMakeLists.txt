@@ -6,7 +6,8 @@ target_compile_options(sinew-io PRIVATE ${SINEW_STRICT})
 
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
-set(dependencies ZLIB::ZLIB EXPAT::EXPAT)
+find_package(Iconv REQUIRED) # part of the C library on Linux
+set(dependencies ZLIB::ZLIB EXPAT::EXPAT Iconv::Iconv)
 
 foreach(library jansson meshoptimizer)
   find_path(SINEW_${library}_INCLUDE ${library}.h REQUIRED)

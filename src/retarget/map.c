@@ -1,8 +1,12 @@
 // A map as text: lines of "ROLE: SOURCE -> TARGET".
+//
+// A name that could not be read back as it is stands in double quotes, where \" is a quote, \\ a backslash and \x0a a
+// byte.
 #include "retarget/retarget.h"
 
 #include "core/error.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static int32_t find_role(const char *name) {
@@ -42,23 +46,75 @@ static bool refuse_role(const char *name, snw_error *error) {
     return snw_fail(error, SNW_ERROR_DATA, "no role \"%s\"%s", name, snw_suggestion_text(&suggestion));
 }
 
-// An empty name means no joint.
-static bool read_map_joint(const snw_skeleton *skeleton, const char *which, const char *name, int32_t *joint,
-                           snw_error *error) {
+// Just after the quoted name that `text` begins with, or NULL if it begins with none.
+static const char *skip_quoted(const char *text) {
+    if (*text != '"')
+        return NULL;
+    for (text++; *text && *text != '"'; text++)
+        if (text[0] == '\\' && text[1])
+            text++;
+    return *text ? text + 1 : NULL;
+}
+
+// The byte that text such as "x0a" stands for, or 0.
+static char hex_byte(const char *text) {
+    if (text[0] != 'x' || !text[1])
+        return 0;
+    const char digits[] = {text[1], text[2], 0};
+    if (strspn(digits, "0123456789abcdefABCDEF") != 2)
+        return 0;
+    return (char)strtol(digits, NULL, 16);
+}
+
+// `quoted` is all one quoted name. NULL if the arena fails.
+static const char *unquote(snw_arena *arena, const char *quoted) {
+    char *name = SNW_NEW(arena, char, strlen(quoted));
+    if (!name)
+        return NULL;
+    char *end = name;
+    for (const char *c = quoted + 1; *c != '"'; c++) {
+        if (c[0] == '\\' && hex_byte(c + 1)) {
+            *end++ = hex_byte(c + 1);
+            c += strlen("x0a");
+            continue;
+        }
+        if (c[0] == '\\' && (c[1] == '\\' || c[1] == '"'))
+            c++;
+        *end++ = *c;
+    }
+    return name;
+}
+
+// Nothing at all means no joint.
+static bool read_map_joint(const snw_skeleton *skeleton, const char *which, const char *written, snw_arena *arena,
+                           int32_t *joint, snw_error *error) {
     *joint = SNW_NONE;
-    if (!name[0])
+    if (!written[0])
         return true;
+    const char *after_quotes = skip_quoted(written);
+    const char *name = after_quotes && !*after_quotes ? unquote(arena, written) : written;
+    if (!name)
+        return snw_fail_memory(error);
     *joint = snw_skeleton_find_joint(skeleton, name);
+    if (*joint == SNW_NONE) // the quotes may be part of the name
+        *joint = snw_skeleton_find_joint(skeleton, written);
     if (*joint == SNW_NONE)
         return snw_fail(error, SNW_ERROR_DATA, "the %s has no joint \"%s\"%s", which, name,
                         snw_suggest_joint(skeleton, &(snw_suggestion){.wanted = name}));
     return true;
 }
 
+// The first arrow that is not inside a quoted source, or NULL.
+static char *find_arrow(char *sides) {
+    const char *after_quotes = skip_quoted(sides + strspn(sides, " \t"));
+    char *arrow = after_quotes ? strstr(sides + (after_quotes - sides), "->") : NULL;
+    return arrow ? arrow : strstr(sides, "->");
+}
+
 static bool read_map_line(char *line, const snw_skeleton *source, const snw_skeleton *target, snw_arena *arena,
                           snw_map_choices *out, snw_error *error) {
     char *colon = strchr(line, ':');
-    char *arrow = colon ? strstr(colon, "->") : NULL;
+    char *arrow = colon ? find_arrow(colon + 1) : NULL;
     if (!arrow)
         return snw_fail(error, SNW_ERROR_DATA, "expected \"ROLE: SOURCE -> TARGET\"");
     *colon = 0;
@@ -68,8 +124,8 @@ static bool read_map_line(char *line, const snw_skeleton *source, const snw_skel
     if (role == SNW_NONE && strcmp(role_name, "joint") != 0)
         return refuse_role(role_name, error);
     snw_joint_pair pair;
-    if (!read_map_joint(source, "source", without_blanks(colon + 1), &pair.source, error) ||
-        !read_map_joint(target, "target", without_blanks(arrow + 2), &pair.target, error))
+    if (!read_map_joint(source, "source", without_blanks(colon + 1), arena, &pair.source, error) ||
+        !read_map_joint(target, "target", without_blanks(arrow + 2), arena, &pair.target, error))
         return false;
     if (role != SNW_NONE) {
         out->source_roles[role] = pair.source;
@@ -123,11 +179,48 @@ static void put_map_text(map_writer *w, const char *text) {
     w->length += strlen(text);
 }
 
+// Whether a byte is part of a control character. Those from U+0080 to U+009F take two.
+static bool is_control(const char *name, size_t at) {
+    const uint8_t *c = (const uint8_t *)name + at;
+    if (c[0] == 0xC2)
+        return c[1] >= 0x80 && c[1] < 0xA0;
+    if (at > 0 && c[-1] == 0xC2 && c[0] >= 0x80)
+        return c[0] < 0xA0;
+    return c[0] < ' ' || c[0] == 0x7F;
+}
+
+static bool needs_quotes(const char *name) {
+    size_t length = strlen(name);
+    if (length == 0 || name[0] == '"' || name[0] == ' ' || name[length - 1] == ' ' || strstr(name, "->"))
+        return true;
+    for (size_t i = 0; i < length; i++)
+        if (is_control(name, i))
+            return true;
+    return false;
+}
+
+static void put_quoted(map_writer *w, const char *name) {
+    put_map_text(w, "\"");
+    for (size_t i = 0; name[i]; i++) {
+        char text[8] = {name[i]};
+        if (is_control(name, i))
+            snw_format(text, sizeof text, "\\x%02x", (unsigned)(uint8_t)name[i]);
+        else if (name[i] == '"' || name[i] == '\\')
+            put_map_text(w, "\\");
+        put_map_text(w, text);
+    }
+    put_map_text(w, "\"");
+}
+
 static void put_map_joint(map_writer *w, const snw_skeleton *skeleton, int32_t joint) {
     if (joint == SNW_NONE)
         return;
     put_map_text(w, " ");
-    put_map_text(w, skeleton->data.joints[joint].name);
+    const char *name = skeleton->data.joints[joint].name;
+    if (needs_quotes(name))
+        put_quoted(w, name);
+    else
+        put_map_text(w, name);
 }
 
 static void put_map_line(map_writer *w, const char *role, int32_t source, int32_t target) {

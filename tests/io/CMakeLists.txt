@@ -9,6 +9,10 @@ sinew_add_tests(*/test_*.c sinew::io ZLIB::ZLIB)
 target_link_libraries(test_gltf_write PRIVATE ${SINEW_jansson_LIBRARY})
 target_include_directories(test_gltf_write SYSTEM PRIVATE ${SINEW_jansson_INCLUDE})
 
+# So does this one, for the reader.
+target_link_libraries(test_json_memory PRIVATE ${SINEW_jansson_LIBRARY})
+target_include_directories(test_json_memory SYSTEM PRIVATE ${SINEW_jansson_INCLUDE})
+
 # This test makes its inputs with the encoders of the libraries that sinew-io decodes with.
 target_link_libraries(test_gltf_compressed PRIVATE ${SINEW_meshoptimizer_LIBRARY})
 target_include_directories(test_gltf_compressed SYSTEM PRIVATE ${SINEW_meshoptimizer_INCLUDE})

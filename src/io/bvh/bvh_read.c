@@ -59,15 +59,31 @@ static bool starts_comment(const char *text) {
     return text[0] == '#' || (text[0] == '/' && text[1] == '/');
 }
 
-bool snw_is_bvh(const uint8_t *bytes, size_t size) {
-    char start[2048];
-    snw_peek_ascii(bytes, size, start, sizeof start);
-    const char *c = start + strspn(start, " \t\r\n");
-    while (starts_comment(c)) {
-        c += strcspn(c, "\r\n");
-        c += strspn(c, " \t\r\n");
+// Where the word HIERARCHY is, or NULL. A notice above it need not be written as comments, but then the word must have
+// its line to itself.
+static const char *find_hierarchy(const uint8_t *bytes, size_t size) {
+    static const char word[] = "hierarchy";
+    snw_lines lines = {.bytes = bytes, .size = size};
+    const char *first = NULL; // the first line that is no comment, if it begins with the word
+    bool has_prose = false;
+    while (snw_next_line(&lines)) {
+        if (snw_line_starts_with(&lines, "#") || snw_line_starts_with(&lines, "//"))
+            continue;
+        bool has_word = snw_line_starts_with(&lines, word);
+        if (has_word && lines.length == strlen(word))
+            return lines.text;
+        if (has_word && !has_prose)
+            first = lines.text;
+        bool is_other_format = snw_line_starts_with(&lines, "```") || memchr(lines.text, 0, lines.length);
+        if (is_other_format || (first && memchr(lines.text, '{', lines.length)))
+            break;
+        has_prose = true;
     }
-    return snw_starts_with_any_case(c, "hierarchy");
+    return first;
+}
+
+bool snw_is_bvh(const uint8_t *bytes, size_t size) {
+    return find_hierarchy(bytes, size) != NULL;
 }
 
 static void skip_blanks(bvh_reader *reader) {
@@ -415,5 +431,7 @@ bool snw_read_bvh(snw_import *import, snw_scene *scene) {
         return false;
     const char *text = (const char *)import->bytes;
     bvh_reader reader = {.import = import, .scene = scene, .at = text, .end = text + import->size, .line = 1};
+    for (const char *start = find_hierarchy(import->bytes, import->size); start && reader.at < start; reader.at++)
+        reader.line += *reader.at == '\n';
     return read_hierarchy(&reader) && read_motion(&reader);
 }

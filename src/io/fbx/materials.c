@@ -78,6 +78,12 @@ static int32_t find_image(fbx_reader *reader, const fbx_object *texture) {
     int32_t holder = snw_name_table_find(&reader->videos, path);
     if (holder != SNW_NONE)
         return embedded_image(reader, &reader->document->objects[holder]);
+    // A path that is not Unicode names a file by its bytes, unless the load says what they mean. If they do not fit
+    // that encoding either, they stay as they are.
+    snw_import lenient = *reader->file->import;
+    lenient.error = &(snw_error){0};
+    if (lenient.desc->encoding)
+        snw_import_decode_name(&lenient, &path);
     return snw_import_image_file(reader->file->import, reader->scene, path);
 }
 

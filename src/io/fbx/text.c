@@ -19,14 +19,14 @@ static bool starts_with(const char *text, const char *prefix) {
 }
 
 bool snw_fbx_is_text(const uint8_t *bytes, size_t size) {
-    char start[4096];
-    snw_peek_ascii(bytes, size, start, sizeof start);
-    const char *c = start + strspn(start, " \t\r\n");
-    while (*c == ';' && !starts_with(c, "; FBX ")) {
-        c += strcspn(c, "\r\n");
-        c += strspn(c, " \t\r\n");
+    snw_lines lines = {.bytes = bytes, .size = size};
+    while (snw_next_line(&lines)) {
+        if (lines.text[0] != ';')
+            return snw_line_starts_with(&lines, "fbxheaderextension:");
+        if (lines.length > strlen("; FBX ") && starts_with(lines.text, "; FBX "))
+            return true;
     }
-    return starts_with(c, "; FBX ") || starts_with(c, "FBXHeaderExtension:");
+    return false;
 }
 
 static bool is_digit(char c) {

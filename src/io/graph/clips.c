@@ -41,10 +41,7 @@ static snw_graph_file *add_file(snw_graph_reader *r, const char *path) {
     return file;
 }
 
-snw_source *snw_graph_source(snw_graph_reader *r, const char *reference) {
-    const char *path = snw_import_resolve(r->file, reference);
-    if (!path)
-        return NULL;
+static snw_source *recall_or_read(snw_graph_reader *r, const char *reference, const char *path) {
     int32_t index = snw_name_table_find(&r->file_paths, path);
     if (index != SNW_NONE)
         return recall_source(r, r->files[index]);
@@ -59,6 +56,16 @@ snw_source *snw_graph_source(snw_graph_reader *r, const char *reference) {
     file->status = r->file->error->status;
     file->failure = snw_arena_string(r->file->arena, r->file->error->message);
     return NULL;
+}
+
+snw_source *snw_graph_source(snw_graph_reader *r, const char *reference) {
+    const char *path = snw_import_resolve(r->file, reference);
+    if (!path)
+        return NULL;
+    snw_source *source = recall_or_read(r, reference, path);
+    if (source)
+        snw_import_warn_of_neighbour(r->file, reference, path);
+    return source;
 }
 
 // Makes the load's last error a fault of an item.
@@ -107,6 +114,9 @@ static snw_clip *open_clip(snw_graph_reader *r, snw_item clip, bool will_change)
         blame(r, name.json ? name : file);
         return NULL;
     }
+    if (name.json && source->namesakes[index] > 1)
+        snw_import_warn(r->file, "%s: %s has %d clips named \"%s\", and the first is used; rename the others",
+                        name.path, source->file.name, source->namesakes[index], snw_source_clip_name(source, index));
 
     float precision = choose_precision(r, clip, source, will_change);
     bool is_pack = !source->clips;
@@ -157,7 +167,7 @@ static void read_markers(snw_graph_reader *r, snw_item object, snw_clip_edit_des
 // Returns NULL, and sets the load's error, if the map cannot be read or does not fit.
 static snw_clip *retarget_by_map(snw_graph_reader *r, const char *reference, const snw_clip *clip) {
     snw_import map;
-    if (!snw_import_open(r->file, reference, &map) || !snw_import_decode_text(&map))
+    if (!snw_import_open(r->file, reference, &map) || !snw_import_string(&map))
         return NULL;
     const snw_retarget_desc desc = {.size = sizeof desc,
                                     .allocator = r->file->desc->allocator,

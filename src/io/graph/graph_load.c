@@ -192,23 +192,14 @@ static bool has_gltf_key(const snw_import *file) {
     return false;
 }
 
-// The first byte after white space and a byte order mark, or 0.
-static uint8_t first_visible_byte(const snw_import *file) {
-    for (size_t at = 0; at < file->size; at++) {
-        uint8_t byte = file->bytes[at];
-        if (byte == 0 || !strchr(" \t\r\n\xEF\xBB\xBF", byte))
-            return byte;
-    }
-    return 0;
-}
-
+// A file that cannot be decoded is left to the model's loader, which fails in the same way.
 static bool is_graph_json(snw_import *file) {
     if (snw_is_utf16(file->bytes, file->size) && !snw_import_decode_text(file))
         return false;
     // JSON has no comments, but a file that starts with one is taken as a graph, to get the message that says so.
-    uint8_t first = first_visible_byte(file);
-    bool is_json = first == '{' || first == '/';
-    return is_json && !has_gltf_key(file);
+    char first = snw_first_character(file->bytes, file->size);
+    bool is_json = first == '{' || (first == '/' && !snw_is_bvh(file->bytes, file->size));
+    return is_json && snw_import_decode_text(file) && !has_gltf_key(file);
 }
 
 static snw_graph *unpack_graph(snw_import *file) {
@@ -265,7 +256,9 @@ bool snw_is_graph_file(const char *path, const snw_load_desc *desc) {
     snw_loader loader;
     snw_import file;
     bool has_begun = snw_loader_begin(&loader, desc, NULL);
-    loader.desc.opened = NULL; // the load that follows tells of the file
+    // The load that follows tells of the file, and gives its warnings.
+    loader.desc.opened = NULL;
+    loader.desc.report = NULL;
     bool is_graph = false;
     if (has_begun && snw_loader_open(&loader, path, &file))
         is_graph = snw_pack_has_graph(file.bytes, file.size) || is_graph_json(&file);

@@ -110,7 +110,20 @@ static void read_states(snw_graph_reader *r, snw_item states, int32_t parent, in
     }
 }
 
+// JSON gives no meaning to the order of keys, and formatters sort them.
+static void warn_of_missing_start(snw_graph_reader *r, snw_item machine) {
+    json_t *states = json_object_get(machine.json, "states");
+    if (json_object_get(machine.json, "start") || json_object_size(states) < 2)
+        return;
+    const char *first = json_object_iter_key(json_object_iter(states));
+    snw_import_warn(r->file,
+                    "%s: it has no \"start\", so sorting the keys of its states could change where it starts; "
+                    "add \"start\": \"%s\"",
+                    machine.path, first);
+}
+
 static void read_machine(snw_graph_reader *r, snw_item machine, int32_t parent, int32_t depth) {
+    warn_of_missing_start(r, machine);
     read_states(r, snw_item_member(r, machine, "states"), parent, depth);
     snw_item transitions = snw_item_member(r, machine, "transitions");
     size_t count = snw_item_array(r, transitions);

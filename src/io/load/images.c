@@ -10,11 +10,14 @@ static int32_t find_or_read(const snw_import *model, snw_scene *scene, const cha
     if (!path)
         return SNW_NONE;
     int32_t index = snw_name_table_find(&scene->image_paths, path);
-    if (index != SNW_NONE)
+    if (index != SNW_NONE) {
+        snw_import_warn_of_neighbour(&from, reference, path);
         return index;
+    }
     snw_import file;
     if (!snw_import_open_resolved(&from, path, &file))
         return SNW_NONE;
+    snw_import_warn_of_neighbour(&from, reference, path);
     snw_image *image = SNW_PUSH(from.arena, snw_image, scene->images, scene->image_count);
     if (!image)
         return SNW_NONE;

@@ -1,6 +1,11 @@
 #include "io/load/json.h"
 
+#include <errno.h>
 #include <string.h>
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 static bool follows_comma(const char *text, size_t at) {
     while (at > 0 && (text[at - 1] == ' ' || text[at - 1] == '\t' || text[at - 1] == '\n'))
@@ -46,6 +51,17 @@ static uint64_t tree_bytes(const char *text, size_t size) {
     return bytes;
 }
 
+// Jansson has a code for this, but seldom gives it. It says nothing, or takes a string that it could not copy for an
+// invalid token. A string that really is invalid gets a message of its own.
+static bool ran_out_of_memory(const char *text, size_t size, const json_error_t *error) {
+    if (json_error_code(error) == json_error_out_of_memory || !error->text[0])
+        return true;
+    size_t position = (size_t)error->position;
+    bool is_after_string = position > 0 && position <= size && text[position - 1] == '"';
+    bool blames_token = starts_with(error->text, "invalid token") || starts_with(error->text, "string or '}' expected");
+    return is_after_string && blames_token;
+}
+
 json_t *snw_import_parse_json(snw_import *import, size_t flags) {
     if (!snw_import_decode_text(import))
         return NULL;
@@ -53,11 +69,12 @@ json_t *snw_import_parse_json(snw_import *import, size_t flags) {
     if (!snw_import_charge(import, tree_bytes(text, import->size)))
         return NULL;
     json_error_t error = {0};
+    errno = 0;
     json_t *root = json_loadb(text, import->size, flags | JSON_DECODE_INT_AS_REAL, &error);
     if (root)
         return root;
     enum json_error_code code = json_error_code(&error);
-    if (code == json_error_out_of_memory || !error.text[0]) {
+    if (errno == ENOMEM || ran_out_of_memory(text, import->size, &error)) {
         snw_import_fail(import, SNW_ERROR_MEMORY, "out of memory");
         return NULL;
     }

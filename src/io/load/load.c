@@ -30,19 +30,8 @@ snw_model *snw_model_load_memory(const void *bytes, size_t size, const snw_load_
     return model;
 }
 
-// The caller gets no length, so a NUL would silently hide all that follows it.
-static bool check_no_nul(snw_import *file) {
-    int64_t line = 1;
-    for (size_t i = 0; i < file->size; i++) {
-        if (file->bytes[i] == '\0')
-            return snw_import_fail_at(file, line, SNW_ERROR_DATA, "text cannot hold a NUL character");
-        line += file->bytes[i] == '\n';
-    }
-    return true;
-}
-
 static char *copy_text(snw_import *file) {
-    if (!snw_import_decode_text(file) || !check_no_nul(file))
+    if (!snw_import_string(file))
         return NULL;
     char *text = snw_allocate(file->desc->allocator, file->size + 1, 1);
     if (!text) {
@@ -56,7 +45,7 @@ static char *copy_text(snw_import *file) {
 char *snw_text_load(const char *path, const snw_load_desc *desc, snw_error *error) {
     snw_loader loader;
     snw_import file;
-    bool opened = snw_loader_begin(&loader, desc, error) && snw_loader_open(&loader, path, &file);
+    bool opened = snw_loader_begin(&loader, desc, error) && snw_loader_open_stream(&loader, path, &file);
     char *text = opened ? copy_text(&file) : NULL;
     snw_loader_end(&loader);
     return text;

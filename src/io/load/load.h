@@ -22,8 +22,9 @@ typedef struct snw_loader {
     snw_known_file *files;
     int32_t file_count;
     snw_name_table file_keys;
-    size_t charged;   // has been taken off the arena's limit by snw_import_charge
-    uint64_t samples; // of the clips so far
+    snw_name_table absolute_paths; // that have had their warning
+    size_t charged;                // has been taken off the arena's limit by snw_import_charge
+    uint64_t samples;              // of the clips so far
 } snw_loader;
 
 #define SNW_LIMIT_ADVICE "the limit for this load; raise it with --memory-limit, or snw_load_desc.memory_limit"
@@ -41,6 +42,9 @@ void snw_loader_end(snw_loader *loader);
 bool snw_loader_open(snw_loader *loader, const char *path, snw_import *out);
 bool snw_loader_open_memory(snw_loader *loader, const void *bytes, size_t size, snw_import *out);
 
+// As snw_loader_open, but the file may be a pipe. Only for text, which is opened once, and which no other file names.
+bool snw_loader_open_stream(snw_loader *loader, const char *path, snw_import *out);
+
 // Where a reference inside `from` points, with forward slashes: a key by which to open each file once. NULL on failure.
 const char *snw_import_resolve(snw_import *from, const char *reference);
 
@@ -50,7 +54,10 @@ bool snw_import_explain_reference(snw_import *from, const char *reference);
 // Reads a path from snw_import_resolve. Failures of these two leave it to the caller to say where the reference was.
 bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *out);
 
-// Both of the above.
+// Call it once `path` has been read for a reference. If that was an absolute path to somewhere else, this warns once.
+void snw_import_warn_of_neighbour(snw_import *from, const char *reference, const char *path);
+
+// All of the above.
 bool snw_import_open(snw_import *from, const char *reference, snw_import *out);
 
 // A model file of any format, with its clips not yet compressed. Zeroed, it can be freed.
@@ -60,6 +67,7 @@ typedef struct snw_source {
     snw_scene_clip *clips; // in the rig's joints and units; NULL for a pack
     int32_t clip_count;
     snw_name_table clip_names;
+    int32_t *namesakes;                   // for the first clip of each name, how many have it
     int32_t first_clip;                   // the first that has tracks, else the first, else SNW_NONE
     int32_t misses;                       // names that were asked for and not found
     float progress_start, progress_share; // the part of the load's compressing that the next clip is

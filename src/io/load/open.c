@@ -4,8 +4,11 @@
 // file raises the limit in proportion to its size. So a large file can load, and a small one cannot ask for much.
 #include "core/assert.h"
 #include "io/load/load.h"
+#include "io/load/text.h"
 #include "io/platform/files.h"
 #include "io/platform/paths.h"
+
+#include <string.h>
 
 static void allow_memory_for(snw_import *file) {
     if (file->desc->memory_limit)
@@ -76,11 +79,32 @@ static bool read_once(snw_import *file, snw_file *handle) {
     return snw_file_read(handle, bytes, file->error) && remember(file, &key);
 }
 
-static bool read_from_disk(snw_import *file) {
+// A pipe may never end, so it raises the memory limit only once it has.
+static bool read_pipe(snw_import *file, snw_file *handle) {
+    for (size_t capacity = 4096; capacity <= SNW_MAX_FILE_BYTES; capacity *= 2) {
+        uint8_t *bytes = SNW_NEW(file->arena, uint8_t, capacity);
+        if (!bytes)
+            return snw_import_fail_memory(file);
+        if (file->size > 0)
+            memcpy(bytes, file->bytes, file->size);
+        file->bytes = bytes;
+        size_t count;
+        if (!snw_file_read_some(handle, bytes + file->size, capacity - file->size, &count, file->error))
+            return false;
+        file->size += count;
+        if (file->size < capacity) {
+            allow_memory_for(file);
+            return true;
+        }
+    }
+    return snw_import_fail(file, SNW_ERROR_LIMIT, "the pipe has given %zu bytes, and has not ended", file->size);
+}
+
+static bool read_from_disk(snw_import *file, bool allows_pipe) {
     snw_file handle;
-    if (!snw_file_open(&handle, file->path, file->desc->root, file->error))
+    if (!snw_file_open(&handle, file->path, file->desc->root, allows_pipe, file->error))
         return false;
-    bool read = read_once(file, &handle);
+    bool read = handle.is_pipe ? read_pipe(file, &handle) : read_once(file, &handle);
     snw_file_close(&handle);
     if (read && file->desc->opened)
         file->desc->opened(file->desc->user, file->path);
@@ -100,6 +124,8 @@ bool snw_loader_begin(snw_loader *loader, const snw_load_desc *desc, snw_error *
         return snw_fail(loader->error, SNW_ERROR_ARGUMENT, "the precision must be a positive number");
     if ((uint32_t)own->axes > SNW_Z_UP_LEFT_HANDED)
         return snw_fail(loader->error, SNW_ERROR_ARGUMENT, "axes is %d, which is not an snw_axes", (int)own->axes);
+    if (own->encoding && !snw_check_encoding(own->encoding, loader->error))
+        return false;
     loader->arena = snw_arena_make(own->allocator);
     loader->arena.limit = own->memory_limit ? own->memory_limit : SNW_LOAD_MEMORY;
     return true;
@@ -114,11 +140,19 @@ static snw_import unread_file(snw_loader *loader, const char *name, const char *
         .loader = loader, .arena = &loader->arena, .desc = &loader->desc, .name = name, .path = path, .error = error};
 }
 
-bool snw_loader_open(snw_loader *loader, const char *path, snw_import *out) {
+static bool open_path(snw_loader *loader, const char *path, bool allows_pipe, snw_import *out) {
     if (!path)
         return snw_fail(loader->error, SNW_ERROR_ARGUMENT, "the path is NULL");
     *out = unread_file(loader, path, path, loader->error);
-    return read_from_disk(out);
+    return read_from_disk(out, allows_pipe);
+}
+
+bool snw_loader_open(snw_loader *loader, const char *path, snw_import *out) {
+    return open_path(loader, path, false, out);
+}
+
+bool snw_loader_open_stream(snw_loader *loader, const char *path, snw_import *out) {
+    return open_path(loader, path, true, out);
 }
 
 bool snw_loader_open_memory(snw_loader *loader, const void *bytes, size_t size, snw_import *out) {
@@ -142,7 +176,7 @@ bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *ou
     if (!desc->resolve && !from->path)
         return snw_import_fail(out, SNW_ERROR_FILE, "a load from memory opens no files; set snw_load_desc.resolve");
     if (!desc->resolve)
-        return read_from_disk(out);
+        return read_from_disk(out, false);
     const void *bytes = NULL;
     size_t size = 0;
     if (!desc->resolve(desc->user, path, &bytes, &size))
@@ -159,11 +193,27 @@ bool snw_import_explain_reference(snw_import *from, const char *reference) {
     return false;
 }
 
+void snw_import_warn_of_neighbour(snw_import *from, const char *reference, const char *path) {
+    snw_name_table *told = &from->loader->absolute_paths;
+    if (!snw_path_is_absolute(reference) || snw_name_table_find(told, reference) != SNW_NONE)
+        return;
+    const char *copy = snw_arena_string(from->arena, reference);
+    if (!copy || !snw_name_table_add(told, from->arena, copy, 0))
+        return;
+    if (!from->desc->resolve && snw_file_is_at(path, reference))
+        return;
+    snw_import_warn(from,
+                    "the absolute path \"%.300s\" is not followed, and \"%.300s\" is read in its place; "
+                    "give a relative one",
+                    reference, path);
+}
+
 bool snw_import_open(snw_import *from, const char *reference, snw_import *out) {
     const char *path = snw_import_resolve(from, reference);
     if (!path)
         return false;
     if (!snw_import_open_resolved(from, path, out))
         return snw_import_explain_reference(from, reference);
+    snw_import_warn_of_neighbour(from, reference, path);
     return true;
 }

@@ -98,11 +98,15 @@ static bool has_tracks(const snw_source *source, int32_t index) {
 
 static bool index_clips(snw_source *source) {
     source->first_clip = SNW_NONE;
+    source->namesakes = SNW_NEW(source->file.arena, int32_t, source->clip_count);
+    if (!source->namesakes)
+        return snw_import_fail_memory(&source->file);
     for (int32_t i = 0; i < source->clip_count; i++) {
         if (source->first_clip == SNW_NONE && has_tracks(source, i))
             source->first_clip = i;
         if (!snw_name_table_add(&source->clip_names, source->file.arena, snw_source_clip_name(source, i), i))
             return snw_import_fail_memory(&source->file);
+        source->namesakes[snw_name_table_find(&source->clip_names, snw_source_clip_name(source, i))]++;
     }
     if (source->first_clip == SNW_NONE && source->clip_count > 0)
         source->first_clip = 0;

@@ -81,6 +81,21 @@ static void check_names(snw_arena *arena, const snw_skeleton_desc *rig, snw_repo
     }
 }
 
+// A clip without a name is asked for by its index.
+static void check_clip_names(snw_arena *arena, const snw_model_desc *model, snw_report *report) {
+    snw_name_table names = {0};
+    for (int32_t i = 0; i < model->clip_count; i++) {
+        const char *name = snw_clip_data(model->clips[i])->name;
+        if (!snw_name_table_add(&names, arena, name, i))
+            return;
+        int32_t first = snw_name_table_find(&names, name);
+        if (first != i && name[0])
+            snw_report_format(report, SNW_WARNING,
+                              "animation: clips %d and %d are both named \"%s\", and the name means the first", first,
+                              i, name);
+    }
+}
+
 snw_status snw_model_check(const snw_model *model, snw_report *report, snw_error *error) {
     const snw_model_desc *data = snw_model_data(model);
     const snw_skeleton_desc *rig = snw_skeleton_data(data->skeleton);
@@ -88,6 +103,7 @@ snw_status snw_model_check(const snw_model *model, snw_report *report, snw_error
     snw_matrix *skinning = SNW_NEW(&arena, snw_matrix, rig->bind_count);
     snw_pose *first = snw_pose_create(data->skeleton, NULL), *last = snw_pose_create(data->skeleton, NULL);
     check_names(&arena, rig, report);
+    check_clip_names(&arena, data, report);
     bool ready = first && last && !arena.failed;
     if (ready) {
         snw_pose_skinning_matrices(first, skinning); // a new pose is at rest

@@ -95,6 +95,8 @@ typedef struct snw_import {
     size_t size;
     snw_error *error; // never NULL
     bool is_rig;      // another file names this one as its rig
+    bool is_decoded;
+    bool has_warned_of_encoding;
 } snw_import;
 
 // Fail with "NAME: MESSAGE" or "NAME:LINE: MESSAGE", and return false. A line of 0 is left out.
@@ -117,9 +119,15 @@ bool snw_import_charge(snw_import *import, uint64_t bytes);
 void snw_import_warn(snw_import *import, const char *format, ...) SNW_PRINTF(2, 3);
 void snw_import_progress(snw_import *import, const char *stage, float fraction);
 
-// Replaces `bytes` and `size` with terminated UTF-8 that has no byte order mark and ends lines with '\n'. The input may
-// be UTF-8, UTF-16 or Windows-1252, with any line ending.
+// Replaces `bytes` and `size` with terminated UTF-8 that has no byte order mark and ends lines with '\n'. All text
+// comes through here, and load/decode.c says how its encoding is chosen. A second call does nothing.
 bool snw_import_decode_text(snw_import *import);
+
+// The same, for a reader that takes no length, from which a NUL would hide all that follows it. NULL on failure.
+const char *snw_import_string(snw_import *import);
+
+// The same for one name in a binary file. NULL becomes "".
+bool snw_import_decode_name(snw_import *import, const char **name);
 
 // Adds an image that the file refers to by path, and returns its index. One that cannot be read is a warning, and gives
 // SNW_NONE. Check `arena->failed` afterwards.

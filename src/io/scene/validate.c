@@ -1,6 +1,5 @@
 // The one validator. What passes here can be indexed and multiplied without further checks.
 #include "core/number.h"
-#include "io/load/text.h"
 #include "io/scene/scene.h"
 #include "io/scene/tracks.h"
 
@@ -43,7 +42,8 @@ static bool check_nodes(snw_import *import, snw_scene *scene) {
         return snw_import_fail(import, SNW_ERROR_DATA, "it has no nodes or joints");
     for (int32_t i = 0; i < scene->node_count; i++) {
         snw_scene_node *node = &scene->nodes[i];
-        node->name = snw_valid_name(import->arena, node->name);
+        if (!snw_import_decode_name(import, &node->name))
+            return false;
         if (node->parent != SNW_NONE && !in_range(node->parent, scene->node_count))
             return snw_import_fail(import, SNW_ERROR_DATA, "node \"%s\": its parent does not exist", node->name);
         if (!usable(&node->rest, 1, sizeof node->rest))
@@ -124,9 +124,11 @@ static void drop_broken_shading(snw_import *import, snw_scene_mesh *mesh) {
 }
 
 static bool check_mesh(snw_import *import, const snw_scene *scene, snw_scene_mesh *mesh) {
-    mesh->name = snw_valid_name(import->arena, mesh->name);
+    if (!snw_import_decode_name(import, &mesh->name))
+        return false;
     for (int32_t i = 0; i < mesh->morph_count; i++)
-        mesh->morphs[i].name = snw_valid_name(import->arena, mesh->morphs[i].name);
+        if (!snw_import_decode_name(import, &mesh->morphs[i].name))
+            return false;
     if (!check_count(import, mesh->vertex_count, SNW_MAX_VERTICES, "vertices in a mesh") ||
         !check_count(import, mesh->influence_count, SNW_MAX_INFLUENCES, "joints moving one vertex") ||
         !check_count(import, mesh->bind_count, SNW_MAX_BINDS, "joints in a skin"))
@@ -195,7 +197,8 @@ static void warn_of_early_keys(snw_import *import, const snw_scene_clip *clip) {
 }
 
 static bool check_clip(snw_import *import, const snw_scene *scene, snw_scene_clip *clip) {
-    clip->name = snw_valid_name(import->arena, clip->name);
+    if (!snw_import_decode_name(import, &clip->name))
+        return false;
     for (int32_t i = 0; i < clip->track_count; i++)
         if (!check_track(import, scene, clip->name, &clip->tracks[i]))
             return false;
@@ -223,19 +226,19 @@ bool snw_scene_validate(snw_import *import, snw_scene *scene) {
         return snw_import_fail(import, SNW_ERROR_DATA, "a skin: %s", fault);
     for (int32_t i = 0; i < scene->channel_count; i++) {
         snw_channel *channel = &scene->channels[i];
-        channel->name = snw_valid_name(import->arena, channel->name);
+        if (!snw_import_decode_name(import, &channel->name))
+            return false;
         if (!snw_is_usable(channel->rest))
             return snw_import_fail(import, SNW_ERROR_DATA, "morph weight \"%s\" " NOT_USABLE, channel->name);
     }
     for (int32_t i = 0; i < scene->image_count; i++)
-        scene->images[i].name = snw_valid_name(import->arena, scene->images[i].name);
+        if (!snw_import_decode_name(import, &scene->images[i].name))
+            return false;
     for (int32_t i = 0; i < scene->mesh_count; i++)
         if (!check_mesh(import, scene, &scene->meshes[i]))
             return false;
     for (int32_t i = 0; i < scene->clip_count; i++)
         if (!check_clip(import, scene, &scene->clips[i]))
             return false;
-    if (import->arena->failed) // while a name was being repaired
-        return snw_import_fail_memory(import);
     return true;
 }

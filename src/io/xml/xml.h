@@ -3,9 +3,14 @@
 #define SNW_IO_XML_H
 
 #include "io/load/load.h"
+#include "io/scene/output.h"
 #include "sinew/keyframes.h"
 
 bool snw_is_xml(const uint8_t *bytes, size_t size);
+
+// Writes UTF-8 as the value of an attribute. The other undoes, in place, what is left of that once Expat has read it.
+void snw_xml_escape(snw_output *out, const char *text);
+void snw_xml_unescape(char *text);
 
 // The result lives in the import's arena.
 bool snw_parse_keyframes(snw_import *import, snw_keyframes *out);

@@ -103,7 +103,10 @@ static float read_seconds(xml_reader *reader, const char *attribute) {
 }
 
 static const char *read_text(xml_reader *reader, const char *attribute) {
-    return snw_arena_string(reader->import->arena, value_of(reader, attribute));
+    char *text = snw_arena_string(reader->import->arena, value_of(reader, attribute));
+    if (text)
+        snw_xml_unescape(text);
+    return text;
 }
 
 static void read_clip(xml_reader *reader) {
@@ -194,7 +197,18 @@ static void read_element(xml_reader *reader) {
     }
 }
 
+// Editors and serialisers add these, and they say nothing about the clip.
+static bool is_about_xml(const char *attribute) {
+    static const char *const prefixes[] = {"xmlns:", "xml:", "xsi:"};
+    for (int32_t i = 0; i < SNW_COUNT_OF(prefixes); i++)
+        if (strncmp(attribute, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return strcmp(attribute, "xmlns") == 0;
+}
+
 static void check_attribute(xml_reader *reader, const char *name) {
+    if (is_about_xml(name))
+        return;
     const char *const *known = grammar[reader->open].attributes;
     int32_t count = 0;
     for (; known[count]; count++)
@@ -232,7 +246,8 @@ static bool open_element(xml_reader *reader, const char *name) {
 
 static void start_element(void *user, const char *name, const char **attributes) {
     xml_reader *reader = user;
-    if (!open_element(reader, name))
+    const char *colon = strchr(name, ':'); // after a namespace's prefix
+    if (!open_element(reader, colon ? colon + 1 : name))
         return;
     reader->attributes = attributes;
     check_attributes(reader);

@@ -2,20 +2,11 @@
 #include "io/load/text.h"
 #include "io/scene/output.h"
 #include "io/scene/samples.h"
-#include "sinew/keyframes.h"
-
-#include <string.h>
+#include "io/xml/xml.h"
 
 static void write_text(snw_output *out, const char *attribute, const char *text) {
     snw_output_format(out, " %s=\"", attribute);
-    for (const char *c = snw_valid_name(out->arena, text); *c; c++) {
-        if (strchr("<>&\"\t\n\r", *c))
-            snw_output_format(out, "&#%d;", *c);
-        else if ((uint8_t)*c < ' ') // XML has no way to write the other control characters
-            snw_output_text(out, "?");
-        else
-            snw_output_bytes(out, c, 1);
-    }
+    snw_xml_escape(out, snw_valid_name(out->arena, text));
     snw_output_text(out, "\"");
 }
 

@@ -265,8 +265,8 @@ TEST(a_loop_blend_leaves_the_least_root_motion_alone) {
 TEST(unused_parts_warn_and_deep_nesting_is_refused) {
     snw_report *report = snw_report_create(NULL, NULL);
     snw_error error;
-    snw_graph *graph = load("'clips': {'spare': {'file': 'x.xml'}}, 'layers': [{'name': 'base', 'states': {'a': {}, "
-                            "'b': {}}, 'transitions': [{'from': 'b', 'to': 'a'}]}]",
+    snw_graph *graph = load("'clips': {'spare': {'file': 'x.xml'}}, 'layers': [{'name': 'base', 'start': 'a', "
+                            "'states': {'a': {}, 'b': {}}, 'transitions': [{'from': 'b', 'to': 'a'}]}]",
                             NULL, report, &error);
     snw_graph_destroy(expect_made(graph, &error));
     expect_text(snw_report_message(report, 0), "clips.spare: no state plays this clip");
