@@ -4,6 +4,7 @@
 
 #include "sinew/clip_edit.h"
 #include "sinew/export.h"
+#include "sinew/keyframes.h"
 #include "sinew/limits.h"
 #include "sinew/pack.h"
 #include "sinew/retarget.h"
@@ -11,6 +12,8 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
 
 static int save_xml(cli_context *cli, const snw_clip *clip, const char *path) {
     const char *rig = cli_has(cli, "rig") ? cli_text(cli, "rig") : cli->operands[0];
@@ -22,8 +25,18 @@ static int save_xml(cli_context *cli, const snw_clip *clip, const char *path) {
     char *relative_rig = cli_relative_path(path, rig);
     snw_export_desc desc = {.size = sizeof desc, .report = cli->report, .rig = relative_rig};
     snw_status status = snw_clip_save_xml(clip, path, &desc, &error);
+    bool names_rig = relative_rig != NULL;
     free(relative_rig);
-    return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
+    if (status != SNW_OK)
+        return cli_fail_error(cli, &error);
+    if (!names_rig) {
+        char message[2 * sizeof(snw_error)];
+        snprintf(message, sizeof message,
+                 "%s: it names no rig, as \"%s\" is not a file; convert that to a .glb, and open the clip with --rig",
+                 path, rig);
+        snw_report_add(cli->report, SNW_WARNING, message);
+    }
+    return CLI_OK;
 }
 
 // With every clip of the model, unless `only` is given.
@@ -122,15 +135,63 @@ static int save(cli_context *cli, const snw_model *model, const char *path) {
     return edits ? save_edited(cli, model, clip, path) : save_clip(cli, model, clip, path);
 }
 
+typedef struct file_start {
+    char bytes[64];
+    size_t size; // 0 if the file cannot be read
+} file_start;
+
+// Anything but a regular file is left for the load to refuse, as opening it could wait for ever.
+static file_start read_start(const char *path) {
+    file_start start = {0};
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (file) {
+        start.size = fread(start.bytes, 1, sizeof start.bytes, file);
+        fclose(file);
+    }
+    return start;
+}
+
 // Whether it is a pack, or the mannequin, whose precision cannot change.
 static bool is_cooked(const char *path) {
-    char start[64];
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return true;
-    size_t size = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return snw_is_pack(start, size);
+    file_start start = read_start(path);
+    return start.size == 0 || snw_is_pack(start.bytes, start.size);
+}
+
+// Of the formats that a model can be in, only BVH has a line that begins so.
+static bool has_hierarchy_line(const char *text) {
+    for (const char *line = text; line; line = strchr(line, '\n')) {
+        line += strspn(line, " \t\n");
+        if (strncasecmp(line, "HIERARCHY", strlen("HIERARCHY")) == 0)
+            return true;
+    }
+    return false;
+}
+
+// Whether a model is in the format that a path asks for. Its name may mislead, or be a link's, so its bytes decide.
+static bool has_format_of(cli_context *cli, const char *model, const char *path) {
+    file_start start = read_start(model);
+    if (cli_has_extension(path, ".glb"))
+        return memcmp(start.bytes, "glTF", 4) == 0;
+    snw_load_desc desc = cli_load_desc(cli);
+    desc.report = NULL;
+    if (cli_has_extension(path, ".xml")) {
+        snw_keyframes *keyframes = snw_keyframes_load(model, &desc, NULL);
+        bool is_xml = keyframes != NULL;
+        snw_keyframes_destroy(keyframes);
+        return is_xml;
+    }
+    char *text = snw_text_load(model, &desc, NULL);
+    bool is_bvh = text && has_hierarchy_line(text);
+    snw_text_destroy(text, NULL);
+    return is_bvh;
+}
+
+static int check_output(cli_context *cli, const char *path) {
+    const char *model = cli->operands[0];
+    if (cli_is_same_file(path, model) && has_format_of(cli, model, path))
+        return CLI_OK;
+    return cli_check_output(cli, path);
 }
 
 // The output will be compressed again when it is loaded, so this load takes only a tenth of the default precision.
@@ -254,6 +315,8 @@ static int run(cli_context *cli) {
     int status = CLI_OK;
     for (int i = 1; status == CLI_OK && i < cli->operand_count; i++)
         status = add_clip_file(cli, &model, cli->operands[i]);
+    if (status == CLI_OK)
+        status = check_output(cli, path);
     if (status == CLI_OK)
         status = save(cli, model, path);
     snw_model_destroy(model);

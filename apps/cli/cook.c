@@ -1,60 +1,18 @@
 // sinew cook: a model, or a graph with all that it uses, as one pack.
+#include "cli/depfile.h"
 #include "common/cli.h"
+#include "common/paths.h"
 
 #include "sinew/pack.h"
 #include "sinew/prune.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-// Between the words of a depfile's rule.
-static const char line_break[] = " \\\n  ";
-
-// A depfile's one rule, "OUTPUT: INPUT...", which grows as the load opens files.
-typedef struct depfile_rule {
-    char *text;
-    size_t length;
-    bool is_out_of_memory;
-} depfile_rule;
 
 typedef struct cook_job {
     cli_context *cli;
     const char **kept_joints; // from --keep
     int32_t kept_count;
-    depfile_rule rule;
 } cook_job;
-
-static void add_to_rule(depfile_rule *rule, const char *before, const char *path, const char *after) {
-    size_t most = rule->length + strlen(before) + 2 * strlen(path) + strlen(after) + 1;
-    char *text = realloc(rule->text, most);
-    if (!text) {
-        rule->is_out_of_memory = true;
-        return;
-    }
-    char *end = stpcpy(text + rule->length, before);
-    for (const char *c = path; *c; c++) {
-        // Make and Ninja both read these escapes.
-        if (*c == '$')
-            *end++ = '$';
-        else if (strchr(" #:", *c))
-            *end++ = '\\';
-        *end++ = *c;
-    }
-    end = stpcpy(end, after);
-    rule->text = text;
-    rule->length = (size_t)(end - text);
-}
-
-static void note_input(void *user, const char *path) {
-    cook_job *job = user;
-    add_to_rule(&job->rule, line_break, path, "");
-}
-
-// A load's callbacks share one `user`.
-static void show_progress(void *user, const char *stage, float fraction) {
-    const cook_job *job = user;
-    cli_progress(job->cli, stage, fraction);
-}
 
 static void print_report(const char *path, const snw_model *model, size_t size) {
     const snw_model_desc *data = snw_model_data(model);
@@ -72,18 +30,28 @@ static void print_report(const char *path, const snw_model *model, size_t size) 
     }
 }
 
+static int check_outputs_differ(cli_context *cli) {
+    const char *depfile = cli_text(cli, "depfile");
+    if (depfile && cli_is_same_file(depfile, cli_text(cli, "output")))
+        return cli_fail_usage(cli, "-o and --depfile both name \"%s\"; give each its own file", depfile);
+    return CLI_OK;
+}
+
 // `model` is what the pack holds, or its graph's model.
 static int write_pack(cook_job *job, const void *bytes, size_t size, const snw_model *model) {
     cli_context *cli = job->cli;
-    add_to_rule(&job->rule, "", "", "\n");
-    if (job->rule.is_out_of_memory)
-        return cli_fail_memory(cli);
     const char *path = cli_text(cli, "output");
     const char *depfile = cli_text(cli, "depfile");
+    if (cli_check_output(cli, path) != CLI_OK)
+        return CLI_BAD_INPUT;
+    // The depfile comes first: a new pack beside an old depfile would look up to date to the next build.
+    if (depfile && cli_write_depfile(cli, depfile, path) != CLI_OK)
+        return CLI_BAD_INPUT;
+    // A link that led nowhere may now lead to the depfile.
+    if (check_outputs_differ(cli) != CLI_OK)
+        return CLI_BAD_USAGE;
     snw_error error;
     if (snw_file_write(path, bytes, size, &error) != SNW_OK)
-        return cli_fail_error(cli, &error);
-    if (depfile && snw_file_write(depfile, job->rule.text, job->rule.length, &error) != SNW_OK)
         return cli_fail_error(cli, &error);
     print_report(path, model, size);
     return CLI_OK;
@@ -149,9 +117,6 @@ static int cook(cook_job *job) {
     const char *path = job->cli->operands[0];
     snw_load_desc desc = cli_load_desc(job->cli);
     bool is_graph = snw_is_graph_file(path, &desc);
-    desc.opened = note_input;
-    desc.progress = show_progress;
-    desc.user = job;
     return is_graph ? cook_graph(job, path, &desc) : cook_model(job, path, &desc);
 }
 
@@ -160,15 +125,15 @@ static int run(cli_context *cli) {
         return cli_fail_usage(cli, "cook needs -o OUT.snw");
     if (cli_has(cli, "keep") && !cli_has(cli, "prune"))
         return cli_fail_usage(cli, "--keep goes with --prune");
+    if (check_outputs_differ(cli) != CLI_OK)
+        return CLI_BAD_USAGE;
     cook_job job = {.cli = cli};
     job.kept_joints = (const char **)calloc((size_t)cli_count_arguments(cli, "keep") + 1, sizeof(const char *));
     if (!job.kept_joints)
         return cli_fail_memory(cli);
     for (const cli_argument *keep = NULL; (keep = cli_next_argument(cli, "keep", keep));)
         job.kept_joints[job.kept_count++] = keep->text;
-    add_to_rule(&job.rule, "", cli_text(cli, "output"), ":");
     int status = cook(&job);
-    free(job.rule.text);
     free((void *)job.kept_joints);
     return status;
 }

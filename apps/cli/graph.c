@@ -1,15 +1,18 @@
 // sinew graph: a graph's layers, states and transitions for Graphviz.
 #include "common/cli.h"
 
-// Inside a quoted label.
+// Inside a quoted label. A control character is drawn as messages show it, as in \x01.
 static void print_escaped(const char *text) {
-    for (const char *c = text; *c; c++) {
-        if (*c == '"' || *c == '\\')
+    for (const uint8_t *c = (const uint8_t *)text; *c; c++) {
+        bool is_c1_control = c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0;
+        if (is_c1_control)
+            c++;
+        if (is_c1_control || *c < ' ' || *c == 0x7F)
+            printf("\\\\x%02x", *c);
+        else if (*c == '"' || *c == '\\')
             printf("\\%c", *c);
         else if (*c == '&')
             fputs("&amp;", stdout);
-        else if ((unsigned char)*c < ' ' || *c == 0x7F)
-            putchar(' ');
         else
             putchar(*c);
     }

@@ -63,6 +63,7 @@ static int run_command(const char *program, const cli_command *command, int coun
         status = command->run(&cli);
     cli_print_warnings(&cli);
     snw_report_destroy(cli.report);
+    cli_forget_inputs(&cli);
     free((void *)cli.operands);
     free(cli.arguments);
     return status;

@@ -3,10 +3,7 @@
 
 #include "sinew/export.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-enum { MOST_MAP_BYTES = 1 << 22 };
 
 // One clip on one rig. Each level of the command fills in its part, and hands a copy to the next.
 typedef struct pairing {
@@ -33,6 +30,10 @@ static snw_retarget_desc retarget_desc(const pairing *p, snw_contact_mode contac
 }
 
 static int fail_pairing(const pairing *p, const snw_error *error) {
+    // The library is given only the map's text, and so cannot name its file.
+    if (p->map && strncmp(error->message, "map line", strlen("map line")) == 0)
+        return cli_fail(p->cli, "%s onto %s: %s: %s", p->source_path, p->rig_path, cli_text(p->cli, "map"),
+                        error->message);
     return cli_fail(p->cli, "%s onto %s: %s", p->source_path, p->rig_path, error->message);
 }
 
@@ -49,6 +50,8 @@ static int measure_result(const pairing *p, const snw_clip *result, retarget_rep
 }
 
 static int save_result(const pairing *p, const snw_clip *result, const char *path) {
+    if (cli_check_output(p->cli, path) != CLI_OK)
+        return CLI_BAD_INPUT;
     snw_model_desc contents = *snw_model_data(p->rig);
     contents.clips = &result;
     contents.clip_count = 1;
@@ -159,24 +162,6 @@ static int run_file(pairing p) {
     return status;
 }
 
-// NULL if the file cannot be read, is too long, or holds a zero byte.
-static char *read_map(const char *path) {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return NULL;
-    char *text = calloc(MOST_MAP_BYTES + 1, 1);
-    bool is_whole_text = false;
-    if (text) {
-        size_t size = fread(text, 1, MOST_MAP_BYTES, file);
-        is_whole_text = feof(file) && strlen(text) == size;
-    }
-    fclose(file);
-    if (is_whole_text)
-        return text;
-    free(text);
-    return NULL;
-}
-
 static bool names_glb(const char *path) {
     const char *extension = strrchr(path, '.');
     return extension && strcmp(extension, ".glb") == 0;
@@ -204,9 +189,9 @@ static int run(cli_context *cli) {
         return status;
     char *map = NULL;
     if (cli_has(cli, "map")) {
-        map = read_map(cli_text(cli, "map"));
+        map = cli_load_text(cli, cli_text(cli, "map"));
         if (!map)
-            return cli_fail(cli, "%s: cannot read it as a text file of under 4 MB", cli_text(cli, "map"));
+            return CLI_BAD_INPUT;
     }
     pairing p = {.cli = cli, .map = map, .is_only_one = has_one_pairing(cli)};
     if (!p.is_only_one && !cli_has(cli, "json"))
@@ -216,7 +201,7 @@ static int run(cli_context *cli) {
         if (run_file(p) != CLI_OK)
             status = CLI_BAD_INPUT;
     }
-    free(map);
+    snw_text_destroy(map, NULL);
     return status;
 }
 

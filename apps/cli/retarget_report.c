@@ -20,10 +20,7 @@ static bool is_unmatched(const retarget_report *report, int32_t source_joint) {
 }
 
 void retarget_print_map(const retarget_report *report) {
-    for (const char *c = snw_retargeter_map(report->retargeter); *c; c++) {
-        bool is_control = (unsigned char)*c < ' ' && *c != '\n';
-        putchar(is_control ? '?' : *c);
-    }
+    fputs(snw_retargeter_map(report->retargeter), stdout);
 }
 
 static void print_unmatched(const retarget_report *report) {

@@ -1,4 +1,5 @@
-// What the commands share: their table and options (options.c), messages (messages.c) and loading (load.c).
+// What the commands share: their table and options (options.c), messages (messages.c), loading (load.c), and
+// keeping outputs off inputs (inputs.c).
 //
 // A command is a cli_command in a file of its own, listed in cli/main.c. Its table of options drives the parser, the
 // help, the man page and the shells' completion. Its `run` returns a CLI status, which becomes the exit status, and
@@ -48,6 +49,9 @@ typedef struct cli_context {
     double started_at;     // by cli_seconds
     double progress_shown_at;
     bool progress_visible;
+    char **inputs; // the path of each file that has been read, once
+    int32_t input_count;
+    bool has_lost_inputs; // for want of memory
 } cli_context;
 
 typedef struct cli_command {
@@ -130,8 +134,22 @@ double cli_seconds(void);
 extern const cli_option cli_load_options[];
 extern const char *const cli_axes_names[4];
 
-// The load flags, the report and progress. `user` is the context.
+// The load flags, the report, progress and cli_note_input. `user` is the context.
 snw_load_desc cli_load_desc(cli_context *cli);
+
+// Reads a script or a map, for snw_text_destroy. It may be a pipe, and "-" is the standard input. On failure this says
+// why and returns NULL.
+char *cli_load_text(cli_context *cli, const char *path);
+
+// An snw_opened_fn whose `user` is the context.
+void cli_note_input(void *user, const char *path);
+void cli_forget_inputs(cli_context *cli);
+
+// Whether `path` is none of the files that have been read, under any of their names. Ask once all have been.
+bool cli_spares_inputs(const cli_context *cli, const char *path, snw_error *error);
+
+// The same, but it says what is wrong and returns a CLI status.
+int cli_check_output(cli_context *cli, const char *path);
 
 // Whether `path` means the built-in character, as "mannequin" does unless a file has that name.
 bool cli_is_mannequin(const char *path);

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const cli_option cli_load_options[] = {
@@ -30,6 +31,10 @@ const cli_option cli_load_options[] = {
      .type = CLI_TEXT,
      .value = "FILE",
      .help = "The model that an XML clip is for, in place of the one that it names"},
+    {.name = "encoding",
+     .type = CLI_TEXT,
+     .value = "NAME",
+     .help = "Of text that is not Unicode, such as shift_jis (default: windows-1252)"},
     {.name = "memory-limit",
      .type = CLI_INTEGER,
      .value = "MB",
@@ -60,15 +65,34 @@ snw_load_desc cli_load_desc(cli_context *cli) {
     snw_load_desc desc = {.size = sizeof desc,
                           .report = cli->report,
                           .root = cli_text(cli, "root"),
+                          .opened = cli_note_input,
                           .progress = cli_progress,
                           .user = cli,
                           .precision = (float)cli_number(cli, "precision", 0),
                           .scale = (float)cli_number(cli, "scale", 1),
-                          .rig = cli_text(cli, "rig")};
+                          .rig = cli_text(cli, "rig"),
+                          .encoding = cli_text(cli, "encoding")};
     uint64_t limit = (uint64_t)cli_number(cli, "memory-limit", 0) * 1000000;
     desc.memory_limit = limit < SIZE_MAX ? (size_t)limit : SIZE_MAX;
     desc.axes = chosen_axes(cli);
     return desc;
+}
+
+char *cli_load_text(cli_context *cli, const char *path) {
+    if (strcmp(path, "-") == 0)
+        path = "/dev/stdin";
+    snw_load_desc desc = cli_load_desc(cli);
+    // What the user pipes in lies in no folder.
+    struct stat status;
+    bool is_pipe = stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+    if (is_pipe || strcmp(path, "/dev/stdin") == 0)
+        desc.root = NULL;
+    snw_error error;
+    char *text = snw_text_load(path, &desc, &error);
+    cli_print_warnings(cli);
+    if (!text)
+        cli_fail_error(cli, &error);
+    return text;
 }
 
 bool cli_is_mannequin(const char *path) {
@@ -130,6 +154,19 @@ snw_graph *cli_load_graph(cli_context *cli, const char *path, const snw_load_des
     return graph;
 }
 
+static void warn_of_namesake(cli_context *cli, const snw_model_desc *data, const char *path, int32_t chosen) {
+    const char *name = snw_clip_data(data->clips[chosen])->name;
+    for (int32_t i = chosen + 1; i < data->clip_count; i++) {
+        if (strcmp(snw_clip_data(data->clips[i])->name, name) != 0)
+            continue;
+        char message[sizeof(snw_error)];
+        snprintf(message, sizeof message, "%s: clips %d and %d are both named \"%s\"; give its index for the second",
+                 path, chosen, i, name);
+        snw_report_add(cli->report, SNW_WARNING, message);
+        return;
+    }
+}
+
 int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted) {
     const snw_model_desc *data = snw_model_data(model);
     double index = 0;
@@ -140,8 +177,10 @@ int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path
     cli_suggestion suggestion = {.wanted = wanted};
     for (int32_t i = 0; i < data->clip_count; i++) {
         const char *name = snw_clip_data(data->clips[i])->name;
-        if (strcmp(name, wanted) == 0)
+        if (strcmp(name, wanted) == 0) {
+            warn_of_namesake(cli, data, path, i);
             return i;
+        }
         cli_suggest(&suggestion, name);
     }
     if (data->clip_count == 0)

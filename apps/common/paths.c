@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 const char *cli_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -25,6 +26,18 @@ static bool find_real_folder(const char *file, char out[PATH_MAX + 1]) {
     if (strcmp(out, "/") != 0)
         memcpy(out + strlen(out), "/", sizeof "/");
     return true;
+}
+
+bool cli_is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    // Some file systems do not number their files.
+    if (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_ino != 0)
+        return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    if (strcmp(cli_file_name(a), cli_file_name(b)) != 0)
+        return false;
+    char folder_of_a[PATH_MAX + 1], folder_of_b[PATH_MAX + 1];
+    return find_real_folder(a, folder_of_a) && find_real_folder(b, folder_of_b) &&
+           strcmp(folder_of_a, folder_of_b) == 0;
 }
 
 // The length of the folders that both paths begin with.

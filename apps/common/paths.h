@@ -14,6 +14,9 @@ const char *cli_file_name(const char *path);
 // `extension` includes its dot. Case is ignored.
 bool cli_has_extension(const char *path, const char *extension);
 
+// Whether two paths lead to one file, or would once it is written.
+bool cli_is_same_file(const char *a, const char *b);
+
 // How a file at `from` would name the file `to`, for the caller to free. `from` need not exist yet. NULL if its folder
 // or `to` is missing, or memory runs out.
 char *cli_relative_path(const char *from, const char *to);

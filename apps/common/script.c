@@ -347,12 +347,9 @@ bool cli_script_parse(cli_context *cli, const char *path, char *text, const snw_
 }
 
 bool cli_script_load(cli_context *cli, const char *path, const snw_graph *graph, cli_script *out) {
-    snw_error error;
-    char *text = snw_text_load(path, NULL, &error);
-    if (!text) {
-        cli_fail_error(cli, &error);
+    char *text = cli_load_text(cli, path);
+    if (!text)
         return false;
-    }
     bool is_parsed = cli_script_parse(cli, path, text, graph, out);
     snw_text_destroy(text, NULL);
     return is_parsed;

@@ -2,6 +2,7 @@
 #include "viewer/viewer.h"
 
 #include "common/cli.h"
+#include "common/paths.h"
 #include "viewer/fail.h"
 
 #include <stdlib.h>
@@ -84,7 +85,14 @@ static void take_files(viewer *v, const viewer_request *request) {
             return;
 }
 
+// Of the files that it has read, the viewer replaces only the clip that it edits.
+static bool may_save(const viewer *v, snw_error *error) {
+    return cli_is_same_file(v->save_path, v->own_path) || cli_spares_inputs(v->scene.assets.cli, v->save_path, error);
+}
+
 static bool save(viewer *v) {
+    if (!may_save(v, &v->error))
+        return false;
     if (!editor_save(&v->edit, v->save_path, v->scene.assets.rig_path, &v->error))
         return false;
     memcpy(v->own_path, v->save_path, sizeof v->own_path);
@@ -131,7 +139,10 @@ void viewer_answer(viewer *v, bool goes_ahead) {
 }
 
 bool viewer_would_replace(const viewer *v, viewer_action action) {
-    return is_saving(action) && strcmp(v->save_path, v->own_path) != 0 && access(v->save_path, F_OK) == 0;
+    if (!is_saving(action) || access(v->save_path, F_OK) != 0)
+        return false;
+    snw_error refusal; // which saving will give, with no question first
+    return !cli_is_same_file(v->save_path, v->own_path) && may_save(v, &refusal);
 }
 
 bool viewer_would_discard(const viewer *v, viewer_action action) {
@@ -178,7 +189,8 @@ void viewer_start_editing(viewer *v) {
         viewer_fail(&v->error, NULL, "an XML clip is in its rig's own space; edit without --scale and --axes");
         return;
     }
-    if (viewer_is_editing(v) || !editor_open(&v->edit, s->hero.pose, path, &v->error))
+    if (viewer_is_editing(v) ||
+        !editor_open(&v->edit, s->hero.pose, path, cli_text(s->assets.cli, "encoding"), &v->error))
         return;
     if (!hold_hero(v)) {
         editor_close(&v->edit);

@@ -18,7 +18,9 @@ typedef struct packed_rig {
 } packed_rig;
 
 static void watch_file(void *user, const char *path) {
-    watch_add(user, path);
+    loaded_assets *assets = user;
+    watch_add(&assets->graph_files, path);
+    cli_note_input(assets->cli, path);
 }
 
 bool assets_are_stale(const loaded_assets *assets) {
@@ -29,7 +31,7 @@ static snw_graph *load_graph(loaded_assets *assets, snw_error *error) {
     snw_load_desc desc = cli_load_desc(assets->cli);
     desc.progress = NULL;
     desc.opened = watch_file;
-    desc.user = &assets->graph_files;
+    desc.user = assets;
     watch_reset(&assets->graph_files);
     watch_add(&assets->graph_files, assets->path);
     return snw_graph_load(assets->path, &desc, error);
@@ -70,11 +72,13 @@ static snw_model *load_onto_rig(const loaded_assets *assets, const char *path, s
     desc = (snw_load_desc){.size = sizeof desc,
                            .report = desc.report,
                            .root = desc.root,
+                           .encoding = desc.encoding,
                            .rig = "rig",
                            .resolve = resolve_rig,
                            .user = &rig};
     snw_model *model = snw_model_load(path, &desc, error);
     free(rig.bytes);
+    cli_note_input(assets->cli, path);
     return model;
 }
 
@@ -117,7 +121,9 @@ static bool add_clips(loaded_assets *assets, const snw_model *model, const char 
 
 // NULL unless the file is an XML clip.
 static snw_keyframes *peek_keyframes(const loaded_assets *assets, const char *path) {
-    return snw_keyframes_load(path, SNW_DESC(snw_load_desc, .root = cli_text(assets->cli, "root")), NULL);
+    snw_load_desc desc = cli_load_desc(assets->cli);
+    desc.report = NULL;
+    return snw_keyframes_load(path, &desc, NULL);
 }
 
 // An XML clip's model is that of the file which it names, relative to its own folder.
@@ -126,8 +132,9 @@ static char *find_rig_path(const loaded_assets *assets) {
     if (!keys)
         return strdup(assets->path);
     const char *named = keys->rig ? keys->rig : "";
-    bool is_absolute = named[0] == '/';
-    int folder_length = is_absolute ? 0 : (int)(cli_file_name(assets->path) - assets->path);
+    if (named[0] == '/') // the loader has looked for it beside the clip
+        named = cli_file_name(named);
+    int folder_length = (int)(cli_file_name(assets->path) - assets->path);
     char path[8192];
     snprintf(path, sizeof path, "%.*s%s", folder_length, assets->path, named);
     snw_keyframes_destroy(keys);

@@ -65,10 +65,10 @@ static void read_keyframe(const editor *e, const snw_keyframe *frame, editor_key
     }
 }
 
-bool editor_open(editor *e, const snw_pose *pose, const char *path, snw_error *error) {
+bool editor_open(editor *e, const snw_pose *pose, const char *path, const char *encoding, snw_error *error) {
     *e = (editor){.skeleton = snw_skeleton_retain(snw_pose_skeleton(pose)), .count = 1};
     e->rig = snw_skeleton_data(e->skeleton);
-    e->loaded = path ? snw_keyframes_load(path, NULL, NULL) : NULL;
+    e->loaded = path ? snw_keyframes_load(path, SNW_DESC(snw_load_desc, .encoding = encoding), NULL) : NULL;
     if (e->loaded && !suits_editor(e, e->loaded)) {
         editor_close(e);
         return viewer_fail(error, path, "the editor takes only keyframes that play in order, on this rig's joints");

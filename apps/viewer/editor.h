@@ -35,7 +35,7 @@ typedef struct editor {
 } editor;
 
 // Begins a document at `pose`, with the keyframes of `path` if that is an XML clip. `path` may be NULL.
-bool editor_open(editor *e, const snw_pose *pose, const char *path, snw_error *error);
+bool editor_open(editor *e, const snw_pose *pose, const char *path, const char *encoding, snw_error *error);
 void editor_close(editor *e);
 
 const editor_draft *editor_current(const editor *e);

@@ -155,7 +155,7 @@ static int render_stage(render_job *job) {
     const char *script = cli_text(job->cli, "script");
     if (script && !cli_script_load(job->cli, script, job->scene.hero.graph, &job->script))
         return CLI_BAD_INPUT;
-    if (plan_cells(job) != CLI_OK)
+    if (cli_check_output(job->cli, job->path) != CLI_OK || plan_cells(job) != CLI_OK)
         return CLI_BAD_INPUT;
     snw_error error;
     if (!draw_cells(job, &error) || !save(job, &error))

@@ -9,6 +9,7 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 
+#include <cctype>
 #include <vector>
 
 namespace {
@@ -27,8 +28,40 @@ window_state &state_of(GLFWwindow *window) {
     return *static_cast<window_state *>(glfwGetWindowUserPointer(window));
 }
 
+bool is_letter(int key) {
+    return key >= GLFW_KEY_A && key <= GLFW_KEY_Z;
+}
+
+// The Latin letter that a key types in the user's layout, as GLFW's code for it, or GLFW_KEY_UNKNOWN.
+int letter_typed_by(int key) {
+    const char *name = glfwGetKeyScancode(key) >= 0 ? glfwGetKeyName(key, 0) : nullptr;
+    if (!name || !name[0] || name[1])
+        return GLFW_KEY_UNKNOWN;
+    int letter = std::toupper(static_cast<unsigned char>(name[0]));
+    return is_letter(letter) ? letter : GLFW_KEY_UNKNOWN;
+}
+
+bool layout_has(int letter) {
+    for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_WORLD_2; key++)
+        if (letter_typed_by(key) == letter)
+            return true;
+    return false;
+}
+
+// GLFW names keys by their places on a US keyboard, but shortcuts go by letters. A letter that the layout lacks, as a
+// Russian one lacks all, stays in its US place. So do digits, which need Shift in French.
+int key_in_layout(int key) {
+    int letter = letter_typed_by(key);
+    if (letter != GLFW_KEY_UNKNOWN)
+        return letter;
+    return is_letter(key) && layout_has(key) ? GLFW_KEY_UNKNOWN : key;
+}
+
 void on_key(GLFWwindow *window, int key, int, int action, int modifiers) {
-    if (action != GLFW_RELEASE && key != GLFW_KEY_UNKNOWN)
+    if (action == GLFW_RELEASE || key == GLFW_KEY_UNKNOWN)
+        return;
+    key = key_in_layout(key);
+    if (key != GLFW_KEY_UNKNOWN)
         state_of(window).presses.push_back({key, modifiers});
 }
 
@@ -65,8 +98,9 @@ void press(window_state &s, key_press pressed) {
     int key = pressed.key;
     bool control = pressed.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
     if (v.pending.action != ACTION_NONE) {
-        if (key == GLFW_KEY_ESCAPE || key == GLFW_KEY_Y)
-            viewer_answer(&v, key == GLFW_KEY_Y);
+        bool agrees = key == GLFW_KEY_Y && !control; // Ctrl+Y is "redo" to many hands
+        if (agrees || key == GLFW_KEY_ESCAPE)
+            viewer_answer(&v, agrees);
     } else if (control && key == GLFW_KEY_Q) {
         viewer_ask(&v, ACTION_QUIT, SNW_NONE, nullptr, 0);
     } else if (control && key == GLFW_KEY_O) {
@@ -82,13 +116,18 @@ void press(window_state &s, key_press pressed) {
     }
 }
 
-// Before 1.87, ImGui misses a key that goes down and up within one slow frame.
+// Before 1.87, ImGui misses a key that goes down and up within one slow frame, and knows no layouts.
 void begin_frame(GLFWwindow *window, window_state &s) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
 #if IMGUI_VERSION_NUM < 18700
     for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_LAST; key++)
-        ImGui::GetIO().KeysDown[key] = glfwGetKey(window, key) == GLFW_PRESS;
+        ImGui::GetIO().KeysDown[key] = false;
+    for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_LAST; key++) {
+        int held = glfwGetKey(window, key) == GLFW_PRESS ? key_in_layout(key) : GLFW_KEY_UNKNOWN;
+        if (held != GLFW_KEY_UNKNOWN)
+            ImGui::GetIO().KeysDown[held] = true;
+    }
     for (key_press pressed : s.presses)
         if (pressed.key < GLFW_KEY_LEFT_SHIFT) // the modifiers come from there on
             ImGui::GetIO().KeysDown[pressed.key] = true;

@@ -74,3 +74,8 @@ cmp walk.png kept.png
 expect 1 'nowhere/out.png' render --width 16 --height 16 -o nowhere/out.png
 expect 2 '.png or .gif' render -o out.jpg
 expect 1 'cannot open a window' view
+
+# A picture does not replace a file that was read.
+expect 0 end convert mannequin -o input.glb
+ln -s input.glb input.png
+expect 1 'which is an input' render input.glb -o input.png
