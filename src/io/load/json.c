@@ -1,6 +1,7 @@
 #include "io/load/json.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool starts_with(const char *text, const char *prefix) {
@@ -51,8 +52,29 @@ static uint64_t tree_bytes(const char *text, size_t size) {
     return bytes;
 }
 
-// Jansson has a code for this, but seldom gives it. It says nothing, or takes a string that it could not copy for an
-// invalid token. A string that really is invalid gets a message of its own.
+static size_t longest_between_quotes(const char *text, size_t size) {
+    size_t longest = 0;
+    for (size_t at = 0; at < size;) {
+        const char *quote = memchr(text + at, '"', size - at);
+        size_t length = quote ? (size_t)(quote - text) - at : size - at;
+        longest = SNW_MAX(longest, length);
+        at += length + 1;
+    }
+    return longest;
+}
+
+// Jansson crashes if it cannot grow the buffer that holds a long string, such as a data URI, so the memory is asked for
+// first. The buffer doubles, and its old copy lives meanwhile.
+static bool system_has_room(uint64_t tree_size, size_t longest_string) {
+    uint64_t bytes = tree_size + 3 * (uint64_t)longest_string + 1;
+    void *volatile memory = bytes < SIZE_MAX ? malloc((size_t)bytes) : NULL;
+    bool has_room = memory != NULL;
+    free(memory);
+    return has_room;
+}
+
+// Jansson has a code for running out of memory, but seldom gives it. It says nothing, or takes a string that it could
+// not copy for an invalid token. A string that really is invalid gets a message of its own.
 static bool ran_out_of_memory(const char *text, size_t size, const json_error_t *error) {
     if (json_error_code(error) == json_error_out_of_memory || !error->text[0])
         return true;
@@ -66,8 +88,13 @@ json_t *snw_import_parse_json(snw_import *import, size_t flags) {
     if (!snw_import_decode_text(import))
         return NULL;
     const char *text = (const char *)import->bytes;
-    if (!snw_import_charge(import, tree_bytes(text, import->size)))
+    uint64_t tree_size = tree_bytes(text, import->size);
+    if (!snw_import_charge(import, tree_size))
         return NULL;
+    if (!system_has_room(tree_size, longest_between_quotes(text, import->size))) {
+        snw_import_fail(import, SNW_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
     json_error_t error = {0};
     errno = 0;
     json_t *root = json_loadb(text, import->size, flags | JSON_DECODE_INT_AS_REAL, &error);

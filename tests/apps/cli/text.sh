@@ -75,3 +75,11 @@ expect 0 end convert hero.glb walk.bvh -o hero.glb
 expect 0 'are both named "walk"' check hero.glb
 expect 0 'are both named "walk"' pose hero.glb --clip walk
 expect 0 'clips.a.name: hero.glb has 2 clips named "walk"' check hero.json
+
+# A sanitizer cannot start under a limit on memory.
+if (ulimit -v 40000 && "$sinew" --version) >output 2>&1; then
+    { printf '{"asset": {"version": "2.0"}, "nodes": [{}], "extras": "'; head -c 12000000 /dev/zero | tr '\0' x; echo '"}'; } >long.gltf
+    for limit in 40000 45000 50000 55000; do
+        (ulimit -v $limit && expect 1 'long.gltf: out of memory' info long.gltf)
+    done
+fi
