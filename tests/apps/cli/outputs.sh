@@ -10,7 +10,7 @@ ln -s g.json link.snw
 ln -s walk.bvh walk.glb
 cp hero.glb locked.glb
 chmod a-w locked.glb
-cksum ./* | grep -v output >before
+cksum ./* | grep -v 'output\|before' >before
 
 input='which is an input'
 expect 1 "$input" cook g.json -o g.json
