@@ -102,6 +102,13 @@ static void save_old_state(void) {
     save("state", "version", 1, size);
 }
 
+// Its clip has banks of channels, and lists its frames' times.
+static void save_face(void) {
+    size_t size = read_file(SINEW_FIXTURES "/face-v2.snw");
+    fuzz_require(size > 0, "the pack with a version 2 clip is read", &(snw_error){0});
+    save("pack", "face", 2, size);
+}
+
 static void save_scripts(void) {
     const snw_graph *graph = fuzz_fixture(FUZZ_BUSY);
     for (int i = 0; i < snw_graph_data(graph)->state_count; i++)
@@ -129,6 +136,7 @@ int main(int count, char **paths) {
     save_states(FUZZ_NESTED, NUMBERS_EACH);
     save_full_pools(2 * NUMBERS_EACH);
     save_old_state();
+    save_face();
     save_scripts();
     for (int i = 1; i < count; i++)
         save_cooked(paths[i], i);

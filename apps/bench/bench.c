@@ -5,6 +5,9 @@
 //     mixed    a crowd on every clip, with fades, deaths and spawns (mixed.c)
 //     seek     poses of one clip at scattered times
 //     skin     the model's meshes, by the matrices that the last crowd left
+//
+// With --clips it times awkward clips instead (awkward.c).
+#include "bench/awkward.h"
 #include "bench/baseline.h"
 #include "bench/mixed.h"
 #include "common/json.h"
@@ -361,6 +364,8 @@ static int bench_model(cli_context *cli, const snw_model *model, const char *pat
     int32_t first_clip = choose_first_clip(cli, model, path);
     if (first_clip == SNW_NONE)
         return CLI_BAD_INPUT;
+    if (cli_has(cli, "clips"))
+        return awkward_bench(cli, snw_model_data(model)->clips[first_clip], cli_integer(cli, "count", 1000));
     bench b = {.cli = cli, .model = model, .rig = snw_skeleton_data(snw_model_data(model)->skeleton)};
     int32_t largest_crowd = cli_integer(cli, "count", 10000);
     bool has_memory = prepare(&b, first_clip, largest_crowd);
@@ -384,10 +389,13 @@ static const cli_option options[] = {
      .type = CLI_TEXT,
      .value = "INDEX|NAME",
      .help = "The clip to play and seek; layered takes the four after it too"},
+    {.name = "clips",
+     .type = CLI_FLAG,
+     .help = "Instead, time the clip with morph channels, with keys between its frames, and ten minutes long"},
     {.name = "count",
      .type = CLI_INTEGER,
      .value = "N",
-     .help = "The size of the largest crowd (default: 10000)",
+     .help = "The size of the largest crowd (default: 10000, or 1000 with --clips)",
      .low = 1,
      .high = SNW_MAX_INSTANCES},
     {.name = "json", .type = CLI_FLAG, .help = "Print the times as JSON"},

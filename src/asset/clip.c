@@ -82,14 +82,40 @@ static void place_annotations(clip_block *block, snw_clip_info *info) {
         place(block, info->root_keys, (size_t)info->root_key_count * sizeof(snw_root_key), NUMBER_ALIGNMENT);
 }
 
+static const uint8_t *place_segments(clip_block *block, const uint8_t *segments, size_t size) {
+    const uint8_t *copy = place(block, segments, size, SNW_SEGMENT_ALIGNMENT);
+    place(block, NULL, SNW_OVERREAD, 1);
+    return copy;
+}
+
+static const snw_channel_bank *place_banks(clip_block *block, const snw_clip *parts) {
+    snw_channel_bank *banks = place(block, NULL, (size_t)parts->bank_count * sizeof *banks, POINTER_ALIGNMENT);
+    for (int32_t i = 0; i < parts->bank_count; i++) {
+        snw_channel_bank bank = parts->banks[i];
+        size_t segment_count = (size_t)snw_segments_for(bank.frame_count);
+        size_t segment_bytes = bank.segment_offsets[segment_count];
+        snw_bank_plan_search(&bank);
+        bank.segment_offsets =
+            place(block, bank.segment_offsets, (segment_count + 1) * sizeof(uint32_t), NUMBER_ALIGNMENT);
+        bank.times = place(block, bank.times, (size_t)bank.frame_count * sizeof(float), NUMBER_ALIGNMENT);
+        bank.segments = place_segments(block, bank.segments, segment_bytes);
+        if (banks)
+            banks[i] = bank;
+    }
+    return banks;
+}
+
 static snw_clip *place_clip(clip_block *block, const snw_clip *parts) {
     snw_clip copy = *parts;
     snw_clip *clip = place(block, NULL, sizeof copy, POINTER_ALIGNMENT);
     size_t segment_count = (size_t)snw_segment_count(&parts->grid);
     copy.segment_offsets =
         place(block, parts->segment_offsets, (segment_count + 1) * sizeof(uint32_t), NUMBER_ALIGNMENT);
-    copy.segments = place(block, parts->segments, parts->segment_offsets[segment_count], SNW_SEGMENT_ALIGNMENT);
-    place(block, NULL, SNW_OVERREAD, 1);
+    copy.segments = place_segments(block, parts->segments, parts->segment_offsets[segment_count]);
+    if (parts->grid.times)
+        copy.grid.times =
+            place(block, parts->grid.times, (size_t)parts->grid.frame_count * sizeof(float), NUMBER_ALIGNMENT);
+    copy.banks = place_banks(block, parts);
     snw_track *keyed = place(block, NULL, (size_t)parts->keyed_count * sizeof *keyed, POINTER_ALIGNMENT);
     for (int32_t i = 0; i < parts->keyed_count; i++) {
         snw_track track = parts->keyed[i];

@@ -100,6 +100,15 @@ static bool check_constant_vectors(segment_walk *walk) {
     return take_header(walk, values, sizeof values) && SNW_ALL_USABLE(values);
 }
 
+bool snw_check_fields(const uint8_t bits[SNW_LANES + 1]) {
+    for (int lane = 0; lane < SNW_LANES; lane++) {
+        int width = bits[lane + 1] - bits[lane];
+        if (width < 0 || width > SNW_WIDEST_FIELD)
+            return false;
+    }
+    return bits[SNW_LANES] <= SNW_VECTOR_BITS;
+}
+
 static bool check_packed_block(segment_walk *walk) {
     snw_packed_block block;
     if (!take_header(walk, &block, sizeof block) || !SNW_ALL_USABLE(block.base))
@@ -107,12 +116,7 @@ static bool check_packed_block(segment_walk *walk) {
     unsigned end_bit = 0;
     for (int c = 0; c < 3; c++) {
         const uint8_t *bits = block.bits[c];
-        for (int lane = 0; lane < SNW_LANES; lane++) {
-            int width = bits[lane + 1] - bits[lane];
-            if (width < 0 || width > SNW_WIDEST_FIELD)
-                return false;
-        }
-        if (bits[SNW_LANES] > SNW_VECTOR_BITS)
+        if (!snw_check_fields(bits))
             return false;
         unsigned first_byte = end_bit / 8;
         end_bit = first_byte * 8 + bits[SNW_LANES];
@@ -177,6 +181,19 @@ static bool is_valid_grid(const snw_grid *grid, float duration) {
     return has_frames && starts_within_a_frame && reaches_the_end && grid->duration == duration;
 }
 
+static bool has_valid_times(const snw_grid *grid) {
+    const float *times = grid->times;
+    if (!times)
+        return true;
+    int32_t last = grid->frame_count - 1;
+    for (int32_t f = 1; f <= last; f++) {
+        double frames_astray = (times[f] - grid->start) * grid->rate - f;
+        if (!(times[f] > times[f - 1]) || (f < last && !(fabs(frames_astray) < 1)))
+            return false;
+    }
+    return times[0] == 0 && times[last] == grid->duration;
+}
+
 static bool is_valid_segment(const snw_clip *clip, int32_t index) {
     uint32_t start = clip->segment_offsets[index];
     uint32_t end = clip->segment_offsets[index + 1];
@@ -188,11 +205,14 @@ static bool is_valid_segment(const snw_clip *clip, int32_t index) {
 }
 
 bool snw_check_clip_motion(const snw_clip *clip, snw_error *error) {
-    if (!is_valid_grid(&clip->grid, clip->info.duration) || !(clip->info.error >= 0))
+    if (!is_valid_grid(&clip->grid, clip->info.duration) || !has_valid_times(&clip->grid) || !(clip->info.error >= 0))
         return snw_fail(error, SNW_ERROR_DATA, "its frames do not fit its duration");
     for (int32_t s = 0; s < snw_segment_count(&clip->grid); s++)
         if (!is_valid_segment(clip, s))
             return snw_fail(error, SNW_ERROR_DATA, "segment %d is malformed", s);
+    for (int32_t i = 0; i < clip->bank_count; i++)
+        if (!snw_check_bank(&clip->banks[i], clip->info.duration, clip->info.skeleton->data.channel_count))
+            return snw_fail(error, SNW_ERROR_DATA, "bank %d of its channels is malformed", i);
     for (int32_t i = 0; i < clip->keyed_count; i++)
         if (!snw_check_track(&clip->keyed[i], clip->info.skeleton, error))
             return false;

@@ -92,8 +92,11 @@ void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *ke
     // The sampler steps over a block only by reading it. If the set lacked one, all that follows would be garbage.
     SNW_ASSERT(covers_segment(joint_set, segment));
     kernels->sample(segment, skeleton->group_count, (int32_t)(frame % SNW_SEGMENT_FRAMES), u, joint_set, out->groups);
-    if (joint_set->channel_count > 0)
+    if (joint_set->channel_count > 0) {
         memcpy(out->channels, skeleton->rest.channels, (size_t)joint_set->channel_count * sizeof(float));
+        for (int32_t i = 0; i < clip->bank_count; i++)
+            snw_bank_decode(&clip->banks[i], (float)seconds, kernels, joint_set->channel_count, out->channels);
+    }
     if (clip->keyed_count > 0)
         snw_apply_keyed(clip->keyed, clip->keyed_count, (float)seconds, joint_set, out);
 }

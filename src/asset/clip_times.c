@@ -43,6 +43,14 @@ static void add_track_times(time_list *list, const snw_track *track) {
     }
 }
 
+static void add_bank_times(time_list *list, const snw_channel_bank *bank) {
+    for (int32_t f = 1; f < bank->frame_count; f++) {
+        add_inner_time(list, bank->times[f]);
+        if (bank->times[f] > 0 && snw_bank_jumps_at(bank, f))
+            add_inner_time(list, snw_float_before(bank->times[f]));
+    }
+}
+
 int32_t snw_clip_key_times(const snw_clip *clip, float *times, int32_t capacity) {
     enum { ROOM_FOR_KEYS = 64 };
     time_list list = {.clip = clip, .capacity = (size_t)clip->grid.frame_count + ROOM_FOR_KEYS};
@@ -53,6 +61,8 @@ int32_t snw_clip_key_times(const snw_clip *clip, float *times, int32_t capacity)
     list.times[list.count++] = clip->info.duration;
     for (int32_t f = 1; f < clip->grid.frame_count - 1; f++)
         add_inner_time(&list, (float)snw_frame_time(&clip->grid, f));
+    for (int32_t i = 0; i < clip->bank_count; i++)
+        add_bank_times(&list, &clip->banks[i]);
     for (int32_t i = 0; i < clip->keyed_count; i++)
         add_track_times(&list, &clip->keyed[i]);
     if (!list.times)

@@ -41,7 +41,7 @@ void snw_pack_start(snw_stream *stream, const snw_model *model) {
     }
     for (int32_t i = 0; i < data->clip_count; i++) {
         snw_clip clip = snw_clip_parts(data->clips[i]);
-        start = snw_pack_begin_section(stream, "CLIP", SNW_MODEL_SECTION_VERSION);
+        start = snw_pack_begin_section(stream, "CLIP", snw_clip_section_version(&clip));
         snw_stream_clip(stream, &clip);
         snw_pack_end_section(stream, start);
     }

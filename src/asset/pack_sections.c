@@ -1,5 +1,4 @@
-// The contents of a model's sections. Each function serves to write one and to read it, in any version up to
-// SNW_MODEL_SECTION_VERSION.
+// The contents of a model's sections. Each function serves to write one and to read it, in any of its versions.
 #include "asset/pack_sections.h"
 
 #include "asset/track.h"
@@ -73,18 +72,41 @@ static void stream_clip_info(snw_stream *stream, snw_clip_info *item) {
     snw_stream_array(stream, (void *)&item->root_keys, item->root_key_count, sizeof(snw_root_key));
 }
 
+static void stream_segments(snw_stream *stream, int32_t frame_count, const uint32_t **offsets, const uint8_t **bytes) {
+    snw_stream_require(stream, frame_count >= 2 && frame_count <= SNW_MAX_KEYS + 2);
+    int32_t segments = stream->failed ? 0 : snw_segments_for(frame_count);
+    snw_stream_array(stream, (void *)offsets, segments + 1, sizeof(uint32_t));
+    uint32_t segment_bytes = *offsets ? (*offsets)[segments] : 0;
+    snw_stream_array(stream, (void *)bytes, segment_bytes, 1);
+    snw_stream_require(stream, *offsets && *bytes);
+}
+
+static void stream_banks(snw_stream *stream, snw_clip *item) {
+    snw_channel_bank *banks = snw_stream_list(stream, (void *)&item->banks, &item->bank_count, sizeof *banks);
+    for (int32_t i = 0; i < item->bank_count; i++) {
+        snw_channel_bank *bank = &banks[i];
+        SNW_STREAM(stream, bank->frame_count);
+        stream_segments(stream, bank->frame_count, &bank->segment_offsets, &bank->segments);
+        snw_stream_array(stream, (void *)&bank->times, bank->frame_count, sizeof(float));
+        snw_stream_require(stream, bank->times != NULL);
+    }
+}
+
+uint32_t snw_clip_section_version(const snw_clip *clip) {
+    return clip->grid.times || clip->bank_count > 0 ? 2 : 1;
+}
+
 void snw_stream_clip(snw_stream *stream, snw_clip *item) {
     stream_clip_info(stream, &item->info);
     item->grid.duration = item->info.duration;
     SNW_STREAM(stream, item->grid.start);
     SNW_STREAM(stream, item->grid.rate);
     SNW_STREAM(stream, item->grid.frame_count);
-    snw_stream_require(stream, item->grid.frame_count >= 2 && item->grid.frame_count <= SNW_MAX_KEYS + 2);
-    int32_t segments = stream->failed ? 0 : snw_segment_count(&item->grid);
-    snw_stream_array(stream, (void *)&item->segment_offsets, segments + 1, sizeof(uint32_t));
-    uint32_t segment_bytes = item->segment_offsets ? item->segment_offsets[segments] : 0;
-    snw_stream_array(stream, (void *)&item->segments, segment_bytes, 1);
-    snw_stream_require(stream, item->segment_offsets && item->segments);
+    stream_segments(stream, item->grid.frame_count, &item->segment_offsets, &item->segments);
+    if (stream->version >= 2) {
+        snw_stream_array(stream, (void *)&item->grid.times, item->grid.frame_count, sizeof(float));
+        stream_banks(stream, item);
+    }
     snw_track *tracks = snw_stream_list(stream, (void *)&item->keyed, &item->keyed_count, sizeof *tracks);
     for (int32_t i = 0; i < item->keyed_count; i++) {
         snw_track *track = &tracks[i];

@@ -9,8 +9,11 @@
 
 extern const snw_block_format snw_pack_format;
 
-// The newest version of the sections below, and of any whose tag is unknown.
-enum { SNW_MODEL_SECTION_VERSION = 1 };
+// The newest version of a clip's section; and of the others below, and any whose tag is unknown.
+enum { SNW_CLIP_SECTION_VERSION = 2, SNW_MODEL_SECTION_VERSION = 1 };
+
+// The oldest version that can hold a clip.
+uint32_t snw_clip_section_version(const snw_clip *clip);
 
 typedef struct snw_section_header {
     char tag[4];

@@ -110,6 +110,8 @@ static uint32_t newest_version(const snw_section_header *header, const snw_wante
         return wanted->newest_version;
     if (has_tag(header, SNW_GRAPH_SECTION)) // a model is whole without it
         return UINT32_MAX;
+    if (has_tag(header, "CLIP"))
+        return SNW_CLIP_SECTION_VERSION;
     return SNW_MODEL_SECTION_VERSION;
 }
 

@@ -31,14 +31,12 @@ enum {
 #define FIRST_KEYED_SHARE 0.5f
 #define KEYED_TIGHTENING 8
 
-#define CHANNEL_TOLERANCE 0.0005f
-
 // As shares of the rig's extent: the shell, which is about the thickness of a limb's flesh, and the finest precision
 // that a float rotation could meet.
 #define SHELL (0.03f / SNW_USUAL_HEIGHT)
 #define FINEST_PRECISION 1e-6f
 
-static bool is_constant(const snw_track *track) {
+bool snw_track_is_constant(const snw_track *track) {
     size_t width = snw_track_width(track);
     const float *first = snw_track_key(track, 0);
     for (size_t i = 0; i < snw_track_floats(track); i++) {
@@ -137,7 +135,7 @@ static bool place_tracks(snw_compressor *c, const snw_clip_desc *desc, snw_error
             snw_property *property = property_of(c, track);
             is_repeat = property->track != NULL;
             property->track = track;
-            property->is_constant = is_constant(track);
+            property->is_constant = snw_track_is_constant(track);
         }
         if (is_repeat)
             return snw_fail(error, SNW_ERROR_DATA, "track %d animates a property of \"%s\" that an earlier track does",
@@ -149,35 +147,15 @@ static bool place_tracks(snw_compressor *c, const snw_clip_desc *desc, snw_error
     return true;
 }
 
-static bool keep_track(snw_compressor *c, const snw_track *track, float tolerance) {
-    snw_track *kept = &c->keyed[c->keyed_count++];
-    return snw_flatten_track(track, tolerance, c->arena, kept);
-}
-
-// A constant channel needs one key, or none if it is at rest.
-static bool keep_channel(snw_compressor *c, snw_track track) {
-    if (is_constant(&track)) {
-        if (snw_track_key(&track, 0)[0] == c->skeleton->rest.channels[track.target])
-            return true;
-        track.key_count = 1;
-    }
-    return keep_track(c, &track, CHANNEL_TOLERANCE);
-}
-
 static bool gather_keyed(snw_compressor *c, const snw_clip_desc *desc, float share) {
-    c->keyed = SNW_NEW(c->arena, snw_track, desc->track_count);
-    c->keyed_count = 0;
-    if (!c->keyed)
-        return false;
+    c->keyed_count = c->keyed_channel_count;
     for (int32_t i = 0; i < desc->track_count; i++) {
         const snw_track *track = &desc->tracks[i];
-        if (track->kind == SNW_TRACK_CHANNEL) {
-            if (!keep_channel(c, *track))
-                return false;
-        } else if (property_of(c, track)->is_keyed) {
-            if (!keep_track(c, track, property_of(c, track)->tolerance * share))
-                return false;
-        }
+        if (track->kind == SNW_TRACK_CHANNEL || !property_of(c, track)->is_keyed)
+            continue;
+        snw_track *kept = &c->keyed[c->keyed_count++];
+        if (!snw_flatten_track(track, property_of(c, track)->tolerance * share, c->arena, kept))
+            return false;
     }
     return true;
 }
@@ -370,6 +348,8 @@ static bool encode_clip(snw_compressor *c, const snw_clip_desc *desc, snw_clip *
     parts->grid = c->grid;
     parts->segments = joined;
     parts->segment_offsets = out.offsets;
+    parts->banks = c->banks;
+    parts->bank_count = c->bank_count;
     parts->keyed = c->keyed;
     parts->keyed_count = c->keyed_count;
     parts->info.error = out.error;
@@ -419,8 +399,10 @@ static bool compress_parts(const snw_clip_desc *desc, snw_arena *arena, snw_clip
                         .shell = extent * SHELL};
     if (!place_tracks(&c, desc, error))
         return false;
-    snw_choose_grid(&c);
-    if (!gather_extra_times(&c, desc))
+    c.keyed = SNW_NEW(arena, snw_track, desc->track_count);
+    if (!c.keyed || !snw_compress_channels(&c, desc->tracks, desc->track_count))
+        return snw_fail_memory(error);
+    if (!snw_choose_grid(&c) || !gather_extra_times(&c, desc))
         return snw_fail_memory(error);
     if (!check_samples(&c, error))
         return false;

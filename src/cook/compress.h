@@ -2,6 +2,7 @@
 //
 //     compress_grid.c       chooses the clip's frames, and finds the tracks that must keep their own keys
 //     compress_flatten.c    makes those linear
+//     compress_channels.c   packs channels into banks, apart from all the rest
 //     compress_encode.c     quantises one segment, given how much error each joint may have
 //     compress_verify.c     decodes it, and measures each joint against the source in model space
 #ifndef SNW_COOK_COMPRESS_H
@@ -43,8 +44,11 @@ typedef struct snw_compressor {
     float precision;
     float shell; // how far from a joint, at least, its error is measured
 
-    snw_track *keyed;
+    snw_channel_bank *banks;
+    int32_t bank_count;
+    snw_track *keyed; // the channels that are in no bank, and then the joints' tracks
     int32_t keyed_count;
+    int32_t keyed_channel_count;
     float *extra_times; // keys that lie between frames, in order
     int32_t extra_count;
 
@@ -70,8 +74,14 @@ static inline void snw_set_property(snw_transform *local, snw_track_kind kind, c
         local->scale = snw_vec3_from_floats(value);
 }
 
-// Fills in the grid, and marks the properties that miss it.
-void snw_choose_grid(snw_compressor *compressor);
+// Fills in the grid, and marks the properties that miss it. Returns false if the arena fails.
+bool snw_choose_grid(snw_compressor *compressor);
+
+// Fills in the banks, and adds the channels that they leave out to `keyed`. Returns false if the arena fails.
+bool snw_compress_channels(snw_compressor *compressor, const snw_track *tracks, int32_t track_count);
+
+// Whether every key has the same value, and no tangent leaves it.
+bool snw_track_is_constant(const snw_track *track);
 
 // Whether a key is at a frame, give or take the rounding of its time.
 bool snw_is_on_grid(const snw_grid *grid, float time);

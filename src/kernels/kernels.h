@@ -67,6 +67,9 @@ typedef struct snw_kernels {
     void (*sample)(const snw_segment *segment, int32_t groups_stored, int32_t frame, float u,
                    const snw_joint_set *joint_set, snw_group *out);
 
+    // The same for a segment of channels. It writes only those that the segment stores, of the first `count`.
+    void (*sample_channels)(const snw_segment *segment, int32_t frame, float u, int32_t count, float *out);
+
     // `scale` multiplies each weight, and must make them sum to 1. Rotations take their sign from pose `heaviest`.
     void (*blend)(const snw_pose *const *poses, const float *weights, float scale, int32_t count, int32_t heaviest,
                   const snw_joint_set *joint_set, snw_pose *out);

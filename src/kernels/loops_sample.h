@@ -170,3 +170,23 @@ static void sample_groups(const snw_segment *segment, int32_t groups_stored, int
         finish_rotations(&waiting, u);
     }
 }
+
+static void sample_channels(const snw_segment *segment, int32_t frame, float u, int32_t count, float *out) {
+    static const uint8_t one_bit_each[SNW_LANES + 1] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+    const uint8_t *frames = (const uint8_t *)segment + segment->frames_offset;
+    const snw_channel_block *block = (const snw_channel_block *)(const void *)(segment + 1);
+    size_t frame_size = segment->frame_size;
+    const uint8_t *earlier = frames + (size_t)frame * frame_size;
+    const v8 blend = v8_set(u);
+    for (; (const uint8_t *)block < frames && block->first_channel < count; block++) {
+        v8 lane_blend = blend;
+        if (block->stepped) {
+            v8 is_stepped = v8_unpack(v8_fields_at(one_bit_each), &block->stepped);
+            lane_blend = v8_sub(blend, v8_mul(blend, is_stepped));
+        }
+        v8_fields fields = v8_fields_at(block->bits);
+        v8 level = v8_lerp(v8_unpack(fields, earlier), v8_unpack(fields, earlier + frame_size), lane_blend);
+        earlier += snw_channel_block_size(block);
+        v8_store(out + block->first_channel, v8_mul_add(level, v8_set(SNW_CHANNEL_STEP), v8_load(block->base)));
+    }
+}

@@ -23,6 +23,13 @@
 //
 // A rotation that moves is stored as its stereographic parameters, xyz / (1 + w). Three numbers then give a unit
 // quaternion for one division and no square root, however they were rounded or interpolated.
+//
+// Channels have segments of their own. These leave out each eight channels that stay at rest, and have no kinds:
+//
+//     snw_segment
+//     headers     a snw_channel_block for each eight channels, in order
+//     frame 0     for each block in order, eight fields of bits, padded to a byte    <- frames_offset
+//     ...
 #ifndef SNW_KERNELS_SEGMENT_H
 #define SNW_KERNELS_SEGMENT_H
 
@@ -31,6 +38,19 @@
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "sinew's clip format needs a little-endian CPU"
 #endif
+
+// A segment also holds the first frame of the next, so that no sample needs two.
+enum { SNW_SEGMENT_FRAMES = 64 };
+
+static inline int32_t snw_segments_for(int32_t frame_count) {
+    int32_t intervals = frame_count - 1;
+    return (intervals + SNW_SEGMENT_FRAMES - 1) / SNW_SEGMENT_FRAMES;
+}
+
+static inline int32_t snw_frames_in_segment(int32_t frame_count, int32_t segment) {
+    int32_t left = frame_count - segment * SNW_SEGMENT_FRAMES;
+    return left > SNW_SEGMENT_FRAMES ? SNW_SEGMENT_FRAMES + 1 : left;
+}
 
 typedef struct snw_segment {
     uint32_t frames_offset; // from the start of this struct
@@ -74,11 +94,27 @@ enum {
 
     SNW_WIDEST_FIELD = 24, // so a field is exact as a float, and lies within four bytes wherever it starts
     SNW_VECTOR_BITS = 128, // where a vector's last field ends at the latest, so that one load brings them all
-    SNW_OVERREAD = 32,     // how many bytes past a segment the sampler may load
+    SNW_OVERREAD = 16,     // how many bytes past a segment the sampler may load
 
     SNW_RAW_BLOCK_SIZE = sizeof(float[3][SNW_LANES]), // in each frame
     SNW_SEGMENT_ALIGNMENT = 4,
 };
+
+// The header of eight neighbouring channels, each `base + field * SNW_CHANNEL_STEP`.
+typedef struct snw_channel_block {
+    float base[SNW_LANES];
+    uint16_t first_channel;      // a multiple of eight
+    uint8_t bits[SNW_LANES + 1]; // as in a packed block
+    uint8_t stepped;             // a bit for each channel that keeps its value until the next frame
+} snw_channel_block;
+
+// A power of two, so that 0 and 1 are exact, and values that are compressed again do not move.
+#define SNW_CHANNEL_STEP (1 / 2048.0f)
+
+// Of the block's part of a frame, in bytes.
+static inline size_t snw_channel_block_size(const snw_channel_block *block) {
+    return ((size_t)block->bits[SNW_LANES] + 7) / 8;
+}
 
 float snw_step_value(uint8_t code);
 

@@ -69,3 +69,4 @@ head -c 100 hero.snw >short.snw
 expect 1 'short.snw: the pack is cut short' run short.snw
 
 expect 0 '"layered x2".*"mixed x2".*"seek".*"skin"' bench --count 2 --json
+expect 0 '"52 channels".*"between frames".*"10 minutes"' bench --clips --count 2 --json
