@@ -41,6 +41,7 @@ typedef struct snw_compressor {
     snw_property (*properties)[SNW_JOINT_PROPERTIES]; // by joint and snw_track_kind
     snw_joint_size *sizes;                            // by joint
     snw_grid grid;
+    bool has_finer_keys; // a few tracks miss the grid, with more keys than the others
     float precision;
     float shell; // how far from a joint, at least, its error is measured
 

@@ -16,6 +16,10 @@ enum { MOST_FRAMES = SNW_SEGMENT_FRAMES + 1 };
 #define STRAYING_TOLERANCES 8
 #define STRAYING_ANGLE ((float)SNW_HALF_DEGREE / 4)
 
+// A clip that is made from this one samples every joint at the finer keys of a few. Joints that strayed there would
+// seem to have such keys too.
+#define STRAYING_TOLERANCES_AT_FINER_KEYS 0.125f
+
 // Stereographic parameters grow without limit toward w = -1. Down to here they are at most the square root of 3.
 #define LOWEST_W (-0.5f)
 
@@ -78,10 +82,10 @@ static bool choose_quaternions(const snw_compressor *c, int32_t joint, snw_quat 
 }
 
 // Half way between two frames, where it is worst.
-static bool strays_from_arc(snw_quat from, snw_quat to, float tolerance) {
+static bool strays_from_arc(snw_quat from, snw_quat to, float allowed) {
     snw_quat on_arc = snw_quat_normalize((snw_quat){to.x + from.x, to.y + from.y, to.z + from.z, to.w + from.w});
     snw_quat on_line = from_parameters(snw_vec3_lerp(to_parameters(from), to_parameters(to), 0.5f));
-    return quat_distance(on_arc, on_line) > SNW_MIN(tolerance * STRAYING_TOLERANCES, STRAYING_ANGLE);
+    return quat_distance(on_arc, on_line) > SNW_MIN(allowed, STRAYING_ANGLE);
 }
 
 static void gather_rotations(const snw_compressor *c, int32_t joint, int lane, float tolerance, block *b) {
@@ -90,6 +94,7 @@ static void gather_rotations(const snw_compressor *c, int32_t joint, int lane, f
         b->needs_arc = true;
     snw_quat rest = c->skeleton->data.joints[joint].rest.rotation;
     bool moves = !c->properties[joint][SNW_TRACK_ROTATION].is_constant;
+    float straying = tolerance * (c->has_finer_keys ? STRAYING_TOLERANCES_AT_FINER_KEYS : STRAYING_TOLERANCES);
     float least_squared = 1e30f;
     for (int32_t f = 0; f < c->frame_count; f++) {
         snw_vec3 parameters = to_parameters(run[f]);
@@ -99,7 +104,7 @@ static void gather_rotations(const snw_compressor *c, int32_t joint, int lane, f
         if (b->is_rest)
             b->is_rest = quat_distance(run[f], rest) <= tolerance * REST_SHARE;
         if (moves && f > 0 && !b->needs_arc)
-            b->needs_arc = strays_from_arc(run[f - 1], run[f], tolerance);
+            b->needs_arc = strays_from_arc(run[f - 1], run[f], straying);
     }
     b->step[lane] = tolerance * (1 + least_squared) / 4; // a parameter turns the joint by 4 / (1 + p.p) radians a unit
 }

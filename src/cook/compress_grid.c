@@ -161,9 +161,28 @@ typedef struct grid_search {
     int32_t property_count;
     int32_t moving_count; // those that would take bits in each frame
     const snw_track *typical;
+    bool has_few_finer; // than the typical track
     double best_cost;
     bool fits_all; // the best has no misses
 } grid_search;
+
+static bool is_finer(const grid_search *search, const snw_track *track) {
+    return track->interpolation == SNW_LINEAR && track->key_count > search->typical->key_count;
+}
+
+static bool has_few_finer(const grid_search *search) {
+    enum { AT_MOST_ONE_IN = 8 };
+    int32_t count = 0;
+    int32_t finer_count = 0;
+    for (int32_t i = 0; i < search->property_count; i++) {
+        if (search->properties[i].is_constant)
+            continue;
+        count++;
+        if (is_finer(search, search->properties[i].track))
+            finer_count++;
+    }
+    return finer_count > 0 && finer_count * AT_MOST_ONE_IN <= count;
+}
 
 // Costs are in frames of one track. A key of its own is four times a frame's size, and slower to sample.
 static double keyed_cost(const grid_search *search, const snw_grid *grid, const snw_track *track) {
@@ -173,7 +192,7 @@ static double keyed_cost(const grid_search *search, const snw_grid *grid, const 
         key_count *= LINEAR_KEYS_FOR_A_CUBIC;
     // Where the grid is the one that most tracks were keyed on, the few with finer keys count only for their size.
     bool is_usual_grid = abs(search->typical->key_count - grid->frame_count) <= 1;
-    if (is_usual_grid && track->interpolation == SNW_LINEAR && track->key_count > search->typical->key_count)
+    if (is_usual_grid && search->has_few_finer && is_finer(search, track))
         return TRACK_COST + FINER_KEY_COST * key_count;
     return TRACK_COST + KEY_COST * key_count;
 }
@@ -326,6 +345,7 @@ bool snw_choose_grid(snw_compressor *compressor) {
     search.typical = typical_track(&search);
     if (!search.typical)
         search.typical = densest;
+    search.has_few_finer = has_few_finer(&search);
     // A track that two frames can hold takes no bits on any grid.
     for (int32_t i = 0; i < search.property_count; i++)
         if (misses_grid(&search.properties[i], &two_frames))
@@ -333,6 +353,7 @@ bool snw_choose_grid(snw_compressor *compressor) {
     if (has_length)
         try_likely_grids(&search, densest, duration);
     snw_grid *grid = &compressor->grid;
+    compressor->has_finer_keys = search.has_few_finer && !search.fits_all;
     for (int32_t i = 0; i < search.property_count && !search.fits_all; i++)
         search.properties[i].is_keyed = misses_grid(&search.properties[i], grid);
     for (int32_t i = 0; i < search.property_count && !grid->times; i++) {
