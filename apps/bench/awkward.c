@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { ROUNDS = 40, KEYS_IN_A_FRAME = 10, JOINT_TRACKS = 3, NAME_SIZE = 16 };
+enum { ROUNDS = 400, KEYS_IN_A_FRAME = 10, JOINT_TRACKS = 3, NAME_SIZE = 16 };
 
 typedef enum channel_style { SMOOTH, STEPPED, SPARSE, RESTING } channel_style;
 
@@ -198,7 +198,7 @@ static void release_crowd(crowd *c) {
 }
 
 static void time_crowd(crowd *c, int32_t count, snw_matrix *buffer, size_t capacity) {
-    const int32_t characters_in_a_round = 5000;
+    const int32_t characters_in_a_round = 1500;
     int32_t frames = characters_in_a_round / count + 1;
     double start = cli_seconds();
     for (int32_t f = 0; f < frames; f++) {

@@ -309,23 +309,23 @@ static const snw_track *typical_track(const grid_search *search) {
     return property->track;
 }
 
-static void try_rates_of(grid_search *search, const snw_track *track, double duration) {
+static void try_rates_of(grid_search *search, const snw_track *track, double duration, int most_multiple) {
     double anchor = 0;
     double rate = track_rate(track, duration, &anchor);
     try_grid(search, rate, anchor, NULL);
     try_grid(search, rate, anchor, track);
     // Cubic tracks and fast turns may need frames between the source's keys.
-    for (int multiple = 2; multiple <= 8; multiple *= 2)
+    for (int multiple = 2; multiple <= most_multiple; multiple *= 2)
         try_grid(search, rate * multiple, anchor, NULL);
 }
 
 static void try_likely_grids(grid_search *search, const snw_track *densest, double duration) {
     static const double usual_rates[] = {24, 25, 30, 50, 60, 120, 240, 480};
     try_grid(search, 1 / duration, 0, NULL);
-    try_rates_of(search, densest, duration);
+    try_rates_of(search, densest, duration, 8);
     // A few tracks with keys between the others' should not raise the rate of all.
     if (search->typical->key_count != densest->key_count)
-        try_rates_of(search, search->typical, duration);
+        try_rates_of(search, search->typical, duration, 1);
     for (int32_t i = 0; i < SNW_COUNT_OF(usual_rates); i++)
         try_grid(search, usual_rates[i], 0, NULL);
 }
