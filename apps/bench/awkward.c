@@ -199,7 +199,10 @@ static void release_crowd(crowd *c) {
 
 static void time_crowd(crowd *c, int32_t count, snw_matrix *buffer, size_t capacity) {
     const int32_t characters_in_a_round = 1500;
+    const int32_t most_frames = 32;
     int32_t frames = characters_in_a_round / count + 1;
+    if (frames > most_frames)
+        frames = most_frames;
     double start = cli_seconds();
     for (int32_t f = 0; f < frames; f++) {
         snw_world_update(c->world, 1 / 60.0f);

@@ -92,7 +92,7 @@ typedef struct snw_clip_info {
     int32_t marker_count;
     int32_t root_key_count;
     int32_t track_count; ///< Of the source. An empty take has none.
-    int32_t frame_count; ///< Evenly spaced, except that the first and last intervals may be cut short.
+    int32_t frame_count; ///< Of the joints. About evenly spaced, but the first and last intervals may be cut short.
     uint32_t bytes;      ///< All that the clip occupies, its shared skeleton aside.
     float duration;
     float loop_start;

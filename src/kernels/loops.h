@@ -9,10 +9,11 @@
 #include "kernels/loops_chain.h"
 #include "kernels/loops_sample.h"
 
-#define SNW_KERNEL_TABLE(set_name)                                                                                   \
-    {                                                                                                                \
-        .name = (set_name), .sample = sample_groups, .blend = blend_poses, .lerp = lerp_poses, .add = add_poses,     \
-        .subtract = subtract_poses, .measure_offset = measure_pose_offset, .add_offset = add_pose_offset,            \
-        .chain_one = chain_one_pose, .bind_one = bind_one_pose, .chain_eight = chain_eight_poses,                    \
-        .stream = stream_matrices, .fence = fence_streams, .skin = skin_vertices, .sample_channels = sample_channels \
+#define SNW_KERNEL_TABLE(set_name)                                                                               \
+    {                                                                                                            \
+        .name = (set_name), .sample = sample_groups, .blend = blend_poses, .lerp = lerp_poses, .add = add_poses, \
+        .subtract = subtract_poses, .measure_offset = measure_pose_offset, .add_offset = add_pose_offset,        \
+        .chain_one = chain_one_pose, .bind_one = bind_one_pose, .chain_eight = chain_eight_poses,                \
+        .stream = stream_matrices, .fence = fence_streams, .skin = skin_vertices,                                \
+        .sample_channels = sample_channel_blocks                                                                 \
     }

@@ -171,7 +171,7 @@ static void sample_groups(const snw_segment *segment, int32_t groups_stored, int
     }
 }
 
-static void sample_channels(const snw_segment *segment, int32_t frame, float u, int32_t count, float *out) {
+static void sample_channel_blocks(const snw_segment *segment, int32_t frame, float u, int32_t count, float *out) {
     static const uint8_t one_bit_each[SNW_LANES + 1] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
     const uint8_t *frames = (const uint8_t *)segment + segment->frames_offset;
     const snw_channel_block *block = (const snw_channel_block *)(const void *)(segment + 1);
