@@ -1,7 +1,6 @@
 file(GLOB_RECURSE SINEW_IO_SOURCES CONFIGURE_DEPENDS *.c)
 add_library(sinew-io STATIC ${SINEW_IO_SOURCES})
 target_include_directories(sinew-io PRIVATE ..)
-target_compile_definitions(sinew-io PRIVATE _XOPEN_SOURCE=700)
 target_compile_options(sinew-io PRIVATE ${SINEW_STRICT})
 
 find_package(ZLIB REQUIRED)

@@ -1,3 +1,7 @@
+// This file needs POSIX 2008, whichever standard or older level the build asks for.
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier)
+
 #include "io/platform/files.h"
 
 #include "core/error.h"
@@ -16,9 +20,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static const char *posix_reason(int status, const char *buffer) {
+    return status == 0 ? buffer : "unknown error";
+}
+
+static const char *gnu_reason(const char *text, const char *buffer) {
+    (void)buffer;
+    return text;
+}
+
 static bool fail_system(snw_error *error, const char *path, const char *action) {
-    char reason[128] = "unknown error";
-    (void)strerror_r(errno, reason, sizeof reason);
+    // Feature macros choose between two strerror_r. POSIX's fills the buffer. GNU's returns the text, and may not.
+    char buffer[128];
+    const char *reason = _Generic(strerror_r(0, buffer, sizeof buffer), int: posix_reason, char *: gnu_reason)(
+        strerror_r(errno, buffer, sizeof buffer), buffer);
     return snw_fail(error, SNW_ERROR_FILE, "%s: cannot %s: %s", path, action, reason);
 }
 
