@@ -18,10 +18,23 @@ snw_matrix root_path_advance(root_path *path, const snw_world *world, snw_instan
     return snw_matrix_from_transform(snw_motion_transform(total, axes));
 }
 
+static bool works_in_world_space(snw_modifier_kind kind) {
+    switch (kind) {
+    case SNW_MODIFIER_SPRING:
+    case SNW_MODIFIER_FEET:
+        return true;
+    case SNW_MODIFIER_TWO_BONE:
+    case SNW_MODIFIER_AIM:
+    case SNW_MODIFIER_CHAIN:
+        break;
+    }
+    return false;
+}
+
 bool graph_needs_placing(const snw_graph *graph) {
     for (int32_t i = 0; i < snw_graph_data(graph)->record_count; i++) {
         const snw_modifier_desc *modifier = snw_graph_record_data(graph, i)->modifier;
-        if (modifier && (modifier->kind == SNW_MODIFIER_SPRING || modifier->kind == SNW_MODIFIER_FEET))
+        if (modifier && works_in_world_space(modifier->kind))
             return true;
     }
     return false;
