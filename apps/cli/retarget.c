@@ -189,7 +189,7 @@ static int run(cli_context *cli) {
         return status;
     char *map = NULL;
     if (cli_has(cli, "map")) {
-        map = cli_load_text(cli, cli_text(cli, "map"));
+        map = cli_load_text(cli, cli_text(cli, "map"), CLI_INSIDE_ROOT);
         if (!map)
             return CLI_BAD_INPUT;
     }

@@ -137,9 +137,12 @@ extern const char *const cli_axes_names[4];
 // The load flags, the report, progress and cli_note_input. `user` is the context.
 snw_load_desc cli_load_desc(cli_context *cli);
 
+// Whether --root confines a file.
+typedef enum cli_reach { CLI_INSIDE_ROOT, CLI_ANYWHERE } cli_reach;
+
 // Reads a script or a map, for snw_text_destroy. It may be a pipe, and "-" is the standard input. On failure this says
 // why and returns NULL.
-char *cli_load_text(cli_context *cli, const char *path);
+char *cli_load_text(cli_context *cli, const char *path, cli_reach reach);
 
 // An snw_opened_fn whose `user` is the context.
 void cli_note_input(void *user, const char *path);

@@ -78,14 +78,14 @@ snw_load_desc cli_load_desc(cli_context *cli) {
     return desc;
 }
 
-char *cli_load_text(cli_context *cli, const char *path) {
+char *cli_load_text(cli_context *cli, const char *path, cli_reach reach) {
     if (strcmp(path, "-") == 0)
         path = "/dev/stdin";
     snw_load_desc desc = cli_load_desc(cli);
     // What the user pipes in lies in no folder.
     struct stat status;
     bool is_pipe = stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
-    if (is_pipe || strcmp(path, "/dev/stdin") == 0)
+    if (reach == CLI_ANYWHERE || is_pipe || strcmp(path, "/dev/stdin") == 0)
         desc.root = NULL;
     snw_error error;
     char *text = snw_text_load(path, &desc, &error);

@@ -347,7 +347,8 @@ bool cli_script_parse(cli_context *cli, const char *path, char *text, const snw_
 }
 
 bool cli_script_load(cli_context *cli, const char *path, const snw_graph *graph, cli_script *out) {
-    char *text = cli_load_text(cli, path);
+    // A script is the user's own, and names no other file.
+    char *text = cli_load_text(cli, path, CLI_ANYWHERE);
     if (!text)
         return false;
     bool is_parsed = cli_script_parse(cli, path, text, graph, out);

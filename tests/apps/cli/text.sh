@@ -24,6 +24,8 @@ expect 1 'bad.map: map line 1: .*did you mean "Hips"' retarget walk.bvh --onto h
 
 { yes '# More than one block of text.' | head -n 5000; echo '2 play base wave 0'; } |
     expect 0 '"frame": 2,.*"state": "wave"' run hero.glb --script /dev/stdin --frames 2 --json
+echo '2 play base wave 0' >outside.script
+expect 0 '"frame": 2,.*"state": "wave"' run inside/hero.glb --root inside --script outside.script --frames 2 --json
 printf '1 play base \223\252 0\n' >script
 expect 1 '--encoding' run hero.glb --script script
 expect 1 '頭' run hero.glb --script script --encoding shift_jis
