@@ -1,7 +1,13 @@
 // Four hashes of a busy scene must hold for every compiler, CPU, kernel set and thread count: golden PACK.
 // Each has its own reason to change, so that a new layout of an instance's bytes cannot hide a change of behaviour.
+// With GOLDEN_TRAPS in the environment, an invalid operation, a division by zero or an overflow ends the program.
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for feenableexcept
+#endif
+
 #include "fixtures/fixtures.h"
 
+#include <fenv.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -252,9 +258,20 @@ static bool matches(const snw_graph *graph, snw_kernel_set kernels, int32_t thre
     return all_match;
 }
 
+// Threads that start later inherit the traps.
+static void enable_traps(void) {
+#ifdef __GLIBC__
+    require(feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW) != -1, "this CPU has no traps");
+#else
+    require(false, "traps need glibc");
+#endif
+}
+
 // Naming a kernel set makes it an error if the build lacks it.
 int main(int argc, char **argv) {
     require(argc == 2 || argc == 4, "usage: golden PACK [KERNELS THREADS]");
+    if (getenv("GOLDEN_TRAPS"))
+        enable_traps();
     snw_graph *graph = read_graph(argv[1], &error);
     require(graph != NULL, "the pack does not open");
     int32_t runs = 0, passes = 0;
