@@ -17,6 +17,11 @@ typedef struct snw_outline_edge {
     uint8_t to;
 } snw_outline_edge;
 
+typedef struct snw_line_point {
+    double x;
+    int32_t index;
+} snw_line_point;
+
 // A line that may be drawn between two points. `from` comes first by its place, so that ties between edges do not
 // depend on the order in which the points were listed.
 typedef struct candidate_edge {
@@ -178,8 +183,24 @@ static void find_triangles(snw_triangulation *space, const candidate_edge *edges
     }
 }
 
+static snw_line_point *sort_along_line(const snw_point2 *points, int32_t count, snw_arena *arena) {
+    for (int32_t i = 0; i < count; i++)
+        if (points[i].y != 0)
+            return NULL;
+    snw_line_point *line = count > 1 ? SNW_NEW(arena, snw_line_point, count) : NULL;
+    for (int32_t i = 0; line && i < count; i++) {
+        int32_t rank = 0;
+        for (int32_t j = 0; j < count; j++)
+            rank += points[j].x < points[i].x;
+        line[rank] = (snw_line_point){.x = points[i].x, .index = i};
+    }
+    return line;
+}
+
 snw_triangulation snw_triangulate(const snw_point2 *points, int32_t count, snw_arena *arena) {
-    snw_triangulation space = {.points = points, .point_count = count};
+    snw_triangulation space = {.points = points, .point_count = count, .line = sort_along_line(points, count, arena)};
+    if (space.line)
+        return space;
     candidate_edge *edges = snw_allocate(&arena->allocator, (size_t)(count * count / 2), sizeof *edges);
     if (edges)
         find_triangles(&space, edges, join_points(&space, edges), arena);
@@ -193,6 +214,19 @@ static double snap_to_ends(double along) {
     if (along < SNW_FLAT)
         return 0;
     return along > 1 - SNW_FLAT ? 1 : along;
+}
+
+static void weigh_on_line(const snw_triangulation *space, double x, float *weights) {
+    const snw_line_point *from = space->line;
+    for (int32_t i = 1; i < space->point_count - 1; i++)
+        from += x >= space->line[i].x;
+    const snw_line_point *to = from + 1;
+    double length = to->x - from->x;
+    double along = snap_to_ends((x - from->x) * length / (length * length));
+    for (const snw_line_point *point = space->line; point < space->line + space->point_count; point++)
+        weights[point->index] = 0;
+    weights[from->index] = (float)(1 - along);
+    weights[to->index] = (float)along;
 }
 
 static void weigh_on_outline(const snw_triangulation *space, snw_point2 p, float *weights) {
@@ -237,6 +271,10 @@ static bool weigh_in_triangle(const snw_triangle *triangle, snw_point2 p, float 
 }
 
 void snw_weigh_points(const snw_triangulation *space, snw_point2 at, float *weights) {
+    if (space->line) {
+        weigh_on_line(space, at.x, weights);
+        return;
+    }
     for (int32_t i = 0; i < space->point_count; i++)
         weights[i] = 0;
     for (int32_t i = 0; i < space->triangle_count; i++)

@@ -17,6 +17,7 @@ typedef struct snw_triangulation {
     const snw_point2 *points;
     struct snw_triangle *triangles;
     struct snw_outline_edge *outline;
+    struct snw_line_point *line; // the points in order, if there are several and all have y = 0; else NULL
     int32_t point_count;
     int32_t triangle_count;
     int32_t outline_count;
