@@ -5,6 +5,7 @@
 #define SNW_GRAPH_CLIP_SET_H
 
 #include "graph/graph.h"
+#include "graph/root_path.h"
 
 typedef struct snw_faults snw_faults;
 
@@ -24,7 +25,17 @@ typedef struct snw_timed_clip {
     int32_t moving_groups; // past these, it never differs from the set's still pose, or from its reference
     int64_t length;
     int64_t loop_start;
+    snw_root_path root_path;
+    bool has_windows;
 } snw_timed_clip;
+
+// One of a clock's intervals, in the ticks of a member.
+typedef struct snw_member_interval {
+    double starts[2]; // in its clip, as seen from before and from after the place where that wraps
+    double wraps_at;  // that place, in the clock's ticks from the start of the interval
+    double length;
+    double ratio; // to the clock's
+} snw_member_interval;
 
 // A clip node, as one of the clips that a clock drives.
 typedef struct snw_member {
@@ -33,9 +44,12 @@ typedef struct snw_member {
     const snw_timed_clip *clip;
     snw_playback playback; // once, whatever the node asks, if the clip has nothing to repeat
     bool is_plain_loop;    // it runs forward, with no intro, and no markers to follow
+    bool has_speed;        // it, or a node between it and its clock's root, may have a speed other than 1
+    int32_t weight_at;     // of a float in the tree that is its root weight as it stands, or SNW_NONE
     double length_ratio;   // to the clock's
     const int64_t *marks;  // its ticks at each of the clock's boundaries
-    int64_t origin;        // the clock's position when the clip is at its start
+    const snw_member_interval *intervals;
+    int64_t origin; // the clock's position when the clip is at its start
 } snw_member;
 
 // The time of one clip, or of the clips that a blend syncs. graph/update/clock.c explains it.
@@ -50,11 +64,18 @@ typedef struct snw_clock {
     const char **mark_names; // of the marker that begins each interval; NULL without markers
     int32_t interval_count;
     bool loops;
+    bool is_cyclic;  // every member loops forward, with no intro
+    bool has_speed;  // its root, or a node above that, may have a speed other than 1
     bool has_output; // some member has events or root motion
     bool splits;     // a step must stop at its boundaries, to change rate or leader
 } snw_clock;
 
 typedef struct snw_state_timing {
+    // It neither finishes nor reaches the phase of a transition before its one clock is here. That is SNW_FARTHEST for
+    // any state that never does, and 0 where it is not known.
+    int64_t first_stop;
+    const snw_clock *clocks;
+    const snw_clock *clocks_end;
     bool is_steady;  // its clocks can run on without a look at anything else
     bool can_finish; // one of its clocks does not loop
 } snw_state_timing;

@@ -60,6 +60,13 @@ typedef struct snw_condition {
     bool reads_a_trigger;
 } snw_condition;
 
+// A range of one of the instance's floats. graph/compile/guards.c explains it.
+typedef struct snw_guard {
+    int32_t at;
+    float low;
+    float high;
+} snw_guard;
+
 bool snw_condition_holds(const snw_condition *condition, const float *params);
 
 #endif

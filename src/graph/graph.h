@@ -96,11 +96,15 @@ typedef struct snw_state {
     snw_node **gaps;              // those of them that play nothing
     snw_node **weighers;          // those of them whose weights follow the parameters
     snw_transition **transitions; // its own; its machine has those from any state
+    snw_guard *guards;
+    int32_t guard_count;
     int32_t node_count;
     int32_t gap_count;
     int32_t weigher_count;
     int32_t transition_count;
     bool waits_for_a_phase; // some transition from it has an `at`
+    bool follows_params;    // some weight or rate in it may, in nested machines too
+    bool is_guarded;        // none of its conditions holds while every guard does
     bool is_reachable;
     const char *own_name; // without those of the states that it is nested in
     snw_state_info info;
@@ -136,6 +140,7 @@ typedef struct snw_layer {
     bool in_model_space;
     bool moves_root;
     bool has_transitions; // in any of its machines
+    bool follows_params;  // its weight, its speed or some state does
     const char *name;
     snw_name_table state_names; // in full
 } snw_layer;
@@ -199,6 +204,11 @@ struct snw_graph {
     snw_references references;
     snw_arena arena;
 };
+
+// Such a transition starts as the clocks advance, and is not tried at the start of an update.
+static inline bool snw_waits_only_for_a_phase(const snw_transition *transition) {
+    return transition->condition.count == 0 && transition->info.at >= 0;
+}
 
 static inline const char *snw_clip_name(const snw_graph *graph, int32_t clip) {
     return graph->clips[clip].record->clip.name;

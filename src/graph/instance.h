@@ -39,12 +39,18 @@ enum {
 // No position or elapsed time is larger, either way.
 #define SNW_FARTHEST (INT64_C(1) << 60)
 
+// Which weights and rates must be resolved again.
+typedef enum snw_staleness {
+    SNW_STALE_ALL = 1 << 0,
+    SNW_STALE_PARAMS = 1 << 1, // only those that follow parameters
+} snw_staleness;
+
 typedef struct snw_instance_header {
     snw_motion motion; // of the last update
     float speed;
     int32_t stacks_end;
     uint8_t is_new;       // it has had no update yet
-    uint8_t is_stale;     // weights and rates must be resolved again
+    uint8_t staleness;    // snw_staleness flags
     uint8_t is_smoothing; // some parameter has not reached its target
     uint8_t unused;
     int32_t command_count;

@@ -14,6 +14,11 @@ static inline snw_vec3 snw_turn_about_up(snw_vec3 v, float yaw, snw_axes axes) {
     return yaw == 0 ? v : snw_turn_by_yaw(v, yaw, axes);
 }
 
+static inline void snw_add_motion(snw_motion *sum, snw_motion motion, float weight) {
+    sum->translation = snw_vec3_add(sum->translation, snw_vec3_scale(motion.translation, weight));
+    sum->yaw += motion.yaw * weight;
+}
+
 // snw_motion_then, in place.
 static inline void snw_append_motion(snw_motion *path, snw_motion next, snw_axes axes) {
     path->translation = snw_vec3_add(path->translation, snw_turn_about_up(next.translation, path->yaw, axes));

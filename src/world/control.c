@@ -31,14 +31,22 @@ static inline snw_status check_value(const snw_world *world, const char *call, c
     return SNW_OK;
 }
 
-static snw_status set_param(snw_world *world, const char *call, snw_instance instance, int32_t param,
-                            snw_param_type type, snw_vec3 value) {
+// Games go through their instances in order, and nearly every one has left the cache since the last frame.
+SNW_INLINE void prefetch_later_row(const snw_found *found) {
+    enum { ROWS_AHEAD = 8 };
+    if (found->record->row + ROWS_AHEAD < (uint32_t)found->pool->capacity)
+        SNW_PREFETCH(found->animator.bytes + (ptrdiff_t)ROWS_AHEAD * found->pool->graph->instance_size);
+}
+
+SNW_INLINE snw_status set_param(snw_world *world, const char *call, snw_instance instance, int32_t param,
+                                snw_param_type type, snw_vec3 value) {
     snw_found found;
     if (!snw_find_for(world, call, instance, &found))
         return SNW_ERROR_STALE;
     const snw_graph *graph = found.pool->graph;
     if (!snw_is_index(param, graph->info.param_count))
         return snw_refuse_index(world, call, "parameter", param, graph->info.param_count);
+    prefetch_later_row(&found);
     snw_status status = check_value(world, call, &graph->params[param], type, value);
     if (status == SNW_OK)
         snw_set_param(&found.animator, &graph->params[param], value);
@@ -175,7 +183,7 @@ snw_status snw_set_speed(snw_world *world, snw_instance instance, int32_t layer,
         snw_layer_data_of(&found.animator, layer)->speed = speed;
     else
         return snw_refuse_index(world, __func__, "layer", layer, layer_count);
-    snw_header(&found.animator)->is_stale = true;
+    snw_header(&found.animator)->staleness |= SNW_STALE_ALL;
     return SNW_OK;
 }
 
@@ -199,6 +207,7 @@ snw_status snw_get_root_motion(const snw_world *world, snw_instance instance, sn
     snw_found found;
     if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
+    prefetch_later_row(&found);
     *out = snw_is_awake(found.pool, found.index) ? snw_header(&found.animator)->motion : (snw_motion){0};
     return SNW_OK;
 }

@@ -85,6 +85,7 @@ static void update_instances(const snw_world *world, snw_updated_chunk *chunk, i
     enum { LOOK_AHEAD = 8 };
     const snw_instance_pool *pool = chunk->pool;
     const snw_event_room room = world->event_room;
+    snw_update_time time = {.ticks = ticks};
     int32_t place = chunk->next_place;
     for (; place < chunk->end_place && list->count < stop_at; place++) {
         if (place + LOOK_AHEAD < chunk->end_place)
@@ -94,7 +95,7 @@ static void update_instances(const snw_world *world, snw_updated_chunk *chunk, i
         list->capacity = list->count < room.total ? list->count + room.per_instance : 0;
         if (pool->records[index].closings)
             snw_tell_closings(&world->closings, &pool->records[index], list);
-        snw_update_instance(&animator, ticks, snw_make_handle(pool, index), list);
+        snw_update_instance(&animator, &time, snw_make_handle(pool, index), list);
     }
     chunk->next_place = place;
 }

@@ -25,10 +25,10 @@ static const struct {
     const char *name;
     uint64_t hash;
 } golden[PARTS] = {
-    [LOGIC] = {"logic", UINT64_C(0xf3d2e9d40e13d5cb)},
+    [LOGIC] = {"logic", UINT64_C(0xf31bbaf51469b1f2)},
     [POSES] = {"poses", UINT64_C(0x93ac271a4ac1a2ce)},
-    [MODIFIERS] = {"modifiers", UINT64_C(0x8f76cc54606d0552)},
-    [SNAPSHOTS] = {"snapshots", UINT64_C(0x9a5e24a0cf20532d)},
+    [MODIFIERS] = {"modifiers", UINT64_C(0x49be96bee0e6bfb6)},
+    [SNAPSHOTS] = {"snapshots", UINT64_C(0x4c5b69595c79e435)},
 };
 
 typedef struct scene {

@@ -32,8 +32,10 @@ static void time_clip(snw_clip_set *set, const snw_clip *clip) {
     timed->loop_start = SNW_MIN(snw_ticks(clip->info.loop_start), timed->length);
     time_events(timed, &set->arena);
     for (int32_t i = 0; i < timed->event_count; i++)
-        set->has_windows |= timed->events[i].window != 0;
-    set->has_root_motion |= clip->info.root_key_count > 0;
+        timed->has_windows |= timed->events[i].window != 0;
+    set->has_windows |= timed->has_windows;
+    timed->root_path = snw_make_root_path(clip, timed->length, &set->arena);
+    set->has_root_motion |= timed->root_path.moves;
 }
 
 static void make_reference(snw_clip_set *set, const snw_graph *graph, int32_t index) {

@@ -120,9 +120,9 @@ snw_graph *snw_compile_graph(snw_graph_builder *builder, snw_prepare_clip_fn *pr
                                       snw_compile_masks,     snw_compile_layers, snw_compile_transitions,
                                       snw_compile_modifiers, snw_compile_sockets};
     // These may take it that the graph has no fault.
-    static stage *const finishing[] = {snw_lay_out_instance,      make_model,
-                                       make_own_clip_set,         make_initial_bytes,
-                                       snw_warn_of_instant_loops, take_fingerprint};
+    static stage *const finishing[] = {snw_compile_guards, snw_lay_out_instance, make_model,
+                                       make_own_clip_set,  make_initial_bytes,   snw_warn_of_instant_loops,
+                                       take_fingerprint};
     if (!builder)
         return NULL;
     builder->prepare_clip = prepare_clip;

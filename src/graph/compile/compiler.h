@@ -39,6 +39,7 @@ void snw_compile_transitions(snw_graph_builder *builder);
 void snw_warn_of_instant_loops(snw_graph_builder *builder);
 void snw_compile_modifiers(snw_graph_builder *builder);
 void snw_compile_sockets(snw_graph_builder *builder);
+void snw_compile_guards(snw_graph_builder *builder);
 void snw_lay_out_instance(snw_graph_builder *builder);
 
 void snw_compile_condition(snw_graph_builder *builder, const snw_record *record, snw_condition *out);

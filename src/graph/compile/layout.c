@@ -53,9 +53,17 @@ static void lay_out_clocks(snw_graph_builder *builder, snw_state *state) {
     }
 }
 
+// Any blend is taken to, even one of fixed weights.
+static bool follows_params(const snw_state *state) {
+    bool is_lone_node = state->node_count == 1 && state->machine_count == 0;
+    return !is_lone_node || state->root->speed.at != SNW_NONE;
+}
+
 // Returns the demand of the machines that are nested in it.
 static demand lay_out_state(snw_graph_builder *builder, snw_state *state, int32_t *least_inertial_fade) {
     lay_out_clocks(builder, state);
+    state->follows_params = follows_params(state);
+    builder->graph->layers[state->machine->layer].follows_params |= state->follows_params;
     state->fresh_size = state->tree_size;
     demand sum = {0};
     for (int32_t i = 0; i < state->machine_count; i++) {
@@ -110,6 +118,7 @@ static int32_t count_poses(const snw_node *node) {
 // reasons.
 static int64_t lay_out_layer(snw_graph_builder *builder, snw_layer *layer) {
     snw_graph *graph = builder->graph;
+    layer->follows_params = layer->weight.at != SNW_NONE || layer->speed.at != SNW_NONE;
     int32_t least_inertial_fade = INT32_MAX;
     demand most = lay_out_machine(builder, layer->machine, &least_inertial_fade);
     reserve_bytes(&graph->steady_size, most.steady_size);

@@ -100,6 +100,23 @@ static int64_t find_origin(const snw_member *member) {
     return reached;
 }
 
+static void measure_intervals(snw_member *member, snw_arena *arena) {
+    const snw_clock *clock = member->clock;
+    snw_member_interval *intervals = SNW_NEW(arena, snw_member_interval, clock->interval_count);
+    for (int32_t i = 0; intervals && i < clock->interval_count; i++) {
+        snw_member_interval *interval = &intervals[i];
+        int64_t to_wrap = member->clip->length - member->marks[i];
+        interval->starts[0] = (double)member->marks[i];
+        interval->starts[1] = (double)-to_wrap;
+        interval->length = (double)(member->marks[i + 1] - member->marks[i]);
+        if (interval->length > 0) {
+            interval->ratio = interval->length / (double)(clock->marks[i + 1] - clock->marks[i]);
+            interval->wraps_at = (double)to_wrap / interval->ratio;
+        }
+    }
+    member->intervals = intervals;
+}
+
 static bool line_up(snw_clock *clock, const snw_member *longest, const marker_names *markers, snw_arena *arena) {
     int32_t first = first_marked_boundary(clock, markers);
     clock->interval_count = first + markers->count;
@@ -114,9 +131,27 @@ static bool line_up(snw_clock *clock, const snw_member *longest, const marker_na
         clock->mark_names = SNW_NEW(arena, const char *, clock->interval_count);
     for (int32_t i = 0; clock->mark_names && i < markers->count; i++)
         clock->mark_names[first + i] = markers->names[i];
-    for (int32_t m = 0; m < clock->member_count; m++)
+    for (int32_t m = 0; m < clock->member_count; m++) {
         clock->members[m].origin = find_origin(&clock->members[m]);
+        measure_intervals(&clock->members[m], arena);
+    }
     return true;
+}
+
+// Of the nodes from `node` up to, but without, `top`, which may be NULL.
+static bool any_has_speed(const snw_node *node, const snw_node *top) {
+    for (; node != top; node = node->parent)
+        if (node->speed.at != SNW_NONE || node->speed.literal != 1)
+            return true;
+    return false;
+}
+
+// The points of a blend space that is a whole state each have a float that needs no scaling.
+static int32_t find_weight(const snw_node *node) {
+    bool is_under_root = node->parent && !node->parent->parent;
+    if (is_under_root && !node->share.is_remainder && node->share.root_factor == 1)
+        return node->share.at;
+    return SNW_NONE;
 }
 
 static snw_member make_member(const snw_clip_set *set, const snw_clock *clock, const snw_node *node) {
@@ -124,7 +159,12 @@ static snw_member make_member(const snw_clip_set *set, const snw_clock *clock, c
     snw_playback playback = node->record->node.playback;
     if (clip->length == 0 || (playback == SNW_LOOP && clip->loop_start == clip->length))
         playback = SNW_ONCE;
-    return (snw_member){.node = node, .clock = clock, .clip = clip, .playback = playback};
+    return (snw_member){.node = node,
+                        .clock = clock,
+                        .clip = clip,
+                        .playback = playback,
+                        .has_speed = any_has_speed(node, clock->root),
+                        .weight_at = find_weight(node)};
 }
 
 static bool loops_forward(const snw_member *member) {
@@ -136,7 +176,9 @@ static void time_clock(snw_clip_set *set, const snw_clock_layout *layout, snw_fa
     *clock = (snw_clock){.at = layout->at,
                          .root = layout->root,
                          .members = &set->members[layout->members[0]->member],
-                         .member_count = layout->member_count};
+                         .member_count = layout->member_count,
+                         .is_cyclic = true,
+                         .has_speed = any_has_speed(layout->root, NULL)};
     const snw_member *longest = &clock->members[0];
     bool has_markers = false;
     for (int32_t m = 0; m < clock->member_count; m++) {
@@ -146,6 +188,7 @@ static void time_clock(snw_clip_set *set, const snw_clock_layout *layout, snw_fa
         if (member->clip->length > longest->clip->length)
             longest = member;
         clock->loops |= member->playback != SNW_ONCE;
+        clock->is_cyclic &= loops_forward(member) && member->clip->loop_start == 0;
         clock->has_output |= info->event_count > 0 || info->root_key_count > 0;
         has_markers |= info->marker_count > 0;
     }
@@ -175,13 +218,32 @@ static void time_clock(snw_clip_set *set, const snw_clock_layout *layout, snw_fa
     clock->splits = is_blend && (clock->has_output || clock->mark_names);
 }
 
+static int64_t first_stop_of_one_shot(const snw_clock *clock, const snw_state *state) {
+    const snw_playhead at_start = {.position = 0};
+    int64_t stop = clock->length;
+    for (int32_t i = 0; i < state->transition_count; i++) {
+        float phase = state->transitions[i]->info.at;
+        if (phase >= 0) {
+            int64_t distance = snw_clock_distance(clock, &at_start, phase, false);
+            stop = SNW_MIN(stop, distance);
+        }
+    }
+    return stop;
+}
+
 static snw_state_timing time_state(const snw_clip_set *set, const snw_state *state) {
     snw_state_timing timing = {.is_steady = state->machine_count == 0 && !state->waits_for_a_phase};
     const snw_clock *clocks = snw_state_clocks(set, state);
+    timing.clocks = clocks;
+    timing.clocks_end = clocks + state->clock_count;
     for (int32_t i = 0; i < state->clock_count; i++) {
         timing.can_finish |= !clocks[i].loops;
         timing.is_steady &= clocks[i].loops && !clocks[i].has_output && !clocks[i].splits;
     }
+    if (!timing.can_finish && !state->waits_for_a_phase)
+        timing.first_stop = SNW_FARTHEST;
+    else if (timing.can_finish && state->node_count == 1 && !state->machine->waits_for_a_phase)
+        timing.first_stop = first_stop_of_one_shot(clocks, state);
     return timing;
 }
 

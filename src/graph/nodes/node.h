@@ -78,6 +78,13 @@ static inline float snw_root_weight(const snw_node *node, const uint8_t *tree) {
     return weight;
 }
 
+// The same for a clip, which every update asks for.
+static inline float snw_member_weight(const snw_member *member, const uint8_t *tree) {
+    if (member->weight_at != SNW_NONE)
+        return *SNW_AT(float, tree, member->weight_at);
+    return snw_root_weight(member->node, tree);
+}
+
 // Multiplies `speed` by those of the nodes from `node` up to, but without, `top`, which may be NULL.
 static inline double snw_times_speeds(double speed, const snw_node *node, const snw_node *top, const float *params) {
     for (; node != top; node = node->parent) {

@@ -26,7 +26,7 @@ static int64_t floor_mod(int64_t value, int64_t period) {
     return rest < 0 ? rest + period : rest;
 }
 
-snw_interval snw_clock_interval(const snw_clock *clock, const snw_playhead *head) {
+SNW_INLINE snw_interval find_interval(const snw_clock *clock, const snw_playhead *head) {
     snw_interval interval = {.index = 0, .ahead = SNW_FARTHEST};
     if (clock->length == 0)
         return interval;
@@ -40,16 +40,19 @@ snw_interval snw_clock_interval(const snw_clock *clock, const snw_playhead *head
     else
         at = snw_clamp_ticks(head->position, 0, clock->length) - step_back;
 
-    while (interval.index + 1 < clock->interval_count && at >= marks[interval.index + 1])
-        interval.index++;
+    interval.index = snw_interval_at(clock, at);
     if (at >= marks[0] && at < marks[clock->interval_count])
         interval.ahead = head->is_backward ? at + 1 - marks[interval.index] : marks[interval.index + 1] - at;
     return interval;
 }
 
+snw_interval snw_clock_interval(const snw_clock *clock, const snw_playhead *head) {
+    return find_interval(clock, head);
+}
+
 // A pose of no length has no time to contribute.
 static float timing_weight(const snw_member *member, const uint8_t *tree) {
-    return member->clip->length > 0 ? snw_root_weight(member->node, tree) : 0;
+    return member->clip->length > 0 ? snw_member_weight(member, tree) : 0;
 }
 
 void snw_clock_elect(const snw_clock *clock, uint8_t *tree) {
@@ -64,44 +67,47 @@ void snw_clock_elect(const snw_clock *clock, uint8_t *tree) {
 }
 
 // How long an interval would last if this member played alone.
-static double member_duration(const snw_member *member, int32_t interval, const float *params) {
+SNW_INLINE double member_duration(const snw_member *member, int32_t interval, const float *params) {
     const double slowest = 1e-30;
+    double ticks = member->intervals[interval].length;
+    if (!member->has_speed)
+        return ticks;
     double speed = fabs(snw_times_speeds(1, member->node, member->clock->root, params));
-    double ticks = (double)(member->marks[interval + 1] - member->marks[interval]);
-    return speed == 1 ? ticks : ticks / SNW_MAX(speed, slowest);
+    return ticks / SNW_MAX(speed, slowest);
 }
 
 // The members' interval lasts the weighted mean of their own. With no weight among them, it lasts the leader's.
 static double blended_speed(const snw_clock *clock, const uint8_t *tree, const float *params) {
     const double as_good_as_stopped = 1e-12;
     const snw_playhead *head = snw_playhead_in(clock, tree);
-    int32_t interval = clock->mark_names ? snw_clock_interval(clock, head).index : 0;
+    int32_t interval = clock->mark_names ? find_interval(clock, head).index : 0;
     double weighted_durations = 0;
     double total_weight = 0;
-    double leader_duration = 0;
     for (int32_t m = 0; m < clock->member_count; m++) {
         double weight = timing_weight(&clock->members[m], tree);
-        if (weight <= 0 && m != head->leader)
+        if (weight < 0 && m != head->leader)
             continue;
-        double duration = member_duration(&clock->members[m], interval, params);
-        weighted_durations += weight * duration;
+        weighted_durations += weight * member_duration(&clock->members[m], interval, params);
         total_weight += weight;
-        if (m == head->leader)
-            leader_duration = duration;
     }
 
     double own = (double)(clock->marks[interval + 1] - clock->marks[interval]);
     double speed = 1;
-    if (weighted_durations > 0)
+    if (weighted_durations > 0) {
         speed = own * total_weight / weighted_durations;
-    else if (leader_duration > 0)
-        speed = own / leader_duration;
+    } else {
+        double leader_duration = member_duration(&clock->members[head->leader], interval, params);
+        if (leader_duration > 0)
+            speed = own / leader_duration;
+    }
     return speed < as_good_as_stopped ? 0 : speed;
 }
 
 void snw_clock_set_rate(const snw_clock *clock, uint8_t *tree, const float *params, bool is_backward) {
     snw_playhead *head = snw_playhead_in(clock, tree);
-    double speed = snw_times_speeds(is_backward ? -1 : 1, clock->root, NULL, params);
+    double speed = is_backward ? -1 : 1;
+    if (clock->has_speed)
+        speed = snw_times_speeds(speed, clock->root, NULL, params);
     if (speed != 0) // a pause keeps the direction
         head->is_backward = speed < 0;
     bool is_blend = clock->root != clock->members[0].node;
@@ -178,16 +184,12 @@ void snw_clock_align(const snw_clock *from, snw_playhead from_head, const snw_cl
 
 // The same number of cycles, the same interval, and the same fraction of it.
 static int64_t follow_marks(const snw_member *member, int64_t position) {
-    const snw_clock *clock = member->clock;
-    const int64_t *marks = clock->marks;
-    int64_t within = marks[0] + floor_mod(position - marks[0], clock->length);
-    int64_t cycles = (position - within) / clock->length;
-    int32_t i = 0;
-    while (within >= marks[i + 1])
-        i++;
-    double into_interval = (double)(within - marks[i]) * (double)(member->marks[i + 1] - member->marks[i]) /
-                           (double)(marks[i + 1] - marks[i]);
-    return cycles * member->clip->length + member->marks[i] + (int64_t)into_interval;
+    const int64_t *marks = member->clock->marks;
+    snw_clock_spot spot = snw_find_spot(member->clock, position);
+    int32_t i = spot.interval;
+    double into_interval =
+        (double)spot.into * (double)(member->marks[i + 1] - member->marks[i]) / (double)(marks[i + 1] - marks[i]);
+    return spot.cycles * member->clip->length + member->marks[i] + (int64_t)into_interval;
 }
 
 int64_t snw_member_position(const snw_member *member, int64_t clock_position) {

@@ -46,6 +46,38 @@ typedef struct snw_interval {
 
 snw_interval snw_clock_interval(const snw_clock *clock, const snw_playhead *head);
 
+// The interval that holds a tick of the first cycle, or else the nearest. A crowd's clocks are all in different places,
+// so it halves the range without a branch that would be mispredicted.
+static inline int32_t snw_interval_at(const snw_clock *clock, int64_t tick) {
+    int32_t first = 0;
+    for (int32_t count = clock->interval_count; count > 1; count -= count >> 1) {
+        int32_t middle = first + (count >> 1);
+        first = tick >= clock->marks[middle] ? middle : first;
+    }
+    return first;
+}
+
+// A position of a clock, taken apart.
+typedef struct snw_clock_spot {
+    int64_t cycles; // since the first boundary
+    int32_t interval;
+    int64_t into; // ticks of that interval
+} snw_clock_spot;
+
+// The clock must have a length.
+static inline snw_clock_spot snw_find_spot(const snw_clock *clock, int64_t position) {
+    const int64_t *marks = clock->marks;
+    snw_clock_spot spot = {.cycles = (position - marks[0]) / clock->length};
+    int64_t within = position - spot.cycles * clock->length;
+    if (within < marks[0]) {
+        within += clock->length;
+        spot.cycles--;
+    }
+    spot.interval = snw_interval_at(clock, within);
+    spot.into = within - marks[spot.interval];
+    return spot;
+}
+
 #define SNW_NEVER INT64_C(-1)
 
 // How far a clock has to go to reach a phase, or SNW_NEVER. A loop that stands on the phase has a whole cycle to go,

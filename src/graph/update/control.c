@@ -5,26 +5,6 @@
 
 #include <string.h>
 
-// Games set every parameter every frame. One that has not changed must not cost the next update anything.
-void snw_set_param(const snw_animator *animator, const snw_param *param, snw_vec3 value) {
-    snw_param_type type = param->info.type;
-    float *target = snw_params(animator) + param->target_at;
-    if (type == SNW_PARAM_VEC3) {
-        if (target[0] == value.x && target[1] == value.y && target[2] == value.z)
-            return;
-        memcpy(target, &value, sizeof value);
-    } else {
-        if (*target == value.x)
-            return;
-        *target = value.x;
-    }
-    snw_instance_header *header = snw_header(animator);
-    if (param->value_at != param->target_at)
-        header->is_smoothing = true;
-    if (type == SNW_PARAM_FLOAT || type == SNW_PARAM_BOOL) // the others cannot be weights or speeds
-        header->is_stale = true;
-}
-
 static bool is_cut_at_once(const snw_command *command) {
     return command->fade == 0 && command->cause != SNW_CAUSE_QUEUE;
 }
@@ -121,7 +101,7 @@ static void seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t tick
 void snw_seek_layer(const snw_animator *animator, int32_t layer, int64_t ticks) {
     snw_event_list no_events = {0};
     snw_step step = snw_make_step(animator, &no_events);
-    if (snw_header(animator)->is_stale)
+    if (snw_header(animator)->staleness)
         snw_resolve_instance(animator);
     seek_stack(&step, snw_layer_stack(animator, layer), ticks);
 }

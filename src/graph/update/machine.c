@@ -8,6 +8,8 @@
 //
 // Within a part nothing changes but the clocks, so each entry is advanced on its own. A nested machine splits the part
 // that it is given again, in the same way.
+#include "graph/update/machine.h"
+
 #include "graph/nodes/node.h"
 #include "graph/update/fade_stack.h"
 
@@ -16,13 +18,9 @@
 // After this many, the rest of a step is taken whole.
 enum { MOST_SPLITS = 1 << 18 };
 
-// It adds the entry's root motion to `sum`.
-static inline void advance_entry(snw_step *step, const snw_span *span, const snw_playing *playing, int64_t ticks,
-                                 snw_motion *sum) {
+void snw_advance_nested(snw_step *step, const snw_span *span, const snw_playing *playing, int64_t ticks,
+                        snw_motion *sum) {
     const snw_graph *graph = step->animator.graph;
-    const snw_clock *clocks = snw_state_clocks(step->animator.set, playing->state);
-    for (int32_t i = 0; i < playing->state->clock_count; i++)
-        snw_play_clock(step, span, playing, &clocks[i], ticks, sum);
     for (snw_nested inner = snw_first_nested(*playing); inner.stack; inner = snw_next_nested(graph, inner)) {
         const snw_node *node = inner.machine->node;
         snw_span inside = *span;
@@ -33,9 +31,6 @@ static inline void advance_entry(snw_step *step, const snw_span *span, const snw
         snw_advance_machine(step, &inside, inner.stack, ticks, &own);
         snw_add_motion(sum, own, root_weight);
     }
-    if (span->gap_share != 0)
-        step->gap += span->gap_share * snw_gap_weight(*playing);
-    snw_entry_clear(playing->entry, SNW_ENTRY_FRESH);
 }
 
 // While a synced transition fades, its source and its target each run faster or slower, so that their cycles, or the
@@ -165,7 +160,7 @@ static void advance_entries(snw_step *step, const snw_span *span, snw_fade_stack
     const snw_graph *graph = step->animator.graph;
     if (stack->count == 1) {
         snw_playing only = snw_playing_at(graph, stack, 0);
-        advance_entry(step, span, &only, part->ticks, sum);
+        snw_advance_entry(step, span, &only, part->ticks, sum);
         return;
     }
 
@@ -196,7 +191,7 @@ static void advance_entries(snw_step *step, const snw_span *span, snw_fade_stack
         int32_t first_event = step->events->count;
         snw_playing playing = snw_playing_at(graph, stack, i);
         snw_motion motion = {0};
-        advance_entry(step, &own, &playing, ticks, &motion);
+        snw_advance_entry(step, &own, &playing, ticks, &motion);
         snw_add_motion(sum, motion, root_weight);
         weigh_events(step, span, stack, i, first_event);
     }
@@ -223,15 +218,7 @@ static float share_of_step(int64_t ticks, int64_t whole, bool is_last) {
     return (float)((double)ticks / (double)whole);
 }
 
-void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_stack *stack, int64_t ticks, snw_motion *path) {
-    int64_t left = snw_rate_step(&stack->rate, ticks);
-    left = SNW_MIN(left, SNW_LONGEST_STEP);
-    if (snw_rate_is_zero(stack->rate))
-        span->per_tick = 0;
-    else if (!snw_rate_is_one(stack->rate))
-        span->per_tick *= SNW_RATE_ONE / snw_rate_fixed(stack->rate);
-    span->is_backward = stack->is_backward;
-
+void snw_advance_in_parts(snw_step *step, snw_span *span, snw_fade_stack *stack, int64_t left, snw_motion *path) {
     const bool is_cut_from_above = span->is_cut;
     const float gap_share = span->gap_share;
     const int64_t whole = left;

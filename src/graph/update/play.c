@@ -2,7 +2,7 @@
 #include "graph/nodes/node.h"
 #include "graph/update/step.h"
 
-#include "asset/clip.h"
+#include "core/assert.h"
 #include "pose/motion.h"
 
 // A step that spans more cycles than this counts the events of the rest as dropped, and leaves out their root motion.
@@ -100,12 +100,6 @@ static int64_t snap_to_cycle(const snw_member *member, int64_t position) {
     return past >= 0 && past < START_SLACK ? position - past : position;
 }
 
-snw_motion snw_clip_motion_between(const snw_clip *clip, int64_t from, int64_t to, snw_axes axes) {
-    snw_motion start = snw_clip_root_motion(clip, (float)snw_seconds(from));
-    snw_motion end = snw_clip_root_motion(clip, (float)snw_seconds(to));
-    return snw_motion_between(start, end, axes);
-}
-
 // Takes a member through a range, one pass of its clip at a time, and returns its root motion.
 static snw_motion advance_member(clip_advance *advance, const clock_range *range) {
     const snw_member *member = advance->member;
@@ -139,7 +133,9 @@ static snw_motion advance_member(clip_advance *advance, const clock_range *range
         fire_events(advance, pass.time, length, runs_back, includes_start);
         if (advance->root_weight != 0 && length > 0) {
             int64_t until = runs_back ? pass.time - length : pass.time + length;
-            snw_append_motion(&motion, snw_clip_motion_between(member->clip->clip, pass.time, until, axes), axes);
+            snw_motion moved = {0};
+            snw_add_path_motion(&moved, &member->clip->root_path, (double)pass.time, (double)until, 1);
+            snw_append_motion(&motion, moved, axes);
         }
         position += is_backward ? -length : length;
         left -= length;
@@ -168,26 +164,23 @@ static bool any_member_has_weight(const snw_clock *clock, const uint8_t *tree) {
     return false;
 }
 
-static snw_motion play_members(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
-                               const clock_range *range) {
+// It adds the member's weighted root motion to `sum`.
+static void play_member(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_member *member,
+                        const clock_range *range, snw_motion *sum) {
+    const snw_clock *clock = member->clock;
     const uint8_t *tree = playing->tree;
-    snw_motion sum = {0};
-    for (int32_t m = 0; m < clock->member_count; m++) {
-        const snw_member *member = &clock->members[m];
-        clip_advance advance = {
-            .step = step, .state = playing->state, .member = member, .open_windows = snw_open_windows(member, tree)};
-        bool has_events = member->clip->event_count > 0;
-        if (has_events) {
-            advance.weight = span->weight * snw_event_weight(member->node, tree);
-            bool leads = m == snw_playhead_in(clock, tree)->leader;
-            advance.fires = leads && span->weight != 0 && (advance.weight != 0 || any_member_has_weight(clock, tree));
-        }
-        if (span->moves_root && member->clip->clip->info.root_key_count > 0)
-            advance.root_weight = snw_root_weight(member->node, tree);
-        if (advance.fires || advance.root_weight != 0 || *advance.open_windows)
-            snw_add_motion(&sum, advance_member(&advance, range), advance.root_weight);
+    clip_advance advance = {
+        .step = step, .state = playing->state, .member = member, .open_windows = snw_open_windows(member, tree)};
+    bool has_events = member->clip->event_count > 0;
+    if (has_events) {
+        advance.weight = span->weight * snw_event_weight(member->node, tree);
+        bool leads = member == &clock->members[snw_playhead_in(clock, tree)->leader];
+        advance.fires = leads && span->weight != 0 && (advance.weight != 0 || any_member_has_weight(clock, tree));
     }
-    return sum;
+    if (span->moves_root && member->clip->root_path.moves)
+        advance.root_weight = snw_member_weight(member, tree);
+    if (advance.fires || advance.root_weight != 0 || *advance.open_windows)
+        snw_add_motion(sum, advance_member(&advance, range), advance.root_weight);
 }
 
 // A clock that does not loop may have overrun an end.
@@ -195,14 +188,10 @@ static int64_t position_within(const snw_clock *clock, const snw_playhead *head)
     return clock->loops ? head->position : snw_clamp_ticks(head->position, 0, clock->length);
 }
 
-void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
-                    int64_t ticks, snw_motion *sum) {
+// Any step of any clock, one range at a time.
+static void play_ranges(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
+                        int64_t ticks, snw_motion *sum) {
     snw_playhead *head = snw_playhead_in(clock, playing->tree);
-    if (!clock->has_output && !clock->splits) {
-        snw_clock_move(clock, head, ticks);
-        return;
-    }
-
     snw_motion path = {0};
     clock_range range = {.from = position_within(clock, head),
                          .end = span->start,
@@ -228,9 +217,12 @@ void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *pla
         bool is_gone = span->is_cut && ticks == 0;
         // Without markers the boundary is the end of a cycle, and the start of the next is the new leader's to tell.
         range.stops_short = is_gone || (crosses && !clock->mark_names);
-        if (clock->has_output)
-            snw_append_motion(&path, play_members(step, span, playing, clock, &range),
-                              step->animator.graph->skeleton->data.axes);
+        if (clock->has_output) {
+            snw_motion moved = {0};
+            for (int32_t m = 0; m < clock->member_count; m++)
+                play_member(step, span, playing, &clock->members[m], &range, &moved);
+            snw_append_motion(&path, moved, step->animator.graph->skeleton->data.axes);
+        }
         if (!crosses || is_gone)
             break;
 
@@ -242,6 +234,86 @@ void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *pla
         range.follows_a_wrap = clock->loops && !clock->mark_names;
     }
     snw_add_motion(sum, path, 1);
+}
+
+// A member's way through one range, to within a tick of what advance_member finds by exact steps.
+typedef struct rough_pass {
+    double from; // in its clip
+    double to;
+} rough_pass;
+
+enum { ROUGH_TICKS = 2 };
+
+// Whether a pass is sure to meet neither an end of its clip nor, if it has them to tell, any of its events.
+SNW_INLINE bool is_uneventful(const snw_timed_clip *clip, rough_pass pass, bool leads) {
+    int64_t first = (int64_t)pass.from - ROUGH_TICKS;
+    int64_t last = (int64_t)pass.to + ROUGH_TICKS;
+    bool is_clear = (first > 0) & (last < clip->length);
+    for (int32_t i = 0; leads && i < clip->event_count; i++)
+        is_clear &= (uint64_t)(clip->events[i].start - first) > (uint64_t)(last - first);
+    return is_clear;
+}
+
+static bool is_member_near(const snw_member *member, int64_t position, double time) {
+    int64_t exact = snw_member_pass(member, snw_member_position(member, position), false).time;
+    return fabs((double)exact - time) < ROUGH_TICKS;
+}
+
+// Nearly every step of a gait is one range, forward, in which most members neither wrap nor pass an event. Those need
+// only their root motion. Returns false, and does nothing, for a step that is not such a range.
+SNW_INLINE bool play_within_interval(snw_step *step, const snw_span *span, const snw_playing *playing,
+                                     const snw_clock *clock, int64_t ticks, snw_motion *sum) {
+    const uint8_t *tree = playing->tree;
+    snw_playhead *head = snw_playhead_in(clock, tree);
+    if (!clock->is_cyclic || head->is_backward || snw_entry_is(playing->entry, SNW_ENTRY_FRESH))
+        return false;
+    const int64_t position = head->position;
+    const snw_clock_spot spot = snw_find_spot(clock, position);
+    snw_rate rate = head->rate;
+    const int64_t distance = snw_rate_step(&rate, ticks);
+    int64_t ahead = clock->marks[spot.interval + 1] - clock->marks[spot.interval] - spot.into;
+    if (distance >= ahead || position + distance > SNW_FARTHEST)
+        return false;
+    head->position += distance;
+    head->rate.carry = rate.carry;
+    if (!clock->has_output)
+        return true;
+
+    const double into = (double)spot.into;
+    const snw_member *leader = &clock->members[head->leader];
+    const snw_member *end = clock->members + clock->member_count;
+    for (const snw_member *member = clock->members; member < end; member++) {
+        const snw_timed_clip *clip = member->clip;
+        float root_weight = span->moves_root && clip->root_path.moves ? snw_member_weight(member, tree) : 0;
+        bool has_open_windows = clip->has_windows && *snw_open_windows(member, tree);
+        if (root_weight == 0 && member != leader && !has_open_windows)
+            continue;
+        const snw_member_interval *interval = &member->intervals[spot.interval];
+        double start = interval->starts[into >= interval->wraps_at];
+        rough_pass pass = {.from = start + into * interval->ratio};
+        pass.to = pass.from + (double)distance * interval->ratio;
+        if (has_open_windows || !is_uneventful(clip, pass, member == leader)) {
+            clock_range range = {.from = position,
+                                 .to = position + distance,
+                                 .start = span->start,
+                                 .end = span->start + (double)ticks * span->per_tick,
+                                 .stops_short = span->is_cut};
+            play_member(step, span, playing, member, &range, sum);
+            continue;
+        }
+        SNW_ASSERT(is_member_near(member, position, pass.from) && is_member_near(member, position + distance, pass.to));
+        if (root_weight != 0)
+            snw_add_path_motion(sum, &clip->root_path, pass.from, pass.to, root_weight);
+    }
+    return true;
+}
+
+void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
+                    int64_t ticks, snw_motion *sum) {
+    if (!clock->has_output && !clock->splits)
+        snw_clock_move(clock, snw_playhead_in(clock, playing->tree), ticks);
+    else if (!play_within_interval(step, span, playing, clock, ticks, sum))
+        play_ranges(step, span, playing, clock, ticks, sum);
 }
 
 static void close_member_windows(snw_step *step, snw_playing playing, const snw_member *member, double time) {

@@ -58,21 +58,36 @@ void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_
     }
 }
 
-static void resolve_stack(const snw_animator *animator, snw_fade_stack *stack, double speed) {
+static void resolve_stack(const snw_animator *animator, snw_fade_stack *stack, double speed);
+
+// `is_backward` is its machine's direction.
+SNW_INLINE void resolve_tree(const snw_animator *animator, snw_playing playing, bool is_backward) {
     const float *params = snw_params(animator);
+    resolve_weights(playing, params);
+    const snw_clock *clocks = snw_state_clocks(animator->set, playing.state);
+    for (int32_t i = 0; i < playing.state->clock_count; i++)
+        snw_clock_set_rate(&clocks[i], playing.tree, params, is_backward);
+    for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(animator->graph, inner))
+        resolve_stack(animator, inner.stack, nested_speed(inner.machine, params, is_backward));
+}
+
+static void resolve_stack(const snw_animator *animator, snw_fade_stack *stack, double speed) {
     set_machine_speed(stack, speed);
     for (int32_t e = 0; e < stack->count; e++) {
         snw_entry_clear(&stack->entries[e], SNW_ENTRY_YOUNG);
-        if (snw_entry_is(&stack->entries[e], SNW_ENTRY_FROZEN))
-            continue;
-        snw_playing playing = snw_playing_at(animator->graph, stack, e);
-        resolve_weights(playing, params);
-        const snw_clock *clocks = snw_state_clocks(animator->set, playing.state);
-        for (int32_t i = 0; i < playing.state->clock_count; i++)
-            snw_clock_set_rate(&clocks[i], playing.tree, params, stack->is_backward);
-        for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(animator->graph, inner))
-            resolve_stack(animator, inner.stack, nested_speed(inner.machine, params, stack->is_backward));
+        if (!snw_entry_is(&stack->entries[e], SNW_ENTRY_FROZEN))
+            resolve_tree(animator, snw_playing_at(animator->graph, stack, e), stack->is_backward);
     }
+}
+
+static void resolve_layer(const snw_animator *animator, int32_t index) {
+    const float *params = snw_params(animator);
+    const snw_layer *layer = &animator->graph->layers[index];
+    snw_layer_data *data = snw_layer_data_of(animator, index);
+    data->weight = snw_clamp(snw_operand_value(layer->weight, params), layer->weights.low, layer->weights.high);
+    double speed = snw_intended_speed(snw_header(animator)->speed) * snw_intended_speed(data->speed) *
+                   snw_intended_speed(snw_operand_value(layer->speed, params));
+    resolve_stack(animator, snw_layer_stack(animator, index), speed);
 }
 
 // What is set before the first update decides how the first state starts.
@@ -83,20 +98,32 @@ static void restart_first_state(const snw_animator *animator, snw_fade_stack *st
 }
 
 void snw_resolve_instance(const snw_animator *animator) {
-    const float *params = snw_params(animator);
     snw_instance_header *header = snw_header(animator);
     for (int32_t i = 0; i < animator->graph->info.layer_count; i++) {
-        const snw_layer *layer = &animator->graph->layers[i];
-        snw_layer_data *data = snw_layer_data_of(animator, i);
-        data->weight = snw_clamp(snw_operand_value(layer->weight, params), layer->weights.low, layer->weights.high);
-        double speed = snw_intended_speed(header->speed) * snw_intended_speed(data->speed) *
-                       snw_intended_speed(snw_operand_value(layer->speed, params));
+        resolve_layer(animator, i);
         snw_fade_stack *stack = snw_layer_stack(animator, i);
-        resolve_stack(animator, stack, speed);
         if (header->is_new && !snw_entry_is(&stack->entries[0], SNW_ENTRY_PLACED))
             restart_first_state(animator, stack);
     }
-    header->is_stale = false;
+    header->staleness = 0;
+}
+
+void snw_follow_params(const snw_animator *animator) {
+    const snw_graph *graph = animator->graph;
+    for (int32_t i = 0; i < graph->info.layer_count; i++) {
+        const snw_layer *layer = &graph->layers[i];
+        if (!layer->follows_params)
+            continue;
+        snw_fade_stack *stack = snw_layer_stack(animator, i);
+        if (stack->count > 1 || layer->weight.at != SNW_NONE || layer->speed.at != SNW_NONE) {
+            resolve_layer(animator, i);
+            continue;
+        }
+        snw_playing only = snw_playing_at(graph, stack, 0);
+        if (only.state->follows_params)
+            resolve_tree(animator, only, stack->is_backward);
+    }
+    snw_header(animator)->staleness = 0;
 }
 
 void snw_start_instance(const snw_animator *animator) {

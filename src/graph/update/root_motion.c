@@ -19,13 +19,17 @@ static int64_t ticks_apart(int64_t a, int64_t b) {
     return a > b ? a - b : b - a;
 }
 
-static snw_motion member_stride(const snw_member *member, const snw_playhead *head, snw_moment back, snw_axes axes) {
+static snw_motion member_stride(const snw_member *member, const snw_playhead *head, snw_moment back) {
     int64_t now = snw_member_time(member, head, (snw_moment){.before_a_wrap = back.before_a_wrap});
     int64_t before = snw_member_time(member, head, back);
     int64_t after = snw_member_time(member, head, (snw_moment){-back.later, back.before_a_wrap});
     // A look back stops at the start of a cycle or of a clip. Just past that, the way ahead gives the whole stride.
     bool looks_ahead = ticks_apart(now, after) > ticks_apart(before, now) + 1;
-    return snw_clip_motion_between(member->clip->clip, looks_ahead ? now : before, looks_ahead ? after : now, axes);
+    int64_t from = looks_ahead ? now : before;
+    int64_t to = looks_ahead ? after : now;
+    snw_motion stride = {0};
+    snw_add_path_motion(&stride, &member->clip->root_path, (double)from, (double)to, 1);
+    return stride;
 }
 
 static void add_stride(snw_stride *sum, snw_stride stride, float weight) {
@@ -44,9 +48,9 @@ static snw_stride tree_stride(const snw_animator *animator, snw_playing playing,
         const snw_playhead *head = snw_playhead_in(&clocks[c], playing.tree);
         for (int32_t m = 0; m < clocks[c].member_count; m++) {
             const snw_member *member = &clocks[c].members[m];
-            float weight = snw_root_weight(member->node, playing.tree);
+            float weight = snw_member_weight(member, playing.tree);
             if (weight != 0)
-                snw_add_motion(&sum.motion, member_stride(member, head, back, graph->skeleton->data.axes), weight);
+                snw_add_motion(&sum.motion, member_stride(member, head, back), weight);
         }
     }
     for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(graph, inner)) {

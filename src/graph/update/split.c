@@ -111,9 +111,9 @@ bool snw_try_transitions(snw_step *step, const snw_span *span, snw_fade_stack *s
     transition_cursor cursor = {.state = &graph->states[snw_current_entry(stack)->state]};
     for (const snw_transition *transition = next_transition(&cursor); transition;
          transition = next_transition(&cursor)) {
-        bool has_phase = transition->info.at >= 0;
-        if (has_phase && transition->condition.count == 0) // it starts as the clocks advance
+        if (snw_waits_only_for_a_phase(transition))
             continue;
+        bool has_phase = transition->info.at >= 0;
         const snw_state *target = find_target(step, transition, stack);
         if (target && (!has_phase || approach_phase(step, stack, transition->info.at, 0).is_reached)) {
             snw_enter_state(step, span, stack, change_by(transition, target));

@@ -7,6 +7,7 @@
 
 #include "graph/update/clock.h"
 #include "graph/update/update.h"
+#include "pose/motion.h"
 
 // One instance's update.
 typedef struct snw_step {
@@ -37,20 +38,12 @@ typedef struct snw_span {
     bool moves_root;
 } snw_span;
 
-static inline void snw_add_motion(snw_motion *sum, snw_motion motion, float weight) {
-    sum->translation = snw_vec3_add(sum->translation, snw_vec3_scale(motion.translation, weight));
-    sum->yaw += motion.yaw * weight;
-}
-
 // Starting a state: resolve.c.
 
 // Fills in an entry that has just been added, with its clocks at a phase. `is_backward` is its machine's direction.
 void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_backward, float phase);
 
 // Playing clips: play.c.
-
-// A clip's root motion from one of its ticks to another.
-snw_motion snw_clip_motion_between(const snw_clip *clip, int64_t from, int64_t to, snw_axes axes);
 
 void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_state *state, double time,
                     float weight);
@@ -117,10 +110,5 @@ typedef struct snw_split {
 } snw_split;
 
 void snw_find_split(const snw_step *step, const snw_fade_stack *stack, int64_t limit, snw_split *split);
-
-// Letting time pass: machine.c.
-
-// `span` and `ticks` are its parent's, and it uses the span up. It appends its root motion to `path`.
-void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_stack *stack, int64_t ticks, snw_motion *path);
 
 #endif

@@ -98,7 +98,7 @@ void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack
     stack->queued_fade = 0;
     stack->cause = (uint8_t)change.cause;
     stack->transition = (int16_t)(change.cause == SNW_CAUSE_TRANSITION ? change.transition : SNW_NONE);
-    snw_header(animator)->is_stale = true; // the next update then sees that the entry is no longer young
+    snw_header(animator)->staleness |= SNW_STALE_ALL; // the next update then sees that the entry is no longer young
 
     if (!is_cut) {
         target.entry->fade = change.fade;

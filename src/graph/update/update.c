@@ -1,6 +1,7 @@
 // One update of one instance: commands, then conditional transitions, then time. It never touches a joint.
 #include "graph/store/store.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/machine.h"
 
 #include "core/assert.h"
 
@@ -13,8 +14,18 @@ static bool smooth_value(float *value, float target, float share_left) {
     return *value == target;
 }
 
-static void smooth_params(const snw_animator *animator, int64_t ticks) {
+// For the graph's `index`th smoothed parameter.
+static float find_share_left(snw_update_time *time, int32_t index, float smoothing) {
     const float shortest_smoothing = 1e-9f;
+    smoothing = SNW_MAX(smoothing, shortest_smoothing);
+    snw_decay *decay = &time->decays[(uint32_t)index % SNW_REMEMBERED_DECAYS];
+    if (decay->smoothing != smoothing)
+        *decay =
+            (snw_decay){.smoothing = smoothing, .share_left = snw_exp((float)(-snw_seconds(time->ticks) / smoothing))};
+    return decay->share_left;
+}
+
+static void smooth_params(const snw_animator *animator, snw_update_time *time) {
     const snw_graph *graph = animator->graph;
     snw_instance_header *header = snw_header(animator);
     float *params = snw_params(animator);
@@ -23,12 +34,11 @@ static void smooth_params(const snw_animator *animator, int64_t ticks) {
         const snw_param *param = &graph->params[graph->smoothed[i]];
         float share_left = 0; // what is set before the first update is where it starts
         if (!header->is_new)
-            share_left = snw_exp((float)(-snw_seconds(ticks) / SNW_MAX(param->smoothing, shortest_smoothing)));
+            share_left = find_share_left(time, i, param->smoothing);
         for (int32_t c = 0; c < param->width; c++)
             if (!smooth_value(&params[param->value_at + c], params[param->target_at + c], share_left))
                 header->is_smoothing = true;
     }
-    header->is_stale = true;
 }
 
 // A command on its way down from the layer's own machine to that of its state.
@@ -79,12 +89,17 @@ static void obey_commands(snw_step *step) {
     header->command_count = 0;
 }
 
-static void begin_update(snw_step *step, int64_t ticks) {
+static void begin_update(snw_step *step, snw_update_time *time) {
     const snw_animator *animator = &step->animator;
     snw_instance_header *header = snw_header(animator);
-    if (header->is_smoothing)
-        smooth_params(animator, ticks);
-    if (header->is_stale)
+    unsigned staleness = header->staleness;
+    if (header->is_smoothing) {
+        smooth_params(animator, time);
+        staleness |= SNW_STALE_PARAMS;
+    }
+    if (staleness == SNW_STALE_PARAMS && !header->is_new)
+        snw_follow_params(animator);
+    else if (staleness)
         snw_resolve_instance(animator);
     if (header->is_new) {
         for (step->layer = 0; step->layer < animator->graph->info.layer_count; step->layer++) {
@@ -92,32 +107,33 @@ static void begin_update(snw_step *step, int64_t ticks) {
             snw_announce(step, first, SNW_EVENT_ENTERED, 0);
         }
         header->is_new = false;
-        header->is_stale = true; // the next update then sees that the first states are no longer young
+        header->staleness |= SNW_STALE_ALL; // the next update then sees that the first states are no longer young
     }
-    obey_commands(step);
+    if (header->command_count > 0)
+        obey_commands(step);
 }
 
 // Most layers, most of the time, have one state whose clocks only need to move on. Returns false for any other.
 SNW_INLINE bool advance_if_steady(const snw_animator *animator, snw_fade_stack *stack, int64_t ticks) {
     snw_fade_entry *entry = &stack->entries[0];
-    if (stack->count != 1 || stack->queued != SNW_NONE || !animator->set->states[entry->state].is_steady)
+    if (stack->count != 1 || stack->queued != SNW_NONE)
+        return false;
+    const snw_state_timing *timing = &animator->set->states[entry->state];
+    if (!timing->is_steady)
         return false;
     ticks = snw_rate_step(&stack->rate, ticks);
-    const snw_state *state = &animator->graph->states[entry->state];
-    const snw_clock *clocks = snw_state_clocks(animator->set, state);
     uint8_t *tree = (uint8_t *)(entry + 1);
-    for (int32_t i = 0; i < state->clock_count; i++)
-        snw_clock_move(&clocks[i], snw_playhead_in(&clocks[i], tree), ticks);
+    for (const snw_clock *clock = timing->clocks; clock != timing->clocks_end; clock++)
+        snw_clock_move(clock, snw_playhead_in(clock, tree), ticks);
     snw_entry_clear(entry, SNW_ENTRY_FRESH);
     return true;
 }
 
 // `motion` is that of the layers below.
-static void advance_layer(snw_step *step, snw_fade_stack *stack, int64_t ticks, snw_motion *motion) {
-    const snw_graph *graph = step->animator.graph;
-    const snw_layer *layer = &graph->layers[step->layer];
+static void advance_layer(snw_step *step, const snw_layer *layer, const snw_layer_data *data, snw_fade_stack *stack,
+                          int64_t ticks, snw_motion *motion) {
     snw_span span = {.per_tick = snw_seconds(1),
-                     .weight = snw_layer_data_of(&step->animator, step->layer)->weight,
+                     .weight = data->weight,
                      .is_current = true,
                      .moves_root = layer->moves_root && step->animator.set->has_root_motion};
     float weight = span.weight * layer->mask_at_root;
@@ -132,35 +148,58 @@ static void advance_layer(snw_step *step, snw_fade_stack *stack, int64_t ticks, 
         snw_add_motion(motion, own, weight);
 }
 
+static bool any_condition_holds(snw_transition *const *transitions, int32_t count, const float *params) {
+    for (int32_t i = 0; i < count; i++)
+        if (!snw_waits_only_for_a_phase(transitions[i]) && snw_condition_holds(&transitions[i]->condition, params))
+            return true;
+    return false;
+}
+
+SNW_INLINE bool may_take_transition(const snw_animator *animator, const snw_fade_stack *stack) {
+    const snw_state *state = &animator->graph->states[snw_current_entry(stack)->state];
+    const float *params = snw_params(animator);
+    if (!state->is_guarded)
+        return true;
+    for (int32_t i = 0; i < state->guard_count; i++) {
+        const snw_guard *guard = &state->guards[i];
+        if (params[guard->at] < guard->low || params[guard->at] > guard->high)
+            return true;
+    }
+    SNW_ASSERT(!any_condition_holds(state->transitions, state->transition_count, params));
+    SNW_ASSERT(!any_condition_holds(state->machine->any_transitions, state->machine->any_transition_count, params));
+    return false;
+}
+
 static bool has_news(const snw_instance_header *header) {
-    return header->is_new | header->is_stale | header->is_smoothing | header->command_count;
+    return header->is_new | header->staleness | header->is_smoothing | header->command_count;
 }
 
 // Even a steady state has a motion, of nothing, that replaces the one below.
-static bool may_replace_motion(const snw_graph *graph, int32_t layer) {
-    return layer > 0 && graph->layers[layer].moves_root;
+static bool may_replace_motion(const snw_layer *layer, int32_t index) {
+    return index > 0 && layer->moves_root;
 }
 
 // The layers below `first_layer` have been updated already, and have not moved the root.
-static void update_layers(const snw_animator *animator, int32_t first_layer, int64_t ticks, snw_instance instance,
-                          snw_event_list *events) {
-    const snw_graph *graph = animator->graph;
+static void update_layers(const snw_animator *animator, int32_t first_layer, snw_update_time *time,
+                          snw_instance instance, snw_event_list *events) {
     snw_step step = snw_make_step(animator, events);
     step.instance = instance;
     int32_t first_event = events->count;
     if (has_news(snw_header(animator)))
-        begin_update(&step, ticks);
+        begin_update(&step, time);
 
-    snw_motion *motion = &snw_header(animator)->motion;
-    for (int32_t i = first_layer; i < graph->info.layer_count; i++) {
-        snw_fade_stack *stack = snw_layer_stack(animator, i);
+    const snw_animator own = *animator;
+    const snw_layer *layer = &own.graph->layers[first_layer];
+    const snw_layer_data *data = snw_layer_data_of(&own, first_layer);
+    for (int32_t i = first_layer; i < own.graph->info.layer_count; i++, layer++, data++) {
+        snw_fade_stack *stack = SNW_AT(snw_fade_stack, own.bytes, data->stack_at);
         step.layer = i;
-        if (graph->layers[i].has_transitions)
+        if (layer->has_transitions && may_take_transition(&own, stack))
             snw_try_transitions(&step, &(snw_span){.is_current = true}, stack);
-        if (may_replace_motion(graph, i) || !advance_if_steady(animator, stack, ticks))
-            advance_layer(&step, stack, ticks, motion);
-        if (snw_layer_data_of(animator, i)->is_pool_full)
-            snw_relieve_pool(&step, ticks);
+        if (may_replace_motion(layer, i) || !advance_if_steady(&own, stack, time->ticks))
+            advance_layer(&step, layer, data, stack, time->ticks, &snw_header(&own)->motion);
+        if (data->is_pool_full)
+            snw_relieve_pool(&step, time->ticks);
     }
     if (events->count - first_event > 1)
         snw_sort_events(events->events + first_event, events->count - first_event);
@@ -170,20 +209,22 @@ static void update_layers(const snw_animator *animator, int32_t first_layer, int
 static inline int32_t advance_looping_layers(const snw_animator *animator, int64_t ticks) {
     const snw_graph *graph = animator->graph;
     for (int32_t i = 0; i < graph->info.layer_count; i++)
-        if (graph->layers[i].has_transitions || may_replace_motion(graph, i) ||
+        if (graph->layers[i].has_transitions || may_replace_motion(&graph->layers[i], i) ||
             !advance_if_steady(animator, snw_layer_stack(animator, i), ticks))
             return i;
     return graph->info.layer_count;
 }
 
-void snw_update_instance(const snw_animator *animator, int64_t ticks, snw_instance instance, snw_event_list *events) {
+void snw_update_instance(const snw_animator *animator, snw_update_time *time, snw_instance instance,
+                         snw_event_list *events) {
     // A copy that no store to the instance can change, so that the compiler keeps it in registers.
     const snw_animator own = *animator;
     const snw_graph *graph = own.graph;
+    const int64_t ticks = time->ticks;
     snw_header(&own)->motion = (snw_motion){0};
     int32_t layers_done = has_news(snw_header(&own)) ? 0 : advance_looping_layers(&own, ticks);
     if (layers_done < graph->info.layer_count)
-        update_layers(animator, layers_done, ticks, instance, events);
+        update_layers(animator, layers_done, time, instance, events);
     for (int32_t i = 0; i < graph->trigger_count; i++)
         snw_params(&own)[graph->params[graph->triggers[i]].value_at] = 0;
     if (graph->history_size > 0)

@@ -12,10 +12,35 @@ void snw_start_instance(const snw_animator *animator);
 // Works out every weight and rate from the parameters.
 void snw_resolve_instance(const snw_animator *animator);
 
+// The same, for an instance in which nothing but parameters has changed since that was last done.
+void snw_follow_params(const snw_animator *animator);
+
 // Commands and questions: control.c.
 
 // The caller has checked the arguments of these three.
-void snw_set_param(const snw_animator *animator, const snw_param *param, snw_vec3 value);
+
+// Games set every parameter every frame. One that has not changed must not cost the next update anything.
+static inline void snw_set_param(const snw_animator *animator, const snw_param *param, snw_vec3 value) {
+    snw_param_type type = param->info.type;
+    float *target = snw_params(animator) + param->target_at;
+    if (type == SNW_PARAM_VEC3) {
+        if (target[0] == value.x && target[1] == value.y && target[2] == value.z)
+            return;
+        target[0] = value.x;
+        target[1] = value.y;
+        target[2] = value.z;
+    } else {
+        if (*target == value.x)
+            return;
+        *target = value.x;
+    }
+    snw_instance_header *header = snw_header(animator);
+    if (param->value_at != param->target_at)
+        header->is_smoothing = true;
+    if (type == SNW_PARAM_FLOAT || type == SNW_PARAM_BOOL) // the others cannot be weights or speeds
+        header->staleness |= SNW_STALE_PARAMS;
+}
+
 void snw_add_command(const snw_animator *animator, snw_cause cause, int32_t state, float fade);
 void snw_seek_layer(const snw_animator *animator, int32_t layer, int64_t ticks);
 
@@ -36,8 +61,24 @@ typedef struct snw_event_list {
     int64_t dropped;
 } snw_event_list;
 
+enum { SNW_REMEMBERED_DECAYS = 8 };
+
+// The share of its gap that an update leaves to a parameter with this smoothing.
+typedef struct snw_decay {
+    float smoothing;
+    float share_left;
+} snw_decay;
+
+// The length of an update, and what one instance works out from it for the next to use. All but `ticks` starts as
+// zeros.
+typedef struct snw_update_time {
+    int64_t ticks;
+    snw_decay decays[SNW_REMEMBERED_DECAYS];
+} snw_update_time;
+
 // Appends the instance's events in order of time.
-void snw_update_instance(const snw_animator *animator, int64_t ticks, snw_instance instance, snw_event_list *events);
+void snw_update_instance(const snw_animator *animator, snw_update_time *time, snw_instance instance,
+                         snw_event_list *events);
 
 // Lets time pass for a copy of an instance, with no commands and no events. Of the transitions, it takes only those
 // that wait for a phase.

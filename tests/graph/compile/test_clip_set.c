@@ -56,7 +56,7 @@ static void start_player(player *p, const snw_clip_set *set) {
 
 static snw_machine_status advance(player *p, float seconds) {
     snw_event_list list = {.events = p->events, .capacity = COUNT(p->events)};
-    snw_update_instance(&p->animator, snw_ticks(seconds), (snw_instance){1}, &list);
+    snw_update_instance(&p->animator, &(snw_update_time){.ticks = snw_ticks(seconds)}, (snw_instance){1}, &list);
     p->event_count = list.count;
     snw_machine_status status;
     snw_describe_stack(&p->animator, snw_layer_stack(&p->animator, 0), &status);
