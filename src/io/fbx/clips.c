@@ -236,6 +236,37 @@ static uint64_t least_baked_bytes(const fbx_baker *baker) {
     return floats * sizeof(float) * (uint64_t)baker->frame_count;
 }
 
+// Where the curve first leaves a value, if that is before `end`, and otherwise `end`.
+static double first_motion_before(const fbx_curve *curve, double end) {
+    for (int32_t k = 0; k + 1 < curve->key_count && curve->keys[k].time < end; k++)
+        if (curve->keys[k].value != curve->keys[k + 1].value)
+            return curve->keys[k].time;
+    return end;
+}
+
+// A pose that is only held until the take starts loses nothing.
+static bool warn_of_early_motion(fbx_reader *reader, const fbx_take *take) {
+    double earliest = take->start;
+    for (int32_t i = 0; i < take->binding_count; i++) {
+        for (int32_t component = 0; component < 3; component++) {
+            const fbx_curve *curve = take->bindings[i].curves[component];
+            if (!curve || !curve->varies || curve->keys[0].time >= earliest)
+                continue;
+            if (!snw_fbx_spend(reader->document, curve->key_count))
+                return false;
+            earliest = first_motion_before(curve, earliest);
+        }
+    }
+    // Writers round a take's span to a frame.
+    double lost = take->start - earliest;
+    if (lost * reader->document->frame_rate > 0.5)
+        snw_import_warn(reader->file->import,
+                        "take \"%s\": its keys begin %g s before it starts, and that motion is left out; to keep it, "
+                        "export the take from its first key",
+                        take->name, lost);
+    return true;
+}
+
 static bool bake_take(fbx_baker *baker, const fbx_take *take, snw_scene_clip *clip) {
     fbx_reader *reader = baker->reader;
     if (!snw_fbx_begin_take(baker, take))
@@ -249,6 +280,8 @@ static bool bake_take(fbx_baker *baker, const fbx_take *take, snw_scene_clip *cl
                                   take->name, baker->frame_count, reader->node_count, SNW_MAX_SAMPLES);
     if (!snw_fbx_spend(reader->document,
                        (int64_t)FBX_NODE_PROPERTY_COUNT * reader->node_count + reader->morph_target_count))
+        return false;
+    if (!warn_of_early_motion(reader, take))
         return false;
     enter_take(take);
     if (!snw_import_has_room(reader->file->import, least_baked_bytes(baker)))

@@ -132,6 +132,15 @@ static void a_very_long_take_keeps_its_keys(void **state) {
     snw_model_destroy(model);
 }
 
+static void motion_before_the_start_gets_a_warning(void **state) {
+    (void)state;
+    snw_model *model = load_text(SLIDER(LINE("-" T2 ",-" T1 "," T1, "0,0,2")), "keys begin 1 s before it starts");
+    assert_position(model, "Box", 0, 1, 0, 0);
+    snw_model_destroy(model);
+    assert_x(SLIDER(LINE("-" T1 ",0," T1, "1,1,2")), 0, 1);
+    assert_x(SLIDER(LINE("-1000," T1, "1,2")), 0, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_stay_steps),
@@ -144,6 +153,7 @@ int main(void) {
         cmocka_unit_test(layers_accumulate_rotation_and_scale_either_way),
         cmocka_unit_test(version_6_takes_start_at_their_own_time),
         cmocka_unit_test(a_very_long_take_keeps_its_keys),
+        cmocka_unit_test(motion_before_the_start_gets_a_warning),
         cmocka_unit_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
