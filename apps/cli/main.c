@@ -60,6 +60,8 @@ static int run_command(const char *program, const cli_command *command, int coun
     bool has_memory = cli.report && cli.operands && cli.arguments;
     int status = has_memory ? cli_parse(&cli, count, words) : cli_fail_memory(&cli);
     if (status == CLI_OK)
+        status = cli_check_load_options(&cli);
+    if (status == CLI_OK)
         status = command->run(&cli);
     cli_print_warnings(&cli);
     snw_report_destroy(cli.report);

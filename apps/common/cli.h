@@ -137,6 +137,9 @@ extern const char *const cli_axes_names[4];
 // The load flags, the report, progress and cli_note_input. `user` is the context.
 snw_load_desc cli_load_desc(cli_context *cli);
 
+// Refuses, as bad usage, a load flag that the table of options cannot judge. Returns a CLI status.
+int cli_check_load_options(cli_context *cli);
+
 // Whether --root confines a file.
 typedef enum cli_reach { CLI_INSIDE_ROOT, CLI_ANYWHERE } cli_reach;
 

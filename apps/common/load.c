@@ -78,6 +78,18 @@ snw_load_desc cli_load_desc(cli_context *cli) {
     return desc;
 }
 
+int cli_check_load_options(cli_context *cli) {
+    const char *encoding = cli_text(cli, "encoding");
+    if (!encoding)
+        return CLI_OK;
+    // A load checks its descriptor before its bytes, so an empty file tells whether the name is known.
+    snw_error error = {0};
+    snw_model_destroy(snw_model_load_memory("", 0, SNW_DESC(snw_load_desc, .encoding = encoding), &error));
+    if (error.status == SNW_ERROR_ARGUMENT)
+        return cli_fail_usage(cli, "--encoding: %s", error.message);
+    return CLI_OK;
+}
+
 char *cli_load_text(cli_context *cli, const char *path, cli_reach reach) {
     if (strcmp(path, "-") == 0)
         path = "/dev/stdin";

@@ -29,6 +29,8 @@ expect 0 '"frame": 2,.*"state": "wave"' run inside/hero.glb --root inside --scri
 printf '1 play base \223\252 0\n' >script
 expect 1 '--encoding' run hero.glb --script script
 expect 1 '頭' run hero.glb --script script --encoding shift_jis
+expect 2 'no encoding "shift_jys"' info hero.glb --encoding shift_jys
+expect 2 'no encoding ""' run mannequin --encoding ''
 mkfifo pipe.glb
 expect 1 'not a regular file' convert pipe.glb -o out.glb
 
