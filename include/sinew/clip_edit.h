@@ -46,7 +46,7 @@ typedef enum snw_root_axis {
 ///
 /// A roll, a flip or lying down is no change of yaw. Props and IK bones beside the joint keep their motion too. Joints
 /// that only hold others, and still nodes without a bind, go along with the root. The clip's frames are doubled, to
-/// under 200 a second, while root times pose would stray between them by ten times the default precision.
+/// under 200 a second, while root times pose would stray between them by four times the default precision.
 SNW_API snw_clip *snw_clip_extract_root_motion(const snw_clip *clip, int32_t joint, uint32_t axes, snw_error *error);
 
 /// Fills `out`, which starts at rest, with the new clip's pose at `seconds`. It is called in order of time.

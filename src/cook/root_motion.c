@@ -31,7 +31,8 @@ enum { ALL_ROOT_AXES = SNW_ROOT_X | SNW_ROOT_Y | SNW_ROOT_Z | SNW_ROOT_YAW };
 #define KEEPING_ANGLE (SNW_PI / 2)
 
 // Frames are doubled while root times pose strays between them by more than this many times the default precision.
-#define MOST_STRAYING 10
+// A clip may be off by five times between keys, and compression takes the fifth.
+#define MOST_STRAYING 4
 
 // In frames a second. Doubling stops at the first, and for a joint that is left behind at the second.
 #define HIGHEST_RATE 100

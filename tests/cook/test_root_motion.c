@@ -40,8 +40,7 @@ static void expect_same_joint(const snw_clip *got, const snw_clip *want, int32_t
     const snw_vec3 point = {0.1f, 0.1f, 0.1f};
     for (int k = 0; k <= 97; k++) {
         float time = (float)k / 97;
-        expect_near(snw_vec3_distance(point_at(got, joint, time, point), point_at(want, joint, time, point)), 0,
-                    1.2e-3);
+        expect_near(snw_vec3_distance(point_at(got, joint, time, point), point_at(want, joint, time, point)), 0, 5e-4);
     }
 }
 
