@@ -3,6 +3,7 @@
 #include "graph/compile/compiler.h"
 
 #include "asset/clip.h"
+#include "retarget/retarget.h"
 #include "sinew/clip_edit.h"
 #include "sinew/retarget.h"
 
@@ -40,49 +41,63 @@ static bool extract_root_motion(snw_graph_builder *builder, snw_record *record, 
     return replace_clip(builder, record, clip, "root_motion", &error);
 }
 
-// Finds whether retargeting gives a joint of the clip's own rig to its namesake. One rig's "root" may be its hips, and
-// the other's a bone on the floor that would get no travel.
-static bool check_drive(snw_graph_builder *builder, snw_record *record, int32_t own_joint, int32_t joint,
-                        bool *is_driven) {
+// The joint that root motion is taken from. Once it has been chosen, the other is SNW_NONE.
+typedef struct root_joints {
+    int32_t own;    // of the clip's rig, to extract from before retargeting
+    int32_t in_rig; // of the graph's, to extract from afterwards
+} root_joints;
+
+// Retargeting may give the graph's joint no travel. One rig's "root" may be its hips, and the other's a bone on the
+// floor; or the clip's rig may have no root bone at all.
+static root_joints follow_travel(const snw_retargeter *r, root_joints named) {
+    if (named.own != SNW_NONE && snw_retargeter_target_joint(r, named.own) != named.in_rig)
+        return (root_joints){.own = named.own, .in_rig = SNW_NONE};
+    int32_t hips = r->target.joints[SNW_HIPS];
+    bool is_root_bone = r->is_measured && snw_is_below(r->target.skeleton, hips, named.in_rig);
+    if (is_root_bone && r->drives[named.in_rig].source == SNW_NONE)
+        return (root_joints){.own = SNW_NONE, .in_rig = hips};
+    return (root_joints){.own = SNW_NONE, .in_rig = named.in_rig};
+}
+
+static bool find_root_joints(snw_graph_builder *builder, snw_record *record, root_joints *out) {
+    const char *name = record->clip.root_motion;
     const snw_skeleton *own = record->clip.clip->info.skeleton;
-    *is_driven = true;
-    if (snw_skeleton_equal(own, builder->graph->skeleton))
+    const snw_skeleton *rig = builder->graph->skeleton;
+    *out = (root_joints){.own = snw_skeleton_find_joint(own, name), .in_rig = snw_skeleton_find_joint(rig, name)};
+    if (out->own == SNW_NONE && out->in_rig == SNW_NONE) {
+        snw_resolve_joint(builder, name, record, "root_motion");
+        return false;
+    }
+    // The name may be that of the clip's own rig, where the graph's calls the joint something else.
+    if (out->in_rig == SNW_NONE)
         return true;
+    if (snw_skeleton_equal(own, rig)) {
+        out->own = SNW_NONE;
+        return true;
+    }
     snw_error error;
-    snw_retargeter *retargeter = snw_retargeter_create(
-        own, builder->graph->skeleton, SNW_DESC(snw_retarget_desc, .allocator = builder->desc.allocator), &error);
+    snw_retargeter *retargeter =
+        snw_retargeter_create(own, rig, SNW_DESC(snw_retarget_desc, .allocator = builder->desc.allocator), &error);
     if (!retargeter) {
         snw_fault_error(&builder->faults, record, NULL, &error);
         return false;
     }
-    *is_driven = snw_retargeter_target_joint(retargeter, own_joint) == joint;
+    *out = follow_travel(retargeter, *out);
     snw_retargeter_destroy(retargeter);
     return true;
 }
 
 static bool prepare_clip(snw_graph_builder *builder, snw_record *record) {
     const snw_graph_clip_desc *desc = &record->clip;
-    const snw_skeleton *skeleton = builder->graph->skeleton;
+    root_joints root = {.own = SNW_NONE, .in_rig = SNW_NONE};
     bool needs_root_motion = desc->root_motion && desc->clip->info.root_key_count == 0;
-    int32_t joint = snw_skeleton_find_joint(skeleton, desc->root_motion);
-    int32_t own_joint = snw_skeleton_find_joint(desc->clip->info.skeleton, desc->root_motion);
-    if (needs_root_motion && joint == SNW_NONE && own_joint == SNW_NONE) {
-        snw_resolve_joint(builder, desc->root_motion, record, "root_motion");
+    if (needs_root_motion && !find_root_joints(builder, record, &root))
         return false;
-    }
-
-    // The name may be that of the clip's own rig, where the graph's calls the joint something else.
-    if (needs_root_motion && own_joint != SNW_NONE) {
-        bool is_driven = false;
-        if (joint != SNW_NONE && !check_drive(builder, record, own_joint, joint, &is_driven))
-            return false;
-        if (!is_driven && !extract_root_motion(builder, record, own_joint))
-            return false;
-        needs_root_motion = is_driven;
-    }
-    if (!snw_skeleton_equal(desc->clip->info.skeleton, skeleton) && !retarget_clip(builder, record))
+    if (root.own != SNW_NONE && !extract_root_motion(builder, record, root.own))
         return false;
-    return !needs_root_motion || extract_root_motion(builder, record, joint);
+    if (!snw_skeleton_equal(desc->clip->info.skeleton, builder->graph->skeleton) && !retarget_clip(builder, record))
+        return false;
+    return root.in_rig == SNW_NONE || extract_root_motion(builder, record, root.in_rig);
 }
 
 snw_graph *snw_graph_build(snw_graph_builder *builder, snw_error *error) {

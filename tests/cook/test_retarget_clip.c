@@ -113,9 +113,9 @@ TEST(travel_on_a_root_bone_reaches_the_other_rigs_root_bone) {
     snw_skeleton_destroy(to.skeleton);
 }
 
-TEST(root_motion_is_kept_where_root_is_one_rigs_hips_and_the_others_root_bone) {
+static void expect_travel_from_root(biped_style source) {
     biped from, to;
-    make_biped(&from, (biped_style){.convention = CMU});
+    make_biped(&from, source);
     make_biped(&to, (biped_style){.convention = UNREAL});
     snw_skeleton *target = put_under_root(&to, "root", 1);
     snw_model *rig = snw_model_create(SNW_DESC(snw_model_desc, .skeleton = target), NULL);
@@ -134,6 +134,14 @@ TEST(root_motion_is_kept_where_root_is_one_rigs_hips_and_the_others_root_bone) {
     snw_skeleton_destroy(target);
     snw_skeleton_destroy(from.skeleton);
     snw_skeleton_destroy(to.skeleton);
+}
+
+TEST(root_motion_is_kept_where_root_is_one_rigs_hips_and_the_others_root_bone) {
+    expect_travel_from_root((biped_style){.convention = CMU});
+}
+
+TEST(root_motion_is_kept_where_only_the_graphs_rig_has_a_root_bone) {
+    expect_travel_from_root((biped_style){.convention = MIXAMO});
 }
 
 // `user` has the joint, which is shown at full size.
@@ -183,6 +191,7 @@ int main(void) {
         cmocka_unit_test(each_failed_allocation_is_an_error_without_a_leak),
         cmocka_unit_test(travel_on_a_root_bone_reaches_the_other_rigs_root_bone),
         cmocka_unit_test(root_motion_is_kept_where_root_is_one_rigs_hips_and_the_others_root_bone),
+        cmocka_unit_test(root_motion_is_kept_where_only_the_graphs_rig_has_a_root_bone),
         cmocka_unit_test(a_hidden_joint_keeps_its_rotation_and_by_name_its_keyed_scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
