@@ -22,7 +22,7 @@ test:
 demo:
 	@cmake/install-packages $(PACKAGES) $(VIEWER_PACKAGES)
 	@$(MAKE) all
-	build/sinew run --count 10000 --stagger
+	build/sinew bench --game
 	@{ [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] && build/sinew view $(CROWD); } || \
 		{ build/sinew render $(CROWD) --time 2 --width 1280 -o build/crowd.png && \
 		echo "There is no display, so the crowd is in $(CURDIR)/build/crowd.png"; }

@@ -6,9 +6,11 @@
 //     seek     poses of one clip at scattered times
 //     skin     the model's meshes, by the matrices that the last crowd left
 //
-// With --clips it times awkward clips instead (awkward.c).
+// The mannequin then runs the frames of a game (game.c), which plain C has no match for. --game times only those, on
+// any graph, and --clips times awkward clips instead (awkward.c).
 #include "bench/awkward.h"
 #include "bench/baseline.h"
+#include "bench/game.h"
 #include "bench/mixed.h"
 #include "common/json.h"
 #include "common/stagger.h"
@@ -20,12 +22,13 @@
 // The layered workload's clips: those that it blends, and then two more.
 enum { BLENDED_CLIPS = 3, MASKED_CLIP = 3, ADDED_CLIP = 4, CLIPS = 5 };
 
-enum { ROUNDS = 5, POSES_PER_SEEK = 256 };
+enum { DEFAULT_CROWD = 10000, ROUNDS = 5, POSES_PER_SEEK = 256 };
 
 #define STEP (1 / 60.0f)
 
 typedef struct bench {
     cli_context *cli;
+    const char *path;
     const snw_model *model;
     const snw_skeleton_desc *rig;
     const snw_clip *clips[CLIPS];
@@ -330,7 +333,13 @@ static int race_all(bench *b, int32_t largest_crowd) {
     race(b, "seek", "pose", seek, seek_plainly);
     if (b->vertex_count > 0)
         race(b, "skin", "vertex", skin, skin_plainly);
-    return CLI_OK;
+    // Any other model has no graph for a game to drive.
+    if (!cli_is_mannequin(b->path))
+        return CLI_OK;
+    if (cli_has(b->cli, "json"))
+        return game_bench(b->cli, b->path, largest_crowd, &b->results);
+    printf("\n");
+    return game_bench(b->cli, b->path, largest_crowd, NULL);
 }
 
 static int race_and_print(bench *b, int32_t largest_crowd) {
@@ -366,16 +375,32 @@ static int bench_model(cli_context *cli, const snw_model *model, const char *pat
         return CLI_BAD_INPUT;
     if (cli_has(cli, "clips"))
         return awkward_bench(cli, snw_model_data(model)->clips[first_clip], cli_integer(cli, "count", 1000));
-    bench b = {.cli = cli, .model = model, .rig = snw_skeleton_data(snw_model_data(model)->skeleton)};
-    int32_t largest_crowd = cli_integer(cli, "count", 10000);
+    bench b = {.cli = cli, .path = path, .model = model, .rig = snw_skeleton_data(snw_model_data(model)->skeleton)};
+    int32_t largest_crowd = cli_integer(cli, "count", DEFAULT_CROWD);
     bool has_memory = prepare(&b, first_clip, largest_crowd);
     int status = has_memory ? race_and_print(&b, largest_crowd) : cli_fail_memory(cli);
     release(&b);
     return status;
 }
 
+static int bench_game(cli_context *cli, const char *path) {
+    if (cli_has(cli, "clip") || cli_has(cli, "clips"))
+        return cli_fail_usage(cli, "--game plays a whole graph, so it takes neither --clip nor --clips");
+    int32_t count = cli_integer(cli, "count", DEFAULT_CROWD);
+    if (!cli_has(cli, "json"))
+        return game_bench(cli, path, count, NULL);
+    json_t *results = json_object();
+    int status = game_bench(cli, path, count, &results);
+    if (status == CLI_OK)
+        return cli_json_print(cli, results);
+    json_decref(results);
+    return status;
+}
+
 static int run(cli_context *cli) {
     const char *path = cli_first_operand(cli, "mannequin");
+    if (cli_has(cli, "game"))
+        return bench_game(cli, path);
     snw_model *model = cli_load_model(cli, path, NULL);
     if (!model)
         return CLI_BAD_INPUT;
@@ -392,6 +417,9 @@ static const cli_option options[] = {
     {.name = "clips",
      .type = CLI_FLAG,
      .help = "Instead, time the clip with morph channels, with keys between its frames, and ten minutes long"},
+    {.name = "game",
+     .type = CLI_FLAG,
+     .help = "Time only a game's whole frame, for a crowd and for four heroes; the file may be a graph"},
     {.name = "count",
      .type = CLI_INTEGER,
      .value = "N",
@@ -404,9 +432,9 @@ static const cli_option options[] = {
 
 const cli_command cli_bench = {
     .name = "bench",
-    .operands = "[MODEL]",
-    .summary = "Time crowds, seeking and skinning, beside plain C",
-    .details = "Run it on a quiet machine. Without a file it uses the mannequin.",
+    .operands = "[MODEL|GRAPH]",
+    .summary = "Time crowds, seeking, skinning and a game's whole frame",
+    .details = "Run it on a quiet machine. Without a file it uses the mannequin. A graph needs --game.",
     .most_operands = 1,
     .options = options,
     .loads = true,

@@ -108,8 +108,8 @@ static void print_summary(const runner *r, int32_t frames, double seconds) {
            info->layer_count, plural(info->layer_count), frames, snw_world_kernels(r->world), r->thread_count,
            plural(r->thread_count));
     if (frames > 0)
-        printf("%.0f ns per character, %.3f ms per frame\n", seconds * 1e9 / frames / r->instance_count,
-               seconds * 1e3 / frames);
+        printf("%.0f ns per character, %.3f ms per frame, as the mean of all frames\n",
+               seconds * 1e9 / frames / r->instance_count, seconds * 1e3 / frames);
     printf("last frame: %d updated, %d posed from %d clip samples, %d hidden\n", counters->updated, counters->posed,
            counters->clips_sampled, counters->never_drawn);
     printf("%u bytes per instance, %.2f MB joint buffer\n", (unsigned)info->instance_bytes,
