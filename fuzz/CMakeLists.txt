@@ -8,11 +8,12 @@ add_custom_target(fuzzers)
 set_source_files_properties(files.c mutate_text.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 
 # The kernels hardly branch, and take minutes to compile with sanitizers, so only the set that usually runs is optimised.
-set(kernels ${PROJECT_SOURCE_DIR}/src/kernels)
-set_source_files_properties(${kernels}/set_plain.c ${kernels}/set_sse2.c TARGET_DIRECTORY sinew
-                            PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=fuzzer-no-link")
-set_source_files_properties(${kernels}/set_avx2.c TARGET_DIRECTORY sinew
-                            PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+foreach(kernels ${PROJECT_SOURCE_DIR}/src/kernels ${PROJECT_SOURCE_DIR}/src/ik/lanes)
+  set_source_files_properties(${kernels}/set_plain.c ${kernels}/set_sse2.c TARGET_DIRECTORY sinew
+                              PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=fuzzer-no-link")
+  set_source_files_properties(${kernels}/set_avx2.c TARGET_DIRECTORY sinew
+                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endforeach()
 
 function(sinew_add_fuzzer name)
   add_executable(fuzz_${name} ${ARGN})

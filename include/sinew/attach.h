@@ -10,13 +10,21 @@ extern "C" {
 #endif
 
 /// These three compute a pose on demand, at full detail, for any instance: hidden and sleeping ones too. They change
-/// nothing, and include modifiers and the hook.
+/// nothing, and include modifiers and the hook. Asking about one instance several times running poses it once, unless
+/// it has the hook or a blend of your own. To draw a prop, take `sockets` from snw_world_evaluate_frame instead: those
+/// follow the detail, the interval and `ahead`, as the hand that holds it does.
 SNW_API snw_status snw_get_pose(snw_world *world, snw_instance instance, snw_pose *out);
 
-/// The model matrices of some joints. Without modifiers or a hook it chains only their ancestors, and samples only as
-/// far through the skeleton's groups of eight as they lie.
+/// The model matrices of some joints. Without a hook it samples only as far through the skeleton's groups of eight as
+/// they and the modifiers' joints lie.
 SNW_API snw_status snw_get_joints(snw_world *world, snw_instance instance, const int32_t *joints, int32_t count,
                                   snw_matrix *out);
+
+/// snw_get_joints for many instances, on the world's workers, as a server's hit boxes need. Instance `i` has joint `j`
+/// at `out[i * joint_count + j]`. It is quickest when those of one graph come together. If any handle or joint is
+/// refused, nothing is written.
+SNW_API snw_status snw_get_many_joints(snw_world *world, const snw_instance *instances, int32_t instance_count,
+                                       const int32_t *joints, int32_t joint_count, snw_matrix *out);
 
 /// A socket's model matrix. `socket` is from snw_graph_find_socket.
 SNW_API snw_status snw_get_socket(snw_world *world, snw_instance instance, int32_t socket, snw_matrix *out);
@@ -40,7 +48,8 @@ SNW_API snw_status snw_world_shift_origin(snw_world *world, snw_vec3 offset);
 
 /// A ray for each foot of each visible instance that plants its feet. Call it after the update and the placements, fill
 /// in the hits, and then evaluate. They are valid until the next update or change of layout; without them, feet follow
-/// the animation. `owners`, if not NULL, gets an array of each probe's instance.
+/// the animation. A probe has a length of 0, and needs no answer, if its instance will have no new pose
+/// or its modifier has no weight. `owners`, if not NULL, gets an array of each probe's instance.
 SNW_API snw_ground_probe *snw_world_ground_probes(snw_world *world, int32_t *count, const snw_instance **owners);
 
 #ifdef __cplusplus

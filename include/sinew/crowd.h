@@ -22,7 +22,8 @@ SNW_API void snw_world_set_group_asleep(snw_world *world, uint16_t group, bool i
 /// Zeroed, it is full detail.
 typedef struct snw_detail {
     uint8_t joint_level; ///< 1 holds joints as small as fingers still, and 2 those as small as hands and feet.
-    uint8_t interval;    ///< A new pose in one evaluation of so many, staggered. Past 1 it needs `keep_matrices`.
+    uint8_t interval;    ///< A new pose in one evaluation of so many, staggered. Past 1 it needs a world with
+                         ///< `keep_matrices` or `caller_keeps_matrices`.
     bool skip_modifiers;
 } snw_detail;
 
@@ -48,7 +49,8 @@ typedef enum snw_store_mode {
     SNW_STORE_STREAM = 2, ///< Past the cache and in whole lines, which suits write-combined GPU memory.
 } snw_store_mode;
 
-/// Any output may be NULL. Each is written in full, in the layout's order, whichever instances had a new pose.
+/// Any output may be NULL. Each is written in full, in the layout's order, whichever instances had a new pose, unless
+/// `buffer_age` says that `joints` need not be.
 typedef struct snw_frame_desc {
     uint32_t size;
     snw_matrix *joints;
@@ -62,6 +64,22 @@ typedef struct snw_frame_desc {
     float ahead; ///< Poses instances so many seconds after the last update, without changing them. It is for drawing
                  ///< between fixed ticks, and follows only the transitions that wait for a phase.
     snw_store_mode stores;
+    snw_matrix
+        *sockets; ///< The model matrix of each socket, in the pose that is drawn. See `first_sockets` in snw_layout.
+    size_t socket_capacity;
+
+    // The rest are for a world with `caller_keeps_matrices` or `keep_matrices`.
+
+    /// For motion vectors: where each instance's matrices began in the last evaluation's `joints`, or SNW_NONE if it
+    /// was not drawn then. Keep that buffer, and draw with both.
+    int32_t *last_places;
+    size_t last_place_capacity;
+    /// That buffer, if it can be read and is as the last evaluation left it. An instance that needs no new pose is
+    /// copied from there. It may be `joints` itself. Without it or `keep_matrices`, every instance gets a new pose.
+    const snw_matrix *last_joints;
+    /// How many evaluations ago `joints` was filled, if it has not changed since: 1 for one buffer, 2 for two that take
+    /// turns. An instance whose matrices and place are still the same is then not written at all. 0 writes them all.
+    int32_t buffer_age;
 } snw_frame_desc;
 
 /// snw_world_evaluate, with more outputs.

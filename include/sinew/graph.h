@@ -53,6 +53,7 @@ typedef struct snw_graph_info {
     /// weights from -1 to 1, and before modifiers.
     snw_box bounds;
     int32_t record_count; ///< See snw_graph_record_data.
+    int32_t socket_count;
 } snw_graph_info;
 
 typedef struct snw_param_info {

@@ -132,7 +132,7 @@ typedef struct snw_foot_state {
     snw_vec3 ground;  ///< The point under the foot, in world space.
     snw_vec3 spot;    ///< The same in model space, on the animation's ground.
     snw_vec3 ankle;   ///< Where the ankle was put, in model space.
-    snw_vec3 tilt;    ///< A rotation vector in model space.
+    snw_vec3 tilt;    ///< Nearly a rotation vector, in model space.
     float height;     ///< Of the ground, over the animation's.
     float rise;       ///< How fast `height` is changing.
     float lowest;     ///< The least that the animation has lifted the foot since it locked.

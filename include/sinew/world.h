@@ -42,6 +42,9 @@ typedef struct snw_world_desc {
     void *hook_user;
     snw_misuse_fn *on_misuse; ///< Log it, or stop in the debugger. Calls return the same with it and without.
     void *misuse_user;
+    /// Allows what `keep_matrices` does, but the matrices stay in your own buffers, and are never copied to the
+    /// world's. See `last_places` and `last_joints` in snw_frame_desc.
+    bool caller_keeps_matrices;
 } snw_world_desc;
 
 /// `desc` may be NULL.
@@ -148,6 +151,10 @@ typedef struct snw_layout {
     int32_t instance_count;
     uint64_t matrix_count;
     uint64_t channel_count;
+    uint64_t socket_count;
+    /// By range. Instance `i` of a range has socket `s` at `first_sockets[range] + i * socket_count + s`, with the
+    /// `socket_count` of its snw_graph_info.
+    const uint64_t *first_sockets;
 } snw_layout;
 
 /// Valid until the next call that spawns, kills, hides, wakes or restores, or that changes the world's graphs.

@@ -44,6 +44,8 @@ struct snw_skeleton {
     snw_pose rest;
     snw_joint_set everything;
 
+    int32_t depth; // joints in its longest chain
+
     snw_matrix *rest_matrices; // in model space
     float *radius;             // of each joint's farthest vertex, in its own space
     float *reach;              // how far from each joint, at rest, is the farthest joint or vertex that it moves
@@ -68,14 +70,32 @@ snw_rest_body snw_measure_rest_body(const snw_skeleton *skeleton);
 // Orders the ranks, and fills in the rest pose, the reaches and the plans.
 bool snw_skeleton_lay_out(snw_skeleton *skeleton, const int16_t *ranked_joints, snw_error *error);
 
-// Plans the hierarchy for poses that hold `still` in their groups from `group_count` on, and in the joints that `moves`
-// leaves out. A bind down there then costs one product, not two. The plan may take more groups than that. `moves` is
-// NULL for all, and must include the ancestors of what it includes.
-bool snw_plan_hierarchy(const snw_skeleton *skeleton, int32_t group_count, const snw_group *still, const bool *moves,
-                        snw_arena *arena, snw_hierarchy_plan *plan);
+// Poses that hold `still` in their groups from `group_count` on, and in the joints that `moves` leaves out. A bind down
+// there then costs one product, not two.
+typedef struct snw_plan_desc {
+    int32_t group_count; // the plan may take more, for the roots of binds; those of sockets must be within it
+    const snw_group *still;
+    const bool *moves; // NULL for all; it must include the ancestors of what it includes
+    const snw_bind *sockets;
+    int32_t socket_count;
+} snw_plan_desc;
+
+bool snw_plan_hierarchy(const snw_skeleton *skeleton, const snw_plan_desc *desc, snw_arena *arena,
+                        snw_hierarchy_plan *plan);
+
+// The part of the skeleton's `model_plan` for its first groups.
+snw_hierarchy_plan snw_plan_first_groups(const snw_skeleton *skeleton, int32_t group_count);
 
 // Plans the model matrix of every joint, whether or not a bind depends on it. The plan has no steps and no binds.
 bool snw_plan_model_matrices(const snw_skeleton *skeleton, snw_arena *arena, snw_hierarchy_plan *plan);
+
+// A pose's scratch holds a matrix for each joint, or this many bytes for each joint of a chain.
+enum { SNW_SCRATCH_PER_LEVEL = 288 };
+
+static inline size_t snw_scratch_bytes(const snw_skeleton *skeleton) {
+    return SNW_MAX((size_t)skeleton->data.joint_count * sizeof(snw_matrix),
+                   (size_t)skeleton->depth * SNW_SCRATCH_PER_LEVEL);
+}
 
 static inline int32_t snw_group_of(const snw_skeleton *skeleton, int32_t joint) {
     return skeleton->joint_ranks[joint] / SNW_LANES;

@@ -14,6 +14,7 @@ static const float least_reach[SNW_DETAIL_LEVELS] = {0, 0.07f, 0.16f};
 
 typedef struct joint_reach {
     int32_t joint;
+    int32_t below;  // joints in the longest chain under it
     bool is_drawn;  // a bind depends on it
     bool is_unseen; // at rest it is hidden, or one above it is
     float reach;    // zero if it is not drawn
@@ -44,9 +45,11 @@ static void measure_reach(snw_skeleton *skeleton, joint_reach *reaches) {
         if (reaches[j].is_drawn)
             reaches[j].reach = skeleton->reach[j];
 
+        skeleton->depth = SNW_MAX(skeleton->depth, reaches[j].below + 1);
         int32_t parent = data->joints[j].parent;
         if (parent == SNW_NONE)
             continue;
+        reaches[parent].below = SNW_MAX(reaches[parent].below, reaches[j].below + 1);
         float bone = snw_rest_distance(skeleton, j, parent);
         skeleton->reach[parent] = SNW_MAX(skeleton->reach[parent], bone + skeleton->reach[j]);
         if (reaches[j].is_drawn)
@@ -131,8 +134,8 @@ static bool plan_levels(snw_skeleton *skeleton, const joint_reach *reaches) {
         for (int32_t j = 0; j < data->joint_count; j++)
             if (reaches[j].is_drawn && reaches[j].reach >= least_reach[level] * data->extent)
                 group_count = SNW_MAX(group_count, snw_group_of(skeleton, j) + 1);
-        if (!snw_plan_hierarchy(skeleton, group_count, skeleton->rest.groups, NULL, &skeleton->arena,
-                                &skeleton->plans[level]))
+        snw_plan_desc at_rest = {.group_count = group_count, .still = skeleton->rest.groups};
+        if (!snw_plan_hierarchy(skeleton, &at_rest, &skeleton->arena, &skeleton->plans[level]))
             return false;
     }
     return snw_plan_model_matrices(skeleton, &skeleton->arena, &skeleton->model_plan);

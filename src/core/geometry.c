@@ -34,19 +34,11 @@ float snw_signed_angle(float along, float w) {
     return 2 * snw_atan2(along, w);
 }
 
-float snw_twist_angle(snw_quat turn, snw_vec3 axis) {
-    return snw_signed_angle(snw_vec3_dot(snw_quat_xyz(turn), axis), turn.w);
-}
-
 snw_quat snw_limit_turn(snw_quat turn, float most) {
     bool has_limit = most > 0;
     if (!has_limit || snw_quat_angle(turn) <= most)
         return turn;
     return snw_quat_from_axis_angle(snw_vec3_normalize(snw_quat_to_vector(turn)), most);
-}
-
-snw_quat snw_share_of_turn(snw_quat turn, float share) {
-    return share < 1 ? snw_quat_slerp(snw_quat_identity(), turn, share) : turn;
 }
 
 snw_quat snw_turn_within(const snw_matrix *space, snw_quat turn) {

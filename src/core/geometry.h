@@ -93,14 +93,8 @@ snw_quat snw_align(snw_vec3 from, snw_vec3 from_side, snw_vec3 to, snw_vec3 to_s
 // The angle, from -pi to pi, of a turn whose quaternion has `along` on its axis.
 float snw_signed_angle(float along, float w);
 
-// The signed angle of a turn's part about a unit axis.
-float snw_twist_angle(snw_quat turn, snw_vec3 axis);
-
 // No more of a turn than `most` radians. Zero is no limit.
 snw_quat snw_limit_turn(snw_quat turn, float most);
-
-// That share of a turn, from 0 to 1.
-snw_quat snw_share_of_turn(snw_quat turn, float share);
 
 // A turn in model space as seen from inside `space`, which may be mirrored.
 snw_quat snw_turn_within(const snw_matrix *space, snw_quat turn);

@@ -95,8 +95,14 @@ struct snw_clip_set {
     snw_joint_set *layer_joints; // what each layer can change
     bool *is_layer_narrow;       // and whether that is less than `joints`
     snw_box bounds;
-    snw_vec3 *bind_centres; // of a sphere around each bind's vertices, in the space of the meshes
-    float *bind_radii;      // negative for a bind that bounds leave out
+    snw_sphere *spheres; // by bind
+
+    // What the modifiers and the sockets need posed. Each count is of the first groups.
+    int32_t modifier_groups;
+    int32_t socket_groups;
+    int32_t probe_groups; // for the modifiers that run while probes are made
+    uint16_t *modified_ranks;
+    int32_t modified_count;
     snw_arena arena;
 };
 

@@ -145,11 +145,6 @@ typedef struct snw_layer {
     snw_name_table state_names; // in full
 } snw_layer;
 
-typedef struct snw_socket {
-    int32_t joint;
-    snw_matrix offset;
-} snw_socket;
-
 struct snw_graph {
     snw_graph_info info;
     const snw_skeleton *skeleton;
@@ -164,7 +159,7 @@ struct snw_graph {
     snw_mask **masks;
     snw_custom_blend *custom_blends;
     snw_modifier *modifiers;
-    snw_socket *sockets;
+    snw_bind *sockets; // each with its offset in place of an inverse bind matrix
     int32_t *triggers; // parameters
     int32_t *smoothed; // parameters
     int32_t clock_count;
@@ -173,7 +168,6 @@ struct snw_graph {
     int32_t mask_count;
     int32_t custom_blend_count;
     int32_t modifier_count;
-    int32_t socket_count;
     int32_t trigger_count;
     int32_t smoothed_count;
     int32_t adder_count; // additive layers and nodes
@@ -192,6 +186,7 @@ struct snw_graph {
     // What a world must set aside.
     int32_t history_size; // for each instance's springs and foot locks
     int32_t probe_count;
+    int32_t probing_modifiers; // those up to the last that has probes
     int32_t most_current_states;
     int32_t most_poses;
     int32_t most_offsets;

@@ -34,7 +34,7 @@ struct snw_pose {
     snw_group *groups;
     float *channels;     // padded to whole vectors
     uint8_t *growing;    // as in a joint set, for a difference that the public calls have made
-    snw_matrix *scratch; // one for each joint; poses of one thread may share it
+    snw_matrix *scratch; // a matrix for each joint at least; poses of one thread may share it
     const struct snw_skeleton *skeleton;
 };
 

@@ -16,6 +16,8 @@
 //       4        right arm    1       1
 //
 //   The steps follow the order of the binds, and each that emits writes the next skinning matrix.
+//
+// A socket is a joint's matrix times a fixed one, as a skinning matrix is. So a plan treats sockets as further binds.
 #ifndef SNW_KERNELS_HIERARCHY_PLAN_H
 #define SNW_KERNELS_HIERARCHY_PLAN_H
 
@@ -24,6 +26,7 @@
 enum {
     SNW_NO_RANK = 0xFFFF,
     SNW_IDENTITY_REGISTER = 0,
+    SNW_MOST_EMITS = 2,
     SNW_MATRIX_FLOATS = 12,
     SNW_REGISTER_FLOATS = SNW_MATRIX_FLOATS * SNW_LANES,
 };
@@ -33,7 +36,7 @@ typedef struct snw_chain_step {
     uint16_t rank;   // of the joint, or SNW_NO_RANK if `target` holds its matrix already
     uint16_t parent; // these two are registers
     uint16_t target;
-    uint8_t emits;
+    uint8_t emits;     // how many binds in a row have this same matrix, as a finger tip has its last joint's
     uint8_t is_scaled; // at rest
 } snw_chain_step;
 
@@ -52,14 +55,9 @@ typedef struct snw_hierarchy_plan {
     int32_t step_count;
     int32_t link_count; // even
     int32_t bind_count;
+    int32_t socket_count; // which follow the binds, in the two arrays above and in the steps
     int32_t register_count;
     int32_t group_count; // how many groups of a pose it reads
 } snw_hierarchy_plan;
-
-// What `chain_eight` needs: the registers, and for each rank the local transforms of eight characters.
-static inline size_t snw_hierarchy_scratch_floats(const snw_hierarchy_plan *plan) {
-    size_t ranks = (size_t)plan->group_count * SNW_LANES;
-    return (size_t)plan->register_count * SNW_REGISTER_FLOATS + ranks * SNW_GROUP_VECTORS * SNW_LANES;
-}
 
 #endif

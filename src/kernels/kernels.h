@@ -1,10 +1,11 @@
 // The table through which the SIMD loops are called. They check nothing.
 //
-// Each loop is written once, in a loops_*.h file, over a thin layer of vector operations. Each set_*.c file defines
-// that layer for one instruction set, includes the loops, and so makes one table.
+// Each loop is written once, in a loops_*.h file, over a thin layer of vector operations. A vector_*.h file defines
+// that layer for one instruction set. Each set_*.c file includes one of those and the loops, and so makes one table.
 #ifndef SNW_KERNELS_KERNELS_H
 #define SNW_KERNELS_KERNELS_H
 
+#include "core/memory.h"
 #include "kernels/group.h"
 #include "kernels/hierarchy_plan.h"
 #include "kernels/segment.h"
@@ -59,7 +60,23 @@ typedef struct snw_offset {
     float *channels; // for each eight, their offsets and then their velocities
 } snw_offset;
 
+// It holds the vertices of a bind, in the space of the meshes.
+typedef struct snw_sphere {
+    snw_vec3 centre;
+    float radius; // negative for a bind that bounds leave out
+} snw_sphere;
+
+// Where the hierarchy of eight characters goes.
+typedef struct snw_batch_outputs {
+    snw_matrix *binds[SNW_LANES];
+    snw_matrix *sockets[SNW_LANES];
+    const snw_sphere *spheres; // or NULL, for no bounds
+    snw_box *bounds;           // eight
+    bool streams;              // `binds` go past the cache, and each must be aligned to 16 bytes
+} snw_batch_outputs;
+
 typedef struct snw_kernels {
+    snw_kernel_set set;
     const char *name;
 
     // Interpolates `u` of the way from `frame` of a segment to the next. It leaves channels alone. `joint_set` must
@@ -90,13 +107,21 @@ typedef struct snw_kernels {
     void (*chain_one)(const snw_group *groups, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
                       snw_matrix *models);
 
-    // Makes skinning matrices from those.
-    void (*bind_one)(const snw_matrix *models, const snw_hierarchy_plan *plan, snw_matrix *out);
+    // Makes skinning matrices from those: `count` of the plan's, from the `first`.
+    void (*bind_one)(const snw_matrix *models, const snw_hierarchy_plan *plan, int32_t first, int32_t count,
+                     snw_matrix *out);
 
-    // Does both for eight characters. With `streams` it writes past the cache, and each `out` must be aligned to 16
-    // bytes.
-    void (*chain_eight)(const snw_group *const poses[SNW_LANES], const snw_joint_set *joint_set,
-                        const snw_hierarchy_plan *plan, float *scratch, snw_matrix *const out[SNW_LANES], bool streams);
+    // The box around the spheres of skinning matrices.
+    snw_box (*bound_one)(const snw_matrix *matrices, const snw_sphere *spheres, int32_t count);
+
+    // Turns the first groups of eight poses into `locals`, which has a group for each rank, whose lanes are characters.
+    // It writes only the parts that the joint set has. Groups past the set's are still.
+    void (*gather)(const snw_group *const poses[SNW_LANES], const snw_joint_set *joint_set, int32_t group_count,
+                   snw_group *locals);
+
+    // Does what the three above it do, for those eight. `registers` has room for the plan's.
+    void (*chain_eight)(const snw_group *locals, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
+                        float *registers, const snw_batch_outputs *out);
 
     // Copies past the cache, where the CPU can. `fence` makes such copies visible to other threads.
     void (*stream)(snw_matrix *out, const snw_matrix *matrices, size_t count);

@@ -6,14 +6,18 @@
 #include "kernels/loops_blend.h"
 
 #include "kernels/loops_add.h"
+#include "kernels/loops_bounds.h"
+#include "kernels/loops_stream.h"
+
 #include "kernels/loops_chain.h"
 #include "kernels/loops_sample.h"
 
-#define SNW_KERNEL_TABLE(set_name)                                                                               \
-    {                                                                                                            \
-        .name = (set_name), .sample = sample_groups, .blend = blend_poses, .lerp = lerp_poses, .add = add_poses, \
-        .subtract = subtract_poses, .measure_offset = measure_pose_offset, .add_offset = add_pose_offset,        \
-        .chain_one = chain_one_pose, .bind_one = bind_one_pose, .chain_eight = chain_eight_poses,                \
-        .stream = stream_matrices, .fence = fence_streams, .skin = skin_vertices,                                \
-        .sample_channels = sample_channel_blocks                                                                 \
+#define SNW_KERNEL_TABLE(which, set_name)                                                                      \
+    {                                                                                                          \
+        .set = (which), .name = (set_name), .sample = sample_groups, .blend = blend_poses, .lerp = lerp_poses, \
+        .add = add_poses, .subtract = subtract_poses, .measure_offset = measure_pose_offset,                   \
+        .add_offset = add_pose_offset, .chain_one = chain_one_pose, .bind_one = bind_one_pose,                 \
+        .bound_one = bound_one_pose, .gather = gather_poses, .chain_eight = chain_eight_poses,                 \
+        .stream = stream_matrices, .fence = fence_streams, .skin = skin_vertices,                              \
+        .sample_channels = sample_channel_blocks                                                               \
     }

@@ -2,33 +2,10 @@
 // snw_matrix_from_transform and snw_matrix_mul operation for operation, so a character gets the same bits alone as in a
 // batch.
 
-// Fills the first three columns.
-SNW_INLINE void rotation_matrix(q8 q, v8 m[3][4]) {
-    v8 one = v8_set(1);
-    v8 x2 = v8_add(q.x, q.x), y2 = v8_add(q.y, q.y), z2 = v8_add(q.z, q.z);
-    v8 xx = v8_mul(q.x, x2), yy = v8_mul(q.y, y2), zz = v8_mul(q.z, z2);
-    v8 xy = v8_mul(q.x, y2), xz = v8_mul(q.x, z2), yz = v8_mul(q.y, z2);
-    v8 wx = v8_mul(q.w, x2), wy = v8_mul(q.w, y2), wz = v8_mul(q.w, z2);
-    v8 one_less_xx = v8_sub(one, xx);
-    m[0][0] = v8_sub(v8_sub(one, yy), zz);
-    m[0][1] = v8_sub(xy, wz);
-    m[0][2] = v8_add(xz, wy);
-    m[1][0] = v8_add(xy, wz);
-    m[1][1] = v8_sub(one_less_xx, zz);
-    m[1][2] = v8_sub(yz, wx);
-    m[2][0] = v8_sub(xz, wy);
-    m[2][1] = v8_add(yz, wx);
-    m[2][2] = v8_sub(one_less_xx, yy);
-}
-
 SNW_INLINE void scale_column(v8 m[3][4], int column, v8 scale) {
     SNW_UNROLL
     for (int r = 0; r < 3; r++)
         m[r][column] = v8_mul(m[r][column], scale);
-}
-
-SNW_INLINE v8 dot3(v8 a0, v8 a1, v8 a2, v8 b0, v8 b1, v8 b2) {
-    return v8_add(v8_add(v8_mul(a0, b0), v8_mul(a1, b1)), v8_mul(a2, b2));
 }
 
 // One character: eight joints in a vector for the local matrices, then one row of a matrix in a vector.
@@ -92,10 +69,11 @@ static void chain_one_pose(const snw_group *groups, const snw_joint_set *joint_s
     }
 }
 
-static void bind_one_pose(const snw_matrix *models, const snw_hierarchy_plan *plan, snw_matrix *out) {
-    const int16_t *joints = plan->bind_joints;
-    const snw_matrix *inverse_binds = plan->inverse_binds;
-    size_t count = (size_t)plan->bind_count;
+static void bind_one_pose(const snw_matrix *models, const snw_hierarchy_plan *plan, int32_t first, int32_t bind_count,
+                          snw_matrix *out) {
+    const int16_t *joints = plan->bind_joints + first;
+    const snw_matrix *inverse_binds = plan->inverse_binds + first;
+    size_t count = (size_t)bind_count;
     for (size_t i = 0; i < count; i += 2) {
         size_t next = i + 1 < count ? i + 1 : i; // an odd one out is paired with itself
         multiply_two((const snw_matrix *const[]){&models[joints[i]], &models[joints[next]]},
@@ -159,136 +137,133 @@ SNW_INLINE void chain_joint(const float *parent, v8 local[3][4], float *model) {
     }
 }
 
-// Writes a model matrix times an inverse bind matrix to `index` of each character's output.
-SNW_INLINE void emit_bind(const float *model, const snw_matrix *bind, snw_matrix *const out[SNW_LANES], size_t index) {
-    SNW_UNROLL
-    for (size_t r = 0; r < 3; r++, model += 4 * SNW_LANES) {
-        v8 m0 = v8_load(model);
-        v8 m1 = v8_load(model + SNW_LANES);
-        v8 m2 = v8_load(model + 2 * SNW_LANES);
-        v8 row[4];
+static void gather_poses(const snw_group *const poses[SNW_LANES], const snw_joint_set *joint_set, int32_t group_count,
+                         snw_group *locals) {
+    size_t posed = (size_t)SNW_MIN(group_count, joint_set->group_count);
+    for (size_t g = 0; g < posed; g++) {
+        gather_vectors(poses, g, SNW_ROTATION_VECTOR, 4, (float *)locals);
+        if (joint_set->parts[g] & SNW_PART_TRANSLATION)
+            gather_vectors(poses, g, SNW_TRANSLATION_VECTOR, 3, (float *)locals);
+        if (joint_set->parts[g] & SNW_PART_SCALE)
+            gather_vectors(poses, g, SNW_SCALE_VECTOR, 3, (float *)locals);
+    }
+    for (size_t rank = posed * SNW_LANES; rank < (size_t)group_count * SNW_LANES; rank++) {
+        const float *still = (const float *)&joint_set->still[rank / SNW_LANES] + rank % SNW_LANES;
         SNW_UNROLL
-        for (int c = 0; c < 4; c++)
-            row[c] = dot3(m0, m1, m2, v8_set(bind->m[0][c]), v8_set(bind->m[1][c]), v8_set(bind->m[2][c]));
-        row[3] = v8_add(row[3], v8_load(model + 3 * SNW_LANES));
+        for (size_t v = 0; v < SNW_GROUP_VECTORS; v++)
+            v8_store((float *)&locals[rank] + v * SNW_LANES, v8_set(still[v * SNW_LANES]));
+    }
+}
+
+// One row of a model matrix times a matrix that is the same for all eight.
+SNW_INLINE void bind_row(const float *model, size_t r, const snw_matrix *bind, v8 row[4]) {
+    model += r * 4 * SNW_LANES;
+    v8 m0 = v8_load(model);
+    v8 m1 = v8_load(model + SNW_LANES);
+    v8 m2 = v8_load(model + 2 * SNW_LANES);
+    SNW_UNROLL
+    for (int c = 0; c < 4; c++)
+        row[c] = dot3(m0, m1, m2, v8_set(bind->m[0][c]), v8_set(bind->m[1][c]), v8_set(bind->m[2][c]));
+    row[3] = v8_add(row[3], v8_load(model + 3 * SNW_LANES));
+}
+
+// Writes a model matrix times an inverse bind matrix to `count` places from `index` of each character's output. `boxes`
+// may be NULL.
+SNW_INLINE void emit_binds(const float *model, const snw_matrix *bind, snw_matrix *const out[SNW_LANES], size_t index,
+                           size_t count, const snw_sphere *spheres, box_lanes *boxes) {
+    SNW_UNROLL
+    for (size_t r = 0; r < 3; r++) {
+        v8 row[4];
+        bind_row(model, r, bind, row);
+        v8 length = boxes ? row_length(row) : row[0];
+        for (size_t at = index; boxes && at < index + count; at++) {
+            const snw_sphere *s = &spheres[at];
+            const v8 sphere[4] = {v8_set(s->centre.x), v8_set(s->centre.y), v8_set(s->centre.z), v8_set(s->radius)};
+            if (s->radius >= 0)
+                widen_boxes(boxes, r, row, length, sphere);
+        }
         v8_transpose(row);
         SNW_UNROLL
-        for (int i = 0; i < 4; i++)
-            v8_store_halves(out[i][index].m[r], out[i + 4][index].m[r], row[i]);
+        for (size_t at = index; at < index + count; at++) {
+            SNW_UNROLL
+            for (int i = 0; i < 4; i++)
+                v8_store_halves(out[i][at].m[r], out[i + 4][at].m[r], row[i]);
+        }
     }
 }
 
-// Matrices that go past the cache wait here, and leave as whole cache lines. Eight lanes that each had a line half
-// written would need more write-combining buffers than a core has while its other thread is busy, and run eight times
-// as slowly.
-enum {
-    LINE_BYTES = 64,
-    LINE_FLOATS = 16,
-    HELD = 8, // which fill six lines exactly, so each run of them is as far out of step with the lines as the first
-    HELD_FLOATS = HELD * SNW_MATRIX_FLOATS,
-};
-
-typedef struct held_matrices {
-    _Alignas(LINE_BYTES) float before[LINE_FLOATS]; // ends with the matrix before these
-    snw_matrix matrices[HELD];
-} held_matrices;
-
-// `first` is the index in `out` of the `count` that are held. What spills into another line stays for the next call.
-SNW_INLINE void release_held(held_matrices *held, snw_matrix *out, size_t first, size_t count, bool is_last) {
-    size_t spill = (uintptr_t)out / sizeof(float) % LINE_FLOATS;
-    size_t left_over = first > 0 ? spill : 0; // by the call before
-    float *to = (float *)(out + first) - left_over;
-    const float *from = (const float *)held + LINE_FLOATS - left_over;
-    if (first == 0 || is_last) {
-        size_t kept_back = is_last ? 0 : spill;
-        size_t floats = count * SNW_MATRIX_FLOATS + left_over - kept_back;
-        for (size_t i = 0; i < floats; i += 4)
-            v4_stream(to + i, v4_load(from + i));
-    } else {
-        SNW_UNROLL
-        for (size_t i = 0; i < HELD_FLOATS; i += SNW_LANES)
-            v8_stream(to + i, v8_load(from + i));
-    }
-    if (!is_last)
-        memcpy(held->before + LINE_FLOATS - SNW_MATRIX_FLOATS, &held->matrices[HELD - 1], sizeof(snw_matrix));
-}
-
-// It works on copies of its arguments, which the compiler can keep in registers across the stores.
-SNW_INLINE void run_steps(snw_hierarchy_plan plan, snw_joint_set joint_set, float *registers, const float *locals,
-                          snw_matrix *const outs[SNW_LANES], bool streams) {
+// Returns the model matrix of the step's joint.
+SNW_INLINE const float *take_step(const snw_chain_step *step, const snw_joint_set *joint_set, const snw_group *locals,
+                                  float *registers) {
     const size_t register_floats = SNW_REGISTER_FLOATS;
+    float *model = registers + step->target * register_floats;
+    if (step->rank != SNW_NO_RANK) {
+        v8 local[3][4];
+        local_matrix(locals + step->rank, joint_set, *step, local);
+        chain_joint(registers + step->parent * register_floats, local, model);
+    }
+    return model;
+}
+
+// It works on copies of its arguments, which the compiler can keep in registers across the stores. Returns the first
+// step that is for a socket.
+SNW_INLINE const snw_chain_step *run_steps(snw_hierarchy_plan plan, snw_joint_set joint_set, float *registers,
+                                           const snw_group *locals, const snw_batch_outputs *outputs, bool streams,
+                                           box_lanes *boxes) {
+    const snw_sphere *spheres = outputs->spheres;
     held_matrices held[SNW_LANES];
     snw_matrix *out[SNW_LANES];
     SNW_UNROLL
     for (int i = 0; i < SNW_LANES; i++)
-        out[i] = streams ? held[i].matrices : outs[i];
-    size_t bind = 0;
-    const snw_chain_step *end = plan.steps + plan.step_count;
-    for (const snw_chain_step *step = plan.steps; step < end; step++) {
-        float *model = registers + step->target * register_floats;
-        if (step->rank != SNW_NO_RANK) {
-            v8 local[3][4];
-            local_matrix((const snw_group *)locals + step->rank, &joint_set, *step, local);
-            chain_joint(registers + step->parent * register_floats, local, model);
+        out[i] = streams ? start_holding(&held[i], outputs->binds[i]) : outputs->binds[i];
+    const snw_chain_step *step = plan.steps;
+    size_t turn = 0;
+    for (size_t bind = 0; bind < (size_t)plan.bind_count; bind += step->emits, step++) {
+        const float *model = take_step(step, &joint_set, locals, registers);
+        if (step->emits == 0)
+            continue;
+        if (streams) {
+            size_t lane = turn++ % SNW_LANES;
+            out[lane] = release_lines(&held[lane], out[lane] + bind) - bind;
         }
-        if (step->emits) {
-            emit_bind(model, &plan.inverse_binds[bind], out, streams ? bind % HELD : bind);
-            bind++;
-            bool is_last = bind == (size_t)plan.bind_count;
-            // With this test outside the loop, clang unrolls it, and the kernel is slower and half as large again.
-            for (int i = 0; streams && (bind % HELD == 0 || is_last) && i < SNW_LANES; i++) {
-                size_t newest = bind - 1;
-                release_held(&held[i], outs[i], newest / HELD * HELD, newest % HELD + 1, is_last);
-            }
-        }
+        if (step->emits == 1)
+            emit_binds(model, &plan.inverse_binds[bind], out, bind, 1, spheres, boxes);
+        else
+            emit_binds(model, &plan.inverse_binds[bind], out, bind, SNW_MOST_EMITS, spheres, boxes);
+    }
+    for (int i = 0; streams && i < SNW_LANES; i++)
+        release_all(&held[i], out[i] + plan.bind_count);
+    return step;
+}
+
+static void chain_sockets(const snw_chain_step *step, const snw_group *locals, const snw_joint_set *joint_set,
+                          const snw_hierarchy_plan *plan, float *registers, snw_matrix *const out[SNW_LANES]) {
+    for (size_t socket = 0; socket < (size_t)plan->socket_count; socket += step->emits, step++) {
+        const float *model = take_step(step, joint_set, locals, registers);
+        if (step->emits)
+            emit_binds(model, &plan->inverse_binds[(size_t)plan->bind_count + socket], out, socket, 1, NULL, NULL);
     }
 }
 
-static void chain_eight_poses(const snw_group *const poses[SNW_LANES], const snw_joint_set *joint_set,
-                              const snw_hierarchy_plan *plan, float *scratch, snw_matrix *const out[SNW_LANES],
-                              bool streams) {
-    const size_t register_floats = SNW_REGISTER_FLOATS;
-    float *registers = scratch;
-    float *locals = scratch + (size_t)plan->register_count * register_floats;
-    for (size_t g = 0; g < (size_t)plan->group_count; g++) {
-        gather_vectors(poses, g, SNW_ROTATION_VECTOR, 4, locals);
-        if (joint_set->parts[g] & SNW_PART_TRANSLATION)
-            gather_vectors(poses, g, SNW_TRANSLATION_VECTOR, 3, locals);
-        if (joint_set->parts[g] & SNW_PART_SCALE)
-            gather_vectors(poses, g, SNW_SCALE_VECTOR, 3, locals);
-    }
-    _Static_assert(SNW_IDENTITY_REGISTER == 0, "the scratch begins with it");
+static void chain_eight_poses(const snw_group *locals, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
+                              float *registers, const snw_batch_outputs *out) {
+    _Static_assert(SNW_IDENTITY_REGISTER == 0, "the registers begin with it");
     for (size_t i = 0; i < SNW_MATRIX_FLOATS; i++) {
         bool is_diagonal = i % 5 == 0; // in rows of four
         v8_store(registers + i * SNW_LANES, v8_set(is_diagonal ? 1.0f : 0.0f));
     }
-    // Two inlined copies, so that neither tests `streams` as it runs.
-    if (streams)
-        run_steps(*plan, *joint_set, registers, locals, out, true);
-    else
-        run_steps(*plan, *joint_set, registers, locals, out, false);
-}
-
-// A store past the cache must be aligned to its own width.
-static void stream_matrices(snw_matrix *out, const snw_matrix *matrices, size_t count) {
-    float *to = (float *)out;
-    float *end = to + count * SNW_MATRIX_FLOATS;
-    const float *from = (const float *)matrices;
-    if ((uintptr_t)to % sizeof(v4) != 0) {
-        memcpy(out, matrices, count * sizeof *out);
-        return;
+    // Inlined copies, so that the usual two test nothing as they run.
+    const snw_chain_step *step;
+    if (out->spheres) {
+        box_lanes boxes;
+        empty_boxes(&boxes);
+        step = run_steps(*plan, *joint_set, registers, locals, out, out->streams, &boxes);
+        store_boxes(&boxes, out->bounds);
+    } else if (out->streams) {
+        step = run_steps(*plan, *joint_set, registers, locals, out, true, NULL);
+    } else {
+        step = run_steps(*plan, *joint_set, registers, locals, out, false, NULL);
     }
-    if ((uintptr_t)to % sizeof(v8) != 0 && to < end) {
-        v4_stream(to, v4_load(from));
-        to += 4;
-        from += 4;
-    }
-    for (; end - to >= SNW_LANES; to += SNW_LANES, from += SNW_LANES)
-        v8_stream(to, v8_load(from));
-    if (to < end)
-        v4_stream(to, v4_load(from));
-}
-
-static void fence_streams(void) {
-    v4_fence();
+    if (out->sockets[0])
+        chain_sockets(step, locals, joint_set, plan, registers, out->sockets);
 }

@@ -1,4 +1,4 @@
-// Eight quaternions at a time, and other pieces that the kernels share.
+// Eight quaternions at a time, and other pieces that the kernels and the solvers share.
 //
 // A v8 is eight floats. Most loops use it as one component of eight joints or characters. The others use its two halves
 // as rows of two matrices, and v8_splat, v8_only_w and v8_transpose treat each half by itself.
@@ -97,4 +97,27 @@ SNW_INLINE q8 q8_mul(q8 a, q8 b) {
                 v8_add(v8_mul_add(a.w, b.y, v8_mul(a.y, b.w)), v8_cross(a.z, b.x, a.x, b.z)),
                 v8_add(v8_mul_add(a.w, b.z, v8_mul(a.z, b.w)), v8_cross(a.x, b.y, a.y, b.x)),
                 v8_sub(v8_cross(a.w, b.w, a.x, b.x), v8_mul_add(a.y, b.y, v8_mul(a.z, b.z)))};
+}
+
+// Fills the first three columns.
+SNW_INLINE void rotation_matrix(q8 q, v8 m[3][4]) {
+    v8 one = v8_set(1);
+    v8 x2 = v8_add(q.x, q.x), y2 = v8_add(q.y, q.y), z2 = v8_add(q.z, q.z);
+    v8 xx = v8_mul(q.x, x2), yy = v8_mul(q.y, y2), zz = v8_mul(q.z, z2);
+    v8 xy = v8_mul(q.x, y2), xz = v8_mul(q.x, z2), yz = v8_mul(q.y, z2);
+    v8 wx = v8_mul(q.w, x2), wy = v8_mul(q.w, y2), wz = v8_mul(q.w, z2);
+    v8 one_less_xx = v8_sub(one, xx);
+    m[0][0] = v8_sub(v8_sub(one, yy), zz);
+    m[0][1] = v8_sub(xy, wz);
+    m[0][2] = v8_add(xz, wy);
+    m[1][0] = v8_add(xy, wz);
+    m[1][1] = v8_sub(one_less_xx, zz);
+    m[1][2] = v8_sub(yz, wx);
+    m[2][0] = v8_sub(xz, wy);
+    m[2][1] = v8_add(yz, wx);
+    m[2][2] = v8_sub(one_less_xx, yy);
+}
+
+SNW_INLINE v8 dot3(v8 a0, v8 a1, v8 a2, v8 b0, v8 b1, v8 b2) {
+    return v8_add(v8_add(v8_mul(a0, b0), v8_mul(a1, b1)), v8_mul(a2, b2));
 }

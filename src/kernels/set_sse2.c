@@ -1,16 +1,11 @@
-// The kernels on SSE2, which every x86-64 has.
+// The kernels on SSE2.
 #include "kernels/kernels.h"
 
 #ifdef SNW_HAS_X86
-#include <emmintrin.h>
-#include <string.h>
-
-#include "kernels/vector_x86.h"
-
-#include "kernels/vector_pair.h"
+#include "kernels/vector_sse2.h"
 
 #include "kernels/loops.h"
 #include "kernels/loops_skin.h"
 
-const snw_kernels snw_kernels_sse2 = SNW_KERNEL_TABLE("sse2");
+const snw_kernels snw_kernels_sse2 = SNW_KERNEL_TABLE(SNW_KERNELS_SSE2, "sse2");
 #endif

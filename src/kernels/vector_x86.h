@@ -1,4 +1,4 @@
-// Four floats on SSE2. set_plain.c says what each operation means.
+// Four floats on SSE2. vector_plain.h says what each operation means.
 typedef __m128 v4;
 
 #define v4_load _mm_loadu_ps

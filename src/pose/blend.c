@@ -7,13 +7,12 @@
 #include <string.h>
 
 void snw_find_growing(const snw_pose *pose, const snw_pose *reference, uint8_t *growing) {
-    const float nothing = 2e-3f; // artists hide things at 0.001 too, where their tools refuse 0
     const float largest_ratio = 32;
     for (int32_t g = 0; g < pose->skeleton->group_count; g++) {
         for (int c = 0; c < 3; c++) {
             for (int lane = 0; lane < SNW_LANES; lane++) {
                 float from = fabsf(reference->groups[g].scale[c][lane]);
-                if (from < nothing || fabsf(pose->groups[g].scale[c][lane]) > largest_ratio * from)
+                if (from < SNW_HIDDEN_SCALE || fabsf(pose->groups[g].scale[c][lane]) > largest_ratio * from)
                     growing[g] |= (uint8_t)(1U << lane);
             }
         }

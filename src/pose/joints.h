@@ -14,9 +14,6 @@ static inline snw_matrix snw_model_to_parent(const snw_pose *pose, int32_t joint
     return snw_inverse_of(&parent);
 }
 
-// A joint's matrix in the space of one of its ancestors, or in model space for SNW_NONE.
-snw_matrix snw_matrix_under(const snw_pose *pose, int32_t joint, int32_t ancestor);
-
 // In model space.
 snw_vec3 snw_joint_position(const snw_pose *pose, int32_t joint);
 
@@ -43,9 +40,6 @@ void snw_set_local_rotation(snw_pose *pose, int32_t joint, snw_quat rotation);
 
 // Turns a joint, in its parent's space.
 void snw_turn_joint(snw_pose *pose, int32_t joint, snw_quat turn);
-
-// Leaves a joint `weight` of the way from `animated` to the rotation that it has.
-void snw_weigh_rotation(snw_pose *pose, int32_t joint, snw_quat animated, float weight);
 
 void snw_set_model_rotation(snw_pose *pose, int32_t joint, snw_quat rotation);
 void snw_move_joint(snw_pose *pose, int32_t joint, snw_vec3 model_offset);

@@ -32,7 +32,7 @@ snw_pose *snw_pose_create(const snw_skeleton *skeleton, snw_error *error) {
     }
     size_t header_size = snw_round_up(sizeof(snw_pose), SNW_CACHE_LINE);
     size_t pose_size = snw_pose_bytes(skeleton);
-    size_t scratch_size = (size_t)skeleton->data.joint_count * sizeof(snw_matrix);
+    size_t scratch_size = snw_scratch_bytes(skeleton);
     snw_pose *pose = snw_allocate(&skeleton->arena.allocator, 1, header_size + pose_size + scratch_size);
     if (!pose) {
         snw_set_memory_error(error);
@@ -176,5 +176,5 @@ snw_matrix snw_pose_model_matrix(const snw_pose *pose, int32_t joint) {
 void snw_pose_skinning_matrices(snw_pose *pose, snw_matrix *out) {
     const snw_skeleton *skeleton = pose->skeleton;
     skeleton->kernels->chain_one(pose->groups, &skeleton->everything, &skeleton->plans[0], pose->scratch);
-    skeleton->kernels->bind_one(pose->scratch, &skeleton->plans[0], out);
+    skeleton->kernels->bind_one(pose->scratch, &skeleton->plans[0], 0, skeleton->data.bind_count, out);
 }

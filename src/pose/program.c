@@ -59,10 +59,16 @@ static void run_custom(snw_program *program, const snw_op *op) {
     custom->blend(custom->user, pose, other, op->combine.weight, find_mask(program, op));
 }
 
+static snw_offset offset_of(const snw_program *program, const snw_op *op) {
+    int32_t index = op->offset.index;
+    if (index < program->offset_capacity)
+        return program->offsets[index];
+    return program->tables.kept_offsets[index - program->offset_capacity];
+}
+
 static void run_measure_offset(snw_program *program, const snw_op *op) {
-    SNW_ASSERT(op->offset.index < program->offset_capacity);
     program->kernels->measure_offset(pop_poses(program, SNW_MEASURED_POSES), op->offset.velocity_weight,
-                                     program->joints, program->offsets[op->offset.index]);
+                                     program->joints, offset_of(program, op));
 }
 
 static void narrow_to_layer(snw_program *program, int32_t layer) {
@@ -109,7 +115,7 @@ static void run_op(snw_program *program, const snw_op *op) {
         run_measure_offset(program, op);
         break;
     case SNW_OP_ADD_OFFSET:
-        program->kernels->add_offset(top_pose(program), program->offsets[op->offset.index], op->offset.weight,
+        program->kernels->add_offset(top_pose(program), offset_of(program, op), op->offset.weight,
                                      op->offset.velocity_weight, joints);
         break;
     case SNW_OP_NARROW:

@@ -72,6 +72,7 @@ typedef struct snw_program_tables {
     snw_mask *const *masks;
     const snw_custom_blend *custom_blends;
     const snw_joint_set *layer_joints;
+    const snw_offset *kept_offsets;
 } snw_program_tables;
 
 enum { SNW_PROGRAM_WINDOW = 64 };
@@ -81,7 +82,7 @@ typedef struct snw_program {
     const snw_kernels *kernels;
     snw_program_tables tables;
     snw_pose *stack;
-    snw_offset *offsets;
+    snw_offset *offsets; // its own, and after `offset_capacity` of those come the table's
     int32_t stack_capacity;
     int32_t offset_capacity;
 

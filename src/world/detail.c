@@ -60,8 +60,9 @@ snw_status snw_check_detail(const snw_world *world, const char *call, snw_detail
     if (detail.joint_level >= SNW_DETAIL_LEVELS)
         return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "`joint_level` is %d, but the last is %d",
                           detail.joint_level, SNW_DETAIL_LEVELS - 1);
-    if (detail.interval > 1 && !world->desc.keep_matrices)
-        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "an `interval` past 1 needs a world with `keep_matrices`");
+    if (detail.interval > 1 && !snw_remembers_frames(&world->desc))
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT,
+                          "an `interval` past 1 needs a world with `keep_matrices` or `caller_keeps_matrices`");
     return SNW_OK;
 }
 

@@ -1,218 +1,172 @@
-// Filling the joint buffer. Each instance is posed on its own, and the hierarchy then runs on eight at a time.
+// Filling the joint buffer. Each instance's layers run on their own, and its modifiers and hierarchy with those of
+// seven others. outputs.h says where the results go.
 #include "world/misuse.h"
+#include "world/outputs.h"
 
 #include <string.h>
 
 // A buffer larger than this has left the cache by the time that anything reads it.
 #define STREAM_FROM_BYTES (8 << 20)
 
-// Below this many, chaining instances one at a time beats a batch with idle lanes.
-enum { SMALLEST_BATCH = 5 };
-
-typedef struct frame_job {
-    snw_frame_desc out;
-    int64_t ahead;
-    bool streams;
-    bool is_direct; // the kernels can write straight into the caller's buffer
-} frame_job;
+// Below this many, chaining instances one at a time beats a batch with idle lanes. Modifiers cost the same for one as
+// for eight, so with those any two make a batch.
+enum { SMALLEST_BATCH = 5, SMALLEST_MODIFIED_BATCH = 2 };
 
 // One worker on one chunk.
 typedef struct evaluate_context {
-    const snw_world *world;
-    const frame_job *frame;
-    const snw_instance_pool *pool;
-    const snw_range *range;
-    snw_worker_scratch *scratch;
+    snw_poser poser;
+    snw_outputs outputs;
     snw_counters *counters;
-    size_t stride; // matrices of one instance
 } evaluate_context;
 
-static snw_matrix *matrices_in(const evaluate_context *context, snw_matrix *buffer, int32_t draw_index) {
-    return buffer + context->range->first_matrix + (size_t)draw_index * context->stride;
+static snw_matrix *staged_matrices(const evaluate_context *context, size_t lane) {
+    return context->poser.scratch->staging + lane * (size_t)context->outputs.range->matrix_stride;
 }
 
-static void write_matrices(const evaluate_context *context, snw_matrix *buffer, int32_t draw_index,
-                           const snw_matrix *matrices) {
-    if (!buffer)
-        return;
-    snw_matrix *out = matrices_in(context, buffer, draw_index);
-    if (context->frame->streams)
-        context->world->kernels->stream(out, matrices, context->stride);
-    else
-        memcpy(out, matrices, context->stride * sizeof *out);
+// NULL if none are needed.
+static snw_matrix *staged_sockets(const evaluate_context *context, size_t lane) {
+    if (!snw_needs_sockets(&context->outputs))
+        return NULL;
+    return staged_matrices(context, SNW_LANES) + lane * (size_t)context->poser.pool->graph->info.socket_count;
 }
 
-static snw_box bound_binds(const snw_instance_pool *pool, const snw_matrix *matrices, size_t count) {
-    snw_box box = snw_box_empty();
-    for (size_t b = 0; b < count; b++) {
-        if (pool->bind_radii[b] < 0)
-            continue;
-        // A sphere's reach along an axis is the length of that row of the matrix.
-        const float(*m)[4] = matrices[b].m;
-        snw_vec3 centre = snw_matrix_point(&matrices[b], pool->bind_centres[b]);
-        snw_vec3 half = {snw_vec3_length((snw_vec3){m[0][0], m[0][1], m[0][2]}),
-                         snw_vec3_length((snw_vec3){m[1][0], m[1][1], m[1][2]}),
-                         snw_vec3_length((snw_vec3){m[2][0], m[2][1], m[2][2]})};
-        half = snw_vec3_scale(half, pool->bind_radii[b]);
-        box = snw_box_include(box, snw_vec3_sub(centre, half), 0);
-        box = snw_box_include(box, snw_vec3_add(centre, half), 0);
+static snw_matrix *matrices_in_buffer(const evaluate_context *context, uint32_t index) {
+    int32_t draw_index = context->poser.pool->records[index].draw_index;
+    return context->outputs.frame->out.joints + snw_first_matrix(context->outputs.range, draw_index);
+}
+
+// Writes the skinning matrices of one pose, and delivers them with `sockets`.
+static void finish_alone(const evaluate_context *context, uint32_t index, const snw_matrix *models,
+                         const snw_hierarchy_plan *plan, const snw_matrix *sockets) {
+    const snw_kernels *kernels = context->outputs.kernels;
+    const snw_frame *frame = context->outputs.frame;
+    // The caller's buffer is never read, so matrices that bounds need are staged.
+    bool is_staged = !frame->is_direct || frame->out.bounds;
+    snw_matrix *matrices = is_staged ? staged_matrices(context, 0) : matrices_in_buffer(context, index);
+    kernels->bind_one(models, plan, 0, plan->bind_count, matrices);
+    if (is_staged && frame->is_direct)
+        memcpy(matrices_in_buffer(context, index), matrices, (size_t)plan->bind_count * sizeof *matrices);
+    snw_posed posed = {.matrices = matrices, .sockets = sockets};
+    snw_box bounds;
+    if (frame->out.bounds) {
+        bounds = kernels->bound_one(matrices, context->poser.pool->set->spheres, plan->bind_count);
+        posed.bounds = &bounds;
     }
-    return box;
+    snw_deliver_pose(&context->outputs, index, &posed);
 }
 
-// Sends an instance's matrices to every output. They may be its kept ones.
-static void deliver_matrices(const evaluate_context *context, int32_t draw_index, const snw_matrix *matrices) {
-    const snw_instance_pool *pool = context->pool;
-    const snw_frame_desc *out = &context->frame->out;
-    write_matrices(context, out->joints, draw_index, matrices);
-    if (out->bounds)
-        out->bounds[context->range->first_instance + draw_index] = bound_binds(pool, matrices, context->stride);
-    if (!pool->kept_matrices)
-        return;
-    uint32_t index = pool->drawn[draw_index];
-    snw_instance_record *record = &pool->records[index];
-    snw_matrix *kept = snw_kept_matrices(pool, index);
-    write_matrices(context, out->previous_joints, draw_index, record->has_matrices ? kept : matrices);
-    if (kept != matrices)
-        memcpy(kept, matrices, context->stride * sizeof *kept);
-    record->has_matrices = true;
+static void chain_alone(const evaluate_context *context, uint32_t index, snw_group *groups, int level) {
+    const snw_instance_pool *pool = context->poser.pool;
+    const snw_joint_set *joints = &pool->set->joints[level];
+    const snw_hierarchy_plan *plan = &pool->set->plans[level];
+    snw_pose pose = *context->poser.scratch->program.stack;
+    pose.groups = groups;
+    if (pool->graph->modifier_count > 0) {
+        snw_joint_set modified = pool->graph->skeleton->everything;
+        modified.group_count = pool->set->modifier_groups;
+        snw_pose_widen(&pose, joints, &modified);
+        snw_modify_pose(&context->poser, index, &pose);
+    }
+    context->outputs.kernels->chain_one(groups, joints, plan, pose.scratch);
+    snw_matrix *sockets = staged_sockets(context, 0);
+    if (sockets)
+        context->outputs.kernels->bind_one(pose.scratch, plan, plan->bind_count, plan->socket_count, sockets);
+    finish_alone(context, index, pose.scratch, plan, sockets);
 }
 
-// Likewise.
-static void deliver_channels(const evaluate_context *context, int32_t draw_index, const float *channels) {
-    const snw_instance_pool *pool = context->pool;
-    size_t count = (size_t)context->range->channel_stride;
-    float *out = context->frame->out.channels;
-    if (out)
-        memcpy(out + context->range->first_channel + (size_t)draw_index * count, channels, count * sizeof(float));
-    if (!pool->kept_channels)
-        return;
-    float *kept = snw_kept_channels(pool, pool->drawn[draw_index]);
-    if (kept != channels)
-        memcpy(kept, channels, count * sizeof(float));
-}
+static void chain_together(const evaluate_context *context, const snw_batch *batch, int level) {
+    const snw_clip_set *set = context->poser.pool->set;
+    const snw_frame *frame = context->outputs.frame;
+    snw_modifier_run run;
+    int32_t group_count = SNW_MAX(set->plans[level].group_count, set->modifier_groups);
+    snw_gather_batch(&context->poser, batch, &set->joints[level], group_count, &run);
+    if (context->poser.pool->graph->modifier_count > 0)
+        snw_modify_batch(&context->poser, batch, &run);
 
-static snw_matrix *staging_lane(const evaluate_context *context, size_t lane) {
-    return context->scratch->staging + lane * context->stride;
-}
-
-// Where the kernels write an instance's matrices.
-static snw_matrix *destination(const evaluate_context *context, int32_t draw_index, size_t lane) {
-    if (context->frame->is_direct)
-        return matrices_in(context, context->frame->out.joints, draw_index);
-    return staging_lane(context, lane);
-}
-
-static void chain_alone(const evaluate_context *context, const snw_group *pose, const snw_joint_set *joints,
-                        const snw_hierarchy_plan *plan, int32_t draw_index) {
-    snw_matrix *model_matrices = context->scratch->program.stack->scratch;
-    snw_matrix *out = destination(context, draw_index, 0);
-    context->world->kernels->chain_one(pose, joints, plan, model_matrices);
-    context->world->kernels->bind_one(model_matrices, plan, out);
-    if (!context->frame->is_direct)
-        deliver_matrices(context, draw_index, out);
+    snw_box bounds[SNW_LANES];
+    snw_batch_outputs out = {.spheres = frame->out.bounds ? set->spheres : NULL,
+                             .bounds = bounds,
+                             .streams = frame->streams && frame->is_direct};
+    for (size_t lane = 0; lane < SNW_LANES; lane++) {
+        bool is_direct = frame->is_direct && lane < (size_t)batch->count;
+        out.binds[lane] =
+            is_direct ? matrices_in_buffer(context, batch->indices[lane]) : staged_matrices(context, lane);
+        out.sockets[lane] = staged_sockets(context, lane);
+    }
+    context->outputs.kernels->chain_eight(context->poser.scratch->locals, &set->joints[level], &set->plans[level],
+                                          context->poser.scratch->registers, &out);
+    bool has_more = !frame->is_direct || out.spheres || out.sockets[0] || context->poser.pool->last_frames;
+    for (int32_t lane = 0; has_more && lane < batch->count; lane++) {
+        snw_posed posed = {
+            .matrices = out.binds[lane], .sockets = out.sockets[lane], .bounds = out.spheres ? &bounds[lane] : NULL};
+        snw_deliver_pose(&context->outputs, batch->indices[lane], &posed);
+    }
 }
 
 static void flush_batch(const evaluate_context *context, int level) {
-    const snw_graph *graph = context->pool->graph;
-    const snw_clip_set *set = context->pool->set;
-    const snw_joint_set *joints = graph->modifier_count > 0 ? &graph->skeleton->everything : &set->joints[level];
-    snw_batch *batch = &context->scratch->batches[level];
-    size_t count = (size_t)batch->count;
+    snw_batch *batch = &context->poser.scratch->batches[level];
+    if (batch->count >= (context->poser.pool->graph->modifier_count > 0 ? SMALLEST_MODIFIED_BATCH : SMALLEST_BATCH)) {
+        chain_together(context, batch, level);
+    } else {
+        for (int32_t lane = 0; lane < batch->count; lane++)
+            chain_alone(context, batch->indices[lane], batch->poses[lane], level);
+    }
     batch->count = 0;
-    if (count < SMALLEST_BATCH) {
-        for (size_t i = 0; i < count; i++)
-            chain_alone(context, batch->poses[i], joints, &set->plans[level], batch->draw_indices[i]);
-        return;
-    }
-
-    const snw_group *poses[SNW_LANES];
-    snw_matrix *out[SNW_LANES];
-    for (size_t i = 0; i < count; i++) {
-        poses[i] = batch->poses[i];
-        out[i] = destination(context, batch->draw_indices[i], i);
-    }
-    for (size_t idle = count; idle < SNW_LANES; idle++) {
-        poses[idle] = batch->poses[0];
-        out[idle] = staging_lane(context, idle);
-    }
-    const frame_job *frame = context->frame;
-    context->world->kernels->chain_eight(poses, joints, &set->plans[level], context->scratch->chain_scratch, out,
-                                         frame->streams && frame->is_direct);
-    for (size_t i = 0; i < count && !frame->is_direct; i++)
-        deliver_matrices(context, batch->draw_indices[i], out[i]);
 }
 
-// The instance's bytes, or a copy that has run on to the time that is drawn.
-static const uint8_t *bytes_to_draw(const evaluate_context *context, uint32_t index) {
-    const uint8_t *bytes = snw_instance_bytes(context->pool, index);
-    if (context->frame->ahead == 0)
-        return bytes;
-    snw_animator copy = snw_pool_animator(context->pool, context->scratch->spare_bytes);
-    memcpy(copy.bytes, bytes, (size_t)copy.graph->instance_size);
-    snw_coast_instance(&copy, context->frame->ahead);
-    return copy.bytes;
-}
-
-// Instances with one interval take turns by their index, so that each frame poses about as many.
-static bool needs_new_pose(const evaluate_context *context, uint32_t index) {
-    const snw_instance_record *record = &context->pool->records[index];
-    uint8_t interval = record->detail.interval;
-    if (interval <= 1 || !record->has_matrices || record->waited + 1 >= interval)
-        return true;
-    return (context->world->evaluations + index) % interval == 0;
-}
-
-static void pose_instance(const evaluate_context *context, int32_t draw_index, uint32_t index) {
-    const snw_world *world = context->world;
-    const snw_instance_pool *pool = context->pool;
+// The hook may move any joint, so none can be folded away.
+static void finish_hooked(const evaluate_context *context, uint32_t index, snw_pose *pose) {
+    const snw_instance_pool *pool = context->poser.pool;
+    const snw_world_desc *desc = &context->poser.world->desc;
     const snw_graph *graph = pool->graph;
+    snw_pose_complete(pose, &pool->set->joints[0]);
+    if (graph->modifier_count > 0)
+        snw_modify_pose(&context->poser, index, pose);
+    desc->hook(desc->hook_user, snw_make_handle(pool, index), pose);
+    snw_deliver_channels(&context->outputs, index, pose->channels);
+
+    const snw_skeleton *skeleton = graph->skeleton;
+    context->outputs.kernels->chain_one(pose->groups, &skeleton->everything, &skeleton->model_plan, pose->scratch);
+    snw_matrix *sockets = staged_sockets(context, 0);
+    for (int32_t i = 0; sockets && i < graph->info.socket_count; i++)
+        sockets[i] = snw_matrix_mul(&pose->scratch[graph->sockets[i].joint], &graph->sockets[i].inverse_bind);
+    finish_alone(context, index, pose->scratch, &skeleton->plans[0], sockets);
+}
+
+static void pose_instance(const evaluate_context *context, uint32_t index) {
+    const snw_instance_pool *pool = context->poser.pool;
     const snw_instance_record *record = &pool->records[index];
     int level = record->is_hooked ? 0 : record->detail.joint_level;
-    const snw_joint_set *joints = &pool->set->joints[level];
-
-    // The program writes its result straight into the batch.
-    snw_batch *batch = &context->scratch->batches[level];
-    context->scratch->program.stack->groups = batch->poses[batch->count];
-    snw_pose *pose = snw_pose_layers(world, pool, context->scratch, bytes_to_draw(context, index), joints);
-    context->counters->clips_sampled += context->scratch->program.sample_count;
+    snw_batch *batch = &context->poser.scratch->batches[level];
+    snw_prefetch_history(pool, index);
+    snw_pose *pose = snw_pose_layers(&context->poser, index, &pool->set->joints[level], batch);
+    context->counters->clips_sampled += context->poser.scratch->program.sample_count;
     context->counters->posed++;
     if (level > 0)
         context->counters->reduced++;
-
-    if (graph->modifier_count > 0 || record->is_hooked)
-        snw_pose_complete(pose, joints);
-    if (graph->modifier_count > 0 && !record->detail.skip_modifiers) {
-        snw_pose_modifiers(world, pool, index, snw_instance_history(pool, index), context->frame->ahead, pose);
+    if (pool->graph->modifier_count > 0 && !record->detail.skip_modifiers)
         context->counters->modified++;
-    }
-    if (record->is_hooked)
-        world->desc.hook(world->desc.hook_user, snw_make_handle(pool, index), pose);
-    if (context->range->channel_stride > 0)
-        deliver_channels(context, draw_index, pose->channels);
 
-    if (record->is_hooked) { // it may have moved any joint
-        chain_alone(context, pose->groups, &graph->skeleton->everything, &graph->skeleton->plans[0], draw_index);
+    if (record->is_hooked) {
+        batch->count--;
+        finish_hooked(context, index, pose);
         return;
     }
-    batch->draw_indices[batch->count++] = draw_index;
+    if (context->outputs.range->channel_stride > 0)
+        snw_deliver_channels(&context->outputs, index, pose->channels);
     if (batch->count == SNW_LANES)
         flush_batch(context, level);
 }
 
-static void evaluate_instance(const evaluate_context *context, int32_t draw_index) {
-    const snw_instance_pool *pool = context->pool;
-    uint32_t index = pool->drawn[draw_index];
-    snw_instance_record *record = &pool->records[index];
-    if (needs_new_pose(context, index)) {
-        if (record->waited > 0) // most records are never written, which keeps their cache lines clean
-            record->waited = 0;
-        pose_instance(context, draw_index, index);
+static void evaluate_instance(const evaluate_context *context, uint32_t index) {
+    snw_instance_record *record = &context->poser.pool->records[index];
+    if (!snw_is_due(context->poser.world, context->poser.pool, index) && snw_deliver_again(&context->outputs, index)) {
+        record->waited++;
         return;
     }
-    record->waited++;
-    deliver_matrices(context, draw_index, snw_kept_matrices(pool, index));
-    deliver_channels(context, draw_index, snw_kept_channels(pool, index));
+    if (record->waited > 0) // most records are never written, which keeps their cache lines clean
+        record->waited = 0;
+    pose_instance(context, index);
 }
 
 // Lists a chunk's instances so that those in one state come together, by a counting sort. They then find their clips in
@@ -241,14 +195,17 @@ static void evaluate_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) 
     enum { BYTES_AHEAD = 2, RECORD_AHEAD = 4 };
     const snw_world *world = job->world;
     const snw_instance_pool *pool = chunk.pool;
-    const snw_range *range = &world->ranges[pool->range];
-    const evaluate_context context = {.world = world,
-                                      .frame = job->data,
-                                      .pool = pool,
-                                      .range = range,
-                                      .scratch = &pool->scratch[worker],
-                                      .counters = &world->workers[worker].counters,
-                                      .stride = (size_t)range->matrix_stride};
+    const snw_frame *frame = job->data;
+    const evaluate_context context = {.poser = {.world = world,
+                                                .pool = pool,
+                                                .scratch = &pool->scratch[worker],
+                                                .ahead = snw_ticks(frame->out.ahead)},
+                                      .outputs = {.frame = frame,
+                                                  .kernels = world->kernels,
+                                                  .pool = pool,
+                                                  .range = &world->ranges[pool->range],
+                                                  .first_socket = world->first_sockets[pool->range]},
+                                      .counters = &world->workers[worker].counters};
     int32_t count = chunk.end - chunk.first;
     uint16_t order[SNW_LARGEST_CHUNK];
     if (count > SNW_EVALUATE_CHUNK && pool->graph->layers[0].machine->state_count > 1) {
@@ -262,12 +219,11 @@ static void evaluate_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) 
     for (int32_t i = 0; i < count; i++) {
         SNW_PREFETCH(&pool->records[drawn[order[SNW_MIN(i + RECORD_AHEAD, count - 1)]]]);
         snw_prefetch_instance(pool, drawn[order[SNW_MIN(i + BYTES_AHEAD, count - 1)]]);
-        evaluate_instance(&context, chunk.first + order[i]);
+        evaluate_instance(&context, drawn[order[i]]);
     }
     for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
-        if (context.scratch->batches[level].count > 0)
-            flush_batch(&context, level);
-    if (context.frame->streams)
+        flush_batch(&context, level);
+    if (frame->streams)
         world->kernels->fence();
 }
 
@@ -285,6 +241,20 @@ static snw_status refuse_buffer(const snw_world *world, const char *call, const 
                       (unsigned long long)room, what, (unsigned long long)needed);
 }
 
+static snw_status check_last_frame(const snw_world *world, const char *call, const snw_layout *layout,
+                                   const snw_frame_desc *out) {
+    if ((out->last_places || out->last_joints || out->buffer_age != 0) && !snw_remembers_frames(&world->desc))
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT,
+                          "`last_places`, `last_joints` and `buffer_age` need a world with `caller_keeps_matrices`");
+    if (out->buffer_age < 0)
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "`buffer_age` is negative");
+    if (out->last_places && out->last_place_capacity < (size_t)layout->instance_count)
+        return refuse_buffer(world, call, "last places", out->last_place_capacity, (uint64_t)layout->instance_count);
+    if (out->last_places && layout->matrix_count > INT32_MAX)
+        return refuse_buffer(world, call, "matrices in `last_places`", INT32_MAX, layout->matrix_count);
+    return SNW_OK;
+}
+
 static snw_status check_frame(const snw_world *world, const char *call, const snw_layout *layout,
                               const snw_frame_desc *out) {
     if (!snw_is_duration(out->ahead))
@@ -299,19 +269,29 @@ static snw_status check_frame(const snw_world *world, const char *call, const sn
         return refuse_buffer(world, call, "channels", out->channel_capacity, layout->channel_count);
     if (out->bounds && out->bounds_capacity < (size_t)layout->instance_count)
         return refuse_buffer(world, call, "bounds", out->bounds_capacity, (uint64_t)layout->instance_count);
-    return SNW_OK;
+    if (out->sockets && out->socket_capacity < layout->socket_count)
+        return refuse_buffer(world, call, "sockets", out->socket_capacity, layout->socket_count);
+    return check_last_frame(world, call, layout, out);
 }
 
-static frame_job plan_frame(const snw_world *world, const snw_layout *layout, const snw_frame_desc *out) {
+static snw_frame plan_frame(const snw_world *world, const snw_layout *layout, const snw_frame_desc *out) {
     enum { STREAM_ALIGNMENT = 16 };
-    frame_job frame = {.out = *out, .ahead = snw_ticks(out->ahead), .streams = out->stores == SNW_STORE_STREAM};
+    snw_frame frame = {.out = *out, .streams = out->stores == SNW_STORE_STREAM};
     if (out->stores == SNW_STORE_AUTO)
         frame.streams = layout->matrix_count * sizeof(snw_matrix) > STREAM_FROM_BYTES;
-    // The caller's buffer is never read, so matrices that are needed again go through the staging lanes.
-    bool are_needed_again = out->bounds || world->desc.keep_matrices;
+    // The caller's buffer is never read, so matrices that the world keeps a copy of are staged.
     bool is_writable = !frame.streams || (uintptr_t)out->joints % STREAM_ALIGNMENT == 0;
-    frame.is_direct = out->joints && is_writable && !are_needed_again;
+    frame.is_direct = out->joints && is_writable && !world->desc.keep_matrices;
     return frame;
+}
+
+// Probes are made only for the instances that the next evaluation will pose. That no longer holds for a game that
+// evaluates twice with them, or that loses the last matrices.
+static void note_use_of_probes(snw_world *world, const snw_frame_desc *out) {
+    bool loses_matrices = !world->desc.keep_matrices && !out->last_joints && world->evaluations > 0;
+    if (world->has_probes && (world->are_probes_used || loses_matrices))
+        world->poses_out_of_turn = true;
+    world->are_probes_used = true;
 }
 
 static void sum_counters(snw_world *world) {
@@ -331,7 +311,8 @@ static snw_status evaluate_frame(snw_world *world, const char *call, const snw_f
     snw_status status = check_frame(world, call, layout, out);
     if (status != SNW_OK)
         return status;
-    frame_job frame = plan_frame(world, layout, out);
+    snw_frame frame = plan_frame(world, layout, out);
+    note_use_of_probes(world, out);
     for (int32_t w = 0; w < world->desc.worker_count; w++)
         world->workers[w].counters = (snw_counters){0};
     snw_run_job(&(snw_job){.world = world,

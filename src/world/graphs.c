@@ -215,10 +215,11 @@ static void copy_instance(snw_instance_pool *pool, const snw_instance_pool *old,
     memcpy(snw_instance_bytes(pool, index), snw_instance_bytes(old, index), (size_t)graph->instance_size);
     if (pool->histories)
         memcpy(snw_instance_history(pool, index), snw_instance_history(old, index), (size_t)graph->history_size);
-    if (!pool->kept_matrices)
-        return;
-    memcpy(snw_kept_matrices(pool, index), snw_kept_matrices(old, index), (size_t)rig->bind_count * sizeof(snw_matrix));
-    memcpy(snw_kept_channels(pool, index), snw_kept_channels(old, index), (size_t)rig->channel_count * sizeof(float));
+    if (pool->last_frames)
+        memcpy(snw_last_frame_of(pool, index), snw_last_frame_of(old, index), pool->last_frame_size);
+    if (pool->kept_matrices)
+        memcpy(snw_kept_matrices(pool, index), snw_kept_matrices(old, index),
+               (size_t)rig->bind_count * sizeof(snw_matrix));
 }
 
 snw_status snw_world_set_capacity(snw_world *world, const snw_graph *graph, int32_t capacity, snw_error *error) {

@@ -14,42 +14,80 @@ static void make_pose(snw_pose *pose, const snw_skeleton *skeleton, snw_matrix *
         *pose = snw_pose_over(skeleton, bytes, pose_scratch);
 }
 
+static snw_offset *make_offsets(const snw_skeleton *skeleton, int32_t count, snw_arena *arena) {
+    size_t group_count = (size_t)skeleton->group_count;
+    size_t channel_floats = 2 * (size_t)skeleton->everything.channel_count;
+    snw_offset *offsets = SNW_NEW(arena, snw_offset, count);
+    snw_offset_group *groups = snw_arena_allocate(arena, (size_t)count, group_count * sizeof *groups);
+    float *channels = snw_arena_allocate(arena, (size_t)count, channel_floats * sizeof *channels);
+    for (size_t i = 0; i < (size_t)count && !arena->failed; i++)
+        offsets[i] = (snw_offset){.groups = groups + i * group_count, .channels = channels + i * channel_floats};
+    return offsets;
+}
+
+// There is room for a sixteenth of a crowd to be in inertial fades at once, and for a quarter of a few hundred.
+static void make_shelves(snw_instance_pool *pool) {
+    enum { FEWEST = SNW_DRAW_BLOCK / 16, MOST = SNW_DRAW_BLOCK / 4, FOR_A_SMALL_POOL = 64 };
+    const snw_graph *graph = pool->graph;
+    if (graph->most_offsets == 0)
+        return;
+    int32_t shelves = (pool->capacity + SNW_DRAW_BLOCK - 1) / SNW_DRAW_BLOCK;
+    int32_t each = SNW_MIN(SNW_MAX(FOR_A_SMALL_POOL / shelves, FEWEST), MOST);
+    pool->offsets_per_shelf = SNW_MIN(each, FEWEST * pool->capacity);
+    int32_t count = shelves * pool->offsets_per_shelf;
+    pool->kept_offsets = make_offsets(graph->skeleton, count, &pool->arena);
+    pool->offset_labels = SNW_NEW(&pool->arena, snw_offset_label, graph->most_offsets + count);
+}
+
 static void make_program(snw_program *program, const snw_instance_pool *pool, snw_arena *arena) {
     const snw_graph *graph = pool->graph;
-    program->tables = (snw_program_tables){
-        .masks = graph->masks, .custom_blends = graph->custom_blends, .layer_joints = pool->set->layer_joints};
+    program->tables = (snw_program_tables){.masks = graph->masks,
+                                           .custom_blends = graph->custom_blends,
+                                           .layer_joints = pool->set->layer_joints,
+                                           .kept_offsets = pool->kept_offsets};
     program->stack_capacity = graph->most_poses;
     program->offset_capacity = graph->most_offsets;
     program->stack = SNW_NEW(arena, snw_pose, graph->most_poses);
-    program->offsets = SNW_NEW(arena, snw_offset, graph->most_offsets);
-    snw_matrix *pose_scratch = SNW_NEW(arena, snw_matrix, graph->skeleton->data.joint_count);
+    program->offsets = make_offsets(graph->skeleton, graph->most_offsets, arena);
+    snw_matrix *pose_scratch = snw_arena_allocate(arena, 1, snw_scratch_bytes(graph->skeleton));
     for (int32_t i = 0; i < graph->most_poses && !arena->failed; i++)
         make_pose(&program->stack[i], graph->skeleton, pose_scratch, arena);
-    for (int32_t i = 0; i < graph->most_offsets && !arena->failed; i++) {
-        program->offsets[i].groups = SNW_NEW(arena, snw_offset_group, graph->skeleton->group_count);
-        program->offsets[i].channels = SNW_NEW(arena, float, 2 * graph->skeleton->everything.channel_count);
-    }
 }
 
 static void make_scratch(snw_worker_scratch *scratch, const snw_instance_pool *pool, snw_arena *arena) {
     const snw_graph *graph = pool->graph;
     const snw_skeleton *skeleton = graph->skeleton;
     make_program(&scratch->program, pool, arena);
-    scratch->measured = SNW_NEW(arena, const snw_fade_entry *, graph->most_offsets);
-    size_t chain_floats = 0;
+    scratch->measured = SNW_NEW(arena, snw_measured_offset, graph->most_offsets);
+    int32_t register_count = 0;
     for (int level = 0; level < SNW_DETAIL_LEVELS; level++) {
         snw_group *groups = SNW_NEW(arena, snw_group, SNW_LANES * skeleton->group_count);
         for (size_t lane = 0; groups && lane < SNW_LANES; lane++)
             scratch->batches[level].poses[lane] = groups + lane * (size_t)skeleton->group_count;
-        chain_floats = SNW_MAX(chain_floats, snw_hierarchy_scratch_floats(&pool->set->plans[level]));
+        register_count = SNW_MAX(register_count, pool->set->plans[level].register_count);
     }
-    scratch->chain_scratch = snw_arena_allocate(arena, chain_floats / SNW_LANES, sizeof(float[SNW_LANES]));
-    scratch->staging = snw_arena_allocate(arena, (size_t)skeleton->data.bind_count, sizeof(snw_matrix[SNW_LANES]));
+    scratch->locals = SNW_NEW(arena, snw_group, SNW_LANES * skeleton->group_count);
+    scratch->registers = snw_arena_allocate(arena, (size_t)register_count, sizeof(float[SNW_REGISTER_FLOATS]));
+    size_t staged = (size_t)skeleton->data.bind_count + (size_t)graph->info.socket_count;
+    scratch->staging = snw_arena_allocate(arena, staged, sizeof(snw_matrix[SNW_LANES]));
     scratch->spare_bytes = snw_arena_allocate(arena, 1, (size_t)graph->instance_size);
-    scratch->spare_history = snw_arena_allocate(arena, 1, (size_t)graph->history_size);
+    scratch->spare_histories = snw_arena_allocate(arena, SNW_LANES, (size_t)graph->history_size);
 }
 
-static void allocate_instances(snw_instance_pool *pool, bool keeps_matrices) {
+static void make_last_query(snw_instance_pool *pool) {
+    const snw_graph *graph = pool->graph;
+    snw_arena *arena = &pool->arena;
+    snw_last_query *last = SNW_NEW(arena, snw_last_query, 1);
+    if (arena->failed)
+        return;
+    make_pose(&last->pose, graph->skeleton, pool->scratch[0].program.stack->scratch, arena);
+    last->bytes = snw_arena_allocate(arena, 1, (size_t)graph->instance_size);
+    last->history = snw_arena_allocate(arena, 1, (size_t)graph->history_size);
+    last->probes = SNW_NEW(arena, snw_ground_probe, graph->probe_count);
+    pool->last_query = last;
+}
+
+static void allocate_instances(snw_instance_pool *pool, const snw_world_desc *world) {
     const snw_graph *graph = pool->graph;
     const snw_skeleton_desc *rig = &graph->skeleton->data;
     snw_arena *arena = &pool->arena;
@@ -61,10 +99,13 @@ static void allocate_instances(snw_instance_pool *pool, bool keeps_matrices) {
     pool->bytes = snw_arena_allocate(arena, rows, (size_t)graph->instance_size);
     if (graph->history_size > 0)
         pool->histories = snw_arena_allocate(arena, rows, (size_t)graph->history_size);
-    if (keeps_matrices) {
+    if (world->keep_matrices)
         pool->kept_matrices = snw_arena_allocate(arena, rows, (size_t)rig->bind_count * sizeof(snw_matrix));
-        pool->kept_channels = snw_arena_allocate(arena, rows, (size_t)rig->channel_count * sizeof(float));
-    }
+    if (!snw_remembers_frames(world))
+        return;
+    size_t outputs = (size_t)graph->info.socket_count * sizeof(snw_matrix) + (size_t)rig->channel_count * sizeof(float);
+    pool->last_frame_size = snw_round_up(sizeof(snw_last_frame) + outputs, sizeof(uint64_t));
+    pool->last_frames = snw_arena_allocate(arena, rows, pool->last_frame_size);
 }
 
 snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const snw_graph *graph, int32_t capacity,
@@ -79,14 +120,14 @@ snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const s
                                 .capacity = capacity,
                                 .index_capacity = index_capacity};
     snw_arena *arena = &pool->arena;
-    allocate_instances(pool, world->keep_matrices);
+    allocate_instances(pool, world);
+    make_shelves(pool);
     pool->clip_ids = SNW_NEW(arena, snw_clip_id, graph->clip_count);
     pool->clip_indices = SNW_NEW(arena, int32_t, graph->clip_count);
-    pool->bind_centres = pool->set->bind_centres;
-    pool->bind_radii = pool->set->bind_radii;
     pool->scratch = SNW_NEW(arena, snw_worker_scratch, world->worker_count);
     for (int32_t w = 0; w < world->worker_count && !arena->failed; w++)
         make_scratch(&pool->scratch[w], pool, arena);
+    make_last_query(pool);
     if (arena->failed) {
         snw_instance_pool_destroy(pool);
         return NULL;

@@ -11,6 +11,7 @@
 
 #include "graph/instance.h"
 #include "graph/modifiers/modifier.h"
+#include "graph/update/emit.h"
 #include "sinew/crowd.h"
 #include "world/clip_table.h"
 
@@ -35,27 +36,55 @@ typedef struct snw_instance_record {
     uint8_t waited; // evaluations since its last new pose
     bool is_hidden : 1;
     bool is_hooked : 1;
-    bool has_matrices : 1; // its kept matrices are from the last evaluation
+    bool has_matrices : 1; // it was drawn in the last evaluation, and its snw_last_frame tells of that
     bool has_new_tier : 1; // only while a budget is being shared out
 } snw_instance_record;
 
-// Poses that wait for the hierarchy to be run on eight at once.
+// What the last evaluation gave an instance, but for its matrices. Those are in the caller's buffer, or else in the
+// world's copy. Its sockets follow this, and then its channels.
+typedef struct snw_last_frame {
+    uint64_t first_matrix; // in the caller's buffer
+    snw_box bounds;
+    uint8_t unchanged; // evaluations before it in which its matrices and their place were the same
+    bool has_bounds;
+    snw_matrix sockets[];
+} snw_last_frame;
+
+static inline bool snw_remembers_frames(const snw_world_desc *desc) {
+    return desc->keep_matrices || desc->caller_keeps_matrices;
+}
+
+// Poses that wait for the modifiers and the hierarchy to be run on eight at once.
 typedef struct snw_batch {
     snw_group *poses[SNW_LANES];
-    int32_t draw_indices[SNW_LANES];
+    uint32_t indices[SNW_LANES];
     int32_t count;
 } snw_batch;
 
 // What one worker needs to pose one pool's instances.
 typedef struct snw_worker_scratch {
     snw_program program;
-    const snw_fade_entry **measured; // for the emitter
+    snw_measured_offset *measured; // for the emitter
     snw_batch batches[SNW_DETAIL_LEVELS];
-    float *chain_scratch;
-    snw_matrix *staging;        // eight instances' skinning matrices
-    uint8_t *spare_bytes;       // of an instance, to run ahead or to load into
-    snw_history *spare_history; // for a pose that must not move the instance's own on
+    snw_group *locals;        // a batch, gathered
+    float *registers;         // for its hierarchy
+    snw_matrix *staging;      // eight instances' skinning matrices, and after them their sockets
+    uint8_t *spare_bytes;     // of an instance, to run ahead or to load into
+    uint8_t *spare_histories; // eight, for poses that must not move the instances' own on
 } snw_worker_scratch;
+
+// The pose that was last asked for, and all that it came from. queries.c explains it.
+typedef struct snw_last_query {
+    snw_pose pose;
+    int32_t group_count; // that are posed; 0 for none
+    uint8_t *bytes;
+    uint8_t *history;
+    snw_ground_probe *probes;
+    bool has_probes;
+} snw_last_query;
+
+// Each run of this many draw indices is one worker's at a time, and has a shelf of inertial offsets to itself.
+enum { SNW_DRAW_BLOCK = 64 };
 
 typedef struct snw_instance_pool {
     snw_graph *graph;
@@ -78,12 +107,16 @@ typedef struct snw_instance_pool {
     uint8_t *bytes;
     uint8_t *histories;        // or NULL
     snw_matrix *kept_matrices; // or NULL
-    float *kept_channels;
+    uint8_t *last_frames;      // or NULL
+    size_t last_frame_size;
 
-    snw_clip_id *clip_ids;        // of the set's clips, in the world's table
-    int32_t *clip_indices;        // the same without their generations, for the emitter
-    const snw_vec3 *bind_centres; // the set's
-    const float *bind_radii;
+    snw_offset *kept_offsets;
+    snw_offset_label *offset_labels; // by their index in a program
+    int32_t offsets_per_shelf;
+    snw_last_query *last_query;
+
+    snw_clip_id *clip_ids; // of the set's clips, in the world's table
+    int32_t *clip_indices; // the same without their generations, for the emitter
     snw_worker_scratch *scratch;
 
     int32_t first_chunk; // of the job in hand
@@ -155,17 +188,30 @@ static inline snw_matrix *snw_kept_matrices(const snw_instance_pool *pool, uint3
     return pool->kept_matrices + (size_t)pool->records[index].row * (size_t)pool->graph->skeleton->data.bind_count;
 }
 
-static inline float *snw_kept_channels(const snw_instance_pool *pool, uint32_t index) {
-    return pool->kept_channels + (size_t)pool->records[index].row * (size_t)pool->graph->skeleton->data.channel_count;
+// The pool must remember frames.
+static inline snw_last_frame *snw_last_frame_of(const snw_instance_pool *pool, uint32_t index) {
+    return SNW_AT(snw_last_frame, pool->last_frames, (size_t)pool->records[index].row * pool->last_frame_size);
 }
 
-// Always inlined, since a compiler may drop a call that only prefetches.
-SNW_INLINE void snw_prefetch_instance(const snw_instance_pool *pool, uint32_t index) {
+static inline float *snw_last_channels(const snw_instance_pool *pool, snw_last_frame *last) {
+    return (float *)(last->sockets + pool->graph->info.socket_count);
+}
+
+// These are always inlined, since a compiler may drop a call that only prefetches.
+
+SNW_INLINE void snw_prefetch_bytes(const void *bytes, int32_t size) {
     enum { MOST_PREFETCHED = 8 * SNW_CACHE_LINE };
-    const uint8_t *bytes = snw_instance_bytes(pool, index);
-    int32_t size = SNW_MIN(pool->graph->steady_size, MOST_PREFETCHED);
+    size = SNW_MIN(size, MOST_PREFETCHED);
     for (int32_t at = 0; at < size; at += SNW_CACHE_LINE)
-        SNW_PREFETCH(bytes + at);
+        SNW_PREFETCH((const uint8_t *)bytes + at);
+}
+
+SNW_INLINE void snw_prefetch_instance(const snw_instance_pool *pool, uint32_t index) {
+    snw_prefetch_bytes(snw_instance_bytes(pool, index), pool->graph->steady_size);
+}
+
+SNW_INLINE void snw_prefetch_history(const snw_instance_pool *pool, uint32_t index) {
+    snw_prefetch_bytes(snw_instance_history(pool, index), pool->graph->history_size);
 }
 
 #endif

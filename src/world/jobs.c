@@ -5,15 +5,12 @@ static int32_t instances_in_job(const snw_job *job, const snw_instance_pool *poo
     return job->is_over_drawn ? job->world->ranges[pool->range].instance_count : pool->awake;
 }
 
-static int32_t take_chunk(snw_job *job) {
-    return (int32_t)snw_references_add(&job->next_chunk, 1) - 1;
-}
-
 static void work_on_job(void *context, int32_t worker) {
     snw_job *job = context;
     const snw_world *world = job->world;
     int32_t range = 0; // a worker's chunks come in increasing order, so this only moves on
-    for (int32_t number = take_chunk(job); number < job->chunk_count; number = take_chunk(job)) {
+    for (int32_t number = snw_take_chunk(&job->next_chunk); number < job->chunk_count;
+         number = snw_take_chunk(&job->next_chunk)) {
         while (range + 1 < world->pool_count && world->pools[range + 1]->first_chunk <= number)
             range++;
         snw_instance_pool *pool = world->pools[range];
@@ -23,6 +20,13 @@ static void work_on_job(void *context, int32_t worker) {
     }
 }
 
+void snw_run_workers(const snw_world *world, snw_task_fn *task, void *context, int32_t chunk_count) {
+    if (snw_has_other_workers(&world->desc) && chunk_count > 1)
+        world->desc.parallel(world->desc.parallel_user, task, context, SNW_MIN(world->desc.worker_count, chunk_count));
+    else
+        task(context, 0);
+}
+
 void snw_run_job(snw_job *job) {
     const snw_world *world = job->world;
     for (int32_t i = 0; i < world->pool_count; i++) {
@@ -30,9 +34,5 @@ void snw_run_job(snw_job *job) {
         pool->first_chunk = job->chunk_count;
         job->chunk_count += (instances_in_job(job, pool) + job->chunk_size - 1) / job->chunk_size;
     }
-    if (snw_has_other_workers(&world->desc) && job->chunk_count > 1)
-        world->desc.parallel(world->desc.parallel_user, work_on_job, job,
-                             SNW_MIN(world->desc.worker_count, job->chunk_count));
-    else
-        work_on_job(job, 0);
+    snw_run_workers(world, work_on_job, job, job->chunk_count);
 }

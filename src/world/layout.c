@@ -24,13 +24,18 @@ static snw_range lay_out_pool(snw_world *world, snw_instance_pool *pool, snw_lay
     }
     layout->matrix_count += (uint64_t)range.instance_count * (uint64_t)range.matrix_stride;
     layout->channel_count += (uint64_t)range.instance_count * (uint64_t)range.channel_stride;
+    world->first_sockets[pool->range] = layout->socket_count;
+    layout->socket_count += (uint64_t)range.instance_count * (uint64_t)pool->graph->info.socket_count;
     return range;
 }
 
 const snw_layout *snw_world_layout(snw_world *world) {
     if (world->is_laid_out)
         return &world->layout;
-    snw_layout layout = {.ranges = world->ranges, .instances = world->drawn, .range_count = world->pool_count};
+    snw_layout layout = {.ranges = world->ranges,
+                         .instances = world->drawn,
+                         .range_count = world->pool_count,
+                         .first_sockets = world->first_sockets};
     for (int32_t i = 0; i < world->pool_count; i++)
         world->ranges[i] = lay_out_pool(world, world->pools[i], &layout);
     world->layout = layout;

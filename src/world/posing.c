@@ -1,36 +1,97 @@
-// One instance's pose, and the settings that bear on it. Evaluate, queries and ground probes all start from here.
+// Posing instances, and the settings that bear on it. Evaluate, queries and ground probes all start from here. Each
+// instance's layers run on their own, and its modifiers with those of seven others.
 #include "world/misuse.h"
 
 #include "core/assert.h"
 #include "core/number.h"
-#include "graph/update/emit.h"
 
-snw_pose *snw_pose_layers(const snw_world *world, const snw_instance_pool *pool, snw_worker_scratch *scratch,
-                          const uint8_t *bytes, const snw_joint_set *joints) {
-    snw_program *program = &scratch->program;
-    program->kernels = world->kernels;
-    program->tables.clips = world->clips.sources;
+#include <string.h>
+
+// The instance's bytes, or a copy that has run on to the time that is drawn.
+static const uint8_t *bytes_to_pose(const snw_poser *poser, uint32_t index) {
+    const uint8_t *bytes = snw_instance_bytes(poser->pool, index);
+    if (poser->ahead == 0)
+        return bytes;
+    snw_animator copy = snw_pool_animator(poser->pool, poser->scratch->spare_bytes);
+    memcpy(copy.bytes, bytes, (size_t)copy.graph->instance_size);
+    snw_coast_instance(&copy, poser->ahead);
+    return copy.bytes;
+}
+
+snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, const snw_joint_set *joints, snw_batch *batch) {
+    const snw_instance_pool *pool = poser->pool;
+    snw_program *program = &poser->scratch->program;
+    program->kernels = poser->world->kernels;
+    program->tables.clips = poser->world->clips.sources;
+    program->stack->groups = batch->poses[batch->count];
+    batch->indices[batch->count++] = index;
     snw_program_begin(program, joints);
     snw_emitter emitter = {.graph = pool->graph,
                            .set = pool->set,
                            .clip_indices = pool->clip_indices,
                            .program = program,
-                           .measured = scratch->measured};
-    snw_emit_instance(&emitter, bytes);
+                           .measured = poser->scratch->measured};
+    if (pool->kept_offsets && !poser->is_query) {
+        int32_t shelf = pool->records[index].draw_index / SNW_DRAW_BLOCK;
+        emitter.shelf = (snw_offset_shelf){.labels = pool->offset_labels,
+                                           .first = program->offset_capacity + shelf * pool->offsets_per_shelf,
+                                           .count = pool->offsets_per_shelf,
+                                           .now = poser->world->evaluations};
+    }
+    snw_emit_instance(&emitter, bytes_to_pose(poser, index));
     snw_program_run(program);
     SNW_ASSERT(program->depth == 1);
     return program->stack;
 }
 
-void snw_pose_modifiers(const snw_world *world, const snw_instance_pool *pool, uint32_t index, snw_history *history,
-                        int64_t ahead, snw_pose *pose) {
-    snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
-    snw_modifier_run run = {.pose = pose, .params = snw_params(&animator), .history = history};
+void snw_gather_batch(const snw_poser *poser, const snw_batch *batch, const snw_joint_set *joints, int32_t group_count,
+                      snw_modifier_run *run) {
+    const snw_group *poses[SNW_LANES];
+    for (int32_t lane = 0; lane < SNW_LANES; lane++)
+        poses[lane] = batch->poses[lane < batch->count ? lane : 0];
+    poser->world->kernels->gather(poses, joints, group_count, poser->scratch->locals);
+    run->solvers = snw_find_solvers(poser->world->kernels);
+    run->lanes = (snw_lanes){.skeleton = poser->pool->graph->skeleton,
+                             .locals = poser->scratch->locals,
+                             .parts = joints->parts,
+                             .shared = (snw_group *)joints->rest,
+                             .notes = (void *)poser->scratch->program.stack->scratch};
+    run->count = 0;
+}
+
+snw_ground_probe *snw_answered_probes(const snw_world *world, const snw_instance_pool *pool, uint32_t index) {
     int32_t draw_index = pool->records[index].draw_index;
-    if (world->has_probes && pool->graph->probe_count > 0 && draw_index != SNW_NONE)
-        run.probes = world->probes + snw_first_probe(pool, draw_index);
-    uint64_t age = history ? *snw_age(&animator) + (uint64_t)ahead : 0;
-    snw_run_modifiers(pool->graph, &run, age);
+    if (!world->has_probes || pool->graph->probe_count == 0 || draw_index == SNW_NONE)
+        return NULL;
+    return world->probes + snw_first_probe(pool, draw_index);
+}
+
+static void add_to_run(const snw_poser *poser, uint32_t index, snw_modifier_run *run) {
+    const snw_instance_pool *pool = poser->pool;
+    snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
+    snw_modified instance = {.history = snw_instance_history(pool, index),
+                             .probes = snw_answered_probes(poser->world, pool, index)};
+    if (poser->is_query || !pool->records[index].detail.skip_modifiers)
+        instance.params = snw_params(&animator);
+    if (instance.history && poser->is_query) {
+        size_t size = (size_t)pool->graph->history_size;
+        instance.history = memcpy(poser->scratch->spare_histories + (size_t)run->count * size, instance.history, size);
+    }
+    if (instance.history)
+        instance.seconds = snw_age_history(instance.history, *snw_age(&animator) + (uint64_t)poser->ahead);
+    run->instances[run->count++] = instance;
+}
+
+void snw_modify_batch(const snw_poser *poser, const snw_batch *batch, snw_modifier_run *run) {
+    for (int32_t lane = 0; lane < batch->count; lane++)
+        add_to_run(poser, batch->indices[lane], run);
+    snw_run_modifiers(poser->pool->graph, run);
+}
+
+void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose) {
+    snw_modifier_run run = {.solvers = snw_find_solvers(poser->world->kernels), .lanes = snw_lanes_of_pose(pose)};
+    add_to_run(poser, index, &run);
+    snw_run_modifiers(poser->pool->graph, &run);
 }
 
 snw_status snw_set_hooked(snw_world *world, snw_instance instance, bool is_hooked) {

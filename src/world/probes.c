@@ -3,34 +3,79 @@
 
 #include <string.h>
 
-// Each instance has a place for its probes, whose length stays zero if it skips its modifiers.
-static void probe_instance(const snw_world *world, const snw_instance_pool *pool, snw_worker_scratch *scratch,
-                           int32_t draw_index) {
-    uint32_t index = pool->drawn[draw_index];
-    size_t first = snw_first_probe(pool, draw_index);
-    size_t count = (size_t)pool->graph->probe_count;
-    memset(world->probes + first, 0, count * sizeof *world->probes);
-    for (size_t i = 0; i < count; i++)
-        world->probe_owners[first + i] = snw_make_handle(pool, index);
-    snw_detail detail = pool->records[index].detail;
-    if (detail.skip_modifiers)
-        return;
-
-    snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
-    const snw_joint_set *joints = &pool->set->joints[detail.joint_level];
-    snw_modifier_run run = {.pose = snw_pose_layers(world, pool, scratch, animator.bytes, joints),
-                            .params = snw_params(&animator),
-                            .history = snw_instance_history(pool, index),
-                            .probes = world->probes + first};
-    snw_pose_complete(run.pose, joints);
-    snw_make_probes(pool->graph, &run);
+// An instance that has moved in a buffer which the caller keeps may get a new pose out of turn.
+static bool may_be_posed(const snw_world *world, const snw_instance_pool *pool, uint32_t index) {
+    if (world->poses_out_of_turn || snw_is_due(world, pool, index))
+        return true;
+    uint64_t place = snw_first_matrix(&world->ranges[pool->range], pool->records[index].draw_index);
+    return !pool->kept_matrices && snw_last_frame_of(pool, index)->first_matrix != place;
 }
 
+static bool needs_probes(const snw_world *world, const snw_instance_pool *pool, uint32_t index) {
+    snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
+    if (pool->records[index].detail.skip_modifiers || !may_be_posed(world, pool, index))
+        return false;
+    return snw_wants_probes(pool->graph, snw_params(&animator));
+}
+
+static void probe_batch(const snw_poser *poser, const snw_joint_set *joints, snw_batch *batch) {
+    const snw_instance_pool *pool = poser->pool;
+    snw_modifier_run run;
+    snw_gather_batch(poser, batch, joints, pool->set->probe_groups, &run);
+    for (; run.count < batch->count; run.count++) {
+        uint32_t index = batch->indices[run.count];
+        snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
+        run.instances[run.count] =
+            (snw_modified){.params = snw_params(&animator),
+                           .history = snw_instance_history(pool, index),
+                           .probes = poser->world->probes + snw_first_probe(pool, pool->records[index].draw_index)};
+    }
+    snw_make_probes(pool->graph, &run);
+    batch->count = 0;
+}
+
+// Only as far as the legs, unless a blend of the user's may look at anything.
+static snw_joint_set joints_to_probe(const snw_instance_pool *pool, int level) {
+    snw_joint_set joints = pool->set->joints[level];
+    if (pool->graph->custom_blend_count == 0) {
+        joints.group_count = SNW_MIN(joints.group_count, pool->set->probe_groups);
+        joints.channel_count = 0;
+    }
+    return joints;
+}
+
+// Each instance has a place for its probes, whose length stays zero if it needs none.
 static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
-    if (chunk.pool->graph->probe_count == 0)
+    enum { AHEAD = 4 };
+    const snw_world *world = job->world;
+    const snw_instance_pool *pool = chunk.pool;
+    size_t count = (size_t)pool->graph->probe_count;
+    if (count == 0)
         return;
-    for (int32_t i = chunk.first; i < chunk.end; i++)
-        probe_instance(job->world, chunk.pool, &chunk.pool->scratch[worker], i);
+    const snw_poser poser = {.world = world, .pool = pool, .scratch = &pool->scratch[worker]};
+    snw_joint_set joints[SNW_DETAIL_LEVELS];
+    for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
+        joints[level] = joints_to_probe(pool, level);
+    size_t chunk_probes = count * (size_t)(chunk.end - chunk.first);
+    memset(world->probes + snw_first_probe(pool, chunk.first), 0, chunk_probes * sizeof *world->probes);
+
+    for (int32_t draw_index = chunk.first; draw_index < chunk.end; draw_index++) {
+        uint32_t index = pool->drawn[draw_index];
+        snw_prefetch_instance(pool, pool->drawn[SNW_MIN(draw_index + AHEAD, chunk.end - 1)]);
+        for (size_t i = 0; i < count; i++)
+            world->probe_owners[snw_first_probe(pool, draw_index) + i] = snw_make_handle(pool, index);
+        if (!needs_probes(world, pool, index))
+            continue;
+        snw_prefetch_history(pool, index);
+        int level = pool->records[index].detail.joint_level;
+        snw_batch *batch = &poser.scratch->batches[level];
+        snw_pose_layers(&poser, index, &joints[level], batch);
+        if (batch->count == SNW_LANES)
+            probe_batch(&poser, &joints[level], batch);
+    }
+    for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
+        if (poser.scratch->batches[level].count > 0)
+            probe_batch(&poser, &joints[level], &poser.scratch->batches[level]);
 }
 
 snw_ground_probe *snw_world_ground_probes(snw_world *world, int32_t *count, const snw_instance **owners) {
@@ -43,6 +88,7 @@ snw_ground_probe *snw_world_ground_probes(snw_world *world, int32_t *count, cons
     snw_run_job(
         &(snw_job){.world = world, .run = probe_chunk, .is_over_drawn = true, .chunk_size = SNW_EVALUATE_CHUNK});
     world->has_probes = true;
+    world->are_probes_used = false;
     if (owners)
         *owners = world->probe_owners;
     return world->probes;

@@ -1,34 +1,90 @@
-// Questions about one instance's pose, between frames. Each poses it afresh, and changes nothing.
+// Questions about instances' poses, between frames. They change nothing that a frame or a snapshot can show.
+//
+// A pool keeps the last pose that it was asked for, with a copy of all that the pose came from. The next question is
+// answered from it if those bytes are still the same, so no other call has to say that it changes a pose.
 #include "world/misuse.h"
 
 #include <string.h>
 
+static snw_poser make_query_poser(const snw_world *world, const snw_instance_pool *pool, int32_t worker) {
+    return (snw_poser){.world = world, .pool = pool, .scratch = &pool->scratch[worker], .is_query = true};
+}
+
+// The groups that must be posed for the first `wanted` to be right.
+static int32_t groups_needed(const snw_instance_pool *pool, bool is_hooked, int32_t wanted) {
+    bool may_read_any_joint = pool->graph->custom_blend_count > 0 || is_hooked;
+    return may_read_any_joint ? pool->graph->skeleton->group_count : SNW_MAX(wanted, pool->set->modifier_groups);
+}
+
+static snw_joint_set first_groups(const snw_joint_set *joints, int32_t group_count) {
+    snw_joint_set first = *joints;
+    first.group_count = group_count;
+    return first;
+}
+
 // The pose of the layers, complete in its first `group_count` groups.
-static snw_pose *pose_layers_only(const snw_world *world, const snw_found *found, int32_t group_count) {
-    snw_joint_set moving = found->pool->set->joints[0];
-    snw_joint_set whole = found->pool->graph->skeleton->everything;
-    moving.group_count = group_count;
-    whole.group_count = group_count;
-    snw_pose *pose = snw_pose_layers(world, found->pool, &found->pool->scratch[0], found->animator.bytes, &moving);
+static snw_pose *pose_first_groups(const snw_poser *poser, uint32_t index, int32_t group_count, snw_batch *batch) {
+    snw_joint_set moving = first_groups(&poser->pool->set->joints[0], group_count);
+    snw_joint_set whole = first_groups(&poser->pool->graph->skeleton->everything, group_count);
+    snw_pose *pose = snw_pose_layers(poser, index, &moving, batch);
     snw_pose_widen(pose, &moving, &whole);
     return pose;
 }
 
-// The pose as it would be drawn. The caller will look at no more than `group_count` groups.
-static snw_pose *pose_as_drawn(const snw_world *world, const snw_found *found, int32_t group_count) {
-    const snw_instance_pool *pool = found->pool;
-    const snw_graph *graph = pool->graph;
-    bool may_read_any_joint = graph->modifier_count > 0 || graph->custom_blend_count > 0 || found->record->is_hooked;
-    snw_pose *pose = pose_layers_only(world, found, may_read_any_joint ? graph->skeleton->group_count : group_count);
-    snw_history *history = NULL;
-    if (pool->histories) {
-        history = pool->scratch[0].spare_history;
-        memcpy(history, snw_instance_history(pool, found->index), (size_t)graph->history_size);
-    }
-    snw_pose_modifiers(world, pool, found->index, history, 0, pose);
-    if (found->record->is_hooked)
-        world->desc.hook(world->desc.hook_user, snw_make_handle(pool, found->index), pose);
+static snw_pose *pose_alone(const snw_poser *poser, uint32_t index, int32_t group_count) {
+    snw_batch batch = {.poses = {poser->scratch->batches[0].poses[0]}};
+    return pose_first_groups(poser, index, group_count, &batch);
+}
+
+static snw_pose *pose_as_drawn(const snw_poser *poser, uint32_t index, int32_t group_count) {
+    const snw_world_desc *desc = &poser->world->desc;
+    snw_pose *pose = pose_alone(poser, index, group_count);
+    if (poser->pool->graph->modifier_count > 0)
+        snw_modify_pose(poser, index, pose);
+    if (poser->pool->records[index].is_hooked)
+        desc->hook(desc->hook_user, snw_make_handle(poser->pool, index), pose);
     return pose;
+}
+
+// Returns whether `kept` was the same already.
+static bool keep_bytes(void *kept, const void *bytes, size_t size) {
+    if (size == 0 || memcmp(kept, bytes, size) == 0)
+        return true;
+    memcpy(kept, bytes, size);
+    return false;
+}
+
+static bool keep_inputs(const snw_world *world, const snw_found *found, snw_last_query *last) {
+    const snw_instance_pool *pool = found->pool;
+    const snw_ground_probe *probes = snw_answered_probes(world, pool, found->index);
+    size_t probe_bytes = probes ? (size_t)pool->graph->probe_count * sizeof *probes : 0;
+    bool is_same = keep_bytes(last->bytes, found->animator.bytes, (size_t)snw_header(&found->animator)->stacks_end);
+    is_same &= keep_bytes(last->history, snw_instance_history(pool, found->index), (size_t)pool->graph->history_size);
+    is_same &= keep_bytes(last->probes, probes, probe_bytes);
+    is_same &= last->has_probes == (probes != NULL);
+    last->has_probes = probes != NULL;
+    return is_same;
+}
+
+// The pose as it would be drawn. The caller will look at no more than `group_count` groups.
+static const snw_pose *find_pose(snw_world *world, const snw_found *found, int32_t group_count) {
+    const snw_instance_pool *pool = found->pool;
+    const snw_poser poser = make_query_poser(world, pool, 0);
+    group_count = groups_needed(pool, found->record->is_hooked, group_count);
+    bool calls_the_user = found->record->is_hooked || pool->graph->custom_blend_count > 0;
+    if (calls_the_user)
+        return pose_as_drawn(&poser, found->index, group_count);
+
+    snw_last_query *last = pool->last_query;
+    bool is_same = keep_inputs(world, found, last);
+    if (is_same && last->group_count >= group_count)
+        return &last->pose;
+    if (is_same && last->group_count > 0) // so that a third question needs no third pose
+        group_count = pool->graph->skeleton->group_count;
+    snw_joint_set posed = first_groups(&pool->graph->skeleton->everything, group_count);
+    snw_pose_copy_joints(pose_as_drawn(&poser, found->index, group_count), &posed, &last->pose);
+    last->group_count = group_count;
+    return &last->pose;
 }
 
 static snw_status hand_over(const snw_world *world, const char *call, const snw_pose *pose, snw_pose *out) {
@@ -41,14 +97,48 @@ snw_status snw_get_pose(snw_world *world, snw_instance instance, snw_pose *out) 
     snw_found found;
     if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    return hand_over(world, __func__, pose_as_drawn(world, &found, found.pool->graph->skeleton->group_count), out);
+    return hand_over(world, __func__, find_pose(world, &found, found.pool->graph->skeleton->group_count), out);
 }
 
 snw_status snw_get_animated_pose(snw_world *world, snw_instance instance, snw_pose *out) {
     snw_found found;
     if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    return hand_over(world, __func__, pose_layers_only(world, &found, found.pool->graph->skeleton->group_count), out);
+    const snw_poser poser = make_query_poser(world, found.pool, 0);
+    return hand_over(world, __func__, pose_alone(&poser, found.index, found.pool->graph->skeleton->group_count), out);
+}
+
+// The joints that a call asks for.
+typedef struct joint_list {
+    const int32_t *joints;
+    int32_t count;
+} joint_list;
+
+static snw_status check_joints(const snw_world *world, const char *call, const snw_skeleton *skeleton,
+                               joint_list list) {
+    if (list.count < 0)
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "the count of joints is negative");
+    for (int32_t i = 0; i < list.count; i++)
+        if (!snw_has_joint(skeleton, list.joints[i]))
+            return snw_refuse_index(world, call, "joint", list.joints[i], skeleton->data.joint_count);
+    return SNW_OK;
+}
+
+// A joint's ancestors are ranked before it.
+static int32_t groups_of_joints(const snw_skeleton *skeleton, joint_list list) {
+    int32_t last_group = 0;
+    for (int32_t i = 0; i < list.count; i++)
+        last_group = SNW_MAX(last_group, snw_group_of(skeleton, list.joints[i]));
+    return last_group + 1;
+}
+
+// `models` is scratch.
+static void write_joints(const snw_world *world, const snw_skeleton *skeleton, const snw_group *pose, joint_list list,
+                         snw_matrix *models, snw_matrix *out) {
+    snw_hierarchy_plan plan = snw_plan_first_groups(skeleton, groups_of_joints(skeleton, list));
+    world->kernels->chain_one(pose, &skeleton->everything, &plan, models);
+    for (int32_t i = 0; i < list.count; i++)
+        out[i] = models[list.joints[i]];
 }
 
 snw_status snw_get_joints(snw_world *world, snw_instance instance, const int32_t *joints, int32_t count,
@@ -56,30 +146,121 @@ snw_status snw_get_joints(snw_world *world, snw_instance instance, const int32_t
     snw_found found;
     if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    if (count < 0)
-        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "`count` is negative");
-    // A joint's ancestors are ranked before it.
     const snw_skeleton *skeleton = found.pool->graph->skeleton;
-    int32_t last_rank = 0;
-    for (int32_t i = 0; i < count; i++) {
-        if (!snw_is_index(joints[i], skeleton->data.joint_count))
-            return snw_refuse_index(world, __func__, "joint", joints[i], skeleton->data.joint_count);
-        last_rank = SNW_MAX(last_rank, skeleton->joint_ranks[joints[i]]);
-    }
-    const snw_pose *pose = pose_as_drawn(world, &found, last_rank / SNW_LANES + 1);
-    for (int32_t i = 0; i < count; i++)
-        out[i] = snw_pose_model_matrix(pose, joints[i]);
+    joint_list list = {.joints = joints, .count = count};
+    snw_status status = check_joints(world, __func__, skeleton, list);
+    if (status != SNW_OK)
+        return status;
+    const snw_pose *pose = find_pose(world, &found, groups_of_joints(skeleton, list));
+    write_joints(world, skeleton, pose->groups, list, pose->scratch, out);
     return SNW_OK;
 }
 
 snw_status snw_get_socket(snw_world *world, snw_instance instance, int32_t socket, snw_matrix *out) {
-    const snw_graph *graph = snw_get_graph(world, instance);
-    if (!graph)
-        return snw_refuse_handle(world, __func__, instance);
-    if (!snw_is_index(socket, graph->socket_count))
-        return snw_refuse_index(world, __func__, "socket", socket, graph->socket_count);
-    snw_matrix joint = snw_matrix_identity();
-    snw_status status = snw_get_joints(world, instance, &graph->sockets[socket].joint, 1, &joint);
-    *out = snw_matrix_mul(&joint, &graph->sockets[socket].offset);
-    return status;
+    snw_found found;
+    if (!snw_find_for(world, __func__, instance, &found))
+        return SNW_ERROR_STALE;
+    const snw_graph *graph = found.pool->graph;
+    if (!snw_is_index(socket, graph->info.socket_count))
+        return snw_refuse_index(world, __func__, "socket", socket, graph->info.socket_count);
+    const snw_pose *pose = find_pose(world, &found, found.pool->set->socket_groups);
+    snw_matrix joint = snw_pose_model_matrix(pose, graph->sockets[socket].joint);
+    *out = snw_matrix_mul(&joint, &graph->sockets[socket].inverse_bind);
+    return SNW_OK;
+}
+
+typedef struct joints_job {
+    const snw_world *world;
+    const snw_instance *instances;
+    int32_t instance_count;
+    joint_list list;
+    snw_matrix *out;
+    snw_references next_chunk;
+} joints_job;
+
+// Runs the modifiers on a batch of complete poses, and leaves the results in them.
+static void modify_in_place(const snw_poser *poser, const snw_batch *batch) {
+    const snw_clip_set *set = poser->pool->set;
+    snw_modifier_run run;
+    snw_gather_batch(poser, batch, &set->joints[0], set->modifier_groups, &run);
+    snw_modify_batch(poser, batch, &run);
+    for (int32_t i = 0; i < set->modified_count; i++) {
+        size_t rank = set->modified_ranks[i];
+        size_t vectors =
+            set->joints[0].parts[rank / SNW_LANES] & SNW_PART_TRANSLATION ? SNW_SCALE_VECTOR : SNW_TRANSLATION_VECTOR;
+        const float *solved = (const float *)&poser->scratch->locals[rank];
+        for (int32_t lane = 0; lane < batch->count; lane++) {
+            float *own = (float *)&batch->poses[lane][rank / SNW_LANES] + rank % SNW_LANES;
+            for (size_t v = 0; v < vectors; v++)
+                own[v * SNW_LANES] = solved[v * SNW_LANES + (size_t)lane];
+        }
+    }
+}
+
+// Answers for the instances from `first` that fit one batch, and returns how many that is.
+static int32_t answer_batch(const joints_job *job, int32_t worker, int32_t first, int32_t end) {
+    const snw_world *world = job->world;
+    snw_found found;
+    if (!snw_find(world, job->instances[first], &found))
+        return 1;
+    const snw_instance_pool *pool = found.pool;
+    const snw_skeleton *skeleton = pool->graph->skeleton;
+    const snw_poser poser = make_query_poser(world, pool, worker);
+    int32_t group_count = groups_needed(pool, found.record->is_hooked, groups_of_joints(skeleton, job->list));
+    snw_batch batch = poser.scratch->batches[0];
+    if (found.record->is_hooked) {
+        pose_as_drawn(&poser, found.index, group_count);
+        batch.count = 1;
+    } else {
+        while (batch.count < SNW_LANES && first + batch.count < end &&
+               snw_find(world, job->instances[first + batch.count], &found) && found.pool == pool &&
+               !found.record->is_hooked)
+            pose_first_groups(&poser, found.index, group_count, &batch);
+        if (pool->graph->modifier_count > 0)
+            modify_in_place(&poser, &batch);
+    }
+    for (int32_t lane = 0; lane < batch.count; lane++)
+        write_joints(world, skeleton, batch.poses[lane], job->list, poser.scratch->program.stack->scratch,
+                     job->out + (size_t)(first + lane) * (size_t)job->list.count);
+    return batch.count;
+}
+
+static int32_t count_chunks(const joints_job *job) {
+    return (int32_t)(((int64_t)job->instance_count + SNW_EVALUATE_CHUNK - 1) / SNW_EVALUATE_CHUNK);
+}
+
+static void answer_chunks(void *context, int32_t worker) {
+    joints_job *job = context;
+    for (int32_t chunk = snw_take_chunk(&job->next_chunk); chunk < count_chunks(job);
+         chunk = snw_take_chunk(&job->next_chunk)) {
+        int32_t first = chunk * SNW_EVALUATE_CHUNK;
+        int32_t end = first + SNW_MIN(SNW_EVALUATE_CHUNK, job->instance_count - first);
+        while (first < end)
+            first += answer_batch(job, worker, first, end);
+    }
+}
+
+snw_status snw_get_many_joints(snw_world *world, const snw_instance *instances, int32_t instance_count,
+                               const int32_t *joints, int32_t joint_count, snw_matrix *out) {
+    if (instance_count < 0 || (instance_count > 0 && (!instances || !out)))
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "`instance_count` is negative, or an array is NULL");
+    joints_job job = {.world = world,
+                      .instances = instances,
+                      .instance_count = instance_count,
+                      .list = {.joints = joints, .count = joint_count},
+                      .out = out};
+    const snw_instance_pool *checked = NULL;
+    for (int32_t i = 0; i < instance_count; i++) {
+        snw_found found;
+        if (!snw_find_for(world, __func__, instances[i], &found))
+            return SNW_ERROR_STALE;
+        if (found.pool == checked)
+            continue;
+        checked = found.pool;
+        snw_status status = check_joints(world, __func__, checked->graph->skeleton, job.list);
+        if (status != SNW_OK)
+            return status;
+    }
+    snw_run_workers(world, answer_chunks, &job, count_chunks(&job));
+    return SNW_OK;
 }

@@ -8,7 +8,7 @@
 #include "world/closings.h"
 
 // Instances that workers take at a time.
-enum { SNW_UPDATE_CHUNK = 512, SNW_EVALUATE_CHUNK = 64, SNW_LARGEST_CHUNK = 2048 };
+enum { SNW_UPDATE_CHUNK = 512, SNW_EVALUATE_CHUNK = SNW_DRAW_BLOCK, SNW_LARGEST_CHUNK = 2048 };
 
 // A table that is at most half full keeps searches short.
 enum { SNW_GRAPH_TABLE_SIZE = 2 * SNW_MAX_GRAPHS };
@@ -50,6 +50,7 @@ struct snw_world {
 
     snw_layout layout;
     snw_range ranges[SNW_MAX_GRAPHS];
+    uint64_t first_sockets[SNW_MAX_GRAPHS];
     snw_instance *drawn;
     bool is_laid_out;
 
@@ -72,7 +73,9 @@ struct snw_world {
     snw_ground_probe *probes;
     snw_instance *probe_owners;
     size_t probe_capacity;
-    bool has_probes; // that match the layout, and have been made since the last update
+    bool has_probes;        // that match the layout, and have been made since the last update
+    bool are_probes_used;   // by an evaluation
+    bool poses_out_of_turn; // some evaluation could not be foreseen when the probes were made, so none are left out
 
     snw_arena arena;
 };
@@ -162,21 +165,59 @@ static inline bool snw_has_other_workers(const snw_world_desc *desc) {
 // Runs each chunk of each pool on one of the world's workers.
 void snw_run_job(snw_job *job);
 
-// One instance's pose: posing.c.
+// Runs a task on as many of the world's workers as there are chunks for. It takes its own chunks.
+void snw_run_workers(const snw_world *world, snw_task_fn *task, void *context, int32_t chunk_count);
 
-// Runs an instance's layers, and returns the pose, which is the first of the scratch's stack.
-snw_pose *snw_pose_layers(const snw_world *world, const snw_instance_pool *pool, snw_worker_scratch *scratch,
-                          const uint8_t *bytes, const snw_joint_set *joints);
+static inline int32_t snw_take_chunk(snw_references *next_chunk) {
+    return (int32_t)snw_references_add(next_chunk, 1) - 1;
+}
 
-// Runs its modifiers on a pose that is complete. `history` is its own, a copy of that, or NULL if it has none. The pose
-// is so many ticks `ahead` of the last update.
-void snw_pose_modifiers(const snw_world *world, const snw_instance_pool *pool, uint32_t index, snw_history *history,
-                        int64_t ahead, snw_pose *pose);
+// Posing instances: posing.c.
+
+// One worker, and the pool whose instances it poses.
+typedef struct snw_poser {
+    const snw_world *world;
+    const snw_instance_pool *pool;
+    snw_worker_scratch *scratch;
+    bool is_query; // it works on copies of the instances' history, and keeps no inertial offsets
+    int64_t ahead; // ticks since the last update
+} snw_poser;
+
+// Runs an instance's layers into the next lane of a batch, and returns that pose, which lasts until the next call.
+snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, const snw_joint_set *joints, snw_batch *batch);
+
+// Gathers the first groups of a batch's poses into the scratch's `locals`, and sets up a run of modifiers on them, to
+// which the instances are yet to be added.
+void snw_gather_batch(const snw_poser *poser, const snw_batch *batch, const snw_joint_set *joints, int32_t group_count,
+                      snw_modifier_run *run);
+
+// Runs the modifiers on a batch that has been gathered.
+void snw_modify_batch(const snw_poser *poser, const snw_batch *batch, snw_modifier_run *run);
+
+// The same for one pose, which must have all the parts of the modifiers' groups.
+void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose);
+
+// Whether a drawn instance's turn for a new pose has come.
+static inline bool snw_is_due(const snw_world *world, const snw_instance_pool *pool, uint32_t index) {
+    const snw_instance_record *record = &pool->records[index];
+    uint8_t interval = record->detail.interval;
+    if (interval <= 1 || !record->has_matrices || record->waited + 1 >= interval)
+        return true;
+    // Instances with one interval take turns by their index, so that each frame poses about as many.
+    return (world->evaluations + index) % interval == 0;
+}
+
+static inline uint64_t snw_first_matrix(const snw_range *range, int32_t draw_index) {
+    return range->first_matrix + (uint64_t)draw_index * (uint64_t)range->matrix_stride;
+}
 
 // Levels of detail: detail.c.
 
 snw_status snw_check_detail(const snw_world *world, const char *call, snw_detail detail);
 void snw_change_detail(snw_instance_pool *pool, uint32_t index, snw_detail detail);
+
+// An instance's ground probes, or NULL if it has none that are valid.
+snw_ground_probe *snw_answered_probes(const snw_world *world, const snw_instance_pool *pool, uint32_t index);
 
 // Where a drawn instance's ground probes lie in the world's.
 static inline size_t snw_first_probe(const snw_instance_pool *pool, int32_t draw_index) {

@@ -26,8 +26,8 @@ static const struct {
     uint64_t hash;
 } golden[PARTS] = {
     [LOGIC] = {"logic", UINT64_C(0xf31bbaf51469b1f2)},
-    [POSES] = {"poses", UINT64_C(0x93ac271a4ac1a2ce)},
-    [MODIFIERS] = {"modifiers", UINT64_C(0x49be96bee0e6bfb6)},
+    [POSES] = {"poses", UINT64_C(0xa080c87d30a3fb8c)},
+    [MODIFIERS] = {"modifiers", UINT64_C(0xb99a6a0075a68347)},
     [SNAPSHOTS] = {"snapshots", UINT64_C(0x4c5b69595c79e435)},
 };
 

@@ -129,12 +129,12 @@ static bool place_spheres(survey *s) {
         const snw_bind *bind = &rig->binds[b];
         snw_matrix bound;
         are_all_placed &= snw_matrix_invert(&bind->inverse_bind, &bound);
-        s->set->bind_centres[b] = snw_matrix_position(&bound);
-        s->set->bind_radii[b] = -1;
+        s->set->spheres[b].centre = snw_matrix_position(&bound);
+        s->set->spheres[b].radius = -1;
         // Binds that move no vertices count only on a rig without meshes.
         if (has_vertices && bind->radius == 0)
             continue;
-        s->set->bind_radii[b] = bind->radius * snw_matrix_largest_stretch(&bound);
+        s->set->spheres[b].radius = bind->radius * snw_matrix_largest_stretch(&bound);
         extremes *joint = &s->joints[bind->joint];
         joint->holds_vertices = true;
         joint->reach = SNW_MAX(joint->reach, bind->radius);
@@ -145,9 +145,9 @@ static bool place_spheres(survey *s) {
 // Widens a bind's sphere and its joint's reach, for a vertex that morphs may move by `travel`.
 static void include_vertex(survey *s, int32_t b, float stretch, snw_vec3 position, float travel) {
     const snw_bind *bind = &s->graph->skeleton->data.binds[b];
-    float radius = snw_vec3_distance(position, s->set->bind_centres[b]) + travel;
+    float radius = snw_vec3_distance(position, s->set->spheres[b].centre) + travel;
     radius = SNW_MIN(radius, SNW_MAX_MAGNITUDE);
-    s->set->bind_radii[b] = SNW_MAX(s->set->bind_radii[b], radius);
+    s->set->spheres[b].radius = SNW_MAX(s->set->spheres[b].radius, radius);
     float reach = snw_vec3_length(snw_matrix_point(&bind->inverse_bind, position)) + travel * stretch;
     reach = SNW_MIN(reach, SNW_MAX_MAGNITUDE);
     extremes *joint = &s->joints[bind->joint];
@@ -180,7 +180,7 @@ static void allow_for_unseen_morphs(survey *s) {
     for (int32_t c = 0; c < rig->channel_count; c++)
         weight = SNW_MAX(weight, greatest_weight(s, c));
     for (int32_t b = 0; b < rig->bind_count; b++)
-        s->set->bind_radii[b] *= weight;
+        s->set->spheres[b].radius *= weight;
     for (int32_t j = 0; j < rig->joint_count; j++)
         s->joints[j].reach *= weight;
 }
@@ -245,8 +245,7 @@ void snw_find_bounds(snw_clip_set *set, const snw_graph *graph) {
     survey s = {.set = set, .graph = graph, .scratch = snw_arena_make(&set->arena.allocator)};
     s.joints = SNW_NEW(&s.scratch, extremes, rig->joint_count);
     s.channels = SNW_NEW(&s.scratch, channel_extremes, rig->channel_count);
-    set->bind_centres = SNW_NEW(&set->arena, snw_vec3, rig->bind_count);
-    set->bind_radii = SNW_NEW(&set->arena, float, rig->bind_count);
+    set->spheres = SNW_NEW(&set->arena, snw_sphere, rig->bind_count);
     snw_pose *pose = snw_pose_create(graph->skeleton, NULL);
     if (pose && !s.scratch.failed && !set->arena.failed) {
         find_extremes(&s, pose);

@@ -139,8 +139,9 @@ bool snw_check_leaf(snw_graph_builder *builder, const snw_node *node);
 
 // What the kinds of modifier compile with: modifiers.c.
 
-// Sets aside bytes of each instance's history, and returns their offset.
-int32_t snw_reserve_history(snw_graph_builder *builder, size_t bytes);
+// Gives a modifier `count` states of `size` bytes in each instance's history, and so many ground probes.
+void snw_reserve_history(snw_graph_builder *builder, snw_modifier *modifier, int32_t count, size_t size);
+void snw_reserve_probes(snw_graph_builder *builder, snw_modifier *modifier, int32_t count);
 
 // Reports a fault unless each of the modifier's joints is below the one before it.
 void snw_check_modifier_chain(snw_graph_builder *builder, const snw_modifier *modifier, const int32_t *joints);

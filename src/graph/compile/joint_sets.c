@@ -4,6 +4,7 @@
 #include "graph/clip_set.h"
 
 #include "asset/clip.h"
+#include "graph/modifiers/modifier.h"
 
 #include <string.h>
 
@@ -47,6 +48,7 @@ typedef struct survey {
     const snw_pose *still;
     snw_pose *pose;      // scratch
     bool *moves;         // by joint
+    bool *holds_socket;  // by joint: it, or one below it
     uint8_t *growing;    // as in a joint set
     int32_t kept_groups; // that no level of detail may hold still
 } survey;
@@ -74,7 +76,7 @@ static void survey_pose(survey *s, const snw_pose *reference) {
         snw_quat turn = snw_quat_mul(a.rotation, snw_quat_inverse(b.rotation));
         bool turns = snw_vec3_length((snw_vec3){turn.x, turn.y, turn.z}) > ROUNDING;
         s->moves[j] |= turns || !is_near(a.translation, b.translation) || !is_near(a.scale, b.scale);
-        bool is_drawn = group < skeleton->plans[0].group_count;
+        bool is_drawn = group < skeleton->plans[0].group_count || s->holds_socket[j];
         if (is_drawn && group >= s->kept_groups && changes_plainly(skeleton, j, a, b))
             s->kept_groups = group + 1;
     }
@@ -139,7 +141,7 @@ static bool may_move_any_joint(const snw_graph *graph) {
 // Gives each layer what its own clips move, and returns how many groups they move between them.
 static int32_t cover_layers(snw_clip_set *set, const snw_graph *graph) {
     int32_t all = graph->skeleton->group_count;
-    int32_t moving = may_move_any_joint(graph) ? all : 1;
+    int32_t moving = may_move_any_joint(graph) ? all : SNW_MAX(set->modifier_groups, 1);
     for (int32_t i = 0; i < graph->info.layer_count; i++) {
         uint8_t *parts = SNW_NEW(&set->arena, uint8_t, all);
         if (!parts)
@@ -172,21 +174,65 @@ static void spread_to_ancestors(const snw_skeleton_desc *rig, bool *moves) {
             moves[rig->joints[j].parent] |= moves[j];
 }
 
+// A modifier may turn the joints that it lists and any between them, and may move those that it lists.
+static void cover_modifiers(snw_clip_set *set, const snw_graph *graph, bool *is_modified, uint8_t *parts) {
+    const snw_skeleton *skeleton = graph->skeleton;
+    for (int32_t m = 0; m < graph->modifier_count; m++) {
+        const snw_modifier *modifier = &graph->modifiers[m];
+        for (int32_t i = 0; i < modifier->record->modifier.joint_count; i++) {
+            int32_t group = snw_group_of(skeleton, modifier->joints[i]);
+            is_modified[modifier->joints[i]] = true;
+            parts[group] |= SNW_PART_TRANSLATION;
+            set->modifier_groups = SNW_MAX(set->modifier_groups, group + 1);
+            if (m < graph->probing_modifiers && modifier->type->probe)
+                set->probe_groups = SNW_MAX(set->probe_groups, group + 1);
+        }
+    }
+    spread_to_ancestors(&skeleton->data, is_modified);
+    set->modified_ranks = SNW_NEW(&set->arena, uint16_t, set->modifier_groups * SNW_LANES);
+    for (int32_t j = 0; set->modified_ranks && j < skeleton->data.joint_count; j++)
+        if (is_modified[j])
+            set->modified_ranks[set->modified_count++] = skeleton->joint_ranks[j];
+}
+
+static void mark_sockets(snw_clip_set *set, const snw_graph *graph, bool *holds_socket) {
+    for (int32_t i = 0; i < graph->info.socket_count; i++) {
+        holds_socket[graph->sockets[i].joint] = true;
+        set->socket_groups = SNW_MAX(set->socket_groups, snw_group_of(graph->skeleton, graph->sockets[i].joint) + 1);
+    }
+    spread_to_ancestors(&graph->skeleton->data, holds_socket);
+}
+
+// The groups that a level must chain for the sockets, whose joints need not move a vertex. A root cannot be folded.
+static int32_t groups_for_sockets(const snw_skeleton *skeleton, const survey *s, int level) {
+    int32_t groups = 0;
+    for (int32_t j = 0; j < skeleton->data.joint_count; j++) {
+        bool is_needed = snw_parent_of(skeleton, j) == SNW_NONE || (level == 0 && s->moves[j]);
+        if (s->holds_socket[j] && is_needed)
+            groups = SNW_MAX(groups, snw_group_of(skeleton, j) + 1);
+    }
+    return groups;
+}
+
 static void plan_levels(snw_clip_set *set, const snw_graph *graph, const snw_joint_set *whole, const survey *s) {
     const snw_skeleton *skeleton = graph->skeleton;
     for (int level = 0; level < SNW_DETAIL_LEVELS && !set->arena.failed; level++) {
         int32_t drawn = SNW_MAX(skeleton->plans[level].group_count, s->kept_groups);
         int32_t groups = SNW_MIN(whole->group_count, drawn);
-        groups = SNW_MAX(groups, skeleton->root_groups);
+        int32_t for_sockets = groups_for_sockets(skeleton, s, level);
+        groups = SNW_MAX(groups, SNW_MAX(skeleton->root_groups, for_sockets));
         set->joints[level] = (snw_joint_set){.parts = whole->parts,
                                              .rest = skeleton->rest.groups,
                                              .still = s->still->groups,
                                              .growing = s->growing,
                                              .group_count = groups,
                                              .channel_count = skeleton->everything.channel_count};
-        // A modifier may turn any joint, so those graphs chain all that the level has.
-        int32_t chained = graph->modifier_count > 0 ? drawn : groups;
-        snw_plan_hierarchy(skeleton, chained, s->still->groups, s->moves, &set->arena, &set->plans[level]);
+        snw_plan_desc desc = {.group_count = groups,
+                              .still = s->still->groups,
+                              .moves = s->moves,
+                              .sockets = graph->sockets,
+                              .socket_count = graph->info.socket_count};
+        snw_plan_hierarchy(skeleton, &desc, &set->arena, &set->plans[level]);
     }
 }
 
@@ -199,17 +245,18 @@ static void find_moving_joints(snw_clip_set *set, const snw_graph *graph, snw_ar
     void *pose_bytes = snw_arena_allocate(scratch, 1, snw_pose_bytes(skeleton));
     uint8_t *growing = SNW_NEW(&set->arena, uint8_t, skeleton->group_count);
     bool *moves = SNW_NEW(scratch, bool, skeleton->data.joint_count);
+    bool *holds_socket = SNW_NEW(scratch, bool, skeleton->data.joint_count);
     if (set->arena.failed || scratch->failed)
         return;
 
     snw_pose still = snw_pose_over(skeleton, still_bytes, NULL);
     snw_pose pose = snw_pose_over(skeleton, pose_bytes, NULL);
     choose_still_pose(set, graph, &still);
-    // Where nothing will be folded, marking every joint now saves comparing them at every key.
-    bool folds_nothing = graph->modifier_count > 0 || may_move_any_joint(graph);
-    for (int32_t j = 0; j < skeleton->data.joint_count; j++)
-        moves[j] = folds_nothing;
-    survey s = {.still = &still, .pose = &pose, .moves = moves, .growing = growing};
+    cover_modifiers(set, graph, moves, parts);
+    mark_sockets(set, graph, holds_socket);
+    for (int32_t j = 0; may_move_any_joint(graph) && j < skeleton->data.joint_count; j++)
+        moves[j] = true;
+    survey s = {.still = &still, .pose = &pose, .moves = moves, .holds_socket = holds_socket, .growing = growing};
     for (int32_t i = 0; i < set->clip_count; i++) {
         survey_clip(&s, &set->clips[i], scratch);
         snw_clip_add_parts(set->clips[i].clip, parts);

@@ -24,11 +24,20 @@ static snw_point_operand resolve_point(snw_graph_builder *builder, snw_value val
     return point;
 }
 
-int32_t snw_reserve_history(snw_graph_builder *builder, size_t bytes) {
+void snw_reserve_history(snw_graph_builder *builder, snw_modifier *modifier, int32_t count, size_t size) {
     snw_graph *graph = builder->graph;
-    int32_t at = SNW_MAX(graph->history_size, (int32_t)sizeof(snw_history));
-    graph->history_size = snw_capped_size((int64_t)snw_round_up((size_t)at + bytes, sizeof(int64_t)));
-    return at;
+    modifier->history_at = SNW_MAX(graph->history_size, (int32_t)sizeof(snw_history));
+    modifier->history_size = snw_capped_size((int64_t)snw_round_up((size_t)count * size, sizeof(int64_t)));
+    modifier->history_count = count;
+    graph->history_size = snw_capped_size((int64_t)modifier->history_at + modifier->history_size);
+}
+
+void snw_reserve_probes(snw_graph_builder *builder, snw_modifier *modifier, int32_t count) {
+    snw_graph *graph = builder->graph;
+    modifier->first_probe = graph->probe_count;
+    modifier->probe_count = count;
+    graph->probe_count += count;
+    graph->probing_modifiers = graph->modifier_count;
 }
 
 void snw_check_modifier_chain(snw_graph_builder *builder, const snw_modifier *modifier, const int32_t *joints) {
@@ -88,9 +97,9 @@ static void compile_modifier(snw_graph_builder *builder, const snw_record *recor
     bool has_target = desc->target.param || desc->target.is_literal;
     if (type->list_goals && !has_target)
         snw_fault(&builder->faults, record, "target", "it needs a point, or the name of a vector parameter");
-    const int32_t *joints = resolve_joints(builder, modifier);
-    if (joints)
-        type->compile(builder, modifier, desc, joints);
+    modifier->joints = resolve_joints(builder, modifier);
+    if (modifier->joints)
+        type->compile(builder, modifier, desc, modifier->joints);
 }
 
 void snw_compile_modifiers(snw_graph_builder *builder) {

@@ -7,16 +7,16 @@ static void compile_socket(snw_graph_builder *builder, const snw_record *record)
     const snw_socket_desc *desc = &record->socket;
     if (snw_find_unusable(&desc->translation, 3) >= 0 || snw_find_unusable(&desc->rotation, 4) >= 0)
         snw_fault(&builder->faults, record, NULL, "its translation or rotation is NaN or too large");
-    if (!snw_claim_name(builder, &graph->socket_names, desc->name, graph->socket_count, record))
+    if (!snw_claim_name(builder, &graph->socket_names, desc->name, graph->info.socket_count, record))
         return;
-    snw_publish_index(builder, record, graph->socket_count);
-    snw_socket *socket = SNW_PUSH(&graph->arena, snw_socket, graph->sockets, graph->socket_count);
+    snw_publish_index(builder, record, graph->info.socket_count);
+    snw_bind *socket = SNW_PUSH(&graph->arena, snw_bind, graph->sockets, graph->info.socket_count);
     if (!socket)
         return;
     snw_transform offset = {
         .translation = desc->translation, .rotation = snw_quat_normalize(desc->rotation), .scale = {1, 1, 1}};
     socket->joint = snw_resolve_joint(builder, desc->joint, record, "joint");
-    socket->offset = snw_matrix_from_transform(offset);
+    socket->inverse_bind = snw_matrix_from_transform(offset);
 }
 
 void snw_compile_sockets(snw_graph_builder *builder) {

@@ -11,12 +11,16 @@ static void compile_chain(snw_graph_builder *builder, snw_modifier *modifier, co
                        .iterations = desc->iterations};
     modifier->settings = SNW_COPY(&builder->graph->arena, snw_chain, &chain, 1);
     snw_check_modifier_chain(builder, modifier, joints);
+    if (!snw_has_usable_limits(&chain))
+        snw_caution(&builder->faults, modifier->record,
+                    "a limit's low end is above its high, so the chain never moves");
 }
 
 static void solve_chain(const snw_modifier *modifier, const snw_modifier_run *run) {
-    float weight = snw_operand_value(modifier->weight, run->params);
-    if (weight > 0)
-        snw_ik_chain(run->pose, modifier->settings, snw_point_value(modifier->target, run->params), weight);
+    snw_reach reach;
+    snw_gather_reach(modifier, run, &reach);
+    if (snw_has_usable_limits(modifier->settings))
+        run->solvers->chain(&run->lanes, modifier->settings, &reach);
 }
 
 static int32_t list_chain_goals(const snw_modifier *modifier, const float *params, snw_goal goals[SNW_MOST_GOALS]) {
@@ -28,4 +32,4 @@ static int32_t list_chain_goals(const snw_modifier *modifier, const float *param
 const snw_modifier_type snw_chain_modifier =
     SNW_MODIFIER_TYPE(.key = "chain", .joints_wanted = "at least two joints", .takes_joints = snw_has_root_and_tip,
                       .joints_may_merge = true, .compile = compile_chain, .solve = solve_chain, .probe = solve_chain,
-                      .shift_origin = NULL, .list_goals = list_chain_goals, .pack_version = 1);
+                      .shift_origin = NULL, .list_goals = list_chain_goals, .pack_version = SNW_GRAPH_V1);

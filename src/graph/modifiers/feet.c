@@ -1,5 +1,4 @@
 // Legs that stand on the ground that the game's probes have found.
-#include "ik/feet.h"
 #include "graph/compile/compiler.h"
 #include "graph/modifiers/modifier.h"
 
@@ -32,12 +31,11 @@ static void compile_feet(snw_graph_builder *builder, snw_modifier *modifier, con
                      .contact_height = desc->contact_height,
                      .settle_time = desc->settle_time,
                      .never_lock = desc->never_lock};
-    snw_planter planter = {.feet = feet, .shapes = shapes};
+    snw_planter planter = snw_make_planter(&feet);
+    planter.shapes = shapes;
     modifier->settings = SNW_COPY(&graph->arena, snw_planter, &planter, 1);
-    modifier->history_at = snw_reserve_history(builder, (size_t)count * sizeof(snw_foot_state));
-    modifier->history_count = count;
-    modifier->first_probe = graph->probe_count;
-    graph->probe_count += count;
+    snw_reserve_history(builder, modifier, count, sizeof(snw_foot_state));
+    snw_reserve_probes(builder, modifier, count);
     snw_error error;
     if (snw_feet_check(graph->skeleton, &feet, &error) != SNW_OK)
         snw_fault(&builder->faults, modifier->record, "feet", "%s", error.message);
@@ -45,14 +43,18 @@ static void compile_feet(snw_graph_builder *builder, snw_modifier *modifier, con
 
 static void solve_feet(const snw_modifier *modifier, const snw_modifier_run *run) {
     static const snw_ground_probe misses[MOST_LEGS];
-    const snw_ground_probe *probes = run->probes ? run->probes + modifier->first_probe : misses;
-    snw_planter_plant(run->pose, modifier->settings, &run->history->world, probes, NULL, run->seconds,
-                      snw_own_history(modifier, run), snw_operand_value(modifier->weight, run->params));
+    snw_motion_lanes motion;
+    snw_gather_motion(modifier, run, &motion);
+    for (int lane = 0; lane < SNW_LANES; lane++)
+        if (!motion.probes[lane])
+            motion.probes[lane] = (snw_ground_probe *)misses;
+    run->solvers->plant_feet(&run->lanes, modifier->settings, &motion);
 }
 
 static void probe_feet(const snw_modifier *modifier, const snw_modifier_run *run) {
-    snw_planter_probe(run->pose, modifier->settings, &run->history->world, snw_own_history(modifier, run),
-                      run->probes + modifier->first_probe);
+    snw_motion_lanes motion;
+    snw_gather_motion(modifier, run, &motion);
+    run->solvers->probe_feet(&run->lanes, modifier->settings, &motion);
 }
 
 static void shift_feet(const snw_modifier *modifier, void *own_history, snw_vec3 offset) {
@@ -63,4 +65,4 @@ const snw_modifier_type snw_feet_modifier =
     SNW_MODIFIER_TYPE(.key = "feet", .joints_wanted = "a pelvis, and from 1 to 32 legs of three joints",
                       .takes_joints = is_pelvis_and_legs, .joints_may_merge = false, .compile = compile_feet,
                       .solve = solve_feet, .probe = probe_feet, .shift_origin = shift_feet, .list_goals = NULL,
-                      .pack_version = 1);
+                      .pack_version = SNW_GRAPH_V1);

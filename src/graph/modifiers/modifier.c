@@ -42,24 +42,84 @@ void snw_history_shift_origin(const snw_graph *graph, snw_history *history, snw_
 
 // A rollback that has not caught up, or a pose drawn less far ahead than the last, goes back in time. That counts as
 // none.
-static float seconds_since(uint64_t then, uint64_t now) {
-    uint64_t ticks = now - then;
+float snw_age_history(snw_history *history, uint64_t age) {
+    uint64_t ticks = age - history->posed_at;
+    history->posed_at = age;
     if (ticks > INT64_MAX)
         return 0;
     return (float)snw_seconds(SNW_MIN((int64_t)ticks, SNW_LONGEST_STEP));
 }
 
-void snw_run_modifiers(const snw_graph *graph, snw_modifier_run *run, uint64_t age) {
-    if (run->history) {
-        run->seconds = seconds_since(run->history->posed_at, age);
-        run->history->posed_at = age;
-    }
-    for (int32_t i = 0; i < graph->modifier_count; i++)
-        graph->modifiers[i].type->solve(&graph->modifiers[i], run);
+static void *own_history(const snw_modifier *modifier, const snw_modified *instance) {
+    return (uint8_t *)instance->history + modifier->history_at;
 }
 
-void snw_make_probes(const snw_graph *graph, const snw_modifier_run *run) {
-    for (int32_t i = 0; i < graph->modifier_count; i++)
-        if (graph->modifiers[i].type->probe)
-            graph->modifiers[i].type->probe(&graph->modifiers[i], run);
+void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run, snw_reach *out) {
+    memcpy(out->weights, run->weights, sizeof out->weights);
+    for (int lane = 0; lane < SNW_LANES; lane++) {
+        const float *params = run->instances[lane].params;
+        snw_set_lane_point(&out->target, lane, params ? snw_point_value(modifier->target, params) : (snw_vec3){0});
+        snw_set_lane_point(&out->pole, lane, params ? snw_point_value(modifier->pole, params) : (snw_vec3){0});
+    }
+}
+
+void snw_gather_motion(const snw_modifier *modifier, const snw_modifier_run *run, snw_motion_lanes *out) {
+    memcpy(out->weights, run->weights, sizeof out->weights);
+    for (int lane = 0; lane < SNW_LANES; lane++) {
+        const snw_modified *instance = &run->instances[lane];
+        out->seconds[lane] = instance->seconds;
+        out->worlds[lane] = &instance->history->world;
+        out->states[lane] = own_history(modifier, instance);
+        out->probes[lane] = instance->probes ? instance->probes + modifier->first_probe : NULL;
+    }
+}
+
+// Returns whether any is above 0.
+static bool resolve_weights(const snw_modifier *modifier, snw_modifier_run *run) {
+    bool has_weight = false;
+    for (int lane = 0; lane < SNW_LANES; lane++) {
+        const float *params = run->instances[lane].params;
+        run->weights[lane] = params ? snw_clamp(snw_operand_value(modifier->weight, params), 0, 1) : 0;
+        has_weight |= run->weights[lane] > 0;
+    }
+    return has_weight;
+}
+
+static void fill_idle_lanes(snw_modifier_run *run) {
+    for (int32_t lane = run->count; lane < SNW_LANES; lane++)
+        run->instances[lane] = run->instances[0];
+}
+
+// A modifier without weight starts afresh when it has some again, whether or not others in its batch made it run.
+void snw_run_modifiers(const snw_graph *graph, snw_modifier_run *run) {
+    fill_idle_lanes(run);
+    for (int32_t i = 0; i < graph->modifier_count; i++) {
+        const snw_modifier *modifier = &graph->modifiers[i];
+        if (resolve_weights(modifier, run))
+            modifier->type->solve(modifier, run);
+        for (int32_t lane = 0; modifier->history_size > 0 && lane < run->count; lane++)
+            if (run->weights[lane] == 0)
+                memset(own_history(modifier, &run->instances[lane]), 0, (size_t)modifier->history_size);
+    }
+}
+
+bool snw_wants_probes(const snw_graph *graph, const float *params) {
+    for (int32_t i = 0; i < graph->probing_modifiers; i++)
+        if (graph->modifiers[i].probe_count > 0 && snw_operand_value(graph->modifiers[i].weight, params) > 0)
+            return true;
+    return false;
+}
+
+void snw_make_probes(const snw_graph *graph, snw_modifier_run *run) {
+    fill_idle_lanes(run);
+    for (int32_t i = 0; i < graph->probing_modifiers; i++) {
+        const snw_modifier *modifier = &graph->modifiers[i];
+        if (!modifier->type->probe || !resolve_weights(modifier, run))
+            continue;
+        modifier->type->probe(modifier, run);
+        for (int32_t lane = 0; modifier->probe_count > 0 && lane < run->count; lane++)
+            if (run->weights[lane] == 0)
+                memset(run->instances[lane].probes + modifier->first_probe, 0,
+                       (size_t)modifier->probe_count * sizeof(snw_ground_probe));
+    }
 }

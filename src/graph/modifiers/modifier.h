@@ -4,6 +4,7 @@
 #define SNW_GRAPH_MODIFIERS_MODIFIER_H
 
 #include "graph/graph.h"
+#include "ik/ik.h"
 
 // Springs and foot locks need what came before. That is kept apart from an instance's bytes, since it depends on when
 // poses were evaluated. Each modifier's own history follows this.
@@ -13,12 +14,20 @@ typedef struct snw_history {
 } snw_history;
 
 // One instance, as its modifiers see it.
-typedef struct snw_modifier_run {
-    snw_pose *pose; // complete
-    const float *params;
-    float seconds;            // since the last pose that had its modifiers
+typedef struct snw_modified {
+    const float *params;      // NULL if it skips its modifiers
     snw_history *history;     // NULL if the graph needs none
     snw_ground_probe *probes; // all of the instance's, or NULL if none have been answered
+    float seconds;            // since the last pose that had its modifiers
+} snw_modified;
+
+// Up to eight instances of one graph, which are solved together.
+typedef struct snw_modifier_run {
+    const snw_solvers *solvers;
+    snw_lanes lanes;
+    int32_t count;
+    snw_modified instances[SNW_LANES]; // the lanes past `count` repeat the first
+    float weights[SNW_LANES];          // of the modifier in hand, from 0 to 1
 } snw_modifier_run;
 
 // A point that a joint is drawn towards.
@@ -42,7 +51,9 @@ typedef struct snw_modifier_type {
     void (*compile)(snw_graph_builder *builder, snw_modifier *modifier, const snw_modifier_desc *desc,
                     const int32_t *joints);
 
-    // Changes the pose, and its own history.
+    // Changes the poses, and its own history. It may read and write only the joints that it lists, and their ancestors.
+    // It may translate only those that it lists. It is called if any weight is above 0, and must leave the other lanes'
+    // poses as they are. Their history is cleared for it.
     void (*solve)(const snw_modifier *modifier, const snw_modifier_run *run);
 
     // What it does while the ground probes are made: write its own, or move the pose that later ones start from. It
@@ -73,9 +84,12 @@ struct snw_modifier {
     snw_operand weight;
     snw_point_operand target;
     snw_point_operand pole;
+    const int32_t *joints; // that its record lists
     int32_t history_at;
+    int32_t history_size;
     int32_t history_count; // of the bones or legs that it keeps a state for
     int32_t first_probe;
+    int32_t probe_count;
     const snw_record *record;
 };
 
@@ -87,9 +101,9 @@ static inline bool snw_has_root_and_tip(int32_t joint_count) {
     return joint_count >= 2;
 }
 
-static inline void *snw_own_history(const snw_modifier *modifier, const snw_modifier_run *run) {
-    return (uint8_t *)run->history + modifier->history_at;
-}
+// What a solver needs of each instance.
+void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run, snw_reach *out);
+void snw_gather_motion(const snw_modifier *modifier, const snw_modifier_run *run, snw_motion_lanes *out);
 
 // Forgets the motion of springs and the places of feet, and keeps the world matrix.
 void snw_history_reset(const snw_graph *graph, snw_history *history);
@@ -97,10 +111,16 @@ void snw_history_reset(const snw_graph *graph, snw_history *history);
 // Moves the world matrix, and all that the modifiers remember in world space.
 void snw_history_shift_origin(const snw_graph *graph, snw_history *history, snw_vec3 offset);
 
-// `age` is the instance's in this pose. It fills in the run's `seconds`.
-void snw_run_modifiers(const snw_graph *graph, snw_modifier_run *run, uint64_t age);
+// Moves an instance's history on to a pose in which it has that age, and returns the seconds since the last.
+float snw_age_history(snw_history *history, uint64_t age);
 
-// Writes the instance's ground probes. It changes the pose by the solvers that need no history.
-void snw_make_probes(const snw_graph *graph, const snw_modifier_run *run);
+void snw_run_modifiers(const snw_graph *graph, snw_modifier_run *run);
+
+// Whether some modifier that asks for the ground has any weight.
+bool snw_wants_probes(const snw_graph *graph, const float *params);
+
+// Writes the instances' ground probes, which must start as zeros. It changes the poses by the solvers that come before
+// them and need no history.
+void snw_make_probes(const snw_graph *graph, snw_modifier_run *run);
 
 #endif

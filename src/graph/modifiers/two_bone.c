@@ -1,7 +1,6 @@
 // An arm or a leg that reaches for a target.
 #include "graph/compile/compiler.h"
 #include "graph/modifiers/modifier.h"
-#include "ik/ik.h"
 
 static bool is_one_limb(int32_t count) {
     return count == 3;
@@ -22,12 +21,9 @@ static void compile_two_bone(snw_graph_builder *builder, snw_modifier *modifier,
 }
 
 static void solve_two_bone(const snw_modifier *modifier, const snw_modifier_run *run) {
-    float weight = snw_operand_value(modifier->weight, run->params);
-    if (weight <= 0)
-        return;
-    snw_two_bone limb = *(const snw_two_bone *)modifier->settings;
-    limb.pole = snw_point_value(modifier->pole, run->params);
-    snw_ik_two_bone(run->pose, &limb, snw_point_value(modifier->target, run->params), weight);
+    snw_reach reach;
+    snw_gather_reach(modifier, run, &reach);
+    run->solvers->two_bone(&run->lanes, modifier->settings, &reach);
 }
 
 static int32_t list_two_bone_goals(const snw_modifier *modifier, const float *params, snw_goal goals[SNW_MOST_GOALS]) {
@@ -41,4 +37,4 @@ const snw_modifier_type snw_two_bone_modifier =
     SNW_MODIFIER_TYPE(.key = "two_bone", .joints_wanted = "three joints", .takes_joints = is_one_limb,
                       .joints_may_merge = false, .compile = compile_two_bone, .solve = solve_two_bone,
                       .probe = solve_two_bone, .shift_origin = NULL, .list_goals = list_two_bone_goals,
-                      .pack_version = 1);
+                      .pack_version = SNW_GRAPH_V1);

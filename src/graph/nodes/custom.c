@@ -41,6 +41,7 @@ static void emit_custom(snw_emitter *emitter, const snw_node *node, const uint8_
     snw_emit_node(emitter, node->children[0], tree, when);
     snw_emit_node(emitter, node->children[1], tree, when);
     snw_op *op = snw_emit_combine(emitter, SNW_OP_CUSTOM, snw_pair_weight(node, tree), pair->mask);
+    emitter->is_live = true;
     op->combine.index = pair->custom_blend;
 }
 

@@ -10,12 +10,14 @@ static void compile_empty(snw_graph_builder *builder, snw_node *node, const snw_
 static void emit_empty(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
     (void)tree;
     (void)when;
-    if (node->is_difference)
+    if (node->is_difference) {
         snw_program_add(emitter->program, SNW_OP_NEUTRAL);
-    else if (emitter->layer == 0)
+    } else if (emitter->layer == 0) {
         snw_program_add(emitter->program, SNW_OP_REST);
-    else
+    } else {
         snw_program_add(emitter->program, SNW_OP_BOTTOM);
+        emitter->is_live = true;
+    }
 }
 
 const snw_node_type snw_empty_node =

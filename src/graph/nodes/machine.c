@@ -17,32 +17,54 @@ static float velocity_steps(const snw_fade_entry *entry) {
     return entry->fade * (float)SNW_VELOCITY_STEPS_PER_SECOND;
 }
 
-// Neither the start tree nor the frozen entries ever move, so the offset is the same at every moment. Measuring it only
-// once keeps the cost linear when inertial fades are stacked or nested.
-static int32_t measure_offset(snw_emitter *emitter, const snw_fade_stack *stack, int32_t index, snw_playing target) {
-    for (int32_t i = 0; i < emitter->measured_count; i++)
-        if (emitter->measured[i] == target.entry)
-            return i;
-
+// Returns whether any of the poses is live.
+static bool emit_measured_poses(snw_emitter *emitter, const snw_fade_stack *stack, int32_t index, snw_playing target) {
+    bool was_live = emitter->is_live;
+    emitter->is_live = false;
     const uint8_t *start_tree = snw_tree_end(emitter->graph, target.state, target.tree);
     snw_emit_node(emitter, target.state->root, start_tree, (snw_moment){.later = 0});
     snw_emit_node(emitter, target.state->root, start_tree, (snw_moment){.later = SNW_VELOCITY_STEP});
     bool on_phase = snw_entry_is(target.entry, SNW_ENTRY_ON_PHASE);
     emit_entries(emitter, stack, index - 1, (snw_moment){.later = 0, .before_a_wrap = on_phase});
     emit_entries(emitter, stack, index - 1, (snw_moment){.later = -SNW_VELOCITY_STEP, .before_a_wrap = on_phase});
+    bool is_live = emitter->is_live;
+    emitter->is_live |= was_live;
+    return is_live;
+}
 
-    SNW_ASSERT(emitter->measured_count < emitter->graph->most_offsets);
-    emitter->measured[emitter->measured_count] = target.entry;
+// Neither the start tree nor the frozen entries ever move, so the offset is the same at every moment. Measuring it only
+// once keeps the cost linear when inertial fades are stacked or nested. Unless it is live, it is the same in later
+// frames too. Returns its index among the program's.
+static int32_t find_offset(snw_emitter *emitter, const snw_fade_stack *stack, int32_t index, snw_playing target) {
+    for (int32_t i = 0; i < emitter->measured_count; i++) {
+        if (emitter->measured[i].entry == target.entry) {
+            emitter->is_live |= emitter->measured[i].is_live;
+            return i;
+        }
+    }
+    uint64_t hash = snw_hash_offset(emitter->graph, stack, index);
+    int32_t offset = snw_find_kept_offset(&emitter->shelf, hash, emitter->program->whole);
+    if (offset != SNW_NONE)
+        return offset;
+
+    bool is_live = emit_measured_poses(emitter, stack, index, target);
+    if (!is_live)
+        offset = snw_keep_offset(&emitter->shelf, hash, emitter->program->whole);
+    if (offset == SNW_NONE) {
+        SNW_ASSERT(emitter->measured_count < emitter->graph->most_offsets);
+        offset = emitter->measured_count++;
+        emitter->measured[offset] = (snw_measured_offset){.entry = target.entry, .is_live = is_live};
+    }
     snw_op *op = snw_program_add(emitter->program, SNW_OP_MEASURE_OFFSET);
-    op->offset.index = emitter->measured_count;
+    op->offset.index = offset;
     op->offset.velocity_weight = SNW_MAX(velocity_steps(target.entry), 1);
-    return emitter->measured_count++;
+    return offset;
 }
 
 static void emit_inertial(snw_emitter *emitter, const snw_fade_stack *stack, int32_t index, snw_playing target,
                           snw_moment when) {
     snw_emit_node(emitter, target.state->root, target.tree, when);
-    int32_t offset = measure_offset(emitter, stack, index, target);
+    int32_t offset = find_offset(emitter, stack, index, target);
 
     snw_inertia_left left = snw_find_inertia_left(stack, index, when.later);
     snw_op *op = snw_program_add(emitter->program, SNW_OP_ADD_OFFSET);

@@ -1,16 +1,27 @@
-// Writing an instance's pose program. It reads only what the last update left, and changes nothing.
+// Writing an instance's pose program. It reads only what the last update left, and leaves the instance as it is.
 #ifndef SNW_GRAPH_UPDATE_EMIT_H
 #define SNW_GRAPH_UPDATE_EMIT_H
 
 #include "graph/nodes/node.h"
+#include "graph/update/kept_offsets.h"
+
+// An offset that the layer in hand has measured into the program's own room, so far along the list.
+typedef struct snw_measured_offset {
+    const snw_fade_entry *entry;
+    bool is_live;
+} snw_measured_offset;
 
 struct snw_emitter {
     const snw_graph *graph;
     const snw_clip_set *set;
     const int32_t *clip_indices; // where each of the set's clips is in the program's table
     snw_program *program;
-    const snw_fade_entry **measured; // whose offsets the program keeps; it has room for the graph's `most_offsets`
+    snw_measured_offset *measured; // it has room for the graph's `most_offsets`
     int32_t measured_count;
+    snw_offset_shelf shelf;
+    // What has been written takes a pose from outside the instance's bytes: the layers below, or the user's own blend.
+    // A node that does so sets it.
+    bool is_live;
     int32_t layer;
 };
 
