@@ -5,6 +5,8 @@
 #include "core/ticks.h"
 #include "pose/motion.h"
 
+#include <string.h>
+
 // A motion as an array, in which a compiler can see a vector.
 enum { MOTION_FLOATS = 4, MOTION_YAW = 3 };
 _Static_assert(sizeof(snw_motion) == MOTION_FLOATS * sizeof(float) &&
@@ -106,5 +108,5 @@ void snw_add_path_motion(snw_motion *sum, const snw_root_path *path, double from
         float across = path_difference(a[0].across[i], a[1].across[i], u, b[0].across[i], b[1].across[i], v);
         total[i] += (along + across * back.sine + along * path->on_ground[i] * back.cosine_less_one) * weight;
     }
-    *sum = (snw_motion){.translation = {total[0], total[1], total[2]}, .yaw = total[MOTION_YAW]};
+    memcpy(sum, total, sizeof total); // in one store, or a caller that reads it whole would stall
 }
