@@ -83,7 +83,7 @@ TEST(in_one_buffer_an_instance_with_no_new_pose_is_not_written) {
         assert_int_equal(written, snw_world_counters(both.worlds[1])->posed);
         total += written;
     }
-    assert_in_range(total, 12 * CROWD / 3, 12 * CROWD / 2);
+    assert_in_range(total, 12 * CROWD * 2 / 5, 12 * CROWD * 3 / 5);
     end_twins(&both);
 }
 
