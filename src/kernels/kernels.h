@@ -21,10 +21,12 @@
 
 #if defined(__GNUC__)
 #define SNW_INLINE static inline __attribute__((always_inline, unused))
+#define SNW_NOINLINE static __attribute__((noinline))
 #define SNW_UNROLL _Pragma("GCC unroll 12")
 #define SNW_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define SNW_INLINE static __forceinline
+#define SNW_NOINLINE static __declspec(noinline)
 #define SNW_UNROLL
 #define SNW_PREFETCH(address) ((void)(address))
 #endif

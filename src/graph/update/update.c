@@ -179,9 +179,10 @@ static bool may_replace_motion(const snw_layer *layer, int32_t index) {
     return index > 0 && layer->moves_root;
 }
 
-// The layers below `first_layer` have been updated already, and have not moved the root.
-static void update_layers(const snw_animator *animator, int32_t first_layer, snw_update_time *time,
-                          snw_instance instance, snw_event_list *events) {
+// The layers below `first_layer` have been updated already, and have not moved the root. Inlined, it would
+// make an instance that only loops pay for saving its registers.
+SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_layer, snw_update_time *time,
+                                snw_instance instance, snw_event_list *events) {
     snw_step step = snw_make_step(animator, events);
     step.instance = instance;
     int32_t first_event = events->count;
