@@ -53,7 +53,7 @@ function(find_private_names text out)
   string(REGEX REPLACE "//[^\n]*" "" text "\n${text}")
   string(REGEX REPLACE "[][;]" "=" text "${text}") # these mean something in a CMake list
   set(names "")
-  find_names("\n(static|SNW_INLINE|typedef|struct|}) [^(={\n]*[A-Za-z0-9_] ?[(={]" "${text}" names)
+  find_names("\n(static|SNW_INLINE|SNW_NOINLINE|typedef|struct|}) [^(={\n]*[A-Za-z0-9_] ?[(={]" "${text}" names)
   string(REGEX MATCHALL "\n(typedef )?enum [^}]*" enums "${text}")
   find_names("[{,][ \n]*${word}" "${enums}" names)
   list(FILTER names EXCLUDE REGEX "^(struct|enum)$")

@@ -37,13 +37,13 @@ typedef struct snw_world_desc {
     snw_parallel_fn *parallel; ///< Your job system, or snw_pool_run. Without it the workers take turns.
     void *parallel_user;
     snw_kernel_set kernels;
-    bool keep_matrices;     ///< Keeps each instance's last matrices, for lower pose rates and motion vectors.
+    bool keep_matrices;     ///< Keeps each instance's last pose, for lower pose rates and motion vectors.
     snw_pose_hook_fn *hook; ///< For the instances that snw_set_hooked picks.
     void *hook_user;
     snw_misuse_fn *on_misuse; ///< Log it, or stop in the debugger. Calls return the same with it and without.
     void *misuse_user;
-    /// Allows what `keep_matrices` does, but the matrices stay in your own buffers, and are never copied to the
-    /// world's. See `last_places` and `last_joints` in snw_frame_desc.
+    /// Allows what `keep_matrices` does from the matrices in your own last buffer, so the world keeps no poses. See
+    /// `last_places` and `last_joints` in snw_frame_desc.
     bool caller_keeps_matrices;
 } snw_world_desc;
 

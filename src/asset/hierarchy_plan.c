@@ -127,11 +127,6 @@ static void plan_steps(planner *p, snw_hierarchy_plan *plan, snw_chain_step *ste
     plan->register_count = SNW_IDENTITY_REGISTER + 1;
     for (int32_t b = 0; b < plan->bind_count + plan->socket_count; b++) {
         int32_t joint = plan->bind_joints[b];
-        if (repeats_last_bind(plan, b) && steps[plan->step_count - 1].emits < SNW_MOST_EMITS) {
-            steps[plan->step_count - 1].emits++;
-            finish_use(p, joint);
-            continue;
-        }
         int32_t waiting = 0;
         for (int32_t j = joint; !is_chained(p, j); j = snw_parent_of(p->skeleton, j))
             p->path[waiting++] = j;
@@ -139,7 +134,7 @@ static void plan_steps(planner *p, snw_hierarchy_plan *plan, snw_chain_step *ste
             steps[plan->step_count++] = (snw_chain_step){.rank = SNW_NO_RANK, .target = p->registers[joint]};
         for (int32_t i = waiting - 1; i >= 0; i--)
             steps[plan->step_count++] = step_to_chain(p, plan, p->path[i]);
-        steps[plan->step_count - 1].emits = 1;
+        steps[plan->step_count - 1].emits = repeats_last_bind(plan, b) ? SNW_EMITS_AGAIN : SNW_EMITS_A_BIND;
         finish_use(p, joint);
     }
     SNW_ASSERT(p->free_count == plan->register_count - 1); // every matrix was read as often as was counted

@@ -26,17 +26,22 @@
 enum {
     SNW_NO_RANK = 0xFFFF,
     SNW_IDENTITY_REGISTER = 0,
-    SNW_MOST_EMITS = 2,
     SNW_MATRIX_FLOATS = 12,
     SNW_REGISTER_FLOATS = SNW_MATRIX_FLOATS * SNW_LANES,
 };
+
+typedef enum snw_emission {
+    SNW_EMITS_NOTHING,
+    SNW_EMITS_A_BIND,
+    SNW_EMITS_AGAIN, // one that has the same matrix as the last, as a finger tip has its joint's
+} snw_emission;
 
 // Chains one joint onto its parent, writes the next skinning matrix, or both.
 typedef struct snw_chain_step {
     uint16_t rank;   // of the joint, or SNW_NO_RANK if `target` holds its matrix already
     uint16_t parent; // these two are registers
     uint16_t target;
-    uint8_t emits;     // how many binds in a row have this same matrix, as a finger tip has its last joint's
+    uint8_t emits;     // an snw_emission
     uint8_t is_scaled; // at rest
 } snw_chain_step;
 

@@ -13,17 +13,22 @@ SNW_INLINE void empty_boxes(box_lanes *boxes) {
     }
 }
 
-// A sphere's reach along an axis is its radius times the length of that row of the matrix.
-SNW_INLINE v8 row_length(const v8 row[4]) {
-    return v8_sqrt(dot3(row[0], row[1], row[2], row[0], row[1], row[2]));
-}
-
-// `sphere` is the centre and then the radius.
-SNW_INLINE void widen_boxes(box_lanes *boxes, size_t axis, const v8 row[4], v8 length, const v8 sphere[4]) {
+// `sphere` is the centre and then the radius. Its reach along an axis is that times the length of the matrix's row.
+SNW_INLINE void widen_boxes(box_lanes *boxes, size_t axis, const v8 row[4], const v8 sphere[4]) {
     v8 centre = v8_add(dot3(row[0], row[1], row[2], sphere[0], sphere[1], sphere[2]), row[3]);
-    v8 reach = v8_mul(length, sphere[3]);
+    v8 reach = v8_mul(v8_sqrt(dot3(row[0], row[1], row[2], row[0], row[1], row[2])), sphere[3]);
     boxes->low[axis] = v8_min(boxes->low[axis], v8_sub(centre, reach));
     boxes->high[axis] = v8_max(boxes->high[axis], v8_add(centre, reach));
+}
+
+// For eight characters.
+SNW_INLINE void widen_by_sphere(box_lanes *boxes, v8 m[3][4], const snw_sphere *s) {
+    if (s->radius < 0)
+        return;
+    const v8 sphere[4] = {v8_set(s->centre.x), v8_set(s->centre.y), v8_set(s->centre.z), v8_set(s->radius)};
+    SNW_UNROLL
+    for (size_t axis = 0; axis < 3; axis++)
+        widen_boxes(boxes, axis, m[axis], sphere);
 }
 
 // Adding zero gives both zeros one sign, so that a box does not depend on the order of its spheres.
@@ -53,7 +58,7 @@ static void widen_by_eight(box_lanes *boxes, const float *const matrices[SNW_LAN
     for (size_t axis = 0; axis < 3; axis++) {
         v8 row[4];
         load_transposed(matrices, 4 * axis, row);
-        widen_boxes(boxes, axis, row, row_length(row), sphere);
+        widen_boxes(boxes, axis, row, sphere);
     }
 }
 

@@ -155,39 +155,35 @@ static void gather_poses(const snw_group *const poses[SNW_LANES], const snw_join
     }
 }
 
-// One row of a model matrix times a matrix that is the same for all eight.
-SNW_INLINE void bind_row(const float *model, size_t r, const snw_matrix *bind, v8 row[4]) {
-    model += r * 4 * SNW_LANES;
-    v8 m0 = v8_load(model);
-    v8 m1 = v8_load(model + SNW_LANES);
-    v8 m2 = v8_load(model + 2 * SNW_LANES);
+// A model matrix times one that is the same for all eight. Going by columns, each of its entries is broadcast once.
+SNW_INLINE void bind_eight(const float *model, const snw_matrix *bind, v8 m[3][4]) {
     SNW_UNROLL
-    for (int c = 0; c < 4; c++)
-        row[c] = dot3(m0, m1, m2, v8_set(bind->m[0][c]), v8_set(bind->m[1][c]), v8_set(bind->m[2][c]));
-    row[3] = v8_add(row[3], v8_load(model + 3 * SNW_LANES));
+    for (size_t c = 0; c < 4; c++) {
+        v8 b0 = v8_set(bind->m[0][c]);
+        v8 b1 = v8_set(bind->m[1][c]);
+        v8 b2 = v8_set(bind->m[2][c]);
+        SNW_UNROLL
+        for (size_t r = 0; r < 3; r++) {
+            const float *row = model + r * 4 * SNW_LANES;
+            m[r][c] = dot3(v8_load(row), v8_load(row + SNW_LANES), v8_load(row + 2 * SNW_LANES), b0, b1, b2);
+            if (c == 3)
+                m[r][c] = v8_add(m[r][c], v8_load(row + 3 * SNW_LANES));
+        }
+    }
 }
 
-// Writes a model matrix times an inverse bind matrix to `count` places from `index` of each character's output. `boxes`
-// may be NULL.
-SNW_INLINE void emit_binds(const float *model, const snw_matrix *bind, snw_matrix *const out[SNW_LANES], size_t index,
-                           size_t count, const snw_sphere *spheres, box_lanes *boxes) {
+// Writes to `index` of each character's held run, or else of its output.
+SNW_INLINE void store_eight(v8 m[3][4], size_t index, snw_matrix *const out[SNW_LANES], held_matrices *held) {
     SNW_UNROLL
     for (size_t r = 0; r < 3; r++) {
-        v8 row[4];
-        bind_row(model, r, bind, row);
-        v8 length = boxes ? row_length(row) : row[0];
-        for (size_t at = index; boxes && at < index + count; at++) {
-            const snw_sphere *s = &spheres[at];
-            const v8 sphere[4] = {v8_set(s->centre.x), v8_set(s->centre.y), v8_set(s->centre.z), v8_set(s->radius)};
-            if (s->radius >= 0)
-                widen_boxes(boxes, r, row, length, sphere);
-        }
-        v8_transpose(row);
+        v8_transpose(m[r]);
         SNW_UNROLL
-        for (size_t at = index; at < index + count; at++) {
-            SNW_UNROLL
-            for (int i = 0; i < 4; i++)
-                v8_store_halves(out[i][at].m[r], out[i + 4][at].m[r], row[i]);
+        for (size_t i = 0; i < 4; i++) {
+            if (held)
+                v8_store_halves(held_matrix(held, index) + i * HELD_FLOATS + r * 4,
+                                held_matrix(held, index) + (i + 4) * HELD_FLOATS + r * 4, m[r][i]);
+            else
+                v8_store_halves(out[i][index].m[r], out[i + 4][index].m[r], m[r][i]);
         }
     }
 }
@@ -205,43 +201,80 @@ SNW_INLINE const float *take_step(const snw_chain_step *step, const snw_joint_se
     return model;
 }
 
-// It works on copies of its arguments, which the compiler can keep in registers across the stores. Returns the first
-// step that is for a socket.
+// It works on copies of its arguments, which the compiler can keep in registers across the stores. `held` and `boxes`
+// may be NULL. Returns the first step that is for a socket.
 SNW_INLINE const snw_chain_step *run_steps(snw_hierarchy_plan plan, snw_joint_set joint_set, float *registers,
-                                           const snw_group *locals, const snw_batch_outputs *outputs, bool streams,
-                                           box_lanes *boxes) {
+                                           const snw_group *locals, const snw_batch_outputs *outputs,
+                                           held_matrices *held, box_lanes *boxes) {
     const snw_sphere *spheres = outputs->spheres;
-    held_matrices held[SNW_LANES];
     snw_matrix *out[SNW_LANES];
-    SNW_UNROLL
-    for (int i = 0; i < SNW_LANES; i++)
-        out[i] = streams ? start_holding(&held[i], outputs->binds[i]) : outputs->binds[i];
+    memcpy((void *)out, (const void *)outputs->binds, sizeof out);
     const snw_chain_step *step = plan.steps;
-    size_t turn = 0;
-    for (size_t bind = 0; bind < (size_t)plan.bind_count; bind += step->emits, step++) {
+    for (size_t bind = 0; bind < (size_t)plan.bind_count; step++) {
         const float *model = take_step(step, &joint_set, locals, registers);
-        if (step->emits == 0)
+        if (step->emits == SNW_EMITS_NOTHING)
             continue;
-        if (streams) {
-            size_t lane = turn++ % SNW_LANES;
-            out[lane] = release_lines(&held[lane], out[lane] + bind) - bind;
+        if (held && !boxes && step->emits == SNW_EMITS_AGAIN) {
+            repeat_held(held, bind);
+        } else {
+            v8 m[3][4];
+            bind_eight(model, &plan.inverse_binds[bind], m);
+            if (boxes)
+                widen_by_sphere(boxes, m, &spheres[bind]);
+            store_eight(m, bind, out, held);
         }
-        if (step->emits == 1)
-            emit_binds(model, &plan.inverse_binds[bind], out, bind, 1, spheres, boxes);
-        else
-            emit_binds(model, &plan.inverse_binds[bind], out, bind, SNW_MOST_EMITS, spheres, boxes);
+        bind++;
+        if (held && bind % RUN == 0)
+            release_runs(held, outputs->binds, bind - RUN);
     }
-    for (int i = 0; streams && i < SNW_LANES; i++)
-        release_all(&held[i], out[i] + plan.bind_count);
     return step;
 }
 
-static void chain_sockets(const snw_chain_step *step, const snw_group *locals, const snw_joint_set *joint_set,
-                          const snw_hierarchy_plan *plan, float *registers, snw_matrix *const out[SNW_LANES]) {
-    for (size_t socket = 0; socket < (size_t)plan->socket_count; socket += step->emits, step++) {
-        const float *model = take_step(step, joint_set, locals, registers);
-        if (step->emits)
-            emit_binds(model, &plan->inverse_binds[(size_t)plan->bind_count + socket], out, socket, 1, NULL, NULL);
+typedef struct batch_job {
+    const snw_group *locals;
+    const snw_joint_set *joint_set;
+    const snw_hierarchy_plan *plan;
+    float *registers;
+    const snw_batch_outputs *out;
+} batch_job;
+
+// These three are copies of that loop, so that the usual two test nothing as they run. In one function they would share
+// its registers badly.
+
+SNW_NOINLINE const snw_chain_step *chain_to_cache(const batch_job *job) {
+    return run_steps(*job->plan, *job->joint_set, job->registers, job->locals, job->out, NULL, NULL);
+}
+
+SNW_NOINLINE const snw_chain_step *chain_past_cache(const batch_job *job) {
+    held_matrices held;
+    const snw_chain_step *next =
+        run_steps(*job->plan, *job->joint_set, job->registers, job->locals, job->out, &held, NULL);
+    release_the_rest(&held, job->out->binds, (size_t)job->plan->bind_count);
+    return next;
+}
+
+SNW_NOINLINE const snw_chain_step *chain_with_bounds(const batch_job *job) {
+    held_matrices held;
+    box_lanes boxes;
+    empty_boxes(&boxes);
+    const snw_batch_outputs *out = job->out;
+    const snw_chain_step *next =
+        run_steps(*job->plan, *job->joint_set, job->registers, job->locals, out, out->streams ? &held : NULL, &boxes);
+    if (out->streams)
+        release_the_rest(&held, out->binds, (size_t)job->plan->bind_count);
+    store_boxes(&boxes, out->bounds);
+    return next;
+}
+
+SNW_NOINLINE void chain_sockets(const batch_job *job, const snw_chain_step *step) {
+    const snw_hierarchy_plan *plan = job->plan;
+    for (size_t socket = 0; socket < (size_t)plan->socket_count; step++) {
+        const float *model = take_step(step, job->joint_set, job->locals, job->registers);
+        if (step->emits == SNW_EMITS_NOTHING)
+            continue;
+        v8 m[3][4];
+        bind_eight(model, &plan->inverse_binds[(size_t)plan->bind_count + socket], m);
+        store_eight(m, socket++, job->out->sockets, NULL);
     }
 }
 
@@ -252,18 +285,14 @@ static void chain_eight_poses(const snw_group *locals, const snw_joint_set *join
         bool is_diagonal = i % 5 == 0; // in rows of four
         v8_store(registers + i * SNW_LANES, v8_set(is_diagonal ? 1.0f : 0.0f));
     }
-    // Inlined copies, so that the usual two test nothing as they run.
-    const snw_chain_step *step;
-    if (out->spheres) {
-        box_lanes boxes;
-        empty_boxes(&boxes);
-        step = run_steps(*plan, *joint_set, registers, locals, out, out->streams, &boxes);
-        store_boxes(&boxes, out->bounds);
-    } else if (out->streams) {
-        step = run_steps(*plan, *joint_set, registers, locals, out, true, NULL);
-    } else {
-        step = run_steps(*plan, *joint_set, registers, locals, out, false, NULL);
-    }
+    for (size_t lane = 0; out->streams && lane < SNW_LANES; lane++)
+        fetch_shared_lines(out->binds[lane], (size_t)plan->bind_count);
+    const batch_job job = {.locals = locals, .joint_set = joint_set, .plan = plan, .registers = registers, .out = out};
+    const snw_chain_step *next;
+    if (out->spheres)
+        next = chain_with_bounds(&job);
+    else
+        next = out->streams ? chain_past_cache(&job) : chain_to_cache(&job);
     if (out->sockets[0])
-        chain_sockets(step, locals, joint_set, plan, registers, out->sockets);
+        chain_sockets(&job, next);
 }

@@ -12,11 +12,13 @@
 // for eight, so with those any two make a batch.
 enum { SMALLEST_BATCH = 5, SMALLEST_MODIFIED_BATCH = 2 };
 
-// One worker on one chunk.
+// One worker on one chunk. New poses have one of these, and replays another.
 typedef struct evaluate_context {
     snw_poser poser;
     snw_outputs outputs;
     snw_counters *counters;
+    bool has_modifiers;
+    snw_batch batches[SNW_DETAIL_LEVELS];
 } evaluate_context;
 
 static snw_matrix *staged_matrices(const evaluate_context *context, size_t lane) {
@@ -61,7 +63,7 @@ static void chain_alone(const evaluate_context *context, uint32_t index, snw_gro
     const snw_hierarchy_plan *plan = &pool->set->plans[level];
     snw_pose pose = *context->poser.scratch->program.stack;
     pose.groups = groups;
-    if (pool->graph->modifier_count > 0) {
+    if (context->has_modifiers) {
         snw_joint_set modified = pool->graph->skeleton->everything;
         modified.group_count = pool->set->modifier_groups;
         snw_pose_widen(&pose, joints, &modified);
@@ -78,10 +80,12 @@ static void chain_together(const evaluate_context *context, const snw_batch *bat
     const snw_clip_set *set = context->poser.pool->set;
     const snw_frame *frame = context->outputs.frame;
     snw_modifier_run run;
-    int32_t group_count = SNW_MAX(set->plans[level].group_count, set->modifier_groups);
+    int32_t group_count = SNW_MAX(set->plans[level].group_count, context->has_modifiers ? set->modifier_groups : 0);
     snw_gather_batch(&context->poser, batch, &set->joints[level], group_count, &run);
-    if (context->poser.pool->graph->modifier_count > 0)
+    if (context->has_modifiers)
         snw_modify_batch(&context->poser, batch, &run);
+    if (context->has_modifiers && context->poser.pool->kept_poses)
+        snw_scatter_batch(&context->poser, batch);
 
     snw_box bounds[SNW_LANES];
     snw_batch_outputs out = {.spheres = frame->out.bounds ? set->spheres : NULL,
@@ -103,9 +107,9 @@ static void chain_together(const evaluate_context *context, const snw_batch *bat
     }
 }
 
-static void flush_batch(const evaluate_context *context, int level) {
-    snw_batch *batch = &context->poser.scratch->batches[level];
-    if (batch->count >= (context->poser.pool->graph->modifier_count > 0 ? SMALLEST_MODIFIED_BATCH : SMALLEST_BATCH)) {
+static void flush_batch(evaluate_context *context, int level) {
+    snw_batch *batch = &context->batches[level];
+    if (batch->count >= (context->has_modifiers ? SMALLEST_MODIFIED_BATCH : SMALLEST_BATCH)) {
         chain_together(context, batch, level);
     } else {
         for (int32_t lane = 0; lane < batch->count; lane++)
@@ -114,37 +118,74 @@ static void flush_batch(const evaluate_context *context, int level) {
     batch->count = 0;
 }
 
-// The hook may move any joint, so none can be folded away.
+static void flush_batches(evaluate_context *context) {
+    for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
+        flush_batch(context, level);
+}
+
+// The hook may have moved any joint, so none can be folded away.
+static void chain_hooked(const evaluate_context *context, uint32_t index, const snw_group *groups) {
+    const snw_graph *graph = context->poser.pool->graph;
+    const snw_skeleton *skeleton = graph->skeleton;
+    snw_matrix *models = context->poser.scratch->program.stack->scratch;
+    context->outputs.kernels->chain_one(groups, &skeleton->everything, &skeleton->model_plan, models);
+    snw_matrix *sockets = staged_sockets(context, 0);
+    for (int32_t i = 0; sockets && i < graph->info.socket_count; i++)
+        sockets[i] = snw_matrix_mul(&models[graph->sockets[i].joint], &graph->sockets[i].inverse_bind);
+    finish_alone(context, index, models, &skeleton->plans[0], sockets);
+}
+
 static void finish_hooked(const evaluate_context *context, uint32_t index, snw_pose *pose) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_world_desc *desc = &context->poser.world->desc;
-    const snw_graph *graph = pool->graph;
     snw_pose_complete(pose, &pool->set->joints[0]);
-    if (graph->modifier_count > 0)
+    if (context->has_modifiers)
         snw_modify_pose(&context->poser, index, pose);
     desc->hook(desc->hook_user, snw_make_handle(pool, index), pose);
     snw_deliver_channels(&context->outputs, index, pose->channels);
-
-    const snw_skeleton *skeleton = graph->skeleton;
-    context->outputs.kernels->chain_one(pose->groups, &skeleton->everything, &skeleton->model_plan, pose->scratch);
-    snw_matrix *sockets = staged_sockets(context, 0);
-    for (int32_t i = 0; sockets && i < graph->info.socket_count; i++)
-        sockets[i] = snw_matrix_mul(&pose->scratch[graph->sockets[i].joint], &graph->sockets[i].inverse_bind);
-    finish_alone(context, index, pose->scratch, &skeleton->plans[0], sockets);
+    chain_hooked(context, index, pose->groups);
 }
 
-static void pose_instance(const evaluate_context *context, uint32_t index) {
+// It fetches the parts that the hierarchy reads.
+SNW_INLINE void prefetch_pose(const snw_group *groups, const snw_joint_set *joints) {
+    for (int32_t g = 0; g < joints->group_count; g++) {
+        size_t used = offsetof(snw_group, translation);
+        if (joints->parts[g] & SNW_PART_SCALE)
+            used = sizeof(snw_group);
+        else if (joints->parts[g] & SNW_PART_TRANSLATION)
+            used = offsetof(snw_group, scale);
+        snw_prefetch_bytes(&groups[g], (int32_t)used);
+    }
+}
+
+static void replay_instance(evaluate_context *context, uint32_t index) {
+    const snw_instance_pool *pool = context->poser.pool;
+    const snw_last_frame *last = snw_last_frame_of(pool, index);
+    if (last->was_hooked) {
+        chain_hooked(context, index, snw_kept_pose(pool, index));
+        return;
+    }
+    snw_batch *batch = &context->batches[last->level];
+    batch->poses[batch->count] = snw_kept_pose(pool, index);
+    batch->indices[batch->count++] = index;
+    if (batch->count == SNW_LANES)
+        flush_batch(context, last->level);
+}
+
+static void pose_instance(evaluate_context *context, uint32_t index) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_instance_record *record = &pool->records[index];
     int level = record->is_hooked ? 0 : record->detail.joint_level;
-    snw_batch *batch = &context->poser.scratch->batches[level];
+    snw_batch *batch = &context->batches[level];
+    if (pool->kept_poses)
+        batch->poses[batch->count] = snw_kept_pose(pool, index);
     snw_prefetch_history(pool, index);
     snw_pose *pose = snw_pose_layers(&context->poser, index, &pool->set->joints[level], batch);
     context->counters->clips_sampled += context->poser.scratch->program.sample_count;
     context->counters->posed++;
     if (level > 0)
         context->counters->reduced++;
-    if (pool->graph->modifier_count > 0 && !record->detail.skip_modifiers)
+    if (context->has_modifiers && !record->detail.skip_modifiers)
         context->counters->modified++;
 
     if (record->is_hooked) {
@@ -158,9 +199,14 @@ static void pose_instance(const evaluate_context *context, uint32_t index) {
         flush_batch(context, level);
 }
 
-static void evaluate_instance(const evaluate_context *context, uint32_t index) {
+static void evaluate_instance(evaluate_context *context, evaluate_context *replays, uint32_t index) {
     snw_instance_record *record = &context->poser.pool->records[index];
-    if (!snw_is_due(context->poser.world, context->poser.pool, index) && snw_deliver_again(&context->outputs, index)) {
+    snw_still_needed needed = SNW_NEEDS_POSE;
+    if (!snw_is_due(context->poser.world, context->poser.pool, index))
+        needed = snw_deliver_again(&context->outputs, index);
+    if (needed == SNW_NEEDS_REPLAY)
+        replay_instance(replays, index);
+    if (needed != SNW_NEEDS_POSE) {
         record->waited++;
         return;
     }
@@ -171,7 +217,7 @@ static void evaluate_instance(const evaluate_context *context, uint32_t index) {
 
 // Lists a chunk's instances so that those in one state come together, by a counting sort. They then find their clips in
 // the cache, and take the same branches.
-static void order_by_state(snw_chunk chunk, uint16_t *order) {
+static void order_by_state(snw_chunk chunk, uint32_t *indices) {
     enum { BUCKETS = 256 };
     const snw_instance_pool *pool = chunk.pool;
     int32_t count = chunk.end - chunk.first;
@@ -187,44 +233,98 @@ static void order_by_state(snw_chunk chunk, uint16_t *order) {
     for (int bucket = 1; bucket < BUCKETS; bucket++)
         starts[bucket] = (uint16_t)(starts[bucket] + starts[bucket - 1]);
     for (int32_t i = 0; i < count; i++)
-        order[starts[buckets[i]]++] = (uint16_t)i;
+        indices[starts[buckets[i]]++] = pool->drawn[chunk.first + i];
+}
+
+static snw_frame plan_frame(const snw_layout *layout, const snw_frame_desc *out) {
+    enum { STREAM_ALIGNMENT = 16 };
+    snw_frame frame = {.out = *out, .streams = out->stores == SNW_STORE_STREAM};
+    if (out->stores == SNW_STORE_AUTO)
+        frame.streams = layout->matrix_count * sizeof(snw_matrix) > STREAM_FROM_BYTES;
+    bool is_writable = !frame.streams || (uintptr_t)out->joints % STREAM_ALIGNMENT == 0;
+    frame.is_direct = out->joints && is_writable;
+    return frame;
+}
+
+static evaluate_context make_context(const snw_world *world, const snw_instance_pool *pool, int32_t worker,
+                                     const snw_frame *frame, bool is_replay) {
+    evaluate_context context = {.poser = {.world = world,
+                                          .pool = pool,
+                                          .scratch = &pool->scratch[worker],
+                                          .ahead = snw_ticks(frame->out.ahead)},
+                                .outputs = {.frame = frame,
+                                            .kernels = world->kernels,
+                                            .pool = pool,
+                                            .range = &world->ranges[pool->range],
+                                            .first_socket = world->first_sockets[pool->range],
+                                            .is_replay = is_replay},
+                                .counters = &world->workers[worker].counters,
+                                .has_modifiers = pool->graph->modifier_count > 0 && !is_replay};
+    memcpy(context.batches, pool->scratch[worker].batches, sizeof context.batches);
+    return context;
+}
+
+// The next few instances are fetched while one is posed. A record says where the rest is, so it goes first.
+SNW_INLINE void prefetch_ahead(const snw_instance_pool *pool, const uint32_t *indices, int32_t next, int32_t count) {
+    enum { BYTES_AHEAD = 2, RECORD_AHEAD = 4 };
+    SNW_PREFETCH(&pool->records[indices[SNW_MIN(next + RECORD_AHEAD, count - 1)]]);
+    uint32_t index = indices[SNW_MIN(next + BYTES_AHEAD, count - 1)];
+    if (pool->kept_poses)
+        prefetch_pose(snw_kept_pose(pool, index), &pool->set->joints[pool->records[index].detail.joint_level]);
+    if (pool->last_frames)
+        SNW_PREFETCH(snw_last_frame_of(pool, index));
+    if (pool->records[index].detail.interval <= 1 ||
+        pool->records[index].waited + 1 >= pool->records[index].detail.interval)
+        snw_prefetch_instance(pool, index);
+}
+
+// Fills `previous_joints` from the kept poses of those instances that are, or are not, `fresh`: without a last frame.
+static void replay_previous(const snw_job *job, int32_t worker, snw_chunk chunk, const uint32_t *indices,
+                            const bool *is_fresh, bool fresh) {
+    const snw_frame_desc *out = &((const snw_frame *)job->data)->out;
+    snw_frame frame =
+        plan_frame(&job->world->layout, &(snw_frame_desc){.joints = out->previous_joints, .stores = out->stores});
+    evaluate_context context = make_context(job->world, chunk.pool, worker, &frame, true);
+    int32_t count = chunk.end - chunk.first;
+    for (int32_t i = 0; i < count; i++) {
+        if (is_fresh[i] != fresh)
+            continue;
+        prefetch_ahead(chunk.pool, indices, i, count);
+        replay_instance(&context, indices[i]);
+    }
+    flush_batches(&context);
 }
 
 static void evaluate_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
-    // An instance's record says where its bytes are, so the record is fetched first.
-    enum { BYTES_AHEAD = 2, RECORD_AHEAD = 4 };
-    const snw_world *world = job->world;
     const snw_instance_pool *pool = chunk.pool;
     const snw_frame *frame = job->data;
-    const evaluate_context context = {.poser = {.world = world,
-                                                .pool = pool,
-                                                .scratch = &pool->scratch[worker],
-                                                .ahead = snw_ticks(frame->out.ahead)},
-                                      .outputs = {.frame = frame,
-                                                  .kernels = world->kernels,
-                                                  .pool = pool,
-                                                  .range = &world->ranges[pool->range],
-                                                  .first_socket = world->first_sockets[pool->range]},
-                                      .counters = &world->workers[worker].counters};
     int32_t count = chunk.end - chunk.first;
-    uint16_t order[SNW_LARGEST_CHUNK];
+    const uint32_t *indices = pool->drawn + chunk.first;
+    uint32_t ordered[SNW_LARGEST_CHUNK];
     if (count > SNW_EVALUATE_CHUNK && pool->graph->layers[0].machine->state_count > 1) {
-        order_by_state(chunk, order);
-    } else {
-        for (int32_t i = 0; i < count; i++)
-            order[i] = (uint16_t)i;
+        order_by_state(chunk, ordered);
+        indices = ordered;
     }
 
-    const uint32_t *drawn = pool->drawn + chunk.first;
-    for (int32_t i = 0; i < count; i++) {
-        SNW_PREFETCH(&pool->records[drawn[order[SNW_MIN(i + RECORD_AHEAD, count - 1)]]]);
-        snw_prefetch_instance(pool, drawn[order[SNW_MIN(i + BYTES_AHEAD, count - 1)]]);
-        evaluate_instance(&context, drawn[order[i]]);
+    // An instance's previous matrices come from its kept pose before that is replaced, or after if it had none.
+    bool is_fresh[SNW_LARGEST_CHUNK];
+    if (frame->out.previous_joints) {
+        for (int32_t i = 0; i < count; i++)
+            is_fresh[i] = !pool->records[indices[i]].has_matrices;
+        replay_previous(job, worker, chunk, indices, is_fresh, false);
     }
-    for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
-        flush_batch(&context, level);
+    evaluate_context context = make_context(job->world, pool, worker, frame, false);
+    evaluate_context replays = make_context(job->world, pool, worker, frame, true);
+    for (int32_t i = 0; i < count; i++) {
+        prefetch_ahead(pool, indices, i, count);
+        evaluate_instance(&context, &replays, indices[i]);
+    }
+    flush_batches(&context);
+    flush_batches(&replays);
+    if (frame->out.previous_joints)
+        replay_previous(job, worker, chunk, indices, is_fresh, true);
     if (frame->streams)
-        world->kernels->fence();
+        job->world->kernels->fence();
 }
 
 // Large chunks have more instances in each state, but workers need several each to finish together.
@@ -274,17 +374,6 @@ static snw_status check_frame(const snw_world *world, const char *call, const sn
     return check_last_frame(world, call, layout, out);
 }
 
-static snw_frame plan_frame(const snw_world *world, const snw_layout *layout, const snw_frame_desc *out) {
-    enum { STREAM_ALIGNMENT = 16 };
-    snw_frame frame = {.out = *out, .streams = out->stores == SNW_STORE_STREAM};
-    if (out->stores == SNW_STORE_AUTO)
-        frame.streams = layout->matrix_count * sizeof(snw_matrix) > STREAM_FROM_BYTES;
-    // The caller's buffer is never read, so matrices that the world keeps a copy of are staged.
-    bool is_writable = !frame.streams || (uintptr_t)out->joints % STREAM_ALIGNMENT == 0;
-    frame.is_direct = out->joints && is_writable && !world->desc.keep_matrices;
-    return frame;
-}
-
 // Probes are made only for the instances that the next evaluation will pose. That no longer holds for a game that
 // evaluates twice with them, or that loses the last matrices.
 static void note_use_of_probes(snw_world *world, const snw_frame_desc *out) {
@@ -311,7 +400,7 @@ static snw_status evaluate_frame(snw_world *world, const char *call, const snw_f
     snw_status status = check_frame(world, call, layout, out);
     if (status != SNW_OK)
         return status;
-    snw_frame frame = plan_frame(world, layout, out);
+    snw_frame frame = plan_frame(layout, out);
     note_use_of_probes(world, out);
     for (int32_t w = 0; w < world->desc.worker_count; w++)
         world->workers[w].counters = (snw_counters){0};

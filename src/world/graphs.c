@@ -211,15 +211,14 @@ snw_status snw_world_register(snw_world *world, const snw_graph *graph, int32_t 
 
 static void copy_instance(snw_instance_pool *pool, const snw_instance_pool *old, uint32_t index) {
     const snw_graph *graph = pool->graph;
-    const snw_skeleton_desc *rig = &graph->skeleton->data;
     memcpy(snw_instance_bytes(pool, index), snw_instance_bytes(old, index), (size_t)graph->instance_size);
     if (pool->histories)
         memcpy(snw_instance_history(pool, index), snw_instance_history(old, index), (size_t)graph->history_size);
     if (pool->last_frames)
         memcpy(snw_last_frame_of(pool, index), snw_last_frame_of(old, index), pool->last_frame_size);
-    if (pool->kept_matrices)
-        memcpy(snw_kept_matrices(pool, index), snw_kept_matrices(old, index),
-               (size_t)rig->bind_count * sizeof(snw_matrix));
+    if (pool->kept_poses)
+        memcpy(snw_kept_pose(pool, index), snw_kept_pose(old, index),
+               (size_t)graph->skeleton->group_count * sizeof(snw_group));
 }
 
 snw_status snw_world_set_capacity(snw_world *world, const snw_graph *graph, int32_t capacity, snw_error *error) {

@@ -100,7 +100,7 @@ static void allocate_instances(snw_instance_pool *pool, const snw_world_desc *wo
     if (graph->history_size > 0)
         pool->histories = snw_arena_allocate(arena, rows, (size_t)graph->history_size);
     if (world->keep_matrices)
-        pool->kept_matrices = snw_arena_allocate(arena, rows, (size_t)rig->bind_count * sizeof(snw_matrix));
+        pool->kept_poses = snw_arena_allocate(arena, rows, (size_t)graph->skeleton->group_count * sizeof(snw_group));
     if (!snw_remembers_frames(world))
         return;
     size_t outputs = (size_t)graph->info.socket_count * sizeof(snw_matrix) + (size_t)rig->channel_count * sizeof(float);

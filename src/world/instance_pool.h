@@ -3,7 +3,7 @@
 //
 //   index   in its handle, and of its record. It is the same for as long as the instance lives.
 //   place   in the pool's order: | awake | asleep | free |. Spawning, killing and sleeping each swap two places.
-//   row     of the arrays that take the memory: its bytes, its history and its kept matrices.
+//   row     of the arrays that take the memory: its bytes, its history and its last frame.
 //
 // Rows are apart from indices so that a pool can shrink while an instance with a high index is alive.
 #ifndef SNW_WORLD_INSTANCE_POOL_H
@@ -40,12 +40,14 @@ typedef struct snw_instance_record {
     bool has_new_tier : 1; // only while a budget is being shared out
 } snw_instance_record;
 
-// What the last evaluation gave an instance, but for its matrices. Those are in the caller's buffer, or else in the
-// world's copy. Its sockets follow this, and then its channels.
+// What the last evaluation gave an instance, but for its matrices. Those are in the caller's buffer, or else are made
+// again from its kept pose. Its sockets follow this, and then its channels.
 typedef struct snw_last_frame {
     uint64_t first_matrix; // in the caller's buffer
     snw_box bounds;
     uint8_t unchanged; // evaluations before it in which its matrices and their place were the same
+    uint8_t level;     // of the detail that it was posed at
+    bool was_hooked;
     bool has_bounds;
     snw_matrix sockets[];
 } snw_last_frame;
@@ -105,9 +107,9 @@ typedef struct snw_instance_pool {
     uint32_t *drawn;      // indices, by draw index
 
     uint8_t *bytes;
-    uint8_t *histories;        // or NULL
-    snw_matrix *kept_matrices; // or NULL
-    uint8_t *last_frames;      // or NULL
+    uint8_t *histories;    // or NULL
+    snw_group *kept_poses; // or NULL
+    uint8_t *last_frames;  // or NULL
     size_t last_frame_size;
 
     snw_offset *kept_offsets;
@@ -183,9 +185,9 @@ static inline void snw_forget_history(const snw_instance_pool *pool, uint32_t in
         snw_history_reset(pool->graph, snw_instance_history(pool, index));
 }
 
-// The pool must keep matrices.
-static inline snw_matrix *snw_kept_matrices(const snw_instance_pool *pool, uint32_t index) {
-    return pool->kept_matrices + (size_t)pool->records[index].row * (size_t)pool->graph->skeleton->data.bind_count;
+// The pool must keep poses.
+static inline snw_group *snw_kept_pose(const snw_instance_pool *pool, uint32_t index) {
+    return pool->kept_poses + (size_t)pool->records[index].row * (size_t)pool->graph->skeleton->group_count;
 }
 
 // The pool must remember frames.

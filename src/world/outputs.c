@@ -10,8 +10,8 @@ static size_t layout_index(const snw_outputs *outputs, uint32_t index) {
     return (size_t)outputs->range->first_instance + (size_t)outputs->pool->records[index].draw_index;
 }
 
-// `buffer` may be NULL.
-static void write_matrices(const snw_outputs *outputs, snw_matrix *buffer, uint32_t index, const snw_matrix *matrices) {
+static void write_matrices(const snw_outputs *outputs, uint32_t index, const snw_matrix *matrices) {
+    snw_matrix *buffer = outputs->frame->out.joints;
     size_t count = (size_t)outputs->range->matrix_stride;
     if (buffer && outputs->frame->streams)
         outputs->kernels->stream(buffer + place_of(outputs, index), matrices, count);
@@ -42,7 +42,7 @@ static void move_on(const snw_outputs *outputs, uint32_t index, snw_last_frame *
     if (out->last_places)
         out->last_places[layout_index(outputs, index)] = record->has_matrices ? (int32_t)last->first_matrix : SNW_NONE;
     last->first_matrix = place_of(outputs, index);
-    record->has_matrices = out->joints || outputs->pool->kept_matrices;
+    record->has_matrices = out->joints || outputs->pool->kept_poses;
 }
 
 void snw_deliver_channels(const snw_outputs *outputs, uint32_t index, const float *channels) {
@@ -53,27 +53,18 @@ void snw_deliver_channels(const snw_outputs *outputs, uint32_t index, const floa
                (size_t)outputs->range->channel_stride * sizeof *channels);
 }
 
-static void keep_matrices(const snw_outputs *outputs, uint32_t index, const snw_matrix *matrices) {
-    snw_matrix *kept = snw_kept_matrices(outputs->pool, index);
-    bool has_matrices = outputs->pool->records[index].has_matrices;
-    write_matrices(outputs, outputs->frame->out.previous_joints, index, has_matrices ? kept : matrices);
-    memcpy(kept, matrices, (size_t)outputs->range->matrix_stride * sizeof *kept);
-}
-
 void snw_deliver_pose(const snw_outputs *outputs, uint32_t index, const snw_posed *posed) {
     const snw_instance_pool *pool = outputs->pool;
     const snw_frame_desc *out = &outputs->frame->out;
     if (!outputs->frame->is_direct)
-        write_matrices(outputs, out->joints, index, posed->matrices);
+        write_matrices(outputs, index, posed->matrices);
     if (posed->sockets)
         write_sockets(outputs, index, posed->sockets);
     if (posed->bounds)
         out->bounds[layout_index(outputs, index)] = *posed->bounds;
-    if (!pool->last_frames)
+    if (!pool->last_frames || outputs->is_replay)
         return;
 
-    if (pool->kept_matrices)
-        keep_matrices(outputs, index, posed->matrices);
     snw_last_frame *last = snw_last_frame_of(pool, index);
     if (posed->sockets)
         memcpy(last->sockets, posed->sockets, (size_t)pool->graph->info.socket_count * sizeof *last->sockets);
@@ -81,42 +72,46 @@ void snw_deliver_pose(const snw_outputs *outputs, uint32_t index, const snw_pose
         last->bounds = *posed->bounds;
     last->has_bounds = posed->bounds != NULL;
     last->unchanged = 0;
+    last->was_hooked = pool->records[index].is_hooked;
+    last->level = pool->records[index].detail.joint_level;
     move_on(outputs, index, last);
 }
 
 // NULL if they are lost. In a buffer that is being filled again, others may have written over those that have to move.
 static const snw_matrix *find_last_matrices(const snw_outputs *outputs, uint32_t index, const snw_last_frame *last) {
     const snw_frame_desc *out = &outputs->frame->out;
-    if (outputs->pool->kept_matrices)
-        return snw_kept_matrices(outputs->pool, index);
     bool is_overwritten = out->last_joints == out->joints && last->first_matrix != place_of(outputs, index);
     return out->last_joints && !is_overwritten ? out->last_joints + last->first_matrix : NULL;
 }
 
-bool snw_deliver_again(const snw_outputs *outputs, uint32_t index) {
+snw_still_needed snw_deliver_again(const snw_outputs *outputs, uint32_t index) {
     const snw_instance_pool *pool = outputs->pool;
     const snw_frame_desc *out = &outputs->frame->out;
     snw_last_frame *last = snw_last_frame_of(pool, index);
     const snw_matrix *matrices = find_last_matrices(outputs, index, last);
-    if (!matrices)
-        return false;
+    if (!matrices && !pool->kept_poses)
+        return SNW_NEEDS_POSE;
 
     if (last->first_matrix != place_of(outputs, index))
         last->unchanged = 0;
     else if (last->unchanged < UINT8_MAX)
         last->unchanged++;
-    int32_t age = out->joints && out->last_joints == out->joints ? 1 : out->buffer_age;
-    if (age == 0 || last->unchanged < age)
-        write_matrices(outputs, out->joints, index, matrices);
-    write_matrices(outputs, out->previous_joints, index, matrices);
+    int32_t age = out->last_joints == out->joints ? 1 : out->buffer_age;
+    bool needs_matrices = out->joints && (age == 0 || last->unchanged < age);
+    bool needs_bounds = out->bounds && !last->has_bounds;
     write_channels(outputs, index, snw_last_channels(pool, last));
     write_sockets(outputs, index, last->sockets);
-    if (out->bounds) {
-        if (!last->has_bounds)
-            last->bounds = outputs->kernels->bound_one(matrices, pool->set->spheres, outputs->range->matrix_stride);
-        last->has_bounds = true;
-        out->bounds[layout_index(outputs, index)] = last->bounds;
-    }
     move_on(outputs, index, last);
-    return true;
+    if (pool->kept_poses && (needs_matrices || needs_bounds))
+        return SNW_NEEDS_REPLAY;
+
+    if (needs_matrices)
+        write_matrices(outputs, index, matrices);
+    if (needs_bounds) {
+        last->bounds = outputs->kernels->bound_one(matrices, pool->set->spheres, outputs->range->matrix_stride);
+        last->has_bounds = true;
+    }
+    if (out->bounds)
+        out->bounds[layout_index(outputs, index)] = last->bounds;
+    return SNW_NEEDS_NOTHING;
 }

@@ -88,6 +88,21 @@ void snw_modify_batch(const snw_poser *poser, const snw_batch *batch, snw_modifi
     snw_run_modifiers(poser->pool->graph, run);
 }
 
+void snw_scatter_batch(const snw_poser *poser, const snw_batch *batch) {
+    const snw_clip_set *set = poser->pool->set;
+    for (int32_t i = 0; i < set->modified_count; i++) {
+        size_t rank = set->modified_ranks[i];
+        bool may_have_moved = set->joints[0].parts[rank / SNW_LANES] & SNW_PART_TRANSLATION;
+        size_t vectors = may_have_moved ? SNW_SCALE_VECTOR : SNW_TRANSLATION_VECTOR;
+        const float *solved = (const float *)&poser->scratch->locals[rank];
+        for (int32_t lane = 0; lane < batch->count; lane++) {
+            float *own = (float *)&batch->poses[lane][rank / SNW_LANES] + rank % SNW_LANES;
+            for (size_t v = 0; v < vectors; v++)
+                own[v * SNW_LANES] = solved[v * SNW_LANES + (size_t)lane];
+        }
+    }
+}
+
 void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose) {
     snw_modifier_run run = {.solvers = snw_find_solvers(poser->world->kernels), .lanes = snw_lanes_of_pose(pose)};
     add_to_run(poser, index, &run);

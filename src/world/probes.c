@@ -8,7 +8,7 @@ static bool may_be_posed(const snw_world *world, const snw_instance_pool *pool, 
     if (world->poses_out_of_turn || snw_is_due(world, pool, index))
         return true;
     uint64_t place = snw_first_matrix(&world->ranges[pool->range], pool->records[index].draw_index);
-    return !pool->kept_matrices && snw_last_frame_of(pool, index)->first_matrix != place;
+    return !pool->kept_poses && snw_last_frame_of(pool, index)->first_matrix != place;
 }
 
 static bool needs_probes(const snw_world *world, const snw_instance_pool *pool, uint32_t index) {

@@ -184,17 +184,7 @@ static void modify_in_place(const snw_poser *poser, const snw_batch *batch) {
     snw_modifier_run run;
     snw_gather_batch(poser, batch, &set->joints[0], set->modifier_groups, &run);
     snw_modify_batch(poser, batch, &run);
-    for (int32_t i = 0; i < set->modified_count; i++) {
-        size_t rank = set->modified_ranks[i];
-        size_t vectors =
-            set->joints[0].parts[rank / SNW_LANES] & SNW_PART_TRANSLATION ? SNW_SCALE_VECTOR : SNW_TRANSLATION_VECTOR;
-        const float *solved = (const float *)&poser->scratch->locals[rank];
-        for (int32_t lane = 0; lane < batch->count; lane++) {
-            float *own = (float *)&batch->poses[lane][rank / SNW_LANES] + rank % SNW_LANES;
-            for (size_t v = 0; v < vectors; v++)
-                own[v * SNW_LANES] = solved[v * SNW_LANES + (size_t)lane];
-        }
-    }
+    snw_scatter_batch(poser, batch);
 }
 
 // Answers for the instances from `first` that fit one batch, and returns how many that is.

@@ -194,7 +194,10 @@ void snw_gather_batch(const snw_poser *poser, const snw_batch *batch, const snw_
 // Runs the modifiers on a batch that has been gathered.
 void snw_modify_batch(const snw_poser *poser, const snw_batch *batch, snw_modifier_run *run);
 
-// The same for one pose, which must have all the parts of the modifiers' groups.
+// Writes what they changed back to the batch's own poses.
+void snw_scatter_batch(const snw_poser *poser, const snw_batch *batch);
+
+// Runs them on one pose, which must have all the parts of the modifiers' groups.
 void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose);
 
 // Whether a drawn instance's turn for a new pose has come.
