@@ -35,8 +35,27 @@ SNW_API snw_status snw_get_animated_pose(snw_world *world, snw_instance instance
 /// Whether the world's hook gets this instance's poses.
 SNW_API snw_status snw_set_hooked(snw_world *world, snw_instance instance, bool is_hooked);
 
-/// Tells springs and foot planting where the character is. Without those it does nothing; it never moves the joints.
+/// Holds a morph or another channel at `value`, over what the clips give it. `channel` is a channel's name, or a
+/// morph's own, which stands for that morph in every mesh. An `amount` of 1 replaces the clips' value, less mixes with
+/// it, and 0 gives the channel back. It is not in snapshots.
+SNW_API snw_status snw_set_channel(snw_world *world, snw_instance instance, snw_name_id channel, float value,
+                                   float amount);
+
+/// A pointer of your own for each instance, NULL at first. It is not in snapshots.
+SNW_API snw_status snw_set_user(snw_world *world, snw_instance instance, void *user);
+
+/// NULL if the handle is stale.
+SNW_API void *snw_get_user(const snw_world *world, snw_instance instance);
+
+/// The same inside a hook or a blend of your own, from the pose that it is to change. NULL for a pose that you made.
+SNW_API void *snw_pose_user(const snw_pose *pose);
+
+/// Tells springs, foot planting and targets in world space where the character is. Without those it does nothing. A
+/// graph that has a target in world space keeps its placement in snapshots, and each update moves that by root motion.
 SNW_API snw_status snw_set_placement(snw_world *world, snw_instance instance, const snw_matrix *model_to_world);
+
+/// The placement, which is the identity for a graph that has no use for one.
+SNW_API snw_status snw_get_placement(const snw_world *world, snw_instance instance, snw_matrix *out);
 
 /// Forgets the motion of springs and the places of locked feet, after a teleport.
 SNW_API snw_status snw_reset_history(snw_world *world, snw_instance instance);

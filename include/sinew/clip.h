@@ -44,6 +44,24 @@ typedef struct snw_clip_event {
     float duration;
 } snw_clip_event;
 
+/// What an event carries to the game, such as a blow's damage and its sound.
+typedef struct snw_payload {
+    const char *text; ///< Or NULL.
+    float number;
+} snw_payload;
+
+typedef struct snw_curve_key {
+    float time;
+    float value;
+} snw_curve_key;
+
+/// A named float that an update can read with no pose. It is linear between its keys, and holds its ends.
+typedef struct snw_clip_curve {
+    const char *name;
+    const snw_curve_key *keys; ///< Their times never decrease. Of two at one time, the later holds at that time.
+    int32_t key_count;         ///< At least 1.
+} snw_clip_curve;
+
 /// An instant that synced clips pass together, such as a footfall.
 typedef struct snw_marker {
     const char *name;
@@ -79,7 +97,10 @@ typedef struct snw_clip_desc {
     const snw_root_key *root_keys; ///< Root motion that the tracks leave out. See snw_clip_extract_root_motion.
     int32_t root_key_count;
     snw_progress_fn *progress;
-    void *user; ///< For `progress`.
+    void *user;                  ///< For `progress`.
+    const snw_payload *payloads; ///< One for each event, or NULL.
+    const snw_clip_curve *curves;
+    int32_t curve_count;
 } snw_clip_desc;
 
 typedef struct snw_clip_info {
@@ -97,7 +118,10 @@ typedef struct snw_clip_info {
     float duration;
     float loop_start;
     float precision;
-    float error; ///< The largest error that the compressor measured at a key.
+    float error;                 ///< The largest error that the compressor measured at a key.
+    const snw_payload *payloads; ///< One for each event, or NULL if none has any.
+    const snw_clip_curve *curves;
+    int32_t curve_count;
 } snw_clip_info;
 
 /// Compresses tracks into a clip. Time and memory are linear in joints times frames.

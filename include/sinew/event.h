@@ -13,13 +13,24 @@ typedef struct snw_instance {
     uint64_t id;
 } snw_instance;
 
+/// A name as a number: that of an event, a curve, a set, a morph or a clip. It is a hash, and so is the same in every
+/// graph, world and release. Look it up once, and compare `hash`.
+typedef struct snw_name_id {
+    uint64_t hash;
+} snw_name_id;
+
+/// NULL gives zero, which no name has.
+SNW_API snw_name_id snw_id_of(const char *name);
+
 typedef enum snw_event_kind {
     SNW_EVENT_INSTANT = 0,
     SNW_EVENT_BEGIN = 1, ///< A window opens.
     SNW_EVENT_END = 2, ///< A window closes: at its end, or when its state stops playing. Every window that opens does.
-    SNW_EVENT_ENTERED = 3,  ///< A state becomes current.
-    SNW_EVENT_FINISHED = 4, ///< The current state's clip, which does not loop, reaches its end.
-    SNW_EVENT_LEFT = 5,     ///< A state stops being current, though it may still be fading out.
+    SNW_EVENT_ENTERED = 3,       ///< A state becomes current.
+    SNW_EVENT_FINISHED = 4,      ///< The current state's clip, which does not loop, reaches its end.
+    SNW_EVENT_LEFT = 5,          ///< A state stops being current, though it may still be fading out.
+    SNW_EVENT_SHOT_FINISHED = 6, ///< A shot has played to its end. The name is its clip's.
+    SNW_EVENT_SHOT_CUT = 7,      ///< A shot is stopped, or replaced, or loses its state or its clip.
 } snw_event_kind;
 
 typedef struct snw_event {
@@ -31,6 +42,16 @@ typedef struct snw_event {
     float time;   ///< Seconds into the update.
     float weight; ///< Of the clip at that time, its layer's included. It is 1 for a change of state.
 } snw_event;
+
+/// What else there is to know of an event. Later releases may add fields at the end.
+typedef struct snw_event_detail {
+    snw_name_id id;      ///< Of the event's name.
+    snw_name_id clip_id; ///< Of `clip`.
+    const char *clip;    ///< What its graph or library calls the clip. NULL for a change of state.
+    const char *text;    ///< The event's payload: a string or NULL, and a number.
+    float number;
+    bool is_leaving; ///< The clip's state or shot is fading out, as a cancelled blow is.
+} snw_event_detail;
 
 /// Why a layer is in its state.
 typedef enum snw_cause {

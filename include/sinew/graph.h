@@ -18,7 +18,7 @@ typedef struct snw_graph snw_graph;
 typedef enum snw_param_type {
     SNW_PARAM_FLOAT = 0,
     SNW_PARAM_BOOL = 1,
-    SNW_PARAM_TRIGGER = 2, ///< True for one update.
+    SNW_PARAM_TRIGGER = 2, ///< True for one update, or for as long as it is held.
     SNW_PARAM_VEC3 = 3,
 } snw_param_type;
 
@@ -44,7 +44,7 @@ typedef struct snw_graph_desc {
 typedef struct snw_graph_info {
     const snw_model *model; ///< The rig's skeleton, meshes and images, and the graph's clips as they are played.
     int32_t param_count;
-    int32_t layer_count;
+    int32_t layer_count; ///< 0 for a library, which has only clips, and cannot be spawned.
     int32_t state_count; ///< Of all layers, nested states included.
     int32_t transition_count;
     uint32_t instance_bytes; ///< What a world spends on each instance, unless it keeps matrices.
@@ -54,6 +54,8 @@ typedef struct snw_graph_info {
     snw_box bounds;
     int32_t record_count; ///< See snw_graph_record_data.
     int32_t socket_count;
+    int32_t slot_count;
+    int32_t curve_count;
 } snw_graph_info;
 
 typedef struct snw_param_info {

@@ -34,6 +34,7 @@ typedef struct snw_param_desc {
     snw_param_type type;
     snw_vec3 value;  ///< At spawn. A number or a truth is in `x`.
     float smoothing; ///< Seconds in which blends cover 63% of a change. Conditions see the change at once.
+    double hold;     ///< Seconds for which a trigger stays true, unless a transition uses it first.
 } snw_param_desc;
 
 typedef enum snw_additive {
@@ -88,6 +89,8 @@ typedef enum snw_node_kind {
     SNW_NODE_CUSTOM = 6,  ///< Its two children through the snw_blend_op named `op`.
     SNW_NODE_MACHINE = 7, ///< Its children are states.
     SNW_NODE_SELECT = 8,  ///< The child whose index is in `x`, rounded and clamped, when the state is entered.
+    SNW_NODE_SLOT = 9,    ///< Nothing, until code plays a clip in `slot`.
+    SNW_NODE_RANDOM = 10, ///< One child on entry, and another after each cycle. They are states, as a machine's are.
 } snw_node_kind;
 
 typedef enum snw_playback { SNW_LOOP = 0, SNW_ONCE = 1, SNW_PING_PONG = 2 } snw_playback;
@@ -107,6 +110,8 @@ typedef struct snw_node_desc {
     const char *op;
     const char *start; ///< A machine's first state.
     snw_choice sync;   ///< Blend spaces sync all below them by default. SNW_NO keeps a node out of that.
+    const char *slot;
+    float fade; ///< Seconds from one choice of a random node to the next.
 } snw_node_desc;
 
 typedef enum snw_curve { SNW_CURVE_LINEAR = 0, SNW_CURVE_SMOOTH = 1 } snw_curve;
@@ -122,7 +127,8 @@ typedef struct snw_transition_desc {
     float offset;     ///< The phase at which the target starts.
     snw_curve curve;
     bool is_inertial;
-    bool sync; ///< The target starts at the source's marker or phase, and they keep in step through the fade.
+    bool sync;          ///< The target starts at the source's marker or phase, and they keep in step through the fade.
+    snw_choice restart; ///< With SNW_YES, "*" includes the target, which then starts afresh.
 } snw_transition_desc;
 
 typedef enum snw_modifier_kind {
@@ -155,6 +161,9 @@ typedef struct snw_modifier_desc {
     snw_vec3 gravity;
     float max_step, max_tilt, max_slide, contact_height, settle_time;
     bool never_lock;
+    const char *target_socket; ///< In place of `target`: a socket, as the earlier modifiers have left it.
+    bool match_rotation;       ///< A two-bone modifier's end joint takes that socket's rotation too.
+    bool in_world_space;       ///< `target` and `pole` are. The graph then keeps a placement: see snw_set_placement.
 } snw_modifier_desc;
 
 /// A named place on a joint, for a prop or an effect.
@@ -166,6 +175,20 @@ typedef struct snw_socket_desc {
     snw_vec3 translation; ///< In the joint's space.
     snw_quat rotation;    ///< All zero means none.
 } snw_socket_desc;
+
+typedef struct snw_clip_swap {
+    const char *clip; ///< Wherever this would play,
+    const char *with; ///< this does.
+} snw_clip_swap;
+
+/// Other clips for the same states, such as those of a weapon. See snw_use_set.
+typedef struct snw_set_desc {
+    uint32_t size;
+    const char *where;
+    const char *name;
+    const snw_clip_swap *swaps;
+    int32_t swap_count;
+} snw_set_desc;
 
 /// The graph takes the rig's skeleton, meshes and images, but only those clips that are added. `desc` may be NULL.
 SNW_API snw_graph_builder *snw_graph_builder_create(const snw_model *rig, const snw_graph_desc *desc, snw_error *error);
@@ -190,6 +213,8 @@ SNW_API void snw_graph_add_transition(snw_graph_builder *builder, int32_t parent
 SNW_API void snw_graph_add_modifier(snw_graph_builder *builder, const snw_modifier_desc *desc);
 SNW_API void snw_graph_add_socket(snw_graph_builder *builder, const snw_socket_desc *desc);
 
+SNW_API void snw_graph_add_set(snw_graph_builder *builder, const snw_set_desc *desc);
+
 /// Adds a fault that a loader of your own has found, to be reported with the rest.
 SNW_API void snw_graph_add_fault(snw_graph_builder *builder, snw_status status, const char *where, const char *message);
 
@@ -206,6 +231,7 @@ typedef enum snw_record_kind {
     SNW_RECORD_TRANSITION = 6,
     SNW_RECORD_MODIFIER = 7,
     SNW_RECORD_SOCKET = 8,
+    SNW_RECORD_SET = 9,
 } snw_record_kind;
 
 /// One of the calls that made a graph, however it was loaded. Making them again, in order, makes the same graph.
@@ -226,6 +252,7 @@ typedef struct snw_graph_record {
     const snw_transition_desc *transition;
     const snw_modifier_desc *modifier;
     const snw_socket_desc *socket;
+    const snw_set_desc *set;
 } snw_graph_record;
 
 /// `record` is below the `record_count` of snw_graph_data, or else this returns NULL. It is valid while the graph

@@ -2,6 +2,7 @@
 #ifndef SINEW_SINEW_H
 #define SINEW_SINEW_H
 
+#include "sinew/action.h"
 #include "sinew/attach.h"
 #include "sinew/clip_edit.h"
 #include "sinew/crowd.h"

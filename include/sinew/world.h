@@ -116,6 +116,9 @@ SNW_API snw_status snw_world_update(snw_world *world, float dt);
 /// `dropped`, which may be NULL, gets how many did not fit in `max_events`.
 SNW_API const snw_event *snw_world_events(const snw_world *world, int32_t *count, int64_t *dropped);
 
+/// The detail of one of those events, which is valid as long. NULL for an index that does not exist.
+SNW_API const snw_event_detail *snw_world_event_data(const snw_world *world, int32_t event);
+
 /// Lists the windows that an instance has open, each as an SNW_EVENT_BEGIN at time 0 with its present weight. A restore
 /// fires no events, and a load none for the windows that it opens, so ask after those. `count` gets how many there are,
 /// and if that is more than `capacity` it returns SNW_ERROR_FULL.

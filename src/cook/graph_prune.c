@@ -34,6 +34,7 @@ static void keep_named_joints(name_list *list, const snw_graph *graph, const snw
         keep_name(list, record->socket.joint);
         break;
     case SNW_RECORD_PARAM:
+    case SNW_RECORD_SET:
     case SNW_RECORD_LAYER:
     case SNW_RECORD_NODE:
     case SNW_RECORD_TRANSITION:

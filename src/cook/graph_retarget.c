@@ -171,6 +171,7 @@ static void add_translated(translator *t, snw_graph_builder *builder, snw_record
         translate_socket(t, &record.socket);
         break;
     case SNW_RECORD_PARAM:
+    case SNW_RECORD_SET:
     case SNW_RECORD_LAYER:
     case SNW_RECORD_NODE:
     case SNW_RECORD_TRANSITION:

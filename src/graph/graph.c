@@ -1,6 +1,15 @@
 // A graph's lifetime, and what can be asked of it.
 #include "graph/clip_set.h"
 
+#include "sinew/event.h"
+
+snw_name_id snw_id_of(const char *name) {
+    if (!name)
+        return (snw_name_id){0};
+    uint64_t hash = snw_hash_string(SNW_HASH_SEED, name);
+    return (snw_name_id){hash ? hash : 1};
+}
+
 void snw_graph_destroy(snw_graph *graph) {
     if (!graph || snw_references_add(&graph->references, -1) > 0)
         return;

@@ -170,7 +170,8 @@ struct snw_graph {
     int32_t modifier_count;
     int32_t trigger_count;
     int32_t smoothed_count;
-    int32_t adder_count; // additive layers and nodes
+    int32_t adder_count;  // additive layers and nodes
+    bool keeps_placement; // something in it is in world space
 
     // An instance's bytes; graph/instance.h draws them.
     int32_t float_count; // of its parameters

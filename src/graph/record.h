@@ -21,6 +21,7 @@ typedef struct snw_record {
         snw_transition_desc transition;
         snw_modifier_desc modifier;
         snw_socket_desc socket;
+        snw_set_desc set;
     };
 } snw_record;
 
@@ -31,6 +32,7 @@ void snw_stream_record(snw_stream *stream, snw_record *record);
 typedef enum snw_graph_version {
     SNW_GRAPH_V1 = 1,
     SNW_GRAPH_V2, // gives each record its length, and has the select node
+    SNW_GRAPH_V3, // has slots, random nodes, sets, held triggers, restarts, and targets at sockets and in the world
     SNW_GRAPH_VERSIONS_END,
 } snw_graph_version;
 

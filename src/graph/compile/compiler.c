@@ -41,6 +41,10 @@ static snw_graph_record make_public_record(snw_record *record) {
         record->any.size = sizeof record->socket;
         view.socket = &record->socket;
         break;
+    case SNW_RECORD_SET:
+        record->any.size = sizeof record->set;
+        view.set = &record->set;
+        break;
     }
     return view;
 }

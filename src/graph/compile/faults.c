@@ -25,6 +25,8 @@ static record_label label_of(const snw_record *record) {
         return (record_label){"modifier", NULL};
     case SNW_RECORD_SOCKET:
         return (record_label){"socket", record->socket.name};
+    case SNW_RECORD_SET:
+        return (record_label){"set", record->set.name};
     }
     return (record_label){"record", NULL};
 }

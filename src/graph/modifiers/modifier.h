@@ -15,10 +15,11 @@ typedef struct snw_history {
 
 // One instance, as its modifiers see it.
 typedef struct snw_modified {
-    const float *params;      // NULL if it skips its modifiers
-    snw_history *history;     // NULL if the graph needs none
-    snw_ground_probe *probes; // all of the instance's, or NULL if none have been answered
-    float seconds;            // since the last pose that had its modifiers
+    const float *params;         // NULL if it skips its modifiers
+    snw_history *history;        // NULL if the graph needs none
+    snw_ground_probe *probes;    // all of the instance's, or NULL if none have been answered
+    const snw_matrix *placement; // NULL unless the graph keeps one
+    float seconds;               // since the last pose that had its modifiers
 } snw_modified;
 
 // Up to eight instances of one graph, which are solved together.

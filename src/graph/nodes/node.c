@@ -24,6 +24,9 @@ const snw_node_type *snw_find_node_type(snw_node_kind kind) {
         return &snw_machine_node;
     case SNW_NODE_SELECT:
         return &snw_select_node;
+    case SNW_NODE_SLOT:
+    case SNW_NODE_RANDOM:
+        break;
     }
     return NULL;
 }

@@ -15,6 +15,8 @@ static void stream_param(snw_stream *stream, snw_param_desc *desc) {
     SNW_STREAM(stream, desc->type);
     SNW_STREAM(stream, desc->value);
     SNW_STREAM(stream, desc->smoothing);
+    if (stream->version >= SNW_GRAPH_V3)
+        SNW_STREAM(stream, desc->hold);
 }
 
 // The clips themselves are sections of their own, in the same order.
@@ -58,6 +60,10 @@ static void stream_node(snw_stream *stream, snw_node_desc *desc) {
     SNW_STREAM(stream, desc->sync);
     stream_value(stream, &desc->speed);
     stream_value(stream, &desc->weight);
+    if (stream->version >= SNW_GRAPH_V3) {
+        snw_stream_string(stream, &desc->slot);
+        SNW_STREAM(stream, desc->fade);
+    }
 }
 
 static void stream_transition(snw_stream *stream, snw_transition_desc *desc) {
@@ -70,6 +76,8 @@ static void stream_transition(snw_stream *stream, snw_transition_desc *desc) {
     SNW_STREAM(stream, desc->curve);
     snw_stream_bool(stream, &desc->is_inertial);
     snw_stream_bool(stream, &desc->sync);
+    if (stream->version >= SNW_GRAPH_V3)
+        SNW_STREAM(stream, desc->restart);
 }
 
 static void stream_modifier(snw_stream *stream, snw_modifier_desc *desc) {
@@ -94,6 +102,11 @@ static void stream_modifier(snw_stream *stream, snw_modifier_desc *desc) {
     SNW_STREAM(stream, desc->limit_count);
     snw_stream_array(stream, (void *)&desc->limits, desc->limit_count, sizeof(snw_joint_limit));
     snw_stream_require(stream, desc->limit_count <= 0 || desc->limits);
+    if (stream->version >= SNW_GRAPH_V3) {
+        snw_stream_string(stream, &desc->target_socket);
+        snw_stream_bool(stream, &desc->match_rotation);
+        snw_stream_bool(stream, &desc->in_world_space);
+    }
 }
 
 static void stream_socket(snw_stream *stream, snw_socket_desc *desc) {
@@ -101,6 +114,15 @@ static void stream_socket(snw_stream *stream, snw_socket_desc *desc) {
     snw_stream_string(stream, &desc->joint);
     SNW_STREAM(stream, desc->translation);
     SNW_STREAM(stream, desc->rotation);
+}
+
+static void stream_set(snw_stream *stream, snw_set_desc *desc) {
+    snw_stream_string(stream, &desc->name);
+    snw_clip_swap *swaps = snw_stream_list(stream, (void *)&desc->swaps, &desc->swap_count, sizeof *swaps);
+    for (int32_t i = 0; i < desc->swap_count; i++) {
+        snw_stream_string(stream, &swaps[i].clip);
+        snw_stream_string(stream, &swaps[i].with);
+    }
 }
 
 // Returns false for a kind that does not exist.
@@ -130,6 +152,9 @@ static bool stream_desc(snw_stream *stream, snw_record *record) {
     case SNW_RECORD_SOCKET:
         stream_socket(stream, &record->socket);
         return true;
+    case SNW_RECORD_SET:
+        stream_set(stream, &record->set);
+        return true;
     }
     return false;
 }
@@ -144,12 +169,32 @@ void snw_stream_record(snw_stream *stream, snw_record *record) {
     snw_stream_end_record(stream, bounds);
 }
 
+static uint32_t modifier_version(const snw_modifier_desc *desc) {
+    uint32_t version = snw_find_modifier_type(desc->kind)->pack_version;
+    if (desc->target_socket || desc->match_rotation || desc->in_world_space)
+        version = SNW_MAX(version, SNW_GRAPH_V3);
+    return version;
+}
+
 static uint32_t record_version(const snw_record *record) {
-    if (record->kind == SNW_RECORD_NODE)
+    switch (record->kind) {
+    case SNW_RECORD_PARAM:
+        return record->param.hold > 0 ? SNW_GRAPH_V3 : SNW_GRAPH_V1;
+    case SNW_RECORD_NODE:
         return snw_find_node_type(snw_kind_of_node(&record->node))->pack_version;
-    if (record->kind == SNW_RECORD_MODIFIER)
-        return snw_find_modifier_type(record->modifier.kind)->pack_version;
-    return 1;
+    case SNW_RECORD_TRANSITION:
+        return record->transition.restart == SNW_YES ? SNW_GRAPH_V3 : SNW_GRAPH_V1;
+    case SNW_RECORD_MODIFIER:
+        return modifier_version(&record->modifier);
+    case SNW_RECORD_SET:
+        return SNW_GRAPH_V3;
+    case SNW_RECORD_CLIP:
+    case SNW_RECORD_MASK:
+    case SNW_RECORD_LAYER:
+    case SNW_RECORD_SOCKET:
+        break;
+    }
+    return SNW_GRAPH_V1;
 }
 
 uint32_t snw_records_version(const snw_record *records, int32_t count) {

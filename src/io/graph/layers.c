@@ -77,6 +77,9 @@ static node_syntax syntax_of(snw_node_kind kind) {
         return (node_syntax){.key = "op", .keys = "op inputs weight mask", .children = "inputs", .read = read_custom};
     case SNW_NODE_MACHINE:
         return (node_syntax){.key = "machine", .keys = "machine", .read = read_machine_start};
+    case SNW_NODE_SLOT:
+    case SNW_NODE_RANDOM:
+        break;
     case SNW_NODE_SELECT:
         return (node_syntax){.key = "select", .keys = "select options", .children = "options", .read = read_one_param};
     }
