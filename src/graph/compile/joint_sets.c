@@ -179,7 +179,7 @@ static void cover_modifiers(snw_clip_set *set, const snw_graph *graph, bool *is_
     const snw_skeleton *skeleton = graph->skeleton;
     for (int32_t m = 0; m < graph->modifier_count; m++) {
         const snw_modifier *modifier = &graph->modifiers[m];
-        for (int32_t i = 0; i < modifier->record->modifier.joint_count; i++) {
+        for (int32_t i = 0; i < modifier->joint_count; i++) {
             int32_t group = snw_group_of(skeleton, modifier->joints[i]);
             is_modified[modifier->joints[i]] = true;
             parts[group] |= SNW_PART_TRANSLATION;

@@ -98,6 +98,7 @@ static void compile_modifier(snw_graph_builder *builder, const snw_record *recor
     if (type->list_goals && !has_target)
         snw_fault(&builder->faults, record, "target", "it needs a point, or the name of a vector parameter");
     modifier->joints = resolve_joints(builder, modifier);
+    modifier->joint_count = desc->joint_count;
     if (modifier->joints)
         type->compile(builder, modifier, desc, modifier->joints);
 }

@@ -85,7 +85,8 @@ struct snw_modifier {
     snw_operand weight;
     snw_point_operand target;
     snw_point_operand pole;
-    const int32_t *joints; // that its record lists
+    const int32_t *joints; // that its record lists, and then that of the socket which it reaches for
+    int32_t joint_count;
     int32_t history_at;
     int32_t history_size;
     int32_t history_count; // of the bones or legs that it keeps a state for
