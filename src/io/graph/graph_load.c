@@ -26,8 +26,9 @@ static void read_param_value(snw_graph_reader *r, snw_item item, snw_param_desc 
 static void read_param(snw_graph_reader *r, const char *name, snw_item item) {
     snw_param_desc desc = {.size = sizeof desc, .where = item.path, .name = name};
     if (json_is_object(item.json)) {
-        snw_item_object(r, item, "value smooth");
+        snw_item_object(r, item, "value smooth hold");
         desc.smoothing = snw_item_number(r, snw_item_member(r, item, "smooth"), 0);
+        desc.hold = snw_item_number(r, snw_item_member(r, item, "hold"), 0);
         item = snw_item_member(r, item, "value");
     }
     read_param_value(r, item, &desc);
@@ -62,6 +63,26 @@ static void read_mask(snw_graph_reader *r, const char *name, snw_item item) {
     if (snw_item_object(r, item, NULL))
         read_mask_entries(r, item, &desc);
     snw_graph_add_mask(r->builder, &desc);
+}
+
+static void read_swaps(snw_graph_reader *r, snw_item set, snw_set_desc *desc) {
+    snw_clip_swap *swaps = SNW_NEW(r->file->arena, snw_clip_swap, json_object_size(set.json));
+    if (!swaps)
+        return;
+    desc->swaps = swaps;
+    for (void *at = json_object_iter(set.json); at; at = json_object_iter_next(set.json, at)) {
+        const char *clip = json_object_iter_key(at);
+        const char *with = snw_item_string(r, snw_item_member(r, set, clip));
+        if (with)
+            swaps[desc->swap_count++] = (snw_clip_swap){.clip = clip, .with = with};
+    }
+}
+
+static void read_set(snw_graph_reader *r, const char *name, snw_item item) {
+    snw_set_desc desc = {.size = sizeof desc, .where = item.path, .name = name};
+    if (snw_item_object(r, item, NULL))
+        read_swaps(r, item, &desc);
+    snw_graph_add_set(r->builder, &desc);
 }
 
 static void each_member(snw_graph_reader *r, snw_item object,
@@ -115,13 +136,14 @@ static bool read_rig(snw_graph_reader *r, json_t *root) {
 
 static void read_sections(snw_graph_reader *r, json_t *root) {
     snw_item top = {.json = root, .path = ""};
-    snw_item_object(r, top, "version rig parameters clips masks layers modifiers sockets $schema");
+    snw_item_object(r, top, "version rig parameters clips masks layers modifiers sockets sets $schema");
     each_member(r, snw_item_member(r, top, "parameters"), read_param);
     each_member(r, snw_item_member(r, top, "clips"), snw_read_graph_clip);
     each_member(r, snw_item_member(r, top, "masks"), read_mask);
     each_element(r, snw_item_member(r, top, "layers"), snw_read_graph_layer);
     each_element(r, snw_item_member(r, top, "modifiers"), snw_read_graph_modifier);
     each_member(r, snw_item_member(r, top, "sockets"), snw_read_graph_socket);
+    each_member(r, snw_item_member(r, top, "sets"), read_set);
 }
 
 static snw_graph *build_graph(snw_graph_reader *r, json_t *root) {

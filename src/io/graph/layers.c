@@ -9,6 +9,7 @@ typedef struct node_syntax {
     const char *keys;     // all that it may have, besides those of every node
     const char *children; // the key of their array, or NULL
     size_t axes;          // of the place that each child has
+    bool names_children;  // each child may have a "name"
     // `own` is the member at `key`.
     void (*read)(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc);
 } node_syntax;
@@ -56,6 +57,18 @@ static void read_machine_start(snw_graph_reader *r, snw_item node, snw_item own,
     desc->start = snw_item_string(r, snw_item_member(r, own, "start"));
 }
 
+static void read_slot(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
+    (void)node;
+    desc->slot = snw_item_string(r, own);
+    if (!desc->slot) // it is not a string, which is fault enough
+        desc->kind = SNW_NODE_EMPTY;
+}
+
+static void read_random(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
+    (void)own;
+    desc->fade = snw_item_number(r, snw_item_member(r, node, "fade"), 0);
+}
+
 // It has no default, so the build fails until a new kind is listed. Past the last kind there is no key.
 static node_syntax syntax_of(snw_node_kind kind) {
     switch (kind) {
@@ -77,22 +90,44 @@ static node_syntax syntax_of(snw_node_kind kind) {
         return (node_syntax){.key = "op", .keys = "op inputs weight mask", .children = "inputs", .read = read_custom};
     case SNW_NODE_MACHINE:
         return (node_syntax){.key = "machine", .keys = "machine", .read = read_machine_start};
-    case SNW_NODE_SLOT:
-    case SNW_NODE_RANDOM:
-        break;
     case SNW_NODE_SELECT:
         return (node_syntax){.key = "select", .keys = "select options", .children = "options", .read = read_one_param};
+    case SNW_NODE_SLOT:
+        return (node_syntax){.key = "slot", .keys = "slot", .read = read_slot};
+    case SNW_NODE_RANDOM:
+        return (node_syntax){
+            .key = "random", .keys = "random fade", .children = "random", .names_children = true, .read = read_random};
     }
     return (node_syntax){.key = NULL};
 }
 
-static void read_node(snw_graph_reader *r, snw_item node, int32_t parent, const char *name, size_t axes, int32_t depth);
+// What a node takes from the one above it.
+typedef struct node_place {
+    int32_t parent;
+    const char *name; // of the state that it is
+    size_t axes;      // of the blend space that it is a point of
+    bool names_itself;
+    int32_t depth;
+} node_place;
+
+static void read_node(snw_graph_reader *r, snw_item node, node_place place);
+
+// A list of sources is one transition from each.
+static void add_from_each(snw_graph_reader *r, snw_item sources, int32_t parent, snw_transition_desc *desc) {
+    size_t count = json_array_size(sources.json);
+    if (count == 0)
+        snw_item_fault(r, sources, "it needs at least one state");
+    for (size_t i = 0; i < count; i++) {
+        desc->from = snw_item_string(r, snw_item_element(r, sources, i));
+        if (desc->from)
+            snw_graph_add_transition(r->builder, parent, desc);
+    }
+}
 
 static void read_transition(snw_graph_reader *r, snw_item item, int32_t parent) {
-    if (!snw_item_object(r, item, "from to when at fade curve mode sync offset"))
+    if (!snw_item_object(r, item, "from to when at fade curve mode sync offset restart"))
         return;
     snw_transition_desc desc = {.size = sizeof desc, .where = item.path};
-    desc.from = snw_item_string(r, snw_item_member(r, item, "from"));
     desc.to = snw_item_string(r, snw_item_member(r, item, "to"));
     desc.when = snw_item_string(r, snw_item_member(r, item, "when"));
     desc.at = snw_item_value(r, snw_item_member(r, item, "at"), 1);
@@ -101,6 +136,15 @@ static void read_transition(snw_graph_reader *r, snw_item item, int32_t parent) 
     desc.curve = (snw_curve)snw_item_word(r, snw_item_member(r, item, "curve"), "linear smooth");
     desc.is_inertial = snw_item_word(r, snw_item_member(r, item, "mode"), "fade inertial") == 1;
     desc.sync = snw_item_bool(r, snw_item_member(r, item, "sync"), false);
+    if (snw_item_bool(r, snw_item_member(r, item, "restart"), false))
+        desc.restart = SNW_YES;
+
+    snw_item from = snw_item_member(r, item, "from");
+    if (json_is_array(from.json)) {
+        add_from_each(r, from, parent, &desc);
+        return;
+    }
+    desc.from = snw_item_string(r, from);
     snw_graph_add_transition(r->builder, parent, &desc);
 }
 
@@ -109,7 +153,8 @@ static void read_states(snw_graph_reader *r, snw_item states, int32_t parent, in
         return;
     for (void *at = json_object_iter(states.json); at; at = json_object_iter_next(states.json, at)) {
         const char *name = json_object_iter_key(at);
-        read_node(r, snw_item_member(r, states, name), parent, name, 0, depth + 1);
+        read_node(r, snw_item_member(r, states, name),
+                  (node_place){.parent = parent, .name = name, .depth = depth + 1});
     }
 }
 
@@ -154,39 +199,43 @@ static snw_node_kind find_kind(snw_graph_reader *r, snw_item node, snw_key_list 
     return SNW_NODE_EMPTY;
 }
 
-// `axes` are those of the blend space that the node is a point of.
-static void read_node(snw_graph_reader *r, snw_item node, int32_t parent, const char *name, size_t axes,
-                      int32_t depth) {
+static void read_node(snw_graph_reader *r, snw_item node, node_place place) {
     snw_key_list keys = {""};
     snw_node_kind kind = find_kind(r, node, &keys);
     snw_add_keys(&keys, "speed sync");
-    if (axes > 0)
+    if (place.axes > 0)
         snw_add_keys(&keys, "at");
+    if (place.names_itself)
+        snw_add_keys(&keys, "name");
     node_syntax syntax = syntax_of(kind);
     snw_item own = snw_item_member(r, node, syntax.key);
-    snw_node_desc desc = {.size = sizeof desc, .where = node.path, .name = name, .kind = kind};
+    snw_node_desc desc = {.size = sizeof desc, .where = node.path, .name = place.name, .kind = kind};
     if (snw_item_object(r, node, keys.text)) {
         if (syntax.read)
             syntax.read(r, node, own, &desc);
         desc.speed = snw_item_value(r, snw_item_member(r, node, "speed"), 1);
         desc.sync = snw_item_choice(r, snw_item_member(r, node, "sync"));
-        if (axes == 1)
+        if (place.names_itself)
+            desc.name = snw_item_string(r, snw_item_member(r, node, "name"));
+        if (place.axes == 1)
             desc.at[0] = snw_item_number(r, snw_item_required(r, node, "at"), 0);
-        else if (axes == 2)
+        else if (place.axes == 2)
             snw_item_numbers(r, snw_item_required(r, node, "at"), 2, desc.at);
     }
 
-    int32_t added = snw_graph_add_node(r->builder, parent, &desc);
-    if (depth > SNW_MAX_NESTING) // the builder refuses it
+    int32_t added = snw_graph_add_node(r->builder, place.parent, &desc);
+    if (place.depth > SNW_MAX_NESTING) // the builder refuses it
         return;
     if (kind == SNW_NODE_MACHINE)
-        read_machine(r, own, added, depth);
+        read_machine(r, own, added, place.depth);
     if (!syntax.children)
         return;
     snw_item children = snw_item_member(r, node, syntax.children);
     size_t count = snw_item_array(r, children);
+    node_place below = {
+        .parent = added, .axes = syntax.axes, .names_itself = syntax.names_children, .depth = place.depth + 1};
     for (size_t i = 0; i < count; i++)
-        read_node(r, snw_item_element(r, children, i), added, NULL, syntax.axes, depth + 1);
+        read_node(r, snw_item_element(r, children, i), below);
 }
 
 void snw_read_graph_layer(snw_graph_reader *r, snw_item layer) {

@@ -11,12 +11,14 @@ typedef struct modifier_syntax {
 static modifier_syntax syntax_of(snw_modifier_kind kind) {
     switch (kind) {
     case SNW_MODIFIER_TWO_BONE:
-        return (modifier_syntax){.key = "two_bone",
-                                 .keys = "two_bone weight target pole bend softness keep_end_rotation"};
+        return (modifier_syntax){
+            .key = "two_bone",
+            .keys = "two_bone weight target space pole bend softness keep_end_rotation match_rotation"};
     case SNW_MODIFIER_AIM:
-        return (modifier_syntax){.key = "aim", .keys = "aim weight target forward offset max_angle max_joint_angle"};
+        return (modifier_syntax){.key = "aim",
+                                 .keys = "aim weight target space forward offset max_angle max_joint_angle"};
     case SNW_MODIFIER_CHAIN:
-        return (modifier_syntax){.key = "chain", .keys = "chain weight target limits iterations"};
+        return (modifier_syntax){.key = "chain", .keys = "chain weight target space limits iterations"};
     case SNW_MODIFIER_SPRING:
         return (modifier_syntax){.key = "spring", .keys = "spring weight frequency damping max_angle gravity"};
     case SNW_MODIFIER_FEET:
@@ -69,6 +71,17 @@ static void read_limits(snw_graph_reader *r, snw_item list, snw_modifier_desc *d
     }
 }
 
+static void read_target(snw_graph_reader *r, snw_item target, snw_modifier_desc *desc) {
+    if (!json_is_object(target.json)) {
+        desc->target = snw_item_value(r, target, 3);
+        return;
+    }
+    snw_item_object(r, target, "socket");
+    desc->target_socket = snw_item_string(r, snw_item_required(r, target, "socket"));
+    if (!desc->target_socket) // that is fault enough, without a missing target as well
+        desc->target.is_literal = true;
+}
+
 // Those of every kind. One that this kind does not have is a fault already, and one that is missing stays zero, which
 // the builder takes as its default.
 static void read_settings(snw_graph_reader *r, snw_item item, snw_modifier_desc *desc) {
@@ -87,10 +100,12 @@ static void read_settings(snw_graph_reader *r, snw_item item, snw_modifier_desc 
     desc->offset = snw_item_vector(r, snw_item_member(r, item, "offset"));
     desc->gravity = snw_item_vector(r, snw_item_member(r, item, "gravity"));
     desc->weight = snw_item_value(r, snw_item_member(r, item, "weight"), 1);
-    desc->target = snw_item_value(r, snw_item_member(r, item, "target"), 3);
+    read_target(r, snw_item_member(r, item, "target"), desc);
+    desc->in_world_space = snw_item_word(r, snw_item_member(r, item, "space"), "model world") == 1;
     desc->pole = snw_item_value(r, snw_item_member(r, item, "pole"), 3);
     desc->iterations = snw_item_integer(r, snw_item_member(r, item, "iterations"));
     desc->keep_end_rotation = snw_item_bool(r, snw_item_member(r, item, "keep_end_rotation"), false);
+    desc->match_rotation = snw_item_bool(r, snw_item_member(r, item, "match_rotation"), false);
     desc->never_lock = !snw_item_bool(r, snw_item_member(r, item, "lock"), true);
     read_limits(r, snw_item_member(r, item, "limits"), desc);
 }

@@ -19,8 +19,13 @@ def in_layer(layer):
 
 
 def in_point(node):
-    """Only a point of a blend space may have "at", so this is where a node has all its keys."""
+    """Only a point of a blend space may have "at"."""
     return in_layer({"states": {"on": {"blend1d": "x", "points": [{"at": 0, **node}]}}})
+
+
+def in_option(node):
+    """Only an option of a random node may have "name"."""
+    return in_layer({"states": {"on": {"random": [node]}}})
 
 
 def in_clip(clip):
@@ -51,6 +56,10 @@ def loader_keys(folder, place, members=None):
     return words_after(f'unknown key "{UNKNOWN}".*expected one of:', text)
 
 
+def node_keys(folder, members=None):
+    return loader_keys(folder, in_point, members) | loader_keys(folder, in_option, members)
+
+
 def object_form(schema):
     """Of the ways to write a value, the one that is an object."""
     return next(form for form in schema.get("anyOf", [schema]) if "properties" in form)
@@ -65,9 +74,9 @@ def comparisons(folder):
     """Yields what is compared, the loader's keys and the schema's."""
     nodes = forms_by_kind("node")
     common = set(nodes.pop(None)["properties"])
-    yield "a node without a kind", loader_keys(folder, in_point), common | set(nodes)
+    yield "a node without a kind", node_keys(folder), common | set(nodes)
     for kind, form in nodes.items():
-        yield f"the {kind} node", loader_keys(folder, in_point, {kind: None}), set(form["properties"])
+        yield f"the {kind} node", node_keys(folder, {kind: None}), set(form["properties"])
 
     modifiers = forms_by_kind("modifier")
     yield "the kinds of modifier", words_after("it needs one of:", faults(folder, in_modifier({}))), set(modifiers)
@@ -89,6 +98,7 @@ def comparisons(folder):
         "a layer": (DEFINITIONS["layer"], in_layer),
         "a transition": (DEFINITIONS["transition"], lambda o: in_layer({"transitions": [o]})),
         "a machine": (nodes["machine"]["properties"]["machine"], lambda o: in_point({"machine": o})),
+        "a target": (DEFINITIONS["target"], lambda o: in_modifier({"chain": [], "target": o})),
         "a joint's limit": (modifiers["chain"]["properties"]["limits"]["items"],
                             lambda o: in_modifier({"chain": [], "limits": [o]})),
     }
