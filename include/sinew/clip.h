@@ -55,9 +55,10 @@ typedef struct snw_curve_key {
     float value;
 } snw_curve_key;
 
-/// A named float that an update can read with no pose. It is linear between its keys, and holds its ends.
+/// A named float that an update can read with no pose. It is linear between its keys, and holds its ends. Its keys are
+/// stored exactly, and may lie outside the clip.
 typedef struct snw_clip_curve {
-    const char *name;
+    const char *name;          ///< Not empty, and unlike those of the clip's other curves.
     const snw_curve_key *keys; ///< Their times never decrease. Of two at one time, the later holds at that time.
     int32_t key_count;         ///< At least 1.
 } snw_clip_curve;
@@ -87,7 +88,7 @@ typedef struct snw_clip_desc {
     const char *name;
     const snw_track *tracks; ///< At most one per property. A property without one is at rest.
     int32_t track_count;
-    float duration;   ///< By default the time of the last key.
+    float duration;   ///< By default the time of the tracks' last key.
     float loop_start; ///< Where a loop resumes. What lies before it is an intro that plays once.
     float precision;  ///< In the skeleton's units. By default 0.1 mm for each 1.8 m of its extent.
     const snw_clip_event *events;

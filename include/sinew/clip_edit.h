@@ -2,6 +2,7 @@
 ///
 /// A call that changes motion compresses it again, so errors add up. Load the source at a finer precision than you
 /// need: the result then takes what is left of its skeleton's default precision, up to seven times the source's.
+/// Events, their payloads, markers and curves come along, and lose nothing.
 #ifndef SINEW_CLIP_EDIT_H
 #define SINEW_CLIP_EDIT_H
 
@@ -26,10 +27,15 @@ typedef struct snw_clip_edit_desc {
     /// The joint that root motion will be taken from, if any. `loop_blend` then keeps its travel along `root_axes`
     /// however small that is. A name that the clip's rig lacks means its hips.
     const char *root_motion;
-    uint32_t root_axes; ///< snw_root_axis values.
+    uint32_t root_axes;          ///< snw_root_axis values.
+    const snw_payload *payloads; ///< One for each of `events`, or NULL for none. It is an error without `events`.
+    /// Each replaces the source's curve of its name, or is added after those. Their times are after trimming.
+    /// `loop_blend` changes no curve, so one that measures a distance or a phase still does.
+    const snw_clip_curve *curves;
+    int32_t curve_count;
 } snw_clip_edit_desc;
 
-/// Renames, trims, loops or annotates a clip. A change of name, events or markers alone loses no precision.
+/// Renames, trims, loops or annotates a clip. A change of name, events, markers or curves alone loses no precision.
 SNW_API snw_clip *snw_clip_edit(const snw_clip *clip, const snw_clip_edit_desc *desc, snw_error *error);
 
 /// Which parts of a joint's travel become root motion. Zero means the ground plane and yaw.

@@ -7,7 +7,7 @@
 #define SNW_MAX_CHANNELS 32767        ///< Morph weights and other floats in a skeleton.
 #define SNW_MAX_INFLUENCES 256        ///< Joints that move one vertex.
 #define SNW_MAX_VERTICES 50000000     ///< Vertices in a mesh.
-#define SNW_MAX_KEYS 4000000          ///< Keys in a track, and frames in a clip.
+#define SNW_MAX_KEYS 4000000          ///< Keys in a track or a curve, and frames in a clip.
 #define SNW_MAX_SAMPLES 200000000     ///< Joints times frames in a clip.
 #define SNW_MAX_SECONDS 1000000       ///< The length of a clip.
 #define SNW_MAX_MAGNITUDE 1e12f       ///< Any position, scale or weight.
@@ -20,6 +20,7 @@
 #define SNW_MAX_NESTING 32            ///< Nodes inside one another, and brackets in a condition.
 #define SNW_MAX_WINDOWS 32            ///< Events with a duration in one clip.
 #define SNW_MAX_CLIP_EVENTS 16384     ///< Events in one clip, and markers likewise.
+#define SNW_MAX_CLIP_CURVES 4096      ///< Curves in one clip.
 #define SNW_MAX_ADDITIVE_WEIGHT 100   ///< The weight of an added pose, either way.
 #define SNW_MAX_INSTANCE_BYTES 262144 ///< One instance, before the room for its fades.
 #define SNW_MAX_GRAPHS 1024           ///< Graphs in a world.

@@ -40,7 +40,8 @@ static float time_of(const uint8_t *item) {
 }
 
 // An insertion sort, which keeps the order of equal times and is linear on a list that is sorted already.
-static void sort_by_time(void *items, int32_t count, size_t size) {
+// `payloads`, if there are any, move with their items.
+static void sort_by_time(void *items, int32_t count, size_t size, snw_payload *payloads) {
     uint8_t held[sizeof(snw_clip_event)];
     SNW_ASSERT(size <= sizeof held);
     uint8_t *bytes = items;
@@ -51,7 +52,56 @@ static void sort_by_time(void *items, int32_t count, size_t size) {
             at--;
         memmove(bytes + (at + 1) * size, bytes + at * size, (i - at) * size);
         memcpy(bytes + at * size, held, size);
+        if (payloads) {
+            snw_payload payload = payloads[i];
+            memmove(payloads + at + 1, payloads + at, (i - at) * sizeof payload);
+            payloads[at] = payload;
+        }
     }
+}
+
+static bool has_any_payload(const snw_clip_info *info) {
+    for (int32_t i = 0; info->payloads && i < info->event_count; i++)
+        if (info->payloads[i].text || info->payloads[i].number != 0)
+            return true;
+    return false;
+}
+
+static snw_payload *place_payloads(clip_block *block, const snw_clip_info *info) {
+    if (!has_any_payload(info))
+        return NULL;
+    snw_payload *payloads = place(block, NULL, (size_t)info->event_count * sizeof *payloads, POINTER_ALIGNMENT);
+    for (int32_t i = 0; i < info->event_count; i++) {
+        snw_payload payload = info->payloads[i];
+        if (payload.text)
+            payload.text = place_name(block, payload.text);
+        if (payloads)
+            payloads[i] = payload;
+    }
+    return payloads;
+}
+
+static const snw_clip_curve *place_curves(clip_block *block, const snw_clip_info *info) {
+    if (info->curve_count == 0)
+        return NULL;
+    snw_clip_curve *curves = place(block, NULL, (size_t)info->curve_count * sizeof *curves, POINTER_ALIGNMENT);
+    for (int32_t i = 0; i < info->curve_count; i++) {
+        snw_clip_curve curve = info->curves[i];
+        curve.keys = place(block, curve.keys, (size_t)curve.key_count * sizeof *curve.keys, NUMBER_ALIGNMENT);
+        curve.name = place_name(block, curve.name);
+        if (curves)
+            curves[i] = curve;
+    }
+    return curves;
+}
+
+// The last is there twice, so that a reader at the clip's very end finds a key after it.
+static const snw_root_key *place_root_keys(clip_block *block, const snw_clip_info *info) {
+    size_t count = (size_t)info->root_key_count;
+    const snw_root_key *keys = place(block, info->root_keys, count * sizeof *keys, NUMBER_ALIGNMENT);
+    if (count > 0)
+        place(block, &info->root_keys[count - 1], sizeof *keys, NUMBER_ALIGNMENT);
+    return keys;
 }
 
 static void place_annotations(clip_block *block, snw_clip_info *info) {
@@ -71,15 +121,17 @@ static void place_annotations(clip_block *block, snw_clip_info *info) {
         if (markers)
             markers[i] = (snw_marker){.name = name, .time = SNW_MIN(marker->time, info->duration)};
     }
+    snw_payload *payloads = place_payloads(block, info);
     if (block->bytes) {
-        sort_by_time(events, info->event_count, sizeof *events);
-        sort_by_time(markers, info->marker_count, sizeof *markers);
+        sort_by_time(events, info->event_count, sizeof *events, payloads);
+        sort_by_time(markers, info->marker_count, sizeof *markers, NULL);
     }
     info->events = events;
+    info->payloads = payloads;
     info->markers = markers;
+    info->curves = place_curves(block, info);
     info->name = place_name(block, info->name);
-    info->root_keys =
-        place(block, info->root_keys, (size_t)info->root_key_count * sizeof(snw_root_key), NUMBER_ALIGNMENT);
+    info->root_keys = place_root_keys(block, info);
 }
 
 static const uint8_t *place_segments(clip_block *block, const uint8_t *segments, size_t size) {

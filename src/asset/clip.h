@@ -66,7 +66,8 @@ static inline int32_t snw_find_frame(const snw_grid *grid, double seconds, float
     return frame;
 }
 
-// Everything that it points to, the skeleton aside, is in the same block of memory.
+// Everything that it points to, the skeleton aside, is in the same block of memory. A copy of the last root key
+// follows it there, uncounted.
 struct snw_clip {
     snw_grid grid;
     const uint8_t *segments;
@@ -99,6 +100,9 @@ snw_clip *snw_clip_assemble(const snw_clip *parts, snw_error *error);
 
 // Checks what a clip holds beside its motion.
 bool snw_check_clip_info(const snw_clip_info *info, snw_error *error);
+
+// Checks each curve, and that no two have one name.
+bool snw_check_curves(const snw_clip_curve *curves, int32_t count, snw_error *error);
 
 // Checks a clip's grid, segments, banks and keyed tracks.
 bool snw_check_clip_motion(const snw_clip *clip, snw_error *error);

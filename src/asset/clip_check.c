@@ -25,6 +25,9 @@ static bool check_annotations(const snw_clip_info *info, snw_error *error) {
         if (!is_event_within_clip(event, info->duration))
             return snw_fail(error, SNW_ERROR_DATA, "event \"%s\" at %g s is not within the clip, which lasts %g s",
                             snw_name_or_empty(event->name), (double)event->time, (double)info->duration);
+        if (info->payloads && !snw_is_usable(info->payloads[i].number))
+            return snw_fail(error, SNW_ERROR_DATA, "the number of event \"%s\" at %g s is NaN or too large",
+                            snw_name_or_empty(event->name), (double)event->time);
         if (event->duration > 0)
             window_count++;
     }
@@ -43,6 +46,40 @@ static bool check_annotations(const snw_clip_info *info, snw_error *error) {
     return snw_check_array(info->events, window_count, SNW_MAX_WINDOWS, "events with a duration", error);
 }
 
+static bool check_curve_keys(const snw_clip_curve *curve, snw_error *error) {
+    const snw_curve_key *keys = curve->keys;
+    if (!snw_check_array(keys, curve->key_count, SNW_MAX_KEYS, "keys", error))
+        return false;
+    if (curve->key_count == 0)
+        return snw_fail(error, SNW_ERROR_DATA, "it needs at least one key");
+    for (int32_t k = 0; k < curve->key_count; k++) {
+        if (!SNW_ALL_USABLE(keys[k]))
+            return snw_fail(error, SNW_ERROR_DATA, "key %d is NaN or too large", k);
+        if (k > 0 && keys[k].time < keys[k - 1].time)
+            return snw_fail(error, SNW_ERROR_DATA, "key %d is at %g s, after one at %g s; times must not decrease", k,
+                            (double)keys[k].time, (double)keys[k - 1].time);
+    }
+    return true;
+}
+
+bool snw_check_curves(const snw_clip_curve *curves, int32_t count, snw_error *error) {
+    if (!snw_check_array(curves, count, SNW_MAX_CLIP_CURVES, "curves", error))
+        return false;
+    for (int32_t i = 0; i < count; i++) {
+        const char *name = curves[i].name;
+        if (!name || !name[0])
+            return snw_fail(error, SNW_ERROR_DATA, "curve %d needs a name", i);
+        for (int32_t earlier = 0; earlier < i; earlier++)
+            if (strcmp(curves[earlier].name, name) == 0)
+                return snw_fail(error, SNW_ERROR_DATA, "two curves are named \"%s\"", name);
+        if (!check_curve_keys(&curves[i], error)) {
+            snw_error_prefix(error, "curve \"%s\"", name);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool snw_check_clip_info(const snw_clip_info *info, snw_error *error) {
     if (info->duration > SNW_MAX_SECONDS)
         return snw_fail(error, SNW_ERROR_LIMIT, "it lasts %g s, but the limit is %d", (double)info->duration,
@@ -56,7 +93,7 @@ bool snw_check_clip_info(const snw_clip_info *info, snw_error *error) {
     return snw_check_array(info->events, info->event_count, SNW_MAX_CLIP_EVENTS, "events", error) &&
            snw_check_array(info->markers, info->marker_count, SNW_MAX_CLIP_EVENTS, "markers", error) &&
            snw_check_array(info->root_keys, info->root_key_count, SNW_MAX_KEYS, "root keys", error) &&
-           check_annotations(info, error);
+           check_annotations(info, error) && snw_check_curves(info->curves, info->curve_count, error);
 }
 
 // Goes through a segment's blocks as the sampler would. The bytes may not be aligned, so all is copied out of them.

@@ -50,6 +50,29 @@ void snw_stream_mesh(snw_stream *stream, snw_mesh_desc *item) {
     }
 }
 
+// There are none, or as many as there are events.
+static void stream_payloads(snw_stream *stream, snw_clip_info *item) {
+    int32_t count = item->payloads ? item->event_count : 0;
+    snw_payload *payloads = snw_stream_list(stream, (void *)&item->payloads, &count, sizeof *payloads);
+    snw_stream_require(stream, count == 0 || count == item->event_count);
+    for (int32_t i = 0; i < count; i++) {
+        snw_stream_string(stream, &payloads[i].text);
+        SNW_STREAM(stream, payloads[i].number);
+    }
+    if (count == 0 && stream->mode != SNW_STREAM_WRITE)
+        item->payloads = NULL;
+}
+
+static void stream_curves(snw_stream *stream, snw_clip_info *item) {
+    snw_clip_curve *curves = snw_stream_list(stream, (void *)&item->curves, &item->curve_count, sizeof *curves);
+    for (int32_t i = 0; i < item->curve_count; i++) {
+        snw_clip_curve *curve = &curves[i];
+        snw_stream_string(stream, &curve->name);
+        SNW_STREAM(stream, curve->key_count);
+        snw_stream_array(stream, (void *)&curve->keys, curve->key_count, sizeof(snw_curve_key));
+    }
+}
+
 static void stream_clip_info(snw_stream *stream, snw_clip_info *item) {
     snw_stream_string(stream, &item->name);
     SNW_STREAM(stream, item->duration);
@@ -70,6 +93,10 @@ static void stream_clip_info(snw_stream *stream, snw_clip_info *item) {
     }
     SNW_STREAM(stream, item->root_key_count);
     snw_stream_array(stream, (void *)&item->root_keys, item->root_key_count, sizeof(snw_root_key));
+    if (stream->version >= 3) {
+        stream_payloads(stream, item);
+        stream_curves(stream, item);
+    }
 }
 
 static void stream_segments(snw_stream *stream, int32_t frame_count, const uint32_t **offsets, const uint8_t **bytes) {
@@ -93,6 +120,8 @@ static void stream_banks(snw_stream *stream, snw_clip *item) {
 }
 
 uint32_t snw_clip_section_version(const snw_clip *clip) {
+    if (clip->info.payloads || clip->info.curve_count > 0)
+        return 3;
     return clip->grid.times || clip->bank_count > 0 ? 2 : 1;
 }
 

@@ -10,7 +10,7 @@
 extern const snw_block_format snw_pack_format;
 
 // The newest version of a clip's section; and of the others below, and any whose tag is unknown.
-enum { SNW_CLIP_SECTION_VERSION = 2, SNW_MODEL_SECTION_VERSION = 1 };
+enum { SNW_CLIP_SECTION_VERSION = 3, SNW_MODEL_SECTION_VERSION = 1 };
 
 // The oldest version that can hold a clip.
 uint32_t snw_clip_section_version(const snw_clip *clip);

@@ -4,6 +4,7 @@
 // over its last `loop_blend` seconds. The motion there keeps its detail, as it would not in a cross-fade.
 #include "cook/rebake.h"
 
+#include "cook/curve_edit.h"
 #include "cook/loop_target.h"
 #include "core/assert.h"
 #include "core/error.h"
@@ -115,7 +116,7 @@ static bool choose_keys(trim *t, snw_arena *arena) {
     return true;
 }
 
-static int32_t trim_events(const trim *t, snw_clip_event *out) {
+static int32_t trim_events(const trim *t, snw_clip_event *out, snw_payload *payloads) {
     const snw_clip_info *info = &t->source->info;
     int32_t count = 0;
     for (int32_t i = 0; i < info->event_count; i++) {
@@ -124,8 +125,11 @@ static int32_t trim_events(const trim *t, snw_clip_event *out) {
         float to = SNW_MIN(event->time + event->duration, t->end);
         // A window that only touches the trim would become an instant, so it goes.
         bool is_kept = event->duration > 0 ? from < to : from <= to;
-        if (is_kept)
-            out[count++] = (snw_clip_event){.name = event->name, .time = from - t->start, .duration = to - from};
+        if (!is_kept)
+            continue;
+        if (info->payloads)
+            payloads[count] = info->payloads[i];
+        out[count++] = (snw_clip_event){.name = event->name, .time = from - t->start, .duration = to - from};
     }
     return count;
 }
@@ -157,16 +161,23 @@ static int32_t trim_root_keys(const trim *t, snw_root_key *out) {
 
 static bool trim_annotations(const trim *t, snw_arena *arena, snw_clip_desc *desc) {
     snw_clip_event *events = SNW_NEW(arena, snw_clip_event, t->source->info.event_count);
+    snw_payload *payloads = SNW_NEW(arena, snw_payload, t->source->info.event_count);
+    snw_clip_curve *curves = SNW_COPY(arena, snw_clip_curve, desc->curves, desc->curve_count);
     snw_marker *markers = SNW_NEW(arena, snw_marker, t->source->info.marker_count);
     snw_root_key *root_keys = SNW_NEW(arena, snw_root_key, t->key_count);
     if (arena->failed)
         return false;
     desc->events = events;
-    desc->event_count = trim_events(t, events);
+    desc->event_count = trim_events(t, events, payloads);
+    desc->payloads = payloads;
     desc->markers = markers;
     desc->marker_count = trim_markers(t, markers);
     desc->root_keys = root_keys;
     desc->root_key_count = trim_root_keys(t, root_keys);
+    desc->curves = curves;
+    for (int32_t i = 0; i < desc->curve_count; i++)
+        if (!snw_trim_curve(&curves[i], t->start, t->end, arena))
+            return false;
     return true;
 }
 
@@ -233,20 +244,34 @@ static snw_clip *change_annotations(const snw_clip *clip, const snw_clip_edit_de
     if (edit->events) {
         parts.info.events = edit->events;
         parts.info.event_count = edit->event_count;
+        parts.info.payloads = edit->payloads;
     }
     if (edit->markers) {
         parts.info.markers = edit->markers;
         parts.info.marker_count = edit->marker_count;
     }
-    return snw_clip_assemble(&parts, error);
+    snw_arena arena = snw_arena_make(&clip->allocator);
+    snw_clip *result = NULL;
+    if (snw_override_curves(&parts.info, edit->curves, edit->curve_count, &arena))
+        result = snw_clip_assemble(&parts, error);
+    else
+        snw_set_memory_error(error);
+    snw_arena_free(&arena);
+    return result;
+}
+
+static bool check_edit(const snw_clip_edit_desc *edit, snw_error *error) {
+    if (edit->payloads && !edit->events)
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "an edit that gives payloads must give their events too");
+    return snw_check_curves(edit->curves, edit->curve_count, error);
 }
 
 snw_clip *snw_clip_edit(const snw_clip *clip, const snw_clip_edit_desc *desc, snw_error *error) {
     snw_clip_edit_desc edit;
-    if (!SNW_READ_DESC(snw_clip_edit_desc, &edit, desc, error))
+    if (!SNW_READ_DESC(snw_clip_edit_desc, &edit, desc, error) || !check_edit(&edit, error))
         return NULL;
     bool changes_motion = edit.start != 0 || edit.end != 0 || edit.loop_blend != 0 || edit.precision != 0;
-    bool changes_annotations = edit.name || edit.events || edit.markers;
+    bool changes_annotations = edit.name || edit.events || edit.markers || edit.curve_count > 0;
     snw_clip *moved = changes_motion ? change_motion(clip, &edit, error) : snw_clip_retain(clip);
     if (!moved || !changes_annotations)
         return moved;

@@ -260,10 +260,18 @@ static void bake_mirrored(void *user, float seconds, snw_pose *out) {
         out->channels[c] = m->pose->channels[m->channel_twins[c]];
 }
 
+// A name changes sides only if it would change back, so no two curves end up with one name.
+static const char *mirrored_curve_name(const char *name, snw_arena *arena) {
+    const char *other = snw_other_side_name(name, arena);
+    const char *back = other ? snw_other_side_name(other, arena) : NULL;
+    return back && strcmp(back, name) == 0 ? other : name;
+}
+
 // A failure is left in the arena.
 static void mirror_annotations(const mirroring *m, snw_arena *arena, snw_clip_desc *desc) {
     snw_clip_event *events = SNW_COPY(arena, snw_clip_event, desc->events, desc->event_count);
     snw_marker *markers = SNW_COPY(arena, snw_marker, desc->markers, desc->marker_count);
+    snw_clip_curve *curves = SNW_COPY(arena, snw_clip_curve, desc->curves, desc->curve_count);
     snw_root_key *keys = SNW_COPY(arena, snw_root_key, desc->root_keys, desc->root_key_count);
     if (arena->failed)
         return;
@@ -271,6 +279,8 @@ static void mirror_annotations(const mirroring *m, snw_arena *arena, snw_clip_de
         events[i].name = snw_other_side_name(events[i].name, arena);
     for (int32_t i = 0; i < desc->marker_count; i++)
         markers[i].name = snw_other_side_name(markers[i].name, arena);
+    for (int32_t i = 0; i < desc->curve_count; i++)
+        curves[i].name = mirrored_curve_name(curves[i].name, arena);
     for (int32_t i = 0; i < desc->root_key_count; i++) {
         snw_motion *motion = &keys[i].motion;
         motion->translation = snw_matrix_vector(&m->mirror, motion->translation);
@@ -278,6 +288,7 @@ static void mirror_annotations(const mirroring *m, snw_arena *arena, snw_clip_de
     }
     desc->events = events;
     desc->markers = markers;
+    desc->curves = curves;
     desc->root_keys = keys;
 }
 
