@@ -86,6 +86,15 @@ bool snw_is_bvh(const uint8_t *bytes, size_t size) {
     return find_hierarchy(bytes, size) != NULL;
 }
 
+// JSON, XML and FBX end by closing what they opened, and so are spared the search.
+bool snw_is_surely_bvh(const uint8_t *bytes, size_t size) {
+    size_t end = size;
+    while (end > 0 && bytes[end - 1] <= ' ')
+        end--;
+    bool ends_in_a_number = end > 0 && bytes[end - 1] >= '0' && bytes[end - 1] <= '9';
+    return ends_in_a_number && snw_is_bvh(bytes, size);
+}
+
 static void skip_blanks(bvh_reader *reader) {
     while (is_blank(*reader->at))
         reader->at++;

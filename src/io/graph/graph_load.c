@@ -221,6 +221,8 @@ static bool is_graph_json(snw_import *file) {
     // JSON has no comments, but a file that starts with one is taken as a graph, to get the message that says so.
     char first = snw_first_character(file->bytes, file->size);
     bool is_json = first == '{' || (first == '/' && !snw_is_bvh(file->bytes, file->size));
+    if (is_json && snw_is_surely_bvh(file->bytes, file->size))
+        return false;
     return is_json && snw_import_decode_text(file) && !has_gltf_key(file);
 }
 

@@ -71,6 +71,8 @@ static bool read_any(snw_source *source, const snw_model *rig) {
         return read_pack(source);
     if (snw_is_utf16(file->bytes, file->size) && !snw_import_decode_text(file))
         return false;
+    if (snw_is_surely_bvh(file->bytes, file->size))
+        return read_scene(source, &(scene_format){.read = snw_read_bvh});
     if (snw_is_xml(file->bytes, file->size))
         return snw_read_xml_clip(source, rig);
     for (int32_t i = 0; i < SNW_COUNT_OF(formats); i++)

@@ -139,6 +139,7 @@ bool snw_read_gltf(snw_import *import, snw_scene *scene);
 bool snw_is_fbx(const uint8_t *bytes, size_t size);
 bool snw_read_fbx(snw_import *import, snw_scene *scene);
 bool snw_is_bvh(const uint8_t *bytes, size_t size);
+bool snw_is_surely_bvh(const uint8_t *bytes, size_t size); // even if its notice begins as another format does
 bool snw_read_bvh(snw_import *import, snw_scene *scene);
 
 // Checks every count, index and number of a scene, and makes its names valid text.

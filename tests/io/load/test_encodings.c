@@ -106,7 +106,8 @@ static const char *below_notice(const char *line, const char *contents) {
 }
 
 TEST(a_notice_may_be_of_any_length) {
-    static const char *const lines[] = {"# All rights reserved.", "// All rights reserved.", "Hierarchy by a studio."};
+    static const char *const lines[] = {"# All rights reserved.", "// All rights reserved.", "Hierarchy by a studio.",
+                                        "{c} A studio",           "<studio@example.com>",    "; FBX to BVH converter"};
     for (int32_t i = 0; i < COUNT(lines); i++) {
         const char *text = below_notice(lines[i], BVH("Hips"));
         expect_reading((reading){.text = text, .name = "Hips"});
