@@ -27,7 +27,7 @@ static const struct {
 } golden[PARTS] = {
     [LOGIC] = {"logic", UINT64_C(0xf31bbaf51469b1f2)},
     [POSES] = {"poses", UINT64_C(0xa080c87d30a3fb8c)},
-    [MODIFIERS] = {"modifiers", UINT64_C(0xb99a6a0075a68347)},
+    [MODIFIERS] = {"modifiers", UINT64_C(0x230be1ea7c7de603)},
     [SNAPSHOTS] = {"snapshots", UINT64_C(0x4c5b69595c79e435)},
 };
 

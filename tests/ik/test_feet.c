@@ -153,6 +153,43 @@ TEST(a_skidding_foot_is_not_stopped_dead) {
     snw_pose_destroy(pose);
 }
 
+// The feet slide along the floor too fast to lock, as those of a walk on the spot do. Returns how far an ankle is
+// lifted.
+static float lift_of_sliding_foot(snw_pose *pose, int32_t frame, float travel, snw_foot_state states[2]) {
+    snw_matrix world = placed_at(travel, 0, 0);
+    snw_pose_reset(pose);
+    snw_pose_set_joint(pose, WAIST, (snw_transform){{0, 1, -0.03f * (float)frame}, {0, 0, 0, 1}, {1, 1, 1}});
+    plant_figure(pose, &world, 0, 1 / 60.0f, states);
+    return position_of(pose, HOCK).y - 0.08f;
+}
+
+TEST(a_clip_that_walks_on_the_spot_keeps_its_feet_on_the_floor) {
+    const float rest_heights[] = {0, 0.015f, -0.02f};
+    for (int i = 0; i < COUNT(rest_heights); i++) {
+        snw_pose *pose = figure_pose((figure_style){.raised = rest_heights[i]});
+        snw_foot_state states[2] = {0};
+        for (int32_t frame = 0; frame < 60; frame++) {
+            float lift = lift_of_sliding_foot(pose, frame, 30, states);
+            // A new foot is taken to be standing, and so first has a step to finish.
+            if (frame > 20)
+                expect_near(lift, 0, 1e-4);
+        }
+        snw_pose_destroy(pose);
+    }
+}
+
+TEST(a_sliding_foot_is_kept_clear_while_the_character_travels_and_a_little_longer) {
+    snw_pose *pose = figure_pose((figure_style){0});
+    snw_foot_state states[2] = {0};
+    float lifts[120];
+    for (int32_t frame = 0; frame < COUNT(lifts); frame++)
+        lifts[frame] = lift_of_sliding_foot(pose, frame, 0.03f * fminf((float)frame, 40), states);
+    expect_near(lifts[40], 0.013, 1e-3);
+    expect_near(lifts[50], 0.013, 1e-3);
+    expect_near(lifts[119], 0, 1e-4);
+    snw_pose_destroy(pose);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_foot_finds_the_ground_locks_and_lets_go_smoothly),
@@ -162,6 +199,8 @@ int main(void) {
         cmocka_unit_test(a_blend_that_hovers_or_sinks_is_put_on_a_floor_that_the_rest_pose_agrees_with),
         cmocka_unit_test(a_footfall_does_not_jolt_the_other_knee),
         cmocka_unit_test(a_skidding_foot_is_not_stopped_dead),
+        cmocka_unit_test(a_clip_that_walks_on_the_spot_keeps_its_feet_on_the_floor),
+        cmocka_unit_test(a_sliding_foot_is_kept_clear_while_the_character_travels_and_a_little_longer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

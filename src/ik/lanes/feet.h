@@ -58,6 +58,8 @@
 // A moving foot is kept above the ground by this many times its travel in one update, so a still one is not lifted...
 #define CLEARANCE_PER_TRAVEL 4.0f
 // ...up to a margin, in NEGLIGIBLE lengths. It grows with each radian of tilt, as one probe says less about a slope.
+// The flat part hides the slide of a clip that does not match the character's travel, so it lasts only while there is
+// some. A character that stays in one place plays its clip as it was made, even if that is a walk on the spot.
 #define FLAT_MARGIN 1.5f
 #define MARGIN_PER_RADIAN 12.0f
 
@@ -76,7 +78,8 @@ typedef struct ground_hit {
 // How the animation has moved a foot since the last update, along the world's ground.
 typedef struct foot_motion {
     v8 travel;
-    p8 held; // the offset that would keep the foot where that update left it, in model space
+    v8 carried; // how far the placement alone has moved it
+    p8 held;    // the offset that would keep the foot where that update left it, in model space
     v8 held_length;
 } foot_motion;
 
@@ -104,6 +107,8 @@ static void measure_motion(const planting *p, const stance *leg, const foot_stat
     p8 moved = p8_across(p8_sub(now, x8_point(&p->to_model, before)), p->up);
     p8 held = p8_across(p8_sub(x8_point(&p->to_model, p8_add(before, foot_offset(p, state))), now), p->up);
     out->travel = p8_length(p8_select(state->started, moved, p8_zero()));
+    p8 carried = p8_across(p8_sub(state->spot, x8_point(&p->to_model, state->ground)), p->up);
+    out->carried = p8_length(p8_select(state->started, carried, p8_zero()));
     out->held = p8_select(state->started, held, p8_zero());
     out->held_length = p8_length(out->held);
 }
@@ -216,10 +221,22 @@ static void follow_ground(const planting *p, const stance *leg, const ground_hit
     ease_toward_ground(p, v8_zero_unless(hit->has_ground, height), p8_add(q8_xyz(tilt), q8_xyz(tilt)), state);
 }
 
-static v8 wanted_clearance(const stance *leg, const foot_motion *motion, const foot_state *state) {
-    v8 lengths = v8_add(v8_set(FLAT_MARGIN), v8_scale(p8_length(state->tilt), MARGIN_PER_RADIAN));
+// How far the character counts as carrying the foot in this update. After a stop that dies away, as the clip's walk
+// does.
+static v8 follow_carrying(const planting *p, const stance *leg, const foot_motion *motion, foot_state *state) {
+    v8 share = v8_min(v8_scale(p->dt, 1 / p->planter->settle_time), v8_set(1));
+    v8 forgotten = v8_mul(state->lately_carried, share);
+    v8 lately = v8_add(v8_sub(state->lately_carried, forgotten), motion->carried);
+    state->lately_carried = v8_drop_dust(v8_min(lately, leg->length)); // so that a teleport is soon forgotten
+    return v8_max(motion->carried, forgotten);
+}
+
+static v8 wanted_clearance(const stance *leg, const foot_motion *motion, v8 carried, const foot_state *state) {
+    v8 negligible = v8_scale(leg->length, NEGLIGIBLE);
     // The doubt is in case the learnt floor is only that of a blend which sinks.
-    v8 margin = v8_mul_add(lengths, v8_scale(leg->length, NEGLIGIBLE), leg->doubt);
+    v8 flat = v8_add(v8_scale(negligible, FLAT_MARGIN), leg->doubt);
+    flat = v8_min(flat, v8_scale(carried, CLEARANCE_PER_TRAVEL));
+    v8 margin = v8_mul_add(negligible, v8_scale(p8_length(state->tilt), MARGIN_PER_RADIAN), flat);
     return v8_min(v8_scale(motion->travel, CLEARANCE_PER_TRAVEL), margin);
 }
 
@@ -244,7 +261,8 @@ static void raise_foot(const planting *p, const stance *leg, const foot_motion *
                        foot_state *state) {
     v8 hover = v8_mul(state->trust_in_rest, v8_clamp(state->lowest, v8_set(0), highest_contact(p, leg)));
     m8 keeps_clear = m8_and_not(m8_set(!p->planter->feet.never_lock), locks);
-    v8 clearance = v8_zero_unless(keeps_clear, wanted_clearance(leg, motion, state));
+    v8 carried = follow_carrying(p, leg, motion, state);
+    v8 clearance = v8_zero_unless(keeps_clear, wanted_clearance(leg, motion, carried, state));
     v8 share = v8_min(v8_scale(p->dt, RAISE_RATE / p->planter->settle_time), v8_set(1));
     state->hover = v8_drop_dust(v8_lerp(state->hover, v8_zero_unless(locks, hover), share));
     state->clearance = v8_drop_dust(v8_lerp(state->clearance, clearance, share));

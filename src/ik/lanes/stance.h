@@ -18,7 +18,7 @@
 #define STEP_SETTLE_TIMES 1.5f
 
 // An snw_foot_state for each lane.
-enum { FOOT_FLOATS = 31, SPARE_FLOATS = 4 };
+enum { FOOT_FLOATS = 31, SPARE_FLOATS = 5 };
 
 _Static_assert(offsetof(snw_foot_state, started) == FOOT_FLOATS * sizeof(float), "the floats come first");
 
@@ -35,6 +35,7 @@ typedef struct foot_state {
             v8 learnt_floors[2]; // by SNW_HEEL and SNW_BALL
             v8 agrees_with_rest; // 0 or 1
             v8 trust_in_rest;    // which eases toward that
+            v8 lately_carried;   // how far the placement has moved the foot in about the last settle time
         };
         v8 spare[SPARE_FLOATS];
     };
