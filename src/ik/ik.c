@@ -56,6 +56,7 @@ snw_lanes snw_lanes_of_pose(snw_pose *pose) {
 
 snw_reach snw_same_reach(snw_vec3 target, snw_vec3 pole, float weight) {
     snw_reach reach;
+    reach.has_rotation = false;
     for (int lane = 0; lane < SNW_LANES; lane++) {
         reach.weights[lane] = snw_clamp(weight, 0, 1);
         snw_set_lane_point(&reach.target, lane, target);

@@ -69,6 +69,8 @@ snw_lanes snw_lanes_of_pose(snw_pose *pose);
 typedef struct snw_reach {
     float weights[SNW_LANES];
     snw_lane_points target, pole;
+    bool has_rotation;       // for the end of a limb to take
+    snw_lane_points axes[2]; // X and Y of that rotation, or zero where the end is to be left as it is
 } snw_reach;
 
 snw_reach snw_same_reach(snw_vec3 target, snw_vec3 pole, float weight);
@@ -161,6 +163,11 @@ typedef struct snw_solvers {
     // This one changes only the probes.
     void (*probe_feet)(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion);
     void (*plant_feet)(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion);
+
+    // These two change only the reach. The first takes its points from world space to model space, and its weight from
+    // a character that is scaled to nothing. The second sets its target, and its axes if it has a rotation.
+    void (*reach_from_world)(const snw_matrix *const placements[SNW_LANES], snw_reach *reach);
+    void (*reach_for_socket)(const snw_lanes *lanes, const snw_bind *socket, snw_reach *reach);
 } snw_solvers;
 
 const snw_solvers *snw_find_solvers(const snw_kernels *kernels);

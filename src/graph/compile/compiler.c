@@ -120,9 +120,9 @@ static void take_fingerprint(snw_graph_builder *builder) {
 
 snw_graph *snw_compile_graph(snw_graph_builder *builder, snw_prepare_clip_fn *prepare_clip, snw_error *error) {
     typedef void stage(snw_graph_builder *);
-    static stage *const checking[] = {publish_records,       snw_compile_params, snw_compile_clips,
-                                      snw_compile_masks,     snw_compile_layers, snw_compile_transitions,
-                                      snw_compile_modifiers, snw_compile_sockets};
+    static stage *const checking[] = {publish_records,     snw_compile_params,   snw_compile_clips,
+                                      snw_compile_masks,   snw_compile_layers,   snw_compile_transitions,
+                                      snw_compile_sockets, snw_compile_modifiers};
     // These may take it that the graph has no fault.
     static stage *const finishing[] = {snw_compile_guards, snw_lay_out_instance, make_model,
                                        make_own_clip_set,  make_initial_bytes,   snw_warn_of_instant_loops,

@@ -65,18 +65,95 @@ static bool are_settings_usable(const snw_modifier_desc *desc) {
     return desc->iterations >= 0 && desc->iterations <= MOST_ITERATIONS;
 }
 
-// NULL if they are too few, too many or not all there.
-static const int32_t *resolve_joints(snw_graph_builder *builder, const snw_modifier *modifier) {
+// NULL if they are too few, too many or not all there. It leaves room for one more, which a socket's joint may take.
+static int32_t *resolve_joints(snw_graph_builder *builder, const snw_modifier *modifier) {
     const snw_record *record = modifier->record;
     const snw_modifier_type *type = modifier->type;
     int32_t count = record->modifier.joint_count;
     int32_t faults_before = builder->faults.count;
     if (!type->takes_joints(count))
         snw_fault(&builder->faults, record, type->key, "it needs %s, but names %d", type->joints_wanted, count);
-    int32_t *joints = SNW_NEW(&builder->graph->arena, int32_t, count);
+    int32_t *joints = SNW_NEW(&builder->graph->arena, int32_t, (int64_t)count + 1);
     for (int32_t i = 0; joints && i < count; i++)
         joints[i] = snw_resolve_joint(builder, record->modifier.joints[i], record, type->key);
     return builder->faults.count == faults_before ? joints : NULL;
+}
+
+static bool is_given(snw_value value) {
+    return value.param || value.is_literal;
+}
+
+static void check_target(snw_faults *faults, const snw_modifier *modifier) {
+    const snw_record *record = modifier->record;
+    const snw_modifier_desc *desc = &record->modifier;
+    if (!modifier->type->list_goals) {
+        if (desc->target_socket || desc->in_world_space)
+            snw_fault(faults, record, "target", "a %s modifier has no target, to be on a socket or in world space",
+                      modifier->type->key);
+    } else if (!desc->target_socket) {
+        if (!is_given(desc->target))
+            snw_fault(faults, record, "target", "it needs a point, or the name of a vector parameter");
+    } else if (is_given(desc->target)) {
+        snw_fault(faults, record, "target", "it is both a point and socket \"%s\"; give one of them",
+                  desc->target_socket);
+    } else if (desc->in_world_space && !is_given(desc->pole)) {
+        snw_fault(faults, record, "space",
+                  "socket \"%s\" moves with the character, and there is no pole, so nothing can be in world space",
+                  desc->target_socket);
+    }
+}
+
+static void check_match_rotation(snw_faults *faults, const snw_record *record) {
+    const snw_modifier_desc *desc = &record->modifier;
+    const char *key = "match_rotation";
+    if (desc->kind != SNW_MODIFIER_TWO_BONE)
+        snw_fault(faults, record, key, "only the end of a two_bone modifier can take a socket's rotation");
+    else if (!desc->target_socket)
+        snw_fault(faults, record, key, "a point has no rotation; make the target a socket");
+    else if (desc->keep_end_rotation)
+        snw_fault(faults, record, key,
+                  "the end cannot both take the socket's rotation and keep its own; "
+                  "leave out keep_end_rotation");
+}
+
+// NULL if it names none, or one that has a fault.
+static const snw_bind *resolve_socket(snw_graph_builder *builder, const snw_record *record) {
+    const snw_graph *graph = builder->graph;
+    const char *name = record->modifier.target_socket;
+    if (!name)
+        return NULL;
+    int32_t index = snw_resolve_name(builder, &graph->socket_names, name, "socket", record, "target");
+    if (index == SNW_NONE || graph->sockets[index].joint == SNW_NONE)
+        return NULL;
+    return &graph->sockets[index];
+}
+
+// Each kind that has a target turns the first joint that it lists, and so moves all that is on or below that.
+static void check_socket_is_left_alone(snw_graph_builder *builder, const snw_modifier *modifier) {
+    const snw_skeleton *skeleton = builder->graph->skeleton;
+    int32_t holder = modifier->socket->joint;
+    int32_t root = modifier->joints[0];
+    if (holder != root && !snw_is_below(skeleton, holder, root))
+        return;
+    snw_fault(&builder->faults, modifier->record, "target",
+              "socket \"%s\" is on \"%s\", which this modifier moves; choose one that is not on or below \"%s\"",
+              modifier->record->modifier.target_socket, skeleton->data.joints[holder].name,
+              skeleton->data.joints[root].name);
+}
+
+static void compile_target(snw_graph_builder *builder, snw_modifier *modifier) {
+    const snw_record *record = modifier->record;
+    const snw_modifier_desc *desc = &record->modifier;
+    modifier->target = resolve_point(builder, desc->target, record, "target");
+    modifier->pole = resolve_point(builder, desc->pole, record, "pole");
+    check_target(&builder->faults, modifier);
+    if (desc->match_rotation)
+        check_match_rotation(&builder->faults, record);
+    if (modifier->type->list_goals)
+        modifier->socket = resolve_socket(builder, record);
+    modifier->matches_rotation = desc->match_rotation;
+    modifier->in_world_space = desc->in_world_space;
+    builder->graph->keeps_placement |= desc->in_world_space;
 }
 
 static void compile_modifier(snw_graph_builder *builder, const snw_record *record) {
@@ -92,15 +169,17 @@ static void compile_modifier(snw_graph_builder *builder, const snw_record *recor
         return;
     *modifier = (snw_modifier){.type = type, .record = record};
     modifier->weight = snw_resolve_value(builder, desc->weight, SNW_UNIT_RANGE, record, "weight");
-    modifier->target = resolve_point(builder, desc->target, record, "target");
-    modifier->pole = resolve_point(builder, desc->pole, record, "pole");
-    bool has_target = desc->target.param || desc->target.is_literal;
-    if (type->list_goals && !has_target)
-        snw_fault(&builder->faults, record, "target", "it needs a point, or the name of a vector parameter");
-    modifier->joints = resolve_joints(builder, modifier);
+    compile_target(builder, modifier);
+    int32_t *joints = resolve_joints(builder, modifier);
+    if (!joints)
+        return;
+    modifier->joints = joints;
     modifier->joint_count = desc->joint_count;
-    if (modifier->joints)
-        type->compile(builder, modifier, desc, modifier->joints);
+    if (modifier->socket) {
+        joints[modifier->joint_count++] = modifier->socket->joint;
+        check_socket_is_left_alone(builder, modifier);
+    }
+    type->compile(builder, modifier, desc, joints);
 }
 
 void snw_compile_modifiers(snw_graph_builder *builder) {

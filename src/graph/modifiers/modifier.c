@@ -54,6 +54,15 @@ static void *own_history(const snw_modifier *modifier, const snw_modified *insta
     return (uint8_t *)instance->history + modifier->history_at;
 }
 
+static void leave_world_space(const snw_modifier_run *run, snw_reach *reach) {
+    const snw_matrix *placements[SNW_LANES];
+    for (int lane = 0; lane < SNW_LANES; lane++) {
+        placements[lane] = run->instances[lane].placement;
+        SNW_ASSERT(placements[lane]);
+    }
+    run->solvers->reach_from_world(placements, reach);
+}
+
 void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run, snw_reach *out) {
     memcpy(out->weights, run->weights, sizeof out->weights);
     for (int lane = 0; lane < SNW_LANES; lane++) {
@@ -61,6 +70,11 @@ void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run,
         snw_set_lane_point(&out->target, lane, params ? snw_point_value(modifier->target, params) : (snw_vec3){0});
         snw_set_lane_point(&out->pole, lane, params ? snw_point_value(modifier->pole, params) : (snw_vec3){0});
     }
+    out->has_rotation = modifier->matches_rotation;
+    if (modifier->in_world_space)
+        leave_world_space(run, out);
+    if (modifier->socket)
+        run->solvers->reach_for_socket(&run->lanes, modifier->socket, out);
 }
 
 void snw_gather_motion(const snw_modifier *modifier, const snw_modifier_run *run, snw_motion_lanes *out) {

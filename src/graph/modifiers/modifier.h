@@ -31,7 +31,7 @@ typedef struct snw_modifier_run {
     float weights[SNW_LANES];          // of the modifier in hand, from 0 to 1
 } snw_modifier_run;
 
-// A point that a joint is drawn towards.
+// A point that a joint is drawn towards, as the modifier is given it: see its `socket` and `in_world_space`.
 typedef struct snw_goal {
     int32_t joint;
     snw_vec3 point;
@@ -52,7 +52,7 @@ typedef struct snw_modifier_type {
     void (*compile)(snw_graph_builder *builder, snw_modifier *modifier, const snw_modifier_desc *desc,
                     const int32_t *joints);
 
-    // Changes the poses, and its own history. It may read and write only the joints that it lists, and their ancestors.
+    // Changes the poses, and its own history. It may read and write only its `joints`, and their ancestors.
     // It may translate only those that it lists. It is called if any weight is above 0, and must leave the other lanes'
     // poses as they are. Their history is cleared for it.
     void (*solve)(const snw_modifier *modifier, const snw_modifier_run *run);
@@ -85,7 +85,10 @@ struct snw_modifier {
     snw_operand weight;
     snw_point_operand target;
     snw_point_operand pole;
-    const int32_t *joints; // that its record lists, and then that of the socket which it reaches for
+    const snw_bind *socket; // one of the graph's, in place of `target`, or NULL
+    bool matches_rotation;  // of that socket
+    bool in_world_space;    // `target` and `pole` are
+    const int32_t *joints;  // that its record lists, and then that of the socket which it reaches for
     int32_t joint_count;
     int32_t history_at;
     int32_t history_size;

@@ -24,14 +24,16 @@
 #include "ik/lanes/aim.h"
 #include "ik/lanes/chain.h"
 #include "ik/lanes/spring.h"
+#include "ik/lanes/targets.h"
 #include "ik/lanes/two_bone.h"
 
 #include "ik/lanes/stance.h"
 
 #include "ik/lanes/feet.h"
 
-#define SNW_SOLVER_TABLE                                                                            \
-    {                                                                                               \
-        .two_bone = solve_two_bone, .aim = solve_aim, .chain = solve_chain, .spring = solve_spring, \
-        .probe_feet = probe_ground, .plant_feet = plant_on_ground                                   \
+#define SNW_SOLVER_TABLE                                                                                 \
+    {                                                                                                    \
+        .two_bone = solve_two_bone, .aim = solve_aim, .chain = solve_chain, .spring = solve_spring,      \
+        .probe_feet = probe_ground, .plant_feet = plant_on_ground, .reach_from_world = reach_from_world, \
+        .reach_for_socket = reach_for_socket                                                             \
     }

@@ -159,6 +159,21 @@ static void turn_end(const snw_lanes *lanes, const snw_two_bone *limb, const end
     store_rotation(lanes, limb->end, q8_select(m8_and(wanted, p8_has_length(x)), rotation, animated));
 }
 
+// Lays the X and Y of the end's model matrix along the reach's axes, and then weighs its rotation like the others. The
+// limb must still be at full weight.
+static void match_end(const snw_lanes *lanes, const snw_two_bone *limb, const x8 *to_parent, const snw_reach *reach,
+                      v8 weight) {
+    // An end that is mirrored along an axis must be turned to the opposite one.
+    const v8 one = v8_set(1);
+    p8 scale = scale_of(lanes, limb->end);
+    end_axes axes = {.x = p8_scale(x8_vector(to_parent, p8_load(&reach->axes[0])), v8_flip(one, scale.x)),
+                     .y = p8_scale(x8_vector(to_parent, p8_load(&reach->axes[1])), v8_flip(one, scale.y))};
+    q8 animated = rotation_of(lanes, limb->end);
+    m8 is_turned = m8_and(v8_is_positive(weight), p8_has_length(axes.x));
+    turn_end(lanes, limb, &axes, is_turned);
+    weigh_rotation(lanes, limb->end, animated, v8_zero_unless(is_turned, weight));
+}
+
 static void solve_two_bone(const snw_lanes *lanes, const snw_two_bone *limb, const snw_reach *reach) {
     q8 animated_root = rotation_of(lanes, limb->root);
     q8 animated_middle = rotation_of(lanes, limb->middle);
@@ -170,6 +185,8 @@ static void solve_two_bone(const snw_lanes *lanes, const snw_two_bone *limb, con
     m8 is_visible = x8_invert(&parent, &to_parent);
     solve_limb(lanes, limb, &to_parent, p8_load(&reach->target), p8_load(&reach->pole));
     v8 weight = v8_zero_unless(is_visible, v8_load(reach->weights));
+    if (reach->has_rotation)
+        match_end(lanes, limb, &to_parent, reach, weight);
     weigh_rotation(lanes, limb->root, animated_root, weight);
     weigh_rotation(lanes, limb->middle, animated_middle, weight);
     if (limb->keep_end_rotation)
