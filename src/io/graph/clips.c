@@ -11,10 +11,10 @@ static const snw_skeleton *skeleton_of(const snw_model *model) {
     return snw_model_data(model)->skeleton;
 }
 
-static bool read_source(snw_graph_reader *r, const char *reference, const char *path, snw_source *out) {
+static bool read_source(snw_graph_reader *r, snw_item reference, const char *path, snw_source *out) {
     snw_import file;
-    if (!snw_import_open_resolved(r->file, path, &file))
-        return snw_import_explain_reference(r->file, reference);
+    if (!snw_import_open_resolved(reference.file, path, &file))
+        return snw_import_explain_reference(reference.file, json_string_value(reference.json));
     return snw_source_read(out, &file, r->rig);
 }
 
@@ -41,7 +41,7 @@ static snw_graph_file *add_file(snw_graph_reader *r, const char *path) {
     return file;
 }
 
-static snw_source *recall_or_read(snw_graph_reader *r, const char *reference, const char *path) {
+static snw_source *recall_or_read(snw_graph_reader *r, snw_item reference, const char *path) {
     int32_t index = snw_name_table_find(&r->file_paths, path);
     if (index != SNW_NONE)
         return recall_source(r, r->files[index]);
@@ -58,19 +58,19 @@ static snw_source *recall_or_read(snw_graph_reader *r, const char *reference, co
     return NULL;
 }
 
-snw_source *snw_graph_source(snw_graph_reader *r, const char *reference) {
-    const char *path = snw_import_resolve(r->file, reference);
+snw_source *snw_graph_source(snw_graph_reader *r, snw_item reference) {
+    const char *path = snw_import_resolve(reference.file, json_string_value(reference.json));
     if (!path)
         return NULL;
     snw_source *source = recall_or_read(r, reference, path);
     if (source)
-        snw_import_warn_of_neighbour(r->file, reference, path);
+        snw_import_warn_of_neighbour(reference.file, json_string_value(reference.json), path);
     return source;
 }
 
 // Makes the load's last error a fault of an item.
 static void blame(snw_graph_reader *r, snw_item item) {
-    snw_graph_add_fault(r->builder, r->file->error->status, item.path, r->file->error->message);
+    snw_graph_add_fault(r->builder, r->file->error->status, snw_item_where(r, item), r->file->error->message);
 }
 
 // Gives up a clip for its edited version. If there is none, the fault is that of the item that asked for the edit.
@@ -101,10 +101,9 @@ static float choose_precision(snw_graph_reader *r, snw_item clip, const snw_sour
 static snw_clip *open_clip(snw_graph_reader *r, snw_item clip, bool will_change) {
     snw_item file = snw_item_required(r, clip, "file");
     snw_item name = snw_item_member(r, clip, "name");
-    const char *reference = snw_item_string(r, file);
-    if (!reference)
+    if (!snw_item_string(r, file))
         return NULL;
-    snw_source *source = snw_graph_source(r, reference);
+    snw_source *source = snw_graph_source(r, file);
     if (!source) {
         blame(r, file);
         return NULL;
@@ -115,13 +114,13 @@ static snw_clip *open_clip(snw_graph_reader *r, snw_item clip, bool will_change)
         return NULL;
     }
     if (name.json && source->namesakes[index] > 1)
-        snw_import_warn(r->file, "%s: %s has %d clips named \"%s\", and the first is used; rename the others",
-                        name.path, source->file.name, source->namesakes[index], snw_source_clip_name(source, index));
+        snw_item_warn(name, "%s has %d clips named \"%s\", and the first is used; rename the others", source->file.name,
+                      source->namesakes[index], snw_source_clip_name(source, index));
 
     float precision = choose_precision(r, clip, source, will_change);
     bool is_pack = !source->clips;
     if (is_pack && json_object_get(clip.json, "precision"))
-        snw_import_warn(r->file, "%s.precision: a pack keeps the precision that it was cooked with", clip.path);
+        snw_item_warn(snw_item_member(r, clip, "precision"), "a pack keeps the precision that it was cooked with");
     source->progress_start = (float)r->clips_read / (float)r->clip_count;
     source->progress_share = 1 / (float)r->clip_count;
     snw_clip *compressed = snw_source_clip(source, index, precision);
@@ -130,44 +129,10 @@ static snw_clip *open_clip(snw_graph_reader *r, snw_item clip, bool will_change)
     return compressed;
 }
 
-// An empty list takes the file's own events away, but with no list they stay.
-static void read_events(snw_graph_reader *r, snw_item list, snw_clip_edit_desc *edit) {
-    if (!list.json)
-        return;
-    size_t count = snw_item_array(r, list);
-    snw_clip_event *events = SNW_NEW(r->file->arena, snw_clip_event, count);
-    if (!events)
-        return;
-    edit->events = events;
-    for (size_t i = 0; i < count; i++) {
-        snw_item item = snw_item_element(r, list, i);
-        if (!snw_item_object(r, item, "name time duration"))
-            continue;
-        snw_clip_event *event = &events[edit->event_count++];
-        event->name = snw_item_string(r, snw_item_required(r, item, "name"));
-        event->time = snw_item_number(r, snw_item_required(r, item, "time"), 0);
-        event->duration = snw_item_number(r, snw_item_member(r, item, "duration"), 0);
-    }
-}
-
-static void read_markers(snw_graph_reader *r, snw_item object, snw_clip_edit_desc *edit) {
-    if (!snw_item_object(r, object, NULL))
-        return;
-    snw_marker *markers = SNW_NEW(r->file->arena, snw_marker, json_object_size(object.json));
-    if (!markers)
-        return;
-    edit->markers = markers;
-    for (void *at = json_object_iter(object.json); at; at = json_object_iter_next(object.json, at)) {
-        snw_marker *marker = &markers[edit->marker_count++];
-        marker->name = json_object_iter_key(at);
-        marker->time = snw_item_number(r, snw_item_member(r, object, marker->name), 0);
-    }
-}
-
 // Returns NULL, and sets the load's error, if the map cannot be read or does not fit.
-static snw_clip *retarget_by_map(snw_graph_reader *r, const char *reference, const snw_clip *clip) {
+static snw_clip *retarget_by_map(snw_graph_reader *r, snw_item reference, const snw_clip *clip) {
     snw_import map;
-    if (!snw_import_open(r->file, reference, &map) || !snw_import_string(&map))
+    if (!snw_import_open(reference.file, json_string_value(reference.json), &map) || !snw_import_string(&map))
         return NULL;
     const snw_retarget_desc desc = {.size = sizeof desc,
                                     .allocator = r->file->desc->allocator,
@@ -185,7 +150,7 @@ static snw_clip *mirror_and_warn(snw_graph_reader *r, snw_item item, const snw_c
     if (findings && snw_skeleton_check_mirror(clip->info.skeleton, findings, error) == SNW_OK)
         mirrored = snw_clip_mirror(clip, error);
     for (int32_t i = 0; i < snw_report_count(findings); i++)
-        snw_import_warn(r->file, "%s: %s", item.path, snw_report_message(findings, i));
+        snw_item_warn(item, "%s", snw_report_message(findings, i));
     snw_report_destroy(findings);
     return mirrored;
 }
@@ -196,8 +161,9 @@ static void warn_of_long_trim(snw_graph_reader *r, snw_item item, const snw_clip
     const float rounding = 0.005f; // of a length that was typed with two decimals
     float duration = clip->info.duration;
     if (edit->start <= duration && edit->end > duration + rounding)
-        snw_import_warn(r->file, "%s.trim: it ends at %g s, but the clip lasts %g s; a trim is in seconds, not frames",
-                        item.path, (double)edit->end, (double)duration);
+        snw_item_warn(snw_item_member(r, item, "trim"),
+                      "it ends at %g s, but the clip lasts %g s; a trim is in seconds, not frames", (double)edit->end,
+                      (double)duration);
 }
 
 // Every key is read even if the clip cannot be opened, so that its faults are all found.
@@ -213,12 +179,13 @@ static snw_clip *make_clip(snw_graph_reader *r, snw_item item, const snw_graph_c
     edit.end = trim[1];
     snw_item mirror = snw_item_member(r, item, "mirror");
     bool mirrors = snw_item_bool(r, mirror, false);
-    read_events(r, snw_item_member(r, item, "events"), &edit);
+    snw_read_clip_curves(r, snw_item_member(r, item, "curves"), &edit);
+    snw_read_clip_events(r, snw_item_member(r, item, "events"), &edit);
     bool finds_markers = json_is_string(markers.json);
     if (finds_markers)
         snw_item_word(r, markers, "auto");
     else
-        read_markers(r, markers, &edit);
+        snw_read_clip_markers(r, markers, &edit);
 
     snw_error *error = r->file->error;
     bool will_change = desc->root_motion || trims || mirrors || edit.loop_blend != 0 || map.json;
@@ -231,9 +198,8 @@ static snw_clip *make_clip(snw_graph_reader *r, snw_item item, const snw_graph_c
         clip = replace_clip(r, item, clip, snw_clip_edit(clip, &edit, error));
     if (clip && finds_markers)
         clip = replace_clip(r, markers, clip, snw_clip_mark_footfalls(clip, error));
-    const char *map_reference = snw_item_string(r, map);
-    if (clip && map_reference)
-        clip = replace_clip(r, map, clip, retarget_by_map(r, map_reference, clip));
+    if (snw_item_string(r, map) && clip)
+        clip = replace_clip(r, map, clip, retarget_by_map(r, map, clip));
     return clip;
 }
 
@@ -267,9 +233,9 @@ static void read_additive(snw_graph_reader *r, snw_item item, snw_graph_clip_des
 }
 
 void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
-    snw_graph_clip_desc desc = {.size = sizeof desc, .where = clip.path, .name = name};
+    snw_graph_clip_desc desc = {.size = sizeof desc, .where = snw_item_where(r, clip), .name = name};
     if (snw_item_object(r, clip,
-                        "file name root_motion markers events additive trim loop_blend mirror map precision")) {
+                        "file name root_motion markers events curves additive trim loop_blend mirror map precision")) {
         read_root_motion(r, snw_item_member(r, clip, "root_motion"), &desc);
         read_additive(r, snw_item_member(r, clip, "additive"), &desc);
         desc.clip = make_clip(r, clip, &desc);
@@ -289,29 +255,31 @@ static bool needs_footfalls(const snw_graph_reader *r, const snw_source *source,
 }
 
 // A clip that cannot be found is no work. Its fault is reported when it is read.
-static bool plan_clip(snw_graph_reader *r, const json_t *clip) {
-    const char *reference = json_string_value(json_object_get(clip, "file"));
-    if (!reference)
+static bool plan_clip(snw_graph_reader *r, snw_item clip) {
+    snw_item file = snw_item_member(r, clip, "file");
+    if (!json_is_string(file.json))
         return true;
-    snw_source *source = snw_graph_source(r, reference);
+    snw_source *source = snw_graph_source(r, file);
     if (!source)
         return true;
-    int32_t index = snw_source_index_of(source, json_string_value(json_object_get(clip, "name")));
+    int32_t index = snw_source_index_of(source, json_string_value(json_object_get(clip.json, "name")));
     if (index == SNW_NONE)
         return true;
     int32_t joint_count = snw_skeleton_data(skeleton_of(r->rig))->joint_count;
-    return snw_source_plan_clip(source, index, joint_count, needs_footfalls(r, source, clip));
+    return snw_source_plan_clip(source, index, joint_count, needs_footfalls(r, source, clip.json));
 }
 
-bool snw_plan_graph_clips(snw_graph_reader *r, json_t *clips) {
-    r->clip_count = (int32_t)json_object_size(clips);
-    for (void *at = json_object_iter(clips); at && !r->file->arena->failed; at = json_object_iter_next(clips, at)) {
-        if (!plan_clip(r, json_object_iter_value(at))) {
-            snw_error_prefix(r->file->error, "%s: clips", r->file->name);
+bool snw_plan_graph_clips(snw_graph_reader *r, snw_item clips) {
+    snw_arena *arena = r->file->arena;
+    r->clip_count = (int32_t)json_object_size(clips.json);
+    for (void *at = json_object_iter(clips.json); at && !arena->failed; at = json_object_iter_next(clips.json, at)) {
+        snw_item clip = snw_item_member(r, clips, json_object_iter_key(at));
+        if (!plan_clip(r, clip)) {
+            snw_error_prefix(r->file->error, "%s: clips", clip.file->name);
             return false;
         }
     }
-    if (r->file->arena->failed)
+    if (arena->failed)
         return snw_import_fail_memory(r->file);
     return true;
 }

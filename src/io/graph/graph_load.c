@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { GRAPH_VERSION = 1 };
-
 static void read_param_value(snw_graph_reader *r, snw_item item, snw_param_desc *desc) {
     if (json_is_string(item.json)) {
         snw_item_word(r, item, "trigger");
@@ -24,7 +22,7 @@ static void read_param_value(snw_graph_reader *r, snw_item item, snw_param_desc 
 }
 
 static void read_param(snw_graph_reader *r, const char *name, snw_item item) {
-    snw_param_desc desc = {.size = sizeof desc, .where = item.path, .name = name};
+    snw_param_desc desc = {.size = sizeof desc, .where = snw_item_where(r, item), .name = name};
     if (json_is_object(item.json)) {
         snw_item_object(r, item, "value smooth hold");
         desc.smoothing = snw_item_number(r, snw_item_member(r, item, "smooth"), 0);
@@ -59,7 +57,7 @@ static void read_mask_entries(snw_graph_reader *r, snw_item mask, snw_graph_mask
 }
 
 static void read_mask(snw_graph_reader *r, const char *name, snw_item item) {
-    snw_graph_mask_desc desc = {.size = sizeof desc, .where = item.path, .name = name};
+    snw_graph_mask_desc desc = {.size = sizeof desc, .where = snw_item_where(r, item), .name = name};
     if (snw_item_object(r, item, NULL))
         read_mask_entries(r, item, &desc);
     snw_graph_add_mask(r->builder, &desc);
@@ -79,7 +77,7 @@ static void read_swaps(snw_graph_reader *r, snw_item set, snw_set_desc *desc) {
 }
 
 static void read_set(snw_graph_reader *r, const char *name, snw_item item) {
-    snw_set_desc desc = {.size = sizeof desc, .where = item.path, .name = name};
+    snw_set_desc desc = {.size = sizeof desc, .where = snw_item_where(r, item), .name = name};
     if (snw_item_object(r, item, NULL))
         read_swaps(r, item, &desc);
     snw_graph_add_set(r->builder, &desc);
@@ -112,67 +110,74 @@ static snw_graph_desc graph_desc(const snw_import *file) {
 }
 
 // Nothing else can be checked without the rig, so its faults end the load.
-static bool read_rig(snw_graph_reader *r, json_t *root) {
-    snw_import *file = r->file;
-    const json_t *version = json_object_get(root, "version");
-    const char *reference = json_string_value(json_object_get(root, "rig"));
-    if (!json_is_object(root))
-        return snw_import_fail(file, SNW_ERROR_DATA, "a graph is a JSON object");
-    if (version && !json_is_number(version))
-        return snw_import_fail(file, SNW_ERROR_DATA, "version: expected the number %d", GRAPH_VERSION);
-    if (version && json_number_value(version) != GRAPH_VERSION)
-        return snw_import_fail(file, SNW_ERROR_UNSUPPORTED, "version: it is %g, but sinew %s reads version %d",
-                               json_number_value(version), SNW_VERSION, GRAPH_VERSION);
-    if (!reference)
-        return snw_import_fail(file, SNW_ERROR_DATA, "rig: a graph needs the path of a model file here");
+static bool read_rig(snw_graph_reader *r, snw_item top) {
+    snw_item reference = snw_item_member(r, top, "rig");
+    if (!json_is_string(reference.json))
+        return snw_import_fail(reference.file, SNW_ERROR_DATA, "rig: a graph needs the path of a model file here");
     const snw_source *source = snw_graph_source(r, reference);
     if (!source) {
-        snw_error_prefix(file->error, "%s: rig", file->name);
+        snw_error_prefix(r->file->error, "%s: rig", reference.file->name);
         return false;
     }
     r->rig = source->rig;
     return true;
 }
 
-static void read_sections(snw_graph_reader *r, json_t *root) {
-    snw_item top = {.json = root, .path = ""};
-    snw_item_object(r, top, "version rig parameters clips masks layers modifiers sockets sets $schema");
-    each_member(r, snw_item_member(r, top, "parameters"), read_param);
-    each_member(r, snw_item_member(r, top, "clips"), snw_read_graph_clip);
-    each_member(r, snw_item_member(r, top, "masks"), read_mask);
-    each_element(r, snw_item_member(r, top, "layers"), snw_read_graph_layer);
-    each_element(r, snw_item_member(r, top, "modifiers"), snw_read_graph_modifier);
-    each_member(r, snw_item_member(r, top, "sockets"), snw_read_graph_socket);
-    each_member(r, snw_item_member(r, top, "sets"), read_set);
+static void read_sections(snw_graph_reader *r, const snw_graph_document *document) {
+    for (int32_t i = 0; i < r->document_count; i++)
+        if (i == 0 || r->documents[i]->first_layer.json)
+            snw_item_object(r, r->documents[i]->top,
+                            "version extends rig parameters clips masks layers modifiers sockets sets $schema");
+    each_member(r, document->sections[SNW_SECTION_PARAMETERS], read_param);
+    each_member(r, document->sections[SNW_SECTION_CLIPS], snw_read_graph_clip);
+    each_member(r, document->sections[SNW_SECTION_MASKS], read_mask);
+    each_element(r, snw_item_member(r, document->top, "layers"), snw_read_graph_layer);
+    each_element(r, snw_item_member(r, document->top, "modifiers"), snw_read_graph_modifier);
+    each_member(r, snw_item_member(r, document->top, "sockets"), snw_read_graph_socket);
+    each_member(r, document->sections[SNW_SECTION_SETS], read_set);
 }
 
-static snw_graph *build_graph(snw_graph_reader *r, json_t *root) {
+static snw_graph *build_graph(snw_graph_reader *r) {
     snw_import *file = r->file;
-    if (!read_rig(r, root) || !snw_plan_graph_clips(r, json_object_get(root, "clips")))
+    snw_graph_document *document = snw_open_first_document(r);
+    if (!document || !snw_gather_includes(r, document) || !read_rig(r, document->top) ||
+        !snw_plan_graph_clips(r, document->sections[SNW_SECTION_CLIPS]))
         return NULL;
     snw_graph_desc desc = graph_desc(file);
     r->builder = snw_graph_builder_create(r->rig, &desc, file->error);
     if (!r->builder)
         return NULL;
-    read_sections(r, root);
+    read_sections(r, document);
     // The readers leave out what they have no memory for, so the builder may not have the whole graph.
     if (file->arena->failed) {
         snw_graph_builder_destroy(r->builder);
         snw_import_fail_memory(file);
         return NULL;
     }
-    return snw_graph_build(r->builder, file->error);
+    snw_graph *graph = snw_graph_build(r->builder, file->error);
+    if (!graph)
+        snw_correct_error(r, file->error);
+    return graph;
 }
 
 static snw_graph *read_json(snw_import *file) {
-    json_t *root = snw_import_parse_json(file, JSON_REJECT_DUPLICATES);
-    if (!root)
-        return NULL;
+    // Messages wait in a report of the load's own, until their places can be corrected.
+    snw_load_desc *desc = &file->loader->desc;
+    snw_report *callers_report = desc->report;
+    if (callers_report) {
+        desc->report = snw_report_create(desc->allocator, file->error);
+        if (!desc->report)
+            return NULL;
+    }
     snw_graph_reader r = {.file = file};
-    snw_graph *graph = build_graph(&r, root);
+    snw_graph *graph = build_graph(&r);
+    snw_relay_messages(&r, desc->report, callers_report);
+    snw_report_destroy(desc->report);
+    desc->report = callers_report;
     for (int32_t i = 0; i < r.file_count; i++)
         snw_source_free(&r.files[i]->source);
-    json_decref(root);
+    for (int32_t i = 0; i < r.tree_count; i++)
+        json_decref(r.trees[i]);
     return graph;
 }
 

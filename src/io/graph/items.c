@@ -5,32 +5,81 @@
 
 #include <string.h>
 
-enum { LONGEST_PATH = 400, LONGEST_WORD_LIST = 400 };
+enum { LONGEST_WORD_LIST = 400 };
 
 // A float holds every whole number up to this one.
 #define LARGEST_INTEGER 1e6f
 
-static snw_item make_item(snw_graph_reader *r, json_t *json, const char *path) {
-    if (!json)
-        return (snw_item){.path = ""};
+static snw_item make_item(snw_graph_reader *r, snw_item parent, json_t *json, const char *path) {
     // Reading goes on without the path if memory runs out. The arena remembers that, and the load fails at its end.
     const char *copy = snw_arena_string(r->file->arena, path);
-    return (snw_item){.json = json, .path = snw_name_or_empty(copy)};
+    return (snw_item){.json = json, .path = snw_name_or_empty(copy), .file = parent.file};
 }
 
 snw_item snw_item_member(snw_graph_reader *r, snw_item object, const char *key) {
-    char path[LONGEST_PATH] = "";
-    const char *dot = *object.path ? "." : "";
     json_t *json = json_object_get(object.json, key);
-    if (json)
-        snw_format(path, sizeof path, "%s%s%s", object.path, dot, key);
-    return make_item(r, json, path);
+    if (!json)
+        return (snw_item){.path = "", .file = object.file};
+    if (object.parts)
+        return object.parts->items[snw_name_table_find(&object.parts->keys, key)];
+    char path[SNW_LONGEST_PLACE];
+    snw_format(path, sizeof path, "%s%s%s", object.path, *object.path ? "." : "", key);
+    return make_item(r, object, json, path);
 }
 
 snw_item snw_item_element(snw_graph_reader *r, snw_item array, size_t index) {
-    char path[LONGEST_PATH];
+    json_t *json = json_array_get(array.json, index);
+    if (!json)
+        return (snw_item){.path = "", .file = array.file};
+    if (array.parts)
+        return array.parts->items[index];
+    char path[SNW_LONGEST_PLACE];
     snw_format(path, sizeof path, "%s[%u]", array.path, (unsigned)index);
-    return make_item(r, json_array_get(array.json, index), path);
+    return make_item(r, array, json, path);
+}
+
+bool snw_keep_tree(snw_graph_reader *r, json_t *tree) {
+    json_t **last = tree ? SNW_PUSH(r->file->arena, json_t *, r->trees, r->tree_count) : NULL;
+    if (!last) {
+        json_decref(tree);
+        r->file->arena->failed = true;
+        return false;
+    }
+    *last = tree;
+    return true;
+}
+
+snw_item snw_item_assemble(snw_graph_reader *r, snw_item like, const snw_item *base) {
+    enum { TREE_BYTES = 224 }; // about what Jansson takes
+    snw_item item = {.path = like.path, .file = like.file};
+    snw_item_parts *parts = SNW_NEW(r->file->arena, snw_item_parts, 1);
+    if (!parts || !snw_import_charge(r->file, TREE_BYTES))
+        return item;
+    json_t *json = json_is_array(like.json) ? json_array() : json_object();
+    if (!snw_keep_tree(r, json))
+        return item;
+    if (base)
+        parts->base = *base;
+    item.json = json;
+    item.parts = parts;
+    return item;
+}
+
+// The tree gets the part last, so it never has a member that `parts` lacks.
+void snw_item_put(snw_graph_reader *r, snw_item assembled, const char *key, snw_item part) {
+    enum { MEMBER_BYTES = 80 };
+    snw_arena *arena = r->file->arena;
+    snw_item_parts *parts = assembled.parts;
+    if (arena->failed || !snw_import_charge(r->file, MEMBER_BYTES + (key ? strlen(key) : 0)))
+        return;
+    snw_item *last = SNW_PUSH(arena, snw_item, parts->items, parts->count);
+    if (!last)
+        return;
+    *last = part;
+    if (!key)
+        arena->failed = json_array_append(assembled.json, part.json) != 0;
+    else if (snw_name_table_add(&parts->keys, arena, key, parts->count - 1))
+        arena->failed = json_object_set_nocheck(assembled.json, key, part.json) != 0;
 }
 
 void snw_item_fault(snw_graph_reader *r, snw_item item, const char *format, ...) {
@@ -39,8 +88,16 @@ void snw_item_fault(snw_graph_reader *r, snw_item item, const char *format, ...)
     va_start(arguments, format);
     snw_format_list(message, sizeof message, format, arguments);
     va_end(arguments);
-    const char *where = *item.path ? item.path : NULL; // the top level has no path
-    snw_graph_add_fault(r->builder, SNW_ERROR_DATA, where, message);
+    snw_graph_add_fault(r->builder, SNW_ERROR_DATA, snw_item_where(r, item), message);
+}
+
+void snw_item_warn(snw_item item, const char *format, ...) {
+    char message[sizeof(snw_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    snw_format_list(message, sizeof message, format, arguments);
+    va_end(arguments);
+    snw_import_warn(item.file, "%s: %s", item.path, message);
 }
 
 // Returns `matches`. A missing item does not match, but that is no fault.
@@ -79,6 +136,16 @@ static int32_t find_word(const char *words, const char *word, snw_suggestion *su
     return SNW_NONE;
 }
 
+// A merged object as it is written in the last file that gives it a key.
+static snw_item holder_of(snw_item object, const char *key) {
+    if (!object.parts)
+        return object;
+    const snw_import *file = object.parts->items[snw_name_table_find(&object.parts->keys, key)].file;
+    while (object.file != file && object.parts && object.parts->base.json)
+        object = object.parts->base;
+    return object;
+}
+
 bool snw_item_object(snw_graph_reader *r, snw_item item, const char *keys) {
     if (!has_type(r, item, json_is_object(item.json), "an object"))
         return false;
@@ -90,9 +157,10 @@ bool snw_item_object(snw_graph_reader *r, snw_item item, const char *keys) {
         if (find_word(keys, key, &suggestion) != SNW_NONE)
             continue;
         if (suggestion.is_close)
-            snw_item_fault(r, item, "unknown key \"%s\"%s", key, suggestion.text);
+            snw_item_fault(r, holder_of(item, key), "unknown key \"%s\"%s", key, suggestion.text);
         else
-            snw_item_fault(r, item, "unknown key \"%.200s\"%s; expected one of: %s", key, suggestion.text, keys);
+            snw_item_fault(r, holder_of(item, key), "unknown key \"%.200s\"%s; expected one of: %s", key,
+                           suggestion.text, keys);
     }
     return true;
 }

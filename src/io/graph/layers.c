@@ -3,8 +3,11 @@
 
 #include "sinew/limits.h"
 
+#define LAYER_KEYS "name start states transitions blend mask weight speed space root_motion"
+
 // How a kind of node is written.
 typedef struct node_syntax {
+    snw_node_kind kind;
     const char *key;      // that makes a node of this kind
     const char *keys;     // all that it may have, besides those of every node
     const char *children; // the key of their array, or NULL
@@ -57,6 +60,15 @@ static void read_machine_start(snw_graph_reader *r, snw_item node, snw_item own,
     desc->start = snw_item_string(r, snw_item_member(r, own, "start"));
 }
 
+static void read_include(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
+    (void)node;
+    snw_item_string(r, own);
+    snw_item layer = snw_included_layer(r, own);
+    if (!snw_item_object(r, layer, LAYER_KEYS))
+        desc->kind = SNW_NODE_EMPTY;
+    desc->start = snw_item_string(r, snw_item_member(r, layer, "start"));
+}
+
 static void read_slot(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc) {
     (void)node;
     desc->slot = snw_item_string(r, own);
@@ -101,6 +113,36 @@ static node_syntax syntax_of(snw_node_kind kind) {
     return (node_syntax){.key = NULL};
 }
 
+// The ways to write a node that is not empty, from 0 until one has no key. An include is a second way for a machine.
+static node_syntax syntax_at(int32_t index) {
+    if (index == 0)
+        return (node_syntax){.kind = SNW_NODE_MACHINE, .key = "include", .keys = "include", .read = read_include};
+    node_syntax syntax = syntax_of((snw_node_kind)index);
+    syntax.kind = (snw_node_kind)index;
+    return syntax;
+}
+
+// A null gives a node its kind only if no other key does, as it may be there to remove the kind of a base.
+static node_syntax find_syntax(const json_t *node) {
+    node_syntax found = {.kind = SNW_NODE_EMPTY};
+    for (int32_t i = 0; syntax_at(i).key; i++) {
+        const json_t *own = json_object_get(node, syntax_at(i).key);
+        if (own && !json_is_null(own))
+            return syntax_at(i);
+        if (own)
+            found = syntax_at(i);
+    }
+    return found;
+}
+
+const char *snw_node_kind_key(const json_t *node) {
+    return find_syntax(node).key;
+}
+
+const char *snw_node_children_key(const json_t *node) {
+    return find_syntax(node).children;
+}
+
 // What a node takes from the one above it.
 typedef struct node_place {
     int32_t parent;
@@ -117,6 +159,11 @@ static void add_from_each(snw_graph_reader *r, snw_item sources, int32_t parent,
     size_t count = json_array_size(sources.json);
     if (count == 0)
         snw_item_fault(r, sources, "it needs at least one state");
+    // The builder copies the whole of it for each, so a short file could ask for a great deal.
+    size_t bytes =
+        sizeof *desc + SNW_LONGEST_PLACE + strlen(snw_name_or_empty(desc->to)) + strlen(snw_name_or_empty(desc->when));
+    if (!snw_import_charge(r->file, (uint64_t)bytes * count))
+        return;
     for (size_t i = 0; i < count; i++) {
         desc->from = snw_item_string(r, snw_item_element(r, sources, i));
         if (desc->from)
@@ -127,7 +174,7 @@ static void add_from_each(snw_graph_reader *r, snw_item sources, int32_t parent,
 static void read_transition(snw_graph_reader *r, snw_item item, int32_t parent) {
     if (!snw_item_object(r, item, "from to when at fade curve mode sync offset restart"))
         return;
-    snw_transition_desc desc = {.size = sizeof desc, .where = item.path};
+    snw_transition_desc desc = {.size = sizeof desc, .where = snw_item_where(r, item)};
     desc.to = snw_item_string(r, snw_item_member(r, item, "to"));
     desc.when = snw_item_string(r, snw_item_member(r, item, "when"));
     desc.at = snw_item_value(r, snw_item_member(r, item, "at"), 1);
@@ -159,19 +206,19 @@ static void read_states(snw_graph_reader *r, snw_item states, int32_t parent, in
 }
 
 // JSON gives no meaning to the order of keys, and formatters sort them.
-static void warn_of_missing_start(snw_graph_reader *r, snw_item machine) {
+static void warn_of_missing_start(snw_item machine) {
     json_t *states = json_object_get(machine.json, "states");
     if (json_object_get(machine.json, "start") || json_object_size(states) < 2)
         return;
     const char *first = json_object_iter_key(json_object_iter(states));
-    snw_import_warn(r->file,
-                    "%s: it has no \"start\", so sorting the keys of its states could change where it starts; "
-                    "add \"start\": \"%s\"",
-                    machine.path, first);
+    snw_item_warn(machine,
+                  "it has no \"start\", so sorting the keys of its states could change where it starts; "
+                  "add \"start\": \"%s\"",
+                  first);
 }
 
 static void read_machine(snw_graph_reader *r, snw_item machine, int32_t parent, int32_t depth) {
-    warn_of_missing_start(r, machine);
+    warn_of_missing_start(machine);
     read_states(r, snw_item_member(r, machine, "states"), parent, depth);
     snw_item transitions = snw_item_member(r, machine, "transitions");
     size_t count = snw_item_array(r, transitions);
@@ -179,37 +226,46 @@ static void read_machine(snw_graph_reader *r, snw_item machine, int32_t parent, 
         read_transition(r, snw_item_element(r, transitions, i), parent);
 }
 
-// Also lists the keys that the node may have. Those of a second kind are among them, as that is a fault already.
-static snw_node_kind find_kind(snw_graph_reader *r, snw_item node, snw_key_list *keys) {
-    snw_node_kind found = SNW_NODE_EMPTY;
-    for (snw_node_kind kind = SNW_NODE_CLIP; syntax_of(kind).key; kind++) {
-        if (!json_object_get(node.json, syntax_of(kind).key))
+// The keys that a node may have for its kind. Those of a second kind are among them, as that is a fault already.
+static void list_keys(snw_graph_reader *r, snw_item node, const node_syntax *own, snw_key_list *keys) {
+    for (int32_t i = 0; syntax_at(i).key; i++) {
+        node_syntax syntax = syntax_at(i);
+        if (!own->key) // a key that it has may be a misspelling of any kind's
+            snw_add_keys(keys, syntax.key);
+        if (!own->key || !json_object_get(node.json, syntax.key))
             continue;
-        snw_add_keys(keys, syntax_of(kind).keys);
-        if (found == SNW_NODE_EMPTY)
-            found = kind;
-        else
-            snw_item_fault(r, node, "a node has \"%s\" or \"%s\", not both", syntax_of(found).key, syntax_of(kind).key);
+        snw_add_keys(keys, syntax.keys);
+        if (strcmp(syntax.key, own->key) != 0)
+            snw_item_fault(r, node, "a node has \"%s\" or \"%s\", not both", own->key, syntax.key);
     }
-    if (found != SNW_NODE_EMPTY)
-        return found;
-    // A key that it has may be a misspelling of any kind's.
-    for (snw_node_kind kind = SNW_NODE_CLIP; syntax_of(kind).key; kind++)
-        snw_add_keys(keys, syntax_of(kind).key);
-    return SNW_NODE_EMPTY;
+}
+
+// The builder says that a machine's "start" is at fault, so that key must lead to the included file.
+static const char *where_of_node(snw_graph_reader *r, snw_item node, const node_syntax *syntax, snw_item own) {
+    if (syntax->read != read_include)
+        return snw_item_where(r, node);
+    snw_item start = snw_item_member(r, snw_included_layer(r, own), "start");
+    if (!start.json)
+        return snw_item_where(r, node);
+    snw_item whole = snw_item_assemble(r, node, NULL);
+    for (void *at = json_object_iter(node.json); at; at = json_object_iter_next(node.json, at))
+        snw_item_put(r, whole, json_object_iter_key(at), snw_item_member(r, node, json_object_iter_key(at)));
+    snw_item_put(r, whole, "machine.start", start);
+    return snw_item_where(r, whole);
 }
 
 static void read_node(snw_graph_reader *r, snw_item node, node_place place) {
     snw_key_list keys = {""};
-    snw_node_kind kind = find_kind(r, node, &keys);
+    node_syntax syntax = find_syntax(node.json);
+    list_keys(r, node, &syntax, &keys);
     snw_add_keys(&keys, "speed sync");
     if (place.axes > 0)
         snw_add_keys(&keys, "at");
     if (place.names_itself)
         snw_add_keys(&keys, "name");
-    node_syntax syntax = syntax_of(kind);
-    snw_item own = snw_item_member(r, node, syntax.key);
-    snw_node_desc desc = {.size = sizeof desc, .where = node.path, .name = place.name, .kind = kind};
+    snw_item own = snw_item_member(r, node, snw_name_or_empty(syntax.key));
+    snw_node_desc desc = {
+        .size = sizeof desc, .where = where_of_node(r, node, &syntax, own), .name = place.name, .kind = syntax.kind};
     if (snw_item_object(r, node, keys.text)) {
         if (syntax.read)
             syntax.read(r, node, own, &desc);
@@ -224,9 +280,11 @@ static void read_node(snw_graph_reader *r, snw_item node, node_place place) {
     }
 
     int32_t added = snw_graph_add_node(r->builder, place.parent, &desc);
-    if (place.depth > SNW_MAX_NESTING) // the builder refuses it
+    if (place.depth > SNW_MAX_NESTING || r->file->arena->failed) // either way there will be no graph
         return;
-    if (kind == SNW_NODE_MACHINE)
+    if (syntax.read == read_include)
+        read_machine(r, snw_included_layer(r, own), added, place.depth);
+    else if (syntax.kind == SNW_NODE_MACHINE)
         read_machine(r, own, added, place.depth);
     if (!syntax.children)
         return;
@@ -239,9 +297,14 @@ static void read_node(snw_graph_reader *r, snw_item node, node_place place) {
 }
 
 void snw_read_graph_layer(snw_graph_reader *r, snw_item layer) {
-    if (!snw_item_object(r, layer, "name start states transitions blend mask weight speed space root_motion"))
+    if (json_object_get(layer.json, "remove")) {
+        snw_item_fault(r, snw_item_member(r, layer, "remove"),
+                       "it must be true, for a layer that the base of \"extends\" has");
         return;
-    snw_layer_desc desc = {.size = sizeof desc, .where = layer.path};
+    }
+    if (!snw_item_object(r, layer, LAYER_KEYS))
+        return;
+    snw_layer_desc desc = {.size = sizeof desc, .where = snw_item_where(r, layer)};
     desc.name = snw_item_string(r, snw_item_member(r, layer, "name"));
     desc.start = snw_item_string(r, snw_item_member(r, layer, "start"));
     desc.mask = snw_item_string(r, snw_item_member(r, layer, "mask"));

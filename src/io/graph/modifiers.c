@@ -136,7 +136,7 @@ void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier) {
         return;
     }
     snw_item_object(r, modifier, syntax.keys);
-    snw_modifier_desc desc = {.size = sizeof desc, .where = modifier.path, .kind = kind};
+    snw_modifier_desc desc = {.size = sizeof desc, .where = snw_item_where(r, modifier), .kind = kind};
     snw_item joints = snw_item_member(r, modifier, syntax.key);
     if (kind == SNW_MODIFIER_FEET)
         add_legs(r, modifier, joints, &desc);
@@ -152,7 +152,7 @@ void snw_read_graph_socket(snw_graph_reader *r, const char *name, snw_item socke
     float q[4] = {0, 0, 0, 1};
     snw_item_numbers(r, snw_item_member(r, socket, "rotation"), 4, q);
     snw_socket_desc desc = {
-        .size = sizeof desc, .where = socket.path, .name = name, .rotation = {q[0], q[1], q[2], q[3]}};
+        .size = sizeof desc, .where = snw_item_where(r, socket), .name = name, .rotation = {q[0], q[1], q[2], q[3]}};
     desc.joint = snw_item_string(r, snw_item_member(r, socket, "joint"));
     desc.translation = snw_item_vector(r, snw_item_member(r, socket, "translation"));
     snw_graph_add_socket(r->builder, &desc);

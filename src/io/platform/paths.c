@@ -68,3 +68,32 @@ const char *snw_path_resolve(snw_arena *arena, const char *base, const char *ref
         path[folder + i] = (char)(is_slash(reference[i]) ? '/' : reference[i]);
     return path;
 }
+
+const char *snw_path_simplify(snw_arena *arena, const char *path) {
+    char *plain = SNW_NEW(arena, char, strlen(path) + 2);
+    if (!plain)
+        return NULL;
+    size_t size = 0;
+    if (is_slash(*path))
+        plain[size++] = '/';
+    size_t floor = size; // ".." cannot take away what is before this
+    while (*path) {
+        size_t length = strcspn(path, "/\\");
+        bool is_here = length == 0 || (length == 1 && path[0] == '.');
+        bool is_up = length == 2 && path[0] == '.' && path[1] == '.';
+        if (is_up && size > floor) {
+            size--;
+            while (size > floor && plain[size - 1] != '/')
+                size--;
+        } else if (!is_here) {
+            memcpy(plain + size, path, length);
+            size += length;
+            plain[size++] = '/';
+            if (is_up)
+                floor = size;
+        }
+        path += length + (path[length] != 0);
+    }
+    plain[size > 1 ? size - 1 : size] = 0;
+    return plain;
+}

@@ -14,4 +14,8 @@ bool snw_path_is_absolute(const char *path);
 // without an error if the arena fails.
 const char *snw_path_resolve(snw_arena *arena, const char *base, const char *reference, snw_error *error);
 
+// A path without its "." parts, and with each ".." taken out with the folder before it. That is right unless the folder
+// is a symbolic link, so it serves to compare paths and not to open them. NULL if the arena fails.
+const char *snw_path_simplify(snw_arena *arena, const char *path);
+
 #endif

@@ -83,7 +83,7 @@ def comparisons(folder):
     for kind, form in modifiers.items():
         yield f"the {kind} modifier", loader_keys(folder, in_modifier, {kind: None}), set(form["properties"])
 
-    top = SCHEMA["properties"]
+    top = DEFINITIONS["sections"]["properties"]
     clip = DEFINITIONS["clip"]["properties"]
     others = {
         "the file": (SCHEMA, lambda o: o),
