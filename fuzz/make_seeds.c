@@ -109,6 +109,13 @@ static void save_face(void) {
     save("pack", "face", 2, size);
 }
 
+// Its clip has curves and payloads.
+static void save_blow(void) {
+    size_t size = read_file(SINEW_FIXTURES "/blow-v3.snw");
+    fuzz_require(size > 0, "the pack with a version 3 clip is read", &(snw_error){0});
+    save("pack", "blow", 3, size);
+}
+
 static void save_scripts(void) {
     const snw_graph *graph = fuzz_fixture(FUZZ_BUSY);
     for (int i = 0; i < snw_graph_data(graph)->state_count; i++)
@@ -137,6 +144,7 @@ int main(int count, char **paths) {
     save_full_pools(2 * NUMBERS_EACH);
     save_old_state();
     save_face();
+    save_blow();
     save_scripts();
     for (int i = 1; i < count; i++)
         save_cooked(paths[i], i);

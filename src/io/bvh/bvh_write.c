@@ -142,6 +142,8 @@ snw_status snw_clip_save_bvh(const snw_clip *clip, const char *path, const snw_e
         const snw_clip_info *info = snw_clip_data(clip);
         if (info->event_count || info->marker_count || info->loop_start > 0)
             snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no events, markers or intro", path);
+        if (info->curve_count > 0)
+            snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no curves", path);
         write_hierarchy(&writer);
         write_motion(&writer, info->duration);
     }

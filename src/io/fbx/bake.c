@@ -39,21 +39,29 @@ bool snw_fbx_reserve(fbx_baker *baker, fbx_buffer *buffer, int32_t count, size_t
     return true;
 }
 
-bool snw_fbx_begin_take(fbx_baker *baker, const fbx_take *take) {
+static double frames_in_file(const fbx_baker *baker) {
+    return ceil(baker->duration * baker->reader->document->frame_rate) + 1;
+}
+
+void snw_fbx_return_to_take(fbx_baker *baker, const fbx_take *take) {
     baker->take = take;
     baker->duration = fmax(take->stop - take->start, 0);
-    if (!isfinite(take->start) || !(baker->duration <= SNW_MAX_SECONDS))
+    // Only sparse keys can make a take this long, and every key is sampled whatever the step.
+    double frames = frames_in_file(baker);
+    baker->frame_step = frames > SNW_MAX_KEYS ? ceil(frames / THINNED_FRAMES) : 1;
+    // The last frame is the take's end, even where that is not a whole frame after the one before.
+    baker->frame_count = (int32_t)ceil(fmax(baker->duration - FBX_FRAME_SLACK, 0) * snw_fbx_baking_rate(baker)) + 1;
+}
+
+bool snw_fbx_begin_take(fbx_baker *baker, const fbx_take *take) {
+    if (!isfinite(take->start) || fmax(take->stop - take->start, 0) > SNW_MAX_SECONDS)
         return snw_fbx_fail_limit(baker->reader->file, take->record, "take \"%s\" lasts %g seconds; the limit is %d",
                                   take->name, take->stop - take->start, SNW_MAX_SECONDS);
-    // Only sparse keys can make a take this long, and every key is sampled whatever the step.
-    double frames = ceil(baker->duration * baker->reader->document->frame_rate) + 1;
-    baker->frame_step = frames > SNW_MAX_KEYS ? ceil(frames / THINNED_FRAMES) : 1;
+    snw_fbx_return_to_take(baker, take);
     if (baker->frame_step > 1)
         snw_import_warn(baker->reader->file->import,
                         "take \"%s\" has %.0f frames, so it is sampled only at its keys and every %.0f frames",
-                        take->name, frames, baker->frame_step);
-    // The last frame is the take's end, even where that is not a whole frame after the one before.
-    baker->frame_count = (int32_t)ceil(fmax(baker->duration - FBX_FRAME_SLACK, 0) * snw_fbx_baking_rate(baker)) + 1;
+                        take->name, frames_in_file(baker), baker->frame_step);
     return true;
 }
 
@@ -78,9 +86,9 @@ static snw_quat as_quat(const fbx_sample *sample) {
 
 // How far a straight line may miss a number of this size.
 static float tolerance_at(const fbx_baker *baker, float size) {
-    const float weight_tolerance = 4e-4f, scale_tolerance = 2e-4f;
+    const float scale_tolerance = 2e-4f;
     if (baker->kind == SNW_TRACK_CHANNEL)
-        return weight_tolerance;
+        return baker->channel_tolerance;
     if (baker->kind == SNW_TRACK_SCALE)
         return scale_tolerance * SNW_MAX(size, 0.1f);
     return baker->length_tolerance + size * 1e-6f; // far from the origin, a float cannot do better
@@ -216,9 +224,13 @@ bool snw_fbx_bake(fbx_baker *baker, snw_track_kind kind, fbx_sample_fn *sample, 
     SNW_ASSERT(baker->keys.count == 0);
     bool sampled = baker->varies ? sample_all(baker) : add_key(baker, 0, sample_at(baker, 0));
     bool baked = sampled && copy_keys(baker, out);
+    snw_fbx_clear_track(baker);
+    return baked;
+}
+
+void snw_fbx_clear_track(fbx_baker *baker) {
     baker->instants.count = 0;
     baker->keys.count = 0;
     baker->input_count = 0;
     baker->varies = false;
-    return baked;
 }

@@ -49,6 +49,7 @@ typedef struct fbx_baker {
     double frame_step; // the file's frames in one of the baker's
     int32_t frame_count;
     float length_tolerance;
+    float channel_tolerance;
     // The track in the making.
     fbx_buffer instants;
     fbx_buffer frame_marks; // a byte for the time from each frame to the next
@@ -62,9 +63,18 @@ typedef struct fbx_baker {
 
 bool snw_fbx_begin_take(fbx_baker *baker, const fbx_take *take);
 
+// For a take that has been begun before, and has had its checks and warnings.
+void snw_fbx_return_to_take(fbx_baker *baker, const fbx_take *take);
+
 // Name every property that the function reads, and then bake it. A constant gives one key.
 bool snw_fbx_add_input(fbx_baker *baker, const fbx_property *property);
 bool snw_fbx_bake(fbx_baker *baker, snw_track_kind kind, fbx_sample_fn *sample, const void *subject, snw_track *out);
+
+// Forgets the inputs of a track that will not be baked.
+void snw_fbx_clear_track(fbx_baker *baker);
+
+// user_curves.c. Call it once every take has its clip.
+bool snw_fbx_bake_user_curves(fbx_baker *baker);
 
 // Makes room for `count` items, and keeps those that the buffer has.
 bool snw_fbx_reserve(fbx_baker *baker, fbx_buffer *buffer, int32_t count, size_t size);

@@ -18,6 +18,18 @@ fbx_binding *snw_fbx_add_binding(fbx_reader *reader, fbx_take *take, fbx_propert
     return binding;
 }
 
+bool snw_fbx_add_other_link(fbx_reader *reader, fbx_other_link link) {
+    if (reader->file->import->desc->skip_clips)
+        return true;
+    fbx_other_link *added =
+        SNW_PUSH(reader->file->arena, fbx_other_link, reader->other_links, reader->other_link_count);
+    if (!added)
+        return snw_fbx_fail_memory(reader->file);
+    *added = link;
+    added->take = reader->take_count - 1;
+    return true;
+}
+
 fbx_property *snw_fbx_node_property(fbx_reader *reader, fbx_node *node, const fbx_record *record, int32_t index) {
     static const char *const fixed[] = {"GeometricTranslation", "GeometricRotation", "GeometricScaling"};
     for (int32_t which = 0; which < FBX_NODE_PROPERTY_COUNT; which++)

@@ -306,7 +306,7 @@ static float length_tolerance(const snw_scene *scene) {
 
 bool snw_fbx_bake_clips(fbx_reader *reader) {
     snw_scene *scene = reader->scene;
-    fbx_baker baker = {.reader = reader, .length_tolerance = length_tolerance(scene)};
+    fbx_baker baker = {.reader = reader, .length_tolerance = length_tolerance(scene), .channel_tolerance = 4e-4f};
     scene->clips = SNW_NEW(reader->file->arena, snw_scene_clip, reader->take_count);
     if (!scene->clips)
         return snw_fbx_fail_memory(reader->file);
@@ -315,5 +315,5 @@ bool snw_fbx_bake_clips(fbx_reader *reader) {
             return false;
         snw_import_progress(reader->file->import, "baking takes", (float)(i + 1) / (float)reader->take_count);
     }
-    return true;
+    return snw_fbx_bake_user_curves(&baker);
 }

@@ -5,6 +5,7 @@
 //     document   document.c, properties.c    objects, and the links between them
 //     scene      nodes.c, meshes.c, takes.c  the hierarchy, geometry, and which curves move what
 //     clips      clips.c, bake.c             curves sampled into linear tracks
+//     curves     user_curves.c               the same for the properties that users have added
 //
 // Versions before 7 are called legacy here. They have the same stages, but keep meshes inside their nodes and curves
 // inside their takes.

@@ -16,7 +16,8 @@ static bool read_legacy_component(fbx_reader *reader, const fbx_node *node, cons
 static bool bind_legacy_channel(fbx_reader *reader, fbx_take *take, const fbx_node *node, fbx_property *property,
                                 const fbx_record *channel) {
     if (!property)
-        return true;
+        return snw_fbx_add_other_link(reader,
+                                      (fbx_other_link){.layer = &snw_fbx_base_layer, .node = node, .record = channel});
     fbx_binding *binding = snw_fbx_add_binding(reader, take, property, &snw_fbx_base_layer);
     if (!binding)
         return snw_fbx_fail_memory(reader->file);

@@ -81,6 +81,15 @@ typedef struct fbx_morph_target {
     bool is_second_lowest, is_second_highest;
 } fbx_morph_target;
 
+// A take animates a property of a node that moves nothing. It may be a user's; see user_curves.c.
+typedef struct fbx_other_link {
+    int32_t take;
+    const fbx_layer *layer;
+    const fbx_node *node;
+    const fbx_object *curve_node; // NULL before version 7
+    const fbx_record *record;     // the link, or before version 7 the Channel
+} fbx_other_link;
+
 typedef struct fbx_reader {
     fbx_file *file;
     fbx_document *document;
@@ -91,6 +100,8 @@ typedef struct fbx_reader {
     int32_t morph_target_count;
     fbx_take *takes;
     int32_t take_count;
+    fbx_other_link *other_links; // in order of take, and then of layer
+    int32_t other_link_count;
     snw_name_table videos; // from a path to the object that embeds that file
 } fbx_reader;
 

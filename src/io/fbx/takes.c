@@ -39,8 +39,13 @@ static bool bind_curve_node(fbx_reader *reader, fbx_take *take, const fbx_layer 
             property = owner->weight;
         if (!snw_fbx_spend(reader->document, 1))
             return false;
-        if (!property)
+        if (!property) {
+            fbx_other_link other = {
+                .layer = layer, .node = owner->node, .curve_node = curve_node, .record = link->record};
+            if (owner->node && !snw_fbx_add_other_link(reader, other))
+                return false;
             continue;
+        }
         fbx_binding *binding = snw_fbx_add_binding(reader, take, property, layer);
         if (!binding)
             return snw_fbx_fail_memory(reader->file);

@@ -11,6 +11,9 @@ extern const fbx_layer snw_fbx_base_layer;
 fbx_take *snw_fbx_add_take(fbx_reader *reader, const char *name, const fbx_record *record);
 fbx_binding *snw_fbx_add_binding(fbx_reader *reader, fbx_take *take, fbx_property *property, const fbx_layer *layer);
 
+// Keeps a link of the take that was added last.
+bool snw_fbx_add_other_link(fbx_reader *reader, fbx_other_link link);
+
 // The property of a node that a record's value names, or NULL if it is none that sinew animates.
 fbx_property *snw_fbx_node_property(fbx_reader *reader, fbx_node *node, const fbx_record *record, int32_t index);
 

@@ -78,6 +78,8 @@ static void read_channel(gltf_reader *reader, const gltf_value *channel, const g
         return;
     // Even a channel that is left out counts toward the clip's length.
     clip->duration = SNW_MAX(clip->duration, track.times[track.key_count - 1]);
+    if (strcmp(path, "pointer") == 0 && snw_gltf_read_pointed_curve(reader, &target, &sampler, track, clip))
+        return;
     int32_t kind = kind_of_path(path);
     if (kind == SNW_NONE) {
         snw_import_warn(reader->import, "animations[%d].channels[%d]: a \"%s\" channel is left out",
@@ -98,6 +100,7 @@ void snw_gltf_read_animations(gltf_reader *reader) {
         gltf_value samplers = snw_gltf_array(reader, &animation, "samplers");
         snw_scene_clip *clip = &scene->clips[scene->clip_count++];
         clip->name = snw_arena_string(reader->import->arena, snw_gltf_string(reader, &animation, "name", ""));
+        snw_gltf_read_listed_curves(reader, &animation, clip);
         for (int32_t j = 0; j < snw_gltf_length(&channels) && !reader->failed; j++) {
             gltf_value channel = snw_gltf_item(&channels, j);
             read_channel(reader, &channel, &samplers, clip);

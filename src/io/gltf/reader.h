@@ -117,6 +117,11 @@ void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node);
 void snw_gltf_read_material(gltf_reader *reader, const gltf_value *primitive, snw_scene_mesh *mesh);
 void snw_gltf_read_animations(gltf_reader *reader);
 
+// curves.c. The second takes a track that has its times, and returns whether the channel's target is a curve.
+void snw_gltf_read_listed_curves(gltf_reader *reader, const gltf_value *animation, snw_scene_clip *clip);
+bool snw_gltf_read_pointed_curve(gltf_reader *reader, const gltf_value *target, const gltf_value *sampler,
+                                 snw_track track, snw_scene_clip *clip);
+
 static inline uint32_t snw_little_endian(const uint8_t *bytes, size_t size) {
     uint32_t value = 0;
     for (size_t i = 0; i < size; i++)

@@ -1,5 +1,6 @@
 // A clip becomes an animation whose samplers are all linear, and all share one list of times.
 #include "io/gltf/writer.h"
+#include "io/load/text.h"
 #include "io/scene/samples.h"
 
 #include <string.h>
@@ -64,6 +65,22 @@ static void write_morph_weights(animation_builder *builder, int32_t mesh_index) 
     add_channel(builder, snw_glb_mesh_node(writer, mesh_index), SNW_TRACK_CHANNEL, accessor);
 }
 
+// In the animation's extras, as a graph writes them. A sampler could not hold a jump, as its times must increase.
+static void write_curves(animation_builder *builder, const snw_clip_info *info) {
+    glb_writer *writer = builder->writer;
+    if (info->curve_count == 0)
+        return;
+    json_t *curves = json_object();
+    for (int32_t i = 0; i < info->curve_count; i++) {
+        const snw_clip_curve *curve = &info->curves[i];
+        const char *name = snw_valid_name(&writer->arena, curve->name);
+        snw_glb_set(writer, curves, name, json_array());
+        for (int32_t k = 0; k < curve->key_count; k++)
+            snw_glb_append(writer, curves, name, snw_glb_floats(&curve->keys[k], 2));
+    }
+    snw_glb_set(writer, builder->animation, "extras", json_pack("{s:o}", "curves", curves));
+}
+
 static void write_samples(animation_builder *builder, const snw_clip_info *info) {
     glb_writer *writer = builder->writer;
     snw_samples *samples = &builder->samples;
@@ -79,6 +96,7 @@ static void write_samples(animation_builder *builder, const snw_clip_info *info)
         write_morph_weights(builder, i);
     if (!json_object_get(builder->animation, "channels")) // glTF has no empty animations
         write_joint_track(builder, 0, SNW_TRACK_TRANSLATION);
+    write_curves(builder, info);
     snw_glb_append(writer, writer->root, "animations", builder->animation);
 }
 

@@ -52,6 +52,12 @@ typedef struct snw_scene_mesh {
     int32_t image; // or SNW_NONE
 } snw_scene_mesh;
 
+// A curve as the file has it, under its property's own name. See scene/curves.h.
+typedef struct snw_scene_curve {
+    snw_clip_curve curve;
+    int32_t node; // whose property it is, or SNW_NONE
+} snw_scene_curve;
+
 typedef struct snw_scene_clip {
     const char *name;
     snw_track *tracks; // targets are the scene's nodes and channels; keys may lie outside 0..duration
@@ -62,6 +68,10 @@ typedef struct snw_scene_clip {
     int32_t event_count;
     snw_marker *markers;
     int32_t marker_count;
+    snw_scene_curve *raw_curves;
+    int32_t raw_curve_count;
+    snw_clip_curve *curves; // made from those when the scene is validated
+    int32_t curve_count;
 } snw_scene_clip;
 
 typedef struct snw_scene {

@@ -1,5 +1,6 @@
 // The one validator. What passes here can be indexed and multiplied without further checks.
 #include "core/number.h"
+#include "io/scene/curves.h"
 #include "io/scene/scene.h"
 #include "io/scene/tracks.h"
 
@@ -240,5 +241,5 @@ bool snw_scene_validate(snw_import *import, snw_scene *scene) {
     for (int32_t i = 0; i < scene->clip_count; i++)
         if (!check_clip(import, scene, &scene->clips[i]))
             return false;
-    return true;
+    return snw_scene_name_curves(import, scene);
 }

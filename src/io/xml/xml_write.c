@@ -122,6 +122,8 @@ snw_status snw_clip_save_xml(const snw_clip *clip, const char *path, const snw_e
     if (keyframes) {
         if (snw_samples_move_channels(&samples, snw_skeleton_data(info->skeleton)))
             snw_report_format(own.report, SNW_WARNING, "%s: an XML clip holds no morph weights", path);
+        if (info->curve_count > 0 || info->payloads)
+            snw_report_format(own.report, SNW_WARNING, "%s: an XML clip holds no curves or events' payloads", path);
         write_clip(&out, &(snw_keyframes){.name = info->name,
                                           .rig = own.rig,
                                           .keyframes = keyframes,
