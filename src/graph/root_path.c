@@ -13,13 +13,18 @@ _Static_assert(sizeof(snw_motion) == MOTION_FLOATS * sizeof(float) &&
                    offsetof(snw_motion, yaw) == MOTION_YAW * sizeof(float),
                "a motion is a translation and then a yaw");
 
-// A longer clip is searched, so that no set holds a second copy of minutes of keys.
+// A longer clip is searched, since the rounding of its keys' times grows with them.
 enum { MOST_PATH_KEYS = 4096 };
 
-typedef struct snw_path_key {
-    float motion[MOTION_FLOATS];
-    float across[MOTION_FLOATS]; // its travel over the ground, turned by a right angle
-} snw_path_key;
+// How a turn about the up axis acts on each float of a motion.
+typedef struct path_ground {
+    float has[MOTION_FLOATS];    // 1 for those that it changes
+    float from_y[MOTION_FLOATS]; // the signs of a right angle, if it takes X to Y...
+    float from_z[MOTION_FLOATS]; // ...or Z to X
+} path_ground;
+
+static const path_ground y_up_ground = {.has = {1, 0, 1, 0}, .from_z = {1, 0, -1, 0}};
+static const path_ground z_up_ground = {.has = {1, 1, 0, 0}, .from_y = {-1, 1, 0, 0}};
 
 static bool has_even_keys(const snw_clip_info *info) {
     const double float_rounding = 2.4e-7;
@@ -32,29 +37,17 @@ static bool has_even_keys(const snw_clip_info *info) {
     return true;
 }
 
-static snw_path_key make_path_key(snw_motion motion, bool is_z_up) {
-    snw_vec3 at = motion.translation;
-    if (is_z_up)
-        return (snw_path_key){.motion = {at.x, at.y, at.z, motion.yaw}, .across = {-at.y, at.x, 0, 0}};
-    return (snw_path_key){.motion = {at.x, at.y, at.z, motion.yaw}, .across = {at.z, 0, -at.x, 0}};
-}
-
 snw_root_path snw_make_root_path(const snw_clip *clip, int64_t length, snw_arena *arena) {
+    (void)arena;
     const snw_clip_info *info = &clip->info;
     int32_t count = info->root_key_count;
     snw_root_path path = {.clip = clip, .moves = count > 0};
     if (length == 0 || count < 2 || count > MOST_PATH_KEYS || !has_even_keys(info))
         return path;
 
-    // The last key is there twice, so that the clip's very end has a key after it.
-    bool is_z_up = snw_is_z_up(info->skeleton->data.axes);
-    snw_path_key *keys = SNW_NEW(arena, snw_path_key, count + 1);
-    for (int32_t i = 0; keys && i <= count; i++)
-        keys[i] = make_path_key(info->root_keys[SNW_MIN(i, count - 1)].motion, is_z_up);
-    path.keys = keys;
+    path.keys = info->root_keys;
+    path.is_z_up = snw_is_z_up(info->skeleton->data.axes);
     path.keys_per_tick = (count - 1) / (double)length;
-    path.on_ground[0] = 1;
-    path.on_ground[is_z_up ? 1 : 2] = 1;
     return path;
 }
 
@@ -96,17 +89,30 @@ void snw_add_path_motion(snw_motion *sum, const snw_root_path *path, double from
     from *= path->keys_per_tick;
     to *= path->keys_per_tick;
     SNW_ASSERT(SNW_MIN(from, to) >= 0 && SNW_MAX(from, to) < path->clip->info.root_key_count);
-    const snw_path_key *a = &path->keys[(int64_t)from];
-    const snw_path_key *b = &path->keys[(int64_t)to];
+    // The clip has its last key twice, so even its very end has a key after it.
+    const snw_root_key *a = &path->keys[(int64_t)from];
+    const snw_root_key *b = &path->keys[(int64_t)to];
     float u = (float)(from - (double)(int64_t)from);
     float v = (float)(to - (double)(int64_t)to);
-    path_turn back = path_turn_by((a[0].motion[MOTION_YAW] - a[1].motion[MOTION_YAW]) * u - a[0].motion[MOTION_YAW]);
+    path_turn back = path_turn_by((a[0].motion.yaw - a[1].motion.yaw) * u - a[0].motion.yaw);
 
+    float ends[4][MOTION_FLOATS];
+    memcpy(ends[0], &a[0].motion, sizeof(snw_motion));
+    memcpy(ends[1], &a[1].motion, sizeof(snw_motion));
+    memcpy(ends[2], &b[0].motion, sizeof(snw_motion));
+    memcpy(ends[3], &b[1].motion, sizeof(snw_motion));
+    float along[MOTION_FLOATS];
+    for (int i = 0; i < MOTION_FLOATS; i++)
+        along[i] = path_difference(ends[0][i], ends[1][i], u, ends[2][i], ends[3][i], v);
+
+    // A turn mixes X with the ground's other axis, which one of these two swaps brings into its place.
+    const float swapped_with_y[MOTION_FLOATS] = {along[1], along[0], along[3], along[2]};
+    const float swapped_with_z[MOTION_FLOATS] = {along[2], along[3], along[0], along[1]};
+    const path_ground *ground = path->is_z_up ? &z_up_ground : &y_up_ground;
     float total[MOTION_FLOATS] = {sum->translation.x, sum->translation.y, sum->translation.z, sum->yaw};
     for (int i = 0; i < MOTION_FLOATS; i++) {
-        float along = path_difference(a[0].motion[i], a[1].motion[i], u, b[0].motion[i], b[1].motion[i], v);
-        float across = path_difference(a[0].across[i], a[1].across[i], u, b[0].across[i], b[1].across[i], v);
-        total[i] += (along + across * back.sine + along * path->on_ground[i] * back.cosine_less_one) * weight;
+        float across = swapped_with_y[i] * ground->from_y[i] + swapped_with_z[i] * ground->from_z[i];
+        total[i] += (along[i] + across * back.sine + along[i] * ground->has[i] * back.cosine_less_one) * weight;
     }
     memcpy(sum, total, sizeof total); // in one store, or a caller that reads it whole would stall
 }

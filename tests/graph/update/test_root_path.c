@@ -1,4 +1,4 @@
-// A clip set's quick form of a clip's root motion must agree with the clip's own.
+// An update's quick reading of a clip's root motion must agree with the clip's own.
 #include "support/support.h"
 
 #include "core/ticks.h"
@@ -33,6 +33,7 @@ static void expect_path_to_follow_clip(snw_axes axes, float stagger) {
     snw_arena arena = snw_arena_make(NULL);
     snw_root_path path = snw_make_root_path(clip, SNW_TICKS_PER_SECOND, &arena);
     assert_int_equal(path.keys != NULL, stagger == 0);
+    assert_int_equal(arena.total, 0); // a second graph of the clip pays nothing for its keys
     for (int32_t i = 0; i <= PLACES; i++) {
         for (int32_t j = 0; j <= PLACES; j++) {
             double from = (double)i / PLACES;
