@@ -1,6 +1,8 @@
 // sinew graph: a graph's layers, states and transitions for Graphviz.
 #include "common/cli.h"
 
+#include "sinew/graph_builder.h"
+
 // Inside a quoted label. A control character is drawn as messages show it, as in \x01.
 static void print_escaped(const char *text) {
     for (const uint8_t *c = (const uint8_t *)text; *c; c++) {
@@ -72,13 +74,49 @@ static void print_layer(const snw_graph *graph, int32_t layer) {
     puts("  }");
 }
 
+// The innermost state that a node is in.
+static int32_t state_of_node(const snw_graph *graph, const snw_graph_record *node) {
+    while (node->index == SNW_NONE)
+        node = snw_graph_record_data(graph, node->parent);
+    return node->index;
+}
+
+static void print_slot(const snw_graph *graph, int32_t id, const snw_graph_record *node) {
+    printf("  slot_%d [label=\"slot ", id);
+    print_escaped(node->node->slot);
+    printf("\", shape=cds, style=solid];\n  slot_%d -> state_%d [style=dotted];\n", id, state_of_node(graph, node));
+}
+
+static void print_set(int32_t id, const snw_set_desc *set) {
+    printf("  set_%d [label=\"set ", id);
+    print_escaped(set->name);
+    for (int32_t i = 0; i < set->swap_count; i++) {
+        fputs("\\n", stdout);
+        print_escaped(set->swaps[i].clip);
+        fputs(": ", stdout);
+        print_escaped(set->swaps[i].with);
+    }
+    puts("\", shape=note, style=solid];");
+}
+
+static void print_slots_and_sets(const snw_graph *graph) {
+    for (int32_t i = 0; i < snw_graph_data(graph)->record_count; i++) {
+        const snw_graph_record *record = snw_graph_record_data(graph, i);
+        if (record->node && record->node->kind == SNW_NODE_SLOT)
+            print_slot(graph, i, record);
+        else if (record->set)
+            print_set(i, record->set);
+    }
+}
+
 static int run(cli_context *cli) {
-    snw_graph *graph = cli_load_graph(cli, cli_first_operand(cli, NULL), NULL);
+    snw_graph *graph = cli_load_playable_graph(cli, cli_first_operand(cli, NULL));
     if (!graph)
         return CLI_BAD_INPUT;
     puts("digraph sinew {\n  rankdir=LR;\n  node [shape=box, style=rounded];");
     for (int32_t layer = 0; layer < snw_graph_data(graph)->layer_count; layer++)
         print_layer(graph, layer);
+    print_slots_and_sets(graph);
     puts("}");
     snw_graph_destroy(graph);
     return CLI_OK;

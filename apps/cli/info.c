@@ -1,6 +1,8 @@
-// sinew info: what a model file holds.
+// sinew info: what a model, a graph or a library holds.
 #include "common/cli.h"
 #include "common/json.h"
+
+#include "sinew/graph_builder.h"
 
 static json_t *joints_json(const snw_skeleton_desc *skeleton) {
     json_t *joints = json_array();
@@ -55,6 +57,7 @@ static json_t *clips_json(const snw_model_desc *model) {
         cli_json_set(&clip, "tracks", json_integer(data->track_count));
         cli_json_set(&clip, "events", json_integer(data->event_count));
         cli_json_set(&clip, "markers", json_integer(data->marker_count));
+        cli_json_set(&clip, "curves", json_integer(data->curve_count));
         cli_json_set(&clip, "loop_start", cli_json_number(data->loop_start));
         cli_json_set(&clip, "precision", cli_json_number(data->precision));
         cli_json_set(&clip, "error", cli_json_number(data->error));
@@ -63,7 +66,42 @@ static json_t *clips_json(const snw_model_desc *model) {
     return clips;
 }
 
-static json_t *model_json(const snw_model_desc *model) {
+typedef enum graph_part { PART_PARAMETER, PART_LAYER, PART_SLOT, PART_SET, PART_SOCKET, PART_COUNT } graph_part;
+
+static const char *const part_titles[PART_COUNT] = {"parameters", "layers", "slots", "sets", "sockets"};
+
+// NULL if the record is not such a part.
+static const char *name_of_part(const snw_graph_record *record, graph_part part) {
+    if (part == PART_PARAMETER && record->param)
+        return record->param->name;
+    if (part == PART_LAYER && record->layer)
+        return record->layer->name;
+    if (part == PART_SLOT && record->node && record->node->kind == SNW_NODE_SLOT)
+        return record->node->slot;
+    if (part == PART_SET && record->set)
+        return record->set->name;
+    if (part == PART_SOCKET && record->socket)
+        return record->socket->name;
+    return NULL;
+}
+
+static json_t *graph_json(const snw_graph *graph) {
+    json_t *object = json_object();
+    cli_json_set(&object, "is_library", json_boolean(cli_is_library(graph)));
+    for (graph_part part = 0; part < PART_COUNT; part++) {
+        json_t *names = json_array();
+        for (int32_t i = 0; i < snw_graph_data(graph)->record_count; i++) {
+            const char *name = name_of_part(snw_graph_record_data(graph, i), part);
+            if (name)
+                cli_json_append(&names, cli_json_string(name));
+        }
+        cli_json_set(&object, part_titles[part], names);
+    }
+    return object;
+}
+
+// `graph` may be NULL.
+static json_t *model_json(const snw_model_desc *model, const snw_graph *graph) {
     const snw_skeleton_desc *skeleton = snw_skeleton_data(model->skeleton);
     json_t *object = json_object();
     cli_json_set(&object, "axes", cli_json_string(cli_axes_names[skeleton->axes]));
@@ -74,6 +112,8 @@ static json_t *model_json(const snw_model_desc *model) {
     cli_json_set(&object, "meshes", meshes_json(model));
     cli_json_set(&object, "images", images_json(model));
     cli_json_set(&object, "clips", clips_json(model));
+    if (graph)
+        cli_json_set(&object, "graph", graph_json(graph));
     return object;
 }
 
@@ -117,19 +157,55 @@ static void print_tables(const snw_model_desc *model) {
     }
 }
 
-static int run(cli_context *cli) {
-    snw_model *model = cli_load_model(cli, cli->operands[0], NULL);
-    if (!model)
-        return CLI_BAD_INPUT;
-    const snw_model_desc *data = snw_model_data(model);
-    int status = CLI_OK;
-    if (cli_has(cli, "json")) {
-        status = cli_json_print(cli, model_json(data));
-    } else {
-        print_tables(data);
-        if (cli_has(cli, "joints"))
-            print_joints(snw_skeleton_data(data->skeleton));
+static void print_graph(const snw_graph *graph) {
+    puts(cli_is_library(graph) ? "\na library" : "\na graph");
+    for (graph_part part = 0; part < PART_COUNT; part++) {
+        int32_t count = 0;
+        for (int32_t i = 0; i < snw_graph_data(graph)->record_count; i++) {
+            const char *name = name_of_part(snw_graph_record_data(graph, i), part);
+            if (!name)
+                continue;
+            printf("%s%s", count == 0 ? part_titles[part] : "", count == 0 ? ": " : ", ");
+            cli_print_text(stdout, name);
+            count++;
+        }
+        if (count > 0)
+            putchar('\n');
     }
+}
+
+// A pack whose graph needs the game's own blends still has a model to show.
+static snw_model *load_file(cli_context *cli, const char *path, snw_graph **graph) {
+    snw_load_desc quiet = cli_load_desc(cli);
+    quiet.report = NULL;
+    if (!snw_is_graph_file(path, &quiet))
+        return cli_load_model(cli, path, NULL);
+    snw_model *packed = snw_model_load(path, &quiet, NULL);
+    if (packed) {
+        snw_model_destroy(packed);
+        *graph = snw_graph_load(path, &quiet, NULL);
+        return cli_load_model(cli, path, NULL);
+    }
+    *graph = cli_load_graph(cli, path, NULL);
+    return *graph ? snw_model_retain(snw_graph_data(*graph)->model) : NULL;
+}
+
+static int print_file(cli_context *cli, const snw_model_desc *model, const snw_graph *graph) {
+    if (cli_has(cli, "json"))
+        return cli_json_print(cli, model_json(model, graph));
+    print_tables(model);
+    if (graph)
+        print_graph(graph);
+    if (cli_has(cli, "joints"))
+        print_joints(snw_skeleton_data(model->skeleton));
+    return CLI_OK;
+}
+
+static int run(cli_context *cli) {
+    snw_graph *graph = NULL;
+    snw_model *model = load_file(cli, cli->operands[0], &graph);
+    int status = model ? print_file(cli, snw_model_data(model), graph) : CLI_BAD_INPUT;
+    snw_graph_destroy(graph);
     snw_model_destroy(model);
     return status;
 }
@@ -143,7 +219,7 @@ static const cli_option options[] = {
 const cli_command cli_info = {
     .name = "info",
     .operands = "FILE",
-    .summary = "List a model's meshes, clips and joints",
+    .summary = "List the meshes, clips and joints of a model, a graph or a library",
     .least_operands = 1,
     .most_operands = 1,
     .options = options,

@@ -164,7 +164,7 @@ static int run_frames(runner *r) {
 
 static int prepare(runner *r) {
     cli_context *cli = r->cli;
-    r->graph = cli_load_graph(cli, cli_first_operand(cli, NULL), NULL);
+    r->graph = cli_load_playable_graph(cli, cli_first_operand(cli, NULL));
     if (!r->graph)
         return CLI_BAD_INPUT;
     const char *script = cli_text(cli, "script");

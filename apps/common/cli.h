@@ -166,6 +166,14 @@ snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_des
 // Loads a graph, a model or the mannequin, and prints every warning and fault. NULL is the mannequin on its own graph.
 snw_graph *cli_load_graph(cli_context *cli, const char *path, const snw_load_desc *desc);
 
+// A library is a graph with clips and no layers.
+static inline bool cli_is_library(const snw_graph *graph) {
+    return snw_graph_data(graph)->layer_count == 0;
+}
+
+// cli_load_graph for a command that needs states. It refuses a library, and says what to do with one.
+snw_graph *cli_load_playable_graph(cli_context *cli, const char *path);
+
 // The index of the clip that a number or else a name means. If there is none, this says so and returns SNW_NONE.
 int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted);
 

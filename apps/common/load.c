@@ -166,6 +166,15 @@ snw_graph *cli_load_graph(cli_context *cli, const char *path, const snw_load_des
     return graph;
 }
 
+snw_graph *cli_load_playable_graph(cli_context *cli, const char *path) {
+    snw_graph *graph = cli_load_graph(cli, path, NULL);
+    if (!graph || !cli_is_library(graph))
+        return graph;
+    snw_graph_destroy(graph);
+    cli_fail(cli, "%s: it has no layers, so it is a library; give it to \"sinew run GRAPH\" with --library", path);
+    return NULL;
+}
+
 static void warn_of_namesake(cli_context *cli, const snw_model_desc *data, const char *path, int32_t chosen) {
     const char *name = snw_clip_data(data->clips[chosen])->name;
     for (int32_t i = chosen + 1; i < data->clip_count; i++) {

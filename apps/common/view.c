@@ -82,7 +82,7 @@ const cli_command cli_view = {
     .name = "view",
     .operands = "[FILE...]",
     .summary = "Show a model, its clips or a graph in a window, and edit poses",
-    .details = "The first file is a model, a graph or a pack, and the others are clips to play on it.\n"
+    .details = "The first file is a model, a graph, a library or a pack, and the others are clips to play on it.\n"
                "Without a file it shows the mannequin on a layered graph.",
     .most_operands = INT_MAX,
     .options = view_options,

@@ -32,6 +32,7 @@ static snw_graph *load_graph(loaded_assets *assets, snw_error *error) {
     desc.progress = NULL;
     desc.opened = watch_file;
     desc.user = assets;
+    desc.cache = assets->cache;
     watch_reset(&assets->graph_files);
     watch_add(&assets->graph_files, assets->path);
     return snw_graph_load(assets->path, &desc, error);
@@ -145,10 +146,16 @@ static char *find_rig_path(const loaded_assets *assets) {
 static bool load_first_file(loaded_assets *assets, snw_error *error) {
     snw_load_desc desc = cli_load_desc(assets->cli);
     if (assets->path && snw_is_graph_file(assets->path, &desc)) {
-        assets->graph = load_graph(assets, error);
+        assets->cache = snw_cache_create(NULL, error);
+        assets->graph = assets->cache ? load_graph(assets, error) : NULL;
         if (!assets->graph)
             return false;
         assets->rig = snw_model_retain(snw_graph_data(assets->graph)->model);
+        if (cli_is_library(assets->graph)) { // it cannot be spawned, so it is shown as a model with its clips
+            snw_graph_destroy(assets->graph);
+            assets->graph = NULL;
+            watch_reset(&assets->graph_files);
+        }
         return true;
     }
     assets->rig = load_model(assets, assets->path, error);
@@ -189,6 +196,7 @@ void assets_close(loaded_assets *assets) {
     free(assets->rig_path);
     snw_graph_destroy(assets->graph);
     snw_model_destroy(assets->rig);
+    snw_cache_destroy(assets->cache);
     *assets = (loaded_assets){0};
 }
 
@@ -228,6 +236,10 @@ bool assets_reload(loaded_assets *assets, snw_error *error) {
     snw_graph *fresh = load_graph(assets, error);
     if (!fresh)
         return false;
+    if (cli_is_library(fresh)) {
+        snw_graph_destroy(fresh);
+        return viewer_fail(error, assets->path, "it has no layers now; open it again to see it as a library");
+    }
     snw_graph_destroy(assets->graph);
     snw_model_destroy(assets->rig);
     assets->graph = fresh;

@@ -25,6 +25,7 @@ typedef struct loaded_assets {
     char *rig_path;   // the model file that a saved clip can name, or NULL
     snw_model *rig;   // for a graph, the graph's model
     snw_graph *graph; // or NULL
+    snw_cache *cache; // so that a reload makes only the clips that have changed
     loaded_clip *clips;
     int32_t clip_count;
     int32_t first_choice;   // what to show first: a clip, or SNW_NONE for the graph or the rest pose

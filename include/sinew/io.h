@@ -16,6 +16,17 @@ typedef bool snw_resolve_fn(void *user, const char *path, const void **bytes, si
 /// Hears of a file that a load has read, for build dependencies and hot reload.
 typedef void snw_opened_fn(void *user, const char *path);
 
+/// Lets loads share the skeletons, meshes, images and clips that they make from the same files, and skip that work. It
+/// goes by the files' bytes, so a load sees every change. Only the load that makes an asset gives its warnings. What
+/// nothing uses any more is dropped as the next load ends. It serves one load at a time.
+typedef struct snw_cache snw_cache;
+
+/// `allocator` may be NULL. The allocators of the loads must outlive the cache.
+SNW_API snw_cache *snw_cache_create(const snw_allocator *allocator, snw_error *error);
+
+/// Graphs and models keep what they use, so this may come before them.
+SNW_API void snw_cache_destroy(snw_cache *cache);
+
 typedef struct snw_load_desc {
     uint32_t size;
     const snw_allocator *allocator;
@@ -37,6 +48,7 @@ typedef struct snw_load_desc {
     int32_t op_count;
     const char *encoding; ///< Of text and names that are not Unicode and declare nothing, such as "shift_jis". By
                           ///< default they are read as Windows-1252, with a warning.
+    snw_cache *cache;     ///< Without one, a load shares nothing with others.
 } snw_load_desc;
 
 /// Loads a glTF, FBX, BVH, XML clip or pack, told apart by content. `desc` may be NULL.

@@ -1,16 +1,8 @@
-// A model holds references to a skeleton and its meshes and clips, and its own copies of the images.
-#include "sinew/model.h"
+#include "asset/model.h"
 
 #include "core/error.h"
-#include "core/memory.h"
 
 #include <string.h>
-
-struct snw_model {
-    snw_arena arena;
-    snw_references references;
-    snw_model_desc data;
-};
 
 static bool check_model(const snw_model_desc *model, snw_error *error) {
     if (!model->skeleton)
@@ -37,20 +29,28 @@ static bool check_model(const snw_model_desc *model, snw_error *error) {
 }
 
 snw_model *snw_model_create(const snw_model_desc *desc, snw_error *error) {
+    return snw_model_create_borrowing(desc, NULL, NULL, error);
+}
+
+snw_model *snw_model_create_borrowing(const snw_model_desc *desc, const snw_model *lender, const bool *is_lent,
+                                      snw_error *error) {
     snw_model_desc data;
     if (!SNW_READ_DESC(snw_model_desc, &data, desc, error) || !check_model(&data, error))
         return NULL;
     snw_arena arena = snw_arena_make(data.allocator);
+    snw_arena image_bytes = snw_arena_make(data.allocator);
     snw_model *model = SNW_NEW(&arena, snw_model, 1);
     snw_image *images = SNW_COPY(&arena, snw_image, data.images, data.image_count);
     for (int32_t i = 0; images && i < data.image_count; i++) {
         images[i].name = snw_arena_string(&arena, images[i].name);
-        images[i].bytes = SNW_COPY(&arena, uint8_t, images[i].bytes, images[i].size);
+        if (!is_lent || !is_lent[i])
+            images[i].bytes = SNW_COPY(&image_bytes, uint8_t, images[i].bytes, images[i].size);
     }
     data.images = images;
     data.meshes = SNW_COPY(&arena, const snw_mesh *, (const void *)data.meshes, data.mesh_count);
     data.clips = SNW_COPY(&arena, const snw_clip *, (const void *)data.clips, data.clip_count);
-    if (arena.failed) {
+    if (arena.failed || image_bytes.failed) {
+        snw_arena_free(&image_bytes);
         snw_arena_free(&arena);
         snw_set_memory_error(error);
         return NULL;
@@ -61,7 +61,11 @@ snw_model *snw_model_create(const snw_model_desc *desc, snw_error *error) {
     for (int32_t i = 0; i < data.clip_count; i++)
         snw_clip_retain(data.clips[i]);
     data.allocator = &model->arena.allocator;
-    *model = (snw_model){.arena = arena, .references = {.count = 1}, .data = data};
+    *model = (snw_model){.arena = arena,
+                         .image_bytes = image_bytes,
+                         .lender = snw_model_retain(lender),
+                         .references = {.count = 1},
+                         .data = data};
     return model;
 }
 
@@ -73,6 +77,8 @@ void snw_model_destroy(snw_model *model) {
     for (int32_t i = 0; i < model->data.clip_count; i++)
         snw_clip_destroy((snw_clip *)model->data.clips[i]);
     snw_skeleton_destroy((snw_skeleton *)model->data.skeleton);
+    snw_model_destroy(model->lender);
+    snw_arena_free(&model->image_bytes);
     snw_arena_free(&model->arena);
 }
 

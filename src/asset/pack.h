@@ -8,7 +8,7 @@
 #define SNW_GRAPH_SECTION "GRPH"
 
 // Starts a pack with a model's sections. More may follow before snw_pack_finish.
-void snw_pack_start(snw_stream *stream, const snw_model *model);
+void snw_pack_start(snw_stream *stream, const snw_model_desc *model);
 size_t snw_pack_finish(snw_stream *stream);
 
 // Write a section's contents between these two. The first returns what the second needs.
@@ -22,8 +22,8 @@ typedef struct snw_wanted_section {
     snw_stream reader; // it has no bytes if the pack has no such section
 } snw_wanted_section;
 
-// Reads a pack's model, and finds the section that is wanted, if any.
-snw_model *snw_pack_read(const void *bytes, size_t size, snw_arena *arena, snw_wanted_section *wanted,
-                         snw_error *error);
+// Reads a pack's model, and finds the section that is wanted, if any. `shared` may be NULL.
+snw_model *snw_pack_read(const void *bytes, size_t size, const snw_model *shared, snw_arena *arena,
+                         snw_wanted_section *wanted, snw_error *error);
 
 #endif

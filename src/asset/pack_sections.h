@@ -21,6 +21,29 @@ typedef struct snw_section_header {
     uint64_t size;
 } snw_section_header;
 
+// In the order that a pack has them.
+typedef enum snw_asset_kind {
+    SNW_ASSET_NONE,
+    SNW_ASSET_SKELETON,
+    SNW_ASSET_MESH,
+    SNW_ASSET_IMAGE,
+    SNW_ASSET_CLIP,
+} snw_asset_kind;
+
+// A part of a model that has a section of its own.
+typedef struct snw_asset {
+    snw_asset_kind kind;
+    int32_t index;
+} snw_asset;
+
+#define SNW_FIRST_ASSET ((snw_asset){.kind = SNW_ASSET_SKELETON})
+
+// After the last, its kind is SNW_ASSET_NONE.
+snw_asset snw_next_asset(const snw_model_desc *model, snw_asset asset);
+
+// Writes the whole section.
+void snw_pack_asset(snw_stream *stream, const snw_model_desc *model, snw_asset asset);
+
 void snw_stream_skeleton(snw_stream *stream, snw_skeleton_desc *item, const int16_t **ranked_joints);
 void snw_stream_mesh(snw_stream *stream, snw_mesh_desc *item);
 void snw_stream_clip(snw_stream *stream, snw_clip *item);

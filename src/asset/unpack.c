@@ -1,6 +1,7 @@
 // Reading a pack. Each section's contents go through the same checks as a caller's own descriptor would.
-#include "asset/pack_sections.h"
+#include "asset/pack_shared.h"
 
+#include "asset/model.h"
 #include "core/error.h"
 
 #include <string.h>
@@ -36,9 +37,12 @@ typedef struct unpacker {
     const snw_mesh **meshes;
     const snw_clip **clips;
     snw_image *images;
+    bool *is_lent; // by image
     int32_t mesh_count;
     int32_t clip_count;
     int32_t image_count;
+    snw_lender lender;
+    const char *shared_path; // NULL if the pack is whole
     snw_error *error;
 } unpacker;
 
@@ -80,19 +84,87 @@ static bool read_clip(unpacker *parts, snw_stream *section) {
     return *clip != NULL;
 }
 
+static snw_image *add_image(unpacker *parts, bool is_lent) {
+    int32_t count = parts->image_count;
+    bool *flag = SNW_PUSH(parts->arena, bool, parts->is_lent, count);
+    if (!flag)
+        return NULL;
+    *flag = is_lent;
+    return SNW_PUSH(parts->arena, snw_image, parts->images, parts->image_count);
+}
+
 static bool read_image(unpacker *parts, snw_stream *section) {
     section->arena = parts->arena; // an image is only copied when the model is made
-    snw_image *image = SNW_PUSH(parts->arena, snw_image, parts->images, parts->image_count);
+    snw_image *image = add_image(parts, false);
     if (image)
         snw_stream_image(section, image);
     return was_read_whole(parts, section);
 }
 
+// Making the model checks that what is borrowed fits the rest.
+static bool borrow_asset(unpacker *parts, snw_asset asset) {
+    const snw_model_desc *from = snw_model_data(parts->lender.model);
+    if (asset.kind == SNW_ASSET_SKELETON) {
+        parts->skeleton = snw_skeleton_retain(from->skeleton);
+    } else if (asset.kind == SNW_ASSET_MESH) {
+        const snw_mesh **mesh = SNW_PUSH(parts->arena, const snw_mesh *, parts->meshes, parts->mesh_count);
+        if (mesh)
+            *mesh = snw_mesh_retain(from->meshes[asset.index]);
+    } else if (asset.kind == SNW_ASSET_IMAGE) {
+        snw_image *image = add_image(parts, true);
+        if (image)
+            *image = from->images[asset.index];
+    } else {
+        const snw_clip **clip = SNW_PUSH(parts->arena, const snw_clip *, parts->clips, parts->clip_count);
+        if (clip)
+            *clip = snw_clip_retain(from->clips[asset.index]);
+    }
+    return !parts->arena->failed || snw_fail_memory(parts->error);
+}
+
+static bool find_lent_asset(const unpacker *parts, snw_stream *section, snw_asset *out) {
+    uint64_t digest = 0;
+    SNW_STREAM(section, digest);
+    if (section->failed || !parts->shared_path)
+        return snw_fail(parts->error, SNW_ERROR_DATA, "it is malformed");
+    *out = snw_find_lent(&parts->lender, digest);
+    if (out->kind != SNW_ASSET_NONE)
+        return true;
+    return snw_fail(parts->error, SNW_ERROR_DATA,
+                    "the shared pack \"%.300s\" lacks what this one left to it; cook this one again",
+                    parts->shared_path);
+}
+
+// What a pack has in full need not be read if the shared model has it too. A mesh's or a clip's bytes mean the same
+// only on the same skeleton.
+static snw_asset find_equal_asset(const unpacker *parts, const snw_stream *section) {
+    const snw_asset none = {.kind = SNW_ASSET_NONE};
+    if (!parts->lender.model)
+        return none;
+    const size_t header_size = sizeof(snw_section_header);
+    uint64_t digest = snw_section_digest(section->bytes - header_size, header_size + section->size);
+    snw_asset asset = snw_find_lent(&parts->lender, digest);
+    bool needs_skeleton = asset.kind == SNW_ASSET_MESH || asset.kind == SNW_ASSET_CLIP;
+    if (needs_skeleton && parts->skeleton != snw_model_data(parts->lender.model)->skeleton)
+        return none;
+    return asset;
+}
+
 static bool read_section(unpacker *parts, const snw_section_header *header, snw_stream *section) {
+    if (has_tag(header, SNW_LINK_SECTION)) // it has been read
+        return true;
+    snw_asset lent = {.kind = SNW_ASSET_NONE};
+    if (!has_tag(header, SNW_LENT_SECTION))
+        lent = find_equal_asset(parts, section);
+    else if (!find_lent_asset(parts, section, &lent))
+        return false;
+    bool is_skeleton = lent.kind ? lent.kind == SNW_ASSET_SKELETON : has_tag(header, "SKEL");
     bool is_first = parts->skeleton == NULL;
-    if (has_tag(header, "SKEL") != is_first)
+    if (is_skeleton != is_first)
         return snw_fail(parts->error, SNW_ERROR_DATA, "a pack has one skeleton, which comes first");
-    if (has_tag(header, "SKEL"))
+    if (lent.kind)
+        return borrow_asset(parts, lent);
+    if (is_skeleton)
         return read_skeleton(parts, section);
     if (has_tag(header, "MESH"))
         return read_mesh(parts, section);
@@ -112,6 +184,8 @@ static uint32_t newest_version(const snw_section_header *header, const snw_wante
         return UINT32_MAX;
     if (has_tag(header, "CLIP"))
         return SNW_CLIP_SECTION_VERSION;
+    if (has_tag(header, SNW_LINK_SECTION) || has_tag(header, SNW_LENT_SECTION))
+        return SNW_SHARING_SECTION_VERSION;
     return SNW_MODEL_SECTION_VERSION;
 }
 
@@ -148,17 +222,28 @@ static bool read_sections(unpacker *parts, snw_stream *pack, snw_wanted_section 
     return true;
 }
 
-snw_model *snw_pack_read(const void *bytes, size_t size, snw_arena *arena, snw_wanted_section *wanted,
-                         snw_error *error) {
-    unpacker parts = {.arena = arena, .error = error};
+static bool find_lender(unpacker *parts, const snw_model *shared) {
+    if (parts->shared_path && !shared)
+        return snw_fail(parts->error, SNW_ERROR_ARGUMENT,
+                        "it leaves some of its assets to the pack \"%.300s\"; unpack that first, and give its model to "
+                        "snw_graph_unpack_shared or snw_model_unpack_shared",
+                        parts->shared_path);
+    parts->lender = snw_make_lender(shared, parts->arena);
+    return !parts->arena->failed || snw_fail_memory(parts->error);
+}
+
+snw_model *snw_pack_read(const void *bytes, size_t size, const snw_model *shared, snw_arena *arena,
+                         snw_wanted_section *wanted, snw_error *error) {
+    unpacker parts = {.arena = arena, .shared_path = snw_pack_shared_path(bytes, size), .error = error};
     snw_stream pack = snw_stream_reader(bytes, size, NULL);
     snw_model *model = NULL;
-    if (snw_stream_open_block(&pack, &snw_pack_format, error) && read_sections(&parts, &pack, wanted))
-        model = snw_model_create(SNW_DESC(snw_model_desc, .allocator = &arena->allocator, .skeleton = parts.skeleton,
-                                          .meshes = parts.meshes, .mesh_count = parts.mesh_count, .clips = parts.clips,
-                                          .clip_count = parts.clip_count, .images = parts.images,
-                                          .image_count = parts.image_count),
-                                 error);
+    if (snw_stream_open_block(&pack, &snw_pack_format, error) && find_lender(&parts, shared) &&
+        read_sections(&parts, &pack, wanted))
+        model = snw_model_create_borrowing(
+            SNW_DESC(snw_model_desc, .allocator = &arena->allocator, .skeleton = parts.skeleton, .meshes = parts.meshes,
+                     .mesh_count = parts.mesh_count, .clips = parts.clips, .clip_count = parts.clip_count,
+                     .images = parts.images, .image_count = parts.image_count),
+            shared, parts.is_lent, error);
     for (int32_t i = 0; i < parts.mesh_count; i++)
         snw_mesh_destroy((snw_mesh *)parts.meshes[i]);
     for (int32_t i = 0; i < parts.clip_count; i++)
@@ -168,8 +253,13 @@ snw_model *snw_pack_read(const void *bytes, size_t size, snw_arena *arena, snw_w
 }
 
 snw_model *snw_model_unpack(const void *bytes, size_t size, const snw_allocator *allocator, snw_error *error) {
+    return snw_model_unpack_shared(bytes, size, NULL, allocator, error);
+}
+
+snw_model *snw_model_unpack_shared(const void *bytes, size_t size, const snw_model *shared,
+                                   const snw_allocator *allocator, snw_error *error) {
     snw_arena arena = snw_arena_make(allocator);
-    snw_model *model = snw_pack_read(bytes, size, &arena, NULL, error);
+    snw_model *model = snw_pack_read(bytes, size, shared, &arena, NULL, error);
     snw_arena_free(&arena);
     return model;
 }

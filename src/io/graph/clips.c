@@ -1,7 +1,8 @@
-// A graph's clips: opening their files, and editing them as it asks.
+// A graph's clips: compressing them, and editing them as it asks.
 #include "io/graph/reader.h"
 
 #include "asset/clip.h"
+#include "io/load/cache.h"
 #include "sinew/clip_edit.h"
 #include "sinew/retarget.h"
 
@@ -9,63 +10,6 @@
 
 static const snw_skeleton *skeleton_of(const snw_model *model) {
     return snw_model_data(model)->skeleton;
-}
-
-static bool read_source(snw_graph_reader *r, snw_item reference, const char *path, snw_source *out) {
-    snw_import file;
-    if (!snw_import_open_resolved(reference.file, path, &file))
-        return snw_import_explain_reference(reference.file, json_string_value(reference.json));
-    return snw_source_read(out, &file, r->rig);
-}
-
-// A file that could not be read is not tried again, but each clip that names it gets the same fault.
-static snw_source *recall_source(snw_graph_reader *r, snw_graph_file *known) {
-    if (known->status == SNW_OK)
-        return &known->source;
-    const char *message = known->failure ? known->failure : "out of memory";
-    snw_set_error(r->file->error, known->status, "%s", message);
-    return NULL;
-}
-
-// Files are allocated one by one, so that their sources stay where they are as the list grows.
-static snw_graph_file *add_file(snw_graph_reader *r, const char *path) {
-    snw_arena *arena = r->file->arena;
-    snw_graph_file *file = SNW_NEW(arena, snw_graph_file, 1);
-    if (!file)
-        return NULL;
-    snw_graph_file **last = SNW_PUSH(arena, snw_graph_file *, r->files, r->file_count);
-    if (!last)
-        return NULL;
-    *last = file;
-    snw_name_table_add(&r->file_paths, arena, path, r->file_count - 1);
-    return file;
-}
-
-static snw_source *recall_or_read(snw_graph_reader *r, snw_item reference, const char *path) {
-    int32_t index = snw_name_table_find(&r->file_paths, path);
-    if (index != SNW_NONE)
-        return recall_source(r, r->files[index]);
-
-    snw_graph_file *file = add_file(r, path);
-    if (!file) {
-        snw_import_fail_memory(r->file);
-        return NULL;
-    }
-    if (read_source(r, reference, path, &file->source))
-        return &file->source;
-    file->status = r->file->error->status;
-    file->failure = snw_arena_string(r->file->arena, r->file->error->message);
-    return NULL;
-}
-
-snw_source *snw_graph_source(snw_graph_reader *r, snw_item reference) {
-    const char *path = snw_import_resolve(reference.file, json_string_value(reference.json));
-    if (!path)
-        return NULL;
-    snw_source *source = recall_or_read(r, reference, path);
-    if (source)
-        snw_import_warn_of_neighbour(reference.file, json_string_value(reference.json), path);
-    return source;
 }
 
 // Makes the load's last error a fault of an item.
@@ -238,7 +182,8 @@ void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
                         "file name root_motion markers events curves additive trim loop_blend mirror map precision")) {
         read_root_motion(r, snw_item_member(r, clip, "root_motion"), &desc);
         read_additive(r, snw_item_member(r, clip, "additive"), &desc);
-        desc.clip = make_clip(r, clip, &desc);
+        const snw_clip *known = snw_cache_find(r->file, SNW_CACHED_CLIP, r->clip_keys[r->clips_read]);
+        desc.clip = known ? snw_clip_retain(known) : make_clip(r, clip, &desc);
     }
     // A clip that failed is added too, so that the nodes that name it are not at fault as well.
     snw_graph_add_clip(r->builder, &desc);
@@ -272,9 +217,13 @@ static bool plan_clip(snw_graph_reader *r, snw_item clip) {
 bool snw_plan_graph_clips(snw_graph_reader *r, snw_item clips) {
     snw_arena *arena = r->file->arena;
     r->clip_count = (int32_t)json_object_size(clips.json);
+    r->clip_keys = SNW_NEW(arena, uint64_t, r->clip_count);
+    uint64_t *key = r->clip_keys;
     for (void *at = json_object_iter(clips.json); at && !arena->failed; at = json_object_iter_next(clips.json, at)) {
         snw_item clip = snw_item_member(r, clips, json_object_iter_key(at));
-        if (!plan_clip(r, clip)) {
+        *key = snw_graph_clip_key(r, json_object_iter_key(at), clip);
+        bool is_known = snw_cache_find(r->file, SNW_CACHED_CLIP, *key++) != NULL;
+        if (!is_known && !plan_clip(r, clip)) {
             snw_error_prefix(r->file->error, "%s: clips", clip.file->name);
             return false;
         }

@@ -35,12 +35,17 @@ static void list_steps(snw_error *list, const snw_graph_trail *step, const snw_g
     }
 }
 
+// The loader reads a file on disk once, whatever links lead to it. A resolver may give two files the same bytes.
+static bool is_same_file(const snw_graph_document *a, const snw_graph_document *b) {
+    return a == b || (!a->file.desc->resolve && a->stored.bytes == b->stored.bytes);
+}
+
 bool snw_check_graph_trail(const snw_graph_trail *trail, const snw_graph_document *next) {
     snw_item reference = trail->reference;
     int32_t depth = 0;
     for (const snw_graph_trail *step = trail; step; step = step->outer) {
         depth++;
-        if (step->document->stored.bytes != next->stored.bytes && step->document != next)
+        if (!is_same_file(step->document, next))
             continue;
         snw_error list = {0};
         list_steps(&list, trail, step);

@@ -1,6 +1,8 @@
 // From the bytes of any file to a graph, and the top level of a graph's JSON.
 #include "io/graph/reader.h"
 
+#include "asset/model.h"
+#include "io/load/cache.h"
 #include "io/load/text.h"
 #include "sinew/pack.h"
 
@@ -114,13 +116,10 @@ static bool read_rig(snw_graph_reader *r, snw_item top) {
     snw_item reference = snw_item_member(r, top, "rig");
     if (!json_is_string(reference.json))
         return snw_import_fail(reference.file, SNW_ERROR_DATA, "rig: a graph needs the path of a model file here");
-    const snw_source *source = snw_graph_source(r, reference);
-    if (!source) {
-        snw_error_prefix(r->file->error, "%s: rig", reference.file->name);
-        return false;
-    }
-    r->rig = source->rig;
-    return true;
+    if (snw_open_graph_rig(r, reference))
+        return true;
+    snw_error_prefix(r->file->error, "%s: rig", reference.file->name);
+    return false;
 }
 
 static void read_sections(snw_graph_reader *r, const snw_graph_document *document) {
@@ -155,8 +154,12 @@ static snw_graph *build_graph(snw_graph_reader *r) {
         return NULL;
     }
     snw_graph *graph = snw_graph_build(r->builder, file->error);
-    if (!graph)
+    if (!graph) {
         snw_correct_error(r, file->error);
+    } else if (!snw_share_graph(r, graph)) {
+        snw_graph_destroy(graph);
+        return NULL;
+    }
     return graph;
 }
 
@@ -231,7 +234,20 @@ static bool is_graph_json(snw_import *file) {
     return is_json && snw_import_decode_text(file) && !has_gltf_key(file);
 }
 
+// The pack's model comes first, through the cache or from the pack that it shares. The graph then takes all of it.
+static snw_graph *unpack_sharing(snw_import *file) {
+    snw_model *model = snw_import_rig(file);
+    if (!model)
+        return NULL;
+    snw_graph_desc desc = graph_desc(file);
+    snw_graph *graph = snw_graph_unpack_shared(file->bytes, file->size, model, &desc, file->error);
+    snw_model_destroy(model);
+    return graph;
+}
+
 static snw_graph *unpack_graph(snw_import *file) {
+    if (file->desc->cache || snw_pack_shared_path(file->bytes, file->size))
+        return unpack_sharing(file);
     snw_graph_desc desc = graph_desc(file);
     snw_graph *graph = snw_graph_unpack(file->bytes, file->size, &desc, file->error);
     if (!graph)
@@ -249,6 +265,8 @@ static snw_graph *make_graph_of_model(snw_import *file) {
         return NULL;
     snw_graph_desc desc = graph_desc(file);
     snw_graph *graph = snw_graph_from_model(model, &desc, file->error);
+    if (graph && file->desc->cache)
+        snw_model_borrow_images(snw_graph_data(graph)->model, model);
     snw_model_destroy(model);
     return graph;
 }
@@ -288,6 +306,7 @@ bool snw_is_graph_file(const char *path, const snw_load_desc *desc) {
     // The load that follows tells of the file, and gives its warnings.
     loader.desc.opened = NULL;
     loader.desc.report = NULL;
+    loader.desc.cache = NULL;
     bool is_graph = false;
     if (has_begun && snw_loader_open(&loader, path, &file))
         is_graph = snw_pack_has_graph(file.bytes, file.size) || is_graph_json(&file);

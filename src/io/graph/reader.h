@@ -67,7 +67,9 @@ typedef struct snw_graph_place {
 
 // A model file that the graph names, or why it could not be read.
 typedef struct snw_graph_file {
-    snw_source source;
+    snw_import file;
+    uint64_t identity; // to the cache, or 0
+    snw_source source; // it has no rig until the file is parsed
     snw_status status;
     const char *failure;
 } snw_graph_file;
@@ -76,6 +78,8 @@ typedef struct snw_graph_reader {
     snw_import *file;
     snw_graph_builder *builder;
     const snw_model *rig;
+    uint64_t rig_identity;
+    uint64_t *clip_keys;    // in the cache, in the order that the clips are read
     snw_graph_file **files; // each is read once
     int32_t file_count;
     snw_name_table file_paths; // gives places in `files`
@@ -171,15 +175,26 @@ void snw_read_clip_events(snw_graph_reader *r, snw_item list, snw_clip_edit_desc
 void snw_read_clip_markers(snw_graph_reader *r, snw_item object, snw_clip_edit_desc *edit);
 void snw_read_clip_curves(snw_graph_reader *r, snw_item object, snw_clip_edit_desc *edit);
 
+// files.c. Each of these takes a string that names a model file, and on failure leaves the error in the reader's file.
+
+snw_source *snw_graph_source(snw_graph_reader *r, snw_item reference);
+bool snw_open_graph_rig(snw_graph_reader *r, snw_item reference);
+uint64_t snw_graph_file_identity(snw_graph_reader *r, snw_item reference);
+
+// sharing.c
+
+// What the cache knows a clip by. It is 0 without a cache, and for a clip whose files cannot be read.
+uint64_t snw_graph_clip_key(snw_graph_reader *r, const char *name, snw_item clip);
+
+// Gives a finished graph's clips to the cache, and has it borrow the rig's images. It fails only for memory.
+bool snw_share_graph(snw_graph_reader *r, const snw_graph *graph);
+
 // clips.c
 
 // Whether a key of a clip names a file.
 static inline bool snw_is_path_key(const char *key) {
     return strcmp(key, "file") == 0 || strcmp(key, "map") == 0;
 }
-
-// The model file that a string names. On failure the error is in the reader's file.
-snw_source *snw_graph_source(snw_graph_reader *r, snw_item reference);
 
 // Opens the clips' files, and fails only if they are past the load's limits. Other faults wait for the next call.
 bool snw_plan_graph_clips(snw_graph_reader *r, snw_item clips);

@@ -1,13 +1,40 @@
 // The public calls that load a model or a text file.
-#include "io/load/load.h"
+#include "io/load/cache.h"
+
+#include "asset/digest.h"
+#include "asset/model.h"
 
 #include <string.h>
 
-snw_model *snw_import_model(const snw_import *file) {
+// The rig alone is kept under the file's identity, and the model with its clips under this.
+static uint64_t key_of_whole(uint64_t identity) {
+    return identity ? snw_digest_string(identity, "with clips") : 0;
+}
+
+static snw_model *make_whole(snw_source *source, uint64_t identity) {
+    const snw_model *known = snw_cache_find(&source->file, SNW_CACHED_MODEL, key_of_whole(identity));
+    if (known)
+        return snw_model_retain(known);
+    snw_model *model = snw_source_model(source);
+    if (!model || !identity)
+        return model;
+    snw_model_borrow_images(model, source->rig);
+    if (snw_cache_keep_model(&source->file, identity, source->rig) &&
+        snw_cache_keep_model(&source->file, key_of_whole(identity), model))
+        return model;
+    snw_model_destroy(model);
+    return NULL;
+}
+
+snw_model *snw_import_model(snw_import *file) {
+    uint64_t identity = snw_recall_identity(file);
+    const snw_model *known = snw_cache_find(file, SNW_CACHED_MODEL, key_of_whole(identity));
+    if (known)
+        return snw_model_retain(known);
     snw_source source;
-    if (!snw_source_read(&source, file, NULL))
+    if (!snw_source_read_sharing(&source, file, NULL, &identity))
         return NULL;
-    snw_model *model = snw_source_model(&source);
+    snw_model *model = make_whole(&source, identity);
     snw_source_free(&source);
     return model;
 }

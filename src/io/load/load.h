@@ -13,6 +13,13 @@ typedef struct snw_known_file {
     size_t size;
 } snw_known_file;
 
+// An attempt to open a file that another refers to.
+typedef struct snw_opened_reference {
+    const char *path;
+    const uint8_t *bytes;
+    uint64_t digest; // 0 if it failed
+} snw_opened_reference;
+
 // What the files of one load share. It must not move while they are in use.
 typedef struct snw_loader {
     snw_load_desc desc; // with `scale` filled in
@@ -25,6 +32,12 @@ typedef struct snw_loader {
     snw_name_table absolute_paths; // that have had their warning
     size_t charged;                // has been taken off the arena's limit by snw_import_charge
     uint64_t samples;              // of the clips so far
+    int32_t pack_depth;            // of those that are waiting for a shared pack
+
+    // Only with a cache. See identity.c.
+    snw_opened_reference *references;
+    int32_t reference_count;
+    snw_name_table reference_paths; // gives the first of each
 } snw_loader;
 
 #define SNW_LIMIT_ADVICE "the limit for this load; raise it with --memory-limit, or snw_load_desc.memory_limit"
@@ -102,7 +115,7 @@ snw_clip *snw_source_clip(snw_source *source, int32_t index, float precision);
 snw_model *snw_source_model(snw_source *source);
 
 // All of the above, for one file.
-snw_model *snw_import_model(const snw_import *file);
+snw_model *snw_import_model(snw_import *file);
 
 // Fails if the load asks for other axes or another scale than a pack was cooked with, and warns of a precision.
 bool snw_check_pack_conventions(snw_import *file, const snw_model *model);

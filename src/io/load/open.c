@@ -3,7 +3,7 @@
 // Every file is read whole into the load's arena, and only once. Unless the caller has set a memory limit, each new
 // file raises the limit in proportion to its size. So a large file can load, and a small one cannot ask for much.
 #include "core/assert.h"
-#include "io/load/load.h"
+#include "io/load/cache.h"
 #include "io/load/text.h"
 #include "io/platform/files.h"
 #include "io/platform/paths.h"
@@ -133,6 +133,7 @@ bool snw_loader_begin(snw_loader *loader, const snw_load_desc *desc, snw_error *
 
 void snw_loader_end(snw_loader *loader) {
     snw_arena_free(&loader->arena);
+    snw_cache_trim(loader->desc.cache);
 }
 
 static snw_import unread_file(snw_loader *loader, const char *name, const char *path, snw_error *error) {
@@ -169,7 +170,7 @@ const char *snw_import_resolve(snw_import *from, const char *reference) {
     return path;
 }
 
-bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *out) {
+static bool open_resolved(snw_import *from, const char *path, snw_import *out) {
     const snw_load_desc *desc = from->desc;
     SNW_ASSERT(desc == &from->loader->desc && from->arena == &from->loader->arena);
     *out = unread_file(from->loader, path, path, from->error);
@@ -184,6 +185,14 @@ bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *ou
     if (desc->opened)
         desc->opened(desc->user, path);
     return accept_bytes(out, bytes, size);
+}
+
+bool snw_import_open_resolved(snw_import *from, const char *path, snw_import *out) {
+    bool is_open = open_resolved(from, path, out);
+    if (!is_open)
+        out->bytes = NULL;
+    snw_note_reference(out);
+    return is_open;
 }
 
 bool snw_import_explain_reference(snw_import *from, const char *reference) {

@@ -1,5 +1,5 @@
 // A model file of any format: telling which it is, reading it, and finding its clips by name.
-#include "io/load/load.h"
+#include "io/load/cache.h"
 #include "io/load/text.h"
 #include "io/scene/basis.h"
 #include "io/xml/xml.h"
@@ -41,9 +41,37 @@ bool snw_check_pack_conventions(snw_import *file, const snw_model *model) {
     return true;
 }
 
+// The model of the pack that this one leaves assets to, for the caller to destroy.
+static snw_model *open_shared_pack(snw_import *file, const char *reference) {
+    enum { LONGEST_CHAIN = 8 };
+    if (file->loader->pack_depth == LONGEST_CHAIN) {
+        snw_set_error(file->error, SNW_ERROR_LIMIT, "more than %d packs lead one to another; they may form a cycle",
+                      LONGEST_CHAIN);
+        return NULL;
+    }
+    snw_import shared;
+    if (!snw_import_open(file, reference, &shared))
+        return NULL;
+    if (!snw_is_pack(shared.bytes, shared.size)) {
+        snw_import_fail(&shared, SNW_ERROR_DATA, "it is not a pack");
+        return NULL;
+    }
+    file->loader->pack_depth++;
+    snw_model *model = snw_import_rig(&shared);
+    file->loader->pack_depth--;
+    return model;
+}
+
 static bool read_pack(snw_source *source) {
     snw_import *file = &source->file;
-    source->rig = snw_model_unpack(file->bytes, file->size, file->desc->allocator, file->error);
+    const char *reference = snw_pack_shared_path(file->bytes, file->size);
+    snw_model *shared = reference ? open_shared_pack(file, reference) : NULL;
+    if (reference && !shared) {
+        snw_error_prefix(file->error, "%s: its shared pack", file->name);
+        return false;
+    }
+    source->rig = snw_model_unpack_shared(file->bytes, file->size, shared, file->desc->allocator, file->error);
+    snw_model_destroy(shared);
     if (!source->rig)
         return snw_import_blame(file, NULL, NULL);
     source->clip_count = snw_model_data(source->rig)->clip_count;
