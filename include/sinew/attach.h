@@ -62,7 +62,8 @@ SNW_API snw_status snw_reset_history(snw_world *world, snw_instance instance);
 
 /// For a game that moves its origin: `offset` is what it adds to every position in its world. This adds the same to
 /// each instance's placement, springs and locked feet, and to ground probes that are still valid, so that no pose
-/// changes. Call it at any point in a frame, and give placements in the new space from then on.
+/// changes. Call it at any point in a frame, and give placements in the new space from then on. Parameters that
+/// hold points in world space are yours to move.
 SNW_API snw_status snw_world_shift_origin(snw_world *world, snw_vec3 offset);
 
 /// A ray for each foot of each visible instance that plants its feet. Call it after the update and the placements, fill

@@ -26,11 +26,12 @@ typedef enum snw_event_kind {
     SNW_EVENT_INSTANT = 0,
     SNW_EVENT_BEGIN = 1, ///< A window opens.
     SNW_EVENT_END = 2, ///< A window closes: at its end, or when its state stops playing. Every window that opens does.
-    SNW_EVENT_ENTERED = 3,       ///< A state becomes current.
-    SNW_EVENT_FINISHED = 4,      ///< The current state's clip, which does not loop, reaches its end.
-    SNW_EVENT_LEFT = 5,          ///< A state stops being current, though it may still be fading out.
-    SNW_EVENT_SHOT_FINISHED = 6, ///< A shot has played to its end. The name is its clip's.
-    SNW_EVENT_SHOT_CUT = 7,      ///< A shot is stopped, or replaced, or loses its state or its clip.
+    SNW_EVENT_ENTERED = 3,  ///< A state becomes current.
+    SNW_EVENT_FINISHED = 4, ///< The current state's clip, which does not loop, reaches its end.
+    SNW_EVENT_LEFT = 5,     ///< A state stops being current, though it may still be fading out.
+    SNW_EVENT_SHOT_FINISHED =
+        6, ///< A shot has played to its end. The name is its clip's, or if that has left the world its state's.
+    SNW_EVENT_SHOT_CUT = 7, ///< A shot is stopped, or replaced, or loses its state or its clip.
 } snw_event_kind;
 
 typedef struct snw_event {
@@ -47,8 +48,9 @@ typedef struct snw_event {
 typedef struct snw_event_detail {
     snw_name_id id;      ///< Of the event's name.
     snw_name_id clip_id; ///< Of `clip`.
-    const char *clip;    ///< What its graph or library calls the clip. NULL for a change of state.
-    const char *text;    ///< The event's payload: a string or NULL, and a number.
+    const char *clip; ///< What its graph or library calls the clip. NULL for a change of state, and once the clip has
+                      ///< left the world.
+    const char *text; ///< The event's payload: a string or NULL, and a number.
     float number;
     bool is_leaving; ///< The clip's state or shot is fading out, as a cancelled blow is.
 } snw_event_detail;

@@ -1,9 +1,9 @@
 /// A world animates many instances, and writes their skinning matrices into one buffer for instanced drawing.
 ///
 /// Each frame: set parameters, update, read events and root motion, evaluate, and draw each range. Only creating a
-/// world, registering a graph and changing its capacity allocate. Call a world from one thread at a time; it spreads
-/// its own work over the workers that you give it. A call with a handle that has been killed returns SNW_ERROR_STALE
-/// and changes nothing.
+/// world, adding a graph, a library or a set, and changing a capacity allocate. Call a world from one thread at a time;
+/// it spreads its own work over the workers that you give it. A call with a handle that has been killed returns
+/// SNW_ERROR_STALE and changes nothing.
 #ifndef SINEW_WORLD_H
 #define SINEW_WORLD_H
 
@@ -105,7 +105,8 @@ SNW_API snw_status snw_queue(snw_world *world, snw_instance instance, int32_t st
 SNW_API snw_status snw_set_speed(snw_world *world, snw_instance instance, int32_t layer, float speed);
 
 /// Puts the current state of a layer, or of all, so many seconds from its start. It takes effect at once, fires no
-/// events and moves no root. A window that it leaves closes in the next update.
+/// events and moves no root. A window that it leaves closes in the next update. After a snw_play or a
+/// snw_restart that is yet to enter its state, it says where that state will start instead. Shots keep their time.
 SNW_API snw_status snw_seek(snw_world *world, snw_instance instance, int32_t layer, float seconds);
 
 /// Advances every instance that is awake: commands, transitions, clocks, events and root motion. It computes no pose.

@@ -1,33 +1,11 @@
-// A clip set holds all that derives from the clips that a graph plays: their timings, the markers that line them up,
-// the joints that they move, and their bounds. The graph's own clips are its first set. An instance's bytes have the
-// same layout in every set of its graph.
+// A clip set says which clip each node plays, and holds the timings that follow from that: the lengths of the clocks,
+// and the markers that line their members up. An instance's bytes have the same layout in every set of its graph.
 #ifndef SNW_GRAPH_CLIP_SET_H
 #define SNW_GRAPH_CLIP_SET_H
 
 #include "graph/graph.h"
-#include "graph/root_path.h"
 
 typedef struct snw_faults snw_faults;
-
-typedef struct snw_timed_event {
-    const char *name;
-    int64_t start;
-    int64_t end;
-    uint32_t window; // its bit among the clip's open windows, or 0 for an instant
-} snw_timed_event;
-
-// A clip, with its times in ticks.
-typedef struct snw_timed_clip {
-    const snw_clip *clip;
-    snw_pose *reference; // of an additive clip
-    const snw_timed_event *events;
-    int32_t event_count;
-    int32_t moving_groups; // past these, it never differs from the set's still pose, or from its reference
-    int64_t length;
-    int64_t loop_start;
-    snw_root_path root_path;
-    bool has_windows;
-} snw_timed_clip;
 
 // One of a clock's intervals, in the ticks of a member.
 typedef struct snw_member_interval {
@@ -82,38 +60,21 @@ typedef struct snw_state_timing {
 
 // The arrays are indexed as the graph's are.
 struct snw_clip_set {
-    snw_timed_clip *clips;
+    const snw_timed_clip **clips; // what plays in the place of each of the graph's
     snw_clock *clocks;
     snw_member *members;
     snw_state_timing *states;
-    int32_t clip_count;
     bool has_root_motion;
     bool has_windows;
-
-    snw_joint_set joints[SNW_DETAIL_LEVELS]; // what the clips move between them
-    snw_hierarchy_plan plans[SNW_DETAIL_LEVELS];
-    snw_joint_set *layer_joints; // what each layer can change
-    bool *is_layer_narrow;       // and whether that is less than `joints`
-    snw_box bounds;
-    snw_sphere *spheres; // by bind
-
-    // What the modifiers and the sockets need posed. Each count is of the first groups.
-    int32_t modifier_groups;
-    int32_t socket_groups;
-    int32_t probe_groups; // for the modifiers that run while probes are made
-    uint16_t *modified_ranks;
-    int32_t modified_count;
-    snw_arena arena;
+    const char *name;
 };
 
-// `clips` has one for each of the graph's, on its skeleton. It warns through `faults`, and fails only for memory.
-snw_clip_set *snw_clip_set_create(const snw_graph *graph, const snw_clip *const *clips, snw_faults *faults);
-void snw_clip_set_destroy(snw_clip_set *set);
+#define SNW_DEFAULT_SET "default"
 
-// The stages of snw_clip_set_create after the clips' own timings. A failure shows in the set's arena.
-void snw_time_clocks(snw_clip_set *set, const snw_graph *graph, snw_faults *faults);
-void snw_find_moving_joints(snw_clip_set *set, const snw_graph *graph);
-void snw_find_bounds(snw_clip_set *set, const snw_graph *graph);
+// A set in which every clip is itself. Swap some, and then time it. A failure of either shows in the arena.
+snw_clip_set *snw_begin_clip_set(const snw_graph *graph, const char *name, snw_arena *arena);
+// It warns through `faults`.
+void snw_time_clip_set(snw_clip_set *set, const snw_graph *graph, snw_arena *arena, snw_faults *faults);
 
 static inline const snw_clock *snw_state_clocks(const snw_clip_set *set, const snw_state *state) {
     return &set->clocks[state->first_clock];

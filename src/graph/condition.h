@@ -2,6 +2,7 @@
 #ifndef SNW_GRAPH_CONDITION_H
 #define SNW_GRAPH_CONDITION_H
 
+#include "sinew/event.h"
 #include "sinew/maths.h"
 
 // One of the instance's floats, or a literal where `at` is SNW_NONE.
@@ -36,8 +37,15 @@ static inline snw_vec3 snw_point_value(snw_point_operand point, const float *par
 }
 
 typedef enum snw_term_kind {
+    // These take no value,
     SNW_TERM_VALUE,
+    SNW_TERM_WINDOW,
+    SNW_TERM_STATE,
+    SNW_TERM_TIME,
+    // these one,
     SNW_TERM_NOT,
+    SNW_TERM_ABS,
+    // and these two.
     SNW_TERM_AND,
     SNW_TERM_OR,
     SNW_TERM_LESS,
@@ -51,7 +59,15 @@ typedef enum snw_term_kind {
 typedef struct snw_term {
     snw_term_kind kind;
     snw_operand value;
+    int32_t state;
+    snw_name_id window;
 } snw_term;
+
+static inline int32_t snw_values_taken(snw_term_kind kind) {
+    if (kind < SNW_TERM_NOT)
+        return 0;
+    return kind < SNW_TERM_AND ? 1 : 2;
+}
 
 // In postfix order. With no terms it always holds.
 typedef struct snw_condition {
@@ -66,7 +82,5 @@ typedef struct snw_guard {
     float low;
     float high;
 } snw_guard;
-
-bool snw_condition_holds(const snw_condition *condition, const float *params);
 
 #endif

@@ -1,7 +1,5 @@
 // A graph's lifetime, and what can be asked of it.
-#include "graph/clip_set.h"
-
-#include "sinew/event.h"
+#include "graph/repertoire.h"
 
 snw_name_id snw_id_of(const char *name) {
     if (!name)
@@ -16,7 +14,8 @@ void snw_graph_destroy(snw_graph *graph) {
     for (int32_t i = 0; i < graph->info.record_count; i++)
         if (graph->records[i].kind == SNW_RECORD_CLIP)
             snw_clip_destroy((snw_clip *)graph->records[i].clip.clip);
-    snw_clip_set_destroy(graph->own_clips);
+    for (int32_t i = 0; graph->timed_clips && i < graph->clip_count; i++)
+        snw_pose_destroy(graph->timed_clips[i].reference);
     for (int32_t i = 0; i < graph->mask_count; i++)
         snw_mask_destroy(graph->masks[i]);
     snw_model_destroy((snw_model *)graph->info.model);
@@ -60,6 +59,24 @@ int32_t snw_graph_find_param(const snw_graph *graph, const char *name) {
 
 int32_t snw_graph_find_socket(const snw_graph *graph, const char *name) {
     return snw_name_table_find(&graph->socket_names, name);
+}
+
+snw_clip_key snw_graph_find_clip(const snw_graph *graph, const char *name) {
+    if (snw_name_table_find(&graph->clip_names, name) == SNW_NONE)
+        return (snw_clip_key){0};
+    return (snw_clip_key){snw_hash_clip_name(NULL, name)};
+}
+
+snw_slot snw_graph_find_slot(const snw_graph *graph, const char *name) {
+    return (snw_slot){snw_name_table_find(&graph->slot_names, name)};
+}
+
+const char *snw_graph_slot_name(const snw_graph *graph, snw_slot slot) {
+    return slot.index >= 0 && slot.index < graph->info.slot_count ? graph->slots[slot.index].name : NULL;
+}
+
+const char *snw_graph_curve_name(const snw_graph *graph, int32_t curve) {
+    return curve >= 0 && curve < graph->info.curve_count ? graph->curves[curve].name : NULL;
 }
 
 int32_t snw_graph_find_layer(const snw_graph *graph, const char *name) {

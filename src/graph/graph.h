@@ -1,5 +1,5 @@
-// A compiled graph: the logic of its layers, and the offsets at which an instance keeps its bytes. None of it depends
-// on the clips that are played; all that does is in a clip set.
+// A compiled graph: the logic of its layers, and the offsets at which an instance keeps its bytes. Neither depends on
+// the clips that are played. All that does is in its timed clips, its clip sets and its coverage.
 //
 //   graph -> layer -> machine -> state -> tree of nodes -> clip index
 //                        ^                     |
@@ -9,7 +9,9 @@
 
 #include "core/names.h"
 #include "graph/condition.h"
+#include "graph/coverage.h"
 #include "graph/record.h"
+#include "graph/timed_clip.h"
 #include "pose/program.h"
 
 typedef struct snw_clip_set snw_clip_set;
@@ -25,7 +27,24 @@ typedef struct snw_param {
     int32_t width;     // in floats
     float smoothing;
     snw_vec3 initial;
+    int64_t hold;    // ticks, for a trigger that is held
+    int32_t hold_at; // of the ticks that it has left
 } snw_param;
+
+// A name that some of the graph's clips have a curve of.
+typedef struct snw_graph_curve {
+    const char *name;
+    snw_name_id id;
+    int32_t at; // among the instance's floats, or SNW_NONE if nothing in the graph reads it
+} snw_graph_curve;
+
+// Where code plays shots. Several nodes may have its name, and a shot goes to the first that is in a current state.
+typedef struct snw_graph_slot {
+    const char *name;
+    snw_machine **machines;
+    int32_t machine_count;
+    bool is_difference;
+} snw_graph_slot;
 
 // A clip as the logic knows it: by its name and its use.
 typedef struct snw_graph_clip {
@@ -106,6 +125,9 @@ typedef struct snw_state {
     bool follows_params;    // some weight or rate in it may, in nested machines too
     bool is_guarded;        // none of its conditions holds while every guard does
     bool is_reachable;
+    bool is_shot;     // its tree is an snw_shot, and has no clocks of the graph's
+    int32_t timer_at; // of the ticks since it was entered, or SNW_NONE if no condition asks
+    snw_event_detail detail;
     const char *own_name; // without those of the states that it is nested in
     snw_state_info info;
 } snw_state;
@@ -123,8 +145,11 @@ struct snw_machine {
     const snw_state *start;
     int32_t entry_size; // of its largest state, when nothing in it is fading
     int32_t fade_size;  // what each of its fades takes from the layer's pool
-    bool has_inertia;
+    int32_t slot;       // or SNW_NONE; its states are then nothing and a shot
+    int32_t choice;     // for a random node, its index among the graph's; else SNW_NONE
+    bool has_inertia;   // so `fade_size` has room for a start tree; without that, one costs as much again
     bool has_transitions;
+    bool has_timers;        // some condition asks how long its state has been current
     bool waits_for_a_phase; // some transition from any state has an `at`
 };
 
@@ -140,7 +165,9 @@ typedef struct snw_layer {
     bool in_model_space;
     bool moves_root;
     bool has_transitions; // in any of its machines
-    bool follows_params;  // its weight, its speed or some state does
+    bool has_slots;
+    bool has_nesting;    // of machines other than slots
+    bool follows_params; // its weight, its speed or some state does
     const char *name;
     snw_name_table state_names; // in full
 } snw_layer;
@@ -148,7 +175,9 @@ typedef struct snw_layer {
 struct snw_graph {
     snw_graph_info info;
     const snw_skeleton *skeleton;
-    snw_clip_set *own_clips;
+    snw_timed_clip *timed_clips;
+    snw_clip_set **sets; // the first is the default
+    snw_coverage coverage;
 
     snw_param *params;
     snw_layer *layers;
@@ -160,26 +189,42 @@ struct snw_graph {
     snw_custom_blend *custom_blends;
     snw_modifier *modifiers;
     snw_bind *sockets; // each with its offset in place of an inverse bind matrix
-    int32_t *triggers; // parameters
-    int32_t *smoothed; // parameters
+    snw_graph_curve *curves;
+    snw_graph_slot *slots;
+    snw_machine **choosers; // those of random nodes
+    int32_t *read_curves;   // those that have a float
+    int32_t *held_triggers; // parameters
+    int32_t *triggers;      // the other parameters of that type
+    int32_t *smoothed;      // parameters
     int32_t clock_count;
     int32_t member_count;
     int32_t clip_count;
     int32_t mask_count;
     int32_t custom_blend_count;
     int32_t modifier_count;
+    int32_t set_count;
+    int32_t chooser_count;
+    int32_t read_curve_count;
+    int32_t held_trigger_count;
     int32_t trigger_count;
     int32_t smoothed_count;
-    int32_t adder_count;  // additive layers and nodes
-    bool keeps_placement; // something in it is in world space
+    int32_t adder_count;      // additive layers and nodes
+    bool keeps_placement;     // something in it is in world space
+    bool has_inertia;         // in some machine
+    bool layers_watch_layers; // some condition looks at what the layers are playing
+    bool has_afterwork;       // an update ends with held triggers, curves or a placement
 
     // An instance's bytes; graph/instance.h draws them.
-    int32_t float_count; // of its parameters
-    int32_t age_at;      // if it has history
+    int32_t float_count;  // of its parameters
+    int32_t age_at;       // if it has history
+    int32_t placement_at; // if it keeps one
     int32_t layers_at;
     int32_t stacks_at;
     int32_t commands_at;
     int32_t command_capacity;
+    int32_t set_change_at;
+    int32_t requests_at;
+    int32_t choices_at;
     int32_t steady_size; // what an update touches while nothing fades
     int32_t instance_size;
     uint8_t *initial_bytes;
@@ -195,6 +240,9 @@ struct snw_graph {
     snw_record *records;
     snw_graph_record *public_records;
     snw_name_table param_names;
+    snw_name_table clip_names;
+    snw_name_table curve_names;
+    snw_name_table slot_names;
     snw_name_table layer_names;
     snw_name_table socket_names;
     snw_references references;

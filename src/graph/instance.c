@@ -1,4 +1,4 @@
-// Adding entries to an instance's bytes, and removing them.
+// Walking an instance's trees, adding entries to an instance's bytes, and removing them.
 #include "graph/instance.h"
 
 #include "core/assert.h"
@@ -6,11 +6,28 @@
 #include <string.h>
 
 _Static_assert(sizeof(snw_playhead) == 24 && sizeof(snw_fade_entry) == 16 && sizeof(snw_fade_stack) == 32 &&
-                   sizeof(snw_instance_header) == 32,
+                   sizeof(snw_instance_header) == 32 && sizeof(snw_command) == 12,
                "no compiler may add padding, or snapshots would differ between CPUs");
 
 uint8_t *snw_stack_end(const snw_graph *graph, const snw_fade_stack *stack) {
     return snw_entry_tree(graph, stack, stack->count);
+}
+
+static void visit_tree(const snw_graph *graph, snw_playing playing, snw_tree_fn *visit, void *user) {
+    visit(user, playing);
+    for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(graph, inner))
+        snw_visit_trees(graph, inner.stack, visit, user);
+}
+
+void snw_visit_trees(const snw_graph *graph, const snw_fade_stack *stack, snw_tree_fn *visit, void *user) {
+    for (int32_t e = 0; e < stack->count; e++) {
+        snw_playing playing = snw_playing_at(graph, stack, e);
+        visit_tree(graph, playing, visit, user);
+        if (snw_has_start_tree(playing.entry)) {
+            playing.tree = snw_tree_end(graph, playing.state, playing.tree);
+            visit_tree(graph, playing, visit, user);
+        }
+    }
 }
 
 // Moves all that lies from `from` on, within or after a layer's stack, by so many bytes. What is freed becomes zeros.

@@ -1,7 +1,9 @@
 // An instance's bytes. They hold no pointers and no poses, so a snapshot is a copy of them.
 //
-//   | header | parameters | age | layers' data | stack | stack | ...     zeros     | commands |
-//                                             ^ one for each layer  ^ room to grow
+//   | header | parameters | age | placement | layers' data | stack | stack | ...     zeros     | tail |
+//                                                         ^ one for each layer  ^ room to grow
+//
+//   tail = | commands | change of set | shots that are asked for | random choices | holds of triggers |
 //
 // A stack is a machine's playing states. It is followed by a tree for each, and a tree by the stacks of the machines
 // that are nested in it:
@@ -19,8 +21,8 @@
 #ifndef SNW_GRAPH_INSTANCE_H
 #define SNW_GRAPH_INSTANCE_H
 
-#include "graph/clip_set.h"
 #include "graph/rate.h"
+#include "graph/repertoire.h"
 #include "sinew/clip_edit.h"
 #include "sinew/event.h"
 
@@ -29,7 +31,7 @@
 
 enum {
     SNW_TREE_ALIGNMENT = 8,
-    SNW_BOOKKEEPING_BYTES = 44,          // what a world adds for each instance
+    SNW_BOOKKEEPING_BYTES = 52,          // what a world adds for each instance
     SNW_MOST_FADING = SNW_MAX_FADES - 1, // entries of one stack that take part in the pose
 };
 
@@ -45,6 +47,13 @@ typedef enum snw_staleness {
     SNW_STALE_PARAMS = 1 << 1, // only those that follow parameters
 } snw_staleness;
 
+// What the tail holds, so that an update need not look.
+typedef enum snw_pending_flag {
+    SNW_WANTS_SHOT = 1 << 0,
+    SNW_WANTS_SET = 1 << 1,
+    SNW_SET_IS_FADING = 1 << 2,
+} snw_pending_flag;
+
 typedef struct snw_instance_header {
     snw_motion motion; // of the last update
     float speed;
@@ -52,8 +61,9 @@ typedef struct snw_instance_header {
     uint8_t is_new;       // it has had no update yet
     uint8_t staleness;    // snw_staleness flags
     uint8_t is_smoothing; // some parameter has not reached its target
-    uint8_t unused;
-    int32_t command_count;
+    uint8_t pending;      // snw_pending_flag flags
+    uint16_t command_count;
+    uint16_t has_other_set; // than the default
 } snw_instance_header;
 
 typedef struct snw_layer_data {
@@ -90,6 +100,8 @@ typedef enum snw_entry_flag {
     SNW_ENTRY_HELD = 1 << 10,   // its machine is on the way out, and had no room for a transition, so it takes none
 } snw_entry_flag;
 
+enum { SNW_FADE_FLAGS = SNW_ENTRY_SMOOTH | SNW_ENTRY_INERTIAL | SNW_ENTRY_SYNCED }; // that a caller may ask for
+
 // One state that is playing.
 typedef struct snw_fade_entry {
     int64_t elapsed; // of its fade
@@ -124,8 +136,10 @@ typedef struct snw_fade_stack {
 // A call that waits for the next update.
 typedef struct snw_command {
     float fade;
+    float start; // seconds into the state, or 0 for its beginning
     int16_t state;
-    int16_t cause;
+    uint8_t cause;
+    uint8_t flags; // of SNW_FADE_FLAGS
 } snw_command;
 
 // An instance's bytes, with the graph and the clips that give them their meaning.
@@ -133,6 +147,7 @@ typedef struct snw_animator {
     const snw_graph *graph;
     const snw_clip_set *set;
     uint8_t *bytes;
+    const snw_repertoire *repertoire; // NULL for bytes that no world has, and that so have no shots and no other set
 } snw_animator;
 
 static inline snw_instance_header *snw_header(const snw_animator *animator) {
@@ -157,8 +172,27 @@ static inline uint64_t *snw_age(const snw_animator *animator) {
     return SNW_AT(uint64_t, animator->bytes, animator->graph->age_at);
 }
 
+// From model space to the world's, if the graph keeps that.
+static inline snw_matrix *snw_placement(const snw_animator *animator) {
+    return animator->graph->keeps_placement ? SNW_AT(snw_matrix, animator->bytes, animator->graph->placement_at) : NULL;
+}
+
+// The ticks for which a held trigger is still true.
+static inline int64_t *snw_hold_left(const snw_animator *animator, const snw_param *trigger) {
+    return SNW_AT(int64_t, animator->bytes, trigger->hold_at);
+}
+
+static inline void snw_set_pending(const snw_animator *animator, unsigned flags, bool is_set) {
+    snw_instance_header *header = snw_header(animator);
+    header->pending = (uint8_t)(is_set ? header->pending | flags : header->pending & ~flags);
+}
+
 static inline snw_command *snw_commands(const snw_animator *animator) {
     return SNW_AT(snw_command, animator->bytes, animator->graph->commands_at);
+}
+
+static inline bool snw_is_valid_fade(float fade) {
+    return fade >= 0 && fade <= SNW_MAX_STEP_SECONDS;
 }
 
 // Whether an entry has any of these flags.
@@ -266,6 +300,11 @@ static inline snw_playing snw_current(const snw_graph *graph, const snw_fade_sta
     return snw_playing_at(graph, stack, stack->count - 1);
 }
 
+// The ticks of its machine since a state was entered. It must have a timer.
+static inline int64_t *snw_timer(snw_playing playing) {
+    return SNW_AT(int64_t, playing.tree, playing.state->timer_at);
+}
+
 // One of the machines that are nested in a playing state. A loop over them may add entries to `stack` or remove them,
 // since the next is found only afterwards.
 typedef struct snw_nested {
@@ -286,6 +325,10 @@ static inline snw_nested snw_next_nested(const snw_graph *graph, snw_nested nest
         return (snw_nested){.stack = NULL};
     return (snw_nested){owner->machines[position], SNW_AT(snw_fade_stack, snw_stack_end(graph, nested.stack), 0)};
 }
+
+// Calls `visit` for every tree in a stack, however deep: frozen ones and start trees too.
+typedef void snw_tree_fn(void *user, snw_playing playing);
+void snw_visit_trees(const snw_graph *graph, const snw_fade_stack *stack, snw_tree_fn *visit, void *user);
 
 // Changing the bytes: instance.c. These only move memory. A stack may be left empty for a moment, but not walked then.
 

@@ -26,6 +26,10 @@ static inline bool snw_rate_is_zero(snw_rate rate) {
     return rate.whole == 0 && rate.fraction == 0;
 }
 
+static inline bool snw_is_valid_rate(snw_rate rate) {
+    return rate.whole < SNW_FASTEST_RATE || (rate.whole == SNW_FASTEST_RATE && rate.fraction == 0);
+}
+
 // The rate times 2^32.
 static inline double snw_rate_fixed(snw_rate rate) {
     return (double)((int64_t)rate.whole << 32 | rate.fraction);

@@ -36,6 +36,7 @@ struct snw_pose {
     uint8_t *growing;    // as in a joint set, for a difference that the public calls have made
     snw_matrix *scratch; // a matrix for each joint at least; poses of one thread may share it
     const struct snw_skeleton *skeleton;
+    void *user; // of the instance that a world is posing, while the user's own function has the pose
 };
 
 // The parts of a group that a joint set may leave out. It always has the rotations.

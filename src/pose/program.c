@@ -56,6 +56,8 @@ static void run_custom(snw_program *program, const snw_op *op) {
     snw_pose *pose = top_pose(program);
     snw_pose_complete(pose, program->joints);
     snw_pose_complete(other, program->joints);
+    pose->user = program->stack->user;
+    other->user = program->stack->user;
     custom->blend(custom->user, pose, other, op->combine.weight, find_mask(program, op));
 }
 

@@ -42,6 +42,14 @@ snw_clip_id snw_clip_table_add(snw_clip_table *table, snw_clip_source source) {
     return (snw_clip_id){.index = index, .generation = table->generations[index]};
 }
 
+void snw_add_table_clips(snw_clip_table *table, const snw_graph *graph, snw_clip_id *ids, int32_t *indices) {
+    for (int32_t i = 0; i < graph->clip_count; i++) {
+        const snw_timed_clip *clip = &graph->timed_clips[i];
+        ids[i] = snw_clip_table_add(table, (snw_clip_source){.clip = clip->clip, .reference = clip->reference});
+        indices[i] = ids[i].index;
+    }
+}
+
 void snw_clip_table_remove(snw_clip_table *table, snw_clip_id id) {
     SNW_ASSERT(snw_clip_table_find(table, id));
     table->sources[id.index] = (snw_clip_source){0};

@@ -3,7 +3,7 @@
 #ifndef SNW_WORLD_CLIP_TABLE_H
 #define SNW_WORLD_CLIP_TABLE_H
 
-#include "pose/program.h"
+#include "graph/graph.h"
 
 // An index is used again once its clip has left. The generation tells the two apart.
 typedef struct snw_clip_id {
@@ -28,6 +28,8 @@ bool snw_clip_table_copy_larger(const snw_clip_table *table, int32_t count, cons
 
 // There must be room.
 snw_clip_id snw_clip_table_add(snw_clip_table *table, snw_clip_source source);
+// The same for each of a graph's clips. It fills in their ids, and their indices alone.
+void snw_add_table_clips(snw_clip_table *table, const snw_graph *graph, snw_clip_id *ids, int32_t *indices);
 void snw_clip_table_remove(snw_clip_table *table, snw_clip_id id);
 
 // NULL if that clip has been removed.

@@ -11,7 +11,8 @@ typedef struct window_count {
     int32_t count;
 } window_count;
 
-static void count_if_alike(void *user, const snw_event *window) {
+static void count_if_alike(void *user, const snw_event *window, const snw_event_detail *detail) {
+    (void)detail;
     window_count *counter = user;
     if (counter->left == 0)
         return;
@@ -40,7 +41,7 @@ static int32_t count_alike(const snw_animator *animator, int32_t most, const snw
 }
 
 // A state that fades over itself can have one window open several times.
-static void visit_if_lost(void *user, const snw_event *window) {
+static void visit_if_lost(void *user, const snw_event *window, const snw_event_detail *detail) {
     window_comparison *comparison = user;
     const snw_graph *graph = comparison->before->graph;
     comparison->seen++;
@@ -50,12 +51,57 @@ static void visit_if_lost(void *user, const snw_event *window) {
     snw_event end = snw_translate_event(*window, graph, comparison->after);
     end.kind = SNW_EVENT_END;
     end.weight = 0;
-    comparison->visit(comparison->user, &end);
+    comparison->visit(comparison->user, &end, detail + 1); // which is the one for a state that is leaving
 }
 
 void snw_find_lost_windows(const snw_animator *before, const snw_animator *after, snw_window_fn *visit, void *user) {
     window_comparison comparison = {.before = before, .after = after, .visit = visit, .user = user};
     snw_visit_windows(before, visit_if_lost, &comparison);
+}
+
+typedef struct changed_instance {
+    snw_closings *closings;
+    snw_instance_pool *pool;
+    uint32_t index;
+} changed_instance;
+
+static void close_lost_window(void *user, const snw_event *end, const snw_event_detail *detail) {
+    const changed_instance *changed = user;
+    snw_event event = *end;
+    event.instance = snw_make_handle(changed->pool, changed->index);
+    snw_add_closing(changed->closings, &changed->pool->records[changed->index], event, detail);
+}
+
+void snw_close_lost_windows(snw_world *world, snw_instance_pool *pool, uint32_t index, const snw_animator *before,
+                            const snw_animator *after) {
+    snw_find_lost_windows(before, after, close_lost_window, &(changed_instance){&world->closings, pool, index});
+}
+
+const snw_kept_name *snw_keep_event_name(snw_world *world, const char *name) {
+    snw_closings *closings = &world->closings;
+    int32_t index = snw_name_table_find(&closings->names, name);
+    if (index != SNW_NONE)
+        return closings->kept[index];
+    snw_kept_name *kept = SNW_NEW(&world->arena, snw_kept_name, 1);
+    const char *copy = kept ? snw_arena_string(&world->arena, name) : NULL;
+    const snw_kept_name **added =
+        copy ? SNW_PUSH(&world->arena, const snw_kept_name *, closings->kept, closings->kept_count) : NULL;
+    if (!added)
+        return NULL;
+    *kept = (snw_kept_name){.name = copy, .detail = {.id = snw_id_of(name), .is_leaving = true}};
+    *added = kept;
+    return snw_name_table_add(&closings->names, &world->arena, copy, closings->kept_count - 1) ? kept : NULL;
+}
+
+void snw_use_kept_names(snw_closings *closings) {
+    for (int32_t i = 0; i < closings->count; i++) {
+        snw_closing *closing = &closings->items[i];
+        int32_t index = snw_name_table_find(&closings->names, closing->event.name);
+        if (index != SNW_NONE) {
+            closing->event.name = closings->kept[index]->name;
+            closing->detail = &closings->kept[index]->detail;
+        }
+    }
 }
 
 snw_event snw_translate_event(snw_event event, const snw_graph *from, const snw_animator *to) {
@@ -72,22 +118,19 @@ snw_event snw_translate_event(snw_event event, const snw_graph *from, const snw_
     return event;
 }
 
-void snw_add_closing(snw_closings *closings, snw_instance_record *record, snw_event event) {
+void snw_add_closing(snw_closings *closings, snw_instance_record *record, snw_event event,
+                     const snw_event_detail *detail) {
     if (closings->count == closings->capacity) {
         closings->dropped++;
         return;
     }
-    closings->items[closings->count++] = (snw_closing){.event = event, .next = record->closings};
+    closings->items[closings->count++] = (snw_closing){.event = event, .detail = detail, .next = record->closings};
     record->closings = closings->count;
 }
 
 void snw_tell_closings(const snw_closings *closings, snw_instance_record *record, snw_event_list *list) {
-    for (int32_t at = record->closings; at > 0; at = closings->items[at - 1].next) {
-        if (list->count < list->capacity)
-            list->events[list->count++] = closings->items[at - 1].event;
-        else
-            list->dropped++;
-    }
+    for (int32_t at = record->closings; at > 0; at = closings->items[at - 1].next)
+        snw_append_event(list, &closings->items[at - 1].event, closings->items[at - 1].detail);
     record->closings = 0;
 }
 
@@ -108,7 +151,7 @@ void snw_sweep_closings(snw_world *world) {
     for (int32_t i = 0; i < count; i++) {
         snw_found found;
         if (snw_find(world, closings->items[i].event.instance, &found))
-            snw_add_closing(closings, found.record, closings->items[i].event);
+            snw_add_closing(closings, found.record, closings->items[i].event, closings->items[i].detail);
     }
 }
 
@@ -119,7 +162,8 @@ typedef struct window_list {
     int32_t count;
 } window_list;
 
-static void list_window(void *user, const snw_event *window) {
+static void list_window(void *user, const snw_event *window, const snw_event_detail *detail) {
+    (void)detail;
     window_list *list = user;
     if (list->count < list->capacity) {
         list->out[list->count] = *window;

@@ -48,9 +48,12 @@ SNW_INLINE snw_status set_param(snw_world *world, const char *call, snw_instance
         return snw_refuse_index(world, call, "parameter", param, graph->info.param_count);
     prefetch_later_row(&found);
     snw_status status = check_value(world, call, &graph->params[param], type, value);
-    if (status == SNW_OK)
-        snw_set_param(&found.animator, &graph->params[param], value);
-    return status;
+    if (status != SNW_OK)
+        return status;
+    snw_set_param(&found.animator, &graph->params[param], value);
+    if (type == SNW_PARAM_TRIGGER && graph->params[param].hold > 0)
+        *snw_hold_left(&found.animator, &graph->params[param]) = graph->params[param].hold;
+    return SNW_OK;
 }
 
 snw_status snw_set_float(snw_world *world, snw_instance instance, int32_t param, float value) {
@@ -131,30 +134,59 @@ snw_status snw_get_param(const snw_world *world, snw_instance instance, int32_t 
     return SNW_OK;
 }
 
-static snw_status send_command(snw_world *world, const char *call, snw_instance instance, snw_cause cause,
-                               int32_t state, float fade) {
+static snw_status send_command(snw_world *world, const char *call, snw_instance instance, int32_t state,
+                               snw_command command) {
     snw_found found;
     if (!snw_find_for(world, call, instance, &found))
         return SNW_ERROR_STALE;
-    int32_t state_count = found.pool->graph->info.state_count;
-    if (!snw_is_index(state, state_count))
-        return snw_refuse_index(world, call, "state", state, state_count);
-    if (!snw_is_duration(fade))
-        return snw_refuse_seconds(world, call, "fade", fade);
-    snw_add_command(&found.animator, cause, state, fade);
+    const snw_graph *graph = found.pool->graph;
+    if (!snw_is_index(state, graph->info.state_count))
+        return snw_refuse_index(world, call, "state", state, graph->info.state_count);
+    if (graph->states[state].machine->slot != SNW_NONE)
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT,
+                          "state \"%s\" is a slot's; use snw_play_shot or snw_stop_shot",
+                          graph->states[state].info.name);
+    if (!snw_is_duration(command.fade))
+        return snw_refuse_seconds(world, call, "fade", command.fade);
+    command.state = (int16_t)state;
+    snw_add_command(&found.animator, command);
     return SNW_OK;
 }
 
 snw_status snw_play(snw_world *world, snw_instance instance, int32_t state, float fade) {
-    return send_command(world, __func__, instance, SNW_CAUSE_PLAY, state, fade);
+    return send_command(world, __func__, instance, state, (snw_command){.cause = SNW_CAUSE_PLAY, .fade = fade});
 }
 
 snw_status snw_restart(snw_world *world, snw_instance instance, int32_t state, float fade) {
-    return send_command(world, __func__, instance, SNW_CAUSE_RESTART, state, fade);
+    return send_command(world, __func__, instance, state, (snw_command){.cause = SNW_CAUSE_RESTART, .fade = fade});
 }
 
 snw_status snw_queue(snw_world *world, snw_instance instance, int32_t state, float fade) {
-    return send_command(world, __func__, instance, SNW_CAUSE_QUEUE, state, fade);
+    return send_command(world, __func__, instance, state, (snw_command){.cause = SNW_CAUSE_QUEUE, .fade = fade});
+}
+
+snw_status snw_play_state(snw_world *world, snw_instance instance, int32_t state, const snw_play_desc *desc) {
+    snw_play_desc play;
+    snw_error error;
+    if (!SNW_READ_DESC(snw_play_desc, &play, desc, &error))
+        return snw_refuse(world, __func__, error.status, "%s", error.message);
+    if (!snw_is_duration(play.start))
+        return snw_refuse_seconds(world, __func__, "start", play.start);
+    if ((unsigned)play.curve > SNW_CURVE_SMOOTH)
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "`curve` is not a value of snw_curve");
+    if (play.sync && play.start > 0)
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT, "`sync` and `start` both say where to start; give one");
+
+    unsigned flags = play.sync ? SNW_ENTRY_SYNCED : 0;
+    if (play.is_inertial)
+        flags |= SNW_ENTRY_INERTIAL;
+    else if (play.curve == SNW_CURVE_SMOOTH)
+        flags |= SNW_ENTRY_SMOOTH;
+    snw_command command = {.fade = play.fade,
+                           .start = play.start,
+                           .cause = play.restart ? SNW_CAUSE_RESTART : SNW_CAUSE_PLAY,
+                           .flags = (uint8_t)flags};
+    return send_command(world, __func__, instance, state, command);
 }
 
 // Programs that were written before SNW_ALL_LAYERS pass SNW_NONE for it. That has to go on working, though a misspelt
@@ -199,7 +231,7 @@ snw_status snw_seek(snw_world *world, snw_instance instance, int32_t layer, floa
         return snw_refuse_index(world, __func__, "layer", layer, layer_count);
     for (int32_t i = 0; i < layer_count; i++)
         if (layer == SNW_ALL_LAYERS || layer == i)
-            snw_seek_layer(&found.animator, i, snw_ticks(seconds));
+            snw_seek_layer(&found.animator, i, seconds);
     return SNW_OK;
 }
 

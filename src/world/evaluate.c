@@ -18,7 +18,7 @@ typedef struct evaluate_context {
     snw_outputs outputs;
     snw_counters *counters;
     bool has_modifiers;
-    snw_batch batches[SNW_DETAIL_LEVELS];
+    snw_batch batches[SNW_POSE_LEVELS];
 } evaluate_context;
 
 static snw_matrix *staged_matrices(const evaluate_context *context, size_t lane) {
@@ -39,7 +39,7 @@ static snw_matrix *matrices_in_buffer(const evaluate_context *context, uint32_t 
 
 // Writes the skinning matrices of one pose, and delivers them with `sockets`.
 static void finish_alone(const evaluate_context *context, uint32_t index, const snw_matrix *models,
-                         const snw_hierarchy_plan *plan, const snw_matrix *sockets) {
+                         const snw_hierarchy_plan *plan, const snw_matrix *sockets, int level) {
     const snw_kernels *kernels = context->outputs.kernels;
     const snw_frame *frame = context->outputs.frame;
     // The caller's buffer is never read, so matrices that bounds need are staged.
@@ -48,10 +48,10 @@ static void finish_alone(const evaluate_context *context, uint32_t index, const 
     kernels->bind_one(models, plan, 0, plan->bind_count, matrices);
     if (is_staged && frame->is_direct)
         memcpy(matrices_in_buffer(context, index), matrices, (size_t)plan->bind_count * sizeof *matrices);
-    snw_posed posed = {.matrices = matrices, .sockets = sockets};
+    snw_posed posed = {.matrices = matrices, .sockets = sockets, .level = level};
     snw_box bounds;
     if (frame->out.bounds) {
-        bounds = kernels->bound_one(matrices, context->poser.pool->set->spheres, plan->bind_count);
+        bounds = kernels->bound_one(matrices, context->poser.pool->coverage->spheres, plan->bind_count);
         posed.bounds = &bounds;
     }
     snw_deliver_pose(&context->outputs, index, &posed);
@@ -59,13 +59,13 @@ static void finish_alone(const evaluate_context *context, uint32_t index, const 
 
 static void chain_alone(const evaluate_context *context, uint32_t index, snw_group *groups, int level) {
     const snw_instance_pool *pool = context->poser.pool;
-    const snw_joint_set *joints = &pool->set->joints[level];
-    const snw_hierarchy_plan *plan = &pool->set->plans[level];
+    const snw_joint_set *joints = &pool->coverage->joints[level];
+    const snw_hierarchy_plan *plan = &pool->coverage->plans[level];
     snw_pose pose = *context->poser.scratch->program.stack;
     pose.groups = groups;
     if (context->has_modifiers) {
         snw_joint_set modified = pool->graph->skeleton->everything;
-        modified.group_count = pool->set->modifier_groups;
+        modified.group_count = pool->coverage->modifier_groups;
         snw_pose_widen(&pose, joints, &modified);
         snw_modify_pose(&context->poser, index, &pose);
     }
@@ -73,22 +73,23 @@ static void chain_alone(const evaluate_context *context, uint32_t index, snw_gro
     snw_matrix *sockets = staged_sockets(context, 0);
     if (sockets)
         context->outputs.kernels->bind_one(pose.scratch, plan, plan->bind_count, plan->socket_count, sockets);
-    finish_alone(context, index, pose.scratch, plan, sockets);
+    finish_alone(context, index, pose.scratch, plan, sockets, level);
 }
 
 static void chain_together(const evaluate_context *context, const snw_batch *batch, int level) {
-    const snw_clip_set *set = context->poser.pool->set;
+    const snw_coverage *coverage = context->poser.pool->coverage;
     const snw_frame *frame = context->outputs.frame;
     snw_modifier_run run;
-    int32_t group_count = SNW_MAX(set->plans[level].group_count, context->has_modifiers ? set->modifier_groups : 0);
-    snw_gather_batch(&context->poser, batch, &set->joints[level], group_count, &run);
+    int32_t group_count =
+        SNW_MAX(coverage->plans[level].group_count, context->has_modifiers ? coverage->modifier_groups : 0);
+    snw_gather_batch(&context->poser, batch, &coverage->joints[level], group_count, &run);
     if (context->has_modifiers)
         snw_modify_batch(&context->poser, batch, &run);
     if (context->has_modifiers && context->poser.pool->kept_poses)
         snw_scatter_batch(&context->poser, batch);
 
     snw_box bounds[SNW_LANES];
-    snw_batch_outputs out = {.spheres = frame->out.bounds ? set->spheres : NULL,
+    snw_batch_outputs out = {.spheres = frame->out.bounds ? coverage->spheres : NULL,
                              .bounds = bounds,
                              .streams = frame->streams && frame->is_direct};
     for (size_t lane = 0; lane < SNW_LANES; lane++) {
@@ -97,12 +98,14 @@ static void chain_together(const evaluate_context *context, const snw_batch *bat
             is_direct ? matrices_in_buffer(context, batch->indices[lane]) : staged_matrices(context, lane);
         out.sockets[lane] = staged_sockets(context, lane);
     }
-    context->outputs.kernels->chain_eight(context->poser.scratch->locals, &set->joints[level], &set->plans[level],
-                                          context->poser.scratch->registers, &out);
+    context->outputs.kernels->chain_eight(context->poser.scratch->locals, &coverage->joints[level],
+                                          &coverage->plans[level], context->poser.scratch->registers, &out);
     bool has_more = !frame->is_direct || out.spheres || out.sockets[0] || context->poser.pool->last_frames;
     for (int32_t lane = 0; has_more && lane < batch->count; lane++) {
-        snw_posed posed = {
-            .matrices = out.binds[lane], .sockets = out.sockets[lane], .bounds = out.spheres ? &bounds[lane] : NULL};
+        snw_posed posed = {.matrices = out.binds[lane],
+                           .sockets = out.sockets[lane],
+                           .bounds = out.spheres ? &bounds[lane] : NULL,
+                           .level = level};
         snw_deliver_pose(&context->outputs, batch->indices[lane], &posed);
     }
 }
@@ -119,7 +122,7 @@ static void flush_batch(evaluate_context *context, int level) {
 }
 
 static void flush_batches(evaluate_context *context) {
-    for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
+    for (int level = 0; level < SNW_POSE_LEVELS; level++)
         flush_batch(context, level);
 }
 
@@ -132,13 +135,13 @@ static void chain_hooked(const evaluate_context *context, uint32_t index, const 
     snw_matrix *sockets = staged_sockets(context, 0);
     for (int32_t i = 0; sockets && i < graph->info.socket_count; i++)
         sockets[i] = snw_matrix_mul(&models[graph->sockets[i].joint], &graph->sockets[i].inverse_bind);
-    finish_alone(context, index, models, &skeleton->plans[0], sockets);
+    finish_alone(context, index, models, &skeleton->plans[0], sockets, 0);
 }
 
-static void finish_hooked(const evaluate_context *context, uint32_t index, snw_pose *pose) {
+static void finish_hooked(const evaluate_context *context, uint32_t index, int level, snw_pose *pose) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_world_desc *desc = &context->poser.world->desc;
-    snw_pose_complete(pose, &pool->set->joints[0]);
+    snw_pose_complete(pose, &pool->coverage->joints[level]);
     if (context->has_modifiers)
         snw_modify_pose(&context->poser, index, pose);
     desc->hook(desc->hook_user, snw_make_handle(pool, index), pose);
@@ -175,22 +178,22 @@ static void replay_instance(evaluate_context *context, uint32_t index) {
 static void pose_instance(evaluate_context *context, uint32_t index) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_instance_record *record = &pool->records[index];
-    int level = record->is_hooked ? 0 : record->detail.joint_level;
+    int level = snw_pose_level(pool, index, record->is_hooked ? 0 : record->detail.joint_level);
     snw_batch *batch = &context->batches[level];
     if (pool->kept_poses)
         batch->poses[batch->count] = snw_kept_pose(pool, index);
     snw_prefetch_history(pool, index);
-    snw_pose *pose = snw_pose_layers(&context->poser, index, &pool->set->joints[level], batch);
+    snw_pose *pose = snw_pose_layers(&context->poser, index, level, &pool->coverage->joints[level], batch);
     context->counters->clips_sampled += context->poser.scratch->program.sample_count;
     context->counters->posed++;
-    if (level > 0)
+    if (level > 0 && level != SNW_WHOLE_LEVEL)
         context->counters->reduced++;
     if (context->has_modifiers && !record->detail.skip_modifiers)
         context->counters->modified++;
 
     if (record->is_hooked) {
         batch->count--;
-        finish_hooked(context, index, pose);
+        finish_hooked(context, index, level, pose);
         return;
     }
     if (context->outputs.range->channel_stride > 0)
@@ -270,7 +273,7 @@ SNW_INLINE void prefetch_ahead(const snw_instance_pool *pool, const uint32_t *in
     SNW_PREFETCH(&pool->records[indices[SNW_MIN(next + RECORD_AHEAD, count - 1)]]);
     uint32_t index = indices[SNW_MIN(next + BYTES_AHEAD, count - 1)];
     if (pool->kept_poses)
-        prefetch_pose(snw_kept_pose(pool, index), &pool->set->joints[pool->records[index].detail.joint_level]);
+        prefetch_pose(snw_kept_pose(pool, index), &pool->coverage->joints[pool->records[index].detail.joint_level]);
     if (pool->last_frames)
         SNW_PREFETCH(snw_last_frame_of(pool, index));
     if (pool->records[index].detail.interval <= 1 ||

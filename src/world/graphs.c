@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "core/assert.h"
+#include "world/added_sets.h"
 
 #include <string.h>
 
@@ -38,17 +39,8 @@ uint32_t snw_free_tag(const snw_world *world) {
     return tag;
 }
 
-static void add_clips(snw_world *world, snw_instance_pool *pool) {
-    for (int32_t i = 0; i < pool->set->clip_count; i++) {
-        const snw_timed_clip *clip = &pool->set->clips[i];
-        pool->clip_ids[i] =
-            snw_clip_table_add(&world->clips, (snw_clip_source){.clip = clip->clip, .reference = clip->reference});
-        pool->clip_indices[i] = pool->clip_ids[i].index;
-    }
-}
-
 static void discard_pool(snw_world *world, snw_instance_pool *pool) {
-    for (int32_t i = 0; i < pool->set->clip_count; i++)
+    for (int32_t i = 0; i < pool->graph->clip_count; i++)
         snw_clip_table_remove(&world->clips, pool->clip_ids[i]);
     // Only a pool that was there at the last update has events, so there is always room.
     if (pool->has_events)
@@ -77,12 +69,19 @@ typedef struct shared_needs {
     int32_t new_closings;
 } shared_needs;
 
+static bool has_windows(const snw_instance_pool *pool) {
+    for (int32_t i = 0; i < pool->repertoire.set_count; i++)
+        if (pool->repertoire.sets[i].set->has_windows)
+            return true;
+    return false;
+}
+
 // A load cannot allocate, so there is room for each instance to lose a few windows between two updates.
 static bool allocate_closings(const snw_world *world, const shared_needs *needs, shared_memory *memory) {
     enum { PER_INSTANCE = 2, LEAST = 256 };
     int64_t instances = 0;
     for (int32_t i = 0; i < needs->pool_count; i++)
-        if (world->pools[i]->set->has_windows)
+        if (has_windows(world->pools[i]))
             instances += world->pools[i]->capacity;
     int64_t count = instances > 0 ? LEAST + PER_INSTANCE * SNW_MIN(instances, world->desc.max_instances) : 0;
     count = SNW_MAX(count, (int64_t)world->closings.count + needs->new_closings);
@@ -114,7 +113,7 @@ static bool allocate_shared_memory(const snw_world *world, const shared_needs *n
         return false;
     memory->event_capacity = snw_event_memory_size(&world->desc, needs->event_room);
     if (memory->event_capacity > world->event_capacity) {
-        memory->events = snw_allocate(allocator, memory->event_capacity, sizeof *memory->events);
+        memory->events = snw_allocate_event_memory(&world->desc, memory->event_capacity);
         if (!memory->events)
             return false;
     }
@@ -161,13 +160,18 @@ static bool grow_shared_memory(snw_world *world, const shared_needs *needs) {
     return false;
 }
 
+bool snw_grow_shared_memory(snw_world *world, int32_t new_clips) {
+    shared_needs needs = {.pool_count = world->pool_count, .event_room = world->event_room, .new_clips = new_clips};
+    return grow_shared_memory(world, &needs);
+}
+
 bool snw_install_pool(snw_world *world, snw_instance_pool *pool, snw_instance_pool *old, int32_t new_closings) {
     int32_t range = old ? old->range : world->pool_count;
     int32_t count = SNW_MAX(world->pool_count, range + 1);
     world->pools[range] = pool;
     snw_event_room room = snw_choose_event_room(&world->desc, world->pools, count);
     shared_needs needs = {
-        .pool_count = count, .event_room = room, .new_clips = pool->set->clip_count, .new_closings = new_closings};
+        .pool_count = count, .event_room = room, .new_clips = pool->graph->clip_count, .new_closings = new_closings};
     if (!grow_shared_memory(world, &needs)) {
         world->pools[range] = old;
         return false;
@@ -177,7 +181,7 @@ bool snw_install_pool(snw_world *world, snw_instance_pool *pool, snw_instance_po
     pool->generation_base = old ? old->generation_base : world->generation_base;
     if (old)
         discard_pool(world, old);
-    add_clips(world, pool);
+    snw_add_table_clips(&world->clips, pool->graph, pool->clip_ids, pool->clip_indices);
     world->event_room = room;
     world->pool_count = count;
     snw_index_pools(world);
@@ -192,6 +196,8 @@ static int32_t settle_capacity(const snw_world *world, int32_t capacity) {
 snw_status snw_world_register(snw_world *world, const snw_graph *graph, int32_t capacity, snw_error *error) {
     if (!graph)
         return snw_set_error(error, SNW_ERROR_ARGUMENT, "the graph is NULL");
+    if (graph->info.layer_count == 0)
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, SNW_NOT_A_GRAPH);
     if (capacity < 0)
         return snw_set_error(error, SNW_ERROR_ARGUMENT, "a capacity must not be negative");
     if (snw_find_pool(world, graph))
@@ -202,7 +208,7 @@ snw_status snw_world_register(snw_world *world, const snw_graph *graph, int32_t 
                              "a world holds at most %d graphs; snw_world_unregister removes one that is done with",
                              SNW_MAX_GRAPHS);
     capacity = settle_capacity(world, capacity);
-    snw_instance_pool *pool = snw_instance_pool_create(&world->desc, graph, capacity, capacity);
+    snw_instance_pool *pool = snw_instance_pool_create(&world->desc, &world->library_clips, graph, capacity, capacity);
     if (pool && snw_install_pool(world, pool, NULL, 0))
         return SNW_OK;
     snw_instance_pool_destroy(pool);
@@ -234,13 +240,14 @@ snw_status snw_world_set_capacity(snw_world *world, const snw_graph *graph, int3
     if (capacity == old->capacity)
         return SNW_OK;
 
-    snw_instance_pool *pool = snw_instance_pool_create(&world->desc, graph, capacity, SNW_MAX(capacity, old->used));
+    snw_instance_pool *pool =
+        snw_instance_pool_create(&world->desc, &world->library_clips, graph, capacity, SNW_MAX(capacity, old->used));
     if (!pool)
         return snw_set_memory_error(error);
     snw_adopt_records(pool, old);
     for (int32_t place = 0; place < pool->alive; place++)
         copy_instance(pool, old, pool->order[place]);
-    if (snw_install_pool(world, pool, old, 0))
+    if (snw_copy_added_sets(pool, old) && snw_install_pool(world, pool, old, 0))
         return SNW_OK;
     snw_instance_pool_destroy(pool);
     return snw_set_memory_error(error);

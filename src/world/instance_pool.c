@@ -1,11 +1,13 @@
 #include "world/instance_pool.h"
 
 #include "core/assert.h"
+#include "graph/update/choice.h"
+#include "world/added_sets.h"
 
 #include <string.h>
 
-_Static_assert(sizeof(snw_instance_record) + 3 * sizeof(uint32_t) <= SNW_BOOKKEEPING_BYTES,
-               "instance_bytes counts a record and its entries in `order`, `free_rows` and `drawn`");
+_Static_assert(sizeof(snw_instance_record) + 3 * sizeof(uint32_t) + sizeof(void *) <= SNW_BOOKKEEPING_BYTES,
+               "instance_bytes counts a record and its entries in `order`, `free_rows`, `drawn` and `users`");
 _Static_assert(SNW_MAX_GRAPHS <= 1 << SNW_TAG_BITS && SNW_MAX_INSTANCES <= 1 << SNW_INDEX_BITS, "a handle has room");
 
 static void make_pose(snw_pose *pose, const snw_skeleton *skeleton, snw_matrix *pose_scratch, snw_arena *arena) {
@@ -29,7 +31,7 @@ static snw_offset *make_offsets(const snw_skeleton *skeleton, int32_t count, snw
 static void make_shelves(snw_instance_pool *pool) {
     enum { FEWEST = SNW_DRAW_BLOCK / 16, MOST = SNW_DRAW_BLOCK / 4, FOR_A_SMALL_POOL = 64 };
     const snw_graph *graph = pool->graph;
-    if (graph->most_offsets == 0)
+    if (!graph->has_inertia)
         return;
     int32_t shelves = (pool->capacity + SNW_DRAW_BLOCK - 1) / SNW_DRAW_BLOCK;
     int32_t each = SNW_MIN(SNW_MAX(FOR_A_SMALL_POOL / shelves, FEWEST), MOST);
@@ -43,7 +45,7 @@ static void make_program(snw_program *program, const snw_instance_pool *pool, sn
     const snw_graph *graph = pool->graph;
     program->tables = (snw_program_tables){.masks = graph->masks,
                                            .custom_blends = graph->custom_blends,
-                                           .layer_joints = pool->set->layer_joints,
+                                           .layer_joints = pool->coverage->layer_joints,
                                            .kept_offsets = pool->kept_offsets};
     program->stack_capacity = graph->most_poses;
     program->offset_capacity = graph->most_offsets;
@@ -60,11 +62,11 @@ static void make_scratch(snw_worker_scratch *scratch, const snw_instance_pool *p
     make_program(&scratch->program, pool, arena);
     scratch->measured = SNW_NEW(arena, snw_measured_offset, graph->most_offsets);
     int32_t register_count = 0;
-    for (int level = 0; level < SNW_DETAIL_LEVELS; level++) {
+    for (int level = 0; level < SNW_POSE_LEVELS; level++) {
         snw_group *groups = SNW_NEW(arena, snw_group, SNW_LANES * skeleton->group_count);
         for (size_t lane = 0; groups && lane < SNW_LANES; lane++)
             scratch->batches[level].poses[lane] = groups + lane * (size_t)skeleton->group_count;
-        register_count = SNW_MAX(register_count, pool->set->plans[level].register_count);
+        register_count = SNW_MAX(register_count, pool->coverage->plans[level].register_count);
     }
     scratch->locals = SNW_NEW(arena, snw_group, SNW_LANES * skeleton->group_count);
     scratch->registers = snw_arena_allocate(arena, (size_t)register_count, sizeof(float[SNW_REGISTER_FLOATS]));
@@ -97,6 +99,7 @@ static void allocate_instances(snw_instance_pool *pool, const snw_world_desc *wo
     pool->drawn = SNW_NEW(arena, uint32_t, pool->index_capacity); // a restore borrows it, to mark indices
     pool->free_rows = SNW_NEW(arena, uint32_t, rows);
     pool->bytes = snw_arena_allocate(arena, rows, (size_t)graph->instance_size);
+    pool->users = SNW_NEW(arena, void *, rows);
     if (graph->history_size > 0)
         pool->histories = snw_arena_allocate(arena, rows, (size_t)graph->history_size);
     if (world->keep_matrices)
@@ -108,15 +111,26 @@ static void allocate_instances(snw_instance_pool *pool, const snw_world_desc *wo
     pool->last_frames = snw_arena_allocate(arena, rows, pool->last_frame_size);
 }
 
-snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const snw_graph *graph, int32_t capacity,
-                                            int32_t index_capacity) {
+static void list_own_clips(snw_instance_pool *pool) {
+    const snw_graph *graph = pool->graph;
+    snw_shot_list *list = &pool->repertoire.own_clips;
+    const snw_shot_clip *clips = snw_make_shot_clips(graph, NULL, pool->clip_indices, &pool->arena);
+    list->clips = SNW_NEW(&pool->arena, const snw_shot_clip *, graph->clip_count);
+    for (; !pool->arena.failed && list->count < graph->clip_count; list->count++)
+        list->clips[list->count] = &clips[list->count];
+    snw_sort_shot_list(list);
+}
+
+snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const snw_shot_list *library_clips,
+                                            const snw_graph *graph, int32_t capacity, int32_t index_capacity) {
     snw_arena first = snw_arena_make(world->allocator);
     snw_instance_pool *pool = SNW_NEW(&first, snw_instance_pool, 1);
     if (!pool)
         return NULL;
     *pool = (snw_instance_pool){.arena = first,
                                 .graph = snw_graph_retain(graph),
-                                .set = graph->own_clips,
+                                .coverage = &graph->coverage,
+                                .repertoire = {.library_clips = library_clips},
                                 .capacity = capacity,
                                 .index_capacity = index_capacity};
     snw_arena *arena = &pool->arena;
@@ -128,7 +142,10 @@ snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const s
     for (int32_t w = 0; w < world->worker_count && !arena->failed; w++)
         make_scratch(&pool->scratch[w], pool, arena);
     make_last_query(pool);
-    if (arena->failed) {
+    snw_make_faces(pool);
+    if (graph->info.slot_count > 0 && !arena->failed)
+        list_own_clips(pool);
+    if (arena->failed || !snw_list_sets(pool)) {
         snw_instance_pool_destroy(pool);
         return NULL;
     }
@@ -141,8 +158,16 @@ snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const s
 void snw_instance_pool_destroy(snw_instance_pool *pool) {
     if (!pool)
         return;
+    snw_destroy_added_sets(pool);
     snw_graph_destroy(pool->graph);
     snw_arena_free(&pool->arena);
+}
+
+void snw_forget_cached_poses(snw_instance_pool *pool) {
+    pool->last_query->group_count = 0;
+    int32_t shelves = (pool->capacity + SNW_DRAW_BLOCK - 1) / SNW_DRAW_BLOCK;
+    for (int32_t i = 0; i < shelves * pool->offsets_per_shelf; i++)
+        pool->offset_labels[pool->graph->most_offsets + i] = (snw_offset_label){0};
 }
 
 void snw_reset_view(snw_instance_pool *pool, uint32_t index) {
@@ -154,6 +179,7 @@ void snw_reset_view(snw_instance_pool *pool, uint32_t index) {
                                     .draw_index = SNW_NONE,
                                     .priority = 1,
                                     .tier = SNW_NO_TIER};
+    *snw_user_of(pool, index) = NULL;
     if (pool->histories)
         snw_instance_history(pool, index)->world = snw_matrix_identity();
     snw_forget_history(pool, index);
@@ -186,6 +212,10 @@ uint32_t snw_add_instance(snw_instance_pool *pool) {
     pool->rows_touched = SNW_MAX(pool->rows_touched, pool->alive);
     snw_reset_view(pool, index);
     memcpy(snw_instance_bytes(pool, index), pool->graph->initial_bytes, (size_t)pool->graph->instance_size);
+    if (pool->graph->chooser_count > 0) {
+        snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
+        snw_set_choice_seed(&animator, snw_make_handle(pool, index).id);
+    }
     return index;
 }
 
@@ -205,6 +235,10 @@ void snw_adopt_records(snw_instance_pool *pool, const snw_instance_pool *old) {
     memcpy(pool->order, old->order, (size_t)old->used * sizeof *old->order);
     memcpy(pool->records, old->records, (size_t)old->used * sizeof *old->records);
     // These are the rows that the top of a new pool's stack holds.
-    for (int32_t place = 0; place < pool->alive; place++)
-        pool->records[pool->order[place]].row = (uint32_t)place;
+    for (int32_t place = 0; place < pool->alive; place++) {
+        uint32_t index = pool->order[place];
+        pool->records[index].row = (uint32_t)place;
+        *snw_user_of(pool, index) = *snw_user_of(old, index);
+        snw_copy_face(pool, old, index);
+    }
 }

@@ -37,6 +37,7 @@ typedef struct snw_instance_record {
     bool is_hidden : 1;
     bool is_hooked : 1;
     bool has_matrices : 1; // it was drawn in the last evaluation, and its snw_last_frame tells of that
+    bool has_face : 1;     // some channel is held
     bool has_new_tier : 1; // only while a budget is being shared out
 } snw_instance_record;
 
@@ -46,7 +47,7 @@ typedef struct snw_last_frame {
     uint64_t first_matrix; // in the caller's buffer
     snw_box bounds;
     uint8_t unchanged; // evaluations before it in which its matrices and their place were the same
-    uint8_t level;     // of the detail that it was posed at
+    uint8_t level;     // that it was posed at
     bool was_hooked;
     bool has_bounds;
     snw_matrix sockets[];
@@ -67,7 +68,7 @@ typedef struct snw_batch {
 typedef struct snw_worker_scratch {
     snw_program program;
     snw_measured_offset *measured; // for the emitter
-    snw_batch batches[SNW_DETAIL_LEVELS];
+    snw_batch batches[SNW_POSE_LEVELS];
     snw_group *locals;        // a batch, gathered
     float *registers;         // for its hierarchy
     snw_matrix *staging;      // eight instances' skinning matrices, and after them their sockets
@@ -85,12 +86,26 @@ typedef struct snw_last_query {
     bool has_probes;
 } snw_last_query;
 
+// What snw_set_channel has said.
+typedef struct snw_held_channel {
+    float value;
+    float amount;
+} snw_held_channel;
+
+typedef struct snw_channel_name {
+    uint64_t hash;
+    int32_t channel;
+} snw_channel_name;
+
 // Each run of this many draw indices is one worker's at a time, and has a shelf of inertial offsets to itself.
 enum { SNW_DRAW_BLOCK = 64 };
 
 typedef struct snw_instance_pool {
     snw_graph *graph;
-    const snw_clip_set *set;
+    const snw_coverage *coverage; // the graph's
+    snw_repertoire repertoire;
+    struct snw_added_set *added_sets; // a list
+    bool may_need_whole_level;        // it has slots or added sets
     uint32_t tag;
     uint64_t generation_base; // an index that is new starts above this
     int32_t range;            // its position among the world's pools
@@ -107,6 +122,10 @@ typedef struct snw_instance_pool {
     uint32_t *drawn;      // indices, by draw index
 
     uint8_t *bytes;
+    void **users;
+    snw_held_channel *faces;         // or NULL; each row has one for each channel
+    snw_channel_name *channel_names; // in order of their hashes
+    int32_t channel_name_count;
     uint8_t *histories;    // or NULL
     snw_group *kept_poses; // or NULL
     uint8_t *last_frames;  // or NULL
@@ -117,7 +136,7 @@ typedef struct snw_instance_pool {
     int32_t offsets_per_shelf;
     snw_last_query *last_query;
 
-    snw_clip_id *clip_ids; // of the set's clips, in the world's table
+    snw_clip_id *clip_ids; // of the graph's clips, in the world's table
     int32_t *clip_indices; // the same without their generations, for the emitter
     snw_worker_scratch *scratch;
 
@@ -128,9 +147,18 @@ typedef struct snw_instance_pool {
 } snw_instance_pool;
 
 // NULL if memory runs out. `index_capacity` is at least `capacity`.
-snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const snw_graph *graph, int32_t capacity,
-                                            int32_t index_capacity);
+snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const snw_shot_list *library_clips,
+                                            const snw_graph *graph, int32_t capacity, int32_t index_capacity);
 void snw_instance_pool_destroy(snw_instance_pool *pool);
+
+// Call it when a clip or a set has gone whose key may come back with another meaning.
+void snw_forget_cached_poses(snw_instance_pool *pool);
+
+// Faces: faces.c. A failure of the first shows in the pool's arena.
+void snw_make_faces(snw_instance_pool *pool);
+void snw_apply_face(const snw_instance_pool *pool, uint32_t index, float *channels);
+// To a pool that has the other's records.
+void snw_copy_face(snw_instance_pool *pool, const snw_instance_pool *old, uint32_t index);
 
 // Starts an instance, awake, and returns its index. There must be room.
 uint32_t snw_add_instance(snw_instance_pool *pool);
@@ -170,7 +198,26 @@ static inline uint8_t *snw_instance_bytes(const snw_instance_pool *pool, uint32_
 }
 
 static inline snw_animator snw_pool_animator(const snw_instance_pool *pool, uint8_t *bytes) {
-    return (snw_animator){.graph = pool->graph, .set = pool->set, .bytes = bytes};
+    snw_animator animator = {.graph = pool->graph, .bytes = bytes, .repertoire = &pool->repertoire};
+    animator.set = snw_current_set(&animator)->set;
+    return animator;
+}
+
+// The level at which to pose an instance that has this detail.
+static inline int snw_pose_level(const snw_instance_pool *pool, uint32_t index, int detail) {
+    if (!pool->may_need_whole_level)
+        return detail;
+    snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
+    return snw_needs_whole_level(&animator) ? SNW_WHOLE_LEVEL : detail;
+}
+
+static inline void **snw_user_of(const snw_instance_pool *pool, uint32_t index) {
+    return &pool->users[pool->records[index].row];
+}
+
+// The skeleton must have channels.
+static inline snw_held_channel *snw_face_of(const snw_instance_pool *pool, uint32_t index) {
+    return pool->faces + (size_t)pool->records[index].row * (size_t)pool->graph->skeleton->data.channel_count;
 }
 
 // NULL if the graph needs none.

@@ -73,7 +73,7 @@ void snw_deliver_pose(const snw_outputs *outputs, uint32_t index, const snw_pose
     last->has_bounds = posed->bounds != NULL;
     last->unchanged = 0;
     last->was_hooked = pool->records[index].is_hooked;
-    last->level = pool->records[index].detail.joint_level;
+    last->level = (uint8_t)posed->level;
     move_on(outputs, index, last);
 }
 
@@ -108,7 +108,7 @@ snw_still_needed snw_deliver_again(const snw_outputs *outputs, uint32_t index) {
     if (needs_matrices)
         write_matrices(outputs, index, matrices);
     if (needs_bounds) {
-        last->bounds = outputs->kernels->bound_one(matrices, pool->set->spheres, outputs->range->matrix_stride);
+        last->bounds = outputs->kernels->bound_one(matrices, pool->coverage->spheres, outputs->range->matrix_stride);
         last->has_bounds = true;
     }
     if (out->bounds)

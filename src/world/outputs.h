@@ -29,6 +29,7 @@ typedef struct snw_posed {
     const snw_matrix *matrices; // which are in place already if the frame is direct
     const snw_matrix *sockets;  // or NULL
     const snw_box *bounds;      // or NULL
+    int level;
 } snw_posed;
 
 static inline bool snw_needs_sockets(const snw_outputs *outputs) {

@@ -7,18 +7,18 @@
 
 #include <string.h>
 
-// The instance's bytes, or a copy that has run on to the time that is drawn.
-static const uint8_t *bytes_to_pose(const snw_poser *poser, uint32_t index) {
-    const uint8_t *bytes = snw_instance_bytes(poser->pool, index);
+// The instance, or a copy that has run on to the time that is drawn.
+static snw_animator animator_to_pose(const snw_poser *poser, uint32_t index) {
+    snw_animator animator = snw_pool_animator(poser->pool, snw_instance_bytes(poser->pool, index));
     if (poser->ahead == 0)
-        return bytes;
-    snw_animator copy = snw_pool_animator(poser->pool, poser->scratch->spare_bytes);
-    memcpy(copy.bytes, bytes, (size_t)copy.graph->instance_size);
-    snw_coast_instance(&copy, poser->ahead);
-    return copy.bytes;
+        return animator;
+    animator.bytes = memcpy(poser->scratch->spare_bytes, animator.bytes, (size_t)animator.graph->instance_size);
+    snw_coast_instance(&animator, poser->ahead);
+    return animator;
 }
 
-snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, const snw_joint_set *joints, snw_batch *batch) {
+snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, const snw_joint_set *joints,
+                          snw_batch *batch) {
     const snw_instance_pool *pool = poser->pool;
     snw_program *program = &poser->scratch->program;
     program->kernels = poser->world->kernels;
@@ -26,8 +26,8 @@ snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, const snw_join
     program->stack->groups = batch->poses[batch->count];
     batch->indices[batch->count++] = index;
     snw_program_begin(program, joints);
-    snw_emitter emitter = {.graph = pool->graph,
-                           .set = pool->set,
+    snw_emitter emitter = {.animator = animator_to_pose(poser, index),
+                           .is_whole = level == SNW_WHOLE_LEVEL,
                            .clip_indices = pool->clip_indices,
                            .program = program,
                            .measured = poser->scratch->measured};
@@ -38,8 +38,13 @@ snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, const snw_join
                                            .count = pool->offsets_per_shelf,
                                            .now = poser->world->evaluations};
     }
-    snw_emit_instance(&emitter, bytes_to_pose(poser, index));
+    const snw_instance_record *record = &pool->records[index];
+    if (record->is_hooked || pool->graph->custom_blend_count > 0)
+        program->stack->user = *snw_user_of(pool, index);
+    snw_emit_instance(&emitter);
     snw_program_run(program);
+    if (record->has_face && joints->channel_count > 0)
+        snw_apply_face(pool, index, program->stack->channels);
     SNW_ASSERT(program->depth == 1);
     return program->stack;
 }
@@ -66,19 +71,30 @@ snw_ground_probe *snw_answered_probes(const snw_world *world, const snw_instance
     return world->probes + snw_first_probe(pool, draw_index);
 }
 
+snw_modified snw_prepare_modified(const snw_poser *poser, uint32_t index, snw_history *history) {
+    const snw_animator animator = {.graph = poser->pool->graph, .bytes = snw_instance_bytes(poser->pool, index)};
+    snw_modified instance = {
+        .params = snw_params(&animator), .placement = snw_placement(&animator), .history = history};
+    if (history && instance.placement)
+        history->world = *instance.placement;
+    return instance;
+}
+
 static void add_to_run(const snw_poser *poser, uint32_t index, snw_modifier_run *run) {
     const snw_instance_pool *pool = poser->pool;
-    snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
-    snw_modified instance = {.history = snw_instance_history(pool, index),
-                             .probes = snw_answered_probes(poser->world, pool, index)};
-    if (poser->is_query || !pool->records[index].detail.skip_modifiers)
-        instance.params = snw_params(&animator);
-    if (instance.history && poser->is_query) {
+    snw_history *history = snw_instance_history(pool, index);
+    if (history && poser->is_query) {
         size_t size = (size_t)pool->graph->history_size;
-        instance.history = memcpy(poser->scratch->spare_histories + (size_t)run->count * size, instance.history, size);
+        history = memcpy(poser->scratch->spare_histories + (size_t)run->count * size, history, size);
     }
-    if (instance.history)
-        instance.seconds = snw_age_history(instance.history, *snw_age(&animator) + (uint64_t)poser->ahead);
+    snw_modified instance = snw_prepare_modified(poser, index, history);
+    instance.probes = snw_answered_probes(poser->world, pool, index);
+    if (!poser->is_query && pool->records[index].detail.skip_modifiers)
+        instance.params = NULL;
+    if (history) {
+        const snw_animator animator = {.graph = pool->graph, .bytes = snw_instance_bytes(pool, index)};
+        instance.seconds = snw_age_history(history, *snw_age(&animator) + (uint64_t)poser->ahead);
+    }
     run->instances[run->count++] = instance;
 }
 
@@ -89,10 +105,10 @@ void snw_modify_batch(const snw_poser *poser, const snw_batch *batch, snw_modifi
 }
 
 void snw_scatter_batch(const snw_poser *poser, const snw_batch *batch) {
-    const snw_clip_set *set = poser->pool->set;
-    for (int32_t i = 0; i < set->modified_count; i++) {
-        size_t rank = set->modified_ranks[i];
-        bool may_have_moved = set->joints[0].parts[rank / SNW_LANES] & SNW_PART_TRANSLATION;
+    const snw_coverage *coverage = poser->pool->coverage;
+    for (int32_t i = 0; i < coverage->modified_count; i++) {
+        size_t rank = coverage->modified_ranks[i];
+        bool may_have_moved = coverage->joints[0].parts[rank / SNW_LANES] & SNW_PART_TRANSLATION;
         size_t vectors = may_have_moved ? SNW_SCALE_VECTOR : SNW_TRANSLATION_VECTOR;
         const float *solved = (const float *)&poser->scratch->locals[rank];
         for (int32_t lane = 0; lane < batch->count; lane++) {
@@ -129,6 +145,20 @@ snw_status snw_set_placement(snw_world *world, snw_instance instance, const snw_
     snw_history *history = snw_instance_history(found.pool, found.index);
     if (history)
         history->world = *model_to_world;
+    if (snw_placement(&found.animator))
+        *snw_placement(&found.animator) = *model_to_world;
+    return SNW_OK;
+}
+
+snw_status snw_get_placement(const snw_world *world, snw_instance instance, snw_matrix *out) {
+    snw_found found;
+    if (!snw_find_for(world, __func__, instance, &found))
+        return SNW_ERROR_STALE;
+    const snw_history *history = snw_instance_history(found.pool, found.index);
+    if (snw_placement(&found.animator))
+        *out = *snw_placement(&found.animator);
+    else
+        *out = history ? history->world : snw_matrix_identity();
     return SNW_OK;
 }
 
@@ -140,7 +170,17 @@ snw_status snw_reset_history(snw_world *world, snw_instance instance) {
     return SNW_OK;
 }
 
+static void shift_placement(snw_matrix *placement, snw_vec3 offset) {
+    const float offsets[] = {offset.x, offset.y, offset.z};
+    for (int row = 0; row < 3; row++)
+        placement->m[row][3] = snw_clamp(placement->m[row][3] + offsets[row], -SNW_MAX_MAGNITUDE, SNW_MAX_MAGNITUDE);
+}
+
 static void shift_pool(snw_world *world, const snw_instance_pool *pool, snw_vec3 offset) {
+    for (int32_t place = 0; pool->graph->keeps_placement && place < pool->alive; place++) {
+        snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, pool->order[place]));
+        shift_placement(snw_placement(&animator), offset);
+    }
     if (!pool->histories)
         return;
     for (int32_t place = 0; place < pool->alive; place++)

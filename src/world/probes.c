@@ -21,14 +21,12 @@ static bool needs_probes(const snw_world *world, const snw_instance_pool *pool, 
 static void probe_batch(const snw_poser *poser, const snw_joint_set *joints, snw_batch *batch) {
     const snw_instance_pool *pool = poser->pool;
     snw_modifier_run run;
-    snw_gather_batch(poser, batch, joints, pool->set->probe_groups, &run);
+    snw_gather_batch(poser, batch, joints, pool->coverage->probe_groups, &run);
     for (; run.count < batch->count; run.count++) {
         uint32_t index = batch->indices[run.count];
-        snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
-        run.instances[run.count] =
-            (snw_modified){.params = snw_params(&animator),
-                           .history = snw_instance_history(pool, index),
-                           .probes = poser->world->probes + snw_first_probe(pool, pool->records[index].draw_index)};
+        snw_modified *instance = &run.instances[run.count];
+        *instance = snw_prepare_modified(poser, index, snw_instance_history(pool, index));
+        instance->probes = poser->world->probes + snw_first_probe(pool, pool->records[index].draw_index);
     }
     snw_make_probes(pool->graph, &run);
     batch->count = 0;
@@ -36,9 +34,9 @@ static void probe_batch(const snw_poser *poser, const snw_joint_set *joints, snw
 
 // Only as far as the legs, unless a blend of the user's may look at anything.
 static snw_joint_set joints_to_probe(const snw_instance_pool *pool, int level) {
-    snw_joint_set joints = pool->set->joints[level];
+    snw_joint_set joints = pool->coverage->joints[level];
     if (pool->graph->custom_blend_count == 0) {
-        joints.group_count = SNW_MIN(joints.group_count, pool->set->probe_groups);
+        joints.group_count = SNW_MIN(joints.group_count, pool->coverage->probe_groups);
         joints.channel_count = 0;
     }
     return joints;
@@ -53,8 +51,8 @@ static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
     if (count == 0)
         return;
     const snw_poser poser = {.world = world, .pool = pool, .scratch = &pool->scratch[worker]};
-    snw_joint_set joints[SNW_DETAIL_LEVELS];
-    for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
+    snw_joint_set joints[SNW_POSE_LEVELS];
+    for (int level = 0; level < SNW_POSE_LEVELS; level++)
         joints[level] = joints_to_probe(pool, level);
     size_t chunk_probes = count * (size_t)(chunk.end - chunk.first);
     memset(world->probes + snw_first_probe(pool, chunk.first), 0, chunk_probes * sizeof *world->probes);
@@ -67,13 +65,13 @@ static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
         if (!needs_probes(world, pool, index))
             continue;
         snw_prefetch_history(pool, index);
-        int level = pool->records[index].detail.joint_level;
+        int level = snw_pose_level(pool, index, pool->records[index].detail.joint_level);
         snw_batch *batch = &poser.scratch->batches[level];
-        snw_pose_layers(&poser, index, &joints[level], batch);
+        snw_pose_layers(&poser, index, level, &joints[level], batch);
         if (batch->count == SNW_LANES)
             probe_batch(&poser, &joints[level], batch);
     }
-    for (int level = 0; level < SNW_DETAIL_LEVELS; level++)
+    for (int level = 0; level < SNW_POSE_LEVELS; level++)
         if (poser.scratch->batches[level].count > 0)
             probe_batch(&poser, &joints[level], &poser.scratch->batches[level]);
 }

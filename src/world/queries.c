@@ -13,7 +13,7 @@ static snw_poser make_query_poser(const snw_world *world, const snw_instance_poo
 // The groups that must be posed for the first `wanted` to be right.
 static int32_t groups_needed(const snw_instance_pool *pool, bool is_hooked, int32_t wanted) {
     bool may_read_any_joint = pool->graph->custom_blend_count > 0 || is_hooked;
-    return may_read_any_joint ? pool->graph->skeleton->group_count : SNW_MAX(wanted, pool->set->modifier_groups);
+    return may_read_any_joint ? pool->graph->skeleton->group_count : SNW_MAX(wanted, pool->coverage->modifier_groups);
 }
 
 static snw_joint_set first_groups(const snw_joint_set *joints, int32_t group_count) {
@@ -24,9 +24,10 @@ static snw_joint_set first_groups(const snw_joint_set *joints, int32_t group_cou
 
 // The pose of the layers, complete in its first `group_count` groups.
 static snw_pose *pose_first_groups(const snw_poser *poser, uint32_t index, int32_t group_count, snw_batch *batch) {
-    snw_joint_set moving = first_groups(&poser->pool->set->joints[0], group_count);
+    int level = snw_pose_level(poser->pool, index, 0);
+    snw_joint_set moving = first_groups(&poser->pool->coverage->joints[level], group_count);
     snw_joint_set whole = first_groups(&poser->pool->graph->skeleton->everything, group_count);
-    snw_pose *pose = snw_pose_layers(poser, index, &moving, batch);
+    snw_pose *pose = snw_pose_layers(poser, index, level, &moving, batch);
     snw_pose_widen(pose, &moving, &whole);
     return pose;
 }
@@ -58,7 +59,7 @@ static bool keep_inputs(const snw_world *world, const snw_found *found, snw_last
     const snw_instance_pool *pool = found->pool;
     const snw_ground_probe *probes = snw_answered_probes(world, pool, found->index);
     size_t probe_bytes = probes ? (size_t)pool->graph->probe_count * sizeof *probes : 0;
-    bool is_same = keep_bytes(last->bytes, found->animator.bytes, (size_t)snw_header(&found->animator)->stacks_end);
+    bool is_same = keep_bytes(last->bytes, found->animator.bytes, (size_t)pool->graph->instance_size);
     is_same &= keep_bytes(last->history, snw_instance_history(pool, found->index), (size_t)pool->graph->history_size);
     is_same &= keep_bytes(last->probes, probes, probe_bytes);
     is_same &= last->has_probes == (probes != NULL);
@@ -72,7 +73,7 @@ static const snw_pose *find_pose(snw_world *world, const snw_found *found, int32
     const snw_poser poser = make_query_poser(world, pool, 0);
     group_count = groups_needed(pool, found->record->is_hooked, group_count);
     bool calls_the_user = found->record->is_hooked || pool->graph->custom_blend_count > 0;
-    if (calls_the_user)
+    if (calls_the_user || found->record->has_face)
         return pose_as_drawn(&poser, found->index, group_count);
 
     snw_last_query *last = pool->last_query;
@@ -163,7 +164,7 @@ snw_status snw_get_socket(snw_world *world, snw_instance instance, int32_t socke
     const snw_graph *graph = found.pool->graph;
     if (!snw_is_index(socket, graph->info.socket_count))
         return snw_refuse_index(world, __func__, "socket", socket, graph->info.socket_count);
-    const snw_pose *pose = find_pose(world, &found, found.pool->set->socket_groups);
+    const snw_pose *pose = find_pose(world, &found, found.pool->coverage->socket_groups);
     snw_matrix joint = snw_pose_model_matrix(pose, graph->sockets[socket].joint);
     *out = snw_matrix_mul(&joint, &graph->sockets[socket].inverse_bind);
     return SNW_OK;
@@ -180,9 +181,10 @@ typedef struct joints_job {
 
 // Runs the modifiers on a batch of complete poses, and leaves the results in them.
 static void modify_in_place(const snw_poser *poser, const snw_batch *batch) {
-    const snw_clip_set *set = poser->pool->set;
+    const snw_coverage *coverage = poser->pool->coverage;
+    int level = poser->pool->may_need_whole_level ? SNW_WHOLE_LEVEL : 0;
     snw_modifier_run run;
-    snw_gather_batch(poser, batch, &set->joints[0], set->modifier_groups, &run);
+    snw_gather_batch(poser, batch, &coverage->joints[level], coverage->modifier_groups, &run);
     snw_modify_batch(poser, batch, &run);
     snw_scatter_batch(poser, batch);
 }

@@ -2,6 +2,7 @@
 #include "sinew/snapshot.h"
 
 #include "graph/store/store.h"
+#include "world/added_sets.h"
 #include "world/world.h"
 
 typedef struct graph_reload {
@@ -10,7 +11,7 @@ typedef struct graph_reload {
     void *saved; // one instance
     size_t saved_capacity;
     snw_instance instance; // that is being moved
-    snw_event *closings;   // of all that have been
+    snw_closing *closings; // of all that have been
     int32_t closing_count;
 } graph_reload;
 
@@ -23,34 +24,21 @@ static bool move_bytes(graph_reload *reload, const snw_animator *from, const snw
             return snw_fail_memory(error);
         snw_save_instance(from, reload->saved, reload->saved_capacity);
     }
-    return snw_load_instance(to, reload->saved, size, error);
+    return snw_load_instance(to, reload->instance.id, reload->saved, size, error);
 }
 
-// A copy that outlives the old graph, or NULL if memory runs out. A world keeps each name once.
-static const char *keep_name(snw_world *world, const char *name) {
-    snw_closings *closings = &world->closings;
-    int32_t index = snw_name_table_find(&closings->names, name);
-    if (index != SNW_NONE)
-        return closings->texts[index];
-    const char *copy = snw_arena_string(&world->arena, name);
-    const char **added = copy ? SNW_PUSH(&world->arena, const char *, closings->texts, closings->text_count) : NULL;
-    if (!added)
-        return NULL;
-    *added = copy;
-    return snw_name_table_add(&closings->names, &world->arena, copy, closings->text_count - 1) ? copy : NULL;
-}
-
-static void note_closing(void *user, const snw_event *end) {
+static void note_closing(void *user, const snw_event *end, const snw_event_detail *detail) {
+    (void)detail; // which goes with the old graph
     graph_reload *reload = user;
-    const char *name = keep_name(reload->world, end->name);
-    snw_event *added = SNW_PUSH(&reload->scratch, snw_event, reload->closings, reload->closing_count);
-    if (!name || !added) {
+    const snw_kept_name *kept = snw_keep_event_name(reload->world, end->name);
+    snw_closing *added = SNW_PUSH(&reload->scratch, snw_closing, reload->closings, reload->closing_count);
+    if (!kept || !added) {
         reload->scratch.failed = true;
         return;
     }
-    *added = *end;
-    added->instance = reload->instance;
-    added->name = name;
+    *added = (snw_closing){.event = *end, .detail = &kept->detail};
+    added->event.instance = reload->instance;
+    added->event.name = kept->name;
 }
 
 // Those that an earlier load left are the old graph's too.
@@ -59,7 +47,7 @@ static void move_closings(graph_reload *reload, const snw_animator *from, const 
     const snw_closing *items = reload->world->closings.items;
     for (int32_t at = record->closings; at > 0; at = items[at - 1].next) {
         snw_event end = snw_translate_event(items[at - 1].event, from->graph, to);
-        note_closing(reload, &end);
+        note_closing(reload, &end, NULL);
     }
     record->closings = 0;
     snw_find_lost_windows(from, to, note_closing, reload);
@@ -80,10 +68,13 @@ static bool move_instances(graph_reload *reload, const snw_instance_pool *old, s
         uint32_t index = old->order[place];
         snw_animator from = snw_pool_animator(old, snw_instance_bytes(old, index));
         snw_animator to = snw_pool_animator(fresh, snw_instance_bytes(fresh, index));
+        reload->instance = snw_make_handle(old, index);
         move_view(old, fresh, index);
         if (!move_bytes(reload, &from, &to, error))
             return false;
-        reload->instance = snw_make_handle(old, index);
+        to = snw_pool_animator(fresh, to.bytes); // for the set that it has now
+        if (to.graph->keeps_placement && !from.graph->keeps_placement && old->histories)
+            *snw_placement(&to) = snw_instance_history(old, index)->world;
         move_closings(reload, &from, &to, &fresh->records[index]);
         if (reload->scratch.failed)
             return snw_fail_memory(error);
@@ -93,6 +84,8 @@ static bool move_instances(graph_reload *reload, const snw_instance_pool *old, s
 
 static bool replace_pool(graph_reload *reload, snw_instance_pool *old, snw_instance_pool *fresh, snw_error *error) {
     snw_world *world = reload->world;
+    if (!snw_copy_added_sets(fresh, old))
+        return snw_fail_memory(error);
     if (!move_instances(reload, old, fresh, error))
         return false;
     if (!snw_install_pool(world, fresh, old, reload->closing_count))
@@ -100,8 +93,8 @@ static bool replace_pool(graph_reload *reload, snw_instance_pool *old, snw_insta
     snw_sweep_closings(world);
     for (int32_t i = 0; i < reload->closing_count; i++) {
         snw_found found;
-        if (snw_find(world, reload->closings[i].instance, &found))
-            snw_add_closing(&world->closings, found.record, reload->closings[i]);
+        if (snw_find(world, reload->closings[i].event.instance, &found))
+            snw_add_closing(&world->closings, found.record, reload->closings[i].event, reload->closings[i].detail);
     }
     snw_clear_events(world); // the indices of their layers and states are the old graph's
     return true;
@@ -112,7 +105,10 @@ snw_status snw_world_replace_graph(snw_world *world, const snw_graph *old, const
     if (!before || !fresh || snw_find_pool(world, fresh))
         return snw_set_error(error, SNW_ERROR_ARGUMENT,
                              "the old graph must be registered, and the new one must not be NULL or registered");
-    snw_instance_pool *after = snw_instance_pool_create(&world->desc, fresh, before->capacity, before->index_capacity);
+    if (fresh->info.layer_count == 0)
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, SNW_NOT_A_GRAPH);
+    snw_instance_pool *after =
+        snw_instance_pool_create(&world->desc, &world->library_clips, fresh, before->capacity, before->index_capacity);
     if (!after)
         return snw_set_memory_error(error);
     graph_reload reload = {.world = world, .scratch = snw_arena_make(world->desc.allocator)};

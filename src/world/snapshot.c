@@ -9,7 +9,7 @@
 #include <string.h>
 
 // Raise this whenever graph/instance.h or graph/compile/layout.c changes what an instance's bytes mean.
-enum { SNAPSHOT_VERSION = 2 };
+enum { SNAPSHOT_VERSION = 3 };
 
 static const snw_block_format instance_format = {.tag = "\x89SNI",
                                                  .name = "snapshot of an instance",
@@ -44,6 +44,15 @@ static void adopt_spare(const snw_found *found) {
     found->record->waited = SNW_LONG_OVERDUE; // so that it is posed next time, whatever its interval
 }
 
+// A rollback may cross the removal of a library, so this cannot be refused.
+static void forget_missing_sets(const snw_world *world, const char *call, const snw_instance_pool *pool,
+                                uint32_t index) {
+    snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
+    if (snw_forget_missing_sets(&animator))
+        snw_refuse(world, call, SNW_OK,
+                   "the snapshot names a set that the world lacks, so \"default\" takes its place");
+}
+
 size_t snw_snapshot(const snw_world *world, snw_instance instance, void *out, size_t capacity) {
     snw_found found;
     if (!snw_find_for(world, __func__, instance, &found))
@@ -76,6 +85,7 @@ snw_status snw_restore(snw_world *world, snw_instance instance, const void *byte
         return pass_on(error, &own);
     found.record->closings = 0;
     adopt_spare(&found);
+    forget_missing_sets(world, __func__, found.pool, found.index);
     return SNW_OK;
 }
 
@@ -84,27 +94,16 @@ size_t snw_save_state(const snw_world *world, snw_instance instance, void *out, 
     return snw_find_for(world, __func__, instance, &found) ? snw_save_instance(&found.animator, out, capacity) : 0;
 }
 
-typedef struct loaded_instance {
-    snw_closings *closings;
-    const snw_found *found;
-} loaded_instance;
-
-static void close_lost_window(void *user, const snw_event *end) {
-    const loaded_instance *loaded = user;
-    snw_event event = *end;
-    event.instance = snw_make_handle(loaded->found->pool, loaded->found->index);
-    snw_add_closing(loaded->closings, loaded->found->record, event);
-}
-
 snw_status snw_load_state(snw_world *world, snw_instance instance, const void *bytes, size_t size, snw_error *error) {
     snw_found found;
     if (!snw_find(world, instance, &found))
         return snw_set_stale_error(error);
     snw_animator spare = spare_animator(found.pool);
     snw_error own;
-    if (!snw_load_instance(&spare, bytes, size, &own))
+    if (!snw_load_instance(&spare, instance.id, bytes, size, &own))
         return pass_on(error, &own);
-    snw_find_lost_windows(&found.animator, &spare, close_lost_window, &(loaded_instance){&world->closings, &found});
+    spare = spare_animator(found.pool); // for the set that it has now
+    snw_close_lost_windows(world, found.pool, found.index, &found.animator, &spare);
     adopt_spare(&found);
     return SNW_OK;
 }
@@ -292,6 +291,7 @@ static void restore_pool(snw_stream *stream, snw_world *world, snw_instance_pool
             continue;
         uint32_t index = pool->order[place];
         snw_stream_bytes(stream, snw_instance_bytes(pool, index), (size_t)pool->graph->instance_size);
+        forget_missing_sets(world, "snw_world_restore", pool, index);
         snw_instance_record *record = &pool->records[index];
         record->draw_index = SNW_NONE;
         record->closings = 0;

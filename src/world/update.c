@@ -8,8 +8,6 @@
 // An instance's events are sorted before the list is cut at its total, so every list has room for one more instance.
 #include "world/misuse.h"
 
-#include <string.h>
-
 enum {
     LEAST_DEFAULT_EVENTS = 1024,
     CLIP_EVENTS_PER_INSTANCE = 4,
@@ -54,6 +52,16 @@ size_t snw_event_memory_size(const snw_world_desc *desc, snw_event_room room) {
     return worker_list_at(room, desc->worker_count);
 }
 
+snw_event *snw_allocate_event_memory(const snw_world_desc *desc, size_t size) {
+    return snw_allocate(desc->allocator, size, sizeof(snw_event) + sizeof(const snw_event_detail *));
+}
+
+// An empty list, from a place in the world's memory.
+static snw_event_list list_at(const snw_world *world, size_t at) {
+    const snw_event_detail **details = (void *)(world->event_memory + world->event_capacity);
+    return (snw_event_list){.events = world->event_memory + at, .details = details + at};
+}
+
 void snw_replace_event_memory(snw_world *world, snw_event *memory, size_t size) {
     // A game may register a graph, by spawning it, while it goes through the events.
     bool is_being_read = world->events == world->event_memory && world->event_count > 0;
@@ -74,6 +82,8 @@ void snw_clear_events(snw_world *world) {
     for (int32_t i = 0; i < world->departed_count; i++)
         snw_graph_destroy(world->departed[i]);
     world->departed_count = 0;
+    snw_destroy_libraries(world->departed_libraries);
+    world->departed_libraries = NULL;
     for (int32_t i = 0; i < world->pool_count; i++)
         world->pools[i]->has_events = false;
 }
@@ -104,10 +114,12 @@ static void update_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
     snw_world *world = job->world;
     snw_event_room room = world->event_room;
     int32_t first_event = world->workers[worker].event_count;
-    snw_event_list list = {.events = world->event_memory + worker_list_at(room, worker), .count = first_event};
+    snw_event_list list = list_at(world, worker_list_at(room, worker));
+    list.count = first_event;
     snw_updated_chunk done = {.pool = chunk.pool, .next_place = chunk.first, .end_place = chunk.end};
     update_instances(world, &done, *(const int64_t *)job->data, room.per_worker, &list);
     done.events = list.events + first_event;
+    done.details = list.details + first_event;
     done.event_count = list.count - first_event;
     done.dropped = list.dropped;
     world->workers[worker].event_count = list.count;
@@ -117,8 +129,10 @@ static void update_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
 static void finish_chunk(const snw_world *world, snw_updated_chunk *chunk, int64_t ticks, snw_event_list *list) {
     int32_t count_before = list->count;
     int32_t kept = SNW_MIN(chunk->event_count, SNW_MAX(world->event_room.total - list->count, 0));
-    if (kept > 0)
-        memcpy(list->events + list->count, chunk->events, (size_t)kept * sizeof(snw_event));
+    for (int32_t i = 0; i < kept; i++) {
+        list->events[list->count + i] = chunk->events[i];
+        list->details[list->count + i] = chunk->details[i];
+    }
     list->count += kept;
     list->dropped += chunk->dropped + chunk->event_count - kept;
     update_instances(world, chunk, ticks, INT32_MAX, list);
@@ -135,7 +149,9 @@ snw_status snw_world_update(snw_world *world, float dt) {
     snw_job job = {.world = world, .run = update_chunk, .data = &ticks, .chunk_size = SNW_UPDATE_CHUNK};
     snw_run_job(&job);
 
-    snw_event_list list = {.events = world->events, .dropped = world->closings.dropped};
+    snw_event_list list = list_at(world, 0);
+    list.dropped = world->closings.dropped;
+    world->details = list.details;
     for (int32_t i = 0; i < job.chunk_count; i++)
         finish_chunk(world, &world->chunks[i], ticks, &list);
     world->event_count = SNW_MIN(list.count, world->event_room.total);
@@ -155,4 +171,8 @@ const snw_event *snw_world_events(const snw_world *world, int32_t *count, int64_
     if (dropped)
         *dropped = world->events_dropped;
     return world->events;
+}
+
+const snw_event_detail *snw_world_event_data(const snw_world *world, int32_t event) {
+    return snw_is_index(event, world->event_count) ? world->details[event] : NULL;
 }

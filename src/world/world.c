@@ -22,7 +22,7 @@ static bool allocate_world(snw_world *world) {
     world->workers = SNW_NEW(arena, snw_worker, desc->worker_count);
     world->event_room = snw_choose_event_room(desc, NULL, 0);
     size_t size = snw_event_memory_size(desc, world->event_room);
-    snw_replace_event_memory(world, snw_allocate(desc->allocator, size, sizeof(snw_event)), size);
+    snw_replace_event_memory(world, snw_allocate_event_memory(desc, size), size);
     return !arena->failed && world->event_memory;
 }
 
@@ -57,6 +57,8 @@ void snw_world_destroy(snw_world *world) {
     snw_clear_events(world);
     for (int32_t i = 0; i < world->pool_count; i++)
         snw_instance_pool_destroy(world->pools[i]);
+    snw_destroy_libraries(world->libraries);
+    snw_release(allocator, (void *)world->library_clips.clips);
     snw_clip_table_free(&world->clips, allocator);
     snw_release(allocator, world->event_memory);
     snw_release(allocator, world->closings.items);
@@ -103,6 +105,23 @@ snw_status snw_kill(snw_world *world, snw_instance instance) {
 const snw_graph *snw_get_graph(const snw_world *world, snw_instance instance) {
     snw_found found;
     return snw_find(world, instance, &found) ? found.pool->graph : NULL;
+}
+
+snw_status snw_set_user(snw_world *world, snw_instance instance, void *user) {
+    snw_found found;
+    if (!snw_find_for(world, __func__, instance, &found))
+        return SNW_ERROR_STALE;
+    *snw_user_of(found.pool, found.index) = user;
+    return SNW_OK;
+}
+
+void *snw_get_user(const snw_world *world, snw_instance instance) {
+    snw_found found;
+    return snw_find(world, instance, &found) ? *snw_user_of(found.pool, found.index) : NULL;
+}
+
+void *snw_pose_user(const snw_pose *pose) {
+    return pose->user;
 }
 
 const snw_counters *snw_world_counters(snw_world *world) {

@@ -6,6 +6,7 @@
 #include "graph/update/update.h"
 #include "sinew/attach.h"
 #include "world/closings.h"
+#include "world/library.h"
 
 // Instances that workers take at a time.
 enum { SNW_UPDATE_CHUNK = 512, SNW_EVALUATE_CHUNK = SNW_DRAW_BLOCK, SNW_LARGEST_CHUNK = 2048 };
@@ -19,6 +20,7 @@ typedef struct snw_updated_chunk {
     int32_t next_place; // the first that it did not update
     int32_t end_place;
     const snw_event *events;
+    const snw_event_detail **details;
     int32_t event_count;
     int64_t dropped;
 } snw_updated_chunk;
@@ -47,6 +49,8 @@ struct snw_world {
     // No handle of a graph that has left has a generation above this, so a new pool can take its tag.
     uint64_t generation_base;
     snw_clip_table clips;
+    snw_library *libraries; // a list
+    snw_shot_list library_clips;
 
     snw_layout layout;
     snw_range ranges[SNW_MAX_GRAPHS];
@@ -60,12 +64,14 @@ struct snw_world {
     uint32_t evaluations;
 
     snw_event_room event_room;
-    snw_event *event_memory; // for the world's list, and then each worker's
+    snw_event *event_memory; // for the world's list, and then each worker's; the same for their details follows
     size_t event_capacity;
     // The last update's events, and their names, last until the next, whatever is registered in between.
     snw_event *events; // `event_memory`, unless that has been replaced
+    const snw_event_detail **details;
     int32_t event_count;
     int64_t events_dropped;
+    snw_library *departed_libraries;
     snw_graph *departed[SNW_MAX_GRAPHS];
     int32_t departed_count;
     snw_closings closings;
@@ -120,6 +126,9 @@ snw_instance_pool *snw_find_pool(const snw_world *world, const snw_graph *graph)
 // changes nothing. It leaves room for so many more closings.
 bool snw_install_pool(snw_world *world, snw_instance_pool *pool, snw_instance_pool *old, int32_t new_closings);
 
+// Makes room for so many more clips, and for all that the pools need now. It fails only for memory.
+bool snw_grow_shared_memory(snw_world *world, int32_t new_clips);
+
 // Brings the tables of pools up to date with the list.
 void snw_index_pools(snw_world *world);
 
@@ -132,6 +141,9 @@ snw_event_room snw_choose_event_room(const snw_world_desc *desc, snw_instance_po
 
 // In events, for the world's list and the workers'.
 size_t snw_event_memory_size(const snw_world_desc *desc, snw_event_room room);
+
+// NULL if memory runs out.
+snw_event *snw_allocate_event_memory(const snw_world_desc *desc, size_t size);
 
 // Takes over new memory of that size, in place of the old.
 void snw_replace_event_memory(snw_world *world, snw_event *memory, size_t size);
@@ -184,12 +196,17 @@ typedef struct snw_poser {
 } snw_poser;
 
 // Runs an instance's layers into the next lane of a batch, and returns that pose, which lasts until the next call.
-snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, const snw_joint_set *joints, snw_batch *batch);
+// `joints` are those of `level`, or the first groups of those.
+snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, const snw_joint_set *joints,
+                          snw_batch *batch);
 
 // Gathers the first groups of a batch's poses into the scratch's `locals`, and sets up a run of modifiers on them, to
 // which the instances are yet to be added.
 void snw_gather_batch(const snw_poser *poser, const snw_batch *batch, const snw_joint_set *joints, int32_t group_count,
                       snw_modifier_run *run);
+
+// What an instance's modifiers work from. A graph that keeps its placement passes that on to the history.
+snw_modified snw_prepare_modified(const snw_poser *poser, uint32_t index, snw_history *history);
 
 // Runs the modifiers on a batch that has been gathered.
 void snw_modify_batch(const snw_poser *poser, const snw_batch *batch, snw_modifier_run *run);

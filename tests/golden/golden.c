@@ -25,10 +25,10 @@ static const struct {
     const char *name;
     uint64_t hash;
 } golden[PARTS] = {
-    [LOGIC] = {"logic", UINT64_C(0xf31bbaf51469b1f2)},
-    [POSES] = {"poses", UINT64_C(0xa080c87d30a3fb8c)},
-    [MODIFIERS] = {"modifiers", UINT64_C(0x230be1ea7c7de603)},
-    [SNAPSHOTS] = {"snapshots", UINT64_C(0x4c5b69595c79e435)},
+    [LOGIC] = {"logic", UINT64_C(0x5f76569644ce7a48)},
+    [POSES] = {"poses", UINT64_C(0x8918cf0fa932209a)},
+    [MODIFIERS] = {"modifiers", UINT64_C(0x087a6d49474f83a3)},
+    [SNAPSHOTS] = {"snapshots", UINT64_C(0x6db6042f612eff9f)},
 };
 
 typedef struct scene {

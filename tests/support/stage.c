@@ -49,7 +49,10 @@ snw_clip *create_slide(const slide *plan) {
                           .track_count = 1,
                           .loop_start = plan->loop_start,
                           .events = plan->events,
-                          .markers = plan->markers};
+                          .payloads = plan->payloads,
+                          .markers = plan->markers,
+                          .curves = &(snw_clip_curve){"grip", plan->grip, plan->grip_keys},
+                          .curve_count = plan->grip_keys > 0};
     while (desc.event_count < COUNT(plan->events) && plan->events[desc.event_count].name)
         desc.event_count++;
     while (desc.marker_count < COUNT(plan->markers) && plan->markers[desc.marker_count].name)
@@ -78,6 +81,17 @@ snw_graph *build(void) {
     return stage.graph;
 }
 
+void add_library(const char *name, const slide *plans, int32_t count) {
+    stage.builder = snw_graph_builder_create(snw_graph_data(stage.graph)->model, NULL, NULL);
+    for (int32_t i = 0; i < count; i++)
+        add_slide(&plans[i]);
+    snw_graph *library = snw_graph_build(stage.builder, &stage.error);
+    stage.builder = NULL;
+    expect_made(library, &stage.error);
+    expect_ok(snw_world_add_library(stage.world, name, library, NULL));
+    snw_graph_destroy(library);
+}
+
 void start(void) {
     if (!stage.graph)
         expect_made(build(), &stage.error);
@@ -93,7 +107,7 @@ static void log_events(void) {
     const snw_event *events = snw_world_events(stage.world, &count, NULL);
     for (int32_t i = 0; i < count; i++) {
         size_t length = strlen(stage.log);
-        char mark = ".[]>!<"[events[i].kind];
+        char mark = ".[]>!<$#"[events[i].kind];
         (void)snprintf(stage.log + length, sizeof stage.log - length, "%s%c%s", length ? " " : "", mark,
                        events[i].name);
         if (events[i].kind == SNW_EVENT_BEGIN)
@@ -134,6 +148,16 @@ snw_event event_named(const char *name, snw_event_kind kind) {
             return events[i];
     fail_msg("no such event \"%s\" in \"%s\"", name, stage.log);
     abort();
+}
+
+const snw_event_detail *detail_named(const char *name, snw_event_kind kind) {
+    int32_t count;
+    const snw_event *events = snw_world_events(stage.world, &count, NULL);
+    int32_t i = 0;
+    while (i < count && (events[i].kind != kind || strcmp(events[i].name, name) != 0))
+        i++;
+    assert_true(i < count);
+    return snw_world_event_data(stage.world, i);
 }
 
 void set(const char *param, float value) {

@@ -26,7 +26,8 @@ typedef struct test_stage {
     snw_world *world;
     snw_instance hero;
 
-    // Of the last run. The log has a mark before each name: .instant [begin ]end >entered !finished <left
+    // Of the last run. The log has a mark before each name: .instant [begin ]end >entered !finished <left,
+    // and for a shot $finished #cut
     char log[4096];
     snw_motion motion;
     snw_matrix joints[BODY_JOINTS];
@@ -55,6 +56,9 @@ typedef struct slide {
     float loop_start;
     snw_clip_event events[4];
     snw_marker markers[4];
+    snw_payload payloads[4];
+    snw_curve_key grip[4]; // a curve, if `grip_keys` is not 0
+    int32_t grip_keys;
     bool moves_root;
     snw_additive additive;
     const char *reference;
@@ -71,6 +75,9 @@ void add_slide(const slide *plan);
 #define add_transition(parent, ...) \
     snw_graph_add_transition(stage.builder, parent, SNW_DESC(snw_transition_desc, __VA_ARGS__))
 #define add_modifier(...) snw_graph_add_modifier(stage.builder, SNW_DESC(snw_modifier_desc, __VA_ARGS__))
+#define add_set(set_name, ...)                                                                                         \
+    snw_graph_add_set(stage.builder, SNW_DESC(snw_set_desc, .name = set_name, .swaps = (snw_clip_swap[]){__VA_ARGS__}, \
+                                              .swap_count = COUNT(((snw_clip_swap[]){__VA_ARGS__}))))
 #define add_socket(...) snw_graph_add_socket(stage.builder, SNW_DESC(snw_socket_desc, __VA_ARGS__))
 
 // A mask of one joint and all below it.
@@ -78,6 +85,9 @@ void add_mask(const char *name, const char *joint, float weight);
 
 // Returns the stage's graph, or NULL if it has faults.
 snw_graph *build(void);
+
+// Adds the clips to the stage's world, as a library on the stage's rig.
+void add_library(const char *name, const slide *plans, int32_t count);
 
 // Spawns the hero in a new world. It builds the graph first, unless the stage has one.
 void start(void);
@@ -94,6 +104,8 @@ snw_vec3 joint_position(int32_t joint);
 
 // The first event of that name and kind in the last update. There must be one.
 snw_event event_named(const char *name, snw_event_kind kind);
+
+const snw_event_detail *detail_named(const char *name, snw_event_kind kind);
 
 // A float or a bool.
 void set(const char *param, float value);

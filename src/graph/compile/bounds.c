@@ -1,6 +1,6 @@
-// A box that holds an instance whatever it plays from a clip set, for culling those that have no pose. And a sphere
-// around each bind's vertices, from which a frame's bounds are made.
-#include "graph/clip_set.h"
+// A box that holds an instance whatever it plays of its graph's clips, for culling those that have no pose. And a
+// sphere around each bind's vertices, from which a frame's bounds are made.
+#include "graph/compile/compiler.h"
 
 #include "asset/clip.h"
 #include "asset/mesh.h"
@@ -27,7 +27,6 @@ typedef struct channel_extremes {
 } channel_extremes;
 
 typedef struct survey {
-    snw_clip_set *set;
     const snw_graph *graph;
     snw_arena scratch;
     extremes *joints;
@@ -53,7 +52,7 @@ static void include_pose(survey *s, const snw_pose *pose) {
 
 // Whether additive clips add to its scale, because one of them grows it out of nothing. Otherwise they multiply.
 static bool grows_from_nothing(const survey *s, int32_t joint) {
-    const uint8_t *growing = s->set->joints[0].growing;
+    const uint8_t *growing = s->graph->coverage.joints[0].growing;
     int32_t rank = s->graph->skeleton->joint_ranks[joint];
     return (growing[rank / SNW_LANES] >> (rank % SNW_LANES) & 1) != 0;
 }
@@ -97,8 +96,8 @@ static void find_extremes(survey *s, snw_pose *pose) {
     for (int32_t j = 0; j < pose->skeleton->data.joint_count; j++)
         s->joints[j] = (extremes){.translation = snw_box_empty(), .scale_factor = 1};
     include_pose(s, pose);
-    for (int32_t i = 0; i < s->set->clip_count; i++) {
-        const snw_timed_clip *clip = &s->set->clips[i];
+    for (int32_t i = 0; i < s->graph->clip_count; i++) {
+        const snw_timed_clip *clip = &s->graph->timed_clips[i];
         int32_t count;
         const float *times = snw_gather_key_times(clip->clip, &s->scratch, &count);
         for (int32_t k = 0; times && k < count; k++) {
@@ -129,12 +128,12 @@ static bool place_spheres(survey *s) {
         const snw_bind *bind = &rig->binds[b];
         snw_matrix bound;
         are_all_placed &= snw_matrix_invert(&bind->inverse_bind, &bound);
-        s->set->spheres[b].centre = snw_matrix_position(&bound);
-        s->set->spheres[b].radius = -1;
+        s->graph->coverage.spheres[b].centre = snw_matrix_position(&bound);
+        s->graph->coverage.spheres[b].radius = -1;
         // Binds that move no vertices count only on a rig without meshes.
         if (has_vertices && bind->radius == 0)
             continue;
-        s->set->spheres[b].radius = bind->radius * snw_matrix_largest_stretch(&bound);
+        s->graph->coverage.spheres[b].radius = bind->radius * snw_matrix_largest_stretch(&bound);
         extremes *joint = &s->joints[bind->joint];
         joint->holds_vertices = true;
         joint->reach = SNW_MAX(joint->reach, bind->radius);
@@ -145,9 +144,9 @@ static bool place_spheres(survey *s) {
 // Widens a bind's sphere and its joint's reach, for a vertex that morphs may move by `travel`.
 static void include_vertex(survey *s, int32_t b, float stretch, snw_vec3 position, float travel) {
     const snw_bind *bind = &s->graph->skeleton->data.binds[b];
-    float radius = snw_vec3_distance(position, s->set->spheres[b].centre) + travel;
+    float radius = snw_vec3_distance(position, s->graph->coverage.spheres[b].centre) + travel;
     radius = SNW_MIN(radius, SNW_MAX_MAGNITUDE);
-    s->set->spheres[b].radius = SNW_MAX(s->set->spheres[b].radius, radius);
+    s->graph->coverage.spheres[b].radius = SNW_MAX(s->graph->coverage.spheres[b].radius, radius);
     float reach = snw_vec3_length(snw_matrix_point(&bind->inverse_bind, position)) + travel * stretch;
     reach = SNW_MIN(reach, SNW_MAX_MAGNITUDE);
     extremes *joint = &s->joints[bind->joint];
@@ -180,7 +179,7 @@ static void allow_for_unseen_morphs(survey *s) {
     for (int32_t c = 0; c < rig->channel_count; c++)
         weight = SNW_MAX(weight, greatest_weight(s, c));
     for (int32_t b = 0; b < rig->bind_count; b++)
-        s->set->spheres[b].radius *= weight;
+        s->graph->coverage.spheres[b].radius *= weight;
     for (int32_t j = 0; j < rig->joint_count; j++)
         s->joints[j].reach *= weight;
 }
@@ -240,19 +239,20 @@ static snw_box sum_reaches(const snw_graph *graph, extremes *joints) {
     return bounds;
 }
 
-void snw_find_bounds(snw_clip_set *set, const snw_graph *graph) {
+void snw_find_bounds(snw_graph_builder *builder) {
+    snw_graph *graph = builder->graph;
     const snw_skeleton_desc *rig = &graph->skeleton->data;
-    survey s = {.set = set, .graph = graph, .scratch = snw_arena_make(&set->arena.allocator)};
+    survey s = {.graph = graph, .scratch = snw_arena_make(&graph->arena.allocator)};
     s.joints = SNW_NEW(&s.scratch, extremes, rig->joint_count);
     s.channels = SNW_NEW(&s.scratch, channel_extremes, rig->channel_count);
-    set->spheres = SNW_NEW(&set->arena, snw_sphere, rig->bind_count);
+    graph->coverage.spheres = SNW_NEW(&graph->arena, snw_sphere, rig->bind_count);
     snw_pose *pose = snw_pose_create(graph->skeleton, NULL);
-    if (pose && !s.scratch.failed && !set->arena.failed) {
+    if (pose && !s.scratch.failed && !graph->arena.failed) {
         find_extremes(&s, pose);
         measure_vertices(&s);
-        set->bounds = sum_reaches(graph, s.joints);
+        graph->info.bounds = sum_reaches(graph, s.joints);
     }
-    set->arena.failed |= s.scratch.failed || !pose;
+    graph->arena.failed |= s.scratch.failed || !pose;
     snw_pose_destroy(pose);
     snw_arena_free(&s.scratch);
 }

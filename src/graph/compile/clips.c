@@ -1,4 +1,4 @@
-// The names of a graph's clips, and what the additive ones are differences from. All else about them is a clip set's.
+// The names of a graph's clips, and what the additive ones are differences from. All else is in timed_clips.c.
 #include "graph/compile/compiler.h"
 
 #include "asset/clip.h"
@@ -6,7 +6,7 @@
 static void compile_clip(snw_graph_builder *builder, snw_record *record) {
     snw_graph *graph = builder->graph;
     const snw_graph_clip_desc *desc = &record->clip;
-    if (!snw_claim_name(builder, &builder->clip_names, desc->name, graph->clip_count, record))
+    if (!snw_claim_name(builder, &builder->graph->clip_names, desc->name, graph->clip_count, record))
         return;
     snw_publish_index(builder, record, graph->clip_count);
     snw_graph_clip *clip = SNW_PUSH(&graph->arena, snw_graph_clip, graph->clips, graph->clip_count);
@@ -31,7 +31,7 @@ static void resolve_reference(snw_graph_builder *builder, snw_graph_clip *clip) 
     const float rounding = 1e-4f;
     const snw_graph_clip_desc *desc = &clip->record->clip;
     clip->reference =
-        snw_resolve_name(builder, &builder->clip_names, desc->reference, "clip", clip->record, "additive.clip");
+        snw_resolve_name(builder, &builder->graph->clip_names, desc->reference, "clip", clip->record, "additive.clip");
     if (clip->reference == SNW_NONE)
         return;
     snw_graph_clip *reference = &builder->graph->clips[clip->reference];

@@ -73,20 +73,11 @@ static void make_model(snw_graph_builder *builder) {
         snw_fault_error(&builder->faults, NULL, NULL, &error);
 }
 
-static void make_own_clip_set(snw_graph_builder *builder) {
-    snw_graph *graph = builder->graph;
-    graph->own_clips = snw_clip_set_create(graph, snw_model_data(graph->info.model)->clips, &builder->faults);
-    if (graph->own_clips)
-        graph->info.bounds = graph->own_clips->bounds;
-    else
-        graph->arena.failed = true;
-}
-
 static void make_initial_bytes(snw_graph_builder *builder) {
     snw_graph *graph = builder->graph;
     graph->initial_bytes = snw_arena_allocate(&graph->arena, 1, (size_t)graph->instance_size);
     if (graph->initial_bytes)
-        snw_start_instance(&(snw_animator){graph, graph->own_clips, graph->initial_bytes});
+        snw_start_instance(&(snw_animator){.graph = graph, .set = graph->sets[0], .bytes = graph->initial_bytes});
 }
 
 static uint64_t hash_record(uint64_t hash, snw_record *record, snw_arena *scratch) {
@@ -108,7 +99,7 @@ static void take_fingerprint(snw_graph_builder *builder) {
     for (int32_t i = 0; i < graph->info.record_count; i++)
         hash = hash_record(hash, &graph->records[i], &scratch);
     for (int32_t i = 0; i < graph->clip_count; i++) {
-        const snw_timed_clip *clip = &graph->own_clips->clips[i];
+        const snw_timed_clip *clip = &graph->timed_clips[i];
         const snw_clip_info *info = snw_clip_data(clip->clip);
         const int64_t facts[] = {clip->length, clip->loop_start, info->event_count, info->marker_count};
         hash = snw_hash(hash, facts, sizeof facts);
@@ -118,22 +109,31 @@ static void take_fingerprint(snw_graph_builder *builder) {
     snw_arena_free(&scratch);
 }
 
+typedef void compiler_stage(snw_graph_builder *);
+
+// These may take it that the graph has no fault.
+static void finish_graph(snw_graph_builder *builder, compiler_stage *const *stages, int32_t count) {
+    for (int32_t i = 0; i < count && !snw_is_out_of_memory(builder) && !builder->faults.count; i++)
+        stages[i](builder);
+}
+
 snw_graph *snw_compile_graph(snw_graph_builder *builder, snw_prepare_clip_fn *prepare_clip, snw_error *error) {
-    typedef void stage(snw_graph_builder *);
-    static stage *const checking[] = {publish_records,     snw_compile_params,   snw_compile_clips,
-                                      snw_compile_masks,   snw_compile_layers,   snw_compile_transitions,
-                                      snw_compile_sockets, snw_compile_modifiers};
-    // These may take it that the graph has no fault.
-    static stage *const finishing[] = {snw_compile_guards, snw_lay_out_instance, make_model,
-                                       make_own_clip_set,  make_initial_bytes,   snw_warn_of_instant_loops,
-                                       take_fingerprint};
+    static compiler_stage *const checking[] = {
+        publish_records,   snw_compile_params, snw_compile_clips,       snw_list_curves,     snw_check_sets,
+        snw_compile_masks, snw_compile_layers, snw_compile_transitions, snw_compile_sockets, snw_compile_modifiers};
+    static compiler_stage *const for_clips[] = {make_model, snw_time_clips};
+    static compiler_stage *const for_layers[] = {snw_compile_guards,       snw_lay_out_instance, snw_make_sets,
+                                                 snw_find_moving_joints,   snw_find_bounds,      make_initial_bytes,
+                                                 snw_warn_of_instant_loops};
     if (!builder)
         return NULL;
     builder->prepare_clip = prepare_clip;
     for (int32_t i = 0; i < SNW_COUNT_OF(checking) && !snw_is_out_of_memory(builder); i++)
         checking[i](builder);
-    for (int32_t i = 0; i < SNW_COUNT_OF(finishing) && !snw_is_out_of_memory(builder) && !builder->faults.count; i++)
-        finishing[i](builder);
+    finish_graph(builder, for_clips, SNW_COUNT_OF(for_clips));
+    if (builder->graph->info.layer_count > 0) // a library has none
+        finish_graph(builder, for_layers, SNW_COUNT_OF(for_layers));
+    finish_graph(builder, (compiler_stage *const[]){take_fingerprint}, 1);
 
     if (snw_is_out_of_memory(builder)) {
         snw_set_memory_error(error);

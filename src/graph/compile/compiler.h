@@ -18,8 +18,9 @@ struct snw_graph_builder {
     snw_prepare_clip_fn *prepare_clip; // or NULL
     int32_t root_joint;                // that root motion comes from, or SNW_NONE
     snw_node **nodes;                  // by record
-    snw_name_table clip_names;
     snw_name_table mask_names;
+    snw_name_table window_names;
+    bool has_listed_windows;
 };
 
 // Building: builder.c and compiler.c.
@@ -33,6 +34,8 @@ snw_graph *snw_compile_graph(snw_graph_builder *builder, snw_prepare_clip_fn *pr
 // The stages, in order.
 void snw_compile_params(snw_graph_builder *builder);
 void snw_compile_clips(snw_graph_builder *builder);
+void snw_list_curves(snw_graph_builder *builder);
+void snw_check_sets(snw_graph_builder *builder);
 void snw_compile_masks(snw_graph_builder *builder);
 void snw_compile_layers(snw_graph_builder *builder);
 void snw_compile_transitions(snw_graph_builder *builder);
@@ -41,8 +44,13 @@ void snw_compile_modifiers(snw_graph_builder *builder);
 void snw_compile_sockets(snw_graph_builder *builder);
 void snw_compile_guards(snw_graph_builder *builder);
 void snw_lay_out_instance(snw_graph_builder *builder);
+void snw_time_clips(snw_graph_builder *builder);
+void snw_make_sets(snw_graph_builder *builder);
+void snw_find_moving_joints(snw_graph_builder *builder);
+void snw_find_bounds(snw_graph_builder *builder);
 
-void snw_compile_condition(snw_graph_builder *builder, const snw_record *record, snw_condition *out);
+void snw_compile_condition(snw_graph_builder *builder, snw_machine *machine, const snw_record *record,
+                           snw_condition *out);
 
 static inline bool snw_is_out_of_memory(const snw_graph_builder *builder) {
     return builder->graph->arena.failed;
@@ -71,6 +79,10 @@ int32_t snw_resolve_name(snw_graph_builder *builder, const snw_name_table *names
                          const snw_record *record, const char *key);
 int32_t snw_resolve_joint(snw_graph_builder *builder, const char *name, const snw_record *record, const char *key);
 
+// These two are for conditions. `layer` may be NULL.
+int32_t snw_resolve_state(snw_graph_builder *builder, const char *layer, const char *name, const snw_record *record);
+void snw_check_window(snw_graph_builder *builder, const char *name, const snw_record *record);
+
 // Adds a name. Returns false if it is missing or taken.
 bool snw_claim_name(snw_graph_builder *builder, snw_name_table *names, const char *name, int32_t index,
                     const snw_record *record);
@@ -83,7 +95,13 @@ bool snw_claim_name(snw_graph_builder *builder, snw_name_table *names, const cha
 bool snw_check_range(snw_graph_builder *builder, float value, snw_value_range range, const snw_record *record,
                      const char *key);
 
-// A float or bool parameter, or 0 for no name.
+// The float that holds a curve of that name, or SNW_NONE if no clip has one, or a parameter has the name: curves.c.
+int32_t snw_read_curve(snw_graph_builder *builder, const char *name);
+
+// A parameter's index, where a curve would have done too.
+int32_t snw_resolve_param(snw_graph_builder *builder, const char *name, const snw_record *record, const char *key);
+
+// A float or bool parameter, or a curve, or 0 for no name.
 snw_operand snw_resolve_number(snw_graph_builder *builder, const char *param, const snw_record *record,
                                const char *key);
 
@@ -119,6 +137,13 @@ void snw_compile_children(snw_graph_builder *builder, const snw_node *node, cons
 // Compiles a node's children as the states of a machine. `start` may be NULL.
 void snw_compile_machine(snw_graph_builder *builder, snw_node *node, const char *start,
                          const snw_node_context *context);
+
+// The same in parts, for a node whose states are not written as such. The first two return NULL on a failure. The tree
+// of a new state is yet to be compiled, with the context that is left in `context`.
+snw_machine *snw_add_machine(snw_graph_builder *builder, snw_node *node, const snw_node_context *context);
+snw_state *snw_add_state(snw_graph_builder *builder, snw_machine *machine, snw_node *root, const char *name,
+                         snw_node_context *context);
+void snw_choose_start(snw_machine *machine, int32_t position);
 
 // Sets aside so many words of four bytes in the tree of the node's state, and returns their offset.
 int32_t snw_reserve_words(const snw_node_context *context, int32_t count);

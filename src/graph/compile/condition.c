@@ -4,7 +4,8 @@
 //   and        = not { ("and" | "&&") not }
 //   not        = ("not" | "!") not | comparison
 //   comparison = value [ ("<" | "<=" | ">" | ">=" | "==" | "!=") value ]
-//   value      = "(" or ")" | "true" | "false" | number | parameter
+//   value      = "(" or ")" | "true" | "false" | number | call | parameter | curve
+//   call       = "abs(" or ")" | "window(" name ")" | "state(" [ layer "," ] name ")" | "time()"
 #include "graph/compile/compiler.h"
 
 #include "core/number.h"
@@ -16,6 +17,7 @@ typedef enum value_type { TYPE_FAULTY, TYPE_NUMBER, TYPE_TRUTH } value_type;
 typedef struct condition_parser {
     snw_graph_builder *builder;
     snw_faults *faults;
+    snw_machine *machine;
     const snw_record *record;
     snw_condition *out;
     const char *text;
@@ -75,7 +77,12 @@ static value_type parse_param(condition_parser *parser) {
     parser->last_param = name;
     if (!name)
         return TYPE_FAULTY;
-    int32_t index = snw_resolve_name(parser->builder, &graph->param_names, name, "parameter", parser->record, "when");
+    int32_t curve_at = snw_read_curve(parser->builder, name);
+    if (curve_at != SNW_NONE) {
+        add_term(parser, (snw_term){.kind = SNW_TERM_VALUE, .value = {.at = curve_at}});
+        return TYPE_NUMBER;
+    }
+    int32_t index = snw_resolve_param(parser->builder, name, parser->record, "when");
     if (index == SNW_NONE)
         return TYPE_FAULTY;
     const snw_param *param = &graph->params[index];
@@ -101,10 +108,83 @@ static bool accept_number(condition_parser *parser) {
     return true;
 }
 
+// Takes a function's name and its opening bracket. Without the bracket, the name is a parameter's.
+static bool accept_call(condition_parser *parser, const char *name) {
+    const char *start = parser->next;
+    if (accept(parser, name) && accept(parser, "("))
+        return true;
+    parser->next = start;
+    return false;
+}
+
+// All up to one of `stops`, without the spaces around it. NULL if that is nothing.
+static const char *parse_argument(condition_parser *parser, const char *stops) {
+    skip_spaces(parser);
+    const char *start = parser->next;
+    size_t length = strcspn(start, stops);
+    parser->next += length;
+    while (length > 0 && strchr(" \t\r\n", start[length - 1]))
+        length--;
+    if (length == 0) {
+        expected(parser, "a name");
+        return NULL;
+    }
+    return snw_arena_text(&parser->builder->graph->arena, start, length);
+}
+
+static value_type parse_abs(condition_parser *parser) {
+    if (parse_or(parser) == TYPE_TRUTH)
+        snw_fault(parser->faults, parser->record, "when", "\"abs\" needs a number, in \"%.200s\"", parser->text);
+    add_term(parser, (snw_term){.kind = SNW_TERM_ABS});
+    return TYPE_NUMBER;
+}
+
+static value_type parse_window(condition_parser *parser) {
+    const char *name = parse_argument(parser, ")");
+    if (!name)
+        return TYPE_FAULTY;
+    snw_check_window(parser->builder, name, parser->record);
+    add_term(parser, (snw_term){.kind = SNW_TERM_WINDOW, .window = snw_id_of(name)});
+    parser->builder->graph->layers_watch_layers = true;
+    return TYPE_TRUTH;
+}
+
+static value_type parse_state(condition_parser *parser) {
+    const char *layer = NULL;
+    const char *name = parse_argument(parser, ",)");
+    if (name && *parser->next == ',') {
+        parser->next++;
+        layer = name;
+        name = parse_argument(parser, ")");
+    }
+    if (!name)
+        return TYPE_FAULTY;
+    int32_t state = snw_resolve_state(parser->builder, layer, name, parser->record);
+    add_term(parser, (snw_term){.kind = SNW_TERM_STATE, .state = state});
+    parser->builder->graph->layers_watch_layers = true;
+    return TYPE_TRUTH;
+}
+
+static value_type parse_time(condition_parser *parser) {
+    add_term(parser, (snw_term){.kind = SNW_TERM_TIME});
+    parser->machine->has_timers = true;
+    return TYPE_NUMBER;
+}
+
 static value_type parse_value(condition_parser *parser) {
     if (accept(parser, "(")) {
         value_type type = parse_or(parser);
         return accept(parser, ")") ? type : expected(parser, "\")\"");
+    }
+    static const struct {
+        const char *name;
+        value_type (*parse)(condition_parser *);
+    } calls[] = {{"abs", parse_abs}, {"window", parse_window}, {"state", parse_state}, {"time", parse_time}};
+    for (int32_t i = 0; i < SNW_COUNT_OF(calls); i++) {
+        if (accept_call(parser, calls[i].name)) {
+            value_type type = calls[i].parse(parser);
+            return accept(parser, ")") ? type : expected(parser, "\")\"");
+        }
     }
     bool is_true = accept(parser, "true");
     if (is_true || accept(parser, "false")) {
@@ -192,10 +272,12 @@ static value_type parse_or(condition_parser *parser) {
     return parse_joined(parser, parse_and, "or", "||", SNW_TERM_OR);
 }
 
-void snw_compile_condition(snw_graph_builder *builder, const snw_record *record, snw_condition *out) {
+void snw_compile_condition(snw_graph_builder *builder, snw_machine *machine, const snw_record *record,
+                           snw_condition *out) {
     const char *text = record->transition.when;
     condition_parser parser = {.builder = builder,
                                .faults = &builder->faults,
+                               .machine = machine,
                                .record = record,
                                .out = out,
                                .text = text,

@@ -47,12 +47,8 @@ static bool guard_comparison(guard_list *list, const snw_term *comparison, bool 
 // The last term of an operator's left operand.
 static const snw_term *left_operand(const snw_term *term) {
     term--;
-    for (int32_t wanted = 1; wanted > 0; term--) {
-        if (term->kind == SNW_TERM_VALUE)
-            wanted--;
-        else if (term->kind != SNW_TERM_NOT)
-            wanted++;
-    }
+    for (int32_t wanted = 1; wanted > 0; term--)
+        wanted += snw_values_taken(term->kind) - 1;
     return term;
 }
 
@@ -62,6 +58,8 @@ static bool guard_truth(guard_list *list, const snw_term *term, bool outcome) {
         float value = outcome ? 1.0f : 0.0f;
         return add_guard(list, term->value, value, value);
     }
+    if (snw_values_taken(term->kind) == 0) // it is about what is playing, which no parameter tells
+        return false;
     if (term->kind == SNW_TERM_NOT)
         return guard_truth(list, term - 1, !outcome);
     if (term->kind != SNW_TERM_AND && term->kind != SNW_TERM_OR)

@@ -19,7 +19,7 @@ typedef struct loop_search {
 
 static void find_phase_clocks(const loop_search *search, snw_arena *scratch) {
     const snw_graph *graph = search->graph;
-    snw_animator animator = {graph, graph->own_clips, graph->initial_bytes};
+    snw_animator animator = {.graph = graph, .set = graph->sets[0], .bytes = graph->initial_bytes};
     for (int32_t i = 0; i < graph->info.state_count; i++) {
         snw_fade_entry entry = {.state = (int16_t)i};
         snw_playing playing = {.entry = &entry, .state = &graph->states[i]};

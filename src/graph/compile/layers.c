@@ -103,17 +103,16 @@ static const char *full_state_name(snw_arena *arena, const snw_state *owner, con
     return full;
 }
 
-static void compile_state(snw_graph_builder *builder, snw_machine *machine, snw_node *root,
-                          const snw_node_context *above) {
+snw_state *snw_add_state(snw_graph_builder *builder, snw_machine *machine, snw_node *root, const char *name,
+                         snw_node_context *context) {
     snw_graph *graph = builder->graph;
-    const char *name = root->record->node.name;
     if (name && (strcmp(name, "*") == 0 || strcmp(name, "@previous") == 0))
         snw_fault(&builder->faults, root->record, NULL, "a state cannot be called \"%s\"", name);
     if (!snw_claim_name(builder, &machine->state_names, name, machine->state_count, root->record))
-        return;
+        return NULL;
     const char *full_name = full_state_name(&graph->arena, machine->owner, name);
     if (!full_name)
-        return;
+        return NULL;
 
     snw_state *state = &graph->states[graph->info.state_count];
     *state = (snw_state){.info = {.name = full_name,
@@ -122,53 +121,72 @@ static void compile_state(snw_graph_builder *builder, snw_machine *machine, snw_
                          .own_name = name,
                          .index = graph->info.state_count,
                          .machine = machine,
-                         .root = root};
+                         .root = root,
+                         .timer_at = SNW_NONE,
+                         .detail = {.id = snw_id_of(full_name)}};
     graph->info.state_count++;
     SNW_APPEND(builder, machine->states, machine->state_count, state);
+
     snw_name_table *layer_names = &graph->layers[machine->layer].state_names;
-    if (snw_name_table_find(layer_names, full_name) != SNW_NONE)
+    bool is_written = name == root->record->node.name;
+    if (is_written && snw_name_table_find(layer_names, full_name) != SNW_NONE)
         snw_caution(&builder->faults, root->record,
                     "\"%s\" names two states of this layer, and code that asks for it gets the first; rename one",
                     full_name);
     snw_name_table_add(layer_names, &graph->arena, full_name, state->index);
-    snw_publish_index(builder, root->record, state->index);
+    if (root->record != machine->node->record) // a slot's states have no records of their own
+        snw_publish_index(builder, root->record, state->index);
 
     // A state has a time of its own, so nothing above it syncs its clips, or weighs them within its tree.
     root->parent = NULL;
-    snw_node_context context = *above;
-    context.state = state;
-    context.clock = NULL;
-    snw_compile_node(builder, root, &context);
+    context->state = state;
+    context->clock = NULL;
+    return state;
 }
 
-void snw_compile_machine(snw_graph_builder *builder, snw_node *node, const char *start,
-                         const snw_node_context *context) {
+snw_machine *snw_add_machine(snw_graph_builder *builder, snw_node *node, const snw_node_context *context) {
     snw_state *owner = context->state;
     snw_machine *machine = SNW_NEW(&builder->graph->arena, snw_machine, 1);
     if (!machine)
-        return;
-    *machine = (snw_machine){.node = node, .owner = owner, .layer = context->layer};
+        return NULL;
+    *machine =
+        (snw_machine){.node = node, .owner = owner, .layer = context->layer, .slot = SNW_NONE, .choice = SNW_NONE};
     node->machine = machine;
     if (owner) {
         machine->position = owner->machine_count;
         SNW_APPEND(builder, owner->machines, owner->machine_count, machine);
+        builder->graph->layers[context->layer].has_nesting |= node->kind != SNW_NODE_SLOT;
     }
+    return machine;
+}
 
+void snw_choose_start(snw_machine *machine, int32_t position) {
+    machine->states[position]->info.is_start = true;
+    machine->start = machine->states[position];
+}
+
+void snw_compile_machine(snw_graph_builder *builder, snw_node *node, const char *start,
+                         const snw_node_context *context) {
+    snw_machine *machine = snw_add_machine(builder, node, context);
+    if (!machine)
+        return;
     if (node->child_count == 0)
         snw_fault(&builder->faults, node->record, "states", "it needs at least one state");
-    for (int32_t i = 0; i < node->child_count && !snw_is_out_of_memory(builder); i++)
-        compile_state(builder, machine, node->children[i], context);
+    for (int32_t i = 0; i < node->child_count && !snw_is_out_of_memory(builder); i++) {
+        snw_node *root = node->children[i];
+        snw_node_context inside = *context;
+        if (snw_add_state(builder, machine, root, root->record->node.name, &inside))
+            snw_compile_node(builder, root, &inside);
+    }
     if (machine->state_count == 0 || snw_is_out_of_memory(builder))
         return;
 
     int32_t first = 0;
     if (start) {
-        const char *key = owner ? "machine.start" : "start";
+        const char *key = machine->owner ? "machine.start" : "start";
         first = snw_resolve_name(builder, &machine->state_names, start, "state", node->record, key);
     }
-    snw_state *state = machine->states[SNW_MAX(first, 0)];
-    state->info.is_start = true;
-    machine->start = state;
+    snw_choose_start(machine, SNW_MAX(first, 0));
 }
 
 static void compile_layer(snw_graph_builder *builder, snw_node *node) {
@@ -214,7 +232,9 @@ static int32_t link_nodes(snw_graph_builder *builder) {
         const snw_record *record = &graph->records[i];
         if (record->kind != SNW_RECORD_LAYER && record->kind != SNW_RECORD_NODE)
             continue;
-        if (count == SNW_MAX_STATES) {
+        bool is_slot = record->kind == SNW_RECORD_NODE && record->node.kind == SNW_NODE_SLOT;
+        count += is_slot ? 3 : 1; // a slot makes two more for its states
+        if (count > SNW_MAX_STATES) {
             snw_fault_limit(&builder->faults, record, "nodes", SNW_MAX_STATES);
             break;
         }
@@ -223,7 +243,6 @@ static int32_t link_nodes(snw_graph_builder *builder) {
             break;
         *node = (snw_node){.record = record, .clip = SNW_NONE, .speed = snw_literal_operand(1)};
         builder->nodes[i] = node;
-        count++;
         if (record->kind == SNW_RECORD_LAYER)
             continue;
         node->parent = snw_parent_node(builder, record);
@@ -233,6 +252,10 @@ static int32_t link_nodes(snw_graph_builder *builder) {
             snw_fault(&builder->faults, record, NULL, "its parent is not a layer or a node");
     }
     return count;
+}
+
+static bool is_library(const snw_graph *graph) {
+    return graph->clip_count > 0 && graph->clip_count == graph->info.record_count;
 }
 
 void snw_compile_layers(snw_graph_builder *builder) {
@@ -247,10 +270,10 @@ void snw_compile_layers(snw_graph_builder *builder) {
 
     if (builder->faults.count > 0 || snw_is_out_of_memory(builder))
         return;
-    if (graph->info.layer_count == 0) {
-        snw_fault(&builder->faults, NULL, NULL, "a graph needs at least one layer");
+    if (graph->info.layer_count == 0 && !is_library(graph))
+        snw_fault(&builder->faults, NULL, NULL, "a graph needs at least one layer, and a library has only clips");
+    if (graph->info.layer_count == 0 || graph->info.slot_count > 0) // where code may play any clip
         return;
-    }
     for (int32_t i = 0; i < graph->clip_count; i++)
         if (!graph->clips[i].is_used)
             snw_caution(&builder->faults, graph->clips[i].record, "no state plays this clip");

@@ -3,6 +3,9 @@
 #include "graph/compile/compiler.h"
 
 #include "graph/nodes/node.h"
+#include "graph/update/choice.h"
+#include "graph/update/set_change.h"
+#include "graph/update/shot.h"
 
 // Offsets that are remembered while one pose is made. The pools bound them more closely long before this.
 enum { COUNTLESS_OFFSETS = 1 << 20 };
@@ -42,6 +45,8 @@ static void lay_out_clocks(snw_graph_builder *builder, snw_state *state) {
     snw_graph *graph = builder->graph;
     drop_empty_clocks(state);
     state->tree_size = (int32_t)snw_round_up((size_t)state->tree_size, SNW_TREE_ALIGNMENT);
+    if (state->machine->has_timers)
+        state->timer_at = reserve_bytes(&state->tree_size, sizeof(int64_t));
     state->first_clock = graph->clock_count;
     for (int32_t i = 0; i < state->clock_count; i++) {
         snw_clock_layout *clock = state->clocks[i];
@@ -92,12 +97,14 @@ static demand lay_out_machine(snw_graph_builder *builder, snw_machine *machine, 
 
     machine->entry_size = snw_capped_size((int64_t)sizeof(snw_fade_entry) + largest_tree);
     machine->fade_size = machine->entry_size;
-    int64_t inertial_fades = SNW_MOST_FADING * nested.inertial_fades;
-    if (machine->has_inertia) {
+    if (machine->has_inertia)
         machine->fade_size += machine->entry_size; // for the start tree
-        inertial_fades += (SNW_MOST_FADING - 1) * (1 + nested.inertial_fades);
-        *least_inertial_fade = SNW_MIN(*least_inertial_fade, machine->fade_size);
-    }
+
+    // Code may ask any machine for an inertial fade.
+    int64_t inertial_fades =
+        SNW_MOST_FADING * nested.inertial_fades + (SNW_MOST_FADING - 1) * (1 + nested.inertial_fades);
+    *least_inertial_fade = SNW_MIN(*least_inertial_fade, 2 * machine->entry_size);
+    builder->graph->has_inertia |= machine->has_inertia;
     return (demand){.steady_size = (int64_t)sizeof(snw_fade_stack) + machine->entry_size,
                     .one_fade_each = machine->fade_size + nested.one_fade_each,
                     .inertial_fades = SNW_MIN(inertial_fades, COUNTLESS_OFFSETS),
@@ -123,17 +130,34 @@ static int64_t lay_out_layer(snw_graph_builder *builder, snw_layer *layer) {
     demand most = lay_out_machine(builder, layer->machine, &least_inertial_fade);
     reserve_bytes(&graph->steady_size, most.steady_size);
     int64_t pool_size = (SNW_MOST_FADING - 1) * most.one_fade_each;
-    bool has_nesting = most.current_states > 1; // without it, the one stack cannot use more
-    if (has_nesting)
+    if (layer->has_nesting) // without it, the stacks can hardly use more
         pool_size = SNW_MAX(pool_size, LEAST_NESTED_POOL);
     layer->pool_size = (int32_t)SNW_MIN(pool_size, INT32_MAX); // only a graph that is refused comes near that
 
     int64_t offsets = SNW_MIN(most.inertial_fades, pool_size / least_inertial_fade);
-    int32_t poses = 1 + count_poses(layer->machine->node); // the layers below hold one
+    int32_t poses = 2 + count_poses(layer->machine->node); // the layers below hold one, and a change of set another
     graph->most_offsets = SNW_MAX(graph->most_offsets, (int32_t)offsets);
     graph->most_poses = SNW_MAX(graph->most_poses, poses);
     graph->most_current_states += most.current_states;
     return pool_size + layer->machine->entry_size;
+}
+
+// What an update seldom touches comes last.
+static int64_t lay_out_tail(snw_graph *graph) {
+    // Each machine that is current can have one state played and one queued. Any more commands outdate one another.
+    graph->command_capacity = 2 + 2 * graph->most_current_states;
+    int32_t size = 0;
+    reserve_bytes(&size, graph->command_capacity * (int64_t)sizeof(snw_command));
+    graph->set_change_at = graph->commands_at + reserve_bytes(&size, sizeof(snw_set_change));
+    graph->requests_at =
+        graph->commands_at + reserve_bytes(&size, graph->info.slot_count * (int64_t)sizeof(snw_shot_request));
+    if (graph->chooser_count > 0) {
+        int64_t choices = (int64_t)sizeof(snw_choices) + graph->chooser_count * (int64_t)sizeof(snw_last_choice);
+        graph->choices_at = graph->commands_at + reserve_bytes(&size, choices);
+    }
+    for (int32_t i = 0; i < graph->held_trigger_count; i++)
+        graph->params[graph->held_triggers[i]].hold_at = graph->commands_at + reserve_bytes(&size, sizeof(int64_t));
+    return size;
 }
 
 void snw_lay_out_instance(snw_graph_builder *builder) {
@@ -143,6 +167,8 @@ void snw_lay_out_instance(snw_graph_builder *builder) {
     reserve_bytes(&graph->steady_size, (int64_t)snw_round_up(params_end, SNW_TREE_ALIGNMENT));
     if (graph->history_size > 0)
         graph->age_at = reserve_bytes(&graph->steady_size, sizeof(uint64_t));
+    if (graph->keeps_placement)
+        graph->placement_at = reserve_bytes(&graph->steady_size, sizeof(snw_matrix));
     graph->layers_at = reserve_bytes(&graph->steady_size, layer_count * (int64_t)sizeof(snw_layer_data));
     graph->stacks_at = graph->steady_size;
     int64_t fade_room = 0;
@@ -155,9 +181,10 @@ void snw_lay_out_instance(snw_graph_builder *builder) {
         return;
     }
     graph->commands_at = graph->steady_size + (int32_t)fade_room;
-    // Each machine that is current can have one state played and one queued. Any more commands outdate one another.
-    graph->command_capacity = 2 + 2 * graph->most_current_states;
-    size_t end = (size_t)graph->commands_at + (size_t)graph->command_capacity * sizeof(snw_command);
-    graph->instance_size = (int32_t)snw_round_up(end, SNW_CACHE_LINE);
+    int64_t tail = lay_out_tail(graph);
+    if (tail > SNW_MAX_INSTANCE_BYTES)
+        snw_fault_limit(&builder->faults, NULL, "bytes for an instance's commands", SNW_MAX_INSTANCE_BYTES);
+    graph->instance_size = (int32_t)snw_round_up((size_t)(graph->commands_at + tail), SNW_CACHE_LINE);
+    graph->has_afterwork = graph->held_trigger_count > 0 || graph->read_curve_count > 0 || graph->keeps_placement;
     graph->info.instance_bytes = (uint32_t)(graph->instance_size + graph->history_size + SNW_BOOKKEEPING_BYTES);
 }

@@ -30,6 +30,63 @@ int32_t snw_resolve_joint(snw_graph_builder *builder, const char *name, const sn
     return SNW_NONE;
 }
 
+int32_t snw_resolve_state(snw_graph_builder *builder, const char *layer, const char *name, const snw_record *record) {
+    const snw_graph *graph = builder->graph;
+    if (layer) {
+        int32_t index = snw_resolve_name(builder, &graph->layer_names, layer, "layer", record, "when");
+        if (index == SNW_NONE)
+            return SNW_NONE;
+        return snw_resolve_name(builder, &graph->layers[index].state_names, name, "state", record, "when");
+    }
+
+    int32_t found = SNW_NONE;
+    snw_suggestion suggestion = {.wanted = name};
+    for (int32_t i = 0; i < graph->info.layer_count; i++) {
+        int32_t state = snw_name_table_find(&graph->layers[i].state_names, name);
+        if (state != SNW_NONE && found != SNW_NONE) {
+            snw_fault(&builder->faults, record, "when",
+                      "several layers have a state \"%s\"; say which, as in state(%s, %s)", name,
+                      graph->layers[i].name ? graph->layers[i].name : "", name);
+            return SNW_NONE;
+        }
+        found = SNW_MAX(found, state);
+    }
+    if (found != SNW_NONE)
+        return found;
+    for (int32_t i = 0; i < graph->info.layer_count && snw_wants_detail(&builder->faults); i++)
+        snw_suggestion_offer_table(&suggestion, &graph->layers[i].state_names);
+    snw_fault(&builder->faults, record, "when", "no state \"%s\"%s", name, snw_suggestion_text(&suggestion));
+    return SNW_NONE;
+}
+
+static void list_windows(snw_graph_builder *builder) {
+    snw_graph *graph = builder->graph;
+    for (int32_t i = 0; i < graph->clip_count; i++) {
+        const snw_clip *clip = graph->clips[i].record->clip.clip;
+        const snw_clip_info *info = clip ? snw_clip_data(clip) : NULL;
+        for (int32_t e = 0; info && e < info->event_count; e++)
+            if (info->events[e].duration > 0)
+                snw_name_table_add(&builder->window_names, &graph->arena, info->events[e].name, i);
+    }
+    builder->has_listed_windows = true;
+}
+
+// A shot may bring a window that the graph's own clips lack, so with a slot only a likely slip is worth a word.
+void snw_check_window(snw_graph_builder *builder, const char *name, const snw_record *record) {
+    if (!builder->has_listed_windows)
+        list_windows(builder);
+    if (snw_name_table_find(&builder->window_names, name) != SNW_NONE)
+        return;
+    snw_suggestion suggestion = {.wanted = name};
+    if (snw_wants_detail(&builder->faults))
+        snw_suggestion_offer_table(&suggestion, &builder->window_names);
+    const char *hint = snw_suggestion_text(&suggestion);
+    if (builder->graph->info.slot_count == 0)
+        snw_fault(&builder->faults, record, "when", "no clip has an event \"%s\" with a duration%s", name, hint);
+    else if (suggestion.is_close)
+        snw_caution(&builder->faults, record, "only a shot could open a window \"%s\"%s", name, hint);
+}
+
 bool snw_claim_name(snw_graph_builder *builder, snw_name_table *names, const char *name, int32_t index,
                     const snw_record *record) {
     if (!name || !*name) {
@@ -52,12 +109,30 @@ bool snw_check_range(snw_graph_builder *builder, float value, snw_value_range ra
     return false;
 }
 
+int32_t snw_resolve_param(snw_graph_builder *builder, const char *name, const snw_record *record, const char *key) {
+    const snw_graph *graph = builder->graph;
+    int32_t index = snw_graph_find_param(graph, name);
+    if (index != SNW_NONE)
+        return index;
+    snw_suggestion suggestion = {.wanted = name};
+    if (snw_wants_detail(&builder->faults)) {
+        snw_suggestion_offer_table(&suggestion, &graph->param_names);
+        snw_suggestion_offer_table(&suggestion, &graph->curve_names);
+    }
+    snw_fault(&builder->faults, record, key, "no parameter %s\"%s\"%s", graph->info.curve_count > 0 ? "or curve " : "",
+              name, snw_suggestion_text(&suggestion));
+    return SNW_NONE;
+}
+
 snw_operand snw_resolve_number(snw_graph_builder *builder, const char *param, const snw_record *record,
                                const char *key) {
     const snw_graph *graph = builder->graph;
     if (!param)
         return snw_literal_operand(0);
-    int32_t index = snw_resolve_name(builder, &graph->param_names, param, "parameter", record, key);
+    int32_t curve_at = snw_read_curve(builder, param);
+    if (curve_at != SNW_NONE)
+        return (snw_operand){.at = curve_at};
+    int32_t index = snw_resolve_param(builder, param, record, key);
     if (index == SNW_NONE)
         return snw_literal_operand(0);
     snw_param_type type = graph->params[index].info.type;

@@ -2,6 +2,7 @@
 #include "graph/compile/compiler.h"
 
 #include "core/number.h"
+#include "core/ticks.h"
 
 static snw_vec3 initial_value(const snw_param_desc *desc) {
     snw_vec3 value = desc->value;
@@ -24,6 +25,10 @@ static void compile_param(snw_graph_builder *builder, const snw_record *record) 
     if (!is_a_time || (is_smoothed && desc->type == SNW_PARAM_TRIGGER))
         snw_fault(&builder->faults, record, "smooth", "it must be a time in seconds, and a trigger cannot have one");
 
+    bool is_held = desc->hold > 0 && desc->hold <= SNW_MAX_STEP_SECONDS && desc->type == SNW_PARAM_TRIGGER;
+    if (!is_held && desc->hold != 0)
+        snw_fault(&builder->faults, record, "hold", "it must be a time in seconds, and only a trigger can have one");
+
     int32_t index = graph->info.param_count;
     if (!snw_claim_name(builder, &graph->param_names, desc->name, index, record))
         return;
@@ -42,7 +47,11 @@ static void compile_param(snw_graph_builder *builder, const snw_record *record) 
                          .initial = initial_value(desc)};
     graph->float_count = param->target_at + width;
     snw_publish_index(builder, record, index);
-    if (desc->type == SNW_PARAM_TRIGGER)
+    if (is_held)
+        param->hold = snw_ticks((float)desc->hold);
+    if (param->hold > 0)
+        snw_append_index(builder, &graph->held_triggers, &graph->held_trigger_count, index);
+    else if (desc->type == SNW_PARAM_TRIGGER)
         snw_append_index(builder, &graph->triggers, &graph->trigger_count, index);
     if (is_smoothed)
         snw_append_index(builder, &graph->smoothed, &graph->smoothed_count, index);

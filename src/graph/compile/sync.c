@@ -155,7 +155,7 @@ static int32_t find_weight(const snw_node *node) {
 }
 
 static snw_member make_member(const snw_clip_set *set, const snw_clock *clock, const snw_node *node) {
-    const snw_timed_clip *clip = &set->clips[node->clip];
+    const snw_timed_clip *clip = set->clips[node->clip];
     snw_playback playback = node->record->node.playback;
     if (clip->length == 0 || (playback == SNW_LOOP && clip->loop_start == clip->length))
         playback = SNW_ONCE;
@@ -171,7 +171,22 @@ static bool loops_forward(const snw_member *member) {
     return member->playback == SNW_LOOP && !member->node->is_reversed;
 }
 
-static void time_clock(snw_clip_set *set, const snw_clock_layout *layout, snw_faults *faults) {
+// A clock that a set leaves as it is has been warned of already.
+static void warn_of_markers(const snw_clip_set *set, const snw_clock *clock, snw_faults *faults) {
+    const char *fault = "its clips do not all pass the same markers in the same order, so they sync by phase";
+    if (strcmp(set->name, SNW_DEFAULT_SET) == 0) {
+        snw_caution(faults, clock->root->record, "%s", fault);
+        return;
+    }
+    for (int32_t m = 0; m < clock->member_count; m++) {
+        if (clock->members[m].clip->index != clock->members[m].node->clip) {
+            snw_caution(faults, clock->root->record, "in set \"%s\", %s", set->name, fault);
+            return;
+        }
+    }
+}
+
+static void time_clock(snw_clip_set *set, const snw_clock_layout *layout, snw_arena *arena, snw_faults *faults) {
     snw_clock *clock = &set->clocks[layout->index];
     *clock = (snw_clock){.at = layout->at,
                          .root = layout->root,
@@ -199,12 +214,11 @@ static void time_clock(snw_clip_set *set, const snw_clock_layout *layout, snw_fa
 
     marker_names markers;
     find_shared_markers(clock, longest, &markers);
-    if (markers.count == 0 || !line_up(clock, longest, &markers, &set->arena)) {
+    if (markers.count == 0 || !line_up(clock, longest, &markers, arena)) {
         if (has_markers && is_blend)
-            snw_caution(faults, clock->root->record,
-                        "its clips do not all pass the same markers in the same order, so they sync by phase");
+            warn_of_markers(set, clock, faults);
         markers.count = 0;
-        line_up(clock, longest, &markers, &set->arena);
+        line_up(clock, longest, &markers, arena);
     }
     if (clock->length == 0)
         return;
@@ -232,7 +246,8 @@ static int64_t first_stop_of_one_shot(const snw_clock *clock, const snw_state *s
 }
 
 static snw_state_timing time_state(const snw_clip_set *set, const snw_state *state) {
-    snw_state_timing timing = {.is_steady = state->machine_count == 0 && !state->waits_for_a_phase};
+    snw_state_timing timing = {.is_steady = state->machine_count == 0 && !state->waits_for_a_phase &&
+                                            state->timer_at == SNW_NONE};
     const snw_clock *clocks = snw_state_clocks(set, state);
     timing.clocks = clocks;
     timing.clocks_end = clocks + state->clock_count;
@@ -247,12 +262,31 @@ static snw_state_timing time_state(const snw_clip_set *set, const snw_state *sta
     return timing;
 }
 
-void snw_time_clocks(snw_clip_set *set, const snw_graph *graph, snw_faults *faults) {
-    set->clocks = SNW_NEW(&set->arena, snw_clock, graph->clock_count);
-    set->members = SNW_NEW(&set->arena, snw_member, graph->member_count);
-    set->states = SNW_NEW(&set->arena, snw_state_timing, graph->info.state_count);
-    for (int32_t i = 0; i < graph->clock_count && !set->arena.failed; i++)
-        time_clock(set, graph->clocks[i], faults);
-    for (int32_t i = 0; i < graph->info.state_count && !set->arena.failed; i++)
+snw_clip_set *snw_begin_clip_set(const snw_graph *graph, const char *name, snw_arena *arena) {
+    snw_clip_set *set = SNW_NEW(arena, snw_clip_set, 1);
+    const snw_timed_clip **clips = SNW_NEW(arena, const snw_timed_clip *, graph->clip_count);
+    if (arena->failed)
+        return NULL;
+    for (int32_t i = 0; i < graph->clip_count; i++)
+        clips[i] = &graph->timed_clips[i];
+    *set = (snw_clip_set){.name = name, .clips = clips};
+    return set;
+}
+
+void snw_time_clip_set(snw_clip_set *set, const snw_graph *graph, snw_arena *arena, snw_faults *faults) {
+    // A shot may have either.
+    set->has_windows = graph->info.slot_count > 0;
+    set->has_root_motion = graph->info.slot_count > 0;
+    for (int32_t i = 0; i < graph->clip_count; i++) {
+        set->has_windows |= set->clips[i]->has_windows;
+        set->has_root_motion |= set->clips[i]->root_path.moves;
+    }
+
+    set->clocks = SNW_NEW(arena, snw_clock, graph->clock_count);
+    set->members = SNW_NEW(arena, snw_member, graph->member_count);
+    set->states = SNW_NEW(arena, snw_state_timing, graph->info.state_count);
+    for (int32_t i = 0; i < graph->clock_count && !arena->failed; i++)
+        time_clock(set, graph->clocks[i], arena, faults);
+    for (int32_t i = 0; i < graph->info.state_count && !arena->failed; i++)
         set->states[i] = time_state(set, &graph->states[i]);
 }

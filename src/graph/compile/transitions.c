@@ -43,6 +43,8 @@ static float check_settings(snw_graph_builder *builder, const snw_record *record
         snw_fault(&builder->faults, record, "at", "it must be a number, not a parameter");
     if ((unsigned)desc->curve > SNW_CURVE_SMOOTH)
         snw_fault(&builder->faults, record, "curve", "it is not a value of snw_curve");
+    if ((unsigned)desc->restart > SNW_NO)
+        snw_fault(&builder->faults, record, "restart", "it is not a value of snw_choice");
     snw_check_range(builder, desc->fade, (snw_value_range){0, SNW_MAX_STEP_SECONDS}, record, "fade");
     snw_check_range(builder, desc->offset, SNW_UNIT_RANGE, record, "offset");
     if (desc->at.param || !desc->at.is_literal)
@@ -72,7 +74,7 @@ static void compile_transition(snw_graph_builder *builder, snw_machine *machine,
                                    .machine = machine,
                                    .index = graph->info.transition_count};
     if (desc->when)
-        snw_compile_condition(builder, record, &transition->condition);
+        snw_compile_condition(builder, machine, record, &transition->condition);
     if (!from.is_valid || !to.is_valid)
         return;
 
@@ -141,7 +143,7 @@ void snw_compile_transitions(snw_graph_builder *builder) {
             return;
         }
         const snw_node *parent = snw_parent_node(builder, record);
-        if (parent && parent->machine)
+        if (parent && parent->machine && parent->kind == SNW_NODE_MACHINE)
             compile_transition(builder, parent->machine, record);
         else if (builder->faults.count == 0) // else the parent may be a machine that did not compile
             snw_fault(&builder->faults, record, NULL, "its parent is not a layer or a machine");

@@ -3,14 +3,14 @@
 #include "graph/update/clock.h"
 #include "graph/update/emit.h"
 
-#include "asset/clip.h"
+#include <stdlib.h>
 
 static void compile_clip_node(snw_graph_builder *builder, snw_node *node, const snw_node_context *context) {
     const snw_record *record = node->record;
     const char *name = record->node.clip;
     if (!snw_check_leaf(builder, node))
         return;
-    node->clip = snw_resolve_name(builder, &builder->clip_names, name, "clip", record, "clip");
+    node->clip = snw_resolve_name(builder, &builder->graph->clip_names, name, "clip", record, "clip");
     if (node->clip == SNW_NONE)
         return;
     snw_graph_clip *clip = &builder->graph->clips[node->clip];
@@ -37,21 +37,39 @@ static int64_t clip_time(const snw_member *member, const snw_playhead *head, snw
     return member->marks == clock->marks ? within : (int64_t)((double)within * member->length_ratio);
 }
 
-void snw_emit_clip(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
-    const snw_member *member = &emitter->set->members[node->member];
+static void emit_member(snw_emitter *emitter, const snw_listed_set *set, const snw_member *member, int64_t time) {
     const snw_timed_clip *clip = member->clip;
-    int64_t time = clip_time(member, snw_playhead_in(member->clock, tree), when);
-    double duration = clip->clip->grid.duration;
-    int32_t table_index = emitter->clip_indices[node->clip];
+    const int32_t *indices = clip->owner == emitter->animator.graph ? emitter->clip_indices : set->library_indices;
+    snw_emit_sample(emitter, member->node, clip, indices[clip->index], time);
+}
 
-    snw_op *op = snw_program_add(emitter->program, SNW_OP_SAMPLE);
-    op->sample.clip = table_index;
-    op->sample.seconds = time >= clip->length ? duration : SNW_MIN(snw_seconds(time), duration);
-    if (clip->reference) {
-        op = snw_emit_combine(emitter, SNW_OP_SUBTRACT, 0, SNW_NONE);
-        op->combine.index = table_index;
-        op->combine.in_model_space = node->in_model_space;
+// While a change of set fades, each of the old sets' clips is blended in where it would have been by now.
+SNW_NOINLINE void mix_old_sets(snw_emitter *emitter, const snw_member *member, const snw_playhead *head, int64_t time,
+                               snw_moment when) {
+    enum { ROUNDING_TICKS = 1024 };
+    const snw_set_mix *mix = emitter->mix;
+    float total = mix->own_weight;
+    for (int32_t i = 0; i < mix->count; i++) {
+        const snw_member *old = &mix->sets[i]->set->members[member->node->member];
+        snw_playhead old_head = snw_convert_playhead(member->clock, old->clock, *head);
+        int64_t old_time = snw_member_time(old, &old_head, when);
+        total += mix->weights[i];
+        bool is_same = old->clip == member->clip && llabs(old_time - time) < ROUNDING_TICKS;
+        if (is_same && i == 0)
+            continue;
+        emit_member(emitter, mix->sets[i], old, old_time);
+        snw_emit_combine(emitter, SNW_OP_LERP, mix->weights[i] / total, SNW_NONE);
     }
+    emitter->is_live = true;
+}
+
+void snw_emit_clip(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
+    const snw_member *member = &emitter->animator.set->members[node->member];
+    const snw_playhead *head = snw_playhead_in(member->clock, tree);
+    int64_t time = clip_time(member, head, when);
+    emit_member(emitter, emitter->listed_set, member, time);
+    if (emitter->mix)
+        mix_old_sets(emitter, member, head, time, when);
 }
 
 const snw_node_type snw_clip_node = SNW_NODE_TYPE(.compile = compile_clip_node, .enter = NULL, .weigh = NULL,

@@ -7,7 +7,7 @@ static void compile_empty(snw_graph_builder *builder, snw_node *node, const snw_
     SNW_APPEND(builder, context->state->gaps, context->state->gap_count, node);
 }
 
-static void emit_empty(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
+void snw_emit_empty(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
     (void)tree;
     (void)when;
     if (node->is_difference) {
@@ -21,5 +21,5 @@ static void emit_empty(snw_emitter *emitter, const snw_node *node, const uint8_t
 }
 
 const snw_node_type snw_empty_node =
-    SNW_NODE_TYPE(.compile = compile_empty, .enter = NULL, .weigh = NULL, .phase_child = NULL, .emit = emit_empty,
+    SNW_NODE_TYPE(.compile = compile_empty, .enter = NULL, .weigh = NULL, .phase_child = NULL, .emit = snw_emit_empty,
                   .held_poses = NULL, .is_valid = NULL, .stream = NULL, .pack_version = SNW_GRAPH_V1);

@@ -21,7 +21,7 @@ static float velocity_steps(const snw_fade_entry *entry) {
 static bool emit_measured_poses(snw_emitter *emitter, const snw_fade_stack *stack, int32_t index, snw_playing target) {
     bool was_live = emitter->is_live;
     emitter->is_live = false;
-    const uint8_t *start_tree = snw_tree_end(emitter->graph, target.state, target.tree);
+    const uint8_t *start_tree = snw_tree_end(emitter->animator.graph, target.state, target.tree);
     snw_emit_node(emitter, target.state->root, start_tree, (snw_moment){.later = 0});
     snw_emit_node(emitter, target.state->root, start_tree, (snw_moment){.later = SNW_VELOCITY_STEP});
     bool on_phase = snw_entry_is(target.entry, SNW_ENTRY_ON_PHASE);
@@ -42,7 +42,7 @@ static int32_t find_offset(snw_emitter *emitter, const snw_fade_stack *stack, in
             return i;
         }
     }
-    uint64_t hash = snw_hash_offset(emitter->graph, stack, index);
+    uint64_t hash = snw_hash_offset(emitter->animator.graph, stack, index, emitter->variant);
     int32_t offset = snw_find_kept_offset(&emitter->shelf, hash, emitter->program->whole);
     if (offset != SNW_NONE)
         return offset;
@@ -51,7 +51,7 @@ static int32_t find_offset(snw_emitter *emitter, const snw_fade_stack *stack, in
     if (!is_live)
         offset = snw_keep_offset(&emitter->shelf, hash, emitter->program->whole);
     if (offset == SNW_NONE) {
-        SNW_ASSERT(emitter->measured_count < emitter->graph->most_offsets);
+        SNW_ASSERT(emitter->measured_count < emitter->animator.graph->most_offsets);
         offset = emitter->measured_count++;
         emitter->measured[offset] = (snw_measured_offset){.entry = target.entry, .is_live = is_live};
     }
@@ -75,7 +75,7 @@ static void emit_inertial(snw_emitter *emitter, const snw_fade_stack *stack, int
 
 // The blend of the entries up to `top`.
 static void emit_entries(snw_emitter *emitter, const snw_fade_stack *stack, int32_t top, snw_moment when) {
-    snw_playing playing = snw_playing_at(emitter->graph, stack, top);
+    snw_playing playing = snw_playing_at(emitter->animator.graph, stack, top);
     if (top == 0) {
         snw_emit_node(emitter, playing.state->root, playing.tree, when);
     } else if (snw_entry_is(playing.entry, SNW_ENTRY_INERTIAL)) {
@@ -91,18 +91,19 @@ void snw_emit_stack(snw_emitter *emitter, const snw_fade_stack *stack, snw_momen
     emit_entries(emitter, stack, snw_fading_count(stack) - 1, when);
 }
 
-static void emit_machine(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
-    const snw_fade_stack *stack = snw_nested_stack(emitter->graph, node->machine, tree);
+void snw_emit_machine(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
+    const snw_fade_stack *stack = snw_nested_stack(emitter->animator.graph, node->machine, tree);
     snw_emit_stack(emitter, stack, snw_moment_inside(when, stack->rate));
 }
 
 // An inertial entry holds its own pose and three of the four that its offset is measured from, and each entry but the
 // first may be one.
-static int32_t machine_held_poses(const snw_node *node) {
-    return node->machine->has_inertia ? 4 * (SNW_MOST_FADING - 1) : 1;
+int32_t snw_machine_held_poses(const snw_node *node) {
+    (void)node;
+    return 4 * (SNW_MOST_FADING - 1);
 }
 
 const snw_node_type snw_machine_node =
     SNW_NODE_TYPE(.compile = compile_machine_node, .enter = NULL, .weigh = NULL, .phase_child = NULL,
-                  .emit = emit_machine, .held_poses = machine_held_poses, .is_valid = NULL, .stream = NULL,
+                  .emit = snw_emit_machine, .held_poses = snw_machine_held_poses, .is_valid = NULL, .stream = NULL,
                   .pack_version = SNW_GRAPH_V1);

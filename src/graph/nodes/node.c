@@ -2,7 +2,7 @@
 #include "graph/nodes/node.h"
 
 extern const snw_node_type snw_empty_node, snw_clip_node, snw_blend_space_node, snw_lerp_node, snw_add_node,
-    snw_custom_node, snw_machine_node, snw_select_node;
+    snw_custom_node, snw_machine_node, snw_select_node, snw_slot_node, snw_random_node;
 
 // It has no default, so the build fails until a new kind is listed.
 const snw_node_type *snw_find_node_type(snw_node_kind kind) {
@@ -25,8 +25,9 @@ const snw_node_type *snw_find_node_type(snw_node_kind kind) {
     case SNW_NODE_SELECT:
         return &snw_select_node;
     case SNW_NODE_SLOT:
+        return &snw_slot_node;
     case SNW_NODE_RANDOM:
-        break;
+        return &snw_random_node;
     }
     return NULL;
 }

@@ -98,4 +98,7 @@ static inline double snw_times_speeds(double speed, const snw_node *node, const 
 // The first of the children that have the most weight. It serves as `phase_child` where each has a float of its own.
 const snw_node *snw_heaviest_child(const snw_node *node, const uint8_t *tree);
 
+// It serves as `held_poses` for any node that is a machine.
+int32_t snw_machine_held_poses(const snw_node *node);
+
 #endif

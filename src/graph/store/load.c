@@ -1,8 +1,9 @@
 // Reading a saved state into a graph that may have been edited since. Each item is read whether or not the graph has a
 // place for it: a NULL state, stack or clock below means that it has none.
 #include "graph/nodes/node.h"
-#include "graph/store/saved_state.h"
+#include "graph/store/saved_actions.h"
 #include "graph/store/store.h"
+#include "graph/update/choice.h"
 #include "graph/update/fade_stack.h"
 
 #include "core/error.h"
@@ -63,14 +64,16 @@ static const snw_timed_event *find_window(const snw_member *member, const snw_pl
     return found;
 }
 
-static void open_window(const snw_graph *graph, const snw_clock *clock, uint8_t *tree, snw_saved_window saved) {
-    int32_t index = find_member(graph, clock, saved.clip);
-    if (index == SNW_NONE || !saved.event)
-        return;
-    const snw_member *member = &clock->members[index];
-    const snw_timed_event *event = find_window(member, snw_playhead_in(clock, tree), saved.event);
+void snw_reopen_window(const snw_member *member, uint8_t *tree, const char *name) {
+    const snw_timed_event *event = find_window(member, snw_playhead_in(member->clock, tree), name);
     if (event)
         *snw_open_windows(member, tree) |= event->window;
+}
+
+static void open_window(const snw_graph *graph, const snw_clock *clock, uint8_t *tree, snw_saved_window saved) {
+    int32_t index = find_member(graph, clock, saved.clip);
+    if (index != SNW_NONE && saved.event)
+        snw_reopen_window(&clock->members[index], tree, saved.event);
 }
 
 static void place_playhead(const snw_graph *graph, const snw_clock *clock, const snw_saved_clock *saved,
@@ -203,6 +206,8 @@ static snw_playing add_saved_entry(state_loader *loader, snw_fade_stack *stack, 
     entry->flags = saved->is_fresh ? SNW_ENTRY_FRESH : SNW_ENTRY_PLACED;
     if (saved->is_finished)
         snw_entry_set(entry, SNW_ENTRY_FINISHED);
+    if (state->timer_at != SNW_NONE)
+        *snw_timer(playing) = saved->timer;
     if (stack->count > 1) {
         entry->elapsed = snw_round(saved->elapsed * (double)SNW_TICKS_PER_SECOND);
         entry->fade = saved->fade;
@@ -231,6 +236,8 @@ static bool load_entry(state_loader *loader, snw_fade_stack *stack, bool is_firs
         load_clock(loader, playing, i);
     load_nodes(stream, playing, saved.node_count);
     load_nested_machines(loader, playing, saved.machine_count);
+    if (saved.is_shot)
+        snw_load_shot(stream, &loader->step.animator, playing);
     return state != SNW_NONE;
 }
 
@@ -252,7 +259,7 @@ static void load_machine(state_loader *loader, snw_fade_stack *stack) {
     if (stack) {
         const snw_machine *machine = snw_stack_machine(loader->step.animator.graph, stack);
         stack->previous = find_own_state(machine, saved.previous);
-        stack->queued = find_own_state(machine, saved.queued);
+        stack->queued = find_own_state(machine, machine->slot == SNW_NONE ? saved.queued : NULL);
         stack->queued_fade = saved.queued_fade;
     }
 }
@@ -269,6 +276,8 @@ static void load_param(snw_stream *stream, const snw_animator *animator) {
         return;
     memcpy(snw_params(animator) + param->value_at, &saved.value, (size_t)param->width * sizeof(float));
     memcpy(snw_params(animator) + param->target_at, &saved.target, (size_t)param->width * sizeof(float));
+    if (param->hold > 0)
+        *snw_hold_left(animator, param) = snw_clamp_ticks(saved.hold_left, 0, param->hold);
 }
 
 static void load_layer(state_loader *loader) {
@@ -291,14 +300,23 @@ static void load_command(snw_stream *stream, const snw_animator *animator) {
     if (stream->failed)
         return;
     int32_t state = snw_graph_find_state(animator->graph, saved.layer, saved.state);
-    if (state != SNW_NONE && saved.fade >= 0 && saved.fade <= SNW_MAX_STEP_SECONDS)
-        snw_add_command(animator, (snw_cause)saved.cause, state, saved.fade);
+    if (state == SNW_NONE || !snw_is_valid_fade(saved.fade) || animator->graph->states[state].machine->slot != SNW_NONE)
+        return;
+    snw_add_command(animator, (snw_command){.fade = saved.fade,
+                                            .start = saved.start,
+                                            .state = (int16_t)state,
+                                            .cause = (uint8_t)saved.cause,
+                                            .flags = (uint8_t)(saved.flags & SNW_FADE_FLAGS)});
 }
 
-bool snw_load_instance(const snw_animator *animator, const void *bytes, size_t size, snw_error *error) {
-    const snw_graph *graph = animator->graph;
+bool snw_load_instance(const snw_animator *destination, uint64_t seed, const void *bytes, size_t size,
+                       snw_error *error) {
+    const snw_graph *graph = destination->graph;
     snw_event_list no_events = {0};
-    state_loader loader = {.stream = snw_stream_reader(bytes, size, NULL), .step = snw_make_step(animator, &no_events)};
+    state_loader loader = {.stream = snw_stream_reader(bytes, size, NULL),
+                           .step = snw_make_step(destination, &no_events)};
+    loader.step.animator.set = graph->sets[0];
+    const snw_animator *animator = &loader.step.animator;
     snw_stream *stream = &loader.stream;
     if (!snw_stream_open_block(stream, &snw_saved_state_format, error))
         return false;
@@ -312,14 +330,19 @@ bool snw_load_instance(const snw_animator *animator, const void *bytes, size_t s
     if (graph->history_size > 0)
         *snw_age(animator) = saved.age;
     header->is_smoothing = graph->smoothed_count > 0;
+    if (snw_choices_of(animator))
+        snw_choices_of(animator)->seed = seed;
+    snw_load_action_header(&loader.step, &saved, stream);
     for (int32_t i = 0; i < saved.param_count && !stream->failed; i++)
         load_param(stream, animator);
     for (int32_t i = 0; i < saved.layer_count && !stream->failed; i++)
         load_layer(&loader);
     for (int32_t i = 0; i < saved.command_count && !stream->failed; i++)
         load_command(stream, animator);
+    snw_load_action_tail(stream, animator, &saved);
     if (stream->failed || !snw_instance_is_valid(animator))
         return snw_fail(error, SNW_ERROR_DATA, "the saved state is malformed");
     snw_resolve_instance(animator);
+    snw_refresh_curves(animator);
     return true;
 }

@@ -1,6 +1,6 @@
 // Writing a saved state. saved_state.h draws it.
 #include "graph/nodes/node.h"
-#include "graph/store/saved_state.h"
+#include "graph/store/saved_actions.h"
 #include "graph/store/store.h"
 
 #include <string.h>
@@ -9,21 +9,24 @@ static const char *member_clip_name(const snw_graph *graph, const snw_clock *clo
     return snw_clip_name(graph, clock->members[member].node->clip);
 }
 
-// Returns how many there are. `stream` is NULL to count them only.
+int32_t snw_save_windows(snw_stream *stream, const snw_member *member, const char *clip, const uint8_t *tree) {
+    uint32_t open = *snw_open_windows(member, tree);
+    int32_t count = 0;
+    for (int32_t i = 0; open && i < member->clip->event_count; i++) {
+        const snw_timed_event *event = &member->clip->events[i];
+        if (!(open & event->window))
+            continue;
+        count++;
+        if (stream)
+            snw_stream_saved_window(stream, &(snw_saved_window){.clip = clip, .event = event->name});
+    }
+    return count;
+}
+
 static int32_t save_windows(snw_stream *stream, const snw_graph *graph, const snw_clock *clock, const uint8_t *tree) {
     int32_t count = 0;
-    for (int32_t m = 0; m < clock->member_count; m++) {
-        const snw_timed_clip *clip = clock->members[m].clip;
-        uint32_t open = *snw_open_windows(&clock->members[m], tree);
-        for (int32_t i = 0; open && i < clip->event_count; i++) {
-            if (!(open & clip->events[i].window))
-                continue;
-            count++;
-            snw_saved_window window = {.clip = member_clip_name(graph, clock, m), .event = clip->events[i].name};
-            if (stream)
-                snw_stream_saved_window(stream, &window);
-        }
-    }
+    for (int32_t m = 0; m < clock->member_count; m++)
+        count += snw_save_windows(stream, &clock->members[m], member_clip_name(graph, clock, m), tree);
     return count;
 }
 
@@ -69,7 +72,9 @@ static void save_entry(snw_stream *stream, const snw_animator *animator, snw_pla
                              .is_fresh = snw_entry_is(playing.entry, SNW_ENTRY_FRESH),
                              .clock_count = state->clock_count,
                              .machine_count = state->machine_count,
-                             .node_count = save_nodes(NULL, playing)};
+                             .node_count = save_nodes(NULL, playing),
+                             .timer = state->timer_at != SNW_NONE ? *snw_timer(playing) : 0,
+                             .is_shot = state->is_shot};
     snw_stream_saved_entry(stream, &saved);
     const snw_clock *clocks = snw_state_clocks(animator->set, state);
     for (int32_t i = 0; i < state->clock_count; i++)
@@ -77,6 +82,8 @@ static void save_entry(snw_stream *stream, const snw_animator *animator, snw_pla
     save_nodes(stream, playing);
     for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(animator->graph, inner))
         save_machine(stream, animator, inner.stack);
+    if (state->is_shot)
+        snw_save_shot(stream, animator, playing);
 }
 
 static const char *state_name(const snw_graph *graph, int32_t state) {
@@ -107,8 +114,11 @@ static void save_machine(snw_stream *stream, const snw_animator *animator, const
     snw_stream_end_record(stream, bounds);
 }
 
-static void save_param(snw_stream *stream, const snw_param *param, const float *params) {
+static void save_param(snw_stream *stream, const snw_param *param, const snw_animator *animator) {
+    const float *params = snw_params(animator);
     snw_saved_param saved = {.name = param->info.name, .type = (int32_t)param->info.type};
+    if (param->hold > 0)
+        saved.hold_left = *snw_hold_left(animator, param);
     memcpy(&saved.value, params + param->value_at, (size_t)param->width * sizeof(float));
     memcpy(&saved.target, params + param->target_at, (size_t)param->width * sizeof(float));
     snw_stream_saved_param(stream, &saved);
@@ -119,7 +129,9 @@ static void save_command(snw_stream *stream, const snw_graph *graph, const snw_c
     snw_saved_command saved = {.layer = graph->layers[target->layer].name,
                                .state = target->name,
                                .fade = command->fade,
-                               .cause = command->cause};
+                               .cause = command->cause,
+                               .start = command->start,
+                               .flags = command->flags};
     snw_stream_saved_command(stream, &saved);
 }
 
@@ -135,9 +147,10 @@ size_t snw_save_instance(const snw_animator *animator, void *out, size_t capacit
                               .is_new = header->is_new};
     if (graph->history_size > 0)
         saved.age = *snw_age(animator);
+    snw_save_action_header(animator, &saved);
     snw_stream_saved_header(&stream, &saved);
     for (int32_t i = 0; i < saved.param_count; i++)
-        save_param(&stream, &graph->params[i], snw_params(animator));
+        save_param(&stream, &graph->params[i], animator);
     for (int32_t i = 0; i < saved.layer_count; i++) {
         snw_saved_layer layer = {.name = graph->layers[i].name, .speed = snw_layer_data_of(animator, i)->speed};
         snw_stream_saved_layer(&stream, &layer);
@@ -145,5 +158,6 @@ size_t snw_save_instance(const snw_animator *animator, void *out, size_t capacit
     }
     for (int32_t i = 0; i < saved.command_count; i++)
         save_command(&stream, graph, &snw_commands(animator)[i]);
+    snw_save_action_tail(&stream, animator);
     return snw_stream_end_block(&stream, &snw_saved_state_format);
 }

@@ -4,6 +4,10 @@
 const snw_block_format snw_saved_state_format = {
     .tag = "\x89SNS", .name = "saved state", .oldest_version = 1, .newest_version = 2};
 
+static bool has_later_fields(const snw_stream *stream) {
+    return stream->version >= 2 && !snw_stream_is_at_end(stream);
+}
+
 void snw_stream_saved_header(snw_stream *stream, snw_saved_header *header) {
     snw_record_bounds bounds = snw_stream_begin_record(stream);
     SNW_STREAM(stream, header->speed);
@@ -11,8 +15,20 @@ void snw_stream_saved_header(snw_stream *stream, snw_saved_header *header) {
     SNW_STREAM(stream, header->layer_count);
     SNW_STREAM(stream, header->command_count);
     snw_stream_bool(stream, &header->is_new);
-    if (stream->version >= 2 && !snw_stream_is_at_end(stream))
+    if (has_later_fields(stream))
         SNW_STREAM(stream, header->age);
+    if (has_later_fields(stream)) {
+        snw_stream_string(stream, &header->set);
+        snw_stream_string(stream, &header->wanted_set);
+        SNW_STREAM(stream, header->wanted_set_fade);
+        SNW_STREAM(stream, header->request_count);
+        SNW_STREAM(stream, header->choice_count);
+        SNW_STREAM(stream, header->seed);
+        snw_stream_bool(stream, &header->has_seed);
+        snw_stream_bool(stream, &header->has_placement);
+    }
+    if (header->has_placement)
+        SNW_STREAM(stream, header->placement);
     snw_stream_end_record(stream, bounds);
 }
 
@@ -22,6 +38,8 @@ void snw_stream_saved_param(snw_stream *stream, snw_saved_param *param) {
     SNW_STREAM(stream, param->type);
     SNW_STREAM(stream, param->value);
     SNW_STREAM(stream, param->target);
+    if (has_later_fields(stream))
+        SNW_STREAM(stream, param->hold_left);
     snw_stream_end_record(stream, bounds);
 }
 
@@ -61,6 +79,10 @@ void snw_stream_saved_entry(snw_stream *stream, snw_saved_entry *entry) {
     SNW_STREAM(stream, entry->machine_count);
     if (stream->version >= 2)
         SNW_STREAM(stream, entry->node_count);
+    if (has_later_fields(stream)) {
+        SNW_STREAM(stream, entry->timer);
+        snw_stream_bool(stream, &entry->is_shot);
+    }
     snw_stream_end_record(stream, bounds);
 }
 
@@ -91,5 +113,31 @@ void snw_stream_saved_command(snw_stream *stream, snw_saved_command *command) {
     snw_stream_string(stream, &command->state);
     SNW_STREAM(stream, command->fade);
     SNW_STREAM(stream, command->cause);
+    if (has_later_fields(stream)) {
+        SNW_STREAM(stream, command->start);
+        SNW_STREAM(stream, command->flags);
+    }
+    snw_stream_end_record(stream, bounds);
+}
+
+void snw_stream_saved_shot(snw_stream *stream, snw_saved_shot *shot) {
+    snw_record_bounds bounds = snw_stream_begin_record(stream);
+    snw_stream_string(stream, &shot->slot);
+    snw_stream_string(stream, &shot->library);
+    snw_stream_string(stream, &shot->clip);
+    SNW_STREAM(stream, shot->settings);
+    SNW_STREAM(stream, shot->time);
+    SNW_STREAM(stream, shot->fade);
+    SNW_STREAM(stream, shot->stage_or_kind);
+    SNW_STREAM(stream, shot->flags);
+    SNW_STREAM(stream, shot->window_count);
+    snw_stream_end_record(stream, bounds);
+}
+
+void snw_stream_saved_choice(snw_stream *stream, snw_saved_choice *choice) {
+    snw_record_bounds bounds = snw_stream_begin_record(stream);
+    snw_stream_string(stream, &choice->layer);
+    snw_stream_string(stream, &choice->state);
+    SNW_STREAM(stream, choice->count);
     snw_stream_end_record(stream, bounds);
 }

@@ -1,9 +1,9 @@
 // A saved state is an instance by name, which outlives the graph's layout. docs/formats.md gives the format.
 //
-//   header, parameters, layers, commands
+//   header, parameters, layers, commands, requests for shots, random choices
 //   layer   = name, speed, machine
 //   machine = its own fields, entries
-//   entry   = its own fields, clocks, nodes, nested machines
+//   entry   = its own fields, clocks, nodes, nested machines, its shot if it is one
 //   clock   = its own fields, the names of its open windows
 //
 // Version 2 gives each of these its length, and adds the fields that are marked below. Saving and loading share one
@@ -12,7 +12,7 @@
 #define SNW_GRAPH_STORE_SAVED_STATE_H
 
 #include "core/stream.h"
-#include "sinew/maths.h"
+#include "graph/update/shot.h"
 
 extern const snw_block_format snw_saved_state_format;
 
@@ -22,7 +22,16 @@ typedef struct snw_saved_header {
     int32_t layer_count;
     int32_t command_count;
     bool is_new;
-    uint64_t age; // if the record has room for it
+    uint64_t age;           // this and the rest if the record has room for them
+    const char *set;        // NULL for the default
+    const char *wanted_set; // NULL for none
+    float wanted_set_fade;
+    int32_t request_count;
+    int32_t choice_count;
+    uint64_t seed;
+    bool has_seed;
+    bool has_placement;
+    snw_matrix placement;
 } snw_saved_header;
 
 typedef struct snw_saved_param {
@@ -30,6 +39,7 @@ typedef struct snw_saved_param {
     int32_t type;
     snw_vec3 value;
     snw_vec3 target;
+    int64_t hold_left; // ticks; if the record has room for it
 } snw_saved_param;
 
 typedef struct snw_saved_layer {
@@ -59,6 +69,8 @@ typedef struct snw_saved_entry {
     int32_t clock_count;
     int32_t machine_count;
     int32_t node_count; // version 2: of those that have something to save
+    int64_t timer;      // ticks; this and the next if the record has room for them
+    bool is_shot;
 } snw_saved_entry;
 
 // One of a clock's members.
@@ -85,7 +97,29 @@ typedef struct snw_saved_command {
     const char *state;
     float fade;
     int32_t cause;
+    float start; // this and the next if the record has room for them
+    uint32_t flags;
 } snw_saved_command;
+
+// A shot that is playing, or a request. The names of its open windows follow it.
+typedef struct snw_saved_shot {
+    const char *slot;    // of a request
+    const char *library; // NULL for one of the graph's clips
+    const char *clip;    // NULL if it has gone, and for a stop
+    snw_shot_settings settings;
+    double time; // of the playhead, or the request's start
+    float fade;  // of a request
+    uint32_t stage_or_kind;
+    uint32_t flags;
+    int32_t window_count;
+} snw_saved_shot;
+
+// A random node is known by the option that it chose last.
+typedef struct snw_saved_choice {
+    const char *layer;
+    const char *state;
+    uint32_t count;
+} snw_saved_choice;
 
 void snw_stream_saved_header(snw_stream *stream, snw_saved_header *header);
 void snw_stream_saved_param(snw_stream *stream, snw_saved_param *param);
@@ -95,5 +129,7 @@ void snw_stream_saved_entry(snw_stream *stream, snw_saved_entry *entry);
 void snw_stream_saved_clock(snw_stream *stream, snw_saved_clock *clock);
 void snw_stream_saved_window(snw_stream *stream, snw_saved_window *window);
 void snw_stream_saved_command(snw_stream *stream, snw_saved_command *command);
+void snw_stream_saved_shot(snw_stream *stream, snw_saved_shot *shot);
+void snw_stream_saved_choice(snw_stream *stream, snw_saved_choice *choice);
 
 #endif

@@ -7,6 +7,8 @@
 #include "core/number.h"
 #include "graph/nodes/node.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/set_change.h"
+#include "graph/update/shot.h"
 
 typedef struct byte_walk {
     const snw_animator *animator;
@@ -33,33 +35,23 @@ static bool is_own_state_or_none(const snw_graph *graph, const snw_machine *mach
     return state == SNW_NONE || is_own_state(graph, machine, state);
 }
 
-static bool is_valid_rate(snw_rate rate) {
-    return rate.whole < SNW_FASTEST_RATE || (rate.whole == SNW_FASTEST_RATE && rate.fraction == 0);
-}
-
-static bool is_valid_fade(float fade) {
-    return fade >= 0 && fade <= SNW_MAX_STEP_SECONDS;
-}
-
 static bool is_valid_speed(float speed) {
     return fabsf(speed) <= SNW_MAX_SPEED;
 }
 
-static bool is_valid_playhead(const snw_playhead *head, int32_t member_count) {
-    if (!is_valid_rate(head->rate) || head->is_backward > 1)
-        return false;
-    if (head->leader >= member_count || head->anchor >= member_count)
-        return false;
-    return head->position >= -SNW_FARTHEST && head->position <= SNW_FARTHEST;
+static bool is_valid_ticks(int64_t ticks) {
+    return ticks >= 0 && ticks <= SNW_FARTHEST;
 }
 
 static bool is_valid_tree(byte_walk *walk, const snw_state *state) {
     const uint8_t *tree = take_bytes(walk, (size_t)state->tree_size);
     if (!tree)
         return false;
+    if (state->timer_at != SNW_NONE && !is_valid_ticks(*SNW_AT(int64_t, tree, state->timer_at)))
+        return false;
     const snw_clock *clocks = snw_state_clocks(walk->animator->set, state);
     for (int32_t i = 0; i < state->clock_count; i++)
-        if (!is_valid_playhead(snw_playhead_in(&clocks[i], tree), clocks[i].member_count))
+        if (!snw_is_valid_playhead(snw_playhead_in(&clocks[i], tree), clocks[i].member_count))
             return false;
     for (int32_t i = 0; i < state->node_count; i++) {
         const snw_node *node = state->nodes[i];
@@ -94,11 +86,11 @@ static bool are_valid_entries(const snw_graph *graph, const snw_machine *machine
     bool is_under_inertial = false;
     for (int32_t i = stack->count - 1; i >= 0; i--) {
         const snw_fade_entry *entry = &stack->entries[i];
-        if (!is_own_state(graph, machine, entry->state) || !is_valid_fade(entry->fade))
+        if (!is_own_state(graph, machine, entry->state) || !snw_is_valid_fade(entry->fade))
             return false;
-        if (entry->elapsed < 0 || entry->elapsed > SNW_FARTHEST)
+        if (!is_valid_ticks(entry->elapsed))
             return false;
-        if (snw_entry_is(entry, SNW_ENTRY_INERTIAL) && (i == 0 || !machine->has_inertia))
+        if (snw_entry_is(entry, SNW_ENTRY_INERTIAL) && i == 0)
             return false;
         if (snw_entry_is(entry, SNW_ENTRY_WAITING) && (i == 0 || i != stack->count - 1))
             return false;
@@ -110,9 +102,11 @@ static bool are_valid_entries(const snw_graph *graph, const snw_machine *machine
 }
 
 static bool is_valid_stack_header(const snw_graph *graph, const snw_machine *machine, const snw_fade_stack *stack) {
-    if (!is_valid_rate(stack->rate) || stack->is_backward > 1 || !is_valid_fade(stack->queued_fade))
+    if (!snw_is_valid_rate(stack->rate) || stack->is_backward > 1 || !snw_is_valid_fade(stack->queued_fade))
         return false;
     if (!is_own_state_or_none(graph, machine, stack->previous) || !is_own_state_or_none(graph, machine, stack->queued))
+        return false;
+    if (machine->slot != SNW_NONE && stack->queued != SNW_NONE)
         return false;
     return is_valid_cause(graph, stack) && are_valid_entries(graph, machine, stack) && is_valid_hurry(stack);
 }
@@ -152,16 +146,32 @@ static bool is_valid_layer(byte_walk *walk, int32_t index) {
 static bool are_valid_commands(const snw_animator *animator) {
     const snw_graph *graph = animator->graph;
     int32_t count = snw_header(animator)->command_count;
-    if (count < 0 || count > graph->command_capacity)
+    if (count > graph->command_capacity)
         return false;
     for (int32_t i = 0; i < count; i++) {
         const snw_command *command = &snw_commands(animator)[i];
-        if (command->state < 0 || command->state >= graph->info.state_count || !is_valid_fade(command->fade))
+        if (command->state < 0 || command->state >= graph->info.state_count || !snw_is_valid_fade(command->fade))
             return false;
         if (command->cause < SNW_CAUSE_PLAY || command->cause > SNW_CAUSE_QUEUE)
             return false;
+        if (!snw_is_valid_fade(command->start) || (command->flags & ~SNW_FADE_FLAGS))
+            return false;
+        if (graph->states[command->state].machine->slot != SNW_NONE)
+            return false;
     }
     return true;
+}
+
+// Any seed and any choice will do.
+static bool is_valid_tail(const snw_animator *animator) {
+    const snw_graph *graph = animator->graph;
+    for (int32_t i = 0; i < graph->info.slot_count; i++)
+        if (!snw_is_valid_request(&snw_shot_requests(animator)[i]))
+            return false;
+    for (int32_t i = 0; i < graph->held_trigger_count; i++)
+        if (!is_valid_ticks(*snw_hold_left(animator, &graph->params[graph->held_triggers[i]])))
+            return false;
+    return are_valid_commands(animator) && snw_is_valid_set_change(animator);
 }
 
 static bool is_finite_motion(snw_motion motion) {
@@ -172,7 +182,9 @@ static bool is_finite_motion(snw_motion motion) {
 bool snw_instance_is_valid(const snw_animator *animator) {
     const snw_graph *graph = animator->graph;
     const snw_instance_header *header = snw_header(animator);
-    if (!is_valid_speed(header->speed) || !is_finite_motion(header->motion) || !are_valid_commands(animator))
+    if (!is_valid_speed(header->speed) || !is_finite_motion(header->motion) || !is_valid_tail(animator))
+        return false;
+    if (graph->keeps_placement && snw_find_unusable(snw_placement(animator), SNW_MATRIX_FLOATS) >= 0)
         return false;
     if (snw_find_unusable(snw_params(animator), (size_t)graph->float_count) >= 0)
         return false;

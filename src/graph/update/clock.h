@@ -27,6 +27,14 @@ static inline void snw_clock_move(const snw_clock *clock, snw_playhead *head, in
     head->position = position;
 }
 
+static inline bool snw_is_valid_playhead(const snw_playhead *head, int32_t member_count) {
+    if (!snw_is_valid_rate(head->rate) || head->is_backward > 1)
+        return false;
+    if (head->leader >= member_count || head->anchor >= member_count)
+        return false;
+    return head->position >= -SNW_FARTHEST && head->position <= SNW_FARTHEST;
+}
+
 // Sets a clock's rate from the weights and speeds of its members. `is_backward` is its machine's direction.
 void snw_clock_set_rate(const snw_clock *clock, uint8_t *tree, const float *params, bool is_backward);
 

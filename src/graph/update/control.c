@@ -55,7 +55,7 @@ static int32_t least_needed_command(const snw_graph *graph, const snw_command *c
     return SNW_MAX(first_outdated, 0);
 }
 
-void snw_add_command(const snw_animator *animator, snw_cause cause, int32_t state, float fade) {
+void snw_add_command(const snw_animator *animator, snw_command command) {
     const snw_graph *graph = animator->graph;
     snw_instance_header *header = snw_header(animator);
     snw_command *commands = snw_commands(animator);
@@ -65,7 +65,7 @@ void snw_add_command(const snw_animator *animator, snw_cause cause, int32_t stat
         memmove(commands + dropped, commands + dropped + 1,
                 (size_t)(header->command_count - dropped) * sizeof *commands);
     }
-    commands[header->command_count++] = (snw_command){.fade = fade, .state = (int16_t)state, .cause = (int16_t)cause};
+    commands[header->command_count++] = command;
 }
 
 // A lone clip seeks in its own seconds, whatever its speed. A blend goes at its rate, marker by marker.
@@ -86,24 +86,54 @@ static void seek_clock(snw_step *step, snw_playing playing, const snw_clock *clo
     snw_play_clock(step, &(snw_span){.is_backward = is_backward}, &playing, &silent, ticks, &(snw_motion){0});
 }
 
-static void seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks) {
+void snw_seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks) {
     snw_playing current = snw_current(step->animator.graph, stack);
+    if (current.state->is_shot) // which keeps its own time
+        return;
+    if (current.state->timer_at != SNW_NONE)
+        *snw_timer(current) = ticks;
     const snw_clock *clocks = snw_state_clocks(step->animator.set, current.state);
     for (int32_t i = 0; i < current.state->clock_count; i++)
         seek_clock(step, current, &clocks[i], stack->is_backward, ticks);
     for (snw_nested inner = snw_first_nested(current); inner.stack;
          inner = snw_next_nested(step->animator.graph, inner))
-        seek_stack(step, inner.stack, ticks);
+        snw_seek_stack(step, inner.stack, ticks);
     snw_entry_clear(current.entry, SNW_ENTRY_FRESH | SNW_ENTRY_FINISHED);
     snw_entry_set(current.entry, SNW_ENTRY_PLACED);
 }
 
-void snw_seek_layer(const snw_animator *animator, int32_t layer, int64_t ticks) {
+static bool is_current_state(const snw_animator *animator, const snw_state *state) {
+    const snw_fade_stack *stack = snw_find_current_stack(animator, state->machine);
+    return stack && snw_current_entry(stack)->state == state->index;
+}
+
+// The last command that will enter a state of the layer in the next update, or NULL.
+static snw_command *find_entering_command(const snw_animator *animator, int32_t layer) {
+    snw_command *found = NULL;
+    for (int32_t i = 0; i < snw_header(animator)->command_count; i++) {
+        snw_command *command = &snw_commands(animator)[i];
+        const snw_state *target = &animator->graph->states[command->state];
+        if (target->info.layer != layer || command->cause == SNW_CAUSE_QUEUE)
+            continue;
+        bool is_there = found ? found->state == command->state : is_current_state(animator, target);
+        if (command->cause == SNW_CAUSE_RESTART || !is_there)
+            found = command;
+    }
+    return found;
+}
+
+void snw_seek_layer(const snw_animator *animator, int32_t layer, float seconds) {
+    snw_command *entering = find_entering_command(animator, layer);
+    if (entering) {
+        entering->start = seconds;
+        entering->flags = (uint8_t)(entering->flags & ~SNW_ENTRY_SYNCED);
+        return;
+    }
     snw_event_list no_events = {0};
     snw_step step = snw_make_step(animator, &no_events);
     if (snw_header(animator)->staleness)
         snw_resolve_instance(animator);
-    seek_stack(&step, snw_layer_stack(animator, layer), ticks);
+    snw_seek_stack(&step, snw_layer_stack(animator, layer), snw_ticks(seconds));
 }
 
 snw_fade_stack *snw_find_current_stack(const snw_animator *animator, const snw_machine *machine) {

@@ -4,6 +4,9 @@
 
 #include "graph/nodes/node.h"
 #include "graph/update/kept_offsets.h"
+#include "graph/update/set_change.h"
+
+#include "asset/clip.h"
 
 // An offset that the layer in hand has measured into the program's own room, so far along the list.
 typedef struct snw_measured_offset {
@@ -12,9 +15,9 @@ typedef struct snw_measured_offset {
 } snw_measured_offset;
 
 struct snw_emitter {
-    const snw_graph *graph;
-    const snw_clip_set *set;
-    const int32_t *clip_indices; // where each of the set's clips is in the program's table
+    snw_animator animator;
+    const int32_t *clip_indices; // where each of the graph's clips is in the program's table
+    bool is_whole;               // the program poses SNW_WHOLE_LEVEL
     snw_program *program;
     snw_measured_offset *measured; // it has room for the graph's `most_offsets`
     int32_t measured_count;
@@ -23,13 +26,23 @@ struct snw_emitter {
     // A node that does so sets it.
     bool is_live;
     int32_t layer;
+
+    // snw_emit_instance fills these in.
+    const snw_listed_set *listed_set;
+    const snw_set_mix *mix; // NULL unless a change of set is fading
+    uint64_t variant;       // for the hashes of kept offsets
 };
 
 // The program must have been begun, and is left to be run.
-void snw_emit_instance(snw_emitter *emitter, const uint8_t *bytes);
+void snw_emit_instance(snw_emitter *emitter);
+
+// Whether an instance is playing a clip that its graph was not compiled with, or may be.
+bool snw_needs_whole_level(const snw_animator *animator);
 
 // Each of these writes operations that leave one more pose on the stack.
 void snw_emit_stack(snw_emitter *emitter, const snw_fade_stack *stack, snw_moment when);
+void snw_emit_machine(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when);
+void snw_emit_empty(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when);
 void snw_emit_clip(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when);
 
 // Most nodes are clips, and those need no look at their type.
@@ -48,6 +61,20 @@ static inline snw_op *snw_emit_combine(snw_emitter *emitter, snw_opcode code, fl
     op->combine.index = SNW_NONE;
     op->combine.weight = weight;
     return op;
+}
+
+// Pushes a clip at a time, as its difference if it is additive.
+SNW_INLINE void snw_emit_sample(snw_emitter *emitter, const snw_node *node, const snw_timed_clip *clip,
+                                int32_t table_index, int64_t time) {
+    double duration = clip->clip->grid.duration;
+    snw_op *op = snw_program_add(emitter->program, SNW_OP_SAMPLE);
+    op->sample.clip = table_index;
+    op->sample.seconds = time >= clip->length ? duration : SNW_MIN(snw_seconds(time), duration);
+    if (clip->reference) {
+        op = snw_emit_combine(emitter, SNW_OP_SUBTRACT, 0, SNW_NONE);
+        op->combine.index = table_index;
+        op->combine.in_model_space = node->in_model_space;
+    }
 }
 
 #endif

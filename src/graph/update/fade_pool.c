@@ -8,6 +8,9 @@
 // Each entry of a stack but the first takes its machine's `fade_size` from the pool. So every machine that is current
 // can have four states fading at once, and the pool runs short only when old states have many fades inside them.
 //
+// Only a machine that has an inertial transition counts a start tree in that size. If code asks another for an inertial
+// fade, that takes the room of two.
+//
 // A state must become current when it is asked to, even then. So it waits with no weight, as on a full stack, while the
 // layer's lightest entries are hurried away. Those hurries run on the layer's own time, a whole step at once, since
 // their machine may be paused or frozen.
@@ -57,7 +60,12 @@ static void take_from_pool(pool_survey *survey, int64_t bytes, stack_place place
         survey->use.leaving += bytes;
 }
 
+static int32_t start_tree_price(const snw_machine *machine) {
+    return machine->has_inertia ? 0 : machine->entry_size;
+}
+
 static void survey_start_tree(pool_survey *survey, snw_playing playing, const uint8_t *start_tree, stack_place place) {
+    take_from_pool(survey, start_tree_price(playing.state->machine), place);
     playing.tree = (uint8_t *)start_tree;
     survey_tree(survey, playing, (stack_place){.is_leaving = place.is_leaving, .is_copy = true});
 }
@@ -86,7 +94,7 @@ static void survey_waiting_entry(pool_survey *survey, const snw_fade_stack *stac
     inside.has_reserve = false;
     int64_t taken_inside = survey_tree(survey, waiting, inside);
     if (is_inertial)
-        wanted += taken_inside;
+        wanted += taken_inside + start_tree_price(waiting.state->machine);
     if (stack->count <= SNW_MOST_FADING && !place.is_copy) {
         survey->use.wanted += wanted;
         survey->use.is_blocking = true;

@@ -112,7 +112,7 @@ static void end_bottom_fade(const snw_animator *animator, snw_fade_stack *stack)
 
 void snw_retire_entries(snw_step *step, snw_fade_stack *stack, int32_t first, int32_t count, double time) {
     for (int32_t i = first; i < first + count; i++)
-        snw_close_windows(step, snw_playing_at(step->animator.graph, stack, i), time);
+        snw_stop_playing(step, snw_playing_at(step->animator.graph, stack, i), time);
     snw_remove_entries(&step->animator, stack, first, count);
     renumber_hurry(stack, first, count);
     if (first == 0 && stack->count > 0)
@@ -126,7 +126,7 @@ static void begin_fade(snw_step *step, snw_fade_stack *stack, double time) {
     if (snw_entry_is(current.entry, SNW_ENTRY_INERTIAL)) {
         for (int32_t i = 0; i < stack->count - 1; i++) {
             snw_entry_set(&stack->entries[i], SNW_ENTRY_FROZEN);
-            snw_close_windows(step, snw_playing_at(graph, stack, i), time);
+            snw_stop_playing(step, snw_playing_at(graph, stack, i), time);
         }
         snw_add_start_tree(&step->animator, current);
     }

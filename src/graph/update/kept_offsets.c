@@ -19,12 +19,13 @@ static uint64_t hash_words(uint64_t hash, const void *from, const void *to) {
 
 // It covers all that nodes/machine.c reads to measure: the entries below with their trees, any hurry among them, and
 // the entry's own start tree.
-uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, int32_t index) {
+uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, int32_t index, uint64_t variant) {
     snw_playing target = snw_playing_at(graph, stack, index);
     uint32_t fade_bits;
     memcpy(&fade_bits, &target.entry->fade, sizeof fade_bits);
     uint64_t on_phase = snw_entry_is(target.entry, SNW_ENTRY_ON_PHASE);
-    uint64_t hash = hash_word(SNW_HASH_SEED, (uint64_t)fade_bits << 32 | (uint64_t)target.state->index << 1 | on_phase);
+    uint64_t hash = hash_word(hash_word(SNW_HASH_SEED, variant),
+                              (uint64_t)fade_bits << 32 | (uint64_t)target.state->index << 1 | on_phase);
     if (stack->hurry != SNW_HURRY_NONE && stack->hurried < index)
         hash = hash_word(hash, (uint64_t)stack->hurry_left << 16 | (uint64_t)stack->hurry << 8 | stack->hurried);
     hash = hash_words(hash, stack->entries, target.entry);

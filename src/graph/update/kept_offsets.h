@@ -21,8 +21,8 @@ typedef struct snw_offset_shelf {
     uint32_t now; // the world's evaluations so far
 } snw_offset_shelf;
 
-// `index` is that of an inertial entry.
-uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, int32_t index);
+// `index` is that of an inertial entry. `variant` stands for all else that its poses depend on.
+uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, int32_t index, uint64_t variant);
 
 // These return an index among the program's offsets, or SNW_NONE.
 int32_t snw_find_kept_offset(const snw_offset_shelf *shelf, uint64_t hash, const snw_joint_set *joints);

@@ -208,7 +208,7 @@ static void finish_state(snw_step *step, const snw_span *span, const snw_fade_st
     const snw_state *state = &step->animator.graph->states[entry->state];
     snw_entry_set(entry, SNW_ENTRY_FINISHED);
     if (span->is_current)
-        snw_post_event(step, SNW_EVENT_FINISHED, state->info.name, state, span->start, 1);
+        snw_post_event(step, SNW_EVENT_FINISHED, state->info.name, &state->detail, state, span->start, 1);
 }
 
 // A machine that is paused has a step of no ticks, which its last part stands for.

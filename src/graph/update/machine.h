@@ -21,6 +21,10 @@ SNW_INLINE void snw_advance_entry(snw_step *step, const snw_span *span, const sn
         snw_play_clock(step, span, playing, &clocks[i], ticks, sum);
     if (state->machine_count > 0)
         snw_advance_nested(step, span, playing, ticks, sum);
+    if (state->is_shot)
+        snw_advance_shot(step, span, playing, ticks, sum);
+    if (state->timer_at != SNW_NONE)
+        *snw_timer(*playing) = SNW_MIN(*snw_timer(*playing) + ticks, SNW_FARTHEST);
     if (span->gap_share != 0)
         step->gap += span->gap_share * snw_gap_weight(*playing);
     snw_entry_clear(playing->entry, SNW_ENTRY_FRESH);

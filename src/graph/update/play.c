@@ -1,6 +1,6 @@
 // Passing through clips: the events on the way, and the ground covered.
 #include "graph/nodes/node.h"
-#include "graph/update/step.h"
+#include "graph/update/shot.h"
 
 #include "core/assert.h"
 #include "pose/motion.h"
@@ -11,20 +11,16 @@ enum { MOST_CYCLES = 4096 };
 // Lining clips up by their markers can leave one a few ticks from its start.
 enum { START_SLACK = 64 };
 
-void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_state *state, double time,
-                    float weight) {
-    snw_event_list *list = step->events;
-    if (list->count >= list->capacity) {
-        list->dropped++;
-        return;
-    }
-    list->events[list->count++] = (snw_event){.instance = step->instance,
-                                              .name = name,
-                                              .kind = kind,
-                                              .layer = (int16_t)step->layer,
-                                              .state = (int16_t)state->index,
-                                              .time = (float)time,
-                                              .weight = weight};
+void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_event_detail *detail,
+                    const snw_state *state, double time, float weight) {
+    snw_event event = {.instance = step->instance,
+                       .name = name,
+                       .kind = kind,
+                       .layer = (int16_t)step->layer,
+                       .state = (int16_t)state->index,
+                       .time = (float)time,
+                       .weight = weight};
+    snw_append_event(step->events, &event, detail);
 }
 
 // The part of a step between two of a clock's boundaries.
@@ -48,13 +44,16 @@ typedef struct clip_advance {
     double time;     // seconds into the update, at the start of the pass in hand
     double per_tick; // of the clip
     float weight;
-    bool fires;        // if not, it only closes its windows
+    bool fires; // if not, it only closes its windows
+    bool is_leaving;
     float root_weight; // 0 if its root motion is not wanted
 } clip_advance;
 
-static void post_clip_event(const clip_advance *advance, snw_event_kind kind, const char *name, int64_t ticks_in) {
+static void post_clip_event(const clip_advance *advance, snw_event_kind kind, const snw_timed_event *event,
+                            int64_t ticks_in) {
     double time = advance->time + (double)ticks_in * advance->per_tick;
-    snw_post_event(advance->step, kind, name, advance->state, time, advance->weight);
+    snw_post_event(advance->step, kind, event->name, &event->details[advance->is_leaving], advance->state, time,
+                   advance->weight);
 }
 
 // `opens` and `closes` are the ticks from the start of a pass of `length` to the event's two ends.
@@ -63,16 +62,16 @@ static void pass_event(const clip_advance *advance, const snw_timed_event *event
     uint32_t *open = advance->open_windows;
     bool has_been_sought_out_of = opens > 0 || closes < 0;
     if ((*open & event->window) && has_been_sought_out_of) {
-        post_clip_event(advance, SNW_EVENT_END, event->name, 0);
+        post_clip_event(advance, SNW_EVENT_END, event, 0);
         *open &= ~event->window;
     }
     bool is_passed = opens <= length && (opens > 0 || (opens == 0 && includes_start));
     if (advance->fires && is_passed && !(*open & event->window)) {
-        post_clip_event(advance, event->window ? SNW_EVENT_BEGIN : SNW_EVENT_INSTANT, event->name, opens);
+        post_clip_event(advance, event->window ? SNW_EVENT_BEGIN : SNW_EVENT_INSTANT, event, opens);
         *open |= event->window;
     }
     if ((*open & event->window) && closes <= length) {
-        post_clip_event(advance, SNW_EVENT_END, event->name, closes);
+        post_clip_event(advance, SNW_EVENT_END, event, closes);
         *open &= ~event->window;
     }
 }
@@ -169,8 +168,11 @@ static void play_member(snw_step *step, const snw_span *span, const snw_playing 
                         const clock_range *range, snw_motion *sum) {
     const snw_clock *clock = member->clock;
     const uint8_t *tree = playing->tree;
-    clip_advance advance = {
-        .step = step, .state = playing->state, .member = member, .open_windows = snw_open_windows(member, tree)};
+    clip_advance advance = {.step = step,
+                            .state = playing->state,
+                            .member = member,
+                            .open_windows = snw_open_windows(member, tree),
+                            .is_leaving = !span->is_current};
     bool has_events = member->clip->event_count > 0;
     if (has_events) {
         advance.weight = span->weight * snw_event_weight(member->node, tree);
@@ -316,24 +318,26 @@ void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *pla
         play_ranges(step, span, playing, clock, ticks, sum);
 }
 
-static void close_member_windows(snw_step *step, snw_playing playing, const snw_member *member, double time) {
+void snw_close_member_windows(snw_step *step, snw_playing playing, const snw_member *member, double time) {
     uint32_t *open = snw_open_windows(member, playing.tree);
     for (int32_t i = 0; *open && i < member->clip->event_count; i++) {
         const snw_timed_event *event = &member->clip->events[i];
         if (*open & event->window)
-            snw_post_event(step, SNW_EVENT_END, event->name, playing.state, time, 0);
+            snw_post_event(step, SNW_EVENT_END, event->name, &event->details[true], playing.state, time, 0);
     }
     *open = 0;
 }
 
-void snw_close_windows(snw_step *step, snw_playing playing, double time) {
+void snw_stop_playing(snw_step *step, snw_playing playing, double time) {
     const snw_graph *graph = step->animator.graph;
-    const snw_clock *clocks = snw_state_clocks(step->animator.set, playing.state);
-    for (int32_t c = 0; c < playing.state->clock_count; c++)
-        for (int32_t m = 0; m < clocks[c].member_count; m++)
-            close_member_windows(step, playing, &clocks[c].members[m], time);
+    snw_clock_list clocks = snw_clocks_of(&step->animator, playing);
+    for (int32_t c = 0; c < clocks.count; c++)
+        for (int32_t m = 0; m < clocks.items[c].member_count; m++)
+            snw_close_member_windows(step, playing, &clocks.items[c].members[m], time);
+    if (playing.state->is_shot)
+        snw_end_shot(step, playing, time);
     for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(graph, inner)) {
         for (int32_t e = 0; e < inner.stack->count; e++)
-            snw_close_windows(step, snw_playing_at(graph, inner.stack, e), time);
+            snw_stop_playing(step, snw_playing_at(graph, inner.stack, e), time);
     }
 }

@@ -2,7 +2,8 @@
 // changed. Only an update reads parameters for the layers, so a frozen entry keeps its weights, and a steady instance
 // does none of this.
 #include "graph/nodes/node.h"
-#include "graph/update/step.h"
+#include "graph/update/choice.h"
+#include "graph/update/shot.h"
 
 #include <string.h>
 
@@ -30,6 +31,20 @@ static void start_stack(snw_fade_stack *stack, double speed) {
     set_machine_speed(stack, speed);
 }
 
+// Starts the one entry of a stack again, or another state in its place.
+static void replace_only_entry(const snw_animator *animator, snw_fade_stack *stack, const snw_state *state,
+                               float phase) {
+    snw_remove_entries(animator, stack, 0, 1);
+    snw_start_entry(animator, snw_add_entry(animator, stack, state), stack->is_backward, phase);
+}
+
+static void make_first_choice(const snw_animator *animator, snw_nested random, float phase) {
+    const snw_state *chosen = snw_next_choice(animator, random.machine, NULL);
+    snw_note_choice(animator, chosen);
+    if (chosen != random.machine->start)
+        replace_only_entry(animator, random.stack, chosen, phase);
+}
+
 void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_backward, float phase) {
     const snw_state *state = playing.state;
     const float *params = snw_params(animator);
@@ -55,6 +70,8 @@ void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_
         inner.stack->count = 1;
         inner.stack->entries[0].state = (int16_t)inner.machine->start->index;
         snw_start_entry(animator, snw_current(animator->graph, inner.stack), inner.stack->is_backward, phase);
+        if (inner.machine->choice != SNW_NONE)
+            make_first_choice(animator, inner, phase);
     }
 }
 
@@ -75,8 +92,13 @@ static void resolve_stack(const snw_animator *animator, snw_fade_stack *stack, d
     set_machine_speed(stack, speed);
     for (int32_t e = 0; e < stack->count; e++) {
         snw_entry_clear(&stack->entries[e], SNW_ENTRY_YOUNG);
-        if (!snw_entry_is(&stack->entries[e], SNW_ENTRY_FROZEN))
-            resolve_tree(animator, snw_playing_at(animator->graph, stack, e), stack->is_backward);
+        if (snw_entry_is(&stack->entries[e], SNW_ENTRY_FROZEN))
+            continue;
+        snw_playing playing = snw_playing_at(animator->graph, stack, e);
+        if (playing.state->is_shot)
+            snw_set_shot_rate(snw_shot_in(playing.tree), stack->is_backward);
+        else
+            resolve_tree(animator, playing, stack->is_backward);
     }
 }
 
@@ -93,8 +115,8 @@ static void resolve_layer(const snw_animator *animator, int32_t index) {
 // What is set before the first update decides how the first state starts.
 static void restart_first_state(const snw_animator *animator, snw_fade_stack *stack) {
     const snw_state *state = &animator->graph->states[stack->entries[0].state];
-    snw_remove_entries(animator, stack, 0, 1);
-    snw_start_entry(animator, snw_add_entry(animator, stack, state), stack->is_backward, 0);
+    snw_forget_choices(animator, state->info.layer);
+    replace_only_entry(animator, stack, state, 0);
 }
 
 void snw_resolve_instance(const snw_animator *animator) {
@@ -138,6 +160,8 @@ void snw_start_instance(const snw_animator *animator) {
 
     snw_instance_header *header = snw_header(animator);
     *header = (snw_instance_header){.speed = 1, .stacks_end = graph->stacks_at, .is_new = true};
+    if (graph->keeps_placement)
+        *snw_placement(animator) = snw_matrix_identity();
     for (int32_t i = 0; i < graph->info.layer_count; i++) {
         *snw_layer_data_of(animator, i) = (snw_layer_data){.speed = 1, .stack_at = header->stacks_end};
         header->stacks_end += (int32_t)sizeof(snw_fade_stack);
@@ -146,4 +170,5 @@ void snw_start_instance(const snw_animator *animator) {
         snw_start_entry(animator, snw_add_entry(animator, stack, graph->layers[i].machine->start), false, 0);
     }
     snw_resolve_instance(animator);
+    snw_refresh_curves(animator);
 }

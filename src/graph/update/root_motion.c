@@ -5,6 +5,7 @@
 // source covered in the last moment before it froze.
 #include "graph/nodes/node.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/shot.h"
 
 #include "pose/motion.h"
 
@@ -43,11 +44,11 @@ static snw_stride entries_stride(const snw_animator *animator, const snw_fade_st
 static snw_stride tree_stride(const snw_animator *animator, snw_playing playing, snw_moment back) {
     const snw_graph *graph = animator->graph;
     snw_stride sum = {.gap = snw_gap_weight(playing)};
-    const snw_clock *clocks = snw_state_clocks(animator->set, playing.state);
-    for (int32_t c = 0; c < playing.state->clock_count; c++) {
-        const snw_playhead *head = snw_playhead_in(&clocks[c], playing.tree);
-        for (int32_t m = 0; m < clocks[c].member_count; m++) {
-            const snw_member *member = &clocks[c].members[m];
+    snw_clock_list clocks = snw_clocks_of(animator, playing);
+    for (int32_t c = 0; c < clocks.count; c++) {
+        const snw_playhead *head = snw_playhead_in(&clocks.items[c], playing.tree);
+        for (int32_t m = 0; m < clocks.items[c].member_count; m++) {
+            const snw_member *member = &clocks.items[c].members[m];
             float weight = snw_member_weight(member, playing.tree);
             if (weight != 0)
                 snw_add_motion(&sum.motion, member_stride(member, head, back), weight);

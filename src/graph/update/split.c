@@ -1,7 +1,9 @@
 // Which transition a machine takes, and when. One with only a condition is tried at the start of an update. One that
 // waits for a phase starts at the very tick that the phase is reached, so the step is split there.
 #include "graph/nodes/node.h"
+#include "graph/update/choice.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/shot.h"
 
 // Bounds on one update, for graphs whose transitions go round in no time or next to none.
 enum { MOST_INSTANT_TRANSITIONS = 16, MOST_TRANSITIONS = 1 << 16 };
@@ -50,9 +52,19 @@ static approach approach_on_clock(const snw_step *step, snw_playing playing, con
     return (approach){.ticks = ticks, .is_reached = snw_rate_peek(head->rate, ticks) >= distance};
 }
 
+// One that repeats a section has no phase to wait for.
+static approach approach_in_shot(const snw_step *step, snw_playing playing, float phase, int64_t limit) {
+    const snw_clock *clock = snw_clocks_of(&step->animator, playing).items;
+    if (clock && snw_shot_repeats(snw_shot_in(playing.tree), clock->length))
+        return (approach){.ticks = limit, .is_reached = false};
+    return approach_on_clock(step, playing, clock, phase, limit);
+}
+
 static approach approach_phase(const snw_step *step, const snw_fade_stack *stack, float phase, int64_t limit) {
     const snw_graph *graph = step->animator.graph;
     snw_playing current = snw_current(graph, stack);
+    if (current.state->is_shot)
+        return approach_in_shot(step, current, phase, limit);
     const snw_node *node = snw_phase_node(current.state->root, current.tree);
     if (node->machine)
         return approach_in_machine(step, snw_nested_stack(graph, node->machine, current.tree), phase, limit);
@@ -84,10 +96,11 @@ static const snw_transition *next_transition(transition_cursor *cursor) {
 static const snw_state *find_target(const snw_step *step, const snw_transition *transition,
                                     const snw_fade_stack *stack) {
     int32_t to = transition->info.to == SNW_NONE ? stack->previous : transition->info.to;
-    bool is_from_any = transition->info.from == SNW_NONE;
-    if (to == SNW_NONE || (is_from_any && to == snw_current_entry(stack)->state))
+    bool spares_its_target = transition->info.from == SNW_NONE && transition->record->transition.restart != SNW_YES;
+    if (to == SNW_NONE || (spares_its_target && to == snw_current_entry(stack)->state))
         return NULL;
-    return snw_condition_holds(&transition->condition, step->params) ? &step->animator.graph->states[to] : NULL;
+    return snw_condition_holds(&step->animator, stack, &transition->condition) ? &step->animator.graph->states[to]
+                                                                               : NULL;
 }
 
 static snw_change change_by(const snw_transition *transition, const snw_state *target) {
@@ -145,6 +158,19 @@ static void offer_change(const snw_step *step, const snw_fade_stack *stack, floa
         split->change.flags |= SNW_ENTRY_ON_PHASE;
 }
 
+// An option that does not loop has no next cycle, and holds its last pose.
+static void offer_next_choice(const snw_step *step, const snw_fade_stack *stack, snw_split *split) {
+    snw_playing current = snw_current(step->animator.graph, stack);
+    const snw_clock *clock = snw_find_phase_clock(&step->animator, current).clock;
+    if (clock && !clock->loops)
+        return;
+    const snw_machine *machine = current.state->machine;
+    snw_change next = {.target = snw_next_choice(&step->animator, machine, current.state),
+                       .fade = machine->node->record->node.fade,
+                       .cause = SNW_CAUSE_QUEUE};
+    offer_change(step, stack, 1, next, split);
+}
+
 static void offer_changes(const snw_step *step, const snw_fade_stack *stack, const snw_state *state, snw_split *split) {
     if (stack->queued != SNW_NONE) {
         snw_change queued = {.target = &step->animator.graph->states[stack->queued],
@@ -154,6 +180,10 @@ static void offer_changes(const snw_step *step, const snw_fade_stack *stack, con
     }
     if (!state->waits_for_a_phase || step->transitions >= MOST_TRANSITIONS)
         return;
+    if (state->is_shot)
+        snw_offer_shot_end(&step->animator, stack, split);
+    if (state->machine->choice != SNW_NONE)
+        offer_next_choice(step, stack, split);
     transition_cursor cursor = {.state = state};
     for (const snw_transition *transition = next_transition(&cursor); transition;
          transition = next_transition(&cursor)) {

@@ -45,18 +45,23 @@ void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_
 
 // Playing clips: play.c.
 
-void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_state *state, double time,
-                    float weight);
+void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_event_detail *detail,
+                    const snw_state *state, double time, float weight);
 
 // Moves a clock, fires its events, and adds its weighted root motion to `sum`.
 void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
                     int64_t ticks, snw_motion *sum);
 
-// Closes every window that an entry has open, in nested machines too.
-void snw_close_windows(snw_step *step, snw_playing playing, double time);
+// The same for an entry that is a shot: shot.c.
+void snw_advance_shot(snw_step *step, const snw_span *span, const snw_playing *playing, int64_t ticks, snw_motion *sum);
 
-// Puts events in order of time, and keeps the order of those at one instant: event_order.c.
-void snw_sort_events(snw_event *events, int32_t count);
+void snw_close_member_windows(snw_step *step, snw_playing playing, const snw_member *member, double time);
+
+// For an entry that stops playing: closes every window that it has open, and ends its shots, in nested machines too.
+void snw_stop_playing(snw_step *step, snw_playing playing, double time);
+
+// Puts the events from `first` on in order of time, and keeps the order of those at one instant: event_order.c.
+void snw_sort_events(const snw_event_list *list, int32_t first);
 
 // Root motion without a clip: root_motion.c.
 
@@ -80,7 +85,9 @@ typedef struct snw_change {
     float offset;   // the phase that it starts at
     unsigned flags; // of its entry
     snw_cause cause;
-    int32_t transition; // if that is the cause
+    int32_t transition;          // if that is the cause
+    float start;                 // seconds to seek by, if not 0
+    const struct snw_shot *shot; // if the target is one
 } snw_change;
 
 // Tells that a state, and the current states inside it, have been entered or left.
@@ -89,6 +96,9 @@ void snw_announce(snw_step *step, snw_playing playing, snw_event_kind kind, doub
 // It moves the stack's trees, and all that follows them.
 void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack, snw_change change);
 
+// Puts the current state of a stack so many ticks from its start, with no events: control.c.
+void snw_seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks);
+
 // The clock that gives an entry its phase, through any nested machines, and the tree that it is in.
 typedef struct snw_phase_clock {
     const snw_clock *clock; // or NULL
@@ -96,6 +106,12 @@ typedef struct snw_phase_clock {
 } snw_phase_clock;
 
 snw_phase_clock snw_find_phase_clock(const snw_animator *animator, snw_playing playing);
+
+// Whether a condition of a machine holds: condition.c.
+bool snw_condition_holds(const snw_animator *animator, const snw_fade_stack *stack, const snw_condition *condition);
+
+// Ends the hold of each trigger that the condition reads.
+void snw_use_triggers(const snw_animator *animator, const snw_condition *condition);
 
 // Choosing transitions: split.c.
 

@@ -1,19 +1,25 @@
 // Leaving one state of a machine for another.
 #include "graph/nodes/node.h"
+#include "graph/update/choice.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/shot.h"
 
 // Outer states are entered first, and left last.
 void snw_announce(snw_step *step, snw_playing playing, snw_event_kind kind, double time) {
     const snw_graph *graph = step->animator.graph;
+    if (playing.state->machine->slot != SNW_NONE) // whose shots have events of their own
+        return;
     if (kind == SNW_EVENT_ENTERED)
-        snw_post_event(step, kind, playing.state->info.name, playing.state, time, 1);
+        snw_post_event(step, kind, playing.state->info.name, &playing.state->detail, playing.state, time, 1);
     for (snw_nested inner = snw_first_nested(playing); inner.stack; inner = snw_next_nested(graph, inner))
         snw_announce(step, snw_current(graph, inner.stack), kind, time);
     if (kind == SNW_EVENT_LEFT)
-        snw_post_event(step, kind, playing.state->info.name, playing.state, time, 1);
+        snw_post_event(step, kind, playing.state->info.name, &playing.state->detail, playing.state, time, 1);
 }
 
 snw_phase_clock snw_find_phase_clock(const snw_animator *animator, snw_playing playing) {
+    if (playing.state->is_shot)
+        return (snw_phase_clock){.clock = snw_clocks_of(animator, playing).items, .tree = playing.tree};
     const snw_node *node = snw_phase_node(playing.state->root, playing.tree);
     if (!node->machine)
         return (snw_phase_clock){.clock = snw_node_clock(animator->set, node), .tree = playing.tree};
@@ -80,6 +86,12 @@ void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack
 
     if (span->is_current)
         snw_announce(step, old, SNW_EVENT_LEFT, span->start);
+    if (old.state->is_shot)
+        snw_leave_shot(step, old, change.cause, span->start);
+    if (change.cause == SNW_CAUSE_TRANSITION)
+        snw_use_triggers(animator, &animator->graph->transitions[change.transition]->condition);
+    if (change.target->machine->choice != SNW_NONE)
+        snw_note_choice(animator, change.target);
     if (old.state != change.target)
         stack->previous = old.entry->state;
     sync_source source = {.clock = NULL};
@@ -92,8 +104,12 @@ void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack
 
     snw_playing target = snw_add_entry(animator, stack, change.target);
     snw_start_entry(animator, target, stack->is_backward, change.offset);
+    if (change.shot)
+        *snw_shot_in(target.tree) = *change.shot;
     if (source.clock)
         align_with_source(step, &source, target, stack->is_backward);
+    if (change.start > 0)
+        snw_seek_stack(step, stack, snw_ticks(change.start));
     stack->queued = SNW_NONE;
     stack->queued_fade = 0;
     stack->cause = (uint8_t)change.cause;

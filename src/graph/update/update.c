@@ -2,8 +2,11 @@
 #include "graph/store/store.h"
 #include "graph/update/fade_stack.h"
 #include "graph/update/machine.h"
+#include "graph/update/set_change.h"
+#include "graph/update/shot.h"
 
 #include "core/assert.h"
+#include "core/number.h"
 
 // Moves a value towards its target, leaving a share of the gap. Returns whether it has arrived.
 static bool smooth_value(float *value, float target, float share_left) {
@@ -43,6 +46,7 @@ static void smooth_params(const snw_animator *animator, snw_update_time *time) {
 
 // A command on its way down from the layer's own machine to that of its state.
 typedef struct command_descent {
+    const snw_command *command;
     float fade; // for the outermost machine that has to change; those inside it cut
     snw_span span;
 } command_descent;
@@ -68,8 +72,11 @@ static bool obey(snw_step *step, const snw_state *target, snw_cause cause, comma
             stack->queued_fade = descent->fade;
             return false;
         }
-        snw_enter_state(step, &descent->span, stack,
-                        (snw_change){.target = target, .fade = descent->fade, .cause = cause});
+        const snw_command *command = descent->command;
+        snw_change change = {.target = target, .fade = descent->fade, .flags = command->flags, .cause = cause};
+        if (target->index == command->state)
+            change.start = command->start;
+        snw_enter_state(step, &descent->span, stack, change);
         descent->fade = 0;
     }
     descent->span.is_waiting |= snw_is_waiting(stack);
@@ -81,7 +88,7 @@ static void obey_commands(snw_step *step) {
     snw_command *commands = snw_commands(&step->animator);
     for (int32_t i = 0; i < header->command_count; i++) {
         const snw_state *target = &step->animator.graph->states[commands[i].state];
-        command_descent descent = {.fade = commands[i].fade, .span = {.is_current = true}};
+        command_descent descent = {.command = &commands[i], .fade = commands[i].fade, .span = {.is_current = true}};
         step->layer = target->info.layer;
         obey(step, target, (snw_cause)commands[i].cause, &descent);
         commands[i] = (snw_command){0};
@@ -92,6 +99,10 @@ static void obey_commands(snw_step *step) {
 static void begin_update(snw_step *step, snw_update_time *time) {
     const snw_animator *animator = &step->animator;
     snw_instance_header *header = snw_header(animator);
+    if (header->pending & SNW_WANTS_SET)
+        snw_obey_set_request(step);
+    if (header->pending & SNW_SET_IS_FADING)
+        snw_advance_set_fade(animator, time->ticks);
     unsigned staleness = header->staleness;
     if (header->is_smoothing) {
         smooth_params(animator, time);
@@ -111,6 +122,8 @@ static void begin_update(snw_step *step, snw_update_time *time) {
     }
     if (header->command_count > 0)
         obey_commands(step);
+    if (header->pending & SNW_WANTS_SHOT)
+        snw_obey_requests(step);
 }
 
 // Most layers, most of the time, have one state whose clocks only need to move on. Returns false for any other.
@@ -148,9 +161,11 @@ static void advance_layer(snw_step *step, const snw_layer *layer, const snw_laye
         snw_add_motion(motion, own, weight);
 }
 
-static bool any_condition_holds(snw_transition *const *transitions, int32_t count, const float *params) {
+static bool any_condition_holds(const snw_animator *animator, const snw_fade_stack *stack,
+                                snw_transition *const *transitions, int32_t count) {
     for (int32_t i = 0; i < count; i++)
-        if (!snw_waits_only_for_a_phase(transitions[i]) && snw_condition_holds(&transitions[i]->condition, params))
+        if (!snw_waits_only_for_a_phase(transitions[i]) &&
+            snw_condition_holds(animator, stack, &transitions[i]->condition))
             return true;
     return false;
 }
@@ -165,18 +180,64 @@ SNW_INLINE bool may_take_transition(const snw_animator *animator, const snw_fade
         if (params[guard->at] < guard->low || params[guard->at] > guard->high)
             return true;
     }
-    SNW_ASSERT(!any_condition_holds(state->transitions, state->transition_count, params));
-    SNW_ASSERT(!any_condition_holds(state->machine->any_transitions, state->machine->any_transition_count, params));
+    SNW_ASSERT(!any_condition_holds(animator, stack, state->transitions, state->transition_count));
+    SNW_ASSERT(
+        !any_condition_holds(animator, stack, state->machine->any_transitions, state->machine->any_transition_count));
     return false;
 }
 
 static bool has_news(const snw_instance_header *header) {
-    return header->is_new | header->staleness | header->is_smoothing | header->command_count;
+    return header->is_new | header->staleness | header->is_smoothing | header->pending | header->command_count;
 }
 
 // Even a steady state has a motion, of nothing, that replaces the one below.
 static bool may_replace_motion(const snw_layer *layer, int32_t index) {
     return index > 0 && layer->moves_root;
+}
+
+// Where one layer's conditions look at another, every layer takes its transition before any clock moves. Elsewhere the
+// order makes no difference, and one pass over the layers is quicker.
+static void try_all_transitions(snw_step *step) {
+    for (step->layer = 0; step->layer < step->animator.graph->info.layer_count; step->layer++)
+        snw_try_transitions(step, &(snw_span){.is_current = true}, snw_layer_stack(&step->animator, step->layer));
+}
+
+static void run_down_holds(const snw_animator *animator, int64_t ticks) {
+    const snw_graph *graph = animator->graph;
+    for (int32_t i = 0; i < graph->held_trigger_count; i++) {
+        const snw_param *trigger = &graph->params[graph->held_triggers[i]];
+        float *value = &snw_params(animator)[trigger->value_at];
+        if (*value == 0)
+            continue;
+        int64_t *left = snw_hold_left(animator, trigger);
+        *left = SNW_MAX(*left - ticks, 0);
+        if (*left == 0)
+            *value = 0;
+    }
+}
+
+// Each axis is given its length back, or rounding would grow or shrink the character over hours of turning.
+static void move_placement(snw_matrix *placement, snw_motion motion, snw_axes axes) {
+    snw_matrix step = snw_motion_matrix(motion, axes);
+    snw_matrix moved = snw_matrix_mul(placement, &step);
+    for (int axis = 0; axis < 3 && motion.yaw != 0; axis++) {
+        float before = snw_vec3_length(snw_matrix_column(placement, axis));
+        float after = snw_vec3_length(snw_matrix_column(&moved, axis));
+        for (int row = 0; row < 3 && after > 0; row++)
+            moved.m[row][axis] *= before / after;
+    }
+    if (snw_find_unusable(&moved, SNW_MATRIX_FLOATS) < 0)
+        *placement = moved;
+}
+
+SNW_NOINLINE void do_afterwork(snw_animator animator, int64_t ticks) {
+    const snw_graph *graph = animator.graph;
+    if (animator.repertoire) // the update may have changed it
+        animator.set = snw_current_set(&animator)->set;
+    run_down_holds(&animator, ticks);
+    snw_refresh_curves(&animator);
+    if (graph->keeps_placement)
+        move_placement(snw_placement(&animator), snw_header(&animator)->motion, graph->skeleton->data.axes);
 }
 
 // The layers below `first_layer` have been updated already, and have not moved the root. Inlined, it would
@@ -189,13 +250,16 @@ SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_laye
     if (has_news(snw_header(animator)))
         begin_update(&step, time);
 
-    const snw_animator own = *animator;
+    const snw_animator own = step.animator;
+    const bool are_transitions_done = own.graph->layers_watch_layers;
+    if (are_transitions_done)
+        try_all_transitions(&step);
     const snw_layer *layer = &own.graph->layers[first_layer];
     const snw_layer_data *data = snw_layer_data_of(&own, first_layer);
     for (int32_t i = first_layer; i < own.graph->info.layer_count; i++, layer++, data++) {
         snw_fade_stack *stack = SNW_AT(snw_fade_stack, own.bytes, data->stack_at);
         step.layer = i;
-        if (layer->has_transitions && may_take_transition(&own, stack))
+        if (layer->has_transitions && !are_transitions_done && may_take_transition(&own, stack))
             snw_try_transitions(&step, &(snw_span){.is_current = true}, stack);
         if (may_replace_motion(layer, i) || !advance_if_steady(&own, stack, time->ticks))
             advance_layer(&step, layer, data, stack, time->ticks, &snw_header(&own)->motion);
@@ -203,7 +267,7 @@ SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_laye
             snw_relieve_pool(&step, time->ticks);
     }
     if (events->count - first_event > 1)
-        snw_sort_events(events->events + first_event, events->count - first_event);
+        snw_sort_events(events, first_event);
 }
 
 // A crowd that only loops needs none of the set-up of a full update. Returns how many layers that was enough for.
@@ -228,6 +292,8 @@ void snw_update_instance(const snw_animator *animator, snw_update_time *time, sn
         update_layers(animator, layers_done, time, instance, events);
     for (int32_t i = 0; i < graph->trigger_count; i++)
         snw_params(&own)[graph->params[graph->triggers[i]].value_at] = 0;
+    if (graph->has_afterwork)
+        do_afterwork(own, ticks);
     if (graph->history_size > 0)
         *snw_age(&own) += (uint64_t)ticks;
     SNW_ASSERT(snw_instance_is_valid(animator));
@@ -236,6 +302,8 @@ void snw_update_instance(const snw_animator *animator, snw_update_time *time, sn
 void snw_coast_instance(const snw_animator *animator, int64_t ticks) {
     snw_event_list no_events = {0};
     snw_step step = snw_make_step(animator, &no_events);
+    if (snw_header(animator)->pending & SNW_SET_IS_FADING)
+        snw_advance_set_fade(animator, ticks);
     for (; step.layer < animator->graph->info.layer_count; step.layer++) {
         snw_fade_stack *stack = snw_layer_stack(animator, step.layer);
         if (!advance_if_steady(animator, stack, ticks))

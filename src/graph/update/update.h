@@ -41,25 +41,45 @@ static inline void snw_set_param(const snw_animator *animator, const snw_param *
         header->staleness |= SNW_STALE_PARAMS;
 }
 
-void snw_add_command(const snw_animator *animator, snw_cause cause, int32_t state, float fade);
-void snw_seek_layer(const snw_animator *animator, int32_t layer, int64_t ticks);
+void snw_add_command(const snw_animator *animator, snw_command command);
+void snw_seek_layer(const snw_animator *animator, int32_t layer, float seconds);
 
 // A machine's stack, or NULL if it is nested in a state that is not current.
 snw_fade_stack *snw_find_current_stack(const snw_animator *animator, const snw_machine *machine);
 void snw_describe_stack(const snw_animator *animator, const snw_fade_stack *stack, snw_machine_status *out);
 
 // Calls `visit` for each window that is open, as an event with no instance: windows.c.
-typedef void snw_window_fn(void *user, const snw_event *window);
+typedef void snw_window_fn(void *user, const snw_event *window, const snw_event_detail *detail);
 void snw_visit_windows(const snw_animator *animator, snw_window_fn *visit, void *user);
+
+// Whether one of that name is open in a state that is current.
+bool snw_is_window_open(const snw_animator *animator, snw_name_id name);
+
+// Curves: curves.c.
+
+float snw_blend_curve(const snw_animator *animator, snw_name_id name);
+
+// Fills in the floats of the curves that the graph reads.
+void snw_refresh_curves(const snw_animator *animator);
 
 // Updating: update.c.
 
 typedef struct snw_event_list {
     snw_event *events;
+    const snw_event_detail **details; // parallel to them
     int32_t count;
     int32_t capacity;
     int64_t dropped;
 } snw_event_list;
+
+static inline void snw_append_event(snw_event_list *list, const snw_event *event, const snw_event_detail *detail) {
+    if (list->count >= list->capacity) {
+        list->dropped++;
+        return;
+    }
+    list->events[list->count] = *event;
+    list->details[list->count++] = detail;
+}
 
 enum { SNW_REMEMBERED_DECAYS = 8 };
 

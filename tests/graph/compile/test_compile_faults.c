@@ -101,6 +101,7 @@ TEST(all_faults_are_reported_and_the_error_holds_the_first) {
 
 TEST(a_graph_needs_a_layer) {
     begin_graph();
+    add_param(.name = "p");
     expect_refusal(SNW_ERROR_DATA, "a graph needs at least one layer");
 }
 

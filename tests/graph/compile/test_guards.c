@@ -1,7 +1,7 @@
 // A state's guards let an update pass over its conditions, so no condition may hold within them.
 #include "support/stage.h"
 
-#include "graph/graph.h"
+#include "graph/update/step.h"
 
 static void build_with_condition(const char *when) {
     begin_graph();
@@ -29,13 +29,16 @@ static void expect_sound_guards(const char *when) {
     build_with_condition(when);
     const snw_state *first = &stage.graph->states[0];
     assert_true(first->is_guarded);
+    _Alignas(8) uint8_t bytes[64];
+    const snw_animator animator = {.graph = stage.graph, .bytes = bytes};
     int32_t within = 0;
     for (int32_t i = 0; i < 8 * 8 * 4; i++) {
         const float params[] = {numbers[i % 8], numbers[i / 8 % 8], (float)(i >> 6 & 1), (float)(i >> 7)};
         if (!is_within_guards(first, params))
             continue;
         within++;
-        if (snw_condition_holds(&first->transitions[0]->condition, params))
+        memcpy(snw_params(&animator), params, sizeof params);
+        if (snw_condition_holds(&animator, NULL, &first->transitions[0]->condition))
             fail_msg("\"%s\" holds within its guards", when);
     }
     assert_true(within > 0);

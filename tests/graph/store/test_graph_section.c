@@ -37,11 +37,11 @@ TEST(version_2_is_written_only_for_a_graph_that_needs_it) {
 
 TEST(a_newer_version_is_refused_as_newer_and_its_model_still_opens) {
     stored pack;
-    set_version_after(pack_graph(SNW_NODE_SELECT, &pack), 3);
+    set_version_after(pack_graph(SNW_NODE_SELECT, &pack), 99);
     reseal(&pack);
     assert_null(unpack(&pack));
     assert_int_equal(stage.error.status, SNW_ERROR_UNSUPPORTED);
-    expect_text(stage.error.message, "is of version 3, which is newer than sinew");
+    expect_text(stage.error.message, "is of version 99, which is newer than sinew");
     snw_model *model = expect_made(snw_model_unpack(pack.bytes, pack.size, NULL, &stage.error), &stage.error);
     assert_int_equal(snw_model_data(model)->clip_count, 5);
     snw_model_destroy(model);

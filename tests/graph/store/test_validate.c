@@ -60,7 +60,7 @@ static void find_parts(void) {
     store_snapshot(&sound);
     damaged = sound;
     const snw_graph *graph = stage.graph;
-    snw_animator animator = {.graph = graph, .set = graph->own_clips, .bytes = damaged.bytes + INSTANCE_AT};
+    snw_animator animator = {.graph = graph, .set = graph->sets[0], .bytes = damaged.bytes + INSTANCE_AT};
     part.animator = animator;
     part.header = snw_header(&animator);
     part.params = snw_params(&animator);
