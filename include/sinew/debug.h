@@ -58,7 +58,7 @@ SNW_API void snw_debug_root_path(snw_line_list *list, const snw_clip *clip);
 
 /// For each two-bone, aim and chain modifier of an instance whose weight is above zero: a cross of `size` at its target
 /// and a line to there from the joint that it moves, and likewise for a pole. It poses the instance, as snw_get_joints
-/// does.
+/// does. All is in model space, a target in world space too, and a socket is where snw_get_socket has it.
 SNW_API snw_status snw_debug_ik_targets(snw_line_list *list, snw_world *world, snw_instance instance, float size);
 
 #ifdef __cplusplus

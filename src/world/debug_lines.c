@@ -3,6 +3,24 @@
 
 #include "world/misuse.h"
 
+// Returns false if the goal has no place in model space. A socket is shown where it ends up, so that a later modifier
+// which carries both it and the limb opens no gap between them.
+static bool bring_into_model(snw_world *world, snw_instance instance, const snw_graph *graph,
+                             const snw_modifier *modifier, snw_goal *goal) {
+    snw_matrix matrix = snw_matrix_identity();
+    if (modifier->socket && !goal->is_pole) {
+        snw_get_socket(world, instance, (int32_t)(modifier->socket - graph->sockets), &matrix);
+        goal->point = snw_matrix_position(&matrix);
+    } else if (modifier->in_world_space) {
+        snw_matrix to_model;
+        snw_get_placement(world, instance, &matrix);
+        if (!snw_matrix_invert(&matrix, &to_model))
+            return false;
+        goal->point = snw_matrix_vector(&to_model, snw_vec3_sub(goal->point, snw_matrix_position(&matrix)));
+    }
+    return snw_is_usable_vector(goal->point);
+}
+
 static void mark_goal(snw_line_list *list, snw_world *world, snw_instance instance, snw_goal goal, float size) {
     uint32_t color = goal.is_pole ? SNW_COLOR_POLE : SNW_COLOR_TARGET;
     snw_matrix joint = snw_matrix_identity();
@@ -24,7 +42,8 @@ snw_status snw_debug_ik_targets(snw_line_list *list, snw_world *world, snw_insta
         snw_goal goals[SNW_MOST_GOALS];
         int32_t count = modifier->type->list_goals(modifier, params, goals);
         for (int32_t g = 0; g < count; g++)
-            mark_goal(list, world, instance, goals[g], size);
+            if (bring_into_model(world, instance, graph, modifier, &goals[g]))
+                mark_goal(list, world, instance, goals[g], size);
     }
     return SNW_OK;
 }
