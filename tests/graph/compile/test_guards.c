@@ -85,8 +85,8 @@ TEST(a_condition_that_no_range_rules_out_is_always_tried) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(no_condition_holds_within_its_guards, clear_stage),
-        cmocka_unit_test_teardown(a_condition_that_no_range_rules_out_is_always_tried, clear_stage),
+        cmocka_unit_test(no_condition_holds_within_its_guards),
+        cmocka_unit_test(a_condition_that_no_range_rules_out_is_always_tried),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, clear_stage);
 }
