@@ -31,7 +31,7 @@ sinew_add_fuzzer(snapshot fuzz_snapshot.c)
 sinew_add_fuzzer(state fuzz_state.c)
 set(common ${PROJECT_SOURCE_DIR}/apps/common)
 sinew_add_fuzzer(script fuzz_script.c mutate_text.c ${common}/script.c ${common}/messages.c ${common}/options.c ${common}/load.c
-                 ${common}/inputs.c ${common}/paths.c)
+                 ${common}/inputs.c ${common}/libraries.c ${common}/paths.c)
 target_link_libraries(fuzz_script PRIVATE sinew-characters)
 
 add_executable(make_seeds make_seeds.c)

@@ -45,6 +45,19 @@ static bool resolve(void *user, const char *path, const void **bytes, size_t *si
     return false;
 }
 
+// Whatever pack a pack says that it shares with, it gets the first fixture.
+static bool resolve_shared(void *user, const char *path, const void **bytes, size_t *size) {
+    static uint8_t pack[1 << 16];
+    static size_t pack_size;
+    (void)user;
+    (void)path;
+    if (pack_size == 0)
+        pack_size = snw_graph_pack(fuzz_fixture(0), pack, sizeof pack);
+    *bytes = pack;
+    *size = pack_size;
+    return pack_size <= sizeof pack;
+}
+
 const char *fuzz_target_of(const uint8_t *data, size_t size) {
     size = find_mark((span){data, size});
     if (snw_is_pack(data, size))
@@ -69,10 +82,22 @@ snw_graph *fuzz_load(const uint8_t *data, size_t size) {
     span others = after(input, length);
     snw_error error = {0};
     snw_report *report = snw_report_create(NULL, NULL);
-    snw_graph *graph = snw_graph_load_memory(
-        file, length,
-        SNW_DESC(snw_load_desc, .resolve = resolve, .user = &others, .report = report, .memory_limit = MEMORY_LIMIT),
-        &error);
+    // Half the inputs go through a cache, and if they load, do so again from it.
+    snw_cache *cache = size % 2 ? snw_cache_create(NULL, NULL) : NULL;
+    const snw_load_desc desc = {.size = sizeof desc,
+                                .resolve = is_pack ? resolve_shared : resolve,
+                                .user = &others,
+                                .report = report,
+                                .memory_limit = MEMORY_LIMIT,
+                                .cache = cache};
+    snw_graph *graph = snw_graph_load_memory(file, length, &desc, &error);
+    if (graph && cache) {
+        snw_graph *again = snw_graph_load_memory(file, length, &desc, &error);
+        bool is_same = again && snw_graph_data(again)->fingerprint == snw_graph_data(graph)->fingerprint;
+        fuzz_require(is_same || error.status == SNW_ERROR_LIMIT, "a cache gives the same graph", &error);
+        snw_graph_destroy(again);
+    }
+    snw_cache_destroy(cache);
     free(file);
     snw_report_destroy(report);
     fuzz_require(graph || (error.status != SNW_OK && error.status != SNW_ERROR_MEMORY && error.message[0]),

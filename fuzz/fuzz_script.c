@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     snw_import file;
     if (snw_loader_begin(&loader, NULL, NULL) && snw_loader_open_memory(&loader, data, size, &file) &&
         snw_import_decode_text(&file) &&
-        cli_script_parse(&cli, "script", (char *)file.bytes, snw_get_graph(world, instance), &script)) {
+        cli_script_parse(&cli, "script", (char *)file.bytes, snw_get_graph(world, instance), NULL, &script)) {
         run(&script, world, instance);
         cli_script_free(&script);
     }

@@ -64,6 +64,10 @@ static void save_states(int fixture, int first_number) {
         save_world_and_instance(world, instance, first_number + i);
     }
     save("pack", "fixture", fixture, snw_graph_pack(graph, bytes, sizeof bytes));
+    const snw_model *shared = snw_graph_data(graph)->model;
+    save("pack", "sharing", fixture,
+         snw_pack_write(SNW_DESC(snw_pack_desc, .graph = graph, .shared = shared, .shared_path = "shared.snw"), bytes,
+                        sizeof bytes, NULL));
     snw_world_destroy(world);
 }
 

@@ -13,6 +13,7 @@
 typedef struct runner {
     cli_context *cli;
     snw_graph *graph;
+    cli_libraries libraries;
     cli_script script;
     frame_printer printer;
     int32_t thread_count;
@@ -167,12 +168,12 @@ static int prepare(runner *r) {
     r->graph = cli_load_playable_graph(cli, cli_first_operand(cli, NULL));
     if (!r->graph)
         return CLI_BAD_INPUT;
-    const char *script = cli_text(cli, "script");
-    if (script && !cli_script_load(cli, script, r->graph, &r->script))
+    if (create_world(r) != CLI_OK || cli_libraries_load(cli, r->graph, r->world, &r->libraries) != CLI_OK)
         return CLI_BAD_INPUT;
-    int status = frame_printer_create(&r->printer, cli, r->graph, cli_text(cli, "joints"));
-    if (status == CLI_OK)
-        status = create_world(r);
+    const char *script = cli_text(cli, "script");
+    if (script && !cli_script_load(cli, script, r->graph, &r->libraries, &r->script))
+        return CLI_BAD_INPUT;
+    int status = frame_printer_create(&r->printer, cli, r->graph, &r->libraries, cli_text(cli, "joints"));
     if (status == CLI_OK)
         status = spawn_crowd(r);
     if (status == CLI_OK)
@@ -187,6 +188,7 @@ static int run(cli_context *cli) {
     if (status == CLI_OK)
         status = run_frames(&r);
     cli_script_free(&r.script);
+    cli_libraries_free(&r.libraries);
     frame_printer_destroy(&r.printer);
     free(r.joint_buffer);
     free(r.paths);
@@ -202,6 +204,10 @@ static const cli_option options[] = {
      .type = CLI_TEXT,
      .value = "FILE",
      .help = "Commands to give, each line a frame number and a command"},
+    {.name = "library",
+     .type = CLI_TEXT,
+     .value = "FILE",
+     .help = "Clips that the script can play in slots; may be repeated"},
     {.name = "frames",
      .type = CLI_INTEGER,
      .value = "N",

@@ -23,8 +23,9 @@ static int add_joint(frame_printer *printer, const char *name) {
     return CLI_OK;
 }
 
-int frame_printer_create(frame_printer *printer, cli_context *cli, const snw_graph *graph, const char *joint_list) {
-    *printer = (frame_printer){.cli = cli, .graph = graph};
+int frame_printer_create(frame_printer *printer, cli_context *cli, const snw_graph *graph,
+                         const cli_libraries *libraries, const char *joint_list) {
+    *printer = (frame_printer){.cli = cli, .graph = graph, .libraries = libraries};
     if (!joint_list || *joint_list == '\0')
         return CLI_OK;
     size_t most_joints = strlen(joint_list) + 1;
@@ -110,16 +111,30 @@ static bool is_state_event(const snw_event *event) {
     return event->kind >= SNW_EVENT_ENTERED;
 }
 
-static json_t *event_json(const snw_graph *graph, const snw_event *event) {
+static void add_detail(json_t **object, const snw_event_detail *detail) {
+    if (detail->clip)
+        cli_json_set(object, "clip", cli_json_string(detail->clip));
+    if (detail->number != 0)
+        cli_json_set(object, "number", cli_json_number(detail->number));
+    if (detail->text)
+        cli_json_set(object, "text", cli_json_string(detail->text));
+    if (detail->is_leaving)
+        cli_json_set(object, "leaving", json_true());
+}
+
+static json_t *event_json(const snw_graph *graph, const snw_event *event, const snw_event_detail *detail) {
     static const char *const kinds[] = {
         [SNW_EVENT_BEGIN] = "begin",       [SNW_EVENT_END] = "end",   [SNW_EVENT_ENTERED] = "entered",
-        [SNW_EVENT_FINISHED] = "finished", [SNW_EVENT_LEFT] = "left",
+        [SNW_EVENT_FINISHED] = "finished", [SNW_EVENT_LEFT] = "left", [SNW_EVENT_SHOT_FINISHED] = "shot_finished",
+        [SNW_EVENT_SHOT_CUT] = "shot_cut",
     };
     json_t *object = json_object();
     cli_json_set(&object, "name", cli_json_string(event->name));
     cli_json_set(&object, "layer", cli_json_string(snw_graph_layer_name(graph, event->layer)));
-    if (!is_state_event(event))
+    if (!is_state_event(event)) {
         cli_json_set(&object, "weight", cli_json_number(event->weight));
+        add_detail(&object, detail);
+    }
     if (event->kind != SNW_EVENT_INSTANT)
         cli_json_set(&object, "kind", cli_json_string(kinds[event->kind]));
     return object;
@@ -134,10 +149,27 @@ static void add_events(json_t **line, const snw_graph *graph, const snw_world *w
         if (events[i].instance.id != instance.id)
             continue;
         json_t **list = is_state_event(&events[i]) ? &state_events : &clip_events;
-        cli_json_append(list, event_json(graph, &events[i]));
+        cli_json_append(list, event_json(graph, &events[i], snw_world_event_data(world, i)));
     }
     cli_json_set(line, "events", clip_events);
     cli_json_set(line, "state_events", state_events);
+}
+
+static void add_curves(json_t **curves, const snw_graph *owner, const snw_world *world, snw_instance instance) {
+    for (int32_t i = 0; i < snw_graph_data(owner)->curve_count; i++) {
+        const char *name = snw_graph_curve_name(owner, i);
+        float value = 0;
+        snw_get_curve(world, instance, snw_id_of(name), &value);
+        cli_json_set(curves, name, cli_json_number(value));
+    }
+}
+
+static json_t *curves_json(const frame_printer *printer, const snw_world *world, snw_instance instance) {
+    json_t *curves = json_object();
+    add_curves(&curves, printer->graph, world, instance);
+    for (int32_t i = 0; i < printer->libraries->count; i++)
+        add_curves(&curves, printer->libraries->items[i].graph, world, instance);
+    return curves;
 }
 
 static json_t *joints_json(frame_printer *printer, snw_world *world, snw_instance instance) {
@@ -161,6 +193,7 @@ int frame_printer_print(frame_printer *printer, snw_world *world, snw_instance i
     cli_json_set(&line, "root", cli_json_matrix(&root));
     cli_json_set(&line, "layers", layers_json(printer->graph, world, instance));
     add_events(&line, printer->graph, world, instance);
+    cli_json_set(&line, "curves", curves_json(printer, world, instance));
     cli_json_set(&line, "joints", joints_json(printer, world, instance));
     return cli_json_print(printer->cli, line);
 }

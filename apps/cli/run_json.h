@@ -3,13 +3,14 @@
 #define CLI_RUN_JSON_H
 
 #include "cli/run_ground.h"
-#include "common/cli.h"
+#include "common/libraries.h"
 
 #include "sinew/world.h"
 
 typedef struct frame_printer {
     cli_context *cli;
     const snw_graph *graph;
+    const cli_libraries *libraries;
 
     // The joints to print.
     char *joint_names; // one after another, each terminated
@@ -21,7 +22,8 @@ typedef struct frame_printer {
 } frame_printer;
 
 // `joint_list` is "A,B", or NULL. Returns a CLI status, and the printer must be destroyed either way.
-int frame_printer_create(frame_printer *printer, cli_context *cli, const snw_graph *graph, const char *joint_list);
+int frame_printer_create(frame_printer *printer, cli_context *cli, const snw_graph *graph,
+                         const cli_libraries *libraries, const char *joint_list);
 void frame_printer_destroy(frame_printer *printer);
 
 // Call it once after every update, since it also adds up the root motion. Returns a CLI status.

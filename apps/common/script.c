@@ -8,6 +8,7 @@
 // verb, give it a row in `verbs`; the compiler then asks for its case in read_operands and in apply_command.
 #include "common/script.h"
 
+#include "sinew/attach.h"
 #include "sinew/limits.h"
 
 #include <stdarg.h>
@@ -23,6 +24,11 @@ typedef enum script_verb {
     VERB_QUEUE,
     VERB_SPEED,
     VERB_SEEK,
+    VERB_SHOT,
+    VERB_STOP,
+    VERB_USE,
+    VERB_CHANNEL,
+    VERB_SEED,
 } script_verb;
 
 static const struct {
@@ -36,6 +42,11 @@ static const struct {
     [VERB_QUEUE] = {.name = "queue", .usage = "LAYER STATE [FADE]"},
     [VERB_SPEED] = {.name = "speed", .usage = "[LAYER] FACTOR"},
     [VERB_SEEK] = {.name = "seek", .usage = "[LAYER] SECONDS"},
+    [VERB_SHOT] = {.name = "shot", .usage = "SLOT CLIP [FADE_IN [FADE_OUT]]"},
+    [VERB_STOP] = {.name = "stop", .usage = "SLOT [FADE]"},
+    [VERB_USE] = {.name = "use", .usage = "SET [FADE]"},
+    [VERB_CHANNEL] = {.name = "channel", .usage = "NAME VALUE [AMOUNT]"},
+    [VERB_SEED] = {.name = "seed", .usage = "NUMBER"},
 };
 
 enum {
@@ -47,14 +58,16 @@ typedef struct script_command {
     int32_t frame;
     int32_t line_number; // which orders the commands of one frame
     script_verb verb;
-    int32_t target;            // a parameter, a state or a layer; SNW_ALL_LAYERS too
+    int32_t target;            // a parameter, a state, a slot or a layer; SNW_ALL_LAYERS too
     snw_param_type param_type; // for `set`
-    float values[3];           // a parameter's value, or else one fade, speed or time
+    float values[3];           // a parameter's value, or else the numbers that follow the names
+    uint64_t key;              // of a clip, a set or a channel; or a seed
 } script_command;
 
 typedef struct script_line {
     cli_context *cli;
     const snw_graph *graph;
+    const cli_libraries *libraries; // or NULL
     const char *path;
     int32_t number;
     char *words[MOST_WORDS];
@@ -250,6 +263,93 @@ static bool read_clock_operands(const script_line *line, double low, double high
     return read_number(line, number, low, high, &command->values[0]);
 }
 
+static bool read_slot(const script_line *line, const char *name, int32_t *out) {
+    *out = snw_graph_find_slot(line->graph, name).index;
+    if (*out != SNW_NONE)
+        return true;
+    cli_suggestion suggestion = {.wanted = name};
+    for (int32_t i = 0; i < snw_graph_data(line->graph)->slot_count; i++)
+        cli_suggest(&suggestion, snw_graph_slot_name(line->graph, (snw_slot){i}));
+    return line_fail(line, "no slot \"%s\"%s", name, cli_suggestion_text(&suggestion, ""));
+}
+
+static bool read_clip(const script_line *line, const char *name, uint64_t *out) {
+    cli_suggestion suggestion = {.wanted = name};
+    *out = cli_find_playable_clip(line->libraries, line->graph, &suggestion).hash;
+    if (*out != 0)
+        return true;
+    return line_fail(line, "no clip \"%s\" in the graph or a library%s", name, cli_suggestion_text(&suggestion, ""));
+}
+
+// Whether it is the name that is wanted. If not, it is offered in its place.
+static bool is_wanted(cli_suggestion *suggestion, const char *name) {
+    if (strcmp(suggestion->wanted, name) == 0)
+        return true;
+    cli_suggest(suggestion, name);
+    return false;
+}
+
+static bool read_set(const script_line *line, const char *name, uint64_t *out) {
+    *out = snw_id_of(name).hash;
+    cli_suggestion suggestion = {.wanted = name};
+    if (is_wanted(&suggestion, "default"))
+        return true;
+    for (int32_t i = 0; i < snw_graph_data(line->graph)->record_count; i++) {
+        const snw_set_desc *set = snw_graph_record_data(line->graph, i)->set;
+        if (set && is_wanted(&suggestion, set->name))
+            return true;
+    }
+    return line_fail(line, "no set \"%s\"%s", name, cli_suggestion_text(&suggestion, ""));
+}
+
+// A channel is "MESH.MORPH", and a morph's own name stands for it in every mesh.
+static bool read_channel(const script_line *line, const char *name, uint64_t *out) {
+    *out = snw_id_of(name).hash;
+    const snw_skeleton_desc *rig = snw_skeleton_data(snw_model_data(snw_graph_data(line->graph)->model)->skeleton);
+    cli_suggestion suggestion = {.wanted = name};
+    for (int32_t i = 0; i < rig->channel_count; i++) {
+        const char *full = rig->channels[i].name;
+        if (is_wanted(&suggestion, full))
+            return true;
+        for (const char *dot = strchr(full, '.'); dot; dot = strchr(dot + 1, '.'))
+            if (is_wanted(&suggestion, dot + 1))
+                return true;
+    }
+    return line_fail(line, "no channel or morph \"%s\"%s", name, cli_suggestion_text(&suggestion, ""));
+}
+
+static bool has_operands(const script_line *line, script_verb verb, int least, int most) {
+    if (operand_count(line) < least || operand_count(line) > most)
+        return fail_usage(line, verb);
+    return true;
+}
+
+// The operands from `first` on.
+static bool read_fades(const script_line *line, int first, script_command *command) {
+    for (int i = first; i < operand_count(line); i++)
+        if (!read_number(line, operand(line, i), 0, SNW_MAX_STEP_SECONDS, &command->values[i - first]))
+            return false;
+    return true;
+}
+
+// NAME VALUE [AMOUNT]
+static bool read_channel_operands(const script_line *line, script_command *command) {
+    if (!has_operands(line, command->verb, 2, 3) || !read_channel(line, operand(line, 0), &command->key) ||
+        !read_number(line, operand(line, 1), -SNW_MAX_MAGNITUDE, SNW_MAX_MAGNITUDE, &command->values[0]))
+        return false;
+    command->values[1] = 1;
+    return operand_count(line) == 2 || read_number(line, operand(line, 2), 0, 1, &command->values[1]);
+}
+
+static bool read_seed(const script_line *line, const char *word, uint64_t *out) {
+    enum { MOST_DIGITS = 19 }; // which always fit
+    size_t length = strlen(word);
+    if (length == 0 || length > MOST_DIGITS || strspn(word, "0123456789") != length)
+        return line_fail(line, "\"%s\" is not a whole number of up to %d digits", word, MOST_DIGITS);
+    *out = strtoull(word, NULL, 10);
+    return true;
+}
+
 static bool read_operands(const script_line *line, script_command *command) {
     switch (command->verb) {
     case VERB_SET:
@@ -263,6 +363,19 @@ static bool read_operands(const script_line *line, script_command *command) {
         return read_clock_operands(line, -SNW_MAX_SPEED, SNW_MAX_SPEED, command);
     case VERB_SEEK:
         return read_clock_operands(line, 0, SNW_MAX_STEP_SECONDS, command);
+    case VERB_SHOT:
+        return has_operands(line, command->verb, 2, 4) && read_slot(line, operand(line, 0), &command->target) &&
+               read_clip(line, operand(line, 1), &command->key) && read_fades(line, 2, command);
+    case VERB_STOP:
+        return has_operands(line, command->verb, 1, 2) && read_slot(line, operand(line, 0), &command->target) &&
+               read_fades(line, 1, command);
+    case VERB_USE:
+        return has_operands(line, command->verb, 1, 2) && read_set(line, operand(line, 0), &command->key) &&
+               read_fades(line, 1, command);
+    case VERB_CHANNEL:
+        return read_channel_operands(line, command);
+    case VERB_SEED:
+        return has_operands(line, command->verb, 1, 1) && read_seed(line, operand(line, 0), &command->key);
     }
     return false;
 }
@@ -324,13 +437,14 @@ static size_t most_commands(const char *text) {
     return count;
 }
 
-bool cli_script_parse(cli_context *cli, const char *path, char *text, const snw_graph *graph, cli_script *out) {
+bool cli_script_parse(cli_context *cli, const char *path, char *text, const snw_graph *graph,
+                      const cli_libraries *libraries, cli_script *out) {
     *out = (cli_script){.commands = calloc(most_commands(text), sizeof(script_command))};
     if (!out->commands) {
         cli_fail_memory(cli);
         return false;
     }
-    script_line line = {.cli = cli, .graph = graph, .path = path};
+    script_line line = {.cli = cli, .graph = graph, .libraries = libraries, .path = path};
     while (text) {
         char *newline = strchr(text, '\n');
         if (newline)
@@ -346,12 +460,13 @@ bool cli_script_parse(cli_context *cli, const char *path, char *text, const snw_
     return true;
 }
 
-bool cli_script_load(cli_context *cli, const char *path, const snw_graph *graph, cli_script *out) {
+bool cli_script_load(cli_context *cli, const char *path, const snw_graph *graph, const cli_libraries *libraries,
+                     cli_script *out) {
     // A script is the user's own, and names no other file.
     char *text = cli_load_text(cli, path, CLI_ANYWHERE);
     if (!text)
         return false;
-    bool is_parsed = cli_script_parse(cli, path, text, graph, out);
+    bool is_parsed = cli_script_parse(cli, path, text, graph, libraries, out);
     snw_text_destroy(text, NULL);
     return is_parsed;
 }
@@ -371,7 +486,8 @@ static void set_param(const script_command *command, snw_world *world, snw_insta
         snw_set_float(world, instance, command->target, values[0]);
 }
 
-static void apply_command(const script_command *command, snw_world *world, snw_instance instance) {
+// `index` is the instance's place in the crowd.
+static void apply_command(const script_command *command, snw_world *world, snw_instance instance, int32_t index) {
     switch (command->verb) {
     case VERB_SET:
         set_param(command, world, instance);
@@ -393,6 +509,23 @@ static void apply_command(const script_command *command, snw_world *world, snw_i
         break;
     case VERB_SEEK:
         snw_seek(world, instance, command->target, command->values[0]);
+        break;
+    case VERB_SHOT:
+        snw_play_shot(world, instance, (snw_slot){command->target},
+                      SNW_DESC(snw_shot_desc, .clip = {command->key}, .fade_in = command->values[0],
+                               .fade_out = command->values[1]));
+        break;
+    case VERB_STOP:
+        snw_stop_shot(world, instance, (snw_slot){command->target}, command->values[0]);
+        break;
+    case VERB_USE:
+        snw_use_set(world, instance, (snw_name_id){command->key}, command->values[0]);
+        break;
+    case VERB_CHANNEL:
+        snw_set_channel(world, instance, (snw_name_id){command->key}, command->values[0], command->values[1]);
+        break;
+    case VERB_SEED:
+        snw_set_seed(world, instance, command->key + (uint64_t)index);
         break;
     }
 }
@@ -418,6 +551,6 @@ void cli_script_apply(const cli_script *script, int32_t frame, snw_world *world,
         if (command->frame != frame)
             break;
         for (int32_t i = 0; i < count; i++)
-            apply_command(command, world, instances[i]);
+            apply_command(command, world, instances[i], i);
     }
 }

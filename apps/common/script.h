@@ -2,7 +2,7 @@
 #ifndef CLI_SCRIPT_H
 #define CLI_SCRIPT_H
 
-#include "common/cli.h"
+#include "common/libraries.h"
 
 #include "sinew/world.h"
 
@@ -11,9 +11,11 @@ typedef struct cli_script {
     int32_t count;
 } cli_script;
 
-// These say what is wrong, and return false. Parsing changes `text`.
-bool cli_script_load(cli_context *cli, const char *path, const snw_graph *graph, cli_script *out);
-bool cli_script_parse(cli_context *cli, const char *path, char *text, const snw_graph *graph, cli_script *out);
+// These say what is wrong, and return false. Parsing changes `text`. `libraries` may be NULL.
+bool cli_script_load(cli_context *cli, const char *path, const snw_graph *graph, const cli_libraries *libraries,
+                     cli_script *out);
+bool cli_script_parse(cli_context *cli, const char *path, char *text, const snw_graph *graph,
+                      const cli_libraries *libraries, cli_script *out);
 void cli_script_free(cli_script *script);
 
 // Gives one frame's commands to each of the instances.

@@ -153,7 +153,7 @@ static bool save(const render_job *job, snw_error *error) {
 
 static int render_stage(render_job *job) {
     const char *script = cli_text(job->cli, "script");
-    if (script && !cli_script_load(job->cli, script, job->scene.hero.graph, &job->script))
+    if (script && !cli_script_load(job->cli, script, job->scene.hero.graph, NULL, &job->script))
         return CLI_BAD_INPUT;
     if (cli_check_output(job->cli, job->path) != CLI_OK || plan_cells(job) != CLI_OK)
         return CLI_BAD_INPUT;

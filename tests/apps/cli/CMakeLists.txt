@@ -6,6 +6,8 @@ if(TARGET sinew-cli)
   add_test(NAME cli_outputs COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/outputs.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_text COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/text.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_json COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/json.sh $<TARGET_FILE:sinew-cli>)
+  add_test(NAME cli_actions COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/actions.sh $<TARGET_FILE:sinew-cli>)
+  add_test(NAME cli_reuse COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/reuse.sh $<TARGET_FILE:sinew-cli>)
   find_program(SINEW_PYTHON python3)
   if(SINEW_PYTHON)
     add_test(NAME cli_schema COMMAND ${SINEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schema.py $<TARGET_FILE:sinew-cli>

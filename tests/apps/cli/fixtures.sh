@@ -18,3 +18,7 @@ after 5 "$wave 0\.125, \"cause\": \"restart\""
 after 7 "$wave 0\.5,"
 after 8 '"base": \{"state": "hop", [^}]*\}, "phase": 0\.25, "cause": "transition"'
 after 9 '"gesture": \{"state": "none", [^}]*\}, "phase": 1, "cause": "queue"'
+
+# A pack that leaves all its assets to busy-v1.snw still finds them there, so their digests have not changed.
+"$sinew" run "$fixtures/busy-v1.snw" --frames 20 --joints Head --json >whole
+"$sinew" run "$fixtures/busy-lent-v2.snw" --frames 20 --joints Head --json | cmp - whole
