@@ -31,12 +31,14 @@ static snw_clip *make_sway(const snw_skeleton *body, int index) {
     const snw_marker markers[] = {{"left", (0.1f + 0.13f * (float)index) * s.duration},
                                   {"right", (index < 3 ? 0.7f : 0.2f) * s.duration}};
     const snw_root_key path[] = {{0, {{0, 0, 0}, 0}}, {s.duration, {{0, 0, s.duration}, index == 2 ? 0.5f : 0}}};
+    const snw_curve_key keys[] = {{0, 0.2f}, {s.duration / 2, 1}, {s.duration, 0.2f}};
+    const snw_clip_curve grip = {"grip", keys, COUNT(keys)};
     snw_error error;
-    return expect_made(
-        snw_clip_bake(SNW_DESC(snw_clip_desc, .skeleton = body, .events = events, .event_count = 3, .markers = markers,
-                               .marker_count = index < 4 ? 2 : 0, .root_keys = path, .root_key_count = 2),
-                      times, s.duration > 0 ? KEYS : 1, bake_sway, &s, &error),
-        &error);
+    return expect_made(snw_clip_bake(SNW_DESC(snw_clip_desc, .skeleton = body, .events = events, .event_count = 3,
+                                              .markers = markers, .marker_count = index < 4 ? 2 : 0, .root_keys = path,
+                                              .root_key_count = 2, .curves = &grip, .curve_count = index % 2),
+                                     times, s.duration > 0 ? KEYS : 1, bake_sway, &s, &error),
+                       &error);
 }
 
 snw_model *make_random_graph_model(void) {
@@ -52,6 +54,22 @@ snw_model *make_random_graph_model(void) {
         snw_clip_destroy(clips[c]);
     snw_skeleton_destroy(body);
     return expect_made(model, &error);
+}
+
+static void add_clips(snw_graph_builder *b, const snw_model *model, int shift) {
+    for (int c = 0; c < ALL_CLIPS; c++) {
+        int other = c < CLIPS ? (c + shift) % CLIPS : CLIPS + (c + shift) % ADDITIVE_CLIPS;
+        snw_graph_add_clip(b, SNW_DESC(snw_graph_clip_desc, .name = clip_names[c],
+                                       .clip = snw_model_data(model)->clips[other],
+                                       .additive = c < CLIPS ? SNW_ADDITIVE_NONE : SNW_ADDITIVE_FIRST_FRAME));
+    }
+}
+
+snw_graph *make_random_graph_library(const snw_model *model) {
+    snw_error error;
+    snw_graph_builder *b = snw_graph_builder_create(model, NULL, &error);
+    add_clips(b, model, 1);
+    return expect_made(snw_graph_build(b, &error), &error);
 }
 
 static uint32_t pick(graph_recipe *r, uint32_t bound) {
@@ -88,6 +106,8 @@ static bool may_be_empty(const graph_recipe *r) {
 static void add_transitions(graph_recipe *r, snw_graph_builder *b, int32_t machine, uint32_t count) {
     static const char *const conditions[] = {"go", "flag and p > 0.5", "not flag and go",
                                              "(p < 0.3 or q >= 0.8) and go", NULL};
+    static const char *const calls[] = {"go and window(window)", "time() > 0.4 and flag", "grip > 0.7 and go",
+                                        "state(s0, s0) and go", "abs(q) > 0.9 and go"};
     for (uint32_t n = pick(r, 5); n > 0; n--) {
         snw_transition_desc desc = {.size = sizeof desc};
         desc.from = pick(r, 4) ? state_names[pick(r, count)] : "*";
@@ -98,6 +118,10 @@ static void add_transitions(graph_recipe *r, snw_graph_builder *b, int32_t machi
             desc.when = conditions[pick(r, COUNT(conditions))];
             if (!desc.when || (r->is_rich && pick(r, 5) == 0))
                 desc.at = pick_phase(r);
+        }
+        if (r->has_actions && !r->is_timed && pick(r, 2)) {
+            desc.when = calls[pick(r, COUNT(calls))];
+            desc.restart = desc.when == calls[0] ? SNW_YES : SNW_DEFAULT;
         }
         desc.fade = random_fade(r);
         desc.curve = (snw_curve)pick(r, 2);
@@ -140,6 +164,8 @@ static snw_node_kind pick_kind(graph_recipe *r, int depth) {
                                           SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_CUSTOM,
                                           SNW_NODE_SELECT};
     enum { LEAF_KINDS = 4, PLAIN_KINDS = 9 };
+    if (r->has_actions && pick(r, 4) == 0)
+        return depth < PLAIN_DEPTH && pick(r, 2) ? SNW_NODE_RANDOM : SNW_NODE_SLOT;
     if (depth >= (r->is_rich ? RICH_DEPTH : PLAIN_DEPTH)) {
         snw_node_kind leaf = kinds[pick(r, LEAF_KINDS)];
         return may_be_empty(r) ? leaf : SNW_NODE_CLIP;
@@ -151,7 +177,7 @@ static snw_node_kind pick_kind(graph_recipe *r, int depth) {
 static uint32_t pick_child_count(graph_recipe *r, snw_node_kind kind) {
     if (kind == SNW_NODE_BLEND1D || kind == SNW_NODE_BLEND2D)
         return 1 + pick(r, 5);
-    if (kind == SNW_NODE_SELECT)
+    if (kind == SNW_NODE_SELECT || kind == SNW_NODE_RANDOM)
         return 1 + pick(r, 3);
     return kind == SNW_NODE_LERP || kind == SNW_NODE_ADD || kind == SNW_NODE_CUSTOM ? 2 : 0;
 }
@@ -173,6 +199,12 @@ static void add_node(graph_recipe *r, snw_graph_builder *b, int32_t parent, snw_
     desc.weight = (snw_value)SNW_PARAM("q");
     desc.mask = pick(r, 3) ? NULL : "upper";
     desc.op = desc.kind == SNW_NODE_CUSTOM ? "mix" : NULL;
+    if (r->has_actions) {
+        desc.slot = is_difference ? "add" : "lerp";
+        desc.fade = random_fade(r);
+        if (r->is_rich && pick(r, 3) == 0)
+            desc.weight = (snw_value)SNW_PARAM("grip");
+    }
     int32_t node = snw_graph_add_node(b, parent, &desc);
     if (desc.kind == SNW_NODE_MACHINE)
         fill_machine(r, b, node, is_difference, depth + 1);
@@ -214,7 +246,8 @@ static void add_modifiers(graph_recipe *r, snw_graph_builder *b) {
         uint32_t choice = pick(r, COUNT(choices));
         snw_graph_add_modifier(b, SNW_DESC(snw_modifier_desc, .kind = choices[choice].kind,
                                            .joints = choices[choice].joints, .joint_count = choices[choice].joint_count,
-                                           .weight = SNW_PARAM("p"), .target = SNW_PARAM("target"), .iterations = 4));
+                                           .weight = SNW_PARAM("p"), .target = SNW_PARAM("target"), .iterations = 4,
+                                           .in_world_space = r->has_actions && choice == 0));
     }
     snw_graph_add_socket(b, SNW_DESC(snw_socket_desc, .name = "grip", .joint = "Hand", .translation = {0.1f, 0, 0}));
 }
@@ -231,14 +264,17 @@ snw_graph *make_random_graph(const snw_model *model, graph_recipe *r) {
         model, SNW_DESC(snw_graph_desc, .ops = &mix, .op_count = 1, .report = r->report), &error);
     snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "p", .smoothing = r->is_rich ? 0.1f : 0));
     snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "q"));
-    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "go", .type = SNW_PARAM_TRIGGER));
+    snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "go", .type = SNW_PARAM_TRIGGER,
+                                    .hold = r->has_actions && !r->is_timed ? 0.1 : 0));
     snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "flag", .type = SNW_PARAM_BOOL));
     snw_graph_add_mask(b, SNW_DESC(snw_graph_mask_desc, .name = "upper", .entries = &(snw_mask_entry){"Hips", 1, 3},
                                    .entry_count = 1));
-    for (int c = 0; c < ALL_CLIPS; c++)
-        snw_graph_add_clip(b,
-                           SNW_DESC(snw_graph_clip_desc, .name = clip_names[c], .clip = snw_model_data(model)->clips[c],
-                                    .additive = c < CLIPS ? SNW_ADDITIVE_NONE : SNW_ADDITIVE_FIRST_FRAME));
+    add_clips(b, model, 0);
+    if (r->has_actions) {
+        static const snw_clip_swap swaps[] = {{"c0", "c2"}, {"c1", "c4"}, {"d0", "d1"}, {"c3", "c0"}, {"c2", "c1"}};
+        snw_graph_add_set(b, SNW_DESC(snw_set_desc, .name = "A", .swaps = swaps, .swap_count = 3));
+        snw_graph_add_set(b, SNW_DESC(snw_set_desc, .name = "B", .swaps = swaps + 2, .swap_count = 3));
+    }
     add_layers(r, b);
     if (r->is_rich) {
         snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "pace", .value = {1, 0, 0}));

@@ -18,11 +18,15 @@ typedef struct graph_recipe {
         has_gaps; // with `is_timed`: empty nodes and a clip of no length, in place of transitions that wait for a phase
     bool is_rich; // also deeper nesting, speeds from parameters, selects, custom blends, upper root motion, modifiers
     bool is_deep; // the first layer has machines nested three deep, two in each, whose fades can fill its pool
+    bool has_actions;   // slots, random nodes, the sets "A" and "B", a held trigger; if not timed, curves and calls too
     snw_report *report; // or NULL
 } graph_recipe;
 
 // The rig and the clips that the graphs play.
 snw_model *make_random_graph_model(void);
+
+// The same clips, "c0" to "c5" and the additive "d0" and "d1", each under the name of another.
+snw_graph *make_random_graph_library(const snw_model *model);
 
 // These draw from the recipe's seed.
 snw_graph *make_random_graph(const snw_model *model, graph_recipe *recipe);

@@ -15,7 +15,7 @@ static inline void snw_clock_move(const snw_clock *clock, snw_playhead *head, in
     int64_t distance = snw_rate_step(&head->rate, ticks);
     int64_t position = head->position;
     // A clock that has overrun one end starts back from that end.
-    if (!clock->loops && distance > 0)
+    if (!clock->loops && distance > 0 && clock->length > 0)
         position = head->is_backward ? SNW_MIN(position, clock->length) : SNW_MAX(position, 0);
     position += head->is_backward ? -distance : distance;
     if (!clock->loops) {

@@ -119,6 +119,23 @@ void snw_retire_entries(snw_step *step, snw_fade_stack *stack, int32_t first, in
         end_bottom_fade(&step->animator, stack);
 }
 
+// The copy never plays, so it must not hold the windows and the shots that are the entry's own to end.
+static void copy_start_tree(const snw_step *step, snw_playing playing) {
+    snw_add_start_tree(&step->animator, playing);
+    playing.tree = snw_tree_end(step->animator.graph, playing.state, playing.tree);
+    snw_event_list no_events = {0};
+    snw_step silent = snw_make_step(&step->animator, &no_events);
+    snw_stop_playing(&silent, playing, 0);
+}
+
+void snw_retake_start_tree(const snw_step *step, const snw_fade_stack *stack) {
+    snw_playing current = snw_current(step->animator.graph, stack);
+    if (!snw_has_start_tree(current.entry))
+        return;
+    snw_remove_start_tree(&step->animator, current);
+    copy_start_tree(step, current);
+}
+
 static void begin_fade(snw_step *step, snw_fade_stack *stack, double time) {
     SNW_ASSERT(snw_is_waiting(stack) && stack->count <= SNW_MOST_FADING);
     const snw_graph *graph = step->animator.graph;
@@ -128,7 +145,7 @@ static void begin_fade(snw_step *step, snw_fade_stack *stack, double time) {
             snw_entry_set(&stack->entries[i], SNW_ENTRY_FROZEN);
             snw_stop_playing(step, snw_playing_at(graph, stack, i), time);
         }
-        snw_add_start_tree(&step->animator, current);
+        copy_start_tree(step, current);
     }
     snw_entry_clear(current.entry, SNW_ENTRY_WAITING);
 }

@@ -47,6 +47,9 @@ void snw_retire_entries(snw_step *step, snw_fade_stack *stack, int32_t first, in
 // Begins the fade of the entry that is waiting if there is room for it, and otherwise sees that room will be made.
 void snw_try_to_begin_fade(snw_step *step, snw_fade_stack *stack, double time);
 
+// For an inertial entry that has only just begun, after a cut inside it: its offset is measured from what it is now.
+void snw_retake_start_tree(const snw_step *step, const snw_fade_stack *stack);
+
 // Ticks until a fade or a hurry ends, at most `limit`.
 int64_t snw_until_settled(const snw_fade_stack *stack, int64_t limit);
 

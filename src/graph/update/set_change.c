@@ -34,8 +34,10 @@ static int64_t cycles_that_matter(int64_t cycles) {
 snw_playhead snw_convert_playhead(const snw_clock *from, const snw_clock *to, snw_playhead head) {
     int64_t origin = to->members[head.anchor].origin;
     int64_t forward = head.position - from->members[head.anchor].origin;
+
+    // A pose of no length has no phase. Its playhead runs on all the same, and so can keep the other's time for it.
     if (from->length == 0) {
-        head.position = head.is_backward ? origin + to->length : origin;
+        head.position = origin + snw_clamp_ticks(forward, -SNW_FARTHEST / 2, SNW_FARTHEST / 2);
         return head;
     }
 
@@ -47,6 +49,10 @@ snw_playhead snw_convert_playhead(const snw_clock *from, const snw_clock *to, sn
     } else {
         cycles = forward / from->length - (forward % from->length < 0 ? 1 : 0);
         forward -= cycles * from->length;
+    }
+    if (to->length == 0) {
+        head.position = cycles_that_matter(cycles) * from->length + forward;
+        return head;
     }
     if (!to->loops || to->loop_start > 0) // where a later cycle is not at the phase of the first
         cycles = 0;

@@ -49,6 +49,7 @@ typedef struct command_descent {
     const snw_command *command;
     float fade; // for the outermost machine that has to change; those inside it cut
     snw_span span;
+    snw_fade_stack *faded; // that outermost machine's, once it has changed
 } command_descent;
 
 static bool is_already_obeyed(const snw_fade_stack *stack, const snw_state *target, snw_cause cause) {
@@ -78,6 +79,10 @@ static bool obey(snw_step *step, const snw_state *target, snw_cause cause, comma
             change.start = command->start;
         snw_enter_state(step, &descent->span, stack, change);
         descent->fade = 0;
+        if (descent->faded)
+            snw_retake_start_tree(step, descent->faded);
+        else
+            descent->faded = stack;
     }
     descent->span.is_waiting |= snw_is_waiting(stack);
     return true;
