@@ -23,7 +23,8 @@ static snw_vec3 travel(float seconds, int32_t steps) {
 }
 
 TEST(an_empty_state_of_a_nested_machine_lets_the_layers_below_move_the_root) {
-    int32_t outer = add_node(begin_upper_layer(), .name = "outer", .kind = SNW_NODE_MACHINE);
+    int32_t upper = begin_upper_layer();
+    int32_t outer = add_node(upper, .name = "outer", .kind = SNW_NODE_MACHINE);
     int32_t inner = add_node(outer, .name = "inner", .kind = SNW_NODE_MACHINE);
     add_node(inner, .name = "none");
     add_node(inner, .name = "dodge", .clip = "dodge");
@@ -36,8 +37,8 @@ TEST(an_empty_state_of_a_nested_machine_lets_the_layers_below_move_the_root) {
 }
 
 TEST(an_empty_point_of_a_blend_lets_its_share_through) {
-    int32_t lerp =
-        add_node(begin_upper_layer(), .name = "lerp", .kind = SNW_NODE_LERP, .weight = SNW_LITERAL(0.25f, 0, 0));
+    int32_t upper = begin_upper_layer();
+    int32_t lerp = add_node(upper, .name = "lerp", .kind = SNW_NODE_LERP, .weight = SNW_LITERAL(0.25f, 0, 0));
     add_node(lerp, .kind = SNW_NODE_EMPTY);
     add_node(lerp, .clip = "dodge");
     start();
