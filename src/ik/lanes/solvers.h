@@ -31,9 +31,9 @@
 
 #include "ik/lanes/feet.h"
 
-#define SNW_SOLVER_TABLE                                                                                 \
-    {                                                                                                    \
-        .two_bone = solve_two_bone, .aim = solve_aim, .chain = solve_chain, .spring = solve_spring,      \
-        .probe_feet = probe_ground, .plant_feet = plant_on_ground, .reach_from_world = reach_from_world, \
-        .reach_for_socket = reach_for_socket                                                             \
+#define SNW_SOLVER_TABLE                                                                                    \
+    {                                                                                                       \
+        .two_bone = solve_two_bone, .aim = solve_aim, .chain = solve_chain, .spring = solve_spring,         \
+        .probe_feet = probe_ground, .plant_feet = plant_on_ground, .reach_from_world = locate_world_points, \
+        .reach_for_socket = locate_socket                                                                   \
     }

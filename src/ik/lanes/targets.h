@@ -1,6 +1,6 @@
 // Targets that are not given in model space, and bringing them there.
 
-static void reach_for_socket(const snw_lanes *lanes, const snw_bind *socket, snw_reach *reach) {
+static void locate_socket(const snw_lanes *lanes, const snw_bind *socket, snw_reach *reach) {
     const snw_matrix *own = &socket->inverse_bind;
     x8 joint, unused;
     matrix_under(lanes, socket->joint, SNW_NONE, &joint);
@@ -19,7 +19,7 @@ static void bring_into_model(const x8 *to_world, const x8 *to_model, snw_lane_po
     p8_store(points, p8_bounded(x8_vector(to_model, p8_sub(p8_load(points), to_world->origin))));
 }
 
-static void reach_from_world(const snw_matrix *const placements[SNW_LANES], snw_reach *reach) {
+static void locate_world_points(const snw_matrix *const placements[SNW_LANES], snw_reach *reach) {
     x8 to_world, to_model;
     x8_load(placements, &to_world);
     m8 is_visible = x8_invert(&to_world, &to_model);
