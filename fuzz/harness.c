@@ -141,6 +141,12 @@ void fuzz_play(const snw_graph *graph) {
     snw_world *world = make_world();
     snw_instance instance = {0};
     snw_error error;
+    if (snw_graph_data(graph)->layer_count == 0) {
+        fuzz_require(snw_world_add_library(world, "library", graph, &error) == SNW_OK,
+                     "a library that loads can join a world", &error);
+        snw_world_destroy(world);
+        return;
+    }
     for (int i = 0; i < 6; i++) // enough for a batch
         instance = snw_spawn(world, graph, &error);
     fuzz_require(instance.id, "a graph that loads can be spawned", &error);
