@@ -95,6 +95,8 @@ void fuzz_drive(snw_world *world, snw_instance instance) {
         snw_world_evaluate(world, joints, count);
         (frame % 3 ? snw_play : snw_queue)(world, instance, frame * 3 % info->state_count, 0.2f);
         set_params(world, instance, info->param_count, frame);
+        if (frame >= 4)
+            fuzz_act(world, instance, frame);
         if (frame == 5) {
             snw_set_speed(world, instance, SNW_NONE, -1.5f);
             snw_seek(world, instance, SNW_NONE, 0.4f);

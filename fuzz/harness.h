@@ -29,6 +29,9 @@ const snw_graph *fuzz_fixture(int which);
 // It plays the model's first two clips.
 snw_graph *fuzz_make_nested_graph(const snw_model *model);
 
+// Plays a shot and changes the set, if the instance is of that graph.
+void fuzz_act(snw_world *world, snw_instance instance, int32_t beat);
+
 // A world with one instance of each fixture.
 snw_world *fuzz_fixture_world(snw_instance instances[FUZZ_FIXTURES]);
 

@@ -57,6 +57,7 @@ static void save_states(int fixture, int first_number) {
         if (i % 5 == 4)
             snw_trigger(world, instance, go);
         snw_world_update(world, 0.07f);
+        fuzz_act(world, instance, i);
         if (i == 3)
             snw_kill(world, snw_spawn(world, graph, NULL));
         if (i == 6)

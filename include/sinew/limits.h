@@ -16,6 +16,7 @@
 #define SNW_MAX_LAYERS 64             ///< Layers in a graph.
 #define SNW_MAX_STATES 32767          ///< States in a graph. Its nodes, parameters and transitions likewise.
 #define SNW_MAX_MASKS 256             ///< Masks in a graph.
+#define SNW_MAX_SETS 1024             ///< Sets that a graph is written with.
 #define SNW_MAX_POINTS 64             ///< Points in a blend space.
 #define SNW_MAX_NESTING 32            ///< Nodes inside one another, and brackets in a condition.
 #define SNW_MAX_WINDOWS 32            ///< Events with a duration in one clip.

@@ -3,7 +3,7 @@
 /// A snapshot is exact and quick, for rollback: it fits only the same graph in a release with the same layout. A saved
 /// state is by name, for saved games: it outlives a release or an edit of the graph. Both are the same bytes on every
 /// CPU, and are checked when loaded; a refusal changes nothing. Neither holds what only affects drawing: visibility,
-/// detail, priority, springs and foot locks.
+/// detail, priority, held channels, user pointers, springs and foot locks.
 ///
 /// Each writing call returns the size, or 0 for a stale handle. If that is more than `capacity`, the contents of `out`
 /// mean nothing. Only snw_world_replace_graph allocates.

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MOST_SETS = 1024 };
-
 static bool is_additive(const snw_graph *graph, int32_t clip) {
     return graph->clips[clip].record->clip.additive != SNW_ADDITIVE_NONE;
 }
@@ -32,8 +30,8 @@ static void check_set_name(snw_graph_builder *builder, const snw_record *record,
     const char *name = record->set.name;
     if (name && strcmp(name, SNW_DEFAULT_SET) == 0)
         snw_fault(&builder->faults, record, NULL, "\"" SNW_DEFAULT_SET "\" is the graph as it is written");
-    else if (names->count == MOST_SETS)
-        snw_fault_limit(&builder->faults, record, "sets", MOST_SETS);
+    else if (names->count == SNW_MAX_SETS)
+        snw_fault_limit(&builder->faults, record, "sets", SNW_MAX_SETS);
     else
         snw_claim_name(builder, names, name, 0, record);
 }

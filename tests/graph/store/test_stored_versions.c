@@ -73,11 +73,32 @@ TEST(the_version_2_saved_state_opens_in_both_packs) {
     expect_a_quarter_into_the_action();
 }
 
+TEST(the_version_3_pack_and_its_saved_state_keep_the_actions) {
+    open_pack(FIXTURE("busy-v3.snw"), 3);
+    load_state(FIXTURE("busy-v3.state"), 2);
+    expect_a_quarter_into_the_action();
+    expect_near(phase_of_stance(), phase_of_clip("run", 0.65), 1e-5); // which the set plays for "walk"
+    snw_shot_status shot;
+    expect_ok(snw_get_shot(stage.world, stage.hero, snw_graph_find_slot(stage.graph, "arms"), &shot));
+    assert_int_equal(shot.clip.hash, snw_graph_find_clip(stage.graph, "idle").hash);
+    expect_near(shot.time, 0.125, 1e-6);
+
+    expect_ok(snw_world_update(stage.world, 0.1f));
+    assert_true(is_current("free"));
+    expect_ok(snw_world_update(stage.world, 0.1f));
+    assert_true(is_current("fidget"));
+
+    open_pack(FIXTURE("busy-v1.snw"), 1);
+    load_state(FIXTURE("busy-v3.state"), 2);
+    expect_a_quarter_into_the_action();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_select_of_the_version_2_pack_plays_each_of_its_options),
         cmocka_unit_test(the_version_1_saved_state_opens_in_both_packs),
         cmocka_unit_test(the_version_2_saved_state_opens_in_both_packs),
+        cmocka_unit_test(the_version_3_pack_and_its_saved_state_keep_the_actions),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }
