@@ -7,7 +7,8 @@
 
 typedef struct snw_record {
     snw_record_kind kind;
-    int32_t parent; // an earlier record
+    int32_t parent;       // an earlier record
+    bool calls_functions; // the compiler has found that its condition does
     union {
         struct {
             uint32_t size;
@@ -32,7 +33,8 @@ void snw_stream_record(snw_stream *stream, snw_record *record);
 typedef enum snw_graph_version {
     SNW_GRAPH_V1 = 1,
     SNW_GRAPH_V2, // gives each record its length, and has the select node
-    SNW_GRAPH_V3, // has slots, random nodes, sets, held triggers, restarts, and targets at sockets and in the world
+    SNW_GRAPH_V3, // has slots, random nodes, sets, held triggers, restarts, functions in conditions, libraries, and
+                  // targets at sockets and in the world
     SNW_GRAPH_VERSIONS_END,
 } snw_graph_version;
 

@@ -182,6 +182,8 @@ static value_type parse_value(condition_parser *parser) {
     } calls[] = {{"abs", parse_abs}, {"window", parse_window}, {"state", parse_state}, {"time", parse_time}};
     for (int32_t i = 0; i < SNW_COUNT_OF(calls); i++) {
         if (accept_call(parser, calls[i].name)) {
+            snw_record *records = parser->builder->graph->records;
+            records[parser->record - records].calls_functions = true;
             value_type type = calls[i].parse(parser);
             return accept(parser, ")") ? type : expected(parser, "\")\"");
         }

@@ -183,7 +183,7 @@ static uint32_t record_version(const snw_record *record) {
     case SNW_RECORD_NODE:
         return snw_find_node_type(snw_kind_of_node(&record->node))->pack_version;
     case SNW_RECORD_TRANSITION:
-        return record->transition.restart == SNW_YES ? SNW_GRAPH_V3 : SNW_GRAPH_V1;
+        return record->transition.restart == SNW_YES || record->calls_functions ? SNW_GRAPH_V3 : SNW_GRAPH_V1;
     case SNW_RECORD_MODIFIER:
         return modifier_version(&record->modifier);
     case SNW_RECORD_SET:
@@ -199,9 +199,11 @@ static uint32_t record_version(const snw_record *record) {
 
 uint32_t snw_records_version(const snw_record *records, int32_t count) {
     uint32_t version = 1;
+    bool is_library = true;
     for (int32_t i = 0; i < count; i++) {
+        is_library &= records[i].kind != SNW_RECORD_LAYER;
         uint32_t own = record_version(&records[i]);
         version = SNW_MAX(version, own);
     }
-    return version;
+    return is_library ? SNW_MAX(version, SNW_GRAPH_V3) : version;
 }
