@@ -9,7 +9,7 @@
 
 #define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
 
-enum { GAME_BUTTONS = 4, GAME_MOST_INSTANCES = 256 };
+enum { GAME_BUTTONS = 6, GAME_MOST_INSTANCES = 256 };
 
 typedef struct game_input {
     float right, forward; // the stick, from -1 to 1
@@ -28,13 +28,18 @@ typedef struct game_scene {
 
 typedef struct game_rules {
     const char *title;
-    const char *controls;              // shown on screen
-    const char *buttons[GAME_BUTTONS]; // as scripts name them: Space or A, F or X, G or B, and Shift or the left bumper
+    const char *controls; // shown on screen
+    // As scripts name them, or NULL: Space or A, F or X, G or B, Shift or the left bumper, R or Y, T or the right
+    // bumper.
+    const char *buttons[GAME_BUTTONS];
     bool takes_character;
+    size_t state_size; // of what `create` returns, if a copy of those bytes can roll the game back; else 0
     // Fills the scene's world, which outlives the game. `character` is a model file or NULL.
     void *(*create)(game_scene *scene, const char *character, snw_report *report, snw_error *error);
-    // Updates the world and places every instance. The host then evaluates it.
+    // Updates the world. A rollback calls it several times for one picture.
     void (*step)(void *game, const game_input *input, float dt);
+    // Places every instance, unless `step` has and this is NULL. The host then evaluates the world.
+    void (*show)(void *game);
     void (*destroy)(void *game);
 } game_rules;
 
@@ -90,13 +95,14 @@ void *game_fail(snw_error *error, snw_status status, const char *format, ...);
 typedef struct game_session {
     game_scene scene;
     void *game;
-    game_input input; // of the last step
+    game_input input;          // of the last step
+    struct rollback *rollback; // or NULL
 } game_session;
 
 game_session *game_start(const char *character, snw_report *report, snw_error *error);
 void game_stop(game_session *session);
 
-// Works out which of the held buttons are newly pressed, and steps the game.
+// Works out which of the held buttons are newly pressed, steps the game, and readies it to be drawn.
 void game_step(game_session *session, game_input input, float dt);
 
 #endif

@@ -1,5 +1,6 @@
 // The command line of a playable example.
 #include "game/display.h"
+#include "game/rollback.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,22 +8,26 @@
 
 typedef struct options {
     const char *character, *script, *sheet;
-    float seed, seconds, from; // a negative seed or length is none
+    float seed, seconds, from, rollback; // a negative seed or length is none
 } options;
 
 static void print_usage(FILE *out, const char *program) {
     fprintf(out, "%s\n%s\n\nusage: %s [OPTION]...\n", the_game.title, the_game.controls, program);
     if (the_game.takes_character)
         fputs("  --character FILE  Play as any humanoid\n", out);
-    fprintf(out,
-            "  --replay FILE     Replay a script, with no display\n"
-            "  --random SEED     Replay random input, with no display\n"
-            "  --seconds S       End a replay early (default for --random: 60)\n"
-            "  --sheet FILE.png  Write a contact sheet of the replay\n"
-            "  --from S          Begin the sheet at this time\n\n"
-            "A script has lines such as \"1.5 forward 1\", and ends with one such as \"10 end\".\n"
-            "Its controls are right, forward, orbit, %s, %s, %s and %s.\n",
-            the_game.buttons[0], the_game.buttons[1], the_game.buttons[2], the_game.buttons[3]);
+    if (the_game.state_size)
+        fputs("  --rollback TICKS  Roll back and play again in every frame\n", out);
+    fputs("  --replay FILE     Replay a script, with no display\n"
+          "  --random SEED     Replay random input, with no display\n"
+          "  --seconds S       End a replay early (default for --random: 60)\n"
+          "  --sheet FILE.png  Write a contact sheet of the replay\n"
+          "  --from S          Begin the sheet at this time\n\n"
+          "A script has lines such as \"1.5 forward 1\", and ends with one such as \"10 end\".\n"
+          "Its controls are right, forward, orbit",
+          out);
+    for (int i = 0; i < GAME_BUTTONS && the_game.buttons[i]; i++)
+        fprintf(out, ", %s", the_game.buttons[i]);
+    fputs(".\n", out);
 }
 
 static bool read_option(options *o, const char *name, const char *value) {
@@ -34,6 +39,7 @@ static bool read_option(options *o, const char *name, const char *value) {
                  {"--sheet", &o->sheet, NULL},
                  {"--random", NULL, &o->seed},
                  {"--seconds", NULL, &o->seconds},
+                 {"--rollback", NULL, the_game.state_size ? &o->rollback : NULL},
                  {"--from", NULL, &o->from}};
     for (int32_t i = 0; value && i < COUNT_OF(table); i++) {
         char *end;
@@ -79,7 +85,23 @@ static const char *conflict(const options *o) {
         return "--sheet writes a PNG, so its name must end in .png";
     if (o->seconds >= 0 && (o->seconds * REPLAY_RATE < 1 || o->seconds > REPLAY_MOST_SECONDS))
         return "--seconds must be from one frame to an hour";
+    if (o->rollback > ROLLBACK_MOST_TICKS || o->rollback != floorf(o->rollback))
+        return "--rollback must be a whole number of ticks, up to 60";
     return NULL;
+}
+
+static bool run(game_session *session, const options *o, snw_error *error) {
+    if (o->rollback > 0) {
+        session->rollback = rollback_create((int32_t)o->rollback, error);
+        if (!session->rollback)
+            return false;
+    }
+    bool replays = o->script || o->seed >= 0;
+    bool is_well = replays ? run_replay(session, o, error) : display_window(session, error);
+    if (!rollback_fault(session->rollback))
+        return is_well;
+    *error = *rollback_fault(session->rollback);
+    return false;
 }
 
 int main(int argc, char **argv) {
@@ -95,14 +117,13 @@ int main(int argc, char **argv) {
     }
     if (conflict(&o))
         return fprintf(stderr, "%s\n", conflict(&o)), 2;
-    bool replays = o.script || o.seed >= 0;
     snw_error error;
     snw_report *report = snw_report_create(NULL, &error);
     game_session *session = report ? game_start(o.character, report, &error) : NULL;
     for (int32_t i = 0; i < snw_report_count(report); i++)
         if (snw_report_severity(report, i) == SNW_WARNING)
             fprintf(stderr, "warning: %s\n", snw_report_message(report, i));
-    bool is_well = session && (replays ? run_replay(session, &o, &error) : display_window(session, &error));
+    bool is_well = session && run(session, &o, &error);
     if (!is_well)
         fprintf(stderr, "%s\n", error.message);
     game_stop(session);

@@ -36,7 +36,7 @@ static const char *set_control(game_input *input, const char *name, const char *
         *axis = value;
         return NULL;
     }
-    for (int i = 0; i < GAME_BUTTONS; i++) {
+    for (int i = 0; i < GAME_BUTTONS && the_game.buttons[i]; i++) {
         if (strcmp(name, the_game.buttons[i]) == 0) {
             input->held[i] = value != 0;
             return NULL;
@@ -104,7 +104,7 @@ replay *replay_random(uint64_t seed, float seconds, snw_error *error) {
             input.forward = push * snw_cos(angle);
         }
         input.orbit = game_random(&seed) < 0.2f ? 2 * game_random(&seed) - 1 : 0;
-        for (int i = 0; i < GAME_BUTTONS; i++)
+        for (int i = 0; i < GAME_BUTTONS && the_game.buttons[i]; i++)
             input.held[i] = game_random(&seed) < 0.2f;
         int32_t until = r->frame_count + 2 + (int32_t)(game_random(&seed) * REPLAY_RATE);
         r = hold(r, input, until < frames ? until : frames, error);

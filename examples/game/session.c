@@ -1,4 +1,4 @@
-#include "game/game.h"
+#include "game/rollback.h"
 
 #include <stdlib.h>
 
@@ -21,6 +21,7 @@ void game_stop(game_session *session) {
     if (session->game)
         the_game.destroy(session->game);
     snw_world_destroy(session->scene.world);
+    rollback_destroy(session->rollback);
     free(session);
 }
 
@@ -28,5 +29,10 @@ void game_step(game_session *session, game_input input, float dt) {
     for (int i = 0; i < GAME_BUTTONS; i++)
         input.pressed[i] = input.held[i] && !session->input.held[i];
     session->input = input;
-    the_game.step(session->game, &input, dt);
+    if (session->rollback)
+        rollback_step(session, &input, dt);
+    else
+        the_game.step(session->game, &input, dt);
+    if (the_game.show)
+        the_game.show(session->game);
 }

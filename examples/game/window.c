@@ -13,9 +13,11 @@ static float read_axis(GLFWwindow *window, int more, int less, float stick) {
 }
 
 static game_input read_input(GLFWwindow *window) {
-    static const int keys[GAME_BUTTONS] = {GLFW_KEY_SPACE, GLFW_KEY_F, GLFW_KEY_G, GLFW_KEY_LEFT_SHIFT};
-    static const int buttons[GAME_BUTTONS] = {GLFW_GAMEPAD_BUTTON_A, GLFW_GAMEPAD_BUTTON_X, GLFW_GAMEPAD_BUTTON_B,
-                                              GLFW_GAMEPAD_BUTTON_LEFT_BUMPER};
+    static const int keys[GAME_BUTTONS] = {GLFW_KEY_SPACE,      GLFW_KEY_F, GLFW_KEY_G,
+                                           GLFW_KEY_LEFT_SHIFT, GLFW_KEY_R, GLFW_KEY_T};
+    static const int buttons[GAME_BUTTONS] = {GLFW_GAMEPAD_BUTTON_A, GLFW_GAMEPAD_BUTTON_X,
+                                              GLFW_GAMEPAD_BUTTON_B, GLFW_GAMEPAD_BUTTON_LEFT_BUMPER,
+                                              GLFW_GAMEPAD_BUTTON_Y, GLFW_GAMEPAD_BUTTON_RIGHT_BUMPER};
     GLFWgamepadstate pad = {0};
     for (int id = GLFW_JOYSTICK_1; id <= GLFW_JOYSTICK_LAST && !glfwGetGamepadState(id, &pad); id++)
         continue;

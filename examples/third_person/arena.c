@@ -1,9 +1,10 @@
 #include "third_person/arena.h"
+#include "third_person/emotes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { JUMP, ATTACK, FLINCH, GUARD };
+enum { JUMP, ATTACK, FLINCH, GUARD, CHANGE, EMOTE };
 enum { FIRST_WALL = 6 };
 
 // Stairs up to a platform, a ramp down from it, two low walls, and those around the yard.
@@ -26,7 +27,7 @@ static const terrain ground = {blocks, COUNT_OF(blocks), .floor = 0, .base = -0.
 static bool spawn_scenery(arena_game *g, snw_error *error) {
     static const shape_ring blade[] = {
         {.along = 0.07f, 0.024f, 0.006f}, {.along = 0.62f, 0.02f, 0.005f}, {.along = 0.72f, 0.001f, 0.001f}};
-    enum { STAIRS, WALLS, BLADE, HILT, SHAPES };
+    enum { STAIRS, WALLS, BLADE, HILT, HAFT, HEAD, SHAPES };
     shape *shapes = calloc(SHAPES, sizeof *shapes);
     if (!shapes)
         return game_fail(error, SNW_ERROR_MEMORY, "out of memory") != NULL;
@@ -34,16 +35,21 @@ static bool spawn_scenery(arena_game *g, snw_error *error) {
     shapes[WALLS].color = snw_vec3_make(0.3f, 0.36f, 0.3f);
     shapes[BLADE].color = snw_vec3_make(0.85f, 0.88f, 0.92f);
     shapes[HILT].color = snw_vec3_make(0.6f, 0.4f, 0.06f);
+    shapes[HAFT].color = snw_vec3_make(0.35f, 0.18f, 0.07f);
+    shapes[HEAD].color = snw_vec3_make(0.4f, 0.42f, 0.48f);
     terrain_add_blocks(&ground, 0, FIRST_WALL, &shapes[STAIRS]);
     terrain_add_blocks(&ground, FIRST_WALL, ground.block_count, &shapes[WALLS]);
     snw_matrix frame = snw_matrix_identity();
     shape_add_tube(&shapes[BLADE], &frame, blade, COUNT_OF(blade), 4);
     shape_add_box(&shapes[HILT], snw_vec3_make(0, 0, -0.01f), snw_vec3_make(0.014f, 0.012f, 0.075f));
     shape_add_box(&shapes[HILT], snw_vec3_make(0, 0, 0.07f), snw_vec3_make(0.08f, 0.014f, 0.01f));
+    shape_add_box(&shapes[HAFT], snw_vec3_make(0, 0, 0.22f), snw_vec3_make(0.016f, 0.016f, 0.46f));
+    shape_add_box(&shapes[HEAD], snw_vec3_make(0, 0, 0.68f), snw_vec3_make(0.13f, 0.07f, 0.07f));
     g->scenery = shape_spawn(g->scene->world, &shapes[STAIRS], 2, error);
-    g->sword = g->scenery.id ? shape_spawn(g->scene->world, &shapes[BLADE], 2, error) : g->scenery;
+    g->weapons[SWORD] = shape_spawn(g->scene->world, &shapes[BLADE], 2, error);
+    g->weapons[MAUL] = shape_spawn(g->scene->world, &shapes[HAFT], 2, error);
     free(shapes);
-    return g->sword.id != 0;
+    return g->scenery.id && g->weapons[SWORD].id && g->weapons[MAUL].id;
 }
 
 static void destroy(void *game) {
@@ -60,8 +66,10 @@ static void *create(game_scene *scene, const char *character, snw_report *report
                       .enemies = {.scene = scene, .ground = &ground}};
     scene->camera = (render_camera){{0, 1, 0}, .distance = 5, .yaw = SNW_PI, .pitch = 0.3f};
     if (hero_create(&g->player, GAME_FOLDER "/hero.json", character, report, error) &&
-        horde_create(&g->enemies, GAME_FOLDER "/enemy.json", report, error) && spawn_scenery(g, error))
+        horde_create(&g->enemies, GAME_FOLDER "/enemy.json", report, error) && spawn_scenery(g, error)) {
+        g->fight = combat_create(&g->player);
         return g;
+    }
     destroy(g);
     return NULL;
 }
@@ -73,48 +81,69 @@ static hero_orders read_orders(const game_input *input, float camera_yaw) {
                          .forward = snw_quat_rotate(camera, snw_vec3_make(0, 0, -1)),
                          .guards = input->held[GUARD],
                          .jumps = input->pressed[JUMP],
-                         .attacks = input->pressed[ATTACK]};
+                         .attacks = input->pressed[ATTACK],
+                         .parries = input->pressed[GUARD],
+                         .changes_weapon = input->pressed[CHANGE]};
 }
 
 static void place_all(arena_game *g) {
     game_place(g->scene, g->player.instance, g->player.placement);
-    game_place(g->scene, g->sword, hero_weapon(&g->player));
+    game_place(g->scene, g->weapons[SWORD], combat_place(&g->fight, &g->player, SWORD));
+    game_place(g->scene, g->weapons[MAUL], combat_place(&g->fight, &g->player, MAUL));
     game_place(g->scene, g->scenery, snw_matrix_identity());
     for (const enemy *e = g->enemies.enemies; e < g->enemies.enemies + MOST_ENEMIES; e++) {
-        snw_vec3 buried = {0, (e->risen - 1) * (e->is_sinking ? 0.5f : 1.9f), 0};
-        game_place(g->scene, e->instance, game_placement(snw_vec3_add(e->position, buried), game_heading(e->yaw), 1));
+        if (!e->instance.id)
+            continue;
+        snw_vec3 buried = {0, (e->risen - 1) * (e->is_sinking ? 0.5f : 1.9f) * e->kind->size, 0};
+        game_place(g->scene, e->instance,
+                   game_placement(snw_vec3_add(e->position, buried), game_heading(e->yaw), e->kind->size));
     }
 }
 
 static void step(void *game, const game_input *input, float dt) {
     arena_game *g = game;
     game_scene *scene = g->scene;
-    const snw_counters last = *snw_world_counters(scene->world);
     scene->camera.yaw -= 2 * input->orbit * dt;
     hero_orders orders = read_orders(input, scene->camera.yaw);
     hero_steer(&g->player, &orders, dt);
     if (input->pressed[FLINCH])
         hero_flinch(&g->player);
-    horde_steer(&g->enemies, &g->player, dt);
+    if (input->pressed[EMOTE])
+        emotes_play(&g->player, GAME_FOLDER "/emotes.json", g->emotes++, &g->emote_fault);
+    combat_steer(&g->fight, &g->player, &orders);
+    horde_steer(&g->enemies, &g->player, &g->fight, dt);
     snw_world_update(scene->world, dt);
     hero_follow(&g->player, dt);
+    combat_listen(&g->fight, &g->player);
     snw_vec3 chest = snw_vec3_add(g->player.position, snw_vec3_make(0, 1, 0));
     scene->camera.target = snw_vec3_lerp(scene->camera.target, chest, game_closing(dt, 0.08f));
     horde_follow(&g->enemies, &g->player, dt);
+}
+
+static void show(void *game) {
+    arena_game *g = game;
+    game_scene *scene = g->scene;
+    const snw_counters last = *snw_world_counters(scene->world);
+    horde_choose_detail(&g->enemies, &g->player);
     hero_plant_feet(&g->player);
     place_all(g);
     (void)snprintf(scene->status, sizeof scene->status,
                    "%d slain.  %d instances: %d drawn, %d posed, %d with fewer joints.", g->enemies.slain,
                    last.instances, last.drawn, last.posed, last.reduced);
+    if (g->emote_fault.status != SNW_OK)
+        (void)snprintf(scene->status, sizeof scene->status, "No emotes: %.140s", g->emote_fault.message);
 }
 
 const game_rules the_game = {
     .title = "The third-person character",
     .controls = "W A S D / left stick: run    Shift / LB: guard, walk and strafe    Q E / right stick: camera\n"
-                "Space / A: jump    F / X: attack    G / B: flinch    Esc: quit",
-    .buttons = {"jump", "attack", "flinch", "guard"},
+                "Space / A: jump    F / X: attack, up to three times    R / Y: change weapon\n"
+                "T / RB: emote    G / B: flinch    Esc: quit",
+    .buttons = {"jump", "attack", "flinch", "guard", "change", "emote"},
     .takes_character = true,
+    .state_size = sizeof(arena_game),
     .create = create,
     .step = step,
+    .show = show,
     .destroy = destroy,
 };

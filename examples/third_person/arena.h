@@ -7,8 +7,11 @@
 typedef struct arena_game {
     game_scene *scene;
     hero player;
+    combat fight;
     horde enemies;
-    snw_instance scenery, sword;
+    snw_instance scenery, weapons[WEAPON_COUNT];
+    int32_t emotes; // played so far
+    snw_error emote_fault;
 } arena_game;
 
 #endif

@@ -1,7 +1,5 @@
 #include "third_person/hero.h"
 
-#include <string.h>
-
 // In metres and seconds.
 #define HEIGHT 1.8f
 #define RADIUS 0.32f
@@ -45,11 +43,8 @@ bool hero_create(hero *h, const char *graph_file, const char *character, snw_rep
         h->look = snw_graph_find_param(graph, "look");
         h->moving = snw_graph_find_param(graph, "moving");
         h->airborne = snw_graph_find_param(graph, "airborne");
-        h->guarding = snw_graph_find_param(graph, "guarding");
         h->jump = snw_graph_find_param(graph, "jump");
-        h->attack = snw_graph_find_param(graph, "attack");
         h->hurt = snw_graph_find_param(graph, "hurt");
-        h->weapon = snw_graph_find_socket(graph, "weapon");
         fit_model(h, snw_graph_data(graph)->model);
     }
     snw_graph_destroy(graph);
@@ -96,11 +91,8 @@ void hero_steer(hero *h, const hero_orders *orders, float dt) {
         h->is_airborne = true;
         snw_trigger(h->world, h->instance, h->jump);
     }
-    if (orders->attacks)
-        snw_trigger(h->world, h->instance, h->attack);
     snw_set_bool(h->world, h->instance, h->moving, snw_vec3_length(orders->stick) > 0.2f);
     snw_set_bool(h->world, h->instance, h->airborne, h->is_airborne);
-    snw_set_bool(h->world, h->instance, h->guarding, orders->guards);
 }
 
 // The mean of the ground around the capsule, which makes a ramp of stairs.
@@ -135,12 +127,6 @@ void hero_follow(hero *h, float dt) {
     }
     h->placement = game_placement(h->position, game_heading(h->yaw - h->front), h->scale);
     snw_set_placement(h->world, h->instance, &h->placement);
-
-    int32_t count;
-    const snw_event *events = snw_world_events(h->world, &count, NULL);
-    for (const snw_event *e = events; e < events + count; e++)
-        if (e->instance.id == h->instance.id && strcmp(e->name, "hit") == 0)
-            h->is_striking = e->kind == SNW_EVENT_BEGIN;
 }
 
 // A foot is longer than a ray, so a stair under its toes holds it up too.
@@ -162,11 +148,4 @@ void hero_plant_feet(const hero *h) {
 
 void hero_flinch(const hero *h) {
     snw_trigger(h->world, h->instance, h->hurt);
-}
-
-snw_matrix hero_weapon(const hero *h) {
-    snw_matrix socket;
-    snw_get_socket(h->world, h->instance, h->weapon, &socket);
-    socket = snw_matrix_mul(&h->placement, &socket);
-    return game_placement(snw_matrix_position(&socket), snw_matrix_to_transform(&socket).rotation, 1);
 }

@@ -8,21 +8,20 @@ typedef struct hero_orders {
     snw_vec3 stick;   // in world space, up to 1 long
     snw_vec3 forward; // the camera's
     bool guards;      // faces forward and strafes
-    bool jumps, attacks;
+    bool jumps, attacks, parries, changes_weapon;
 } hero_orders;
 
 typedef struct hero {
     snw_world *world;
     const terrain *ground;
     snw_instance instance;
-    int32_t ahead, aside, look, moving, airborne, guarding, jump, attack, hurt; // parameters
-    int32_t weapon;                                                             // a socket
+    int32_t ahead, aside, look, moving, airborne, jump, hurt; // parameters
     float scale, front, eye_height; // of the model: its size in the game, its own yaw, and its height
     snw_vec3 position, velocity;
     snw_vec3 gait; // the velocity that the legs are asked for, in its own frame
     float yaw, turning, glance;
     snw_matrix placement;
-    bool is_airborne, is_striking;
+    bool is_airborne;
 } hero;
 
 // `character` is a model file to use in place of the graph's own, or NULL.
@@ -34,8 +33,5 @@ void hero_follow(hero *h, float dt);
 void hero_plant_feet(const hero *h);
 
 void hero_flinch(const hero *h);
-
-// The weapon's placement, with its blade along Z.
-snw_matrix hero_weapon(const hero *h);
 
 #endif

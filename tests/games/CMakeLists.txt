@@ -5,6 +5,7 @@ endif()
 foreach(game hand third_person)
   sinew_add_tests(replay_${game}.c game-${game})
 endforeach()
+sinew_add_tests(actions_third_person.c game-third_person)
 
 if(TARGET example_third_person)
   add_test(NAME game_options COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/options.sh $<TARGET_FILE:example_third_person>

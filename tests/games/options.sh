@@ -5,6 +5,8 @@ expect 2 'need --replay or --random' --seconds 1
 expect 2 'from one frame to an hour' --random 1 --seconds 0
 expect 2 'needs --sheet' --random 1 --from 1
 expect 2 'must end in .png' --random 1 --sheet sheet.gif
+expect 2 'a whole number of ticks' --random 1 --rollback 61
+expect 0 '^0 slain' --random 1 --seconds 1 --rollback 7
 expect 1 'hand.glb: the rigs cannot be matched' --random 1 --character "$2"
 
 # replays STATUS PATTERN SCRIPT

@@ -74,7 +74,7 @@ static void play_frame(game_session *session, game_input input, record *r) {
     bool right = watch_foot(session, "RightFoot", "RightToeBase", &r->feet[1], r);
     r->planted += left || right;
     r->airborne += h->is_airborne;
-    r->striking += h->is_striking;
+    r->striking += ((arena_game *)session->game)->fight.damage > 0;
     r->reduced += counters->reduced;
     r->hidden += counters->never_drawn;
     r->frames++;
@@ -95,7 +95,7 @@ static record play(replay *script, int32_t *slain) {
 }
 
 TEST(a_minute_of_random_input_has_no_pop_and_no_slide) {
-    for (uint64_t seed = 1; seed <= 3; seed++) {
+    for (uint64_t seed = 1; seed <= 4; seed *= 2) {
         snw_error error;
         int32_t slain;
         record r = play(expect_made(replay_random(seed, 60, &error), &error), &slain);
@@ -127,7 +127,7 @@ TEST(a_cut_and_a_shove_are_noticed) {
         play_frame(session, (game_input){0}, &r);
     }
     assert_true(r.slide > MOST_SLIDE && r.jolt < POP);
-    snw_play(h->world, h->instance, snw_graph_find_state(snw_get_graph(h->world, h->instance), "arms", "attack"), 0);
+    snw_play(h->world, h->instance, snw_graph_find_state(snw_get_graph(h->world, h->instance), "arms", "first"), 0);
     while (r.frames < 33)
         play_frame(session, (game_input){0}, &r);
     assert_true(r.jolt > POP);

@@ -1,5 +1,6 @@
 // Writes the game's characters and clips into a folder, as separate files such as people download.
 #include "characters/characters.h"
+#include "third_person/maker/blows.h"
 #include "third_person/maker/moves.h"
 
 #include "sinew/export.h"
@@ -21,6 +22,17 @@ static bool save_clip(const snw_clip *clip, const char *folder, snw_error *error
                 info->name, error);
 }
 
+static bool save_motions(const snw_skeleton *skeleton, const motion *motions, int32_t count, const char *folder,
+                         snw_error *error) {
+    bool is_well = true;
+    for (int32_t i = 0; is_well && i < count; i++) {
+        snw_clip *clip = mannequin_bake(skeleton, motions[i], error);
+        is_well = clip && save_clip(clip, folder, error);
+        snw_clip_destroy(clip);
+    }
+    return is_well;
+}
+
 // The enemy is the same figure in a red suit.
 static bool save_characters(snw_model_desc contents, const char *folder, snw_error *error) {
     const snw_mesh *meshes[BODY_MESHES] = {contents.meshes[0], contents.meshes[1], contents.meshes[2]};
@@ -40,14 +52,18 @@ static bool save_characters(snw_model_desc contents, const char *folder, snw_err
 int main(int argc, char **argv) {
     if (argc != 2 || argv[1][0] == '-')
         return fprintf(stderr, "usage: %s FOLDER\n", argv[0]), 2;
-    static const char *const own[] = {"idle", "walk", "run"};
+    static const char *const own[] = {"idle", "walk", "run", "wave"};
     snw_error error;
     snw_model *mannequin = mannequin_create(&error);
     bool is_well = mannequin && save_characters(*snw_model_data(mannequin), argv[1], &error);
     for (int32_t i = 0; is_well && i < COUNT(own); i++)
         is_well = save_clip(snw_model_find_clip(mannequin, own[i]), argv[1], &error);
-    for (int32_t i = 0; is_well && i < MOVE_COUNT; i++) {
-        snw_clip *clip = mannequin_bake(snw_model_data(mannequin)->skeleton, moves[i], &error);
+    const snw_skeleton *skeleton = is_well ? snw_model_data(mannequin)->skeleton : NULL;
+    is_well = is_well && save_motions(skeleton, moves, MOVE_COUNT, argv[1], &error) &&
+              save_motions(skeleton, gestures, GESTURE_COUNT, argv[1], &error) &&
+              save_motions(skeleton, monsters, MONSTER_COUNT, argv[1], &error);
+    for (int32_t i = 0; is_well && i < BLOW_COUNT; i++) {
+        snw_clip *clip = blow_bake(skeleton, i, &error);
         is_well = clip && save_clip(clip, argv[1], &error);
         snw_clip_destroy(clip);
     }

@@ -22,11 +22,6 @@ static const gait back = {.velocity = {0, 0, -1},
                           .arm_swing = -12,
                           .elbow = 28};
 
-// Rises to 1 at `peak`, and is 0 again at `to`.
-static float pulse(float phase, float from, float peak, float to) {
-    return ease(phase, from, peak) - ease(phase, peak, to);
-}
-
 static controls airborne(float tuck, float flail) {
     controls set = controls_standing();
     set.hips_turn.x = 6 * tuck;
@@ -65,17 +60,12 @@ static controls land(float phase) {
     return set;
 }
 
-static controls guard(float phase) {
-    controls set = controls_standing();
-    set.chest_turn = snw_vec3_make(6 + cycle_sin(phase), -10, 0);
-    set.arms[LEFT] = (arm_controls){.lower = 72, .swing = 25, .twist = -35, .elbow = 95};
-    set.arms[RIGHT] = (arm_controls){.lower = 68, .swing = 12, .twist = -10, .elbow = 72 + 3 * cycle_sin(phase)};
-    return set;
-}
-
 // The right arm rises behind the shoulder, and cuts down across the body.
 static controls attack(float phase) {
-    controls set = guard(0);
+    controls set = controls_standing();
+    set.chest_turn = snw_vec3_make(6, -10, 0);
+    set.arms[LEFT] = (arm_controls){.lower = 72, .swing = 25, .twist = -35, .elbow = 95};
+    set.arms[RIGHT] = (arm_controls){.lower = 68, .swing = 12, .twist = -10, .elbow = 72};
     float cut = ease(phase, 0.3f, 0.62f), raised = ease(phase, 0, 0.32f) - cut, across = cut - ease(phase, 0.65f, 1);
     set.chest_turn =
         snw_vec3_add(set.chest_turn, snw_vec3_make(14 * across - 8 * raised, 42 * across - 25 * raised, 0));
@@ -118,7 +108,7 @@ static controls die(float phase) {
 }
 
 const motion moves[MOVE_COUNT] = {
-    {"left", 24, NULL, &left},    {"right", 24, NULL, &right}, {"back", 28, NULL, &back},  {"jump", 20, jump, NULL},
-    {"fall", 24, fall, NULL},     {"land", 16, land, NULL},    {"guard", 60, guard, NULL}, {"attack", 24, attack, NULL},
-    {"flinch", 15, flinch, NULL}, {"die", 36, die, NULL},
+    {"left", 24, NULL, &left},    {"right", 24, NULL, &right},  {"back", 28, NULL, &back},
+    {"jump", 20, jump, NULL},     {"fall", 24, fall, NULL},     {"land", 16, land, NULL},
+    {"attack", 24, attack, NULL}, {"flinch", 15, flinch, NULL}, {"die", 36, die, NULL},
 };

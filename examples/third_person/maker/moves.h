@@ -4,8 +4,13 @@
 
 #include "characters/mannequin.h"
 
-enum { MOVE_COUNT = 10 };
+enum { MOVE_COUNT = 9, GESTURE_COUNT = 9, MONSTER_COUNT = 6 };
 
-extern const motion moves[MOVE_COUNT];
+extern const motion moves[MOVE_COUNT], gestures[GESTURE_COUNT], monsters[MONSTER_COUNT];
+
+// Rises to 1 at `peak`, and is 0 again at `to`.
+static inline float pulse(float phase, float from, float peak, float to) {
+    return ease(phase, from, peak) - ease(phase, peak, to);
+}
 
 #endif

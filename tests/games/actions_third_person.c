@@ -1,0 +1,205 @@
+// The third-person example's combo, weapons, emotes, idles and enemies, and its rollback.
+#include "games/drawn.h"
+
+#include "game/rollback.h"
+#include "third_person/arena.h"
+
+enum { JUMP, ATTACK, FLINCH, GUARD, CHANGE, EMOTE };
+
+static game_session *start(void) {
+    snw_error error;
+    return expect_made(game_start(NULL, NULL, &error), &error);
+}
+
+static arena_game *arena(const game_session *session) {
+    return session->game;
+}
+
+// Returns the damage of the blows that began meanwhile.
+static float play_for(game_session *session, game_input input, int32_t frames) {
+    const combat *fight = &arena(session)->fight;
+    float damage = 0;
+    for (int32_t frame = 0; frame < frames; frame++) {
+        bool was_striking = fight->damage > 0;
+        game_step(session, input, 1.0f / REPLAY_RATE);
+        damage += was_striking ? 0 : fight->damage;
+    }
+    return damage;
+}
+
+// A press of one frame, and then a wait.
+static float press(game_session *session, int button, int32_t frames) {
+    game_input input = {0};
+    input.held[button] = true;
+    float damage = play_for(session, input, 1);
+    return damage + play_for(session, (game_input){0}, frames - 1);
+}
+
+// How far the left wrist is from where it holds the maul.
+static float gap_to_haft(game_session *session) {
+    const hero *h = &arena(session)->player;
+    int32_t wrist = snw_skeleton_find_joint(player_skeleton(session), "LeftHand");
+    snw_matrix haft, hand;
+    expect_ok(snw_get_socket(h->world, h->instance, snw_graph_find_socket(snw_get_graph(h->world, h->instance), "haft"),
+                             &haft));
+    expect_ok(snw_get_joints(h->world, h->instance, &wrist, 1, &hand));
+    return snw_vec3_distance(snw_matrix_position(&haft), snw_matrix_position(&hand));
+}
+
+static bool is_emoting(const game_session *session) {
+    const hero *h = &arena(session)->player;
+    snw_shot_status shot;
+    expect_ok(
+        snw_get_shot(h->world, h->instance, snw_graph_find_slot(snw_get_graph(h->world, h->instance), "emote"), &shot));
+    return shot.clip.hash != 0;
+}
+
+TEST(early_presses_make_a_combo_with_each_weapons_damage) {
+    game_session *session = start();
+    float sword = press(session, ATTACK, 18);
+    sword += press(session, ATTACK, 30);
+    sword += press(session, ATTACK, 90);
+    expect_near(sword, 10 + 10 + 20, 0);
+    press(session, CHANGE, 70);
+    float maul = press(session, ATTACK, 30);
+    maul += press(session, ATTACK, 42);
+    maul += press(session, ATTACK, 90);
+    expect_near(maul, 20 + 20 + 40, 0);
+    game_stop(session);
+}
+
+// The blow's window opens while it fades out.
+TEST(a_cancelled_blow_deals_no_damage) {
+    game_session *session = start();
+    press(session, ATTACK, 16);
+    expect_near(press(session, GUARD, 60), 0, 0);
+    press(session, ATTACK, 20);
+    expect_near(press(session, JUMP, 60), 10, 0);
+    game_stop(session);
+}
+
+TEST(a_blow_that_is_cut_off_stops_hurting) {
+    game_session *session = start();
+    const hero *h = &arena(session)->player;
+    expect_near(press(session, ATTACK, 23), 10, 0);
+    snw_play(h->world, h->instance, snw_graph_find_state(snw_get_graph(h->world, h->instance), "arms", "free"), 0.3f);
+    play_for(session, (game_input){0}, 1);
+    expect_near(arena(session)->fight.damage, 0, 0);
+    game_stop(session);
+}
+
+TEST(both_hands_stay_on_the_maul_until_an_emote) {
+    game_session *session = start();
+    press(session, CHANGE, 80);
+    for (int32_t frame = 0; frame < 180; frame++) {
+        game_input input = {.forward = -1, .held = {[ATTACK] = frame % 20 == 0, [FLINCH] = frame % 50 == 0}};
+        play_for(session, input, 1);
+        assert_true(gap_to_haft(session) < 0.005f);
+    }
+    play_for(session, (game_input){0}, 90);
+    press(session, EMOTE, 50);
+    assert_true(gap_to_haft(session) > 0.2f);
+    game_stop(session);
+}
+
+TEST(the_weapons_change_places_without_a_jump) {
+    game_session *session = start();
+    const arena_game *g = arena(session);
+    press(session, CHANGE, 1);
+    for (int32_t frame = 0; frame < 60 && g->fight.held == SWORD; frame++)
+        play_for(session, (game_input){0}, 1);
+    assert_int_equal(g->fight.held, MAUL);
+    snw_matrix sword = combat_place(&g->fight, &g->player, SWORD), maul = combat_place(&g->fight, &g->player, MAUL);
+    snw_vec3 tip = {0, 0, 0.7f};
+    assert_true(snw_vec3_distance(snw_matrix_point(&sword, tip), snw_matrix_point(&maul, tip)) < 0.01f);
+    game_stop(session);
+}
+
+TEST(an_emote_loads_its_library_and_ends_when_the_hero_moves) {
+    game_session *session = start();
+    assert_true(snw_world_find_clip(session->scene.world, "emotes", "bow").hash == 0);
+    press(session, EMOTE, 30);
+    assert_true(is_emoting(session));
+    play_for(session, (game_input){.forward = 1}, 2);
+    assert_false(is_emoting(session));
+    game_stop(session);
+}
+
+TEST(three_kinds_of_enemy_are_one_range) {
+    game_session *session = start();
+    play_for(session, (game_input){0}, 40);
+    const horde *h = &arena(session)->enemies;
+    static const char *const sets[] = {"default", "ghoul", "brute"};
+    for (int32_t i = 0; i < COUNT_OF(sets); i++) {
+        snw_name_id set;
+        expect_ok(snw_get_set(session->scene.world, h->enemies[i].instance, &set));
+        assert_true(set.hash == snw_id_of(sets[i]).hash);
+        assert_ptr_equal(snw_get_graph(session->scene.world, h->enemies[i].instance), h->graph);
+    }
+    game_stop(session);
+}
+
+// The order within a range may differ, so instances are matched by handle.
+static void expect_same_picture(game_session *const sessions[2], int32_t frame) {
+    static snw_matrix joints[2][MOST_MATRICES];
+    const snw_layout *layouts[2];
+    for (int i = 0; i < 2; i++) {
+        expect_ok(snw_world_evaluate(sessions[i]->scene.world, joints[i], MOST_MATRICES));
+        layouts[i] = snw_world_layout(sessions[i]->scene.world);
+    }
+    assert_int_equal(layouts[0]->instance_count, layouts[1]->instance_count);
+    assert_memory_equal(&sessions[0]->scene.camera, &sessions[1]->scene.camera, sizeof(render_camera));
+    for (int32_t r = 0; r < layouts[0]->range_count; r++) {
+        const snw_range *range = &layouts[0]->ranges[r];
+        size_t stride = (size_t)range->matrix_stride;
+        for (int32_t i = 0; i < range->instance_count; i++) {
+            int32_t index = range->first_instance + i;
+            int32_t twin = snw_get_index(sessions[1]->scene.world, layouts[0]->instances[index]);
+            assert_in_range(twin, range->first_instance, range->first_instance + range->instance_count - 1);
+            assert_memory_equal(&sessions[0]->scene.placements[index], &sessions[1]->scene.placements[twin],
+                                sizeof(snw_matrix));
+            const snw_matrix *plain = &joints[0][range->first_matrix + (size_t)i * stride];
+            const snw_matrix *rolled =
+                &joints[1][range->first_matrix + (size_t)(twin - range->first_instance) * stride];
+            if (memcmp((const void *)plain, (const void *)rolled, stride * sizeof *plain) != 0)
+                fail_msg("frame %d: instance %d of range %d is drawn differently", frame, i, r);
+        }
+    }
+}
+
+static void expect_rollback_draws_the_same(replay *script) {
+    snw_error error;
+    game_session *const sessions[2] = {start(), start()};
+    sessions[1]->rollback = expect_made(rollback_create(7, &error), &error);
+    for (int32_t frame = 0; frame < script->frame_count; frame++) {
+        for (int i = 0; i < 2; i++)
+            game_step(sessions[i], script->frames[frame], 1.0f / REPLAY_RATE);
+        assert_null(rollback_fault(sessions[1]->rollback));
+        expect_same_picture(sessions, frame);
+    }
+    assert_true(arena(sessions[1])->enemies.slain > 0 && arena(sessions[1])->emotes > 0);
+    game_stop(sessions[0]);
+    game_stop(sessions[1]);
+    free(script);
+}
+
+TEST(a_rollback_of_seven_ticks_in_every_frame_draws_the_same) {
+    snw_error error;
+    expect_rollback_draws_the_same(
+        expect_made(replay_load(SINEW_SOURCE_DIR "/examples/third_person/tour.txt", &error), &error));
+    expect_rollback_draws_the_same(expect_made(replay_random(1, 25, &error), &error));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(early_presses_make_a_combo_with_each_weapons_damage),
+        cmocka_unit_test(a_cancelled_blow_deals_no_damage),
+        cmocka_unit_test(a_blow_that_is_cut_off_stops_hurting),
+        cmocka_unit_test(both_hands_stay_on_the_maul_until_an_emote),
+        cmocka_unit_test(the_weapons_change_places_without_a_jump),
+        cmocka_unit_test(an_emote_loads_its_library_and_ends_when_the_hero_moves),
+        cmocka_unit_test(three_kinds_of_enemy_are_one_range),
+        cmocka_unit_test(a_rollback_of_seven_ticks_in_every_frame_draws_the_same),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
