@@ -180,8 +180,9 @@ static bool choose_frames(draft *d, size_t key_count, snw_arena *scratch) {
 // The first of two frames at one time has the value that the channel arrives with.
 static float value_at(const draft *d, const snw_track *shape, int32_t frame) {
     float time = d->times[frame];
-    float value;
-    snw_track_sample(shape, time, &value);
+    float sample[4];
+    snw_track_sample(shape, time, sample);
+    float value = sample[0];
     if (frame < d->frame_count - 2 && d->times[frame + 1] == time)
         for (int32_t k = snw_track_find_key(shape, time); k >= 0 && shape->times[k] == time; k--)
             value = shape->values[k];

@@ -114,8 +114,10 @@ static void translate_modifier(translator *t, snw_modifier_desc *modifier) {
     }
     modifier->joints = names;
     modifier->joint_count = count;
-    translate_point(t, &modifier->target);
-    translate_point(t, &modifier->pole);
+    if (!modifier->in_world_space) { // where a point is no part of the rig
+        translate_point(t, &modifier->target);
+        translate_point(t, &modifier->pole);
+    }
     translate_limits(t, modifier, tip, snw_ik_chain_length(t->source, root, tip));
     modifier->bend = translate_vector(t, root, modifier->bend);
     modifier->forward = translate_vector(t, tip, modifier->forward);
