@@ -164,6 +164,9 @@ typedef struct snw_modifier_desc {
     const char *target_socket; ///< In place of `target`: a socket, as the earlier modifiers have left it.
     bool match_rotation;       ///< A two-bone modifier's end joint takes that socket's rotation too.
     bool in_world_space;       ///< `target` and `pole` are. The graph then keeps a placement: see snw_set_placement.
+    /// For `match_rotation`: the end joint's rotation within the socket. All zero means none. snw_graph_retarget sets
+    /// it, since the new rig's joint may have other axes.
+    snw_quat rotation_in_socket;
 } snw_modifier_desc;
 
 /// A named place on a joint, for a prop or an effect.

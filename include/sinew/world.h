@@ -126,6 +126,10 @@ SNW_API const snw_event_detail *snw_world_event_data(const snw_world *world, int
 SNW_API snw_status snw_get_open_windows(const snw_world *world, snw_instance instance, snw_event *out, int32_t capacity,
                                         int32_t *count);
 
+/// The detail of one of those windows, valid while its graph or library is in the world. NULL if there is no such
+/// window.
+SNW_API const snw_event_detail *snw_get_window_data(const snw_world *world, snw_instance instance, int32_t window);
+
 /// How far the last update moved the root, in the character's own frame before it. See snw_motion_then.
 SNW_API snw_status snw_get_root_motion(const snw_world *world, snw_instance instance, snw_motion *out);
 

@@ -119,6 +119,11 @@ static void translate_modifier(translator *t, snw_modifier_desc *modifier) {
         translate_point(t, &modifier->pole);
     }
     translate_limits(t, modifier, tip, snw_ik_chain_length(t->source, root, tip));
+    if (modifier->match_rotation) {
+        snw_matrix space = joint_space(t, tip);
+        modifier->rotation_in_socket =
+            snw_quat_mul(snw_quat_normalize(modifier->rotation_in_socket), snw_quat_inverse(snw_rotation_of(&space)));
+    }
     modifier->bend = translate_vector(t, root, modifier->bend);
     modifier->forward = translate_vector(t, tip, modifier->forward);
     modifier->offset = translate_vector(t, tip, modifier->offset);

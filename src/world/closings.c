@@ -51,7 +51,7 @@ static void visit_if_lost(void *user, const snw_event *window, const snw_event_d
     snw_event end = snw_translate_event(*window, graph, comparison->after);
     end.kind = SNW_EVENT_END;
     end.weight = 0;
-    comparison->visit(comparison->user, &end, detail + 1); // which is the one for a state that is leaving
+    comparison->visit(comparison->user, &end, detail->is_leaving ? detail : detail + 1); // as its pair is
 }
 
 void snw_find_lost_windows(const snw_animator *before, const snw_animator *after, snw_window_fn *visit, void *user) {
@@ -184,4 +184,24 @@ snw_status snw_get_open_windows(const snw_world *world, snw_instance instance, s
     snw_visit_windows(&found.animator, list_window, &list);
     *count = list.count;
     return list.count <= capacity ? SNW_OK : SNW_ERROR_FULL;
+}
+
+typedef struct window_search {
+    int32_t to_skip;
+    const snw_event_detail *found;
+} window_search;
+
+static void find_window_detail(void *user, const snw_event *window, const snw_event_detail *detail) {
+    (void)window;
+    window_search *search = user;
+    if (search->to_skip-- == 0)
+        search->found = detail;
+}
+
+const snw_event_detail *snw_get_window_data(const snw_world *world, snw_instance instance, int32_t window) {
+    snw_found found;
+    window_search search = {.to_skip = window};
+    if (snw_find_for(world, __func__, instance, &found) && window >= 0)
+        snw_visit_windows(&found.animator, find_window_detail, &search);
+    return search.found;
 }

@@ -24,10 +24,25 @@ static snw_graph *make_graph(const biped *b, const snw_allocator *allocator) {
                                        .target = SNW_LITERAL(0.3f, 1.3f, 0.3f)));
     snw_graph_add_modifier(g, SNW_DESC(snw_modifier_desc, .kind = SNW_MODIFIER_AIM, .joints = neck, .joint_count = 2,
                                        .forward = {0, 0, 1}, .target = SNW_LITERAL(100, 1.6f, 100)));
+    snw_graph_add_param(g, SNW_DESC(snw_param_desc, .name = "scratch"));
+    snw_graph_add_modifier(g,
+                           SNW_DESC(snw_modifier_desc, .joints = arm, .joint_count = 3, .weight = SNW_PARAM("scratch"),
+                                    .target_socket = "nose", .match_rotation = true));
     snw_graph_add_socket(g, SNW_DESC(snw_socket_desc, .name = "nose", .joint = neck[1], .translation = {0, 0, 0.1f}));
     snw_clip_destroy(clip);
     snw_model_destroy(rig);
     return expect_made(snw_graph_build(g, &error), &error);
+}
+
+// Where the left hand points, which at rest is along the forearm, whatever its own axes are.
+static snw_vec3 hand_direction(snw_world *world, snw_instance instance, const biped *b) {
+    const snw_matrix *rest = snw_skeleton_rest_matrices(b->skeleton);
+    int32_t wrist = b->parts[0][WRIST];
+    snw_matrix hand, inward;
+    expect_ok(snw_get_joints(world, instance, &wrist, 1, &hand));
+    assert_true(snw_matrix_invert(&rest[wrist], &inward));
+    snw_vec3 elbow = snw_matrix_point(&inward, snw_matrix_position(&rest[b->parts[0][LOWER_ARM]]));
+    return snw_vec3_normalize(snw_matrix_vector(&hand, snw_vec3_scale(elbow, -1)));
 }
 
 static void expect_same_behaviour(const snw_graph *graph, const biped *b) {
@@ -55,6 +70,9 @@ static void expect_same_behaviour(const snw_graph *graph, const biped *b) {
     expect_point(snw_vec3_scale(snw_quat_rotate(unturn, ahead), 1 / b->style.unit), 0.0707f, 0, 0.0707f, 1e-3);
     expect_point(snw_quat_rotate(unturn, snw_vec3_normalize(snw_matrix_column(&nose, 2))), 0.707f, 0, 0.707f, 1e-2);
     assert_true(snw_vec3_distance(position_of(animated, b->parts[0][WRIST]), wrist) > 0.2f * b->style.unit);
+
+    expect_ok(snw_set_float(world, instance, snw_graph_find_param(graph, "scratch"), 1));
+    expect_point(snw_quat_rotate(unturn, hand_direction(world, instance, b)), 0.707f, 0, -0.707f, 2e-2);
     snw_pose_destroy(animated);
     snw_world_destroy(world);
 }

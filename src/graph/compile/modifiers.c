@@ -110,6 +110,8 @@ static void check_match_rotation(snw_faults *faults, const snw_record *record) {
         snw_fault(faults, record, key, "only the end of a two_bone modifier can take a socket's rotation");
     else if (!desc->target_socket)
         snw_fault(faults, record, key, "a point has no rotation; make the target a socket");
+    else if (snw_find_unusable(&desc->rotation_in_socket, 4) >= 0)
+        snw_fault(faults, record, key, "the rotation within the socket is NaN or too large");
     else if (desc->keep_end_rotation)
         snw_fault(faults, record, key,
                   "the end cannot both take the socket's rotation and keep its own; "
@@ -118,14 +120,21 @@ static void check_match_rotation(snw_faults *faults, const snw_record *record) {
 
 // NULL if it names none, or one that has a fault.
 static const snw_bind *resolve_socket(snw_graph_builder *builder, const snw_record *record) {
-    const snw_graph *graph = builder->graph;
+    snw_graph *graph = builder->graph;
     const char *name = record->modifier.target_socket;
     if (!name)
         return NULL;
     int32_t index = snw_resolve_name(builder, &graph->socket_names, name, "socket", record, "target");
     if (index == SNW_NONE || graph->sockets[index].joint == SNW_NONE)
         return NULL;
-    return &graph->sockets[index];
+
+    snw_bind socket = graph->sockets[index];
+    snw_transform turn = snw_transform_identity();
+    if (record->modifier.match_rotation)
+        turn.rotation = snw_quat_normalize(record->modifier.rotation_in_socket);
+    snw_matrix within = snw_matrix_from_transform(turn);
+    socket.inverse_bind = snw_matrix_mul(&socket.inverse_bind, &within);
+    return SNW_COPY(&graph->arena, snw_bind, &socket, 1);
 }
 
 // Each kind that has a target turns the first joint that it lists, and so moves all that is on or below that.

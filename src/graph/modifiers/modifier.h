@@ -85,7 +85,7 @@ struct snw_modifier {
     snw_operand weight;
     snw_point_operand target;
     snw_point_operand pole;
-    const snw_bind *socket; // one of the graph's, in place of `target`, or NULL
+    const snw_bind *socket; // in place of `target`, or NULL
     bool matches_rotation;  // of that socket
     bool in_world_space;    // `target` and `pole` are
     const int32_t *joints;  // that its record lists, and then that of the socket which it reaches for

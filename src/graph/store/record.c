@@ -106,6 +106,7 @@ static void stream_modifier(snw_stream *stream, snw_modifier_desc *desc) {
         snw_stream_string(stream, &desc->target_socket);
         snw_stream_bool(stream, &desc->match_rotation);
         snw_stream_bool(stream, &desc->in_world_space);
+        SNW_STREAM(stream, desc->rotation_in_socket);
     }
 }
 

@@ -96,6 +96,8 @@ TEST(an_event_has_an_id_a_clip_and_a_payload_and_says_if_it_is_leaving) {
     play("second", 1);
     run(0.3f);
     assert_true(detail_named("cancel", SNW_EVENT_BEGIN)->is_leaving);
+    assert_true(snw_get_window_data(stage.world, stage.hero, 0)->is_leaving);
+    assert_null(snw_get_window_data(stage.world, stage.hero, 1));
     assert_null(snw_world_event_data(stage.world, 3));
 }
 
