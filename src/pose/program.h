@@ -107,10 +107,18 @@ static inline void snw_program_begin(snw_program *program, const snw_joint_set *
 // Runs the operations that have been written. A whole program leaves its result in stack[0].
 void snw_program_run(snw_program *program);
 
+static inline bool snw_program_has_room(const snw_program *program, int32_t op_count) {
+    return program->op_count <= SNW_PROGRAM_WINDOW - op_count;
+}
+
+static inline void snw_program_make_room(snw_program *program, int32_t op_count) {
+    if (!snw_program_has_room(program, op_count))
+        snw_program_run(program);
+}
+
 // Returns the next operation, for the caller to fill in the form that `code` has.
 static inline snw_op *snw_program_add(snw_program *program, snw_opcode code) {
-    if (program->op_count == SNW_PROGRAM_WINDOW)
-        snw_program_run(program);
+    snw_program_make_room(program, 1);
     snw_op *op = &program->ops[program->op_count++];
     op->code = (uint8_t)code;
     return op;

@@ -182,11 +182,12 @@ static void pose_instance(evaluate_context *context, uint32_t index) {
     snw_batch *batch = &context->batches[level];
     if (pool->kept_poses)
         batch->poses[batch->count] = snw_kept_pose(pool, index);
-    snw_prefetch_history(pool, index);
+    if (pool->histories)
+        snw_prefetch_history(pool, index);
     snw_pose *pose = snw_pose_layers(&context->poser, index, level, &pool->coverage->joints[level], batch);
     context->counters->clips_sampled += context->poser.scratch->program.sample_count;
     context->counters->posed++;
-    if (level > 0 && level != SNW_WHOLE_LEVEL)
+    if (level > 0 && level < SNW_DETAIL_LEVELS)
         context->counters->reduced++;
     if (context->has_modifiers && !record->detail.skip_modifiers)
         context->counters->modified++;
@@ -251,10 +252,7 @@ static snw_frame plan_frame(const snw_layout *layout, const snw_frame_desc *out)
 
 static evaluate_context make_context(const snw_world *world, const snw_instance_pool *pool, int32_t worker,
                                      const snw_frame *frame, bool is_replay) {
-    evaluate_context context = {.poser = {.world = world,
-                                          .pool = pool,
-                                          .scratch = &pool->scratch[worker],
-                                          .ahead = snw_ticks(frame->out.ahead)},
+    evaluate_context context = {.poser = snw_make_poser(world, pool, worker, false),
                                 .outputs = {.frame = frame,
                                             .kernels = world->kernels,
                                             .pool = pool,
@@ -263,6 +261,7 @@ static evaluate_context make_context(const snw_world *world, const snw_instance_
                                             .is_replay = is_replay},
                                 .counters = &world->workers[worker].counters,
                                 .has_modifiers = pool->graph->modifier_count > 0 && !is_replay};
+    context.poser.ahead = snw_ticks(frame->out.ahead);
     memcpy(context.batches, pool->scratch[worker].batches, sizeof context.batches);
     return context;
 }
@@ -272,13 +271,15 @@ SNW_INLINE void prefetch_ahead(const snw_instance_pool *pool, const uint32_t *in
     enum { BYTES_AHEAD = 2, RECORD_AHEAD = 4 };
     SNW_PREFETCH(&pool->records[indices[SNW_MIN(next + RECORD_AHEAD, count - 1)]]);
     uint32_t index = indices[SNW_MIN(next + BYTES_AHEAD, count - 1)];
-    if (pool->kept_poses)
-        prefetch_pose(snw_kept_pose(pool, index), &pool->coverage->joints[pool->records[index].detail.joint_level]);
-    if (pool->last_frames)
+    const snw_instance_record *record = &pool->records[index];
+    if (pool->last_frames) {
+        if (pool->kept_poses)
+            prefetch_pose(snw_kept_pose(pool, index), &pool->coverage->joints[record->detail.joint_level]);
         SNW_PREFETCH(snw_last_frame_of(pool, index));
-    if (pool->records[index].detail.interval <= 1 ||
-        pool->records[index].waited + 1 >= pool->records[index].detail.interval)
-        snw_prefetch_instance(pool, index);
+        if (record->waited + 1 < record->detail.interval)
+            return;
+    }
+    snw_prefetch_instance(pool, index);
 }
 
 // Fills `previous_joints` from the kept poses of those instances that are, or are not, `fresh`: without a last frame.

@@ -60,7 +60,11 @@ static void make_scratch(snw_worker_scratch *scratch, const snw_instance_pool *p
     const snw_graph *graph = pool->graph;
     const snw_skeleton *skeleton = graph->skeleton;
     make_program(&scratch->program, pool, arena);
-    scratch->measured = SNW_NEW(arena, snw_measured_offset, graph->most_offsets);
+    scratch->emitter = (snw_emitter){.animator = {.graph = graph, .set = graph->sets[0], .repertoire = &pool->repertoire},
+                                     .clip_indices = pool->clip_indices,
+                                     .program = &scratch->program,
+                                     .measured = SNW_NEW(arena, snw_measured_offset, graph->most_offsets),
+                                     .shelf.labels = pool->offset_labels};
     int32_t register_count = 0;
     for (int level = 0; level < SNW_POSE_LEVELS; level++) {
         snw_group *groups = SNW_NEW(arena, snw_group, SNW_LANES * skeleton->group_count);

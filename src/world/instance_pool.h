@@ -67,7 +67,7 @@ typedef struct snw_batch {
 // What one worker needs to pose one pool's instances.
 typedef struct snw_worker_scratch {
     snw_program program;
-    snw_measured_offset *measured; // for the emitter
+    snw_emitter emitter;
     snw_batch batches[SNW_POSE_LEVELS];
     snw_group *locals;        // a batch, gathered
     float *registers;         // for its hierarchy

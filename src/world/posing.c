@@ -7,41 +7,45 @@
 
 #include <string.h>
 
-// The instance, or a copy that has run on to the time that is drawn.
-static snw_animator animator_to_pose(const snw_poser *poser, uint32_t index) {
-    snw_animator animator = snw_pool_animator(poser->pool, snw_instance_bytes(poser->pool, index));
-    if (poser->ahead == 0)
-        return animator;
-    animator.bytes = memcpy(poser->scratch->spare_bytes, animator.bytes, (size_t)animator.graph->instance_size);
-    snw_coast_instance(&animator, poser->ahead);
-    return animator;
+snw_poser snw_make_poser(const snw_world *world, const snw_instance_pool *pool, int32_t worker, bool is_query) {
+    snw_worker_scratch *scratch = &pool->scratch[worker];
+    scratch->program.kernels = world->kernels;
+    scratch->program.tables.clips = world->clips.sources;
+    scratch->emitter.animator.set = pool->graph->sets[0];
+    scratch->emitter.shelf.count = is_query ? 0 : pool->offsets_per_shelf;
+    scratch->emitter.shelf.now = world->evaluations;
+    return (snw_poser){.world = world, .pool = pool, .scratch = scratch, .is_query = is_query};
+}
+
+// What most instances need none of: another set, a copy that has run on to the time that is drawn, and a user pointer.
+SNW_NOINLINE void prepare_unusual_pose(const snw_poser *poser, uint32_t index, snw_emitter *emitter) {
+    snw_animator *animator = &emitter->animator;
+    const snw_listed_set *set = snw_current_set(animator);
+    animator->set = set->set;
+    emitter->library_indices = set->library_indices;
+    emitter->program->stack->user = *snw_user_of(poser->pool, index);
+    if (poser->ahead > 0) {
+        animator->bytes = memcpy(poser->scratch->spare_bytes, animator->bytes, (size_t)animator->graph->instance_size);
+        snw_coast_instance(animator, poser->ahead);
+    }
 }
 
 snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, const snw_joint_set *joints,
                           snw_batch *batch) {
     const snw_instance_pool *pool = poser->pool;
+    const snw_instance_record *record = &pool->records[index];
+    snw_emitter *emitter = &poser->scratch->emitter;
     snw_program *program = &poser->scratch->program;
-    program->kernels = poser->world->kernels;
-    program->tables.clips = poser->world->clips.sources;
+    emitter->animator.bytes = snw_instance_bytes(pool, index);
+    emitter->is_whole = level == SNW_WHOLE_LEVEL;
+    emitter->shelf.first = program->offset_capacity + (int32_t)((uint32_t)record->draw_index / SNW_DRAW_BLOCK) * emitter->shelf.count;
     program->stack->groups = batch->poses[batch->count];
     batch->indices[batch->count++] = index;
     snw_program_begin(program, joints);
-    snw_emitter emitter = {.animator = animator_to_pose(poser, index),
-                           .is_whole = level == SNW_WHOLE_LEVEL,
-                           .clip_indices = pool->clip_indices,
-                           .program = program,
-                           .measured = poser->scratch->measured};
-    if (pool->kept_offsets && !poser->is_query) {
-        int32_t shelf = pool->records[index].draw_index / SNW_DRAW_BLOCK;
-        emitter.shelf = (snw_offset_shelf){.labels = pool->offset_labels,
-                                           .first = program->offset_capacity + shelf * pool->offsets_per_shelf,
-                                           .count = pool->offsets_per_shelf,
-                                           .now = poser->world->evaluations};
-    }
-    const snw_instance_record *record = &pool->records[index];
-    if (record->is_hooked || pool->graph->custom_blend_count > 0)
-        program->stack->user = *snw_user_of(pool, index);
-    snw_emit_instance(&emitter);
+    if (poser->ahead > 0 || pool->repertoire.set_count > 1 || record->is_hooked || program->tables.custom_blends)
+        prepare_unusual_pose(poser, index, emitter);
+
+    snw_emit_instance(emitter);
     snw_program_run(program);
     if (record->has_face && joints->channel_count > 0)
         snw_apply_face(pool, index, program->stack->channels);
@@ -117,6 +121,14 @@ void snw_scatter_batch(const snw_poser *poser, const snw_batch *batch) {
                 own[v * SNW_LANES] = solved[v * SNW_LANES + (size_t)lane];
         }
     }
+}
+
+void snw_modify_in_place(const snw_poser *poser, const snw_batch *batch, int level) {
+    const snw_coverage *coverage = poser->pool->coverage;
+    snw_modifier_run run;
+    snw_gather_batch(poser, batch, &coverage->joints[level], coverage->modifier_groups, &run);
+    snw_modify_batch(poser, batch, &run);
+    snw_scatter_batch(poser, batch);
 }
 
 void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose) {

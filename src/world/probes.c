@@ -50,7 +50,7 @@ static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
     size_t count = (size_t)pool->graph->probe_count;
     if (count == 0)
         return;
-    const snw_poser poser = {.world = world, .pool = pool, .scratch = &pool->scratch[worker]};
+    const snw_poser poser = snw_make_poser(world, pool, worker, false);
     snw_joint_set joints[SNW_POSE_LEVELS];
     for (int level = 0; level < SNW_POSE_LEVELS; level++)
         joints[level] = joints_to_probe(pool, level);

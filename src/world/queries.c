@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-static snw_poser make_query_poser(const snw_world *world, const snw_instance_pool *pool, int32_t worker) {
-    return (snw_poser){.world = world, .pool = pool, .scratch = &pool->scratch[worker], .is_query = true};
-}
-
 // The groups that must be posed for the first `wanted` to be right.
 static int32_t groups_needed(const snw_instance_pool *pool, bool is_hooked, int32_t wanted) {
     bool may_read_any_joint = pool->graph->custom_blend_count > 0 || is_hooked;
@@ -70,7 +66,7 @@ static bool keep_inputs(const snw_world *world, const snw_found *found, snw_last
 // The pose as it would be drawn. The caller will look at no more than `group_count` groups.
 static const snw_pose *find_pose(snw_world *world, const snw_found *found, int32_t group_count) {
     const snw_instance_pool *pool = found->pool;
-    const snw_poser poser = make_query_poser(world, pool, 0);
+    const snw_poser poser = snw_make_poser(world, pool, 0, true);
     group_count = groups_needed(pool, found->record->is_hooked, group_count);
     bool calls_the_user = found->record->is_hooked || pool->graph->custom_blend_count > 0;
     if (calls_the_user || found->record->has_face)
@@ -105,7 +101,7 @@ snw_status snw_get_animated_pose(snw_world *world, snw_instance instance, snw_po
     snw_found found;
     if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    const snw_poser poser = make_query_poser(world, found.pool, 0);
+    const snw_poser poser = snw_make_poser(world, found.pool, 0, true);
     return hand_over(world, __func__, pose_alone(&poser, found.index, found.pool->graph->skeleton->group_count), out);
 }
 
@@ -179,16 +175,6 @@ typedef struct joints_job {
     snw_references next_chunk;
 } joints_job;
 
-// Runs the modifiers on a batch of complete poses, and leaves the results in them.
-static void modify_in_place(const snw_poser *poser, const snw_batch *batch) {
-    const snw_coverage *coverage = poser->pool->coverage;
-    int level = poser->pool->may_need_whole_level ? SNW_WHOLE_LEVEL : 0;
-    snw_modifier_run run;
-    snw_gather_batch(poser, batch, &coverage->joints[level], coverage->modifier_groups, &run);
-    snw_modify_batch(poser, batch, &run);
-    snw_scatter_batch(poser, batch);
-}
-
 // Answers for the instances from `first` that fit one batch, and returns how many that is.
 static int32_t answer_batch(const joints_job *job, int32_t worker, int32_t first, int32_t end) {
     const snw_world *world = job->world;
@@ -197,7 +183,7 @@ static int32_t answer_batch(const joints_job *job, int32_t worker, int32_t first
         return 1;
     const snw_instance_pool *pool = found.pool;
     const snw_skeleton *skeleton = pool->graph->skeleton;
-    const snw_poser poser = make_query_poser(world, pool, worker);
+    const snw_poser poser = snw_make_poser(world, pool, worker, true);
     int32_t group_count = groups_needed(pool, found.record->is_hooked, groups_of_joints(skeleton, job->list));
     snw_batch batch = poser.scratch->batches[0];
     if (found.record->is_hooked) {
@@ -209,7 +195,7 @@ static int32_t answer_batch(const joints_job *job, int32_t worker, int32_t first
                !found.record->is_hooked)
             pose_first_groups(&poser, found.index, group_count, &batch);
         if (pool->graph->modifier_count > 0)
-            modify_in_place(&poser, &batch);
+            snw_modify_in_place(&poser, &batch, pool->may_need_whole_level ? SNW_WHOLE_LEVEL : 0);
     }
     for (int32_t lane = 0; lane < batch.count; lane++)
         write_joints(world, skeleton, batch.poses[lane], job->list, poser.scratch->program.stack->scratch,

@@ -195,6 +195,9 @@ typedef struct snw_poser {
     int64_t ahead; // ticks since the last update
 } snw_poser;
 
+// It sets the worker's scratch up, so a worker can use only one at a time.
+snw_poser snw_make_poser(const snw_world *world, const snw_instance_pool *pool, int32_t worker, bool is_query);
+
 // Runs an instance's layers into the next lane of a batch, and returns that pose, which lasts until the next call.
 // `joints` are those of `level`, or the first groups of those.
 snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, const snw_joint_set *joints,
@@ -213,6 +216,9 @@ void snw_modify_batch(const snw_poser *poser, const snw_batch *batch, snw_modifi
 
 // Writes what they changed back to the batch's own poses.
 void snw_scatter_batch(const snw_poser *poser, const snw_batch *batch);
+
+// All three of those, for poses that have the modifiers' groups of a level.
+void snw_modify_in_place(const snw_poser *poser, const snw_batch *batch, int level);
 
 // Runs them on one pose, which must have all the parts of the modifiers' groups.
 void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose);

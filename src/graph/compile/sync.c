@@ -154,7 +154,7 @@ static int32_t find_weight(const snw_node *node) {
     return SNW_NONE;
 }
 
-static snw_member make_member(const snw_clip_set *set, const snw_clock *clock, const snw_node *node) {
+static snw_member make_member(const snw_clip_set *set, const snw_graph *graph, const snw_clock *clock, const snw_node *node) {
     const snw_timed_clip *clip = set->clips[node->clip];
     snw_playback playback = node->record->node.playback;
     if (clip->length == 0 || (playback == SNW_LOOP && clip->loop_start == clip->length))
@@ -163,6 +163,7 @@ static snw_member make_member(const snw_clip_set *set, const snw_clock *clock, c
                         .clock = clock,
                         .clip = clip,
                         .playback = playback,
+.is_from_library = clip->owner != graph,
                         .has_speed = any_has_speed(node, clock->root),
                         .weight_at = find_weight(node)};
 }
@@ -186,7 +187,7 @@ static void warn_of_markers(const snw_clip_set *set, const snw_clock *clock, snw
     }
 }
 
-static void time_clock(snw_clip_set *set, const snw_clock_layout *layout, snw_arena *arena, snw_faults *faults) {
+static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_clock_layout *layout, snw_arena *arena, snw_faults *faults) {
     snw_clock *clock = &set->clocks[layout->index];
     *clock = (snw_clock){.at = layout->at,
                          .root = layout->root,
@@ -198,7 +199,7 @@ static void time_clock(snw_clip_set *set, const snw_clock_layout *layout, snw_ar
     bool has_markers = false;
     for (int32_t m = 0; m < clock->member_count; m++) {
         snw_member *member = &clock->members[m];
-        *member = make_member(set, clock, layout->members[m]);
+        *member = make_member(set, graph, clock, layout->members[m]);
         const snw_clip_info *info = &member->clip->clip->info;
         if (member->clip->length > longest->clip->length)
             longest = member;
@@ -286,7 +287,7 @@ void snw_time_clip_set(snw_clip_set *set, const snw_graph *graph, snw_arena *are
     set->members = SNW_NEW(arena, snw_member, graph->member_count);
     set->states = SNW_NEW(arena, snw_state_timing, graph->info.state_count);
     for (int32_t i = 0; i < graph->clock_count && !arena->failed; i++)
-        time_clock(set, graph->clocks[i], arena, faults);
+        time_clock(set, graph, graph->clocks[i], arena, faults);
     for (int32_t i = 0; i < graph->info.state_count && !arena->failed; i++)
         set->states[i] = time_state(set, &graph->states[i]);
 }

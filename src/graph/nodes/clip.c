@@ -27,24 +27,26 @@ static void compile_clip_node(snw_graph_builder *builder, snw_node *node, const 
     snw_join_clock(builder, node, context);
 }
 
-static int64_t clip_time(const snw_member *member, const snw_playhead *head, snw_moment when) {
-    bool is_now = when.later == 0 && !when.before_a_wrap;
-    if (!is_now || !member->is_plain_loop || head->is_backward || head->position < 0)
-        return snw_member_time(member, head, when);
-    // The usual case needs one division.
+SNW_INLINE bool is_plain_now(const snw_member *member, const snw_playhead *head, snw_moment when) {
+    return when.later == 0 && !when.before_a_wrap && member->is_plain_loop && !head->is_backward && head->position >= 0;
+}
+
+// The time of such a member needs one division.
+SNW_INLINE int64_t plain_time(const snw_member *member, const snw_playhead *head) {
     const snw_clock *clock = member->clock;
     int64_t within = (int64_t)((uint64_t)head->position % (uint64_t)clock->length);
     return member->marks == clock->marks ? within : (int64_t)((double)within * member->length_ratio);
 }
 
-static void emit_member(snw_emitter *emitter, const snw_listed_set *set, const snw_member *member, int64_t time) {
+SNW_INLINE void emit_member(snw_emitter *emitter, const int32_t *library_indices, const snw_member *member,
+                            int64_t time) {
     const snw_timed_clip *clip = member->clip;
-    const int32_t *indices = clip->owner == emitter->animator.graph ? emitter->clip_indices : set->library_indices;
+    const int32_t *indices = member->is_from_library ? library_indices : emitter->clip_indices;
     snw_emit_sample(emitter, member->node, clip, indices[clip->index], time);
 }
 
 // While a change of set fades, each of the old sets' clips is blended in where it would have been by now.
-SNW_NOINLINE void mix_old_sets(snw_emitter *emitter, const snw_member *member, const snw_playhead *head, int64_t time,
+static void mix_old_sets(snw_emitter *emitter, const snw_member *member, const snw_playhead *head, int64_t time,
                                snw_moment when) {
     enum { ROUNDING_TICKS = 1024 };
     const snw_set_mix *mix = emitter->mix;
@@ -57,19 +59,30 @@ SNW_NOINLINE void mix_old_sets(snw_emitter *emitter, const snw_member *member, c
         bool is_same = old->clip == member->clip && llabs(old_time - time) < ROUNDING_TICKS;
         if (is_same && i == 0)
             continue;
-        emit_member(emitter, mix->sets[i], old, old_time);
+        snw_program_make_room(emitter->program, SNW_SAMPLE_OPS);
+        emit_member(emitter, mix->sets[i]->library_indices, old, old_time);
         snw_emit_combine(emitter, SNW_OP_LERP, mix->weights[i] / total, SNW_NONE);
     }
     emitter->is_live = true;
 }
 
+SNW_NOINLINE void emit_any_clip(snw_emitter *emitter, const snw_member *member, const snw_playhead *head,
+                                snw_moment when) {
+    snw_program_make_room(emitter->program, SNW_SAMPLE_OPS);
+    int64_t time = is_plain_now(member, head, when) ? plain_time(member, head) : snw_member_time(member, head, when);
+    emit_member(emitter, emitter->library_indices, member, time);
+    if (emitter->mix)
+        mix_old_sets(emitter, member, head, time, when);
+}
+
+// In the usual case it makes no call, and so saves no registers.
 void snw_emit_clip(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
     const snw_member *member = &emitter->animator.set->members[node->member];
     const snw_playhead *head = snw_playhead_in(member->clock, tree);
-    int64_t time = clip_time(member, head, when);
-    emit_member(emitter, emitter->listed_set, member, time);
-    if (emitter->mix)
-        mix_old_sets(emitter, member, head, time, when);
+    if (is_plain_now(member, head, when) && !emitter->mix && snw_program_has_room(emitter->program, SNW_SAMPLE_OPS))
+        emit_member(emitter, emitter->library_indices, member, plain_time(member, head));
+    else
+        emit_any_clip(emitter, member, head, when);
 }
 
 const snw_node_type snw_clip_node = SNW_NODE_TYPE(.compile = compile_clip_node, .enter = NULL, .weigh = NULL,

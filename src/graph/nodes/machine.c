@@ -32,6 +32,12 @@ static bool emit_measured_poses(snw_emitter *emitter, const snw_fade_stack *stac
     return is_live;
 }
 
+// All that the measured poses depend on, beside the stack's own bytes.
+static uint64_t offset_variant(const snw_emitter *emitter) {
+    uint64_t set = snw_header(&emitter->animator)->has_other_set ? snw_set_change_of(&emitter->animator)->current : 0;
+    return set << 2 | (emitter->mix ? 2U : 0U) | emitter->is_whole;
+}
+
 // Neither the start tree nor the frozen entries ever move, so the offset is the same at every moment. Measuring it only
 // once keeps the cost linear when inertial fades are stacked or nested. Unless it is live, it is the same in later
 // frames too. Returns its index among the program's.
@@ -42,7 +48,7 @@ static int32_t find_offset(snw_emitter *emitter, const snw_fade_stack *stack, in
             return i;
         }
     }
-    uint64_t hash = snw_hash_offset(emitter->animator.graph, stack, index, emitter->variant);
+    uint64_t hash = snw_hash_offset(emitter->animator.graph, stack, index, offset_variant(emitter));
     int32_t offset = snw_find_kept_offset(&emitter->shelf, hash, emitter->program->whole);
     if (offset != SNW_NONE)
         return offset;

@@ -14,6 +14,7 @@ static void emit_shot(snw_emitter *emitter, const snw_node *node, const uint8_t 
         return;
     }
     int64_t time = snw_member_time(&found->member, &shot->head, when);
+    snw_program_make_room(emitter->program, SNW_SAMPLE_OPS);
     snw_emit_sample(emitter, node, found->member.clip, *found->table_index, time);
 }
 

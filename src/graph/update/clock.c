@@ -26,6 +26,11 @@ static int64_t floor_mod(int64_t value, int64_t period) {
     return rest < 0 ? rest + period : rest;
 }
 
+int64_t snw_wind_back(const snw_clock *clock, int64_t position) {
+    int64_t two_cycles = 2 * (clock->length - clock->loop_start); // a whole swing of a ping-pong
+    return (position - clock->length) % two_cycles + clock->length;
+}
+
 SNW_INLINE snw_interval find_interval(const snw_clock *clock, const snw_playhead *head) {
     snw_interval interval = {.index = 0, .ahead = SNW_FARTHEST};
     if (clock->length == 0)

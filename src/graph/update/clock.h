@@ -11,20 +11,30 @@ static inline int64_t snw_clamp_ticks(int64_t ticks, int64_t low, int64_t high) 
     return SNW_MAX(SNW_MIN(ticks, high), low);
 }
 
+// The same place in a loop, for a position that has gone past SNW_FARTHEST.
+int64_t snw_wind_back(const snw_clock *clock, int64_t position);
+
+// For a clock that loops.
+static inline void snw_loop_move(const snw_clock *clock, snw_playhead *head, int64_t ticks) {
+    int64_t distance = snw_rate_step(&head->rate, ticks);
+    head->position += head->is_backward ? -distance : distance;
+    if (head->position > SNW_FARTHEST || head->position < -SNW_FARTHEST)
+        head->position = snw_wind_back(clock, head->position);
+}
+
 static inline void snw_clock_move(const snw_clock *clock, snw_playhead *head, int64_t ticks) {
+    if (clock->loops) {
+        snw_loop_move(clock, head, ticks);
+        return;
+    }
     int64_t distance = snw_rate_step(&head->rate, ticks);
     int64_t position = head->position;
+
     // A clock that has overrun one end starts back from that end.
-    if (!clock->loops && distance > 0 && clock->length > 0)
+    if (distance > 0 && clock->length > 0)
         position = head->is_backward ? SNW_MIN(position, clock->length) : SNW_MAX(position, 0);
     position += head->is_backward ? -distance : distance;
-    if (!clock->loops) {
-        position = snw_clamp_ticks(position, -SNW_OVERRUN, clock->length + SNW_OVERRUN);
-    } else if (position > SNW_FARTHEST || position < -SNW_FARTHEST) {
-        int64_t two_cycles = 2 * (clock->length - clock->loop_start); // a whole swing of a ping-pong
-        position = (position - clock->length) % two_cycles + clock->length;
-    }
-    head->position = position;
+    head->position = snw_clamp_ticks(position, -SNW_OVERRUN, clock->length + SNW_OVERRUN);
 }
 
 static inline bool snw_is_valid_playhead(const snw_playhead *head, int32_t member_count) {

@@ -3,33 +3,86 @@
 
 #include "graph/update/shot.h"
 
-static bool plays_nothing(const snw_graph *graph, const snw_fade_stack *stack) {
-    if (stack->count != 1)
-        return false;
-    const snw_state *state = &graph->states[stack->entries[0].state];
-    if (state->root->kind == SNW_NODE_SLOT && state->root->machine)
-        return plays_nothing(graph, snw_nested_at(graph, state, snw_first_tree(stack), 0));
-    return state->root->kind == SNW_NODE_EMPTY;
+SNW_INLINE bool is_empty_stack(const snw_graph *graph, const snw_fade_stack *stack) {
+    return stack->count == 1 && graph->states[stack->entries[0].state].root->kind == SNW_NODE_EMPTY;
 }
 
-static void emit_layer(snw_emitter *emitter, const snw_fade_stack *stack, float weight, bool stands_alone) {
-    const snw_layer *layer = &emitter->animator.graph->layers[emitter->layer];
-    bool is_narrow = !emitter->is_whole && emitter->animator.graph->coverage.is_layer_narrow[emitter->layer];
-    if (is_narrow)
-        snw_program_add(emitter->program, SNW_OP_NARROW)->narrow.layer = emitter->layer;
+// `root` is that of the stack's only state, or NULL if it has several.
+SNW_INLINE bool plays_nothing(const snw_graph *graph, const snw_fade_stack *stack, const snw_node *root) {
+    if (root && root->kind == SNW_NODE_SLOT)
+        return is_empty_stack(graph, snw_nested_stack(graph, root->machine, snw_first_tree(stack)));
+    return root && root->kind == SNW_NODE_EMPTY;
+}
+
+SNW_INLINE void emit_layer_stack(snw_emitter *emitter, const snw_fade_stack *stack, const snw_node *root) {
     const snw_moment now = {.later = 0};
     emitter->measured_count = 0;
-    if (stack->count == 1) // as it nearly always is
-        snw_emit_node(emitter, emitter->animator.graph->states[stack->entries[0].state].root, snw_first_tree(stack),
-                      now);
+    if (root) // as it nearly always is
+        snw_emit_node(emitter, root, (const uint8_t *)&stack->entries[1], now);
     else
         snw_emit_stack(emitter, stack, now);
-    if (!stands_alone) {
-        snw_op *op = snw_emit_combine(emitter, layer->is_additive ? SNW_OP_ADD : SNW_OP_LERP, weight, layer->mask);
-        op->combine.in_model_space = layer->in_model_space;
-    }
+}
+
+SNW_INLINE const snw_node *only_root(const snw_graph *graph, const snw_fade_stack *stack) {
+    return stack->count == 1 ? graph->states[stack->entries[0].state].root : NULL;
+}
+
+SNW_INLINE bool narrow_to(const snw_emitter *emitter, const snw_graph *graph, int32_t layer) {
+    bool is_narrow = graph->coverage.is_layer_narrow[layer] && !emitter->is_whole;
     if (is_narrow)
-        snw_program_add(emitter->program, stands_alone ? SNW_OP_WIDEN : SNW_OP_UNNARROW);
+        snw_program_add(emitter->program, SNW_OP_NARROW)->narrow.layer = layer;
+    return is_narrow;
+}
+
+// Blends the layers from `first` up over the pose that is on the stack.
+SNW_NOINLINE void emit_upper_layers(snw_emitter *emitter, int32_t first) {
+    const snw_graph *graph = emitter->animator.graph;
+    const snw_layer_data *data = snw_layer_data_of(&emitter->animator, first);
+    for (int32_t i = first; i < graph->info.layer_count; i++, data++) {
+        const snw_fade_stack *stack = SNW_AT(snw_fade_stack, emitter->animator.bytes, data->stack_at);
+        const snw_node *root = only_root(graph, stack);
+        if (data->weight == 0 || plays_nothing(graph, stack, root))
+            continue;
+        emitter->layer = i;
+        bool is_narrow = narrow_to(emitter, graph, i);
+        emit_layer_stack(emitter, stack, root);
+        const snw_layer *layer = &graph->layers[i];
+        snw_op *op = snw_emit_combine(emitter, layer->is_additive ? SNW_OP_ADD : SNW_OP_LERP, data->weight, layer->mask);
+        op->combine.in_model_space = layer->in_model_space;
+        if (is_narrow)
+            snw_program_add(emitter->program, SNW_OP_UNNARROW);
+    }
+}
+
+SNW_INLINE void emit_layers(snw_emitter *emitter) {
+    const snw_graph *graph = emitter->animator.graph;
+    if (!snw_stands_alone(graph, graph->layers, snw_layer_data_of(&emitter->animator, 0)->weight)) {
+        snw_program_add(emitter->program, SNW_OP_REST);
+        emit_upper_layers(emitter, 0);
+        return;
+    }
+    const snw_fade_stack *stack = SNW_AT(snw_fade_stack, emitter->animator.bytes, graph->stacks_at);
+    emitter->layer = 0;
+    bool is_narrow = narrow_to(emitter, graph, 0);
+    emit_layer_stack(emitter, stack, only_root(graph, stack));
+    if (is_narrow)
+        snw_program_add(emitter->program, SNW_OP_WIDEN);
+    if (graph->info.layer_count > 1)
+        emit_upper_layers(emitter, 1);
+}
+
+SNW_NOINLINE void emit_mixed_layers(snw_emitter *emitter) {
+    snw_set_mix mix = snw_find_set_mix(&emitter->animator);
+    emitter->mix = &mix;
+    emit_layers(emitter);
+    emitter->mix = NULL;
+}
+
+void snw_emit_instance(snw_emitter *emitter) {
+    if (snw_header(&emitter->animator)->pending & SNW_SET_IS_FADING)
+        emit_mixed_layers(emitter);
+    else
+        emit_layers(emitter);
 }
 
 bool snw_needs_whole_level(const snw_animator *animator) {
@@ -42,28 +95,4 @@ bool snw_needs_whole_level(const snw_animator *animator) {
         if (mix.sets[i]->library_indices)
             return true;
     return false;
-}
-
-void snw_emit_instance(snw_emitter *emitter) {
-    const snw_animator animator = emitter->animator;
-    const snw_graph *graph = animator.graph;
-    emitter->listed_set = snw_current_set(&animator);
-    snw_set_mix mix;
-    if (snw_header(&animator)->pending & SNW_SET_IS_FADING) {
-        mix = snw_find_set_mix(&animator);
-        emitter->mix = &mix;
-    }
-    emitter->variant = (uint64_t)emitter->listed_set->key << 2 | (emitter->mix ? 2U : 0U) | emitter->is_whole;
-
-    for (int32_t i = 0; i < graph->info.layer_count; i++) {
-        const snw_fade_stack *stack = snw_layer_stack(&animator, i);
-        float weight = snw_layer_data_of(&animator, i)->weight;
-        bool stands_alone = snw_stands_alone(graph, &graph->layers[i], weight);
-        if (i == 0 && !stands_alone)
-            snw_program_add(emitter->program, SNW_OP_REST);
-        emitter->layer = i;
-        if (stands_alone || (weight != 0 && !plays_nothing(graph, stack)))
-            emit_layer(emitter, stack, weight, stands_alone);
-    }
-    emitter->mix = NULL;
 }

@@ -14,23 +14,22 @@ typedef struct snw_measured_offset {
     bool is_live;
 } snw_measured_offset;
 
+// A worker keeps one for each graph. Its caller sets what differs between instances.
 struct snw_emitter {
     snw_animator animator;
-    const int32_t *clip_indices; // where each of the graph's clips is in the program's table
-    bool is_whole;               // the program poses SNW_WHOLE_LEVEL
+    const int32_t *clip_indices;    // where each of the graph's clips is in the program's table
+    const int32_t *library_indices; // the same for the library of the instance's set, if it has one
+    bool is_whole;                  // the program poses SNW_WHOLE_LEVEL
     snw_program *program;
     snw_measured_offset *measured; // it has room for the graph's `most_offsets`
     int32_t measured_count;
     snw_offset_shelf shelf;
+
     // What has been written takes a pose from outside the instance's bytes: the layers below, or the user's own blend.
     // A node that does so sets it.
     bool is_live;
     int32_t layer;
-
-    // snw_emit_instance fills these in.
-    const snw_listed_set *listed_set;
     const snw_set_mix *mix; // NULL unless a change of set is fading
-    uint64_t variant;       // for the hashes of kept offsets
 };
 
 // The program must have been begun, and is left to be run.
@@ -63,18 +62,20 @@ static inline snw_op *snw_emit_combine(snw_emitter *emitter, snw_opcode code, fl
     return op;
 }
 
-// Pushes a clip at a time, as its difference if it is additive.
+enum { SNW_SAMPLE_OPS = 2 };
+
+// Pushes a clip at a time, as its difference if it is additive. The program must have room for SNW_SAMPLE_OPS.
 SNW_INLINE void snw_emit_sample(snw_emitter *emitter, const snw_node *node, const snw_timed_clip *clip,
                                 int32_t table_index, int64_t time) {
+    snw_program *program = emitter->program;
     double duration = clip->clip->grid.duration;
-    snw_op *op = snw_program_add(emitter->program, SNW_OP_SAMPLE);
+    snw_op *op = &program->ops[program->op_count++];
+    op->sample.code = SNW_OP_SAMPLE;
     op->sample.clip = table_index;
     op->sample.seconds = time >= clip->length ? duration : SNW_MIN(snw_seconds(time), duration);
-    if (clip->reference) {
-        op = snw_emit_combine(emitter, SNW_OP_SUBTRACT, 0, SNW_NONE);
-        op->combine.index = table_index;
-        op->combine.in_model_space = node->in_model_space;
-    }
+    if (clip->reference)
+        program->ops[program->op_count++] = (snw_op){
+            .combine = {.code = SNW_OP_SUBTRACT, .in_model_space = node->in_model_space, .mask = SNW_NONE, .index = table_index}};
 }
 
 #endif
