@@ -28,9 +28,11 @@ static void subtract_poses(snw_pose *pose, const snw_pose *reference, const snw_
     for (int32_t g = 0; g < group_count; g++, a++, b++) {
         unsigned group_parts = parts[g];
         q8_store(a, q8_mul(q8_inverse(q8_load(b)), q8_load(a)));
-        if (group_parts & SNW_PART_TRANSLATION)
+        if (group_parts & SNW_PART_TRANSLATION) {
+            SNW_UNROLL
             for (int c = 0; c < 3; c++)
                 subtract_vector(a->translation[c], b->translation[c]);
+        }
         if (!(group_parts & SNW_PART_SCALE))
             continue;
         m8 grows = growing_lanes(joint_set, g);
@@ -84,9 +86,11 @@ SNW_INLINE void add_pass(snw_pose *pose, const snw_pose *difference, float weigh
             w = v8_clamp(v8_sub(v8_abs(w), v8_set(passes_done)), v8_set(0), v8_set(1));
         q8 turn = takes_away ? q8_inverse(q8_load(b)) : q8_load(b);
         q8_store(a, q8_mul(q8_load(a), part_of_turn(turn, w)));
-        if (group_parts & SNW_PART_TRANSLATION)
+        if (group_parts & SNW_PART_TRANSLATION) {
+            SNW_UNROLL
             for (int c = 0; c < 3; c++)
                 add_vector(a->translation[c], b->translation[c], takes_away ? v8_negate(w) : w);
+        }
         if (group_parts & SNW_PART_SCALE)
             add_scales(a, b, w, takes_away, growing_lanes(joint_set, g));
     }

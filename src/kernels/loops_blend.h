@@ -98,12 +98,16 @@ static void lerp_poses(snw_pose *pose, const snw_pose *other, float weight, cons
         q8 from = q8_load(a);
         q8 to = q8_load(b);
         q8_store(a, q8_scale_add(to, v8_flip(w, q8_dot(from, to)), q8_scale(from, v8_sub(v8_set(1), w))));
-        if (group_parts & SNW_PART_TRANSLATION)
+        if (group_parts & SNW_PART_TRANSLATION) {
+            SNW_UNROLL
             for (int c = 0; c < 3; c++)
                 lerp_vector(a->translation[c], b->translation[c], w);
-        if (group_parts & SNW_PART_SCALE)
+        }
+        if (group_parts & SNW_PART_SCALE) {
+            SNW_UNROLL
             for (int c = 0; c < 3; c++)
                 lerp_vector(a->scale[c], b->scale[c], w);
+        }
     }
     normalize_groups(pose->groups, joint_set->group_count);
     for (int32_t c = 0; c < joint_set->channel_count; c += SNW_LANES)

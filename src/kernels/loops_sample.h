@@ -48,19 +48,19 @@ SNW_INLINE q8 from_stereographic(const v8 p[3]) {
 }
 
 // The series of sin(u * angle) / sin(angle) in cos(angle) - 1, which is slerp's weight with no trigonometry.
-SNW_INLINE void arc_series(float u, float terms[4]) {
+SNW_INLINE void arc_series(v8 u, v8 terms[4]) {
+    v8 squared = v8_mul(u, u);
     terms[0] = u;
-    terms[1] = terms[0] * (u * u - 1) * (1 / 3.0f);
-    terms[2] = terms[1] * (u * u - 4) * (1 / 10.0f);
-    terms[3] = terms[2] * (u * u - 9) * (1 / 21.0f);
+    terms[1] = v8_mul(v8_mul(terms[0], v8_sub(squared, v8_set(1))), v8_set(1 / 3.0f));
+    terms[2] = v8_mul(v8_mul(terms[1], v8_sub(squared, v8_set(4))), v8_set(1 / 10.0f));
+    terms[3] = v8_mul(v8_mul(terms[2], v8_sub(squared, v8_set(9))), v8_set(1 / 21.0f));
 }
 
-SNW_INLINE v8 arc_weight(const float terms[4], v8 x, v8 squared) {
-    return v8_mul_add(v8_mul_add(x, v8_set(terms[3]), v8_set(terms[2])), squared,
-                      v8_mul_add(x, v8_set(terms[1]), v8_set(terms[0])));
+SNW_INLINE v8 arc_weight(const v8 terms[4], v8 x, v8 squared) {
+    return v8_mul_add(v8_mul_add(x, terms[3], terms[2]), squared, v8_mul_add(x, terms[1], terms[0]));
 }
 
-SNW_INLINE q8 follow_arc(q8 a, q8 b, const float *from_terms, const float *to_terms) {
+SNW_INLINE q8 follow_arc(q8 a, q8 b, const v8 *from_terms, const v8 *to_terms) {
     v8 cosine = q8_dot(a, b);
     v8 x = v8_sub(v8_abs(cosine), v8_set(1));
     v8 squared = v8_mul(x, x);
@@ -88,11 +88,16 @@ SNW_INLINE void sample_vectors(sample_cursor *cursor, snw_block_kind kind, v8 u,
 // operations would fill the CPU's scheduler; as three short loops, the groups overlap.
 enum { MOST_WAITING = 8 };
 
-typedef struct waiting_rotations {
+typedef struct waiting_room {
     float ends[MOST_WAITING][4][SNW_LANES]; // the later frame of each arc
     snw_group *arcs[MOST_WAITING];          // groups that hold the earlier frame
+    float *parameters[2 * MOST_WAITING];    // three vectors at each, which become a quaternion's four in place
+} waiting_room;
+
+// Apart from the room, the counts can stay in registers.
+typedef struct waiting_rotations {
+    waiting_room *room;
     size_t arc_count;
-    float *parameters[2 * MOST_WAITING]; // three vectors at each, which become a quaternion's four in place
     size_t parameter_count;
 } waiting_rotations;
 
@@ -100,23 +105,27 @@ SNW_INLINE void keep_parameters(waiting_rotations *waiting, float *out, const v8
     SNW_UNROLL
     for (size_t c = 0; c < 3; c++)
         v8_store(out + c * SNW_LANES, p[c]);
-    waiting->parameters[waiting->parameter_count++] = out;
+    waiting->room->parameters[waiting->parameter_count++] = out;
+}
+
+SNW_NOINLINE void follow_arcs(const waiting_room *room, size_t count, float u) {
+    v8 from_terms[4], to_terms[4];
+    arc_series(v8_set(1 - u), from_terms);
+    arc_series(v8_set(u), to_terms);
+    for (size_t i = 0; i < count; i++)
+        q8_store(room->arcs[i],
+                 follow_arc(q8_load(room->arcs[i]), q8_load_floats(room->ends[i][0]), from_terms, to_terms));
 }
 
 SNW_INLINE void finish_rotations(const waiting_rotations *waiting, float u) {
     size_t parameter_count = waiting->parameter_count;
     for (size_t i = 0; i < parameter_count; i++) {
-        float *floats = waiting->parameters[i];
+        float *floats = waiting->room->parameters[i];
         const v8 parameters[3] = {v8_load(floats), v8_load(floats + SNW_LANES), v8_load(floats + 2 * SNW_LANES)};
         q8_store_floats(floats, from_stereographic(parameters));
     }
-    float from_terms[4], to_terms[4];
-    arc_series(1 - u, from_terms);
-    arc_series(u, to_terms);
-    size_t arc_count = waiting->arc_count;
-    for (size_t i = 0; i < arc_count; i++)
-        q8_store(waiting->arcs[i],
-                 follow_arc(q8_load(waiting->arcs[i]), q8_load_floats(waiting->ends[i][0]), from_terms, to_terms));
+    if (waiting->arc_count > 0)
+        follow_arcs(waiting->room, waiting->arc_count, u);
 }
 
 SNW_INLINE void sample_rotations(sample_cursor *cursor, unsigned kinds, const v8 *u, const snw_group *rest,
@@ -126,8 +135,8 @@ SNW_INLINE void sample_rotations(sample_cursor *cursor, unsigned kinds, const v8
     if (kinds & SNW_KINDS_ARC) {
         read_frames(cursor, kind, NULL, earlier, later);
         keep_parameters(waiting, out->rotation[0], earlier);
-        keep_parameters(waiting, waiting->ends[waiting->arc_count][0], later);
-        waiting->arcs[waiting->arc_count++] = out;
+        keep_parameters(waiting, waiting->room->ends[waiting->arc_count][0], later);
+        waiting->room->arcs[waiting->arc_count++] = out;
     } else if (snw_block_moves(kind)) {
         read_frames(cursor, kind, u, earlier, later);
         keep_parameters(waiting, out->rotation[0], earlier);
@@ -149,11 +158,10 @@ static void sample_groups(const snw_segment *segment, int32_t groups_stored, int
     const v8 blend = v8_set(u);
     const snw_group *rest = joint_set->rest;
     int32_t group_count = joint_set->group_count;
-    waiting_rotations waiting;
+    waiting_room room;
     int32_t g = 0;
     while (g < group_count) {
-        waiting.arc_count = 0;
-        waiting.parameter_count = 0;
+        waiting_rotations waiting = {.room = &room};
         int32_t end = g + MOST_WAITING < group_count ? g + MOST_WAITING : group_count;
         for (; g < end; g++, out++, rest++) {
             unsigned group_kinds = kinds[g];

@@ -40,7 +40,7 @@ static void run_blend(snw_program *program, const snw_op *op) {
     program->kernels->blend(poses, weights, 1, count, heaviest, program->joints, first);
 }
 
-static void run_combine(const snw_program *program, const snw_op *op, snw_combination how, const snw_pose *other) {
+SNW_INLINE void run_combine(const snw_program *program, const snw_op *op, snw_combination how, const snw_pose *other) {
     snw_pose *pose = top_pose(program);
     const snw_mask *mask = find_mask(program, op);
     if (op->combine.in_model_space)

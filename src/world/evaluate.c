@@ -184,7 +184,11 @@ static void pose_instance(evaluate_context *context, uint32_t index) {
         batch->poses[batch->count] = snw_kept_pose(pool, index);
     if (pool->histories)
         snw_prefetch_history(pool, index);
-    snw_pose *pose = snw_pose_layers(&context->poser, index, level, &pool->coverage->joints[level], batch);
+    snw_pose *pose = NULL;
+    if (record->draw_index < pool->probed_count)
+        pose = snw_reuse_probed_pose(&context->poser, index, level, batch);
+    if (!pose)
+        pose = snw_pose_layers(&context->poser, index, level, &pool->coverage->joints[level], batch);
     context->counters->clips_sampled += context->poser.scratch->program.sample_count;
     context->counters->posed++;
     if (level > 0 && level < SNW_DETAIL_LEVELS)
@@ -385,6 +389,7 @@ static void note_use_of_probes(snw_world *world, const snw_frame_desc *out) {
     if (world->has_probes && (world->are_probes_used || loses_matrices))
         world->poses_out_of_turn = true;
     world->are_probes_used = true;
+    world->draws_ahead = out->ahead > 0;
 }
 
 static void sum_counters(snw_world *world) {

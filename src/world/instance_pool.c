@@ -60,11 +60,12 @@ static void make_scratch(snw_worker_scratch *scratch, const snw_instance_pool *p
     const snw_graph *graph = pool->graph;
     const snw_skeleton *skeleton = graph->skeleton;
     make_program(&scratch->program, pool, arena);
-    scratch->emitter = (snw_emitter){.animator = {.graph = graph, .set = graph->sets[0], .repertoire = &pool->repertoire},
-                                     .clip_indices = pool->clip_indices,
-                                     .program = &scratch->program,
-                                     .measured = SNW_NEW(arena, snw_measured_offset, graph->most_offsets),
-                                     .shelf.labels = pool->offset_labels};
+    scratch->emitter =
+        (snw_emitter){.animator = {.graph = graph, .set = graph->sets[0], .repertoire = &pool->repertoire},
+                      .clip_indices = pool->clip_indices,
+                      .program = &scratch->program,
+                      .measured = SNW_NEW(arena, snw_measured_offset, graph->most_offsets),
+                      .shelf.labels = pool->offset_labels};
     int32_t register_count = 0;
     for (int level = 0; level < SNW_POSE_LEVELS; level++) {
         snw_group *groups = SNW_NEW(arena, snw_group, SNW_LANES * skeleton->group_count);
@@ -91,6 +92,20 @@ static void make_last_query(snw_instance_pool *pool) {
     last->history = snw_arena_allocate(arena, 1, (size_t)graph->history_size);
     last->probes = SNW_NEW(arena, snw_ground_probe, graph->probe_count);
     pool->last_query = last;
+}
+
+static void make_probed_poses(snw_instance_pool *pool) {
+    enum { MOST_PROBED = 32 };
+    const snw_graph *graph = pool->graph;
+    if (graph->probe_count == 0 || graph->custom_blend_count > 0) // whose result may depend on anything
+        return;
+    int32_t count = SNW_MIN(pool->capacity, MOST_PROBED);
+    pool->probed = SNW_NEW(&pool->arena, snw_probed_pose, count);
+    for (; pool->probed_count < count && !pool->arena.failed; pool->probed_count++) {
+        snw_probed_pose *probed = &pool->probed[pool->probed_count];
+        make_pose(&probed->pose, graph->skeleton, NULL, &pool->arena);
+        probed->bytes = snw_arena_allocate(&pool->arena, 1, (size_t)graph->instance_size);
+    }
 }
 
 static void allocate_instances(snw_instance_pool *pool, const snw_world_desc *world) {
@@ -146,6 +161,7 @@ snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const s
     for (int32_t w = 0; w < world->worker_count && !arena->failed; w++)
         make_scratch(&pool->scratch[w], pool, arena);
     make_last_query(pool);
+    make_probed_poses(pool);
     snw_make_faces(pool);
     if (graph->info.slot_count > 0 && !arena->failed)
         list_own_clips(pool);
@@ -169,6 +185,8 @@ void snw_instance_pool_destroy(snw_instance_pool *pool) {
 
 void snw_forget_cached_poses(snw_instance_pool *pool) {
     pool->last_query->group_count = 0;
+    for (int32_t i = 0; i < pool->probed_count; i++)
+        pool->probed[i].is_valid = false;
     int32_t shelves = (pool->capacity + SNW_DRAW_BLOCK - 1) / SNW_DRAW_BLOCK;
     for (int32_t i = 0; i < shelves * pool->offsets_per_shelf; i++)
         pool->offset_labels[pool->graph->most_offsets + i] = (snw_offset_label){0};

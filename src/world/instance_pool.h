@@ -86,6 +86,15 @@ typedef struct snw_last_query {
     bool has_probes;
 } snw_last_query;
 
+// The layers' pose of an instance, made for its probes and kept for the evaluation that follows. probes.c explains it.
+typedef struct snw_probed_pose {
+    snw_pose pose;
+    uint8_t *bytes; // of the instance that it came from
+    int32_t sample_count;
+    int level;
+    bool is_valid;
+} snw_probed_pose;
+
 // What snw_set_channel has said.
 typedef struct snw_held_channel {
     float value;
@@ -135,6 +144,8 @@ typedef struct snw_instance_pool {
     snw_offset_label *offset_labels; // by their index in a program
     int32_t offsets_per_shelf;
     snw_last_query *last_query;
+    snw_probed_pose *probed; // by draw index
+    int32_t probed_count;
 
     snw_clip_id *clip_ids; // of the graph's clips, in the world's table
     int32_t *clip_indices; // the same without their generations, for the emitter

@@ -38,7 +38,8 @@ snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, con
     snw_program *program = &poser->scratch->program;
     emitter->animator.bytes = snw_instance_bytes(pool, index);
     emitter->is_whole = level == SNW_WHOLE_LEVEL;
-    emitter->shelf.first = program->offset_capacity + (int32_t)((uint32_t)record->draw_index / SNW_DRAW_BLOCK) * emitter->shelf.count;
+    emitter->shelf.first =
+        program->offset_capacity + (int32_t)((uint32_t)record->draw_index / SNW_DRAW_BLOCK) * emitter->shelf.count;
     program->stack->groups = batch->poses[batch->count];
     batch->indices[batch->count++] = index;
     snw_program_begin(program, joints);

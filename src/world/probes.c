@@ -1,4 +1,8 @@
 // The rays that a game casts at the ground, between an update and an evaluation, for instances that plant their feet.
+//
+// Probes need a pose as far as the legs, and the evaluation then needs all of it. A crowd samples its legs twice, since
+// keeping its poses would cost as much in memory traffic. A few heroes' poses stay in the cache, so the first instances
+// of each graph are posed in full here, and the evaluation takes that pose if their bytes have not changed.
 #include "world/world.h"
 
 #include <string.h>
@@ -42,6 +46,38 @@ static snw_joint_set joints_to_probe(const snw_instance_pool *pool, int level) {
     return joints;
 }
 
+static bool can_keep_pose(const snw_instance_pool *pool, uint32_t index) {
+    const snw_instance_record *record = &pool->records[index];
+    return record->draw_index < pool->probed_count && !record->has_face && !record->is_hooked;
+}
+
+static void pose_and_keep(const snw_poser *poser, uint32_t index, int level, snw_batch *batch) {
+    const snw_instance_pool *pool = poser->pool;
+    const snw_joint_set *joints = &pool->coverage->joints[level];
+    snw_probed_pose *probed = &pool->probed[pool->records[index].draw_index];
+    snw_pose_copy_joints(snw_pose_layers(poser, index, level, joints, batch), joints, &probed->pose);
+    memcpy(probed->bytes, snw_instance_bytes(pool, index), (size_t)pool->graph->instance_size);
+    probed->sample_count = poser->scratch->program.sample_count;
+    probed->level = level;
+    probed->is_valid = true;
+}
+
+snw_pose *snw_reuse_probed_pose(const snw_poser *poser, uint32_t index, int level, snw_batch *batch) {
+    const snw_instance_pool *pool = poser->pool;
+    if (poser->ahead > 0 || !can_keep_pose(pool, index))
+        return NULL;
+    const snw_probed_pose *probed = &pool->probed[pool->records[index].draw_index];
+    if (!probed->is_valid || probed->level != level ||
+        memcmp(probed->bytes, snw_instance_bytes(pool, index), (size_t)pool->graph->instance_size) != 0)
+        return NULL;
+    snw_program *program = &poser->scratch->program;
+    program->stack->groups = batch->poses[batch->count];
+    program->sample_count = probed->sample_count;
+    batch->indices[batch->count++] = index;
+    snw_pose_copy_joints(&probed->pose, &pool->coverage->joints[level], program->stack);
+    return program->stack;
+}
+
 // Each instance has a place for its probes, whose length stays zero if it needs none.
 static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
     enum { AHEAD = 4 };
@@ -67,7 +103,10 @@ static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
         snw_prefetch_history(pool, index);
         int level = snw_pose_level(pool, index, pool->records[index].detail.joint_level);
         snw_batch *batch = &poser.scratch->batches[level];
-        snw_pose_layers(&poser, index, level, &joints[level], batch);
+        if (!world->draws_ahead && can_keep_pose(pool, index))
+            pose_and_keep(&poser, index, level, batch);
+        else
+            snw_pose_layers(&poser, index, level, &joints[level], batch);
         if (batch->count == SNW_LANES)
             probe_batch(&poser, &joints[level], batch);
     }

@@ -81,6 +81,7 @@ struct snw_world {
     size_t probe_capacity;
     bool has_probes;        // that match the layout, and have been made since the last update
     bool are_probes_used;   // by an evaluation
+    bool draws_ahead;       // the last evaluation did
     bool poses_out_of_turn; // some evaluation could not be foreseen when the probes were made, so none are left out
 
     snw_arena arena;
@@ -244,6 +245,9 @@ void snw_change_detail(snw_instance_pool *pool, uint32_t index, snw_detail detai
 
 // An instance's ground probes, or NULL if it has none that are valid.
 snw_ground_probe *snw_answered_probes(const snw_world *world, const snw_instance_pool *pool, uint32_t index);
+
+// Does the work of snw_pose_layers from the pose that an instance's probes were made with, or returns NULL: probes.c.
+snw_pose *snw_reuse_probed_pose(const snw_poser *poser, uint32_t index, int level, snw_batch *batch);
 
 // Where a drawn instance's ground probes lie in the world's.
 static inline size_t snw_first_probe(const snw_instance_pool *pool, int32_t draw_index) {

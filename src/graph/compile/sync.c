@@ -154,7 +154,8 @@ static int32_t find_weight(const snw_node *node) {
     return SNW_NONE;
 }
 
-static snw_member make_member(const snw_clip_set *set, const snw_graph *graph, const snw_clock *clock, const snw_node *node) {
+static snw_member make_member(const snw_clip_set *set, const snw_graph *graph, const snw_clock *clock,
+                              const snw_node *node) {
     const snw_timed_clip *clip = set->clips[node->clip];
     snw_playback playback = node->record->node.playback;
     if (clip->length == 0 || (playback == SNW_LOOP && clip->loop_start == clip->length))
@@ -163,7 +164,7 @@ static snw_member make_member(const snw_clip_set *set, const snw_graph *graph, c
                         .clock = clock,
                         .clip = clip,
                         .playback = playback,
-.is_from_library = clip->owner != graph,
+                        .is_from_library = clip->owner != graph,
                         .has_speed = any_has_speed(node, clock->root),
                         .weight_at = find_weight(node)};
 }
@@ -187,7 +188,8 @@ static void warn_of_markers(const snw_clip_set *set, const snw_clock *clock, snw
     }
 }
 
-static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_clock_layout *layout, snw_arena *arena, snw_faults *faults) {
+static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_clock_layout *layout, snw_arena *arena,
+                       snw_faults *faults) {
     snw_clock *clock = &set->clocks[layout->index];
     *clock = (snw_clock){.at = layout->at,
                          .root = layout->root,

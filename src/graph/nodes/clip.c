@@ -47,7 +47,7 @@ SNW_INLINE void emit_member(snw_emitter *emitter, const int32_t *library_indices
 
 // While a change of set fades, each of the old sets' clips is blended in where it would have been by now.
 static void mix_old_sets(snw_emitter *emitter, const snw_member *member, const snw_playhead *head, int64_t time,
-                               snw_moment when) {
+                         snw_moment when) {
     enum { ROUNDING_TICKS = 1024 };
     const snw_set_mix *mix = emitter->mix;
     float total = mix->own_weight;

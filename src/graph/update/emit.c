@@ -47,7 +47,8 @@ SNW_NOINLINE void emit_upper_layers(snw_emitter *emitter, int32_t first) {
         bool is_narrow = narrow_to(emitter, graph, i);
         emit_layer_stack(emitter, stack, root);
         const snw_layer *layer = &graph->layers[i];
-        snw_op *op = snw_emit_combine(emitter, layer->is_additive ? SNW_OP_ADD : SNW_OP_LERP, data->weight, layer->mask);
+        snw_op *op =
+            snw_emit_combine(emitter, layer->is_additive ? SNW_OP_ADD : SNW_OP_LERP, data->weight, layer->mask);
         op->combine.in_model_space = layer->in_model_space;
         if (is_narrow)
             snw_program_add(emitter->program, SNW_OP_UNNARROW);

@@ -74,8 +74,10 @@ SNW_INLINE void snw_emit_sample(snw_emitter *emitter, const snw_node *node, cons
     op->sample.clip = table_index;
     op->sample.seconds = time >= clip->length ? duration : SNW_MIN(snw_seconds(time), duration);
     if (clip->reference)
-        program->ops[program->op_count++] = (snw_op){
-            .combine = {.code = SNW_OP_SUBTRACT, .in_model_space = node->in_model_space, .mask = SNW_NONE, .index = table_index}};
+        program->ops[program->op_count++] = (snw_op){.combine = {.code = SNW_OP_SUBTRACT,
+                                                                 .in_model_space = node->in_model_space,
+                                                                 .mask = SNW_NONE,
+                                                                 .index = table_index}};
 }
 
 #endif
