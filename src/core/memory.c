@@ -9,13 +9,14 @@
 
 enum {
     SMALLEST_BLOCK = 1024,
-    LARGEST_SHARED_BLOCK = 1 << 20,
+    LARGEST_SHARED_BLOCK = 1 << 15,
     LEAST_ALIGNMENT = 16,
 };
 
 // A block begins with this, padded to a cache line.
 struct snw_arena_block {
     struct snw_arena_block *next;
+    bool is_shared; // by small requests
 };
 
 static size_t padding_before(const uint8_t *memory, size_t alignment) {
@@ -130,6 +131,7 @@ void *snw_arena_allocate(snw_arena *arena, size_t count, size_t size) {
         uint8_t *fresh = add_block(arena, block_size);
         if (!fresh)
             return NULL;
+        arena->blocks->is_shared = true;
         arena->next = fresh;
         arena->room = block_size;
         padding = 0;
@@ -138,6 +140,18 @@ void *snw_arena_allocate(snw_arena *arena, size_t count, size_t size) {
     arena->next = memory + bytes;
     arena->room -= padding + bytes;
     return memory;
+}
+
+void snw_arena_give_back(snw_arena *arena, void *memory, size_t size) {
+    for (struct snw_arena_block **link = &arena->blocks; *link; link = &(*link)->next) {
+        struct snw_arena_block *block = *link;
+        if ((uint8_t *)block + SNW_CACHE_LINE == memory && !block->is_shared) {
+            *link = block->next;
+            arena->total -= size;
+            snw_release(&arena->allocator, block);
+            return;
+        }
+    }
 }
 
 void *snw_arena_copy(snw_arena *arena, const void *items, size_t count, size_t size) {
@@ -159,7 +173,7 @@ char *snw_arena_string(snw_arena *arena, const char *string) {
 }
 
 void *snw_arena_push(snw_arena *arena, void *array, int32_t *count, size_t size) {
-    enum { FIRST_CAPACITY = 4 };
+    enum { FIRST_CAPACITY = 1 };
     uint8_t *items;
     memcpy((void *)&items, array, sizeof items);
     size_t used = (size_t)*count;

@@ -43,7 +43,11 @@ void snw_arena_free(snw_arena *arena);
 // Zeroed memory, aligned for a vector if `size` is a multiple of one. NULL on failure, but not for a count of zero.
 void *snw_arena_allocate(snw_arena *arena, size_t count, size_t size);
 
-// The same, holding a copy of `items` unless that is NULL.
+// Frees one allocation early, if it was large enough to get a block of its own. It searches the blocks, so it suits an
+// array that has been outgrown.
+void snw_arena_give_back(snw_arena *arena, void *memory, size_t size);
+
+// The same as snw_arena_allocate, holding a copy of `items` unless that is NULL.
 void *snw_arena_copy(snw_arena *arena, const void *items, size_t count, size_t size);
 
 // A terminated copy. snw_arena_string copies NULL as "".

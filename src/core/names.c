@@ -67,6 +67,7 @@ static bool grow_name_table(snw_name_table *table, snw_arena *arena) {
         if (old->name)
             *find_name_bucket(&grown, old->name, old->hash) = *old;
     }
+    snw_arena_give_back(arena, table->buckets, table->capacity * sizeof *table->buckets);
     *table = grown;
     return true;
 }

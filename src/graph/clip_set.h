@@ -67,6 +67,7 @@ struct snw_clip_set {
     snw_state_timing *states;
     bool has_root_motion;
     bool has_windows;
+    bool has_growing; // in some clip of a library
     const char *name;
 };
 

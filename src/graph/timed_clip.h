@@ -17,7 +17,8 @@ typedef struct snw_timed_event {
 
 typedef struct snw_timed_clip {
     const snw_clip *clip;
-    snw_pose *reference; // of an additive clip
+    snw_pose *reference;    // of an additive clip
+    const uint8_t *growing; // as in a joint set, if it is additive and grows some joint out of nothing; else NULL
     const snw_timed_event *events;
     int32_t event_count;
     int32_t index; // among its owner's clips
@@ -29,5 +30,10 @@ typedef struct snw_timed_clip {
     const snw_name_id *curve_ids; // of the clip's curves
     snw_event_detail detail;      // for the end of a shot
 } snw_timed_clip;
+
+static inline void snw_add_growing(const snw_timed_clip *clip, int32_t group_count, uint8_t *growing) {
+    for (int32_t g = 0; clip->growing && g < group_count; g++)
+        growing[g] |= clip->growing[g];
+}
 
 #endif

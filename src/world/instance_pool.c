@@ -73,6 +73,7 @@ static void make_scratch(snw_worker_scratch *scratch, const snw_instance_pool *p
             scratch->batches[level].poses[lane] = groups + lane * (size_t)skeleton->group_count;
         register_count = SNW_MAX(register_count, pool->coverage->plans[level].register_count);
     }
+    scratch->growing = SNW_NEW(arena, uint8_t, skeleton->group_count);
     scratch->locals = SNW_NEW(arena, snw_group, SNW_LANES * skeleton->group_count);
     scratch->registers = snw_arena_allocate(arena, (size_t)register_count, sizeof(float[SNW_REGISTER_FLOATS]));
     size_t staged = (size_t)skeleton->data.bind_count + (size_t)graph->info.socket_count;

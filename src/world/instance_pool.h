@@ -68,6 +68,8 @@ typedef struct snw_batch {
 typedef struct snw_worker_scratch {
     snw_program program;
     snw_emitter emitter;
+    snw_joint_set whole; // for an instance at SNW_WHOLE_LEVEL, with `growing` as its own
+    uint8_t *growing;
     snw_batch batches[SNW_POSE_LEVELS];
     snw_group *locals;        // a batch, gathered
     float *registers;         // for its hierarchy

@@ -17,13 +17,21 @@ snw_poser snw_make_poser(const snw_world *world, const snw_instance_pool *pool, 
     return (snw_poser){.world = world, .pool = pool, .scratch = scratch, .is_query = is_query};
 }
 
-// What most instances need none of: another set, a copy that has run on to the time that is drawn, and a user pointer.
+// What most instances need none of: another set, a library's clips, a copy that has run on to the time that is drawn,
+// and a user pointer.
 SNW_NOINLINE void prepare_unusual_pose(const snw_poser *poser, uint32_t index, snw_emitter *emitter) {
     snw_animator *animator = &emitter->animator;
     const snw_listed_set *set = snw_current_set(animator);
     animator->set = set->set;
     emitter->library_indices = set->library_indices;
     emitter->program->stack->user = *snw_user_of(poser->pool, index);
+    if (emitter->is_whole) {
+        snw_worker_scratch *scratch = poser->scratch;
+        snw_find_whole_growing(animator, scratch->growing);
+        scratch->whole = *emitter->program->whole;
+        scratch->whole.growing = scratch->growing;
+        snw_program_begin(emitter->program, &scratch->whole);
+    }
     if (poser->ahead > 0) {
         animator->bytes = memcpy(poser->scratch->spare_bytes, animator->bytes, (size_t)animator->graph->instance_size);
         snw_coast_instance(animator, poser->ahead);
@@ -43,7 +51,8 @@ snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, con
     program->stack->groups = batch->poses[batch->count];
     batch->indices[batch->count++] = index;
     snw_program_begin(program, joints);
-    if (poser->ahead > 0 || pool->repertoire.set_count > 1 || record->is_hooked || program->tables.custom_blends)
+    if (poser->ahead > 0 || pool->repertoire.set_count > 1 || emitter->is_whole || record->is_hooked ||
+        program->tables.custom_blends)
         prepare_unusual_pose(poser, index, emitter);
 
     snw_emit_instance(emitter);

@@ -66,9 +66,12 @@ void snw_add_record(snw_graph_builder *builder, snw_record record) {
         snw_fault(&builder->faults, &record, NULL, "a count is negative, or its array is NULL");
     if (snw_is_out_of_memory(builder))
         return;
+    snw_record *old = graph->records;
     snw_record *added = SNW_PUSH(&graph->arena, snw_record, graph->records, graph->info.record_count);
     if (!added)
         return;
+    if (old && old != graph->records) // records are most of a graph, and nothing points to them yet
+        snw_arena_give_back(&graph->arena, old, (size_t)(added - graph->records) * sizeof *old);
     *added = record;
     if (record.kind == SNW_RECORD_CLIP)
         snw_clip_retain(record.clip.clip);

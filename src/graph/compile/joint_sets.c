@@ -96,9 +96,8 @@ static void survey_clip(survey *s, const snw_timed_clip *clip, snw_arena *scratc
             groups--;
         s->moving_groups[clip->index] = groups;
         survey_pose(s, reference);
-        if (clip->reference)
-            snw_find_growing(s->pose, reference, s->growing);
     }
+    snw_add_growing(clip, s->pose->skeleton->group_count, s->growing);
 }
 
 // A clip that is at rest differs from a reference that is not.

@@ -281,6 +281,7 @@ void snw_time_clip_set(snw_clip_set *set, const snw_graph *graph, snw_arena *are
     set->has_windows = graph->info.slot_count > 0;
     set->has_root_motion = graph->info.slot_count > 0;
     for (int32_t i = 0; i < graph->clip_count; i++) {
+        set->has_growing |= set->clips[i]->growing && set->clips[i]->owner != graph;
         set->has_windows |= set->clips[i]->has_windows;
         set->has_root_motion |= set->clips[i]->root_path.moves;
     }

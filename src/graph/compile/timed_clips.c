@@ -75,6 +75,26 @@ static void make_reference(snw_graph *graph, int32_t index) {
         snw_clip_sample(graph->timed_clips[graph->clips[index].reference].clip, desc->reference_time, reference);
 }
 
+// It fails only for memory.
+static bool find_growing(snw_graph *graph, snw_timed_clip *timed, snw_arena *scratch) {
+    int32_t group_count = graph->skeleton->group_count;
+    int32_t count;
+    const float *times = snw_gather_key_times(timed->clip, scratch, &count);
+    uint8_t *growing = SNW_NEW(scratch, uint8_t, group_count);
+    void *bytes = snw_arena_allocate(scratch, 1, snw_pose_bytes(graph->skeleton));
+    if (scratch->failed)
+        return false;
+    snw_pose pose = snw_pose_over(graph->skeleton, bytes, NULL);
+    for (int32_t k = 0; k < count; k++) {
+        snw_clip_sample(timed->clip, times[k], &pose);
+        snw_find_growing(&pose, timed->reference, growing);
+    }
+    for (int32_t g = 0; g < group_count && !timed->growing; g++)
+        if (growing[g])
+            timed->growing = SNW_COPY(&graph->arena, uint8_t, growing, group_count);
+    return true;
+}
+
 void snw_time_clips(snw_graph_builder *builder) {
     snw_graph *graph = builder->graph;
     graph->timed_clips = SNW_NEW(&graph->arena, snw_timed_clip, graph->clip_count);
@@ -82,4 +102,10 @@ void snw_time_clips(snw_graph_builder *builder) {
         time_clip(graph, i);
     for (int32_t i = 0; i < graph->clip_count && !snw_is_out_of_memory(builder); i++)
         make_reference(graph, i);
+    for (int32_t i = 0; i < graph->clip_count && !snw_is_out_of_memory(builder); i++) {
+        snw_arena scratch = snw_arena_make(&graph->arena.allocator);
+        if (graph->timed_clips[i].reference && !find_growing(graph, &graph->timed_clips[i], &scratch))
+            graph->arena.failed = true;
+        snw_arena_free(&scratch);
+    }
 }

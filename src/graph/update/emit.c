@@ -3,6 +3,8 @@
 
 #include "graph/update/shot.h"
 
+#include <string.h>
+
 SNW_INLINE bool is_empty_stack(const snw_graph *graph, const snw_fade_stack *stack) {
     return stack->count == 1 && graph->states[stack->entries[0].state].root->kind == SNW_NODE_EMPTY;
 }
@@ -96,4 +98,35 @@ bool snw_needs_whole_level(const snw_animator *animator) {
         if (mix.sets[i]->library_indices)
             return true;
     return false;
+}
+
+typedef struct growing_search {
+    const snw_animator *animator;
+    uint8_t *growing;
+} growing_search;
+
+static void add_growing_of_shot(void *user, snw_playing playing) {
+    const growing_search *search = user;
+    bool is_additive_shot = playing.state->is_shot && playing.state->root->is_difference;
+    const snw_shot_clip *clip = is_additive_shot ? snw_clip_of_shot(search->animator, playing) : NULL;
+    if (clip)
+        snw_add_growing(clip->member.clip, search->animator->graph->skeleton->group_count, search->growing);
+}
+
+static void add_growing_of_set(const snw_graph *graph, const snw_clip_set *set, uint8_t *growing) {
+    for (int32_t i = 0; set->has_growing && i < graph->clip_count; i++)
+        snw_add_growing(set->clips[i], graph->skeleton->group_count, growing);
+}
+
+void snw_find_whole_growing(const snw_animator *animator, uint8_t *growing) {
+    const snw_graph *graph = animator->graph;
+    memcpy(growing, graph->coverage.joints[SNW_WHOLE_LEVEL].growing, (size_t)graph->skeleton->group_count);
+    add_growing_of_set(graph, animator->set, growing);
+    snw_set_mix mix = snw_find_set_mix(animator);
+    for (int32_t i = 0; i < mix.count; i++)
+        add_growing_of_set(graph, mix.sets[i]->set, growing);
+    for (int32_t i = 0; i < graph->info.layer_count; i++)
+        if (graph->layers[i].has_slots)
+            snw_visit_trees(graph, snw_layer_stack(animator, i), add_growing_of_shot,
+                            &(growing_search){animator, growing});
 }

@@ -38,6 +38,9 @@ void snw_emit_instance(snw_emitter *emitter);
 // Whether an instance is playing a clip that its graph was not compiled with, or may be.
 bool snw_needs_whole_level(const snw_animator *animator);
 
+// The `growing` of its joint set at that level: the graph's, and that of those clips.
+void snw_find_whole_growing(const snw_animator *animator, uint8_t *growing);
+
 // Each of these writes operations that leave one more pose on the stack.
 void snw_emit_stack(snw_emitter *emitter, const snw_fade_stack *stack, snw_moment when);
 void snw_emit_machine(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when);

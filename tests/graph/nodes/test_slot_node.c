@@ -132,6 +132,26 @@ TEST(a_slot_takes_only_clips_of_its_own_kind) {
     expect_point(run(0.5f), 0, 0.5f, 0, CLOSE);
 }
 
+TEST(an_additive_shot_can_grow_a_joint_out_of_nothing) {
+    start_with_slot(true);
+    const float times[] = {0, 1}, scales[] = {0, 0, 0, 2, 2, 2};
+    const snw_track track = {SNW_TRACK_SCALE, SNW_LINEAR, HEAD, 2, times, scales};
+    snw_clip *clip =
+        snw_clip_create(SNW_DESC(snw_clip_desc, .skeleton = stage.skeleton, .tracks = &track, .track_count = 1), NULL);
+    snw_graph_builder *builder = snw_graph_builder_create(snw_graph_data(stage.graph)->model, NULL, NULL);
+    snw_graph_add_clip(
+        builder, SNW_DESC(snw_graph_clip_desc, .name = "swell", .clip = clip, .additive = SNW_ADDITIVE_FIRST_FRAME));
+    snw_graph *library = expect_made(snw_graph_build(builder, &stage.error), &stage.error);
+    expect_ok(snw_world_add_library(stage.world, "made", library, NULL));
+    snw_graph_destroy(library);
+    snw_clip_destroy(clip);
+
+    expect_ok(snw_play_shot(stage.world, stage.hero, arms(),
+                            SNW_DESC(snw_shot_desc, .clip = snw_world_find_clip(stage.world, "made", "swell"))));
+    run(0.25f);
+    expect_near(stage.joints[HEAD].m[0][0], 1.5, CLOSE);
+}
+
 TEST(a_shot_goes_with_the_state_that_holds_its_slot) {
     start_with_slot(false);
     shoot("wave", .start = 0.5f);
@@ -209,6 +229,7 @@ int main(void) {
         cmocka_unit_test(a_shot_moves_joints_that_the_graph_never_does_at_any_detail),
         cmocka_unit_test(a_graphs_own_clip_needs_no_library),
         cmocka_unit_test(a_slot_takes_only_clips_of_its_own_kind),
+        cmocka_unit_test(an_additive_shot_can_grow_a_joint_out_of_nothing),
         cmocka_unit_test(a_shot_goes_with_the_state_that_holds_its_slot),
         cmocka_unit_test(removing_a_library_cuts_its_shots_and_closes_their_windows),
         cmocka_unit_test(a_saved_state_keeps_a_shot_its_window_and_a_request),
