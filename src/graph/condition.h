@@ -74,6 +74,7 @@ typedef struct snw_condition {
     snw_term *terms;
     int32_t count;
     bool reads_a_trigger;
+    bool reads_the_states; // their time, their windows or which are current, all of which a transition can change
 } snw_condition;
 
 // A range of one of the instance's floats. graph/compile/guards.c explains it.

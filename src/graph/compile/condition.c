@@ -146,6 +146,7 @@ static value_type parse_window(condition_parser *parser) {
     snw_check_window(parser->builder, name, parser->record);
     add_term(parser, (snw_term){.kind = SNW_TERM_WINDOW, .window = snw_id_of(name)});
     parser->builder->graph->layers_watch_layers = true;
+    parser->out->reads_the_states = true;
     return TYPE_TRUTH;
 }
 
@@ -162,12 +163,14 @@ static value_type parse_state(condition_parser *parser) {
     int32_t state = snw_resolve_state(parser->builder, layer, name, parser->record);
     add_term(parser, (snw_term){.kind = SNW_TERM_STATE, .state = state});
     parser->builder->graph->layers_watch_layers = true;
+    parser->out->reads_the_states = true;
     return TYPE_TRUTH;
 }
 
 static value_type parse_time(condition_parser *parser) {
     add_term(parser, (snw_term){.kind = SNW_TERM_TIME});
     parser->machine->has_timers = true;
+    parser->out->reads_the_states = true;
     return TYPE_NUMBER;
 }
 

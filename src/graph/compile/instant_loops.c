@@ -26,7 +26,7 @@ static void find_phase_clocks(const loop_search *search, snw_arena *scratch) {
         playing.tree = snw_arena_allocate(scratch, 1, (size_t)playing.state->fresh_size);
         if (!playing.tree)
             return;
-        snw_start_entry(&animator, playing, false, 0);
+        snw_start_loose_entry(&animator, playing);
         search->phase_clocks[i] = snw_find_phase_clock(&animator, playing).clock;
     }
 }
@@ -34,6 +34,10 @@ static void find_phase_clocks(const loop_search *search, snw_arena *scratch) {
 // Different conditions may or may not hold together, and are given the benefit of the doubt.
 static bool surely_hold_together(const snw_transition *a, const snw_transition *b) {
     return a->condition.count == 0 || b->condition.count == 0 || strcmp(a->info.when, b->info.when) == 0;
+}
+
+static bool may_be_used_up(const snw_condition *condition) {
+    return condition->reads_a_trigger || condition->reads_the_states;
 }
 
 static bool is_at_phase_on_entry(const snw_clock *clock, float offset, float phase) {
@@ -45,12 +49,12 @@ static bool is_at_phase_on_entry(const snw_clock *clock, float offset, float pha
 // Whether `next` starts as soon as `entering` has led to `state`.
 static bool follows_at_once(const loop_search *search, const snw_transition *entering, const snw_state *state,
                             const snw_transition *next) {
-    if (next->info.from == SNW_NONE && next->info.to == state->index)
+    if (next->info.from == SNW_NONE && next->info.to == state->index && next->record->transition.restart != SNW_YES)
         return false;
     float offset = entering->record->transition.offset;
     if (next->info.at >= 0 && !is_at_phase_on_entry(search->phase_clocks[state->index], offset, next->info.at))
         return false;
-    return surely_hold_together(entering, next) && !next->condition.reads_a_trigger;
+    return surely_hold_together(entering, next) && !may_be_used_up(&next->condition);
 }
 
 static const snw_transition *first_follower(const loop_search *search, const snw_transition *entering,
@@ -88,7 +92,7 @@ static const snw_transition *find_follower(const loop_search *search, const snw_
 
 // A loop through "@previous" is `entering` and its follower, `back`.
 static bool bounces(const loop_search *search, const snw_transition *entering, const snw_transition *back) {
-    if (back == entering || back->info.to != SNW_NONE || entering->condition.reads_a_trigger)
+    if (back == entering || back->info.to != SNW_NONE || may_be_used_up(&entering->condition))
         return false;
     if (entering->info.from != SNW_NONE)
         return follows_at_once(search, back, &search->graph->states[entering->info.from], entering);

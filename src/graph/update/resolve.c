@@ -45,7 +45,7 @@ static void make_first_choice(const snw_animator *animator, snw_nested random, f
         replace_only_entry(animator, random.stack, chosen, phase);
 }
 
-void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_backward, float phase) {
+static void start_tree(const snw_animator *animator, snw_playing playing, bool is_backward, float phase, bool chooses) {
     const snw_state *state = playing.state;
     const float *params = snw_params(animator);
     playing.entry->flags = SNW_ENTRY_FRESH | SNW_ENTRY_YOUNG;
@@ -69,10 +69,18 @@ void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_
         start_stack(inner.stack, nested_speed(inner.machine, params, is_backward));
         inner.stack->count = 1;
         inner.stack->entries[0].state = (int16_t)inner.machine->start->index;
-        snw_start_entry(animator, snw_current(animator->graph, inner.stack), inner.stack->is_backward, phase);
-        if (inner.machine->choice != SNW_NONE)
+        start_tree(animator, snw_current(animator->graph, inner.stack), inner.stack->is_backward, phase, chooses);
+        if (chooses && inner.machine->choice != SNW_NONE)
             make_first_choice(animator, inner, phase);
     }
+}
+
+void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_backward, float phase) {
+    start_tree(animator, playing, is_backward, phase, true);
+}
+
+void snw_start_loose_entry(const snw_animator *animator, snw_playing playing) {
+    start_tree(animator, playing, false, 0, false);
 }
 
 static void resolve_stack(const snw_animator *animator, snw_fade_stack *stack, double speed);

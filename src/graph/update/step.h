@@ -43,6 +43,9 @@ typedef struct snw_span {
 // Fills in an entry that has just been added, with its clocks at a phase. `is_backward` is its machine's direction.
 void snw_start_entry(const snw_animator *animator, snw_playing playing, bool is_backward, float phase);
 
+// The same for a tree that lies outside the instance, which it leaves alone. A random node takes its first option.
+void snw_start_loose_entry(const snw_animator *animator, snw_playing playing);
+
 // Playing clips: play.c.
 
 void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const snw_event_detail *detail,

@@ -51,6 +51,10 @@ static const loop_case loop_cases[] = {
     {true, {{.from = "*", .to = "b", .when = "flag"}, {.from = "b", .to = "@previous"}}},
     {false, {{.from = "*", .to = "b", .when = "go"}, {.from = "b", .to = "@previous"}}},
     {true, {{.from = "*", .to = "@previous", .when = "flag"}}},
+    {true, {{.from = "*", .to = "b", .when = "flag", .restart = SNW_YES}}},
+    {false, {{.from = "*", .to = "b", .when = "go", .restart = SNW_YES}}},
+    {false, {{.from = "a", .to = "b", .when = "time() > 1"}, {.from = "b", .to = "a", .when = "time() > 1"}}},
+    {true, {{.from = "a", .to = "random"}, {.from = "random", .to = "a"}}},
 };
 
 TEST(transitions_that_go_round_in_no_time_are_told) {
@@ -65,6 +69,9 @@ TEST(transitions_that_go_round_in_no_time_are_told) {
         add_node(add_node(base, .name = "nest", .kind = SNW_NODE_MACHINE), .name = "in", .clip = "x",
                  .playback = SNW_ONCE);
         add_node(base, .name = "none");
+        int32_t random = add_node(base, .name = "random", .kind = SNW_NODE_RANDOM);
+        add_node(random, .clip = "x");
+        add_node(random, .clip = "z");
         for (int32_t t = 0; t < COUNT(loop_cases[c].transitions) && loop_cases[c].transitions[t].from; t++) {
             snw_transition_desc desc = loop_cases[c].transitions[t];
             desc.size = sizeof desc;
