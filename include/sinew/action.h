@@ -26,7 +26,8 @@ typedef struct snw_clip_key {
     uint64_t hash;
 } snw_clip_key;
 
-/// One of a graph's own clips, for instances of that graph. These two give zero if there is none.
+/// One of a graph's own clips, for instances of that graph. These two give zero if there is none. A library has
+/// no instances, so its clips have keys only through a world.
 SNW_API snw_clip_key snw_graph_find_clip(const snw_graph *graph, const char *name);
 SNW_API snw_clip_key snw_world_find_clip(const snw_world *world, const char *library, const char *name);
 
@@ -52,11 +53,11 @@ typedef struct snw_shot_desc {
 } snw_shot_desc;
 
 /// Starts a shot at the next update, after that update's other commands. It fades over whatever the slot shows. If the
-/// slot is given several before one update, only the last starts. Each of those ends with one SNW_EVENT_SHOT_FINISHED
-/// or SNW_EVENT_SHOT_CUT. A shot whose slot is not in a current state is cut at once.
+/// slot is given several before one update, only the last starts. Each shot that starts ends with one
+/// SNW_EVENT_SHOT_FINISHED or SNW_EVENT_SHOT_CUT. A shot whose slot is not in a current state is cut at once.
 SNW_API snw_status snw_play_shot(snw_world *world, snw_instance instance, snw_slot slot, const snw_shot_desc *desc);
 
-/// Cuts the slot's shot short at the next update, and fades it out.
+/// Cuts the slot's shot short at the next update, and fades it out. It can also shorten a fade out that has begun.
 SNW_API snw_status snw_stop_shot(snw_world *world, snw_instance instance, snw_slot slot, float fade);
 
 typedef struct snw_shot_status {

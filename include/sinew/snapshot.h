@@ -35,8 +35,8 @@ SNW_API uint64_t snw_snapshot_checksum(const void *bytes, size_t size);
 SNW_API size_t snw_save_state(const snw_world *world, snw_instance instance, void *out, size_t capacity);
 
 /// Parameters, layers and states that the graph no longer has are skipped, and new ones start afresh. Clocks keep their
-/// phase. An inertial fade that was under way is finished. A window that was open, and no longer is, closes in the
-/// instance's next update.
+/// phase. An inertial fade or a change of set that was under way is finished. A window that was open, and no longer is,
+/// closes in the instance's next update.
 SNW_API snw_status snw_load_state(snw_world *world, snw_instance instance, const void *bytes, size_t size,
                                   snw_error *error);
 

@@ -62,7 +62,8 @@ int32_t snw_graph_find_socket(const snw_graph *graph, const char *name) {
 }
 
 snw_clip_key snw_graph_find_clip(const snw_graph *graph, const char *name) {
-    if (snw_name_table_find(&graph->clip_names, name) == SNW_NONE)
+    bool is_library = graph->info.layer_count == 0;
+    if (is_library || snw_name_table_find(&graph->clip_names, name) == SNW_NONE)
         return (snw_clip_key){0};
     return (snw_clip_key){snw_hash_clip_name(NULL, name)};
 }

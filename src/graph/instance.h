@@ -98,7 +98,11 @@ typedef enum snw_entry_flag {
     SNW_ENTRY_WAITING = 1 << 8, // it is current, but there is no room yet for its fade, so it has no weight
     SNW_ENTRY_FROZEN = 1 << 9,  // it is under an inertial entry
     SNW_ENTRY_HELD = 1 << 10,   // its machine is on the way out, and had no room for a transition, so it takes none
+    // It has been put part of the way through its clips, and has yet to open the windows that it is in.
+    SNW_ENTRY_MIDWAY = 1 << 11,
 } snw_entry_flag;
+
+enum { SNW_UNPLAYED_FLAGS = SNW_ENTRY_FRESH | SNW_ENTRY_MIDWAY }; // that its next step uses up
 
 enum { SNW_FADE_FLAGS = SNW_ENTRY_SMOOTH | SNW_ENTRY_INERTIAL | SNW_ENTRY_SYNCED }; // that a caller may ask for
 

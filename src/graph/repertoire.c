@@ -10,15 +10,15 @@ uint64_t snw_hash_clip_name(const char *library, const char *clip) {
     return hash ? hash : 1;
 }
 
-uint32_t snw_set_key_of_id(snw_name_id id) {
+uint32_t snw_key_of_set_id(snw_name_id id) {
     if (id.hash == snw_id_of(SNW_DEFAULT_SET).hash)
         return 0;
     uint32_t key = (uint32_t)(id.hash ^ id.hash >> 32);
     return key ? key : 1;
 }
 
-uint32_t snw_set_key(const char *name) {
-    return snw_set_key_of_id(snw_id_of(name));
+uint32_t snw_key_of_set(const char *name) {
+    return snw_key_of_set_id(snw_id_of(name));
 }
 
 // Every shot's tree has one layout, so one node serves as the member of them all.

@@ -37,8 +37,8 @@ typedef struct snw_repertoire {
 
 // Stored bytes depend on both of these. `library` is NULL for a graph's own clip. Only the default set's key is 0.
 uint64_t snw_hash_clip_name(const char *library, const char *clip);
-uint32_t snw_set_key(const char *name);
-uint32_t snw_set_key_of_id(snw_name_id id);
+uint32_t snw_key_of_set(const char *name);
+uint32_t snw_key_of_set_id(snw_name_id id);
 
 // One for each of a graph's clips, or NULL if the arena fails. `table_indices` is parallel to them.
 snw_shot_clip *snw_make_shot_clips(const snw_graph *graph, const char *library, const int32_t *table_indices,

@@ -115,7 +115,7 @@ snw_status snw_use_set(snw_world *world, snw_instance instance, snw_name_id set,
     snw_found found;
     if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    const snw_listed_set *listed = snw_find_listed_set(&found.pool->repertoire, snw_set_key_of_id(set));
+    const snw_listed_set *listed = snw_find_listed_set(&found.pool->repertoire, snw_key_of_set_id(set));
     if (!listed)
         return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT,
                           "the graph has no set with that id; is its name misspelt, or has its library left?");

@@ -10,10 +10,11 @@ static void fill_set_list(snw_instance_pool *pool) {
     repertoire->set_count = 0;
     for (int32_t i = 0; i < graph->set_count; i++)
         repertoire->sets[repertoire->set_count++] =
-            (snw_listed_set){.key = snw_set_key(graph->sets[i]->name), .set = graph->sets[i]};
+            (snw_listed_set){.key = snw_key_of_set(graph->sets[i]->name), .set = graph->sets[i]};
     for (const snw_added_set *added = pool->added_sets; added; added = added->next)
-        repertoire->sets[repertoire->set_count++] = (snw_listed_set){
-            .key = snw_set_key(added->desc.name), .set = added->set, .library_indices = added->library->clip_indices};
+        repertoire->sets[repertoire->set_count++] = (snw_listed_set){.key = snw_key_of_set(added->desc.name),
+                                                                     .set = added->set,
+                                                                     .library_indices = added->library->clip_indices};
     snw_sort_listed_sets(repertoire);
     pool->may_need_whole_level = graph->info.slot_count > 0 || pool->added_sets;
 }
@@ -108,7 +109,7 @@ static bool add_set(snw_instance_pool *pool, const snw_library *library, const s
 bool snw_copy_added_sets(snw_instance_pool *pool, const snw_instance_pool *old) {
     for (const snw_added_set *added = old->added_sets; added; added = added->next) {
         bool fits = snw_skeleton_equal(added->library->graph->skeleton, pool->graph->skeleton) &&
-                    !snw_find_listed_set(&pool->repertoire, snw_set_key(added->desc.name));
+                    !snw_find_listed_set(&pool->repertoire, snw_key_of_set(added->desc.name));
         if (fits && !add_set(pool, added->library, &added->desc))
             return false;
     }
@@ -161,7 +162,7 @@ static bool check_and_add_set(snw_world *world, const snw_graph *graph, const ch
         return false;
     if (!desc.name || !*desc.name)
         return snw_fail(error, SNW_ERROR_ARGUMENT, "a set needs a name");
-    const snw_listed_set *taken = snw_find_listed_set(&pool->repertoire, snw_set_key(desc.name));
+    const snw_listed_set *taken = snw_find_listed_set(&pool->repertoire, snw_key_of_set(desc.name));
     if (taken)
         return snw_fail(error, SNW_ERROR_ARGUMENT, "the graph has a set \"%s\" already", taken->set->name);
     if (!snw_skeleton_equal(library->graph->skeleton, graph->skeleton))

@@ -40,6 +40,11 @@ static int32_t count_alike(const snw_animator *animator, int32_t most, const snw
     return counter.count;
 }
 
+// The two details of an event lie side by side: see snw_timed_event.
+static const snw_event_detail *leaving_twin(const snw_event_detail *detail) {
+    return detail->is_leaving ? detail : detail + 1;
+}
+
 // A state that fades over itself can have one window open several times.
 static void visit_if_lost(void *user, const snw_event *window, const snw_event_detail *detail) {
     window_comparison *comparison = user;
@@ -51,7 +56,7 @@ static void visit_if_lost(void *user, const snw_event *window, const snw_event_d
     snw_event end = snw_translate_event(*window, graph, comparison->after);
     end.kind = SNW_EVENT_END;
     end.weight = 0;
-    comparison->visit(comparison->user, &end, detail->is_leaving ? detail : detail + 1); // as its pair is
+    comparison->visit(comparison->user, &end, leaving_twin(detail));
 }
 
 void snw_find_lost_windows(const snw_animator *before, const snw_animator *after, snw_window_fn *visit, void *user) {

@@ -9,7 +9,8 @@ static bool bring_into_model(snw_world *world, snw_instance instance, const snw_
                              const snw_modifier *modifier, snw_goal *goal) {
     snw_matrix matrix = snw_matrix_identity();
     if (modifier->socket && !goal->is_pole) {
-        snw_get_socket(world, instance, (int32_t)(modifier->socket - graph->sockets), &matrix);
+        snw_get_socket(world, instance, snw_graph_find_socket(graph, modifier->record->modifier.target_socket),
+                       &matrix);
         goal->point = snw_matrix_position(&matrix);
     } else if (modifier->in_world_space) {
         snw_matrix to_model;

@@ -115,17 +115,23 @@ snw_status snw_world_add_library(snw_world *world, const char *name, const snw_g
 typedef struct library_removal {
     snw_world *world;
     const snw_library *library;
-    snw_animator animator; // that is being gone through
 } library_removal;
 
-static void close_shot_windows(void *user, snw_playing playing) {
-    const library_removal *removal = user;
-    const snw_shot_clip *clip = playing.state->is_shot ? snw_clip_of_shot(&removal->animator, playing) : NULL;
-    if (clip && clip->library == removal->library->name)
-        snw_shot_in(playing.tree)->open_windows = 0;
+static bool is_of_library(const library_removal *removal, uint64_t key) {
+    const snw_shot_clip *clip = snw_search_shot_list(&removal->world->library_clips, key);
+    return clip && clip->library == removal->library->name;
 }
 
-// Its shots are left as they are. The next update finds that their clips have gone, as it would after a rollback.
+static void orphan_shot(void *user, snw_playing playing) {
+    snw_shot *shot = snw_shot_in(playing.tree);
+    if (playing.state->is_shot && is_of_library(user, shot->key)) {
+        shot->key = 0;
+        shot->open_windows = 0;
+    }
+}
+
+// Its shots lose their keys, which another library of the same name would answer to. The next update finds that their
+// clips have gone, as it would after a rollback.
 static void withdraw_from_instance(library_removal *removal, snw_instance_pool *pool, uint32_t index) {
     const snw_graph *graph = pool->graph;
     snw_event_list no_events = {0};
@@ -136,10 +142,13 @@ static void withdraw_from_instance(library_removal *removal, snw_instance_pool *
     snw_step step = snw_make_step(&animator, &no_events);
     for (const snw_added_set *added = pool->added_sets; added; added = added->next)
         if (added->library == removal->library)
-            snw_forget_set(&step, snw_set_key(added->desc.name));
-    removal->animator = step.animator;
+            snw_forget_set(&step, snw_key_of_set(added->desc.name));
+    snw_shot_request *requests = snw_shot_requests(&animator);
+    for (int32_t i = 0; i < graph->info.slot_count; i++)
+        if (is_of_library(removal, requests[i].key))
+            requests[i].key = 0;
     for (int32_t i = 0; i < graph->info.layer_count; i++)
-        snw_visit_trees(graph, snw_layer_stack(&animator, i), close_shot_windows, removal);
+        snw_visit_trees(graph, snw_layer_stack(&animator, i), orphan_shot, removal);
     snw_close_lost_windows(removal->world, pool, index, &before, &step.animator);
 }
 

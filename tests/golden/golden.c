@@ -25,10 +25,10 @@ static const struct {
     const char *name;
     uint64_t hash;
 } golden[PARTS] = {
-    [LOGIC] = {"logic", UINT64_C(0x5f76569644ce7a48)},
+    [LOGIC] = {"logic", UINT64_C(0x992a4ebf8b6a327e)},
     [POSES] = {"poses", UINT64_C(0x8918cf0fa932209a)},
     [MODIFIERS] = {"modifiers", UINT64_C(0x087a6d49474f83a3)},
-    [SNAPSHOTS] = {"snapshots", UINT64_C(0x6db6042f612eff9f)},
+    [SNAPSHOTS] = {"snapshots", UINT64_C(0x530c2f2ac206171e)},
 };
 
 typedef struct scene {

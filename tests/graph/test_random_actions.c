@@ -197,7 +197,7 @@ TEST(every_shot_ends_once_every_window_closes_and_a_replay_is_exact) {
         end_scene(&s);
     }
     // It is the same from every compiler and on every CPU.
-    assert_int_equal(hash, UINT64_C(0xea481e39a3d773cb));
+    assert_int_equal(hash, UINT64_C(0xefac227ed7420555));
 }
 
 TEST(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded) {

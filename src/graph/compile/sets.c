@@ -56,7 +56,7 @@ static void make_set(snw_graph_builder *builder, const snw_record *record) {
     snw_graph *graph = builder->graph;
     const snw_set_desc *desc = &record->set;
     for (int32_t i = 0; i < graph->set_count; i++)
-        if (snw_set_key(graph->sets[i]->name) == snw_set_key(desc->name))
+        if (snw_key_of_set(graph->sets[i]->name) == snw_key_of_set(desc->name))
             snw_fault(&builder->faults, record, NULL, "its name has the same hash as \"%s\"; rename one",
                       graph->sets[i]->name);
 

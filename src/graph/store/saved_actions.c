@@ -30,7 +30,7 @@ void snw_save_action_header(const snw_animator *animator, snw_saved_header *head
 
 // NULL for no name too.
 static const snw_listed_set *find_set_by_name(const snw_animator *animator, const char *name) {
-    return name ? snw_find_listed_set(animator->repertoire, snw_set_key(name)) : NULL;
+    return name ? snw_find_listed_set(animator->repertoire, snw_key_of_set(name)) : NULL;
 }
 
 void snw_load_action_header(snw_step *step, const snw_saved_header *header, snw_stream *stream) {

@@ -86,7 +86,7 @@ static void seek_clock(snw_step *step, snw_playing playing, const snw_clock *clo
     snw_play_clock(step, &(snw_span){.is_backward = is_backward}, &playing, &silent, ticks, &(snw_motion){0});
 }
 
-void snw_seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks) {
+void snw_seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks, unsigned flags) {
     snw_playing current = snw_current(step->animator.graph, stack);
     if (current.state->is_shot) // which keeps its own time
         return;
@@ -97,9 +97,9 @@ void snw_seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks) 
         seek_clock(step, current, &clocks[i], stack->is_backward, ticks);
     for (snw_nested inner = snw_first_nested(current); inner.stack;
          inner = snw_next_nested(step->animator.graph, inner))
-        snw_seek_stack(step, inner.stack, ticks);
+        snw_seek_stack(step, inner.stack, ticks, flags);
     snw_entry_clear(current.entry, SNW_ENTRY_FRESH | SNW_ENTRY_FINISHED);
-    snw_entry_set(current.entry, SNW_ENTRY_PLACED);
+    snw_entry_set(current.entry, SNW_ENTRY_PLACED | flags);
 }
 
 static bool is_current_state(const snw_animator *animator, const snw_state *state) {
@@ -133,7 +133,7 @@ void snw_seek_layer(const snw_animator *animator, int32_t layer, float seconds) 
     snw_step step = snw_make_step(animator, &no_events);
     if (snw_header(animator)->staleness)
         snw_resolve_instance(animator);
-    snw_seek_stack(&step, snw_layer_stack(animator, layer), snw_ticks(seconds));
+    snw_seek_stack(&step, snw_layer_stack(animator, layer), snw_ticks(seconds), 0);
 }
 
 snw_fade_stack *snw_find_current_stack(const snw_animator *animator, const snw_machine *machine) {

@@ -31,6 +31,7 @@ typedef struct clock_range {
     double end;
     bool is_backward;
     bool is_fresh;       // its state has just been entered, so the events at `from` fire
+    bool is_midway;      // the windows that are under way at `from` open
     bool follows_a_wrap; // likewise, for the members that loop
     bool stops_short;    // if it ends on a wrap, the events at the start of the next cycle are not its own
 } clock_range;
@@ -46,6 +47,7 @@ typedef struct clip_advance {
     float weight;
     bool fires; // if not, it only closes its windows
     bool is_leaving;
+    bool is_midway;    // as in clock_range, for the pass in hand
     float root_weight; // 0 if its root motion is not wanted
 } clip_advance;
 
@@ -66,8 +68,9 @@ static void pass_event(const clip_advance *advance, const snw_timed_event *event
         *open &= ~event->window;
     }
     bool is_passed = opens <= length && (opens > 0 || (opens == 0 && includes_start));
-    if (advance->fires && is_passed && !(*open & event->window)) {
-        post_clip_event(advance, event->window ? SNW_EVENT_BEGIN : SNW_EVENT_INSTANT, event, opens);
+    bool is_under_way = advance->is_midway && opens <= 0 && closes > 0;
+    if (advance->fires && (is_passed || is_under_way) && !(*open & event->window)) {
+        post_clip_event(advance, event->window ? SNW_EVENT_BEGIN : SNW_EVENT_INSTANT, event, SNW_MAX(opens, 0));
         *open |= event->window;
     }
     if ((*open & event->window) && closes <= length) {
@@ -111,6 +114,7 @@ static snw_motion advance_member(clip_advance *advance, const clock_range *range
         position = snap_to_cycle(member, position);
     int64_t left = SNW_MAX(is_backward ? position - goal : goal - position, 0);
     advance->time = range->start;
+    advance->is_midway = range->is_midway;
     advance->per_tick = left > 0 ? (range->end - range->start) / (double)left : 0;
     // A one-shot on a clock that loops has a position far past its end, and stays at that end until it has come back.
     if (member->playback == SNW_ONCE && (position < 0 || position > member->clip->length)) {
@@ -130,6 +134,7 @@ static snw_motion advance_member(clip_advance *advance, const clock_range *range
         int64_t room = runs_back ? pass.time - pass.end : pass.end - pass.time;
         int64_t length = SNW_MIN(left, room);
         fire_events(advance, pass.time, length, runs_back, includes_start);
+        advance->is_midway = false;
         if (advance->root_weight != 0 && length > 0) {
             int64_t until = runs_back ? pass.time - length : pass.time + length;
             snw_motion moved = {0};
@@ -198,7 +203,8 @@ static void play_ranges(snw_step *step, const snw_span *span, const snw_playing 
     clock_range range = {.from = position_within(clock, head),
                          .end = span->start,
                          .is_backward = head->is_backward,
-                         .is_fresh = snw_entry_is(playing->entry, SNW_ENTRY_FRESH)};
+                         .is_fresh = snw_entry_is(playing->entry, SNW_ENTRY_FRESH),
+                         .is_midway = snw_entry_is(playing->entry, SNW_ENTRY_MIDWAY)};
     for (int32_t crossed = 0;; crossed++) {
         int64_t part = ticks;
         bool crosses = false;
@@ -233,6 +239,7 @@ static void play_ranges(snw_step *step, const snw_span *span, const snw_playing 
             snw_clock_set_rate(clock, playing->tree, step->params, span->is_backward);
         range.from = range.to;
         range.is_fresh = false;
+        range.is_midway = false;
         range.follows_a_wrap = clock->loops && !clock->mark_names;
     }
     snw_add_motion(sum, path, 1);
@@ -267,7 +274,7 @@ SNW_INLINE bool play_within_interval(snw_step *step, const snw_span *span, const
                                      const snw_clock *clock, int64_t ticks, snw_motion *sum) {
     const uint8_t *tree = playing->tree;
     snw_playhead *head = snw_playhead_in(clock, tree);
-    if (!clock->is_cyclic || head->is_backward || snw_entry_is(playing->entry, SNW_ENTRY_FRESH))
+    if (!clock->is_cyclic || head->is_backward || snw_entry_is(playing->entry, SNW_UNPLAYED_FLAGS))
         return false;
     const int64_t position = head->position;
     const snw_clock_spot spot = snw_find_spot(clock, position);

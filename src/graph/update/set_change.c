@@ -66,21 +66,51 @@ typedef struct set_conversion {
     const snw_clip_set *to;
 } set_conversion;
 
+// The window of that name which a member is inside, unless it is among `taken`; or 0.
+static uint32_t find_window_around(const snw_member *member, const snw_playhead *head, snw_name_id name,
+                                   uint32_t taken) {
+    int64_t time = snw_member_pass(member, snw_member_position(member, head->position), head->is_backward).time;
+    for (int32_t i = 0; i < member->clip->event_count; i++) {
+        const snw_timed_event *event = &member->clip->events[i];
+        if ((event->window & ~taken) && event->details->id.hash == name.hash && event->start <= time &&
+            time < event->end)
+            return event->window;
+    }
+    return 0;
+}
+
+// A window stays open if the new clip is inside one of the same name, so that one blow does not begin twice.
+static void hand_over_windows(snw_step *step, snw_playing playing, const snw_member *from, const snw_member *to) {
+    const snw_playhead *head = snw_playhead_in(to->clock, playing.tree);
+    uint32_t *open = snw_open_windows(from, playing.tree);
+    uint32_t kept = 0;
+    for (int32_t i = 0; *open && i < from->clip->event_count; i++) {
+        const snw_timed_event *event = &from->clip->events[i];
+        uint32_t heir = *open & event->window ? find_window_around(to, head, event->details->id, kept) : 0;
+        if (heir)
+            *open &= ~event->window;
+        kept |= heir;
+    }
+    snw_close_member_windows(step, playing, from, 0);
+    *open = kept;
+}
+
 static void convert_tree(void *user, snw_playing playing) {
     const set_conversion *conversion = user;
     const snw_clock *from = snw_state_clocks(conversion->step->animator.set, playing.state);
     const snw_clock *to = snw_state_clocks(conversion->to, playing.state);
     for (int32_t c = 0; c < playing.state->clock_count; c++) {
         bool is_changed = false;
-        for (int32_t m = 0; m < from[c].member_count; m++) {
-            if (from[c].members[m].clip != to[c].members[m].clip) {
-                snw_close_member_windows(conversion->step, playing, &from[c].members[m], 0);
-                is_changed = true;
-            }
-        }
+        for (int32_t m = 0; m < from[c].member_count; m++)
+            is_changed |= from[c].members[m].clip != to[c].members[m].clip;
+        if (!is_changed)
+            continue;
         snw_playhead *head = snw_playhead_in(&from[c], playing.tree);
-        if (is_changed)
-            *head = snw_convert_playhead(&from[c], &to[c], *head);
+        *head = snw_convert_playhead(&from[c], &to[c], *head);
+        for (int32_t m = 0; m < from[c].member_count; m++)
+            if (from[c].members[m].clip != to[c].members[m].clip)
+                hand_over_windows(conversion->step, playing, &from[c].members[m], &to[c].members[m]);
+        snw_entry_set(playing.entry, SNW_ENTRY_MIDWAY);
     }
 }
 

@@ -98,6 +98,12 @@ static snw_shot make_shot(const snw_shot_request *request, int64_t length, bool 
     return shot;
 }
 
+// Whether a stop would end what a slot shows any sooner than it is ending.
+static bool is_hastened(const snw_fade_stack *stack, float fade) {
+    const snw_fade_entry *nothing = snw_current_entry(stack);
+    return stack->count > 1 && snw_ticks(fade) < snw_ticks(nothing->fade) - nothing->elapsed;
+}
+
 static void obey_request(snw_step *step, const snw_graph_slot *slot, const snw_shot_request *request) {
     const snw_animator *animator = &step->animator;
     snw_fade_stack *stack = find_slot_stack(animator, slot);
@@ -115,8 +121,11 @@ static void obey_request(snw_step *step, const snw_graph_slot *slot, const snw_s
         change.target = machine->states[SNW_SLOT_SHOT];
         change.shot = &shot;
         change.flags = request->flags & SNW_ENTRY_INERTIAL ? SNW_ENTRY_INERTIAL : request->flags;
-    } else if (!stack || snw_current_entry(stack)->state == change.target->index) {
+    } else if (!stack) {
         return;
+    } else if (snw_current_entry(stack)->state == change.target->index) {
+        if (!is_hastened(stack, request->fade))
+            return;
     } else if (snw_shot_in(snw_current(animator->graph, stack).tree)->fades_smoothly) {
         change.flags = SNW_ENTRY_SMOOTH;
     }
@@ -173,7 +182,7 @@ static void repeat_section(snw_step *step, snw_span span, const snw_playing *pla
         if (holds || (ticks == 0 && span.is_cut))
             return;
         span.start += (double)to_end * span.per_tick;
-        snw_entry_set(playing->entry, SNW_ENTRY_FRESH); // so that the events at the section's start fire again
+        snw_entry_set(playing->entry, SNW_UNPLAYED_FLAGS); // so that the events at the section's start fire again
     }
 }
 

@@ -99,8 +99,9 @@ void snw_announce(snw_step *step, snw_playing playing, snw_event_kind kind, doub
 // It moves the stack's trees, and all that follows them.
 void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack, snw_change change);
 
-// Puts the current state of a stack so many ticks from its start, with no events: control.c.
-void snw_seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks);
+// Puts the current state of a stack so many ticks from its start, with no events: control.c. Each entry that it
+// moves gains `flags`.
+void snw_seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks, unsigned flags);
 
 // The clock that gives an entry its phase, through any nested machines, and the tree that it is in.
 typedef struct snw_phase_clock {

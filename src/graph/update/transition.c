@@ -104,12 +104,14 @@ void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack
 
     snw_playing target = snw_add_entry(animator, stack, change.target);
     snw_start_entry(animator, target, stack->is_backward, change.offset);
-    if (change.shot)
+    if (change.shot) {
         *snw_shot_in(target.tree) = *change.shot;
+        snw_entry_set(target.entry, SNW_ENTRY_MIDWAY);
+    }
     if (source.clock)
         align_with_source(step, &source, target, stack->is_backward);
     if (change.start > 0)
-        snw_seek_stack(step, stack, snw_ticks(change.start));
+        snw_seek_stack(step, stack, snw_ticks(change.start), SNW_ENTRY_MIDWAY);
     stack->queued = SNW_NONE;
     stack->queued_fade = 0;
     stack->cause = (uint8_t)change.cause;

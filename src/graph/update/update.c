@@ -143,7 +143,7 @@ SNW_INLINE bool advance_if_steady(const snw_animator *animator, snw_fade_stack *
     uint8_t *tree = (uint8_t *)(entry + 1);
     for (const snw_clock *clock = timing->clocks; clock != timing->clocks_end; clock++)
         snw_loop_move(clock, snw_playhead_in(clock, tree), ticks);
-    snw_entry_clear(entry, SNW_ENTRY_FRESH);
+    snw_entry_clear(entry, SNW_UNPLAYED_FLAGS);
     return true;
 }
 

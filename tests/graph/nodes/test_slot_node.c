@@ -82,6 +82,39 @@ TEST(a_shot_starts_where_it_is_told_and_may_play_backward) {
     assert_string_equal(stage.log, "[guard ]guard .hit $wave");
 }
 
+TEST(a_shot_that_starts_or_repeats_inside_a_window_opens_it) {
+    start_with_slot(false);
+    shoot("wave", .start = 0.6f, .loop_start = 0.6f, .loop_end = 0.9f);
+    run(0.1f);
+    assert_string_equal(stage.log, "[guard");
+    run(0.25f);
+    assert_string_equal(stage.log, "]guard [guard");
+}
+
+TEST(a_stop_can_shorten_a_fade_out_but_not_lengthen_it) {
+    start_with_slot(false);
+    shoot("left", .fade_out = 0.8f);
+    expect_point(run(0.4f), -0.75f, 0, 0, CLOSE);
+    expect_ok(snw_stop_shot(stage.world, stage.hero, arms(), 5));
+    expect_point(run(0.2f), -0.5f, 0, 0, CLOSE);
+    expect_ok(snw_stop_shot(stage.world, stage.hero, arms(), 0));
+    expect_point(run(0.01f), 0, 0, 0, CLOSE);
+    assert_string_equal(stage.log, "$left");
+}
+
+TEST(a_library_that_returns_does_not_take_up_its_old_shots) {
+    for (int has_started = 0; has_started <= 1; has_started++) {
+        start_with_slot(false);
+        shoot("left", .fade_in = 0);
+        if (has_started)
+            run(0.1f);
+        expect_ok(snw_world_remove_library(stage.world, "moves", NULL));
+        add_library("moves", moves, COUNT(moves));
+        expect_point(run(0.1f), 0, 0, 0, CLOSE);
+        assert_string_equal(stage.log, "#free/arms");
+    }
+}
+
 TEST(a_section_repeats_with_its_events_and_its_travel_until_stopped) {
     start_with_slot(false);
     shoot("wave", .loop_start = 0.25f, .loop_end = 0.45f, .fade_out = 0.9f);
@@ -224,6 +257,9 @@ int main(void) {
         cmocka_unit_test(the_size_of_a_step_does_not_matter),
         cmocka_unit_test(a_shot_that_is_replaced_or_stopped_is_cut_once),
         cmocka_unit_test(a_shot_starts_where_it_is_told_and_may_play_backward),
+        cmocka_unit_test(a_shot_that_starts_or_repeats_inside_a_window_opens_it),
+        cmocka_unit_test(a_stop_can_shorten_a_fade_out_but_not_lengthen_it),
+        cmocka_unit_test(a_library_that_returns_does_not_take_up_its_old_shots),
         cmocka_unit_test(a_section_repeats_with_its_events_and_its_travel_until_stopped),
         cmocka_unit_test(an_inertial_shot_leaves_from_the_old_pose),
         cmocka_unit_test(a_shot_moves_joints_that_the_graph_never_does_at_any_detail),

@@ -25,6 +25,19 @@ TEST(it_starts_at_a_time_and_so_does_a_seek_after_a_play) {
     expect_point(run(0.1f), 0, 0, 0.1f, CLOSE);
 }
 
+TEST(a_start_inside_a_window_opens_it) {
+    begin_graph();
+    add_clip(.name = "blow", .seconds = 1, .events = {{"step", 0.1f, 0}, {"hit", 0.25f, 0.5f}});
+    int32_t base = add_layer(.name = "base");
+    add_node(base, .name = "zero", .clip = "zero");
+    add_node(base, .name = "blow", .clip = "blow");
+    start();
+    run(0);
+    play_state("blow", .start = 0.5f);
+    run(0.1f);
+    assert_string_equal(stage.log, "<zero >blow [hit");
+}
+
 TEST(it_takes_a_curve_and_a_sync) {
     start_with_states();
     play_state("one", .fade = 1, .curve = SNW_CURVE_SMOOTH);
@@ -53,6 +66,7 @@ TEST(a_machine_with_no_inertial_transition_can_fade_inertially_however_often) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_starts_at_a_time_and_so_does_a_seek_after_a_play),
+        cmocka_unit_test(a_start_inside_a_window_opens_it),
         cmocka_unit_test(it_takes_a_curve_and_a_sync),
         cmocka_unit_test(a_machine_with_no_inertial_transition_can_fade_inertially_however_often),
     };

@@ -42,6 +42,21 @@ TEST(a_change_keeps_the_phase_and_takes_the_new_length_and_events) {
     assert_int_equal(snw_use_set(stage.world, stage.hero, snw_id_of("hrut"), 0), SNW_ERROR_ARGUMENT);
 }
 
+TEST(a_window_that_both_clips_are_in_stays_open_and_a_new_one_opens) {
+    begin_graph();
+    add_clip(.name = "cut", .seconds = 1, .events = {{"hit", 0.25f, 0.5f}, {"guard", 0.4f, 0.2f}});
+    add_clip(.name = "chop", .seconds = 2, .events = {{"hit", 0, 0.2f}, {"armour", 0.5f, 1}, {"hit", 0.8f, 0.4f}});
+    add_node(add_layer(.name = "base"), .name = "blow", .clip = "cut");
+    add_set("axe", {"cut", "chop"});
+    start();
+    run(0.5f);
+    use("axe", 0.1f);
+    run(0.1f);
+    assert_string_equal(stage.log, "]guard [armour");
+    run(0.5f);
+    assert_string_equal(stage.log, "]hit ]armour");
+}
+
 TEST(poses_and_curves_fade_at_one_phase) {
     start_with_sets();
     run(0.5f);
@@ -80,7 +95,7 @@ TEST(a_set_from_a_library_moves_other_joints_and_goes_with_it) {
     expect_ok(snw_world_remove_library(stage.world, "axe", NULL));
     assert_true(is_in_set("default"));
     expect_point(run(0.1f), 0.6f, 0, 0, CLOSE);
-    assert_string_equal(stage.log, "]swing");
+    assert_string_equal(stage.log, "]swing [open");
     expect_near(reach - joint_position(HAND).z, 2, CLOSE);
     expect_ok(snw_restore(stage.world, stage.hero, bytes, size, NULL));
     assert_true(is_in_set("default"));
@@ -126,6 +141,7 @@ TEST(a_set_that_does_not_fit_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_keeps_the_phase_and_takes_the_new_length_and_events),
+        cmocka_unit_test(a_window_that_both_clips_are_in_stays_open_and_a_new_one_opens),
         cmocka_unit_test(poses_and_curves_fade_at_one_phase),
         cmocka_unit_test(changes_that_interrupt_one_another_do_not_jump),
         cmocka_unit_test(a_set_from_a_library_moves_other_joints_and_goes_with_it),
