@@ -29,9 +29,17 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-if(NOT MSVC)
-  # A fused multiply-add rounds differently, and would break the promise of the same bits on every CPU.
-  # So would a game's own -ffast-math.
+# A fused multiply-add rounds differently, and would break the promise of the same bits on every CPU. So would a game's
+# own fast maths.
+if(MSVC)
+  add_compile_options(/fp:precise /utf-8)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
+  if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+    add_compile_options(/clang:-ffp-contract=off /clang:-fno-math-errno /W4 $<$<BOOL:${SINEW_WERROR}>:/WX>)
+  elseif(MSVC_VERSION LESS 1930)
+    message(FATAL_ERROR "sinew needs Visual Studio 2022 or later, or clang-cl: an older /fp:precise fuses operations")
+  endif()
+else()
   add_compile_options(-ffp-contract=off -fno-fast-math -fno-math-errno)
   add_compile_options(-Wall -Wextra $<$<BOOL:${SINEW_WERROR}>:-Werror>)
   set(SINEW_STRICT -Wconversion -Wshadow)
@@ -54,6 +62,7 @@ endif()
 include(cmake/libraries.cmake)
 add_subdirectory(src)
 if(SINEW_IO)
+  include(cmake/dependencies.cmake)
   include(cmake/draco.cmake)
   add_subdirectory(src/io)
 endif()

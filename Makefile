@@ -27,10 +27,19 @@ demo:
 		{ build/sinew render $(CROWD) --time 2 --width 1280 -o build/crowd.png && \
 		echo "There is no display, so the crowd is in $(CURDIR)/build/crowd.png"; }
 
+# `make package SYSTEM=windows` builds with MinGW.
 package:
+ifeq ($(SYSTEM),windows)
+	JOBS=$(JOBS) cmake/windows-dependencies build-windows/bundle
+	cmake -S . -B build-windows -DCMAKE_TOOLCHAIN_FILE=cmake/mingw.cmake -DSINEW_BUNDLE="$(CURDIR)/build-windows/bundle" \
+		-DBUILD_SHARED_LIBS=ON
+	cmake --build build-windows --parallel $(JOBS)
+	cd build-windows && cpack
+else
 	@cmake/install-packages $(PACKAGES) $(VIEWER_PACKAGES) dpkg-dev file
 	@$(MAKE) all
 	cd build && cpack
+endif
 
 amalgamation:
 	cmake -D OUT=build/amalgamation -P cmake/amalgamate.cmake

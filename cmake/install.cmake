@@ -56,6 +56,11 @@ foreach(program sinew-cli sinew-viewer)
   endif()
 endforeach()
 
+if(SINEW_BUNDLE AND SINEW_IO)
+  install(FILES ${SINEW_BUNDLED_DLLS} TYPE BIN)
+  install(DIRECTORY ${SINEW_BUNDLE}/licenses TYPE DOC)
+endif()
+
 # The program describes itself, so one that is built for another system goes without.
 if(TARGET sinew-cli AND NOT CMAKE_CROSSCOMPILING)
   foreach(kind man bash zsh fish)

@@ -4,7 +4,7 @@ set(SINEW_SOVERSION 0) # it never rises: a program that ran with one release run
 # Adds TARGET-shared where it is wanted, and the name sinew::NAME. The programs here always link statically.
 function(sinew_finish_library target name)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}_static)
-  if(BUILD_SHARED_LIBS OR (SINEW_INSTALL AND UNIX))
+  if(BUILD_SHARED_LIBS OR (SINEW_INSTALL AND UNIX AND NOT EMSCRIPTEN))
     add_library(${target}-shared SHARED $<TARGET_OBJECTS:${target}>)
     add_dependencies(${target}-shared ${target})
     target_include_directories(${target}-shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -1,6 +1,8 @@
-# `cpack` makes a tarball, and on Debian and its relatives a .deb, in the build folder's `packages`.
+# `cpack` makes a tarball, or a zip for Windows, and on Debian and its relatives a .deb, in the build folder's `packages`.
 set(CPACK_GENERATOR TGZ)
-if(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+elseif(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)

@@ -7,6 +7,7 @@
 #include "common/json.h"
 #include "common/stagger.h"
 
+#include "io/platform/program.h"
 #include "sinew/sinew.h"
 
 #include <stdlib.h>
@@ -202,7 +203,6 @@ static void read_controls(game *g, const snw_graph *graph) {
 
 // The game must be released either way.
 static int prepare(cli_context *cli, game *g, const snw_graph *graph) {
-    enum { CACHE_LINE = 64 };
     g->axes = rig_of(graph)->axes;
     g->control_count = snw_graph_data(graph)->param_count;
     g->controls = calloc((size_t)g->control_count + 1, sizeof *g->controls);
@@ -224,8 +224,7 @@ static int prepare(cli_context *cli, game *g, const snw_graph *graph) {
     cli_stagger(g->world, g->instances, g->count);
 
     g->matrix_count = (size_t)snw_world_layout(g->world)->matrix_count;
-    size_t whole_lines = g->matrix_count * sizeof(snw_matrix) / CACHE_LINE + 1;
-    g->joints = aligned_alloc(CACHE_LINE, whole_lines * CACHE_LINE);
+    g->joints = snw_program_allocate_lines(g->matrix_count * sizeof(snw_matrix));
     return g->joints ? CLI_OK : cli_fail_memory(cli);
 }
 
@@ -234,7 +233,7 @@ static void release(game *g) {
     free(g->controls);
     free(g->instances);
     free(g->paths);
-    free(g->joints);
+    snw_program_free_lines(g->joints);
 }
 
 typedef struct workload {

@@ -2,6 +2,7 @@
 #include "common/cli.h"
 #include "common/paths.h"
 
+#include "io/platform/system.h"
 #include "sinew/clip_edit.h"
 #include "sinew/export.h"
 #include "sinew/keyframes.h"
@@ -12,8 +13,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 static int save_xml(cli_context *cli, const snw_clip *clip, const char *path) {
     const char *rig = cli_has(cli, "rig") ? cli_text(cli, "rig") : cli->operands[0];
@@ -135,26 +134,9 @@ static int save(cli_context *cli, const snw_model *model, const char *path) {
     return edits ? save_edited(cli, model, clip, path) : save_clip(cli, model, clip, path);
 }
 
-typedef struct file_start {
-    char bytes[64];
-    size_t size; // 0 if the file cannot be read
-} file_start;
-
-// Anything but a regular file is left for the load to refuse, as opening it could wait for ever.
-static file_start read_start(const char *path) {
-    file_start start = {0};
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    if (file) {
-        start.size = fread(start.bytes, 1, sizeof start.bytes, file);
-        fclose(file);
-    }
-    return start;
-}
-
 // Whether it is a pack, or the mannequin, whose precision cannot change.
 static bool is_cooked(const char *path) {
-    file_start start = read_start(path);
+    cli_file_start start = cli_read_start(path);
     return start.size == 0 || snw_is_pack(start.bytes, start.size);
 }
 
@@ -162,7 +144,7 @@ static bool is_cooked(const char *path) {
 static bool has_hierarchy_line(const char *text) {
     for (const char *line = text; line; line = strchr(line, '\n')) {
         line += strspn(line, " \t\n");
-        if (strncasecmp(line, "HIERARCHY", strlen("HIERARCHY")) == 0)
+        if (cli_begins_with_word(line, "HIERARCHY"))
             return true;
     }
     return false;
@@ -170,7 +152,7 @@ static bool has_hierarchy_line(const char *text) {
 
 // Whether a model is in the format that a path asks for. Its name may mislead, or be a link's, so its bytes decide.
 static bool has_format_of(cli_context *cli, const char *model, const char *path) {
-    file_start start = read_start(model);
+    cli_file_start start = cli_read_start(model);
     if (cli_has_extension(path, ".glb"))
         return memcmp(start.bytes, "glTF", 4) == 0;
     snw_load_desc desc = cli_load_desc(cli);
@@ -220,7 +202,7 @@ static snw_clip *retarget_from(cli_context *cli, const snw_model *rig, const snw
     snw_retarget_desc desc = {.size = sizeof desc, .report = report, .model = rig};
     snw_clip *retargeted = snw_clip_retarget(clip, snw_model_data(rig)->skeleton, &desc, error);
     for (int32_t i = 0; i < snw_report_count(report); i++) {
-        char message[PATH_MAX + sizeof(snw_error)];
+        char message[SNW_PATH_CAPACITY + sizeof(snw_error)];
         snprintf(message, sizeof message, "%s: %s", path, snw_report_message(report, i));
         snw_report_add(cli->report, snw_report_severity(report, i), message);
     }

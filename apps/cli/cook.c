@@ -129,13 +129,8 @@ static int cook_model(cook_job *job, const char *path, const snw_load_desc *desc
 }
 
 static bool begins_like_pack(const char *path) {
-    char start[16];
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    size_t size = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return snw_is_pack(start, size);
+    cli_file_start start = cli_read_start(path);
+    return snw_is_pack(start.bytes, start.size);
 }
 
 static int load_shared(cook_job *job, const char *path) {
@@ -154,7 +149,8 @@ static int load_shared(cook_job *job, const char *path) {
         return cli_fail_error(cli, &error);
     job->shared_path = cli_relative_path(cli_text(cli, "output"), path);
     if (!job->shared_path)
-        return cli_fail(cli, "%s: its folder does not exist", cli_text(cli, "output"));
+        return cli_fail(cli, "%s: its folder does not exist, or is on another drive than the shared pack",
+                        cli_text(cli, "output"));
     return CLI_OK;
 }
 

@@ -2,7 +2,6 @@
 // renamed or removed.
 #include "cli/depfile.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // Make and Ninja both read a backslash before a space, '#' or ':'. Ninja cannot read the rest in any spelling.
@@ -41,8 +40,15 @@ static int check_path(cli_context *cli, const char *path) {
     return CLI_OK;
 }
 
-static void write_rules(FILE *out, const cli_context *cli, const char *target) {
-    write_path(out, target);
+typedef struct depfile {
+    const cli_context *cli;
+    const char *target;
+} depfile;
+
+static void write_rules(FILE *out, const void *user) {
+    const depfile *file = user;
+    const cli_context *cli = file->cli;
+    write_path(out, file->target);
     fputc(':', out);
     for (int32_t i = 0; i < cli->input_count; i++) {
         fputs(" \\\n  ", out);
@@ -62,21 +68,5 @@ int cli_write_depfile(cli_context *cli, const char *path, const char *target) {
     for (int32_t i = 0; i < cli->input_count; i++)
         if (check_path(cli, cli->inputs[i]) != CLI_OK)
             return CLI_BAD_INPUT;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return cli_fail_memory(cli);
-    write_rules(out, cli, target);
-    bool is_whole = !ferror(out);
-    if (fclose(out) != 0)
-        is_whole = false;
-    int status = CLI_OK;
-    snw_error error;
-    if (!is_whole)
-        status = cli_fail_memory(cli);
-    else if (snw_file_write(path, text, size, &error) != SNW_OK)
-        status = cli_fail_error(cli, &error);
-    free(text);
-    return status;
+    return cli_print_to_file(cli, path, write_rules, &(depfile){.cli = cli, .target = target});
 }

@@ -187,37 +187,25 @@ static void write_fish(FILE *out) {
     }
 }
 
-// A file is written whole or not at all, so its text is gathered in memory first.
-static int deliver(cli_context *cli, void (*write)(FILE *out)) {
+typedef struct description {
+    const char *name;
+    void (*write)(FILE *out);
+} description;
+
+static void print_description(FILE *out, const void *user) {
+    ((const description *)user)->write(out);
+}
+
+static int deliver(cli_context *cli, const description *kind) {
     const char *path = cli_text(cli, "output");
-    if (!path) {
-        write(stdout);
-        return CLI_OK;
-    }
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return cli_fail_memory(cli);
-    write(out);
-    bool is_whole = !ferror(out);
-    if (fclose(out) != 0)
-        is_whole = false;
-    int status = CLI_OK;
-    snw_error error;
-    if (!is_whole)
-        status = cli_fail_memory(cli);
-    else if (snw_file_write(path, text, size, &error) != SNW_OK)
-        status = cli_fail_error(cli, &error);
-    free(text);
-    return status;
+    if (path)
+        return cli_print_to_file(cli, path, print_description, kind);
+    kind->write(stdout);
+    return CLI_OK;
 }
 
 static int run(cli_context *cli) {
-    static const struct {
-        const char *name;
-        void (*write)(FILE *out);
-    } kinds[] = {
+    static const description kinds[] = {
         {.name = "man", .write = write_man},
         {.name = "bash", .write = write_bash},
         {.name = "zsh", .write = write_zsh},
@@ -225,7 +213,7 @@ static int run(cli_context *cli) {
     };
     for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++)
         if (strcmp(cli->operands[0], kinds[i].name) == 0)
-            return deliver(cli, kinds[i].write);
+            return deliver(cli, &kinds[i]);
     return cli_fail_usage(cli, "describe takes one of %s, not \"%s\"", cli->command->operands, cli->operands[0]);
 }
 

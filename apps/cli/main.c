@@ -1,6 +1,8 @@
 // The list of commands, and the way from the first word of a command line to one of them.
 #include "common/cli.h"
 
+#include "io/platform/program.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,10 +103,14 @@ static int dispatch(const char *program, int count, char **words) {
     return run_command(program, command, count - 1, words + 1);
 }
 
-int main(int argc, char **argv) {
+static int run_program(int argc, char **argv) {
     int status = argc > 0 ? dispatch(argv[0], argc - 1, argv + 1) : dispatch("", 0, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     perror("sinew: cannot write the output");
     return CLI_BAD_INPUT;
+}
+
+int main(int argc, char **argv) {
+    return snw_program_run(run_program, argc, argv);
 }

@@ -5,6 +5,7 @@
 #include "common/script.h"
 #include "common/stagger.h"
 
+#include "io/platform/program.h"
 #include "sinew/sinew.h"
 
 #include <stdlib.h>
@@ -86,11 +87,9 @@ static int spawn_crowd(runner *r) {
 }
 
 static int allocate_joint_buffer(runner *r) {
-    enum { CACHE_LINE = 64 };
     r->matrix_count = (size_t)snw_world_layout(r->world)->matrix_count;
     size_t size = r->matrix_count * sizeof(snw_matrix);
-    size_t whole_lines = size / CACHE_LINE + 1; // aligned_alloc takes only a multiple of the alignment
-    r->joint_buffer = aligned_alloc(CACHE_LINE, whole_lines * CACHE_LINE);
+    r->joint_buffer = snw_program_allocate_lines(size);
     if (!r->joint_buffer)
         return cli_fail_memory(r->cli);
     memset(r->joint_buffer, 1, size); // so that the first frame does not pay for its pages
@@ -190,7 +189,7 @@ static int run(cli_context *cli) {
     cli_script_free(&r.script);
     cli_libraries_free(&r.libraries);
     frame_printer_destroy(&r.printer);
-    free(r.joint_buffer);
+    snw_program_free_lines(r.joint_buffer);
     free(r.paths);
     free(r.instances);
     snw_world_destroy(r.world);

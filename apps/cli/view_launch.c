@@ -2,27 +2,17 @@
 #include "common/view.h"
 
 #include "common/cli.h"
+#include "io/platform/program.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char viewer_name[] = "sinew-viewer";
 
-// Without /proc, as in a chroot, it goes by how this program was called. A bare name leaves the search to PATH.
-static void find_viewer(const char *program, char *path, size_t size) {
-    ssize_t length = readlink("/proc/self/exe", path, size - sizeof viewer_name);
-    if (length <= 0 && strlen(program) < size - sizeof viewer_name)
-        length = snprintf(path, size, "%s", program);
-    while (length > 0 && path[length - 1] != '/')
-        length--;
-    memcpy(path + (length > 0 ? length : 0), viewer_name, sizeof viewer_name);
-}
-
-static int explain(cli_context *cli, const char *path, int cause) {
+static int explain(cli_context *cli, int cause) {
     if (cause != ENOENT)
-        return cli_fail(cli, "cannot run %s: %s", path, strerror(cause));
+        return cli_fail(cli, "cannot run %s: %s", viewer_name, strerror(cause));
     return cli_fail(
         cli,
         "\"%s\" needs the viewer, which this build lacks. On Debian, run: apt-get install g++ pkg-config "
@@ -35,10 +25,8 @@ typedef struct option_word {
 } option_word;
 
 // The command line again, from its parsed form. `option_words` has room for one word for each argument.
-static void rebuild_command_line(const cli_context *cli, const char *program, option_word *option_words,
-                                 const char **out) {
+static void rebuild_command_line(const cli_context *cli, option_word *option_words, const char **out) {
     size_t count = 0;
-    out[count++] = program;
     out[count++] = cli->command->name;
     for (int i = 0; i < cli->argument_count; i++) {
         const cli_argument *argument = &cli->arguments[i];
@@ -55,21 +43,18 @@ static void rebuild_command_line(const cli_context *cli, const char *program, op
 
 // It returns only if the viewer could not be started.
 static int launch(cli_context *cli) {
-    enum { OTHER_WORDS = 4 }; // the program, the command, "--" and the final NULL
-    char path[4096];
-    find_viewer(cli->program, path, sizeof path);
+    enum { OTHER_WORDS = 3 }; // the command, "--" and the final NULL
     size_t most_words = 2 * (size_t)cli->argument_count + (size_t)cli->operand_count + OTHER_WORDS;
     const char **words = (const char **)calloc(most_words, sizeof *words);
     option_word *option_words = calloc((size_t)cli->argument_count + 1, sizeof *option_words);
     int cause = ENOMEM;
     if (words && option_words) {
-        rebuild_command_line(cli, path, option_words, words);
-        execvp(path, (char *const *)words);
-        cause = errno;
+        rebuild_command_line(cli, option_words, words);
+        cause = snw_program_hand_over(cli->program, viewer_name, words);
     }
     free((void *)words);
     free(option_words);
-    return explain(cli, path, cause);
+    return explain(cli, cause);
 }
 
 int cli_run_view(cli_context *cli) {

@@ -128,6 +128,10 @@ void cli_print_text(FILE *out, const char *text);
 // An snw_progress_fn whose `user` is the context. It shows only on a terminal, and only once work has taken a while.
 void cli_progress(void *user, const char *stage, float fraction);
 
+// Whether a text is a word, or begins with it, in either case.
+bool cli_is_word(const char *text, const char *word);
+bool cli_begins_with_word(const char *text, const char *word);
+
 // A steady clock.
 double cli_seconds(void);
 
@@ -146,6 +150,10 @@ typedef enum cli_reach { CLI_INSIDE_ROOT, CLI_ANYWHERE } cli_reach;
 // Reads a script or a map, for snw_text_destroy. It may be a pipe, and "-" is the standard input. On failure this says
 // why and returns NULL.
 char *cli_load_text(cli_context *cli, const char *path, cli_reach reach);
+
+// Gathers what `print` prints, and writes it as a file, whole or not at all. Returns a CLI status.
+typedef void cli_print_fn(FILE *out, const void *user);
+int cli_print_to_file(cli_context *cli, const char *path, cli_print_fn *print, const void *user);
 
 // An snw_opened_fn whose `user` is the context.
 void cli_note_input(void *user, const char *path);

@@ -1,6 +1,7 @@
 // The files that a command has read, so that it replaces none of them.
 #include "common/cli.h"
 #include "common/paths.h"
+#include "io/platform/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,4 +49,15 @@ bool cli_spares_inputs(const cli_context *cli, const char *path, snw_error *erro
 int cli_check_output(cli_context *cli, const char *path) {
     snw_error error;
     return cli_spares_inputs(cli, path, &error) ? CLI_OK : cli_fail_error(cli, &error);
+}
+
+int cli_print_to_file(cli_context *cli, const char *path, cli_print_fn *print, const void *user) {
+    size_t size = 0;
+    char *text = snw_program_capture(print, user, &size);
+    if (!text)
+        return cli_fail_memory(cli);
+    snw_error error;
+    snw_status status = snw_file_write(path, text, size, &error);
+    free(text);
+    return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
 }

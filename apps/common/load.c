@@ -2,12 +2,12 @@
 #include "common/cli.h"
 
 #include "characters/characters.h"
+#include "common/paths.h"
+#include "io/platform/system.h"
 #include "sinew/pack.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 const cli_option cli_load_options[] = {
     {.name = "root", .type = CLI_TEXT, .value = "FOLDER", .help = "Open no file outside this folder"},
@@ -92,12 +92,12 @@ int cli_check_load_options(cli_context *cli) {
 
 char *cli_load_text(cli_context *cli, const char *path, cli_reach reach) {
     if (strcmp(path, "-") == 0)
-        path = "/dev/stdin";
+        path = SNW_STANDARD_INPUT;
     snw_load_desc desc = cli_load_desc(cli);
     // What the user pipes in lies in no folder.
-    struct stat status;
-    bool is_pipe = stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
-    if (reach == CLI_ANYWHERE || is_pipe || strcmp(path, "/dev/stdin") == 0)
+    snw_file_status status;
+    bool is_pipe = snw_system_look(path, &status) && status.kind == SNW_PIPE;
+    if (reach == CLI_ANYWHERE || is_pipe || strcmp(path, SNW_STANDARD_INPUT) == 0)
         desc.root = NULL;
     snw_error error;
     char *text = snw_text_load(path, &desc, &error);
@@ -108,7 +108,7 @@ char *cli_load_text(cli_context *cli, const char *path, cli_reach reach) {
 }
 
 bool cli_is_mannequin(const char *path) {
-    return strcmp(path, "mannequin") == 0 && access(path, F_OK) != 0;
+    return strcmp(path, "mannequin") == 0 && !cli_exists(path);
 }
 
 // It goes through a pack so that the load flags mean what they do for any cooked model.

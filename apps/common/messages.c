@@ -1,15 +1,13 @@
 // Errors, warnings and progress, which all go to stderr.
 #include "common/cli.h"
 
+#include "io/platform/program.h"
+
 #include <stdarg.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 double cli_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return snw_program_seconds();
 }
 
 void cli_print_text(FILE *out, const char *text) {
@@ -41,7 +39,7 @@ void cli_progress(void *user, const char *stage, float fraction) {
     }
     double now = cli_seconds();
     bool is_due = now - cli->started_at > quiet_seconds && now - cli->progress_shown_at > seconds_between_updates;
-    if (!is_due || !isatty(STDERR_FILENO))
+    if (!is_due || !snw_program_has_terminal())
         return;
     fprintf(stderr, "\r%s: %.0f%%\033[K", stage, fraction * 100.0);
     cli->progress_visible = true;

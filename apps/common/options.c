@@ -23,6 +23,17 @@ bool cli_parse_number(const char *text, double *out) {
     return end != text && !*end && isfinite(*out);
 }
 
+bool cli_begins_with_word(const char *text, const char *word) {
+    for (size_t i = 0; word[i]; i++)
+        if (tolower((unsigned char)text[i]) != tolower((unsigned char)word[i]))
+            return false;
+    return true;
+}
+
+bool cli_is_word(const char *text, const char *word) {
+    return strlen(text) == strlen(word) && cli_begins_with_word(text, word);
+}
+
 static bool is_short_form(const cli_option *option, const char *name) {
     return option->letter && name[0] == option->letter && name[1] == '\0';
 }

@@ -1,43 +1,71 @@
 #include "common/paths.h"
 
-#include <limits.h>
+#include "common/cli.h"
+#include "io/platform/system.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 const char *cli_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return path + snw_system_folder_length(path);
 }
 
 bool cli_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && cli_is_word(dot, extension);
+}
+
+bool cli_exists(const char *path) {
+    snw_file_status status;
+    return snw_system_look(path, &status);
+}
+
+cli_file_start cli_read_start(const char *path) {
+    cli_file_start start = {0};
+    snw_file_status status;
+    if (!snw_system_look(path, &status) || status.kind != SNW_REGULAR_FILE)
+        return start;
+    int descriptor = snw_system_open(path, 0);
+    if (descriptor < 0)
+        return start;
+    int64_t size = snw_system_read(descriptor, start.bytes, sizeof start.bytes);
+    snw_system_close(descriptor);
+    if (size > 0)
+        start.size = (size_t)size;
+    return start;
 }
 
 // The absolute path of the folder that holds `file`, without links, and ending in a slash.
-static bool find_real_folder(const char *file, char out[PATH_MAX + 1]) {
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(cli_file_name(file) - file), file);
-    if (!realpath(folder, out))
+static bool find_real_folder(const char *file, char out[SNW_PATH_CAPACITY + 1]) {
+    char folder[SNW_PATH_CAPACITY];
+    snprintf(folder, sizeof folder, "%.*s.", (int)snw_system_folder_length(file), file);
+    if (!snw_system_real_path(folder, out))
         return false;
-    if (strcmp(out, "/") != 0)
-        memcpy(out + strlen(out), "/", sizeof "/");
+    size_t length = strlen(out);
+    if (out[length - 1] != '/')
+        memcpy(out + length, "/", sizeof "/");
     return true;
 }
 
 bool cli_is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    // Some file systems do not number their files.
-    if (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_ino != 0)
-        return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-    if (strcmp(cli_file_name(a), cli_file_name(b)) != 0)
+    snw_file_status first, second;
+    if (snw_system_look(a, &first) && snw_system_look(b, &second) && first.number != 0)
+        return first.device == second.device && first.number == second.number;
+    if (!snw_system_spells_path(cli_file_name(a), cli_file_name(b)))
         return false;
-    char folder_of_a[PATH_MAX + 1], folder_of_b[PATH_MAX + 1];
+    char folder_of_a[SNW_PATH_CAPACITY + 1], folder_of_b[SNW_PATH_CAPACITY + 1];
     return find_real_folder(a, folder_of_a) && find_real_folder(b, folder_of_b) &&
-           strcmp(folder_of_a, folder_of_b) == 0;
+           snw_system_spells_path(folder_of_a, folder_of_b);
+}
+
+// The length of the top of a real path, which ".." cannot leave: "/", "C:/" or "//server/share/".
+static size_t top_length(const char *path) {
+    int slashes = strncmp(path, "//", 2) == 0 ? 4 : 1;
+    size_t length = 0;
+    for (; slashes > 0 && path[length]; length++)
+        slashes -= path[length] == '/';
+    return length;
 }
 
 // The length of the folders that both paths begin with.
@@ -51,18 +79,21 @@ static size_t shared_folders_length(const char *a, const char *b) {
 
 char *cli_relative_path(const char *from, const char *to) {
     static const char up[] = "../";
-    char folder[PATH_MAX + 1];
-    char target[PATH_MAX];
-    if (!find_real_folder(from, folder) || !realpath(to, target))
+    char folder[SNW_PATH_CAPACITY + 1];
+    char target[SNW_PATH_CAPACITY];
+    if (!find_real_folder(from, folder) || !snw_system_real_path(to, target))
         return NULL;
     size_t shared = shared_folders_length(folder, target);
+    if (shared < top_length(folder))
+        return NULL;
     char *path = malloc(strlen(folder) * strlen(up) + strlen(target) + 1);
     if (!path)
         return NULL;
     char *end = path;
-    for (const char *c = folder + shared; *c; c++)
-        if (*c == '/')
-            end = stpcpy(end, up);
-    stpcpy(end, target + shared);
+    for (const char *slash = strchr(folder + shared, '/'); slash; slash = strchr(slash + 1, '/')) {
+        memcpy(end, up, strlen(up));
+        end += strlen(up);
+    }
+    memcpy(end, target + shared, strlen(target + shared) + 1);
     return path;
 }

@@ -14,7 +14,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef enum script_verb {
     VERB_SET,
@@ -159,8 +158,8 @@ static bool read_number(const script_line *line, const char *word, double low, d
 }
 
 static bool parse_bool(const char *word, float *out) {
-    bool is_true = strcasecmp(word, "true") == 0 || strcmp(word, "1") == 0;
-    bool is_false = strcasecmp(word, "false") == 0 || strcmp(word, "0") == 0;
+    bool is_true = cli_is_word(word, "true") || strcmp(word, "1") == 0;
+    bool is_false = cli_is_word(word, "false") || strcmp(word, "0") == 0;
     *out = is_true ? 1.0f : 0.0f;
     return is_true || is_false;
 }
@@ -393,7 +392,7 @@ static bool parse_frame(const char *word, int32_t *out) {
 static bool read_verb(const script_line *line, const char *name, script_verb *out) {
     cli_suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < sizeof verbs / sizeof verbs[0]; i++) {
-        if (strcasecmp(name, verbs[i].name) == 0) {
+        if (cli_is_word(name, verbs[i].name)) {
             *out = (script_verb)i;
             return true;
         }

@@ -10,7 +10,7 @@ extern "C" {
 
 typedef struct render_offscreen render_offscreen;
 
-// Makes an OpenGL context current through EGL, with a multisampled framebuffer bound.
+// Makes an OpenGL context current, with a multisampled framebuffer bound.
 render_offscreen *render_offscreen_create(int32_t width, int32_t height, snw_error *error);
 void render_offscreen_destroy(render_offscreen *screen);
 

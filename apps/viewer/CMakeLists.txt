@@ -1,7 +1,18 @@
-enable_language(CXX)
-
-file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/no_window\\.c$")
 add_executable(sinew-viewer ${sources})
-set_target_properties(sinew-viewer PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_options(sinew-viewer PRIVATE ${SINEW_STRICT})
-target_link_libraries(sinew-viewer PRIVATE sinew-commands sinew-render PkgConfig::SINEW_WINDOW ${CMAKE_DL_LIBS})
+target_link_libraries(sinew-viewer PRIVATE sinew-commands sinew-render)
+
+if(NOT TARGET sinew-imgui)
+  message(STATUS "Leaving out the viewer's window, which needs Dear ImGui and a C++ compiler")
+  target_sources(sinew-viewer PRIVATE no_window.c)
+  return()
+endif()
+
+enable_language(CXX)
+file(GLOB panels CONFIGURE_DEPENDS *.cpp)
+target_sources(sinew-viewer PRIVATE ${panels} ${imgui_sources})
+set_target_properties(sinew-viewer PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+set_source_files_properties(${imgui_sources} PROPERTIES COMPILE_OPTIONS -w)
+target_link_libraries(sinew-viewer PRIVATE sinew-imgui)

@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool is_saving(viewer_action action) {
     return action == ACTION_SAVE || action == ACTION_SAVE_AND_PLAY;
@@ -139,7 +138,7 @@ void viewer_answer(viewer *v, bool goes_ahead) {
 }
 
 bool viewer_would_replace(const viewer *v, viewer_action action) {
-    if (!is_saving(action) || access(v->save_path, F_OK) != 0)
+    if (!is_saving(action) || !cli_exists(v->save_path))
         return false;
     snw_error refusal; // which saving will give, with no question first
     return !cli_is_same_file(v->save_path, v->own_path) && may_save(v, &refusal);

@@ -1,13 +1,15 @@
 #include "viewer/watch.h"
 
+#include "io/platform/system.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-// Editors that save by renaming change the inode, and two saves may fall in one second. All zero for a missing file.
+// Editors that save by renaming change the file's number, and two saves may fall in one second. All zero for a missing
+// file.
 typedef struct file_stamp {
-    uint64_t seconds, nanoseconds;
-    uint64_t inode;
+    uint64_t modified;
+    uint64_t number;
     uint64_t size;
 } file_stamp;
 
@@ -17,16 +19,10 @@ typedef struct watched_file {
 } watched_file;
 
 static file_stamp stamp_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
+    snw_file_status status;
+    if (!snw_system_look(path, &status))
         return (file_stamp){0};
-    file_stamp stamp = {.seconds = (uint64_t)status.st_mtime, .inode = status.st_ino, .size = (uint64_t)status.st_size};
-#ifdef __APPLE__
-    stamp.nanoseconds = (uint64_t)status.st_mtimensec;
-#else
-    stamp.nanoseconds = (uint64_t)status.st_mtim.tv_nsec;
-#endif
-    return stamp;
+    return (file_stamp){.modified = status.modified, .number = status.number, .size = status.size};
 }
 
 void watch_add(watch_list *list, const char *path) {

@@ -1,19 +1,16 @@
+# Of platform/, only this system's folder is built. Its program.c is for apps/.
 file(GLOB_RECURSE SINEW_IO_SOURCES CONFIGURE_DEPENDS *.c)
+list(FILTER SINEW_IO_SOURCES EXCLUDE REGEX "/platform/(posix|windows)/[^/]*$")
+list(APPEND SINEW_IO_SOURCES ${SINEW_SYSTEM_FOLDER}/system.c ${SINEW_SYSTEM_FOLDER}/transcode.c)
 add_library(sinew-io STATIC ${SINEW_IO_SOURCES})
 target_include_directories(sinew-io PRIVATE ..)
 target_compile_options(sinew-io PRIVATE ${SINEW_STRICT})
 
-find_package(ZLIB REQUIRED)
-find_package(EXPAT REQUIRED)
-find_package(Iconv REQUIRED) # part of the C library on Linux
-set(dependencies ZLIB::ZLIB EXPAT::EXPAT Iconv::Iconv)
-
-foreach(library jansson meshoptimizer)
-  find_path(SINEW_${library}_INCLUDE ${library}.h REQUIRED)
-  find_library(SINEW_${library}_LIBRARY ${library} REQUIRED)
-  target_include_directories(sinew-io SYSTEM PRIVATE ${SINEW_${library}_INCLUDE})
-  list(APPEND dependencies ${SINEW_${library}_LIBRARY})
-endforeach()
+set(dependencies sinew-jansson sinew-expat sinew-zlib sinew-meshoptimizer)
+if(NOT WIN32)
+  find_package(Iconv REQUIRED) # part of the C library on Linux
+  list(APPEND dependencies Iconv::Iconv)
+endif()
 
 if(SINEW_HAS_DRACO)
   target_sources(sinew-io PRIVATE gltf/draco.cpp)

@@ -20,30 +20,38 @@ enum {
     SAVES_VECTORS = 6,
 };
 
-static bool cpu_has_avx2(void) {
-#ifdef _MSC_VER
-    enum { EAX, EBX, ECX, EDX };
-    int registers[4];
-    __cpuidex(registers, 1, 0);
-    if ((registers[ECX] & BASIC_FEATURES) != BASIC_FEATURES)
-        return false;
-    if ((_xgetbv(0) & SAVES_VECTORS) != SAVES_VECTORS)
-        return false;
-    __cpuidex(registers, 7, 0);
-    return (registers[EBX] & HAS_AVX2) != 0;
-#else
+typedef struct cpuid_leaf {
     unsigned eax, ebx, ecx, edx;
-    if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx))
-        return false;
-    if ((ecx & BASIC_FEATURES) != BASIC_FEATURES)
-        return false;
-    __asm__ volatile("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
-    if ((eax & SAVES_VECTORS) != SAVES_VECTORS)
-        return false;
-    if (!__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx))
-        return false;
-    return (ebx & HAS_AVX2) != 0;
+} cpuid_leaf;
+
+static cpuid_leaf read_cpuid(int number) {
+#ifdef _MSC_VER
+    int got[4];
+    __cpuidex(got, number, 0);
+    return (cpuid_leaf){(unsigned)got[0], (unsigned)got[1], (unsigned)got[2], (unsigned)got[3]};
+#else
+    cpuid_leaf leaf;
+    __cpuid_count(number, 0, leaf.eax, leaf.ebx, leaf.ecx, leaf.edx);
+    return leaf;
 #endif
+}
+
+// Clang allows the intrinsic only in code that is compiled for it.
+static unsigned read_xcr0(void) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    return (unsigned)_xgetbv(0);
+#else
+    unsigned low, high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+#endif
+}
+
+static bool cpu_has_avx2(void) {
+    unsigned last_leaf = read_cpuid(0).eax;
+    if (last_leaf < 7 || (read_cpuid(1).ecx & BASIC_FEATURES) != BASIC_FEATURES)
+        return false;
+    return (read_xcr0() & SAVES_VECTORS) == SAVES_VECTORS && (read_cpuid(7).ebx & HAS_AVX2);
 }
 #endif
 

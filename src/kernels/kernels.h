@@ -11,7 +11,10 @@
 #include "kernels/segment.h"
 #include "sinew/kernels.h"
 
-#if defined(__x86_64__) || defined(_M_X64)
+// ARM64EC poses as x86-64, but has no AVX2.
+#if defined(_M_ARM64EC)
+#define SNW_HAS_NEON 1
+#elif defined(__x86_64__) || defined(_M_X64)
 #define SNW_HAS_X86 1
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define SNW_HAS_NEON 1
@@ -19,7 +22,7 @@
 #define SNW_HAS_WASM 1
 #endif
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define SNW_INLINE static inline __attribute__((always_inline, unused))
 #define SNW_NOINLINE static __attribute__((noinline))
 #define SNW_UNROLL _Pragma("GCC unroll 12")

@@ -8,6 +8,16 @@
 #include <immintrin.h>
 #include <string.h>
 
+// For the MSVC target, an older Clang's immintrin.h has only what the command line turns on. These must be in order.
+// clang-format off
+#if defined(_MSC_VER) && defined(__clang__)
+#include <smmintrin.h>
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#include <fmaintrin.h>
+#endif
+// clang-format on
+
 // On Windows, gcc spills vectors as if the stack were aligned to 32 bytes, which it is not. Only some of its builds are
 // patched, so the assembler is told to replace each aligned move with the unaligned one, which is as fast.
 #if (defined(__MINGW32__) && !defined(__clang__)) || defined(SNW_UNALIGNED_STACK)

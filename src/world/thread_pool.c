@@ -8,8 +8,8 @@
 #include "core/memory.h"
 #include "sinew/limits.h"
 
-// WASI has no threads, so there a pool is only its caller, and there is nothing to lock.
-#if defined(__wasm__)
+// WebAssembly has threads only when it is built for them. Otherwise a pool is only its caller, with nothing to lock.
+#if defined(__wasm__) && !defined(__EMSCRIPTEN_PTHREADS__)
 #define NO_THREADS
 typedef int thread, mutex, condition;
 #define lock(m) ((void)(m))

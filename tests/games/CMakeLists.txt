@@ -1,4 +1,4 @@
-if(NOT TARGET game-hand)
+if(NOT TARGET game-hand OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

@@ -7,6 +7,7 @@
 
 #include "asset/digest.h"
 #include "io/platform/paths.h"
+#include "io/platform/system.h"
 
 #include <string.h>
 
@@ -61,13 +62,8 @@ static uint64_t key_of_note(snw_import *file) {
     return snw_digest_string(digest_of_settings(file->desc), snw_path_simplify(file->arena, file->name));
 }
 
-static size_t folder_length(const snw_import *file) {
-    const char *slash = strrchr(file->name, '/');
-    return slash ? (size_t)(slash - file->name) + 1 : 0;
-}
-
 static bool is_unchanged(const snw_import *file, const noted_reference *reference) {
-    size_t folder = reference->is_beside ? folder_length(file) : 0;
+    size_t folder = reference->is_beside ? snw_system_folder_length(file->name) : 0;
     size_t length = strlen(reference->path);
     char *path = SNW_NEW(file->arena, char, folder + length + 1);
     if (!path)
@@ -113,7 +109,7 @@ static uint64_t take_note(snw_import *file, uint64_t own_digest, int32_t first) 
     // Some formats name their clip after the file.
     uint64_t identity = snw_digest_string(digest_of_settings(file->desc), snw_path_name(file->name));
     identity = snw_digest_number(identity, own_digest);
-    size_t folder = folder_length(file);
+    size_t folder = snw_system_folder_length(file->name);
     char *text = (char *)&note->references[count];
     for (int32_t i = 0; i < count; i++) {
         const snw_opened_reference *opened = &loader->references[first + i];

@@ -1,4 +1,4 @@
-// The file system. This folder has the only code that depends on the operating system.
+// Opening and reading files, within the limits and the root folder, on any system.
 #ifndef SNW_IO_FILES_H
 #define SNW_IO_FILES_H
 

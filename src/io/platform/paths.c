@@ -1,6 +1,7 @@
 #include "io/platform/paths.h"
 
 #include "core/error.h"
+#include "io/platform/system.h"
 #include "sinew/limits.h"
 
 #include <string.h>
@@ -57,8 +58,7 @@ const char *snw_path_resolve(snw_arena *arena, const char *base, const char *ref
         snw_set_error(error, SNW_ERROR_FILE, "a path is empty, or names only a folder");
         return NULL;
     }
-    const char *slash = strrchr(base, '/');
-    size_t folder = slash ? (size_t)(slash - base) + 1 : 0;
+    size_t folder = snw_system_folder_length(base);
     size_t length = strlen(reference);
     char *path = SNW_NEW(arena, char, folder + length + 1);
     if (!path)

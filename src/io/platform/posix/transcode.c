@@ -1,3 +1,4 @@
+// transcode.h through iconv.
 #include "io/platform/transcode.h"
 
 #include <errno.h>
