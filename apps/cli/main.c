@@ -112,5 +112,5 @@ static int run_program(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    return snw_program_run(run_program, argc, argv);
+    return snw_run_main(run_program, argc, argv);
 }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 // Calls `run` with the arguments in UTF-8, and with standard streams that pass UTF-8 and line feeds unchanged.
-int snw_program_run(int (*run)(int argc, char **argv), int argc, char **argv);
+int snw_run_main(int (*run)(int argc, char **argv), int argc, char **argv);
 
 // Runs the program `name` from the folder of this one, which was called as `own_name`, and ends this one with its
 // status. `words` end with NULL, and lack the program's own name. It returns only if that could not be started, with

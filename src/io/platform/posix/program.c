@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-int snw_program_run(int (*run)(int argc, char **argv), int argc, char **argv) {
+int snw_run_main(int (*run)(int argc, char **argv), int argc, char **argv) {
     return run(argc, argv);
 }
 

@@ -32,7 +32,7 @@ static int run_on_utf8_console(int (*run)(int argc, char **argv), int argc, char
 }
 
 // The arguments that `main` gets have lost every character that the machine's code page lacks.
-int snw_program_run(int (*run)(int argc, char **argv), int argc, char **argv) {
+int snw_run_main(int (*run)(int argc, char **argv), int argc, char **argv) {
     wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &argc);
     argv = wide ? (char **)calloc((size_t)argc + 1, sizeof *argv) : NULL;
     bool has_memory = argv != NULL;
