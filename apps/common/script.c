@@ -10,6 +10,7 @@
 
 #include "sinew/attach.h"
 #include "sinew/limits.h"
+#include "sinew/scene.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ typedef enum script_verb {
     VERB_SPEED,
     VERB_SEEK,
     VERB_SHOT,
+    VERB_MIX,
     VERB_STOP,
     VERB_USE,
     VERB_CHANNEL,
@@ -42,6 +44,7 @@ static const struct {
     [VERB_SPEED] = {.name = "speed", .usage = "[LAYER] FACTOR"},
     [VERB_SEEK] = {.name = "seek", .usage = "[LAYER] SECONDS"},
     [VERB_SHOT] = {.name = "shot", .usage = "SLOT CLIP [FADE_IN [FADE_OUT]]"},
+    [VERB_MIX] = {.name = "mix", .usage = "SLOT CLIP TIME WEIGHT [CLIP TIME WEIGHT]... [FADE]"},
     [VERB_STOP] = {.name = "stop", .usage = "SLOT [FADE]"},
     [VERB_USE] = {.name = "use", .usage = "SET [FADE]"},
     [VERB_CHANNEL] = {.name = "channel", .usage = "NAME VALUE [AMOUNT]"},
@@ -50,7 +53,10 @@ static const struct {
 
 enum {
     FIRST_OPERAND = 2, // after the frame and the verb
-    MOST_WORDS = 7,    // one more than any command has, so that a line with too many is noticed
+    WORDS_PER_CLIP = 3,
+    MOST_LISTED_CLIPS = 32, // of a mix, with those that have no weight
+    // One more than any command has, so that a line with too many is noticed.
+    MOST_WORDS = FIRST_OPERAND + 2 + WORDS_PER_CLIP * MOST_LISTED_CLIPS + 1,
 };
 
 typedef struct script_command {
@@ -61,6 +67,8 @@ typedef struct script_command {
     snw_param_type param_type; // for `set`
     float values[3];           // a parameter's value, or else the numbers that follow the names
     uint64_t key;              // of a clip, a set or a channel; or a seed
+    snw_mixed_clip mix[SNW_MAX_MIXED_CLIPS];
+    int32_t mix_count;
 } script_command;
 
 typedef struct script_line {
@@ -340,6 +348,31 @@ static bool read_channel_operands(const script_line *line, script_command *comma
     return operand_count(line) == 2 || read_number(line, operand(line, 2), 0, 1, &command->values[1]);
 }
 
+// SLOT CLIP TIME WEIGHT [CLIP TIME WEIGHT]... [FADE]
+static bool read_mix_operands(const script_line *line, script_command *command) {
+    int clip_count = (operand_count(line) - 1) / WORDS_PER_CLIP;
+    int fade_at = 1 + WORDS_PER_CLIP * clip_count;
+    if (line->word_count == MOST_WORDS)
+        return line_fail(line, "a line lists at most %d clips", MOST_LISTED_CLIPS);
+    if (clip_count == 0 || operand_count(line) > fade_at + 1)
+        return fail_usage(line, command->verb);
+    if (!read_slot(line, operand(line, 0), &command->target))
+        return false;
+    for (int at = 1; at < fade_at; at += WORDS_PER_CLIP) {
+        snw_mixed_clip clip = {.weight = 0};
+        if (!read_clip(line, operand(line, at), &clip.clip.hash) ||
+            !read_number(line, operand(line, at + 1), 0, SNW_MAX_SECONDS, &clip.time) ||
+            !read_number(line, operand(line, at + 2), 0, SNW_MAX_MAGNITUDE, &clip.weight))
+            return false;
+        if (clip.weight == 0)
+            continue;
+        if (command->mix_count == SNW_MAX_MIXED_CLIPS)
+            return line_fail(line, "at most %d clips of a mix can have weight", SNW_MAX_MIXED_CLIPS);
+        command->mix[command->mix_count++] = clip;
+    }
+    return read_fades(line, fade_at, command);
+}
+
 static bool read_seed(const script_line *line, const char *word, uint64_t *out) {
     enum { MOST_DIGITS = 19 }; // which always fit
     size_t length = strlen(word);
@@ -365,6 +398,8 @@ static bool read_operands(const script_line *line, script_command *command) {
     case VERB_SHOT:
         return has_operands(line, command->verb, 2, 4) && read_slot(line, operand(line, 0), &command->target) &&
                read_clip(line, operand(line, 1), &command->key) && read_fades(line, 2, command);
+    case VERB_MIX:
+        return read_mix_operands(line, command);
     case VERB_STOP:
         return has_operands(line, command->verb, 1, 2) && read_slot(line, operand(line, 0), &command->target) &&
                read_fades(line, 1, command);
@@ -513,6 +548,11 @@ static void apply_command(const script_command *command, snw_world *world, snw_i
         snw_play_shot(world, instance, (snw_slot){command->target},
                       SNW_DESC(snw_shot_desc, .clip = {command->key}, .fade_in = command->values[0],
                                .fade_out = command->values[1]));
+        break;
+    case VERB_MIX:
+        snw_play_mix(world, instance, (snw_slot){command->target},
+                     SNW_DESC(snw_mix_desc, .clips = command->mix, .clip_count = command->mix_count,
+                              .fade = command->values[0]));
         break;
     case VERB_STOP:
         snw_stop_shot(world, instance, (snw_slot){command->target}, command->values[0]);

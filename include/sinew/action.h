@@ -57,7 +57,8 @@ typedef struct snw_shot_desc {
 /// SNW_EVENT_SHOT_FINISHED or SNW_EVENT_SHOT_CUT. A shot whose slot is not in a current state is cut at once.
 SNW_API snw_status snw_play_shot(snw_world *world, snw_instance instance, snw_slot slot, const snw_shot_desc *desc);
 
-/// Cuts the slot's shot short at the next update, and fades it out. It can also shorten a fade out that has begun.
+/// Cuts the slot's shot short at the next update, or ends its mix, and fades it out. It can also shorten a fade out
+/// that has begun.
 SNW_API snw_status snw_stop_shot(snw_world *world, snw_instance instance, snw_slot slot, float fade);
 
 typedef struct snw_shot_status {

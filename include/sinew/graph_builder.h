@@ -112,6 +112,9 @@ typedef struct snw_node_desc {
     snw_choice sync;   ///< Blend spaces sync all below them by default. SNW_NO keeps a node out of that.
     const char *slot;
     float fade; ///< Seconds from one choice of a random node to the next.
+    /// Takes the place of the clock of a clip, or of all the clips below a blend. It runs from 0 to 1: beyond that a
+    /// loop goes round again, and any other clip stays at its end. Such a node has no `speed`.
+    snw_value phase;
 } snw_node_desc;
 
 typedef enum snw_curve { SNW_CURVE_LINEAR = 0, SNW_CURVE_SMOOTH = 1 } snw_curve;

@@ -15,6 +15,7 @@
 #include "sinew/pose.h"
 #include "sinew/prune.h"
 #include "sinew/retarget.h"
+#include "sinew/scene.h"
 #include "sinew/snapshot.h"
 #include "sinew/world.h"
 

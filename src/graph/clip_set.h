@@ -45,8 +45,10 @@ typedef struct snw_clock {
     bool loops;
     bool is_cyclic;  // every member loops forward, with no intro
     bool has_speed;  // its root, or a node above that, may have a speed other than 1
-    bool has_output; // some member has events or root motion
+    bool has_output; // some member has events or root motion, or it has a phase
     bool splits;     // a step must stop at its boundaries, to change rate or leader
+    bool has_phase;  // as in its layout
+    snw_operand phase;
 } snw_clock;
 
 typedef struct snw_state_timing {

@@ -68,6 +68,8 @@ typedef struct snw_clock_layout {
     const snw_node *root;
     snw_node **members;
     int32_t member_count;
+    bool has_phase; // it keeps no time, and is put wherever `phase` says
+    snw_operand phase;
 } snw_clock_layout;
 
 struct snw_node {
@@ -126,6 +128,7 @@ typedef struct snw_state {
     bool is_guarded;        // none of its conditions holds while every guard does
     bool is_reachable;
     bool is_shot;     // its tree is an snw_shot, and has no clocks of the graph's
+    bool is_mix;      // likewise, an snw_mix
     int32_t timer_at; // of the ticks since it was entered, or SNW_NONE if no condition asks
     snw_event_detail detail;
     const char *own_name; // without those of the states that it is nested in
@@ -145,7 +148,7 @@ struct snw_machine {
     const snw_state *start;
     int32_t entry_size; // of its largest state, when nothing in it is fading
     int32_t fade_size;  // what each of its fades takes from the layer's pool
-    int32_t slot;       // or SNW_NONE; its states are then nothing and a shot
+    int32_t slot;       // or SNW_NONE; its states are then nothing, a shot and a mix
     int32_t choice;     // for a random node, its index among the graph's; else SNW_NONE
     bool has_inertia;   // so `fade_size` has room for a start tree; without that, one costs as much again
     bool has_transitions;

@@ -52,6 +52,7 @@ typedef enum snw_pending_flag {
     SNW_WANTS_SHOT = 1 << 0,
     SNW_WANTS_SET = 1 << 1,
     SNW_SET_IS_FADING = 1 << 2,
+    SNW_WAS_LED = 1 << 3, // some clock may have the rate that another instance gave it
 } snw_pending_flag;
 
 typedef struct snw_instance_header {
@@ -73,6 +74,14 @@ typedef struct snw_layer_data {
     uint32_t is_pool_full; // some fade is waiting for room in it, or some entry is being hurried to make that room
 } snw_layer_data;
 
+// What moves a clock. Only a parameter or a leader drives one.
+typedef enum snw_drive {
+    SNW_DRIVE_OWN_RATE,
+    SNW_DRIVE_GIVEN_RATE, // that of the clock that it follows
+    SNW_DRIVE_ON,         // it is taken straight to each place, and last went forward
+    SNW_DRIVE_BACK,       // and last went backward
+} snw_drive;
+
 // Where a clock is.
 typedef struct snw_playhead {
     int64_t position; // it counts on across loops
@@ -80,7 +89,7 @@ typedef struct snw_playhead {
     uint8_t is_backward;
     uint8_t leader; // the member whose events fire
     uint8_t anchor; // the member that led on entry, whose start is phase 0
-    uint8_t unused;
+    uint8_t drive;  // an snw_drive
 } snw_playhead;
 
 typedef enum snw_entry_flag {

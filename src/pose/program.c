@@ -40,6 +40,23 @@ static void run_blend(snw_program *program, const snw_op *op) {
     program->kernels->blend(poses, weights, 1, count, heaviest, program->joints, first);
 }
 
+// The operation before it has the first of its weights.
+static void run_long_blend(snw_program *program, const snw_op *op) {
+    int32_t count = op->blend.count;
+    pop_poses(program, count - 1);
+    snw_pose *first = top_pose(program);
+    const snw_pose *poses[2 * SNW_MOST_BLENDED];
+    float weights[2 * SNW_MOST_BLENDED];
+    int32_t heaviest = 0;
+    for (int32_t i = 0; i < count; i++) {
+        poses[i] = first + i;
+        weights[i] = i < SNW_MOST_BLENDED ? op[-1].blend.weights[i] : op->blend.weights[i - SNW_MOST_BLENDED];
+        if (weights[i] > weights[heaviest])
+            heaviest = i;
+    }
+    program->kernels->blend(poses, weights, 1, count, heaviest, program->joints, first);
+}
+
 SNW_INLINE void run_combine(const snw_program *program, const snw_op *op, snw_combination how, const snw_pose *other) {
     snw_pose *pose = top_pose(program);
     const snw_mask *mask = find_mask(program, op);
@@ -103,6 +120,11 @@ static void run_op(snw_program *program, const snw_op *op) {
         break;
     case SNW_OP_BLEND:
         run_blend(program, op);
+        break;
+    case SNW_OP_WEIGHTS:
+        break;
+    case SNW_OP_LONG_BLEND:
+        run_long_blend(program, op);
         break;
     case SNW_OP_LERP:
         run_combine(program, op, SNW_COMBINE_LERP, pop_poses(program, 1));

@@ -6,13 +6,15 @@
 #include "pose/pose.h"
 
 typedef enum snw_opcode {
-    SNW_OP_SAMPLE,   // pushes a clip at a time
-    SNW_OP_REST,     // pushes the rest pose
-    SNW_OP_NEUTRAL,  // pushes the difference that adds nothing
-    SNW_OP_BOTTOM,   // pushes a copy of the stack's first pose
-    SNW_OP_SUBTRACT, // makes the top pose its difference from a clip's reference
-    SNW_OP_BLEND,    // replaces the top two or three poses with their weighted sum
-    SNW_OP_LERP,     // these three pop a pose, and apply it to the one below
+    SNW_OP_SAMPLE,     // pushes a clip at a time
+    SNW_OP_REST,       // pushes the rest pose
+    SNW_OP_NEUTRAL,    // pushes the difference that adds nothing
+    SNW_OP_BOTTOM,     // pushes a copy of the stack's first pose
+    SNW_OP_SUBTRACT,   // makes the top pose its difference from a clip's reference
+    SNW_OP_BLEND,      // replaces the top two or three poses with their weighted sum
+    SNW_OP_WEIGHTS,    // holds the first three weights of the next
+    SNW_OP_LONG_BLEND, // is SNW_OP_BLEND for four to six poses
+    SNW_OP_LERP,       // these three pop a pose, and apply it to the one below
     SNW_OP_ADD,
     SNW_OP_CUSTOM,
     SNW_OP_MEASURE_OFFSET, // pops the SNW_MEASURED_POSES of an inertial fade, and keeps their offset and velocity

@@ -1,6 +1,7 @@
-// The calls of sinew/action.h for one instance. Each checks its arguments, and leaves a request for the next update.
+// The calls for one instance's slots and sets. Each checks its arguments. All but a mix leave a request for the next
+// update.
 #include "graph/update/choice.h"
-#include "graph/update/shot.h"
+#include "graph/update/mix.h"
 #include "world/misuse.h"
 
 // Whether an instance has such a slot. It has been refused if not.
@@ -98,6 +99,79 @@ snw_status snw_stop_shot(snw_world *world, snw_instance instance, snw_slot slot,
     if (!snw_is_duration(fade))
         return snw_refuse_seconds(world, __func__, "fade", fade);
     snw_request_shot(&found.animator, slot.index, &(snw_shot_request){.kind = SNW_REQUEST_STOP, .fade = fade});
+    return SNW_OK;
+}
+
+static snw_status check_mixed_clip(const snw_world *world, const char *call, int32_t index, snw_mixed_clip clip) {
+    if (!(clip.time >= 0 && clip.time <= SNW_MAX_SECONDS))
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "`clips[%d].time` is %g, but must be from 0 to %d seconds",
+                          index, (double)clip.time, SNW_MAX_SECONDS);
+    if (!(clip.weight >= 0 && clip.weight <= SNW_MAX_MAGNITUDE))
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "`clips[%d].weight` is %g, but must be from 0 to %g", index,
+                          (double)clip.weight, (double)SNW_MAX_MAGNITUDE);
+    return SNW_OK;
+}
+
+static snw_status check_mix(const snw_world *world, const char *call, const snw_instance_pool *pool,
+                            const snw_graph_slot *slot, const snw_mix_desc *desc) {
+    if (desc->clip_count < 0 || (desc->clip_count > 0 && !desc->clips))
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "`clip_count` is negative, or `clips` is NULL");
+    if (!snw_is_duration(desc->fade))
+        return snw_refuse_seconds(world, call, "fade", desc->fade);
+    if ((unsigned)desc->curve > SNW_CURVE_SMOOTH)
+        return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "`curve` is not a value of snw_curve");
+    int32_t weighted = 0;
+    for (int32_t i = 0; i < desc->clip_count; i++) {
+        snw_status status = check_mixed_clip(world, call, i, desc->clips[i]);
+        if (status == SNW_OK)
+            status = check_shot_clip(world, call, pool, slot, desc->clips[i].clip);
+        if (status != SNW_OK)
+            return status;
+        weighted += desc->clips[i].weight > 0;
+    }
+    if (weighted > SNW_MAX_MIXED_CLIPS)
+        return snw_refuse(world, call, SNW_ERROR_LIMIT, "%d clips have weight, but the limit is %d", weighted,
+                          SNW_MAX_MIXED_CLIPS);
+    return SNW_OK;
+}
+
+// The shots that it ends have events to tell, and no update to tell them in.
+static void enter_mix(snw_world *world, const snw_found *found, snw_instance instance, int32_t slot,
+                      const snw_mix_desc *desc) {
+    enum { MOST_ENDINGS = SNW_MAX_FADES * (SNW_MAX_WINDOWS + 1) };
+    snw_event events[MOST_ENDINGS];
+    const snw_event_detail *details[MOST_ENDINGS];
+    snw_event_list endings = {.events = events, .details = details, .capacity = MOST_ENDINGS};
+    snw_step step = snw_make_step(&found->animator, &endings);
+    step.instance = instance;
+    snw_enter_mix(&step, slot, desc);
+    for (int32_t i = endings.count - 1; i >= 0; i--) // the last to be added is told first
+        snw_add_closing(&world->closings, found->record, events[i], details[i]);
+}
+
+snw_status snw_play_mix(snw_world *world, snw_instance instance, snw_slot slot, const snw_mix_desc *desc) {
+    snw_found found;
+    if (!snw_find_for(world, __func__, instance, &found))
+        return SNW_ERROR_STALE;
+    if (!has_slot(world, __func__, &found, slot))
+        return SNW_ERROR_ARGUMENT;
+    snw_mix_desc mix;
+    snw_error error;
+    if (!SNW_READ_DESC(snw_mix_desc, &mix, desc, &error))
+        return snw_refuse(world, __func__, error.status, "%s", error.message);
+    const snw_graph_slot *own = &found.pool->graph->slots[slot.index];
+    snw_status status = check_mix(world, __func__, found.pool, own, &mix);
+    if (status != SNW_OK)
+        return status;
+    // A layer that has a mix is not started again, so the parameters that have been set must decide its start now.
+    const snw_instance_header *header = snw_header(&found.animator);
+    if (header->is_new && header->staleness && snw_find_slot_stack(&found.animator, own))
+        snw_resolve_instance(&found.animator);
+    if (!snw_find_slot_stack(&found.animator, own))
+        return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT,
+                          "slot \"%s\" is not in a current state; play its state, and update, first", own->name);
+    enter_mix(world, &found, instance, slot.index, &mix);
+    found.record->waited = SNW_LONG_OVERDUE; // so that it is posed next time, whatever its interval
     return SNW_OK;
 }
 

@@ -53,11 +53,13 @@ static snw_library *create_library(const snw_world *world, const char *name, con
     return NULL;
 }
 
-// A window that the library leaves open is told of after it has gone. Keeping the names now means that leaving cannot
-// fail.
-static bool keep_window_names(snw_world *world, const snw_graph *graph) {
+// A window that the library leaves open, or a shot that a mix has ended, may be told of after it has gone. Keeping the
+// names now means that leaving cannot fail.
+static bool keep_closing_names(snw_world *world, const snw_graph *graph) {
     for (int32_t i = 0; i < graph->clip_count; i++) {
         const snw_timed_clip *clip = &graph->timed_clips[i];
+        if (!snw_keep_event_name(world, clip->detail.clip))
+            return false;
         for (int32_t e = 0; e < clip->event_count; e++)
             if (clip->events[e].window && !snw_keep_event_name(world, clip->events[e].name))
                 return false;
@@ -82,7 +84,7 @@ static snw_status list_library(snw_world *world, snw_library *library, snw_error
     if (clash)
         status = snw_set_error(error, SNW_ERROR_DATA, "clip \"%s\" of \"%s\" has the same hash as another; rename it",
                                clash->member.clip->detail.clip, clash->library);
-    else if (!keep_window_names(world, graph) || !snw_grow_shared_memory(world, graph->clip_count))
+    else if (!keep_closing_names(world, graph) || !snw_grow_shared_memory(world, graph->clip_count))
         status = snw_set_memory_error(error);
     snw_release(world->desc.allocator, (void *)(status == SNW_OK ? old->clips : list.clips));
     if (status == SNW_OK)

@@ -55,6 +55,23 @@ bool snw_check_leaf(snw_graph_builder *builder, const snw_node *node) {
     return node->child_count == 0;
 }
 
+// A node with a phase has a clock of its own, whatever is above it. NULL for any other.
+static snw_clock_layout *add_phase_clock(snw_graph_builder *builder, const snw_node *node, snw_state *state) {
+    const snw_record *record = node->record;
+    snw_value phase = record->node.phase;
+    if (!phase.param && !phase.is_literal)
+        return NULL;
+    if (node->speed.at != SNW_NONE || node->speed.literal != 1)
+        snw_fault(&builder->faults, record, "speed", "\"phase\" takes the place of the node's clock; give one of them");
+    snw_clock_layout *clock = add_clock(builder, state, node);
+    if (clock) {
+        clock->has_phase = true;
+        clock->phase = snw_resolve_value(builder, phase, SNW_UNIT_RANGE, record, "phase");
+        snw_widen_slider(builder, phase.param, 1);
+    }
+    return clock;
+}
+
 void snw_compile_node(snw_graph_builder *builder, snw_node *node, const snw_node_context *above) {
     const snw_node_desc *desc = &node->record->node;
     snw_node_context context = *above;
@@ -81,10 +98,20 @@ void snw_compile_node(snw_graph_builder *builder, snw_node *node, const snw_node
         context.is_reversed = !context.is_reversed;
 
     snw_state *state = context.state;
+    snw_clock_layout *phase_clock = add_phase_clock(builder, node, state);
+    if (phase_clock) {
+        context.clock = phase_clock;
+        context.is_reversed = false;
+    }
     SNW_APPEND(builder, state->nodes, state->node_count, node);
     if (node->type->weigh)
         SNW_APPEND(builder, state->weighers, state->weigher_count, node);
+    int32_t faults_before = builder->faults.count;
     node->type->compile(builder, node, &context);
+    bool is_sound = builder->faults.count == faults_before && !snw_is_out_of_memory(builder);
+    if (phase_clock && phase_clock->member_count == 0 && is_sound)
+        snw_fault(&builder->faults, node->record, "phase",
+                  "it has no clip to move; machines, slots and nodes with \"sync\": false keep their own time");
 }
 
 void snw_compile_children(snw_graph_builder *builder, const snw_node *node, const snw_node_context *context) {
@@ -233,7 +260,7 @@ static int32_t link_nodes(snw_graph_builder *builder) {
         if (record->kind != SNW_RECORD_LAYER && record->kind != SNW_RECORD_NODE)
             continue;
         bool is_slot = record->kind == SNW_RECORD_NODE && record->node.kind == SNW_NODE_SLOT;
-        count += is_slot ? 3 : 1; // a slot makes two more for its states
+        count += is_slot ? 4 : 1; // a slot makes three more for its states
         if (count > SNW_MAX_STATES) {
             snw_fault_limit(&builder->faults, record, "nodes", SNW_MAX_STATES);
             break;

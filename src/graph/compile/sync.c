@@ -160,6 +160,10 @@ static snw_member make_member(const snw_clip_set *set, const snw_graph *graph, c
     snw_playback playback = node->record->node.playback;
     if (clip->length == 0 || (playback == SNW_LOOP && clip->loop_start == clip->length))
         playback = SNW_ONCE;
+    // A phase must stand for one pose, which it does not on the way back, or in a later cycle that has no intro.
+    bool has_intro = clock->member_count == 1 && clip->loop_start > 0;
+    if (clock->has_phase && (playback == SNW_PING_PONG || has_intro))
+        playback = SNW_ONCE;
     return (snw_member){.node = node,
                         .clock = clock,
                         .clip = clip,
@@ -195,7 +199,10 @@ static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_cloc
                          .root = layout->root,
                          .members = &set->members[layout->members[0]->member],
                          .member_count = layout->member_count,
-                         .is_cyclic = true,
+                         .is_cyclic = !layout->has_phase,
+                         .has_output = layout->has_phase,
+                         .has_phase = layout->has_phase,
+                         .phase = layout->phase,
                          .has_speed = any_has_speed(layout->root, NULL)};
     const snw_member *longest = &clock->members[0];
     bool has_markers = false;
@@ -237,6 +244,8 @@ static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_cloc
 
 static int64_t first_stop_of_one_shot(const snw_clock *clock, const snw_state *state) {
     const snw_playhead at_start = {.position = 0};
+    if (clock->has_phase)
+        return 0;
     int64_t stop = clock->length;
     for (int32_t i = 0; i < state->transition_count; i++) {
         float phase = state->transitions[i]->info.at;

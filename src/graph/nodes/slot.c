@@ -1,8 +1,8 @@
-// A node in which code plays any clip. It is a machine of two states, nothing and a shot, so its fades are a machine's.
-// graph/update/shot.c plays the shots.
+// A node in which code plays any clip. It is a machine of three states, nothing, a shot and a mix, so its fades are a
+// machine's. graph/update/shot.c plays the shots, and graph/update/mix.c sets the mixes.
 #include "graph/compile/compiler.h"
 #include "graph/update/emit.h"
-#include "graph/update/shot.h"
+#include "graph/update/mix.h"
 
 #include <string.h>
 
@@ -28,13 +28,69 @@ static const snw_node_type shot_node =
     SNW_NODE_TYPE(.compile = NULL, .enter = NULL, .weigh = NULL, .phase_child = NULL, .emit = emit_shot,
                   .held_poses = NULL, .is_valid = is_valid_shot, .stream = NULL, .pack_version = SNW_GRAPH_V3);
 
-static snw_state *add_slot_state(snw_graph_builder *builder, snw_node *slot, const char *name, snw_node_kind kind,
-                                 snw_node_context context) {
+static void emit_weighted_sum(snw_program *program, const float weights[2 * SNW_MOST_BLENDED], int32_t count) {
+    bool is_long = count > SNW_MOST_BLENDED;
+    snw_program_make_room(program, 2); // the two must be run together
+    snw_op *op = snw_program_add(program, is_long ? SNW_OP_WEIGHTS : SNW_OP_BLEND);
+    memcpy(op->blend.weights, weights, sizeof op->blend.weights);
+    if (is_long) {
+        op = snw_program_add(program, SNW_OP_LONG_BLEND);
+        memcpy(op->blend.weights, weights + SNW_MOST_BLENDED, sizeof op->blend.weights);
+    }
+    op->blend.count = (uint8_t)count;
+}
+
+static void emit_mix(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
+    _Static_assert(SNW_MAX_MIXED_CLIPS + 1 <= 2 * SNW_MOST_BLENDED, "one blend takes all the clips, and the gap");
+    snw_mix_parts parts = snw_find_mix_parts(&emitter->animator, node, tree);
+    float weights[2 * SNW_MOST_BLENDED] = {0};
+    int32_t count = 0;
+    for (; count < parts.count; count++) {
+        const snw_mix_part *part = &parts.items[count];
+        snw_program_make_room(emitter->program, SNW_SAMPLE_OPS);
+        snw_emit_sample(emitter, node, part->clip->member.clip, *part->clip->table_index, part->time);
+        weights[count] = part->weight;
+    }
+    if (parts.gap > 0) {
+        snw_emit_empty(emitter, node, tree, when);
+        weights[count++] = parts.gap;
+    }
+    if (count > 1)
+        emit_weighted_sum(emitter->program, weights, count);
+}
+
+static int32_t mix_held_poses(const snw_node *node) {
+    (void)node;
+    return SNW_MAX_MIXED_CLIPS;
+}
+
+static bool is_valid_mix(const snw_node *node, const uint8_t *tree) {
+    (void)node;
+    return snw_is_valid_mix(snw_mix_in(tree));
+}
+
+// Its keys are hashes of names, and so outlive an edit as the names would.
+static void stream_mix(const snw_node *node, uint8_t *tree, snw_stream *stream) {
+    (void)node;
+    snw_stream_bytes(stream, tree, sizeof(snw_mix));
+}
+
+static const snw_node_type mix_node =
+    SNW_NODE_TYPE(.compile = NULL, .enter = NULL, .weigh = NULL, .phase_child = NULL, .emit = emit_mix,
+                  .held_poses = mix_held_poses, .is_valid = is_valid_mix, .stream = stream_mix,
+                  .pack_version = SNW_GRAPH_V3);
+
+// The state has the slot's name, and then `suffix`.
+static snw_state *add_slot_state(snw_graph_builder *builder, snw_node *slot, const char *suffix,
+                                 const snw_node_type *type, snw_node_context context) {
+    size_t size = strlen(slot->record->node.slot) + strlen(suffix) + 1;
+    char *name = SNW_NEW(&builder->graph->arena, char, size);
     snw_node *root = SNW_NEW(&builder->graph->arena, snw_node, 1);
-    if (!root)
+    if (!name || !root)
         return NULL;
-    *root = (snw_node){.kind = kind,
-                       .type = kind == SNW_NODE_EMPTY ? snw_find_node_type(kind) : &shot_node,
+    snw_format(name, size, "%s%s", slot->record->node.slot, suffix);
+    *root = (snw_node){.kind = type == snw_find_node_type(SNW_NODE_EMPTY) ? SNW_NODE_EMPTY : SNW_NODE_SLOT,
+                       .type = type,
                        .record = slot->record,
                        .clip = SNW_NONE,
                        .speed = snw_literal_operand(1),
@@ -48,21 +104,17 @@ static snw_state *add_slot_state(snw_graph_builder *builder, snw_node *slot, con
 }
 
 static void add_slot_states(snw_graph_builder *builder, snw_node *node, const snw_node_context *context) {
-    const char *name = node->record->node.slot;
-    size_t size = strlen(name) + sizeof " (empty)";
-    char *empty_name = SNW_NEW(&builder->graph->arena, char, size);
-    if (!empty_name)
-        return;
-    snw_format(empty_name, size, "%s (empty)", name);
-
-    snw_state *empty = add_slot_state(builder, node, empty_name, SNW_NODE_EMPTY, *context);
-    snw_state *shot = empty ? add_slot_state(builder, node, name, SNW_NODE_SLOT, *context) : NULL;
-    if (!shot || snw_is_out_of_memory(builder))
+    snw_state *empty = add_slot_state(builder, node, " (empty)", snw_find_node_type(SNW_NODE_EMPTY), *context);
+    snw_state *shot = empty ? add_slot_state(builder, node, "", &shot_node, *context) : NULL;
+    snw_state *mix = shot ? add_slot_state(builder, node, " (mix)", &mix_node, *context) : NULL;
+    if (!mix || snw_is_out_of_memory(builder))
         return;
     SNW_APPEND(builder, empty->gaps, empty->gap_count, empty->root);
     shot->is_shot = true;
     shot->tree_size = sizeof(snw_shot);
     shot->waits_for_a_phase = true; // that of its fade out
+    mix->is_mix = true;
+    mix->tree_size = sizeof(snw_mix);
     snw_choose_start(node->machine, SNW_SLOT_EMPTY);
 }
 

@@ -64,6 +64,8 @@ static void stream_node(snw_stream *stream, snw_node_desc *desc) {
         snw_stream_string(stream, &desc->slot);
         SNW_STREAM(stream, desc->fade);
     }
+    if (stream->version >= SNW_GRAPH_V4)
+        stream_value(stream, &desc->phase);
 }
 
 static void stream_transition(snw_stream *stream, snw_transition_desc *desc) {
@@ -170,6 +172,13 @@ void snw_stream_record(snw_stream *stream, snw_record *record) {
     snw_stream_end_record(stream, bounds);
 }
 
+static uint32_t node_version(const snw_node_desc *desc) {
+    uint32_t version = snw_find_node_type(snw_kind_of_node(desc))->pack_version;
+    if (desc->phase.param || desc->phase.is_literal)
+        version = SNW_MAX(version, SNW_GRAPH_V4);
+    return version;
+}
+
 static uint32_t modifier_version(const snw_modifier_desc *desc) {
     uint32_t version = snw_find_modifier_type(desc->kind)->pack_version;
     if (desc->target_socket || desc->match_rotation || desc->in_world_space)
@@ -182,7 +191,7 @@ static uint32_t record_version(const snw_record *record) {
     case SNW_RECORD_PARAM:
         return record->param.hold > 0 ? SNW_GRAPH_V3 : SNW_GRAPH_V1;
     case SNW_RECORD_NODE:
-        return snw_find_node_type(snw_kind_of_node(&record->node))->pack_version;
+        return node_version(&record->node);
     case SNW_RECORD_TRANSITION:
         return record->transition.restart == SNW_YES || record->calls_functions ? SNW_GRAPH_V3 : SNW_GRAPH_V1;
     case SNW_RECORD_MODIFIER:

@@ -21,11 +21,6 @@
 // A phase such as 0.9f is taken as the fraction that it was rounded from, if that has this denominator.
 enum { PHASE_STEPS = 72000 };
 
-static int64_t floor_mod(int64_t value, int64_t period) {
-    int64_t rest = value % period;
-    return rest < 0 ? rest + period : rest;
-}
-
 int64_t snw_wind_back(const snw_clock *clock, int64_t position) {
     int64_t two_cycles = 2 * (clock->length - clock->loop_start); // a whole swing of a ping-pong
     return (position - clock->length) % two_cycles + clock->length;
@@ -41,7 +36,7 @@ SNW_INLINE snw_interval find_interval(const snw_clock *clock, const snw_playhead
     int64_t step_back = head->is_backward ? 1 : 0;
     int64_t at;
     if (clock->loops)
-        at = marks[0] + floor_mod(head->position - step_back - marks[0], clock->length);
+        at = marks[0] + snw_floor_mod(head->position - step_back - marks[0], clock->length);
     else
         at = snw_clamp_ticks(head->position, 0, clock->length) - step_back;
 
@@ -110,6 +105,8 @@ static double blended_speed(const snw_clock *clock, const uint8_t *tree, const f
 
 void snw_clock_set_rate(const snw_clock *clock, uint8_t *tree, const float *params, bool is_backward) {
     snw_playhead *head = snw_playhead_in(clock, tree);
+    if (head->drive != SNW_DRIVE_OWN_RATE)
+        return;
     double speed = is_backward ? -1 : 1;
     if (clock->has_speed)
         speed = snw_times_speeds(speed, clock->root, NULL, params);
@@ -128,7 +125,7 @@ static int64_t phase_ticks(const snw_clock *clock, float phase) {
 void snw_clock_place(const snw_clock *clock, snw_playhead *head, float phase) {
     int64_t progress = phase_ticks(clock, phase);
     int64_t forward = head->is_backward ? clock->length - progress : progress;
-    head->anchor = head->leader;
+    head->anchor = clock->has_phase ? 0 : head->leader;
     head->rate.carry = 0;
     head->position = clock->members[head->anchor].origin + forward;
 }
@@ -137,6 +134,33 @@ void snw_clock_place(const snw_clock *clock, snw_playhead *head, float phase) {
 static int64_t progress_of(const snw_clock *clock, const snw_playhead *head) {
     int64_t forward = head->position - clock->members[head->anchor].origin;
     return head->is_backward ? clock->length - forward : forward;
+}
+
+// From phase 0. A loop's phase may count on across cycles; past a few, only the place in the cycle is kept.
+static int64_t own_phase_ticks(const snw_clock *clock, const float *params) {
+    const float most_cycles = 1024;
+    float phase = snw_operand_value(clock->phase, params);
+    if (!clock->loops)
+        phase = snw_clamp(phase, 0, 1);
+    else if (fabsf(phase) > most_cycles)
+        phase -= (float)(int64_t)phase;
+    return phase_ticks(clock, phase);
+}
+
+int64_t snw_distance_to_own_phase(const snw_clock *clock, const snw_playhead *head, const float *params) {
+    int64_t goal = own_phase_ticks(clock, params);
+    int64_t now = snw_position_within(clock, head) - clock->members[head->anchor].origin;
+    if (!clock->loops || 2 * SNW_MAX(goal - now, now - goal) <= clock->length)
+        return goal - now;
+    // Half way round is then as a phase from 0 to 1 reads, however many laps the clock has made.
+    return snw_shorter_way(goal - snw_floor_mod(now, clock->length), clock->length);
+}
+
+// Phase 0 is the first member's start, whichever leads, so that a phase always gives the same pose.
+void snw_place_at_own_phase(const snw_clock *clock, snw_playhead *head, const float *params) {
+    head->drive = SNW_DRIVE_ON;
+    head->anchor = 0;
+    head->position = clock->members[0].origin + own_phase_ticks(clock, params);
 }
 
 // The part of the first cycle that later ones leave out. Going backward there is none.
@@ -156,7 +180,7 @@ int64_t snw_clock_distance(const snw_clock *clock, const snw_playhead *head, flo
         return target - progress;
     if (target < intro)
         return SNW_NEVER;
-    return floor_mod(target - progress - 1, clock->length - intro) + 1;
+    return snw_floor_mod(target - progress - 1, clock->length - intro) + 1;
 }
 
 float snw_clock_phase(const snw_clock *clock, const snw_playhead *head) {
@@ -165,7 +189,7 @@ float snw_clock_phase(const snw_clock *clock, const snw_playhead *head) {
     int64_t progress = progress_of(clock, head);
     if (clock->loops && (progress < 0 || progress >= clock->length)) {
         int64_t intro = intro_of(clock, head);
-        progress = intro + floor_mod(progress - clock->length, clock->length - intro);
+        progress = intro + snw_floor_mod(progress - clock->length, clock->length - intro);
     }
     return snw_clamp((float)((double)progress / (double)clock->length), 0, 1);
 }
@@ -212,7 +236,7 @@ int64_t snw_member_position(const snw_member *member, int64_t clock_position) {
 
 static snw_clip_pass ping_pong_pass(int64_t length, int64_t position, bool is_backward) {
     int64_t step_back = is_backward ? 1 : 0;
-    int64_t swing = floor_mod(position - step_back, 2 * length);
+    int64_t swing = snw_floor_mod(position - step_back, 2 * length);
     if (swing < length)
         return (snw_clip_pass){.time = swing + step_back, .end = is_backward ? 0 : length};
     return (snw_clip_pass){.time = 2 * length - swing - step_back, .end = is_backward ? length : 0};
@@ -223,7 +247,7 @@ static snw_clip_pass loop_pass(const snw_timed_clip *clip, int64_t position, boo
     int64_t at = position - step_back;
     int64_t intro = at >= clip->length ? clip->loop_start : 0;
     if (at < 0 || at >= clip->length)
-        at = intro + floor_mod(at - clip->length, clip->length - intro);
+        at = intro + snw_floor_mod(at - clip->length, clip->length - intro);
     return (snw_clip_pass){.time = at + step_back, .end = is_backward ? intro : clip->length};
 }
 

@@ -11,6 +11,24 @@ static inline int64_t snw_clamp_ticks(int64_t ticks, int64_t low, int64_t high) 
     return SNW_MAX(SNW_MIN(ticks, high), low);
 }
 
+static inline int64_t snw_floor_mod(int64_t value, int64_t period) {
+    int64_t rest = value % period;
+    return rest < 0 ? rest + period : rest;
+}
+
+// The shorter way to the same place in a loop. Half way round, it keeps its sign.
+static inline int64_t snw_shorter_way(int64_t distance, int64_t period) {
+    distance %= period;
+    if (2 * distance > period)
+        return distance - period;
+    return 2 * distance < -period ? distance + period : distance;
+}
+
+// A clock that does not loop may have overrun an end.
+static inline int64_t snw_position_within(const snw_clock *clock, const snw_playhead *head) {
+    return clock->loops ? head->position : snw_clamp_ticks(head->position, 0, clock->length);
+}
+
 // The same place in a loop, for a position that has gone past SNW_FARTHEST.
 int64_t snw_wind_back(const snw_clock *clock, int64_t position);
 
@@ -38,14 +56,15 @@ static inline void snw_clock_move(const snw_clock *clock, snw_playhead *head, in
 }
 
 static inline bool snw_is_valid_playhead(const snw_playhead *head, int32_t member_count) {
-    if (!snw_is_valid_rate(head->rate) || head->is_backward > 1)
+    if (!snw_is_valid_rate(head->rate) || head->is_backward > 1 || head->drive > SNW_DRIVE_BACK)
         return false;
     if (head->leader >= member_count || head->anchor >= member_count)
         return false;
     return head->position >= -SNW_FARTHEST && head->position <= SNW_FARTHEST;
 }
 
-// Sets a clock's rate from the weights and speeds of its members. `is_backward` is its machine's direction.
+// Sets a clock's rate from the weights and speeds of its members. `is_backward` is its machine's direction. A
+// clock that is driven keeps the rate that it has.
 void snw_clock_set_rate(const snw_clock *clock, uint8_t *tree, const float *params, bool is_backward);
 
 // Makes the heaviest member the leader.
@@ -53,6 +72,10 @@ void snw_clock_elect(const snw_clock *clock, uint8_t *tree);
 
 // Puts a clock at a phase of its leader.
 void snw_clock_place(const snw_clock *clock, snw_playhead *head, float phase);
+
+// How far a clock with a phase of its own is from that phase.
+int64_t snw_distance_to_own_phase(const snw_clock *clock, const snw_playhead *head, const float *params);
+void snw_place_at_own_phase(const snw_clock *clock, snw_playhead *head, const float *params);
 
 // Puts `to` at the marker or the phase that `from` is at.
 void snw_clock_align(const snw_clock *from, snw_playhead from_head, const snw_clock *to, snw_playhead *to_head);

@@ -70,6 +70,8 @@ void snw_add_command(const snw_animator *animator, snw_command command) {
 
 // A lone clip seeks in its own seconds, whatever its speed. A blend goes at its rate, marker by marker.
 static void seek_clock(snw_step *step, snw_playing playing, const snw_clock *clock, bool is_backward, int64_t ticks) {
+    if (clock->has_phase)
+        return;
     snw_playhead *head = snw_playhead_in(clock, playing.tree);
     snw_clock_elect(clock, playing.tree);
     snw_clock_place(clock, head, 0);
@@ -144,6 +146,13 @@ snw_fade_stack *snw_find_current_stack(const snw_animator *animator, const snw_m
         return NULL;
     snw_playing current = snw_current(animator->graph, outer);
     return current.state == machine->owner ? snw_nested_stack(animator->graph, machine, current.tree) : NULL;
+}
+
+bool snw_is_inside_waiting_entry(const snw_animator *animator, const snw_machine *machine) {
+    for (const snw_state *owner = machine->owner; owner; owner = owner->machine->owner)
+        if (snw_is_waiting(snw_find_current_stack(animator, owner->machine)))
+            return true;
+    return false;
 }
 
 // A state that has several entries is listed once.

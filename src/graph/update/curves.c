@@ -1,8 +1,8 @@
 // Blending a curve by the weights of the clips that are playing. It needs their times, and no pose.
 #include "graph/nodes/node.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/mix.h"
 #include "graph/update/set_change.h"
-#include "graph/update/shot.h"
 
 #include "asset/clip.h"
 
@@ -58,11 +58,21 @@ static curve_blend mixed_member_curve(const curve_walk *walk, const snw_member *
     return sum;
 }
 
+static curve_blend slot_mix_curve(const curve_walk *walk, snw_playing playing) {
+    snw_mix_parts parts = snw_find_mix_parts(walk->animator, playing.state->root, playing.tree);
+    curve_blend sum = {.gap = parts.gap};
+    for (const snw_mix_part *part = parts.items; part < parts.items + parts.count; part++)
+        add_blend(&sum, member_curve(walk, &part->clip->member, (snw_playhead){.position = part->time}), part->weight);
+    return sum;
+}
+
 static curve_blend entries_curve(const curve_walk *walk, const snw_fade_stack *stack, int32_t top);
 
 static curve_blend tree_curve(const curve_walk *walk, snw_playing playing) {
     const snw_state *state = playing.state;
     snw_clock_list clocks = snw_clocks_of(walk->animator, playing);
+    if (state->is_mix)
+        return slot_mix_curve(walk, playing);
     if (state->is_shot && clocks.count == 0)
         return (curve_blend){.gap = 1};
     if (state->is_shot)

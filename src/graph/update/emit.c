@@ -1,7 +1,7 @@
 // The layers' part of a pose program. The stack's first pose gathers them, from the bottom up.
 #include "graph/update/emit.h"
 
-#include "graph/update/shot.h"
+#include "graph/update/mix.h"
 
 #include <string.h>
 
@@ -89,7 +89,7 @@ void snw_emit_instance(snw_emitter *emitter) {
 }
 
 bool snw_needs_whole_level(const snw_animator *animator) {
-    if (animator->graph->info.slot_count > 0 && snw_has_shots(animator))
+    if (animator->graph->info.slot_count > 0 && snw_has_slot_clips(animator))
         return true;
     if (snw_current_set(animator)->library_indices)
         return true;
@@ -105,12 +105,22 @@ typedef struct growing_search {
     uint8_t *growing;
 } growing_search;
 
-static void add_growing_of_shot(void *user, snw_playing playing) {
-    const growing_search *search = user;
-    bool is_additive_shot = playing.state->is_shot && playing.state->root->is_difference;
-    const snw_shot_clip *clip = is_additive_shot ? snw_clip_of_shot(search->animator, playing) : NULL;
+static void add_growing_of_clip(const growing_search *search, const snw_shot_clip *clip) {
     if (clip)
         snw_add_growing(clip->member.clip, search->animator->graph->skeleton->group_count, search->growing);
+}
+
+static void add_growing_of_slot(void *user, snw_playing playing) {
+    const growing_search *search = user;
+    if (!playing.state->root->is_difference)
+        return;
+    if (playing.state->is_shot)
+        add_growing_of_clip(search, snw_clip_of_shot(search->animator, playing));
+    if (playing.state->is_mix) {
+        snw_mix_parts parts = snw_find_mix_parts(search->animator, playing.state->root, playing.tree);
+        for (int32_t i = 0; i < parts.count; i++)
+            add_growing_of_clip(search, parts.items[i].clip);
+    }
 }
 
 static void add_growing_of_set(const snw_graph *graph, const snw_clip_set *set, uint8_t *growing) {
@@ -127,6 +137,6 @@ void snw_find_whole_growing(const snw_animator *animator, uint8_t *growing) {
         add_growing_of_set(graph, mix.sets[i]->set, growing);
     for (int32_t i = 0; i < graph->info.layer_count; i++)
         if (graph->layers[i].has_slots)
-            snw_visit_trees(graph, snw_layer_stack(animator, i), add_growing_of_shot,
+            snw_visit_trees(graph, snw_layer_stack(animator, i), add_growing_of_slot,
                             &(growing_search){animator, growing});
 }

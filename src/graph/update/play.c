@@ -190,17 +190,12 @@ static void play_member(snw_step *step, const snw_span *span, const snw_playing 
         snw_add_motion(sum, advance_member(&advance, range), advance.root_weight);
 }
 
-// A clock that does not loop may have overrun an end.
-static int64_t position_within(const snw_clock *clock, const snw_playhead *head) {
-    return clock->loops ? head->position : snw_clamp_ticks(head->position, 0, clock->length);
-}
-
 // Any step of any clock, one range at a time.
 static void play_ranges(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
                         int64_t ticks, snw_motion *sum) {
     snw_playhead *head = snw_playhead_in(clock, playing->tree);
     snw_motion path = {0};
-    clock_range range = {.from = position_within(clock, head),
+    clock_range range = {.from = snw_position_within(clock, head),
                          .end = span->start,
                          .is_backward = head->is_backward,
                          .is_fresh = snw_entry_is(playing->entry, SNW_ENTRY_FRESH),
@@ -213,7 +208,7 @@ static void play_ranges(snw_step *step, const snw_span *span, const snw_playing 
             int64_t to_boundary = snw_rate_reach(head->rate, ahead, ticks);
             crosses = to_boundary <= ticks;
             part = SNW_MIN(to_boundary, ticks);
-            range.to = position_within(clock, head) + (range.is_backward ? -ahead : ahead);
+            range.to = snw_position_within(clock, head) + (range.is_backward ? -ahead : ahead);
         }
         snw_clock_move(clock, head, part);
         if (!crosses)
@@ -243,6 +238,39 @@ static void play_ranges(snw_step *step, const snw_span *span, const snw_playing 
         range.follows_a_wrap = clock->loops && !clock->mark_names;
     }
     snw_add_motion(sum, path, 1);
+}
+
+// It plays at a rate of 1 for as many ticks as it has to go. Between drives it stands still and faces forward, so that
+// its phase and its pose do not depend on the way that it came.
+void snw_drive_clock(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
+                     int64_t distance, int64_t ticks, snw_motion *sum) {
+    if (distance == 0 && !snw_entry_is(playing->entry, SNW_UNPLAYED_FLAGS))
+        return;
+    snw_playhead *head = snw_playhead_in(clock, playing->tree);
+    snw_drive way = distance < 0 ? SNW_DRIVE_BACK : SNW_DRIVE_ON;
+    // It may start inside a window, or turn back into one that has just closed.
+    snw_fade_entry entry = *playing->entry;
+    if (snw_entry_is(&entry, SNW_ENTRY_FRESH) || head->drive != way)
+        snw_entry_set(&entry, SNW_ENTRY_MIDWAY);
+
+    int64_t length = SNW_MIN(SNW_MAX(distance, -distance), SNW_LONGEST_STEP);
+    snw_span own = *span;
+    own.per_tick = length > 0 ? span->per_tick * (double)ticks / (double)length : 0;
+    head->drive = (uint8_t)way;
+    head->rate = (snw_rate){.whole = 1};
+    head->is_backward = distance < 0;
+    play_ranges(step, &own, &(snw_playing){&entry, playing->state, playing->tree}, clock, length, sum);
+    head->rate = (snw_rate){.whole = 0};
+    head->is_backward = false;
+}
+
+// The first part of an update takes it all the way, as the parameter has changed at the update's start.
+SNW_NOINLINE void play_to_own_phase(snw_step *step, const snw_span *span, const snw_playing *playing,
+                                    const snw_clock *clock, int64_t ticks, snw_motion *sum) {
+    if (step->holds_phases)
+        return;
+    int64_t distance = snw_distance_to_own_phase(clock, snw_playhead_in(clock, playing->tree), step->params);
+    snw_drive_clock(step, span, playing, clock, distance, ticks, sum);
 }
 
 // A member's way through one range, to within a tick of what advance_member finds by exact steps.
@@ -319,9 +347,15 @@ SNW_INLINE bool play_within_interval(snw_step *step, const snw_span *span, const
 
 void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
                     int64_t ticks, snw_motion *sum) {
-    if (!clock->has_output && !clock->splits)
+    if (!clock->has_output && !clock->splits) {
         snw_clock_move(clock, snw_playhead_in(clock, playing->tree), ticks);
-    else if (!play_within_interval(step, span, playing, clock, ticks, sum))
+        return;
+    }
+    if (play_within_interval(step, span, playing, clock, ticks, sum))
+        return;
+    if (clock->has_phase)
+        play_to_own_phase(step, span, playing, clock, ticks, sum);
+    else
         play_ranges(step, span, playing, clock, ticks, sum);
 }
 

@@ -3,7 +3,7 @@
 // does none of this.
 #include "graph/nodes/node.h"
 #include "graph/update/choice.h"
-#include "graph/update/shot.h"
+#include "graph/update/mix.h"
 
 #include <string.h>
 
@@ -58,6 +58,10 @@ static void start_tree(const snw_animator *animator, snw_playing playing, bool i
     for (int32_t i = 0; i < state->clock_count; i++) {
         const snw_clock *clock = &clocks[i];
         snw_clock_elect(clock, playing.tree);
+        if (clock->has_phase) {
+            snw_place_at_own_phase(clock, snw_playhead_in(clock, playing.tree), params);
+            continue;
+        }
         snw_clock_set_rate(clock, playing.tree, params, is_backward); // which gives the direction to place it by
         snw_clock_place(clock, snw_playhead_in(clock, playing.tree), phase);
         if (clock->mark_names) // its rate depends on where it is
@@ -132,7 +136,7 @@ void snw_resolve_instance(const snw_animator *animator) {
     for (int32_t i = 0; i < animator->graph->info.layer_count; i++) {
         resolve_layer(animator, i);
         snw_fade_stack *stack = snw_layer_stack(animator, i);
-        if (header->is_new && !snw_entry_is(&stack->entries[0], SNW_ENTRY_PLACED))
+        if (header->is_new && !snw_entry_is(&stack->entries[0], SNW_ENTRY_PLACED) && !snw_has_mix(animator, i))
             restart_first_state(animator, stack);
     }
     header->staleness = 0;

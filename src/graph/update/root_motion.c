@@ -5,11 +5,13 @@
 // source covered in the last moment before it froze.
 #include "graph/nodes/node.h"
 #include "graph/update/fade_stack.h"
-#include "graph/update/shot.h"
+#include "graph/update/mix.h"
 
 #include "pose/motion.h"
 
 float snw_gap_weight(snw_playing playing) {
+    if (playing.state->is_mix)
+        return snw_mix_gap(snw_mix_in(playing.tree));
     float sum = 0;
     for (int32_t i = 0; i < playing.state->gap_count; i++)
         sum += snw_root_weight(playing.state->gaps[i], playing.tree);

@@ -1,6 +1,7 @@
 #include "graph/update/shot.h"
 
 #include "graph/update/fade_stack.h"
+#include "graph/update/mix.h"
 
 // A step that goes round a section more often than this leaves out the rest.
 enum { MOST_REPEATS = 4096 };
@@ -74,19 +75,11 @@ void snw_request_shot(const snw_animator *animator, int32_t slot, const snw_shot
     snw_set_pending(animator, SNW_WANTS_SHOT, true);
 }
 
-// NULL if none of the slot's nodes is in a current state.
-static snw_fade_stack *find_slot_stack(const snw_animator *animator, const snw_graph_slot *slot) {
+snw_fade_stack *snw_find_slot_stack(const snw_animator *animator, const snw_graph_slot *slot) {
     snw_fade_stack *stack = NULL;
     for (int32_t i = 0; i < slot->machine_count && !stack; i++)
         stack = snw_find_current_stack(animator, slot->machines[i]);
     return stack;
-}
-
-static bool is_inside_waiting_entry(const snw_animator *animator, const snw_machine *machine) {
-    for (const snw_state *owner = machine->owner; owner; owner = owner->machine->owner)
-        if (snw_is_waiting(snw_find_current_stack(animator, owner->machine)))
-            return true;
-    return false;
 }
 
 static snw_shot make_shot(const snw_shot_request *request, int64_t length, bool is_backward) {
@@ -104,9 +97,13 @@ static bool is_hastened(const snw_fade_stack *stack, float fade) {
     return stack->count > 1 && snw_ticks(fade) < snw_ticks(nothing->fade) - nothing->elapsed;
 }
 
+static bool fades_out_smoothly(snw_playing playing) {
+    return playing.state->is_mix ? snw_mix_in(playing.tree)->fades_smoothly : snw_shot_in(playing.tree)->fades_smoothly;
+}
+
 static void obey_request(snw_step *step, const snw_graph_slot *slot, const snw_shot_request *request) {
     const snw_animator *animator = &step->animator;
-    snw_fade_stack *stack = find_slot_stack(animator, slot);
+    snw_fade_stack *stack = snw_find_slot_stack(animator, slot);
     const snw_machine *machine = stack ? snw_stack_machine(animator->graph, stack) : slot->machines[0];
     step->layer = machine->layer;
     snw_change change = {.target = machine->states[SNW_SLOT_EMPTY], .fade = request->fade, .cause = SNW_CAUSE_PLAY};
@@ -126,10 +123,10 @@ static void obey_request(snw_step *step, const snw_graph_slot *slot, const snw_s
     } else if (snw_current_entry(stack)->state == change.target->index) {
         if (!is_hastened(stack, request->fade))
             return;
-    } else if (snw_shot_in(snw_current(animator->graph, stack).tree)->fades_smoothly) {
+    } else if (fades_out_smoothly(snw_current(animator->graph, stack))) {
         change.flags = SNW_ENTRY_SMOOTH;
     }
-    snw_span span = {.is_current = true, .is_waiting = is_inside_waiting_entry(animator, machine)};
+    snw_span span = {.is_current = true, .is_waiting = snw_is_inside_waiting_entry(animator, machine)};
     snw_enter_state(step, &span, stack, change);
 }
 
@@ -228,22 +225,22 @@ void snw_offer_shot_end(const snw_animator *animator, const snw_fade_stack *stac
                                     .cause = SNW_CAUSE_QUEUE}};
 }
 
-static void note_shot(void *has_shots, snw_playing playing) {
-    *(bool *)has_shots |= playing.state->is_shot;
+static void note_slot_clips(void *has_clips, snw_playing playing) {
+    *(bool *)has_clips |= playing.state->is_shot || playing.state->is_mix;
 }
 
-bool snw_has_shots(const snw_animator *animator) {
+bool snw_has_slot_clips(const snw_animator *animator) {
     const snw_graph *graph = animator->graph;
-    bool has_shots = false;
-    for (int32_t i = 0; i < graph->info.layer_count && !has_shots; i++)
+    bool has_clips = false;
+    for (int32_t i = 0; i < graph->info.layer_count && !has_clips; i++)
         if (graph->layers[i].has_slots)
-            snw_visit_trees(graph, snw_layer_stack(animator, i), note_shot, &has_shots);
-    return has_shots;
+            snw_visit_trees(graph, snw_layer_stack(animator, i), note_slot_clips, &has_clips);
+    return has_clips;
 }
 
 void snw_describe_slot(const snw_animator *animator, int32_t slot, snw_shot_status *out) {
     *out = (snw_shot_status){.time = 0};
-    const snw_fade_stack *stack = find_slot_stack(animator, &animator->graph->slots[slot]);
+    const snw_fade_stack *stack = snw_find_slot_stack(animator, &animator->graph->slots[slot]);
     if (!stack)
         return;
     snw_playing current = snw_current(animator->graph, stack);

@@ -1,7 +1,7 @@
 // Shots: clips that code plays in a slot.
 //
-// A slot is a machine of two states, nothing and a shot, and each shot is an entry of the second. Its tree names the
-// clip by a key, which the world's repertoire turns into a clock. A key that is not there, because its library has
+// A slot is a machine of three states: nothing, a shot and a mix. Each shot is an entry of the second. Its tree names
+// the clip by a key, which the world's repertoire turns into a clock. A key that is not there, because its library has
 // left, shows nothing, and the next update cuts that shot short.
 #ifndef SNW_GRAPH_UPDATE_SHOT_H
 #define SNW_GRAPH_UPDATE_SHOT_H
@@ -9,7 +9,7 @@
 #include "graph/update/step.h"
 
 // The positions of a slot's states.
-enum { SNW_SLOT_EMPTY, SNW_SLOT_SHOT };
+enum { SNW_SLOT_EMPTY, SNW_SLOT_SHOT, SNW_SLOT_MIX };
 
 typedef enum snw_shot_stage {
     SNW_SHOT_PLAYING,
@@ -93,8 +93,11 @@ void snw_offer_shot_end(const snw_animator *animator, const snw_fade_stack *stac
 void snw_leave_shot(snw_step *step, snw_playing playing, snw_cause cause, double time);
 void snw_end_shot(snw_step *step, snw_playing playing, double time);
 
-// Whether any of an instance's trees is a shot.
-bool snw_has_shots(const snw_animator *animator);
+// NULL if none of the slot's nodes is in a current state.
+snw_fade_stack *snw_find_slot_stack(const snw_animator *animator, const snw_graph_slot *slot);
+
+// Whether any of an instance's trees is a shot or a mix.
+bool snw_has_slot_clips(const snw_animator *animator);
 
 void snw_describe_slot(const snw_animator *animator, int32_t slot, snw_shot_status *out);
 

@@ -28,6 +28,14 @@ static approach approach_in_machine(const snw_step *step, const snw_fade_stack *
     return result;
 }
 
+// Whether a clock's own phase takes it so far ahead in this update, or round a loop the other way to the same place.
+static bool is_driven_past(const snw_step *step, const snw_clock *clock, const snw_playhead *head, int64_t distance) {
+    int64_t drive = step->holds_phases ? 0 : snw_distance_to_own_phase(clock, head, step->params);
+    if (drive >= 0 || distance == 0)
+        return distance <= SNW_MAX(drive, 0);
+    return clock->loops && distance < clock->length && clock->length - distance <= -drive;
+}
+
 static approach approach_on_clock(const snw_step *step, snw_playing playing, const snw_clock *clock, float phase,
                                   int64_t limit) {
     const approach not_yet = {.ticks = limit, .is_reached = false};
@@ -41,6 +49,8 @@ static approach approach_on_clock(const snw_step *step, snw_playing playing, con
     bool is_spinning = distance == 0 && is_young && step->instant_transitions >= MOST_INSTANT_TRANSITIONS;
     if (distance == SNW_NEVER || is_spinning)
         return not_yet;
+    if (clock->has_phase)
+        return is_driven_past(step, clock, head, distance) ? (approach){.ticks = 0, .is_reached = true} : not_yet;
     int64_t steady_distance = distance;
     if (clock->splits && clock->mark_names) {
         int64_t to_marker = snw_clock_interval(clock, head).ahead;
@@ -65,6 +75,8 @@ static approach approach_phase(const snw_step *step, const snw_fade_stack *stack
     snw_playing current = snw_current(graph, stack);
     if (current.state->is_shot)
         return approach_in_shot(step, current, phase, limit);
+    if (current.state->is_mix) // which lasts until code ends it
+        return (approach){.ticks = limit, .is_reached = false};
     const snw_node *node = snw_phase_node(current.state->root, current.tree);
     if (node->machine)
         return approach_in_machine(step, snw_nested_stack(graph, node->machine, current.tree), phase, limit);
@@ -119,6 +131,13 @@ static snw_change change_by(const snw_transition *transition, const snw_state *t
     return change;
 }
 
+// A clock that has yet to be driven there must first play the way.
+static bool is_at_phase(const snw_step *step, const snw_fade_stack *stack, float phase) {
+    snw_step still = *step;
+    still.holds_phases = true;
+    return approach_phase(&still, stack, phase, 0).is_reached;
+}
+
 bool snw_try_transitions(snw_step *step, const snw_span *span, snw_fade_stack *stack) {
     const snw_graph *graph = step->animator.graph;
     transition_cursor cursor = {.state = &graph->states[snw_current_entry(stack)->state]};
@@ -128,7 +147,7 @@ bool snw_try_transitions(snw_step *step, const snw_span *span, snw_fade_stack *s
             continue;
         bool has_phase = transition->info.at >= 0;
         const snw_state *target = find_target(step, transition, stack);
-        if (target && (!has_phase || approach_phase(step, stack, transition->info.at, 0).is_reached)) {
+        if (target && (!has_phase || is_at_phase(step, stack, transition->info.at))) {
             snw_enter_state(step, span, stack, change_by(transition, target));
             return true;
         }

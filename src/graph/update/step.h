@@ -19,6 +19,8 @@ typedef struct snw_step {
     float gap;                   // the share of this update in which that layer leaves the root to those below
     int32_t transitions;         // in this update
     int32_t instant_transitions; // those of them since time last passed
+    bool holds_phases;           // clocks that have a phase stay where they are
+    struct snw_link *leads;      // a list of those in which the instance is the leader
 } snw_step;
 
 static inline snw_step snw_make_step(const snw_animator *animator, snw_event_list *events) {
@@ -55,6 +57,10 @@ void snw_post_event(snw_step *step, snw_event_kind kind, const char *name, const
 void snw_play_clock(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
                     int64_t ticks, snw_motion *sum);
 
+// The same for a clock that is driven: it goes `distance` of its own ticks, either way, in `ticks` of its machine's.
+void snw_drive_clock(snw_step *step, const snw_span *span, const snw_playing *playing, const snw_clock *clock,
+                     int64_t distance, int64_t ticks, snw_motion *sum);
+
 // The same for an entry that is a shot: shot.c.
 void snw_advance_shot(snw_step *step, const snw_span *span, const snw_playing *playing, int64_t ticks, snw_motion *sum);
 
@@ -68,7 +74,7 @@ void snw_sort_events(const snw_event_list *list, int32_t first);
 
 // Root motion without a clip: root_motion.c.
 
-// The weight of the nodes of a state's own tree that play nothing.
+// The weight of the nodes of a state's own tree that play nothing, or that a mix leaves over.
 float snw_gap_weight(snw_playing playing);
 
 typedef struct snw_stride {
@@ -102,6 +108,9 @@ void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack
 // Puts the current state of a stack so many ticks from its start, with no events: control.c. Each entry that it
 // moves gains `flags`.
 void snw_seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks, unsigned flags);
+
+// Whether a machine that is current is inside an entry whose fade has not begun.
+bool snw_is_inside_waiting_entry(const snw_animator *animator, const snw_machine *machine);
 
 // The clock that gives an entry its phase, through any nested machines, and the tree that it is in.
 typedef struct snw_phase_clock {

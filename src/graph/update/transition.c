@@ -55,7 +55,7 @@ static sync_source note_sync_source(const snw_animator *animator, snw_playing pl
 
 static void align_with_source(const snw_step *step, const sync_source *source, snw_playing target, bool is_backward) {
     snw_phase_clock phase = snw_find_phase_clock(&step->animator, target);
-    if (!phase.clock)
+    if (!phase.clock || phase.clock->has_phase)
         return;
     snw_clock_align(source->clock, source->head, phase.clock, snw_playhead_in(phase.clock, phase.tree));
     if (phase.tree == target.tree) // a nested machine's clocks get their rates when the instance is next resolved

@@ -307,6 +307,7 @@ void snw_update_instance(const snw_animator *animator, snw_update_time *time, sn
 void snw_coast_instance(const snw_animator *animator, int64_t ticks) {
     snw_event_list no_events = {0};
     snw_step step = snw_make_step(animator, &no_events);
+    step.holds_phases = true;
     if (snw_header(animator)->pending & SNW_SET_IS_FADING)
         snw_advance_set_fade(animator, ticks);
     for (; step.layer < animator->graph->info.layer_count; step.layer++) {

@@ -87,23 +87,25 @@ static node_syntax syntax_of(snw_node_kind kind) {
     case SNW_NODE_EMPTY:
         return (node_syntax){.key = ""};
     case SNW_NODE_CLIP:
-        return (node_syntax){.key = "clip", .keys = "clip loop", .read = read_clip};
+        return (node_syntax){.key = "clip", .keys = "clip loop phase", .read = read_clip};
     case SNW_NODE_BLEND1D:
         return (node_syntax){
-            .key = "blend1d", .keys = "blend1d points", .children = "points", .axes = 1, .read = read_one_param};
+            .key = "blend1d", .keys = "blend1d points phase", .children = "points", .axes = 1, .read = read_one_param};
     case SNW_NODE_BLEND2D:
         return (node_syntax){
-            .key = "blend2d", .keys = "blend2d points", .children = "points", .axes = 2, .read = read_two_params};
+            .key = "blend2d", .keys = "blend2d points phase", .children = "points", .axes = 2, .read = read_two_params};
     case SNW_NODE_LERP:
-        return (node_syntax){.key = "lerp", .keys = "lerp weight mask", .children = "lerp", .read = read_pair};
+        return (node_syntax){.key = "lerp", .keys = "lerp weight mask phase", .children = "lerp", .read = read_pair};
     case SNW_NODE_ADD:
-        return (node_syntax){.key = "add", .keys = "add weight mask", .children = "add", .read = read_pair};
+        return (node_syntax){.key = "add", .keys = "add weight mask phase", .children = "add", .read = read_pair};
     case SNW_NODE_CUSTOM:
-        return (node_syntax){.key = "op", .keys = "op inputs weight mask", .children = "inputs", .read = read_custom};
+        return (node_syntax){
+            .key = "op", .keys = "op inputs weight mask phase", .children = "inputs", .read = read_custom};
     case SNW_NODE_MACHINE:
         return (node_syntax){.key = "machine", .keys = "machine", .read = read_machine_start};
     case SNW_NODE_SELECT:
-        return (node_syntax){.key = "select", .keys = "select options", .children = "options", .read = read_one_param};
+        return (node_syntax){
+            .key = "select", .keys = "select options phase", .children = "options", .read = read_one_param};
     case SNW_NODE_SLOT:
         return (node_syntax){.key = "slot", .keys = "slot", .read = read_slot};
     case SNW_NODE_RANDOM:
@@ -271,6 +273,7 @@ static void read_node(snw_graph_reader *r, snw_item node, node_place place) {
             syntax.read(r, node, own, &desc);
         desc.speed = snw_item_value(r, snw_item_member(r, node, "speed"), 1);
         desc.sync = snw_item_choice(r, snw_item_member(r, node, "sync"));
+        desc.phase = snw_item_value(r, snw_item_member(r, node, "phase"), 1);
         if (place.names_itself)
             desc.name = snw_item_string(r, snw_item_member(r, node, "name"));
         if (place.axes == 1)

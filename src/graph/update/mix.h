@@ -1,0 +1,47 @@
+// Mixes: clips that code holds at times and weights in a slot.
+//
+// A mix is an entry of the slot's third state. It has no clocks, so no update does anything to it but fade it. It names
+// its clips by keys, as a shot does, and the weight of one whose library has left goes to the layers below.
+#ifndef SNW_GRAPH_UPDATE_MIX_H
+#define SNW_GRAPH_UPDATE_MIX_H
+
+#include "graph/update/shot.h"
+#include "sinew/scene.h"
+
+// The clips are sorted, so that a mix has the same bytes and the same pose in whatever order it was given.
+typedef struct snw_mix {
+    snw_mixed_clip clips[SNW_MAX_MIXED_CLIPS]; // their weights sum to 1 at most; those past the last are zeros
+    uint64_t fades_smoothly;
+} snw_mix;
+
+static inline snw_mix *snw_mix_in(const uint8_t *tree) {
+    return SNW_AT(snw_mix, tree, 0);
+}
+
+bool snw_is_valid_mix(const snw_mix *mix);
+
+// What its weights leave of 1.
+float snw_mix_gap(const snw_mix *mix);
+
+typedef struct snw_mix_part {
+    const snw_shot_clip *clip;
+    int64_t time;
+    float weight;
+} snw_mix_part;
+
+// The clips of a mix that are there to be played, and the weight that is left for the layers below.
+typedef struct snw_mix_parts {
+    snw_mix_part items[SNW_MAX_MIXED_CLIPS];
+    int32_t count;
+    float gap;
+} snw_mix_parts;
+
+// `root` is that of the mix's state.
+snw_mix_parts snw_find_mix_parts(const snw_animator *animator, const snw_node *root, const uint8_t *tree);
+
+// Between updates. The caller has checked `desc`, and that the slot is in a current state.
+void snw_enter_mix(snw_step *step, int32_t slot, const snw_mix_desc *desc);
+
+bool snw_has_mix(const snw_animator *animator, int32_t layer);
+
+#endif
