@@ -4,21 +4,18 @@
 #include <string.h>
 
 // In metres and seconds.
-#define TOUCHING 0.002f    // a fingertip that the animation lifts less than this is down
-#define AIRBORNE 0.014f    // and one that it lifts more is pure FK
-#define MOST_BEHIND 0.014f // a planted finger steps before the animation leaves it farther than this
-#define STEP_TIME 0.12f
-#define CLIMBING_SPEED 0.5f
+#define CLIMBING_TIME 0.06f
 #define SIDLING_SPEED 0.1f
 #define EDGE_MARGIN 0.055f
 
 bool hand_create(hand *h, const char *graph_file, snw_report *report, snw_error *error) {
-    static const char *const names[FINGERS] = {"Thumb", "Index", "Middle", "Ring", "Little"};
+    static const char *const names[PINCHERS] = {"Thumb", "Index"};
     snw_graph *graph = snw_graph_load(graph_file, SNW_DESC(snw_load_desc, .report = report), error);
     if (!graph)
         return false;
     const snw_skeleton *skeleton = snw_model_data(snw_graph_data(graph)->model)->skeleton;
-    for (int f = 0; f < FINGERS; f++) {
+    h->palm = snw_skeleton_find_joint(skeleton, "Palm");
+    for (int f = 0; f < PINCHERS; f++) {
         char tip[32], target[32], weight[32];
         (void)snprintf(tip, sizeof tip, "%sTip", names[f]);
         (void)snprintf(target, sizeof target, "%sTarget", names[f]);
@@ -34,7 +31,6 @@ bool hand_create(hand *h, const char *graph_file, snw_report *report, snw_error 
     h->release = snw_graph_find_param(graph, "release");
     h->pinch = snw_graph_find_layer(graph, "pinch");
     h->hold = snw_graph_find_state(graph, "pinch", "hold");
-    h->up = snw_vec3_make(0, 1, 0);
     h->instance = snw_spawn(h->world, graph, error);
     h->animated = h->instance.id ? snw_pose_create(skeleton, error) : NULL;
     snw_graph_destroy(graph);
@@ -86,51 +82,40 @@ static snw_vec3 approach(hand *h, float dt) {
     return snw_vec3_scale(snw_vec3_normalize(gap), fminf(SIDLING_SPEED * dt, snw_vec3_length(gap)));
 }
 
-// Root motion moves the body, which leans with the ground under its fingers.
+// Root motion moves the hand, which stays upright. The graph's feet modifier leans it, and plants its fingers.
 static void move_body(hand *h, float dt) {
     snw_motion motion;
     snw_get_root_motion(h->world, h->instance, &motion);
     snw_vec3 travel = snw_vec3_add(snw_quat_rotate(game_heading(h->yaw), motion.translation), approach(h, dt));
-    snw_vec3 position = on_table(h, snw_vec3_add(h->position, travel), EDGE_MARGIN), normal = {0, 1, 0};
-    h->yaw += motion.yaw;
-    position.y = 0;
-    enum { SAMPLES = 12 };
-    const float reach = 0.07f;
-    snw_vec3 ahead = snw_quat_rotate(game_heading(h->yaw), snw_vec3_make(0, 0, 0.03f));
-    for (int i = 0; i < SAMPLES; i++) {
-        snw_vec3 out = snw_quat_rotate(game_heading(2 * SNW_PI * (float)i / SAMPLES), snw_vec3_make(0, 0, reach));
-        float share = on_table(h, snw_vec3_add(snw_vec3_add(position, ahead), out), 0).y / SAMPLES;
-        position.y += share;
-        normal = snw_vec3_sub(normal, snw_vec3_scale(out, 2 * share / (reach * reach)));
-    }
-    position.y += snw_vec3_dot(game_flat(normal), ahead);
-    position.y += (h->position.y - position.y) * (1 - game_closing(dt, 0.06f));
+    snw_vec3 position = on_table(h, snw_vec3_add(h->position, travel), EDGE_MARGIN);
+    position.y = h->position.y + (position.y - h->position.y) * game_closing(dt, CLIMBING_TIME); // for the camera
     h->position = position;
-    h->up = snw_vec3_lerp(h->up, snw_vec3_normalize(normal), game_closing(dt, 0.06f));
-    snw_quat lean = snw_quat_between(snw_vec3_make(0, 1, 0), h->up);
-    h->placement = game_placement(position, snw_quat_mul(lean, game_heading(h->yaw)), 1);
+    h->yaw += motion.yaw;
+    h->placement = game_placement(position, game_heading(h->yaw), 1);
     snw_set_placement(h->world, h->instance, &h->placement);
 }
 
-// Gives a fingertip's target in world space, and returns its share of IK: all on the ground, and none in the air.
-static float walk_finger(const hand *h, finger *f, snw_vec3 animated, float dt, snw_vec3 *target) {
-    snw_vec3 tip = snw_matrix_point(&h->placement, animated);
-    float lift = fmaxf(animated.y, 0);
-    if (f->is_planted) {
-        f->behind = game_flat(snw_vec3_sub(f->spot, tip));
-        f->is_planted = lift < TOUCHING && snw_vec3_length(f->behind) < MOST_BEHIND;
-        f->step = 1;
+// A finger that is past the table's edge finds nothing.
+static void answer_probes(const hand *h) {
+    int32_t count;
+    snw_ground_probe *probes = snw_world_ground_probes(h->world, &count, NULL);
+    for (snw_ground_probe *p = probes; p < probes + count; p++) {
+        p->point = p->origin;
+        p->point.y = terrain_height(h->ground, p->origin, &p->normal);
+        p->hit = p->point.y > p->origin.y - p->length;
     }
-    if (!f->is_planted) {
-        f->step = fmaxf(f->step - dt / STEP_TIME, 0);
-        snw_vec3 under = on_table(h, snw_vec3_add(tip, snw_vec3_scale(f->behind, game_ease(f->step, 0, 1))), 0.003f);
-        float height = snw_clamp(under.y, f->spot.y - CLIMBING_SPEED * dt, f->spot.y + CLIMBING_SPEED * dt);
-        f->spot = snw_vec3_make(under.x, height, under.z);
-        f->is_planted = f->step == 0 && lift < TOUCHING && height == under.y;
-    }
-    float hop = 3 * f->step * (1 - f->step) * snw_vec3_length(f->behind);
-    *target = snw_vec3_add(f->spot, snw_vec3_make(0, f->is_planted ? 0 : fmaxf(lift, hop), 0));
-    return f->is_planted ? 1 : 1 - game_ease(fminf(lift, tip.y - f->spot.y), TOUCHING, AIRBORNE);
+}
+
+// The point between the two fingertips, where the clip has it once the palm has leaned. It is in model space.
+static snw_vec3 between_fingertips(const hand *h) {
+    snw_get_animated_pose(h->world, h->instance, h->animated);
+    snw_matrix thumb = snw_pose_model_matrix(h->animated, h->fingers[THUMB].tip);
+    snw_matrix index = snw_pose_model_matrix(h->animated, h->fingers[INDEX].tip);
+    snw_vec3 between = snw_vec3_lerp(snw_matrix_position(&thumb), snw_matrix_position(&index), 0.5f);
+    snw_matrix animated = snw_pose_model_matrix(h->animated, h->palm), to_palm, leaned;
+    snw_matrix_invert(&animated, &to_palm);
+    snw_get_joints(h->world, h->instance, &h->palm, 1, &leaned);
+    return snw_matrix_point(&leaned, snw_matrix_point(&to_palm, between));
 }
 
 // Where a ray from a thing's centre leaves it.
@@ -150,14 +135,17 @@ static bool has_touched(const hand *h) {
 }
 
 // The clip carries a point between the two fingertips. The thing follows it, and IK keeps the fingers on the thing.
-static void carry(hand *h, snw_vec3 between, const snw_matrix *to_model, float dt) {
+static void carry(hand *h, float dt) {
     if (!h->is_grabbing) {
         h->grip = fmaxf(h->grip - dt / 0.12f, 0);
         return;
     }
+    snw_vec3 between = between_fingertips(h);
+    snw_matrix to_model;
+    snw_matrix_invert(&h->placement, &to_model);
     if (!h->held && has_touched(h)) {
         h->held = h->wanted;
-        h->held_offset = snw_vec3_sub(snw_matrix_point(to_model, h->held->position), between);
+        h->held_offset = snw_vec3_sub(snw_matrix_point(&to_model, h->held->position), between);
         h->held_yaw = h->held->yaw - h->yaw;
     }
     if (h->held) {
@@ -170,28 +158,16 @@ static void carry(hand *h, snw_vec3 between, const snw_matrix *to_model, float d
     h->grip = pinch.state == h->hold ? game_ease(pinch.phase, 0.3f, 0.52f) : 0;
     for (int f = THUMB; f <= INDEX; f++) {
         snw_vec3 side = f == THUMB ? snw_vec3_make(0.6f, 0.3f, -0.8f) : snw_vec3_make(-0.6f, 0.3f, 0.8f);
-        h->grips[f] = snw_matrix_point(to_model, on_surface(h->wanted, snw_matrix_vector(&h->placement, side)));
+        h->grips[f] = snw_matrix_point(&to_model, on_surface(h->wanted, snw_matrix_vector(&h->placement, side)));
     }
 }
 
 void hand_follow(hand *h, float dt) {
     move_body(h, dt);
-    snw_matrix to_model;
-    snw_matrix_invert(&h->placement, &to_model);
-    snw_get_animated_pose(h->world, h->instance, h->animated);
-    snw_vec3 tips[FINGERS];
-    for (int f = 0; f < FINGERS; f++) {
-        snw_matrix tip = snw_pose_model_matrix(h->animated, h->fingers[f].tip);
-        tips[f] = snw_matrix_position(&tip);
-    }
-    carry(h, snw_vec3_lerp(tips[THUMB], tips[INDEX], 0.5f), &to_model, dt);
-    for (int f = 0; f < FINGERS; f++) {
-        snw_vec3 target;
-        float weight = walk_finger(h, &h->fingers[f], tips[f], dt, &target);
-        bool grips = f <= INDEX && h->grip > 0;
-        h->fingers[f].is_planted &= !grips;
-        snw_set_vec3(h->world, h->instance, h->fingers[f].target,
-                     grips ? h->grips[f] : snw_matrix_point(&to_model, target));
-        snw_set_float(h->world, h->instance, h->fingers[f].weight, grips ? h->grip : weight);
+    answer_probes(h);
+    carry(h, dt);
+    for (int f = 0; f < PINCHERS; f++) {
+        snw_set_vec3(h->world, h->instance, h->fingers[f].target, h->grips[f]);
+        snw_set_float(h->world, h->instance, h->fingers[f].weight, h->grip);
     }
 }

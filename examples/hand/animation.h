@@ -4,7 +4,7 @@
 
 #include "game/terrain.h"
 
-enum { THUMB, INDEX, FINGERS = 5 };
+enum { THUMB, INDEX, PINCHERS, FINGERS = 5 };
 
 // A ball or a cube.
 typedef struct thing {
@@ -16,10 +16,6 @@ typedef struct thing {
 
 typedef struct finger {
     int32_t tip, target, weight; // a joint and two parameters
-    snw_vec3 spot;               // on the ground under the tip, in world space
-    snw_vec3 behind;             // from where the animation had it, when it was last planted
-    float step;                  // how much of that is left
-    bool is_planted;
 } finger;
 
 typedef struct hand {
@@ -29,13 +25,14 @@ typedef struct hand {
     snw_pose *animated;
     int32_t speed, turn, pace, grab, release; // parameters
     int32_t pinch, hold;                      // a layer, and its state
-    finger fingers[FINGERS];
-    snw_vec3 position, up;
+    int32_t palm;
+    finger fingers[PINCHERS];
+    snw_vec3 position;
     float yaw;
     snw_matrix placement;
     thing *wanted, *held; // the second is set once the fingers have closed
     bool is_grabbing;
-    snw_vec3 grips[2], held_offset; // in model space
+    snw_vec3 grips[PINCHERS], held_offset; // in model space
     float grip, held_yaw;
 } hand;
 

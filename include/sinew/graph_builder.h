@@ -139,7 +139,7 @@ typedef enum snw_modifier_kind {
     SNW_MODIFIER_AIM = 1,      ///< `joints` run from the first that turns to the one that aims.
     SNW_MODIFIER_CHAIN = 2,    ///< `joints` run from the root to the tip. Those between may be left out.
     SNW_MODIFIER_SPRING = 3,   ///< Likewise.
-    SNW_MODIFIER_FEET = 4,     ///< `joints` are the pelvis, and then each leg's hip, knee and ankle.
+    SNW_MODIFIER_FEET = 4,     ///< `joints` are the pelvis, and then each leg's from its hip to its ankle.
 } snw_modifier_kind;
 
 /// A solver of sinew/ik.h, run after the layers. That header says what the settings mean.
@@ -170,6 +170,10 @@ typedef struct snw_modifier_desc {
     /// For `match_rotation`: the end joint's rotation within the socket. All zero means none. snw_graph_retarget sets
     /// it, since the new rig's joint may have other axes.
     snw_quat rotation_in_socket;
+    snw_value align;                 ///< This and the rest are for feet, as in snw_creature_desc. By default 0.
+    const int32_t *leg_joint_counts; ///< NULL if every leg has three joints.
+    const float *sole_heights;       ///< NULL to learn them. snw_graph_retarget leaves them out.
+    int32_t leg_count;               ///< Of those two lists. It may be 0 if both are NULL.
 } snw_modifier_desc;
 
 /// A named place on a joint, for a prop or an effect.

@@ -161,6 +161,43 @@ SNW_API snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const sn
 /// As snw_spring_shift_origin, so that locked feet stay locked. Probes that you still hold are yours to move.
 SNW_API snw_status snw_feet_shift_origin(snw_foot_state *states, int32_t count, snw_vec3 offset);
 
+enum { SNW_MAX_LEGS = 32, SNW_MAX_LEG_JOINTS = 8 };
+
+/// snw_feet for any creature: its legs may have more than two bones, and its body may lean with the ground. "Down" is
+/// the model's own, so a placement that lays it on a wall plants it on the wall.
+typedef struct snw_creature_desc {
+    uint32_t size;
+    int32_t pelvis;        ///< An ancestor of every hip. All that is below it leans.
+    const int32_t *joints; ///< Each leg's from its hip to its ankle, one leg after another.
+    /// How many of those each leg has, from 3 to SNW_MAX_LEG_JOINTS. A leg's joints all bend more or all bend less than
+    /// in the animation, so it keeps its shape. Joints that are left out keep their local transforms.
+    const int32_t *leg_joint_counts;
+    int32_t leg_count; ///< Up to SNW_MAX_LEGS.
+    /// For each leg, how far above the ground the ball of its foot stands, or its ankle if it has no ball. It scales
+    /// with the ankle. NULL learns each from the animation.
+    const float *sole_heights;
+    float align; ///< How far the body pitches and rolls to the ground under its feet, from 0 to 1.
+    float max_step, max_tilt, max_slide, contact_height, settle_time; ///< As in snw_feet. The first two lean too.
+    bool never_lock;
+} snw_creature_desc;
+
+/// A creature's history, beside that of its feet. It holds no place in the world, so moving the origin leaves it be.
+typedef struct snw_lean_state {
+    snw_vec3 slope; ///< Of the ground under the feet, in model space: it points uphill, and is 1 long at 45 degrees.
+    snw_vec3 rate;  ///< This and the rest are the solver's own.
+    uint32_t started;
+    float spare[5];
+} snw_lean_state;
+
+/// As snw_feet_probe and snw_feet_plant, with one of `states` for each leg. `lean` may be NULL if `align` is 0.
+/// `world`, `contacts` and `error` may be NULL. A call that fails changes nothing, and `error` says why.
+SNW_API snw_status snw_creature_probe(const snw_pose *pose, const snw_creature_desc *creature, const snw_matrix *world,
+                                      const snw_foot_state *states, const snw_lean_state *lean,
+                                      snw_ground_probe *probes, snw_error *error);
+SNW_API snw_status snw_creature_plant(snw_pose *pose, const snw_creature_desc *creature, const snw_matrix *world,
+                                      const snw_ground_probe *probes, const bool *contacts, float dt,
+                                      snw_foot_state *states, snw_lean_state *lean, float weight, snw_error *error);
+
 #ifdef __cplusplus
 }
 #endif

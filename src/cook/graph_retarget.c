@@ -130,6 +130,7 @@ static void translate_modifier(translator *t, snw_modifier_desc *modifier) {
     modifier->max_step *= t->retargeter->ratio;
     modifier->max_slide *= t->retargeter->ratio;
     modifier->contact_height *= t->retargeter->ratio;
+    modifier->sole_heights = NULL; // they are those of the old rig's feet
 }
 
 static void translate_socket(const translator *t, snw_socket_desc *socket) {

@@ -82,6 +82,9 @@ typedef struct snw_motion_lanes {
     const snw_matrix *worlds[SNW_LANES];
     void *states[SNW_LANES];             // one for each bone or leg
     snw_ground_probe *probes[SNW_LANES]; // one for each leg
+    // Only a planter that `leans` reads these.
+    float aligns[SNW_LANES];
+    void *leans[SNW_LANES]; // each an snw_lean_state
 } snw_motion_lanes;
 
 // `world` may be NULL.
@@ -131,28 +134,54 @@ enum { SNW_HEEL, SNW_BALL };
 // The most that the ball of a foot is taken to be above the ground when it stands, in legs.
 #define SNW_BALL_THICKNESS 0.03f
 
-// All that planting takes from the rest pose of one leg.
+enum { SNW_LEAST_LEG_JOINTS = 3 };
+
+// The joints of a leg, from its hip to its ankle.
+typedef struct snw_leg_chain {
+    const int32_t *joints;
+    int32_t joint_count;
+    int32_t knee; // which of them bends if the animation has the leg straight
+} snw_leg_chain;
+
+snw_leg_chain snw_make_leg_chain(const snw_skeleton *skeleton, const int32_t *joints, int32_t count);
+
+// All that planting takes from the rest pose of one leg. size_sole, in lanes/stance.h, fits it to each character.
 typedef struct snw_leg_shape {
     snw_vec3 sole[2];  // the heel and the ball, in the ankle's space
     snw_vec3 up;       // likewise
-    snw_vec3 bend;     // of the knee, in the hip's space
-    float rest_height; // of both points of the sole, in model space
+    snw_vec3 bend;     // of the knee, in the space of the leg's joint above it
+    float rest_height; // of both points of the sole, in model space; one that was given is in the ankle's, along `up`
     float thickest;    // the most that the sole's points may be above the ground while the foot stands, in legs
     bool has_ball;
 } snw_leg_shape;
 
-snw_leg_shape snw_measure_leg(const snw_skeleton *skeleton, const snw_leg *leg);
+snw_leg_shape snw_measure_leg(const snw_skeleton *skeleton, const snw_leg_chain *leg);
+
+// For a planter that `knows_soles`. The height is in model space, at rest.
+void snw_give_sole_height(const snw_skeleton *skeleton, int32_t ankle, float height, snw_leg_shape *shape);
 
 typedef struct snw_planter {
     snw_feet feet;
     const snw_leg_shape *shapes; // one for each leg, or NULL to measure them in each call
+    const snw_leg_chain *chains; // one for each leg, or NULL if all have two bones
     const bool *contacts;        // as in snw_feet_plant
     int32_t state_stride;        // 1, or 0 if every leg reads the first state
     float settle_time;
     snw_half_angle max_tilt;
+    bool knows_soles; // their heights were given, and are not learnt
+    bool leans;
 } snw_planter;
 
 snw_planter snw_make_planter(const snw_feet *feet);
+
+snw_status snw_check_creature(const snw_skeleton *skeleton, const snw_creature_desc *creature, snw_error *error);
+
+// For a creature that has been checked. It fills the three arrays, with an item for each leg, and points into them and
+// into the creature's joints. The caller sets `leans`.
+snw_planter snw_make_creature_planter(const snw_skeleton *skeleton, const snw_creature_desc *creature, snw_leg *legs,
+                                      snw_leg_chain *chains, snw_leg_shape *shapes);
+
+bool snw_are_usable_probes(const snw_ground_probe *probes, int32_t count);
 
 // The solvers of one instruction set. They check nothing.
 typedef struct snw_solvers {

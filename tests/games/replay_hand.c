@@ -8,6 +8,8 @@ typedef struct record {
     float worst_planted, worst_grip; // from the surface, over the finger's length
     int32_t frames, plantings, steps[FINGERS];
     bool was_planted[FINGERS];
+    snw_vec3 tips[FINGERS];
+    float steepest_pitch; // of the palm, from its pitch in the clip, as a sine
 } record;
 
 static snw_vec3 drawn_tip(game_session *session, int f, float *length) {
@@ -34,19 +36,39 @@ static float from_ground(const terrain *ground, snw_vec3 point) {
     return least;
 }
 
+static float clip_lift(game_session *session, const hand *h, int f) {
+    char tip[32];
+    snprintf(tip, sizeof tip, "%sTip", finger_names[f]);
+    return position_of(h->animated, snw_skeleton_find_joint(player_skeleton(session), tip)).y;
+}
+
+static float palm_pitch(game_session *session, const hand *h) {
+    snw_vec3 ahead = snw_vec3_sub(drawn_point(session, "Palm", snw_vec3_make(0, 0, 1)),
+                                  drawn_point(session, "Palm", snw_vec3_make(0, 0, 0)));
+    return ahead.y - snw_pose_model_matrix(h->animated, h->palm).m[1][2];
+}
+
+// A tip is planted if the clip has it down, over the table, and it is drawn where it was in the last frame. So fingers
+// that slide are not counted, and those that are must be on the ground.
 static void play_frame(game_session *session, game_input input, record *r) {
     step_and_draw(session, input);
     const hand *h = &((table_game *)session->game)->player;
+    expect_ok(snw_get_animated_pose(h->world, h->instance, h->animated));
+    r->steepest_pitch = fmaxf(r->steepest_pitch, palm_pitch(session, h));
     for (int f = 0; f < FINGERS; f++) {
         float length;
         snw_vec3 tip = drawn_tip(session, f, &length);
         if (h->held && f <= INDEX)
             r->worst_grip = fmaxf(r->worst_grip, from_thing(h->held, tip) / length);
-        if (h->fingers[f].is_planted)
+        bool is_over_table = terrain_height(h->ground, tip, NULL) > h->ground->floor;
+        bool is_down = clip_lift(session, h, f) < 0.002f && is_over_table;
+        bool is_planted = is_down && snw_vec3_distance(tip, r->tips[f]) < 1e-4f;
+        r->tips[f] = tip;
+        if (is_planted)
             r->worst_planted = fmaxf(r->worst_planted, from_ground(h->ground, tip) / length);
-        r->plantings += h->fingers[f].is_planted;
-        r->steps[f] += h->fingers[f].is_planted && !r->was_planted[f];
-        r->was_planted[f] = h->fingers[f].is_planted;
+        r->plantings += is_planted;
+        r->steps[f] += is_planted && !r->was_planted[f];
+        r->was_planted[f] = is_planted;
     }
     r->frames++;
 }
@@ -82,6 +104,7 @@ TEST(it_walks_to_a_ball_grabs_it_carries_it_and_throws_it_off_the_table) {
         highest = fmaxf(highest, ball->position.y - terrain_height(g->player.ground, ball->position, NULL));
     }
     expect_contact(&r);
+    assert_true(r.steepest_pitch > 0.2f); // the slope rises by 0.24
     assert_true(walked > 0.25f);
     assert_true(highest > ball->radius + 0.02f);
     assert_true(snw_vec3_distance(taken, released) > 0.25f);

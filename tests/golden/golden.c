@@ -28,7 +28,7 @@ static const struct {
     [LOGIC] = {"logic", UINT64_C(0x992a4ebf8b6a327e)},
     [POSES] = {"poses", UINT64_C(0x8918cf0fa932209a)},
     [MODIFIERS] = {"modifiers", UINT64_C(0x087a6d49474f83a3)},
-    [SNAPSHOTS] = {"snapshots", UINT64_C(0x530c2f2ac206171e)},
+    [SNAPSHOTS] = {"snapshots", UINT64_C(0x110d908609cae04c)},
 };
 
 typedef struct scene {

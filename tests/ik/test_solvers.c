@@ -86,6 +86,26 @@ static snw_pose *take_as_rest(snw_pose *pose) {
     return pose;
 }
 
+// The arm, from the chest, stands in for a long leg.
+static void plant_creature(snw_pose *pose, const snw_matrix *world, float setting, float dt, snw_foot_state feet[3],
+                           snw_lean_state *lean, float weight) {
+    const int32_t joints[] = {
+        CHEST, SHOULDER, ELBOW, PALM, HIP, KNEE, HOCK, TOE, HIP + SIDE_JOINTS, KNEE + SIDE_JOINTS, HOCK + SIDE_JOINTS};
+    const int32_t counts[] = {4, 4, 3};
+    const float soles[] = {setting, 0, 0.1f};
+    const snw_creature_desc *creature =
+        SNW_DESC(snw_creature_desc, .pelvis = WAIST, .joints = joints, .leg_joint_counts = counts,
+                 .leg_count = COUNT(counts), .sole_heights = weight < 1 ? soles : NULL, .align = weight);
+    snw_ground_probe probes[COUNT(counts)];
+    expect_ok(snw_creature_probe(pose, creature, world, feet, lean, probes, NULL));
+    for (int i = 0; i < COUNT(probes); i++) {
+        probes[i].hit = i > 0 || dt > 0;
+        probes[i].point = snw_vec3_make(0, 0.1f * setting * (float)i, 0);
+        probes[i].normal = snw_vec3_make(setting, (float)i, 0);
+    }
+    expect_ok(snw_creature_plant(pose, creature, world, probes, NULL, dt, feet, lean, weight, NULL));
+}
+
 TEST(no_scale_length_or_step_raises_a_floating_point_exception) {
     uint64_t seed = 6;
     for (int trial = 0; trial < 10 * TRIALS; trial++) {
@@ -96,6 +116,8 @@ TEST(no_scale_length_or_step_raises_a_floating_point_exception) {
         }
         snw_spring_state bones[3] = {0};
         snw_foot_state feet[2] = {0};
+        snw_foot_state paws[3] = {0};
+        snw_lean_state lean = {0};
         CLEAR_EXCEPTIONS();
         for (int frame = 0; frame < 6; frame++) {
             snw_pose_reset(pose);
@@ -123,6 +145,8 @@ TEST(no_scale_length_or_step_raises_a_floating_point_exception) {
             expect_no_exception("a spring", trial);
             plant_figure(pose, placement, 0.1f * setting, dt, feet);
             expect_no_exception("planting", trial);
+            plant_creature(pose, placement, setting, dt, paws, &lean, weight);
+            expect_no_exception("a creature", trial);
             for (int32_t j = 0; j < FIGURE_JOINTS; j++)
                 assert_true(isfinite(snw_vec3_length(position_of(pose, j))));
         }

@@ -119,7 +119,14 @@ void snw_graph_add_transition(snw_graph_builder *builder, int32_t parent, const 
 }
 
 void snw_graph_add_modifier(snw_graph_builder *builder, const snw_modifier_desc *desc) {
-    ADD_CALL(builder, SNW_RECORD_MODIFIER, SNW_NONE, desc, snw_modifier_desc);
+    int32_t index = ADD_CALL(builder, SNW_RECORD_MODIFIER, SNW_NONE, desc, snw_modifier_desc);
+    // A list that has no count is not copied, so the compiler could not tell that there was one.
+    snw_modifier_desc given;
+    if (index == SNW_NONE || !SNW_READ_DESC(snw_modifier_desc, &given, desc, NULL))
+        return;
+    if (given.leg_count == 0 && (given.leg_joint_counts || given.sole_heights))
+        snw_fault(&builder->faults, &builder->graph->records[index], "feet",
+                  "it has leg_joint_counts or sole_heights, but its leg_count is 0");
 }
 
 void snw_graph_add_socket(snw_graph_builder *builder, const snw_socket_desc *desc) {

@@ -110,6 +110,12 @@ static void stream_modifier(snw_stream *stream, snw_modifier_desc *desc) {
         snw_stream_bool(stream, &desc->in_world_space);
         SNW_STREAM(stream, desc->rotation_in_socket);
     }
+    if (stream->version >= SNW_GRAPH_V4) {
+        stream_value(stream, &desc->align);
+        SNW_STREAM(stream, desc->leg_count);
+        snw_stream_array(stream, (void *)&desc->leg_joint_counts, desc->leg_count, sizeof(int32_t));
+        snw_stream_array(stream, (void *)&desc->sole_heights, desc->leg_count, sizeof(float));
+    }
 }
 
 static void stream_socket(snw_stream *stream, snw_socket_desc *desc) {
@@ -183,6 +189,8 @@ static uint32_t modifier_version(const snw_modifier_desc *desc) {
     uint32_t version = snw_find_modifier_type(desc->kind)->pack_version;
     if (desc->target_socket || desc->match_rotation || desc->in_world_space)
         version = SNW_MAX(version, SNW_GRAPH_V3);
+    if (desc->align.param || desc->align.is_literal || desc->leg_count != 0)
+        version = SNW_MAX(version, SNW_GRAPH_V4);
     return version;
 }
 

@@ -1,4 +1,4 @@
-// Standing on the caller's ground: probes, foot locks, the pelvis and the ankles.
+// Standing on the caller's ground: probes, foot locks, and where each ankle goes.
 //
 // The animation was made on flat ground, the plane through the model's origin. Planting moves each ankle from where the
 // animation has it, by three offsets that are worked out apart:
@@ -7,7 +7,8 @@
 //     height    up                 how far the real ground is above the animation's, eased                follow_ground
 //     raised    up                 presses a locked foot onto the ground, and lifts a moving one clear    raise_foot
 //
-// The pelvis then drops as far as the neediest leg asks, and two-bone IK takes each ankle to its place.
+// The body may then lean (lean.h). The pelvis drops as far as the neediest leg asks, and IK takes each ankle to its
+// place (plant.h).
 //
 // How high a foot's joints are when it stands, their floor, is learnt from the animation. The rest pose may be centred
 // on the origin or hang in the air, so it is trusted only while the animation agrees with it: when the foot last stood
@@ -21,7 +22,7 @@
 //      ^                                                                                              |
 //      +--------------------------------- the offset has faded away ----------------------------------+
 //
-// Lengths below are in legs, the distance from hip to knee to ankle, so that they suit a character of any size. An
+// Lengths below are in legs, the length of the bones from hip to ankle, so that they suit a character of any size. An
 // adult's leg is about 0.85 m.
 
 // Judging contact. The speeds are along the ground, in legs a second. A foot that is merely low must be nearly still to
@@ -50,8 +51,6 @@
 // Following the ground. A critically damped spring has (1 + t) exp(-t) of a gap left after t of its time constants,
 // which is 5% at this many. That is what makes `settle_time` mean what the header says.
 #define SETTLE_TIME_CONSTANTS 4.75f
-// The cosine of 60 degrees. It bounds the climb along a steeper slope, which would be infinite at a wall.
-#define STEEPEST_SLOPE_COSINE 0.5f
 
 // Raising the foot. Its hover and clearance ease at this rate for each settle time, a little ahead of the ground's.
 #define RAISE_RATE 6.0f
@@ -66,6 +65,8 @@
 // The pelvis. A leg is stretched to at most this share of its length, unless the animation has it straighter. Near full
 // length a knee moves very fast for a small move of the ankle, and seems to snap.
 #define STRAIGHTEST 0.98f
+// A leg of more bones stands well bent, and gives up at most this share of what it could stretch by.
+#define LONG_LEG_STRETCH 0.5f
 // The pelvis sinks at most this far below a foot's ground to reach it. Past that the foot gives way.
 #define DEEPEST_CROUCH 0.25f
 
@@ -190,11 +191,14 @@ static LANE_INLINE q8 turn_of_tilt(p8 tilt) {
     return q8_make(xyz, v8_root(v8_sub(v8_set(1), p8_dot(xyz, xyz))));
 }
 
+static LANE_INLINE v8 time_constants(const planting *p, float settle_time) {
+    const float most = 30; // after which nothing is left
+    return v8_min(v8_scale(p->dt, SETTLE_TIME_CONSTANTS / settle_time), v8_set(most));
+}
+
 // One exact step of a critically damped spring, so any dt is stable. `rise` is the rate for each time constant.
 static void ease_toward_ground(const planting *p, v8 height, p8 tilt, foot_state *state) {
-    const float most_time_constants = 30; // after which nothing is left
-    v8 time = v8_scale(p->dt, SETTLE_TIME_CONSTANTS / p->planter->settle_time);
-    time = v8_min(time, v8_set(most_time_constants));
+    v8 time = time_constants(p, p->planter->settle_time);
     v8 decay = v8_zero_unless(state->started, v8_decay(time)); // a new foot is there at once
     v8 gap = v8_sub(state->height, height);
     v8 carried = v8_mul(v8_add(state->rise, gap), time);
@@ -219,6 +223,26 @@ static void follow_ground(const planting *p, const stance *leg, const ground_hit
     v8 foreseen = v8_select(state->locked, height_in_model(p, state->ground), v8_sub(state->height, fall));
     state->height = v8_select(hit->has_ground, foreseen, state->height);
     ease_toward_ground(p, v8_zero_unless(hit->has_ground, height), p8_add(q8_xyz(tilt), q8_xyz(tilt)), state);
+}
+
+// Under a body that leans, the limits of height and tilt lean too, and so does a foot that has no ground. Every foot
+// keeps its height in the world, free or locked, so that a placement which jumps up a stair does not jolt the body.
+static void follow_leaning_ground(const planting *p, const stance *leg, const ground_hit *hit, p8 spot,
+                                  foot_state *state) {
+    ground_range range = leaning_ground_range(p, leg, spot);
+    v8 lowest = v8_sub(range.middle, range.step);
+    v8 highest = v8_add(range.middle, range.step);
+    v8 height = v8_select(hit->has_ground, v8_clamp(height_in_model(p, hit->point), lowest, highest), range.middle);
+    p8 body_up = q8_rotate(p->lean, p->up);
+    q8 turn = q8_between_units(body_up, p8_normalize(x8_vector(&p->to_model, hit->normal)));
+    p8 normal = q8_rotate(q8_limit(turn, p->planter->max_tilt), body_up);
+
+    p8 before = p8_select(hit->has_ground, x8_point(&p->to_model, state->ground),
+                          p8_add_scaled(state->spot, p->up, state->height));
+    v8 foreseen = v8_add(p8_dot(before, p->up), p8_dot(slope_of_normal(p, normal), p8_sub(spot, before)));
+    state->height = v8_clamp(foreseen, lowest, highest);
+    p8 half_tilt = q8_xyz(q8_between_units(p->up, normal));
+    ease_toward_ground(p, height, p8_add(half_tilt, half_tilt), state);
 }
 
 // How far the character counts as carrying the foot in this update. After a stop that dies away, as the clip's walk
@@ -289,18 +313,26 @@ static void update_foot(const planting *p, int32_t index, const stance *leg, foo
     m8 locks = m8_and(wants_lock, can_lock(p, leg, &motion, state));
 
     p8 spot = spot_under(p, leg, state);
-    follow_ground(p, leg, &hit, spot, state);
+    if (p->planter->leans)
+        follow_leaning_ground(p, leg, &hit, spot, state);
+    else
+        follow_ground(p, leg, &hit, spot, state);
     state->spot = spot;
     // A foot is held through the update that releases it, so that its step starts from where it stands now.
     hold_foot(p, leg, &motion, m8_or(locks, state->locked), state);
     state->lowest = v8_select(state->locked, v8_min(state->lowest, leg->lift), leg->lift);
-    judge_rest_pose(p, leg, state);
+    if (!p->planter->knows_soles)
+        judge_rest_pose(p, leg, state);
     raise_foot(p, leg, &motion, hit.has_ground, locks, state);
 
     // The roll leans with the ground, or a rising heel would push the ball into a slope.
     p8 lean = p8_sub(leg->roll, q8_rotate(turn_of_tilt(state->tilt), leg->roll));
     p8 ankle = p8_add(offset_ankle(p, leg, state), lean);
     state->ankle = p8_add_scaled(ankle, p->up, v8_add(state->height, state->raised));
+    if (p->planter->leans) { // a swinging foot is lifted away from the slope, as the body is
+        v8 swing = v8_at_least(v8_sub(leg->lift, highest_contact(p, leg)), 0);
+        state->ankle = p8_add_scaled(state->ankle, p8_sub(q8_rotate(p->lean, p->up), p->up), swing);
+    }
 
     state->ground = x8_point(&p->to_world, p8_add_scaled(spot, p->up, state->height));
     for (int i = SNW_HEEL; i <= SNW_BALL; i++) {
@@ -312,76 +344,20 @@ static void update_foot(const planting *p, int32_t index, const stance *leg, foo
     state->locked = locks;
 }
 
-// The most that the pelvis may rise for this leg to reach its ankle, or the least that it must drop if negative. It
-// never rises by more than the foot's ground has.
-static v8 pelvis_shift(const planting *p, const stance *leg, const foot_state *state) {
-    v8 reach = v8_max(p8_distance(leg->hip, leg->ankle), v8_scale(leg->length, STRAIGHTEST));
-    p8 ankle_to_hip = p8_sub(leg->hip, state->ankle);
-    p8 aside = p8_across(ankle_to_hip, p->up);
+// The most that the hip may move along `up` for this leg to reach its ankle, or the least that it must drop if
+// negative.
+static LANE_INLINE v8 shift_to_reach(const planting *p, int32_t index, const stance *leg, p8 ankle_to_hip, p8 up) {
+    v8 span = p8_distance(leg->hip, leg->ankle);
+    v8 reach = v8_max(span, v8_scale(leg->length, STRAIGHTEST));
+    if (is_long_leg(p, index))
+        reach = v8_min(reach, v8_lerp(span, leg->length, v8_set(LONG_LEG_STRETCH)));
+    p8 aside = p8_across(ankle_to_hip, up);
     v8 upright = v8_root(v8_sub(v8_mul(reach, reach), p8_dot(aside, aside)));
-    v8 shift = v8_sub(upright, p8_dot(ankle_to_hip, p->up));
+    return v8_sub(upright, p8_dot(ankle_to_hip, up));
+}
+
+// That for a body which does not lean. It never rises by more than the foot's ground has.
+static v8 pelvis_shift(const planting *p, int32_t index, const stance *leg, const foot_state *state) {
+    v8 shift = shift_to_reach(p, index, leg, p8_sub(leg->hip, state->ankle), p->up);
     return v8_clamp(shift, v8_sub(state->height, v8_scale(leg->length, DEEPEST_CROUCH)), state->height);
-}
-
-static void place_foot(const planting *p, int32_t index, v8 weight) {
-    const snw_lanes *lanes = p->lanes;
-    const snw_leg *leg = &p->planter->feet.legs[index];
-    const snw_two_bone limb = {
-        .root = leg->hip, .middle = leg->knee, .end = leg->ankle, .bend = shape_of(p, index).bend};
-    void *states[SNW_LANES];
-    find_foot_states(p, index, states);
-    v8 floats[6];
-    load_lanes((const void *const *)states, offsetof(snw_foot_state, ankle), 6, floats);
-    m8 has_started = load_flags((const void *const *)states, offsetof(snw_foot_state, started));
-    p8 ankle = {floats[0], floats[1], floats[2]};
-    q8 tilt = turn_of_tilt((p8){floats[3], floats[4], floats[5]});
-
-    x8 parent, to_parent;
-    descend(lanes, &p->pelvis, p->planter->feet.pelvis, snw_parent_of(lanes->skeleton, leg->hip), &parent);
-    m8 is_visible = m8_and(has_started, x8_invert(&parent, &to_parent));
-    end_axes foot;
-    measure_end(lanes, &limb, &foot);
-    foot.x = x8_vector(&to_parent, q8_rotate(tilt, x8_vector(&parent, foot.x)));
-    foot.y = x8_vector(&to_parent, q8_rotate(tilt, x8_vector(&parent, foot.y)));
-
-    q8 animated_hip = rotation_of(lanes, leg->hip);
-    q8 animated_knee = rotation_of(lanes, leg->knee);
-    q8 animated_ankle = rotation_of(lanes, leg->ankle);
-    solve_limb(lanes, &limb, &to_parent, ankle, p8_zero());
-    turn_end(lanes, &limb, &foot, is_visible);
-    weight = v8_zero_unless(is_visible, weight);
-    weigh_rotation(lanes, leg->hip, animated_hip, weight);
-    weigh_rotation(lanes, leg->knee, animated_knee, weight);
-    weigh_rotation(lanes, leg->ankle, animated_ankle, weight);
-}
-
-static void plant_on_ground(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion) {
-    const snw_feet *feet = &planter->feet;
-    planting p;
-    start_planting(&p, lanes, planter, motion);
-    v8 shift = v8_set(SNW_MAX_MAGNITUDE);
-    for (int32_t i = 0; i < feet->leg_count; i++) {
-        foot_state state;
-        stance leg;
-        load_foot(&p, i, &state);
-        measure_stance(&p, i, &state, &leg);
-        update_foot(&p, i, &leg, &state);
-        shift = v8_select(state.started, v8_min(shift, pelvis_shift(&p, &leg, &state)), shift);
-        store_foot(&p, i, &state);
-    }
-
-    x8 parent, to_parent;
-    matrix_under(lanes, snw_parent_of(lanes->skeleton, feet->pelvis), SNW_NONE, &parent);
-    m8 has_a_leg = m8_and(x8_invert(&parent, &to_parent), v8_less(shift, v8_set(SNW_MAX_MAGNITUDE)));
-    v8 weight = v8_zero_unless(has_a_leg, v8_load(motion->weights));
-    p8 drop = p8_scale(p.up, v8_zero_unless(has_a_leg, shift));
-
-    // The legs are solved under the whole shift and then weighed, so the pelvis takes only its share.
-    p.pelvis.origin = p8_add(p.pelvis.origin, drop);
-    for (int32_t i = 0; i < feet->leg_count; i++)
-        place_foot(&p, i, weight);
-    p8 animated = translation_of(lanes, feet->pelvis);
-    p8 moved = p8_add_scaled(animated, x8_vector(&to_parent, drop), weight);
-    store_translation(lanes, feet->pelvis,
-                      p8_select(m8_and(v8_is_positive(weight), p8_is_usable(moved)), moved, animated));
 }

@@ -31,6 +31,11 @@
 
 #include "ik/lanes/feet.h"
 
+#include "ik/lanes/lean.h"
+#include "ik/lanes/long_leg.h"
+
+#include "ik/lanes/plant.h"
+
 #define SNW_SOLVER_TABLE                                                                                    \
     {                                                                                                       \
         .two_bone = solve_two_bone, .aim = solve_aim, .chain = solve_chain, .spring = solve_spring,         \

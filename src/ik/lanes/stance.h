@@ -17,6 +17,9 @@
 // Stepping. A step lasts this many settle times.
 #define STEP_SETTLE_TIMES 1.5f
 
+// The cosine of 60 degrees. It bounds the climb along a steeper slope, which would be infinite at a wall.
+#define STEEPEST_SLOPE_COSINE 0.5f
+
 // An snw_foot_state for each lane.
 enum { FOOT_FLOATS = 31, SPARE_FLOATS = 5 };
 
@@ -45,6 +48,12 @@ typedef struct foot_state {
 _Static_assert(offsetof(foot_state, step) == sizeof(v8) / sizeof(float) * offsetof(snw_foot_state, step),
                "both have the same fields");
 
+// An snw_lean_state for each lane.
+typedef struct lean_state {
+    p8 slope, rate;
+    m8 started;
+} lean_state;
+
 // What one call shares between its legs.
 typedef struct planting {
     const snw_lanes *lanes;
@@ -56,6 +65,11 @@ typedef struct planting {
     p8 up;     // in model space
     v8 dt;
     m8 is_visible; // the placement is not scaled to nothing
+
+    // Only if the planter `leans`. They are the last update's until the feet have had theirs.
+    q8 lean;          // of the body, in model space
+    p8 lean_slope;    // that this gives the animation's ground
+    v8 unknown_slope; // how much steeper than that the ground may be: none, once the lean has started
 } planting;
 
 // One leg as it is animated, in model space.
@@ -72,6 +86,35 @@ typedef struct stance {
     v8 length;
 } stance;
 
+// The heights of a sole's points above the ground while the foot stands, for each character.
+typedef struct sole_size {
+    v8 expected; // from the rest pose, or as it was given
+    v8 thickest;
+} sole_size;
+
+// A slope points uphill, and its length is the rise over the run. The normal is of unit length, or zero.
+static LANE_INLINE p8 slope_of_normal(const planting *p, p8 normal) {
+    v8 upright = v8_at_least(p8_dot(normal, p->up), STEEPEST_SLOPE_COSINE);
+    return p8_scale(p8_across(normal, p->up), v8_div(v8_set(-1), upright));
+}
+
+static void load_lean(const planting *p, lean_state *state) {
+    const void *const *from = (const void *const *)p->motion->leans;
+    v8 floats[6];
+    load_lanes(from, offsetof(snw_lean_state, slope), 6, floats);
+    state->slope = (p8){floats[0], floats[1], floats[2]};
+    state->rate = (p8){floats[3], floats[4], floats[5]};
+    state->started = load_flags(from, offsetof(snw_lean_state, started));
+}
+
+static void take_lean(planting *p, const lean_state *state) {
+    v8 align = v8_load(p->motion->aligns);
+    q8 whole = q8_between(p->up, p8_sub(p->up, state->slope));
+    p->lean = q8_unit_or(q8_slerp(q8_identity(), whole, align), q8_identity());
+    p->lean_slope = slope_of_normal(p, q8_rotate(p->lean, p->up));
+    p->unknown_slope = v8_zero_unless(m8_not(state->started), align);
+}
+
 static void start_planting(planting *p, const snw_lanes *lanes, const snw_planter *planter,
                            const snw_motion_lanes *motion) {
     p->lanes = lanes;
@@ -83,6 +126,11 @@ static void start_planting(planting *p, const snw_lanes *lanes, const snw_plante
     x8_load(motion->worlds, &p->to_world);
     p->is_visible = x8_invert(&p->to_world, &p->to_model);
     matrix_under(lanes, planter->feet.pelvis, SNW_NONE, &p->pelvis);
+    if (planter->leans) {
+        lean_state state;
+        load_lean(p, &state);
+        take_lean(p, &state);
+    }
 }
 
 static LANE_INLINE void find_foot_states(const planting *p, int32_t leg, void *states[SNW_LANES]) {
@@ -98,6 +146,8 @@ static void load_foot(const planting *p, int32_t leg, foot_state *state) {
     load_lanes(from, offsetof(snw_foot_state, spare), SPARE_FLOATS, state->spare);
     state->started = load_flags(from, offsetof(snw_foot_state, started));
     state->locked = load_flags(from, offsetof(snw_foot_state, locked));
+    if (p->planter->knows_soles)
+        state->trust_in_rest = v8_set(1);
 }
 
 // The lanes that have not `started` are zeroed.
@@ -147,21 +197,62 @@ static LANE_INLINE v8 distance_at(const planting *p, const stance *leg, float sp
 
 static LANE_INLINE snw_leg_shape shape_of(const planting *p, int32_t index) {
     const snw_planter *planter = p->planter;
-    return planter->shapes ? planter->shapes[index] : snw_measure_leg(p->lanes->skeleton, &planter->feet.legs[index]);
+    if (planter->shapes)
+        return planter->shapes[index];
+    const snw_leg *leg = &planter->feet.legs[index];
+    const int32_t joints[] = {leg->hip, leg->knee, leg->ankle};
+    return snw_measure_leg(p->lanes->skeleton,
+                           &(snw_leg_chain){.joints = joints, .joint_count = SNW_COUNT_OF(joints), .knee = 1});
+}
+
+static LANE_INLINE bool is_long_leg(const planting *p, int32_t index) {
+    return p->planter->chains && p->planter->chains[index].joint_count > SNW_LEAST_LEG_JOINTS;
+}
+
+// Sets the hip, the ankle and the length, and gives the ankle's model matrix. The length is the pose's own, so all that
+// is measured in legs follows each character's build.
+static LANE_INLINE void measure_bones(const planting *p, int32_t index, stance *s, x8 *foot) {
+    const snw_leg *leg = &p->planter->feet.legs[index];
+    descend(p->lanes, &p->pelvis, p->planter->feet.pelvis, leg->hip, foot);
+    s->hip = foot->origin;
+    if (is_long_leg(p, index)) {
+        const snw_leg_chain *chain = &p->planter->chains[index];
+        s->length = v8_set(0);
+        for (int32_t i = 1; i < chain->joint_count; i++) {
+            p8 above = foot->origin;
+            descend(p->lanes, foot, chain->joints[i - 1], chain->joints[i], foot);
+            s->length = v8_add(s->length, p8_distance(above, foot->origin));
+        }
+    } else {
+        descend(p->lanes, foot, leg->hip, leg->knee, foot);
+        p8 knee = foot->origin;
+        descend(p->lanes, foot, leg->knee, leg->ankle, foot);
+        s->length = v8_add(p8_distance(s->hip, knee), p8_distance(knee, foot->origin));
+    }
+    s->ankle = foot->origin;
+}
+
+// These are the only lengths that come from the rest pose or the sole's setting, and not from the pose itself.
+static LANE_INLINE sole_size size_sole(const planting *p, const snw_leg_shape *shape, const stance *leg,
+                                       const x8 *foot) {
+    sole_size size = {.expected = v8_set(shape->rest_height), .thickest = v8_scale(leg->length, shape->thickest)};
+    if (p->planter->knows_soles)
+        size.expected = v8_mul(size.expected, p8_length(x8_vector(foot, p8_set(shape->up))));
+    return size;
 }
 
 // A point of the sole stands at the lowest that it has lately been.
-static v8 learn_floor(const planting *p, const stance *leg, const snw_leg_shape *shape, const foot_state *state,
-                      int32_t point) {
+static LANE_INLINE v8 learn_floor(const planting *p, const stance *leg, const snw_leg_shape *shape,
+                                  const sole_size *size, const foot_state *state, int32_t point) {
     v8 floor = p8_dot(leg->sole[point], p->up);
     v8 remembered = v8_add(state->learnt_floors[point], distance_at(p, leg, FORGETTING_SPEED));
     floor = v8_select(state->started, v8_min(floor, remembered), floor);
     // The ball is a joint, so under the ground it has surely sunk. The heel is off by as much as the rest pose points
     // it.
-    v8 lowest = v8_set(SNW_MIN(shape->rest_height, 0));
+    v8 lowest = v8_min(size->expected, v8_set(0));
     if (point == SNW_HEEL && shape->has_ball)
         lowest = v8_sub(lowest, v8_scale(leg->length, HEEL_LEEWAY));
-    return v8_clamp(floor, lowest, v8_scale(leg->length, shape->thickest));
+    return v8_clamp(floor, lowest, size->thickest);
 }
 
 static LANE_INLINE p8 at_pivot(const stance *leg, const p8 sole[2]) {
@@ -169,23 +260,16 @@ static LANE_INLINE p8 at_pivot(const stance *leg, const p8 sole[2]) {
 }
 
 static void measure_stance(const planting *p, int32_t index, const foot_state *state, stance *s) {
-    const snw_leg *leg = &p->planter->feet.legs[index];
     const snw_leg_shape shape = shape_of(p, index);
     x8 foot;
-    descend(p->lanes, &p->pelvis, p->planter->feet.pelvis, leg->hip, &foot);
-    s->hip = foot.origin;
-    descend(p->lanes, &foot, leg->hip, leg->knee, &foot);
-    p8 knee = foot.origin;
-    descend(p->lanes, &foot, leg->knee, leg->ankle, &foot);
-    s->ankle = foot.origin;
-    s->length = v8_add(p8_distance(s->hip, knee), p8_distance(knee, s->ankle));
-
-    const v8 rest_height = v8_set(shape.rest_height);
+    measure_bones(p, index, s, &foot);
+    const sole_size size = size_sole(p, &shape, s, &foot);
+    const v8 rest_height = size.expected;
     v8 heights[2];
     v8 lifts[2];
     for (int32_t i = SNW_HEEL; i <= SNW_BALL; i++) {
         s->sole[i] = x8_point(&foot, p8_set(shape.sole[i]));
-        s->learnt_floors[i] = learn_floor(p, s, &shape, state, i);
+        s->learnt_floors[i] = learn_floor(p, s, &shape, &size, state, i);
         heights[i] = p8_dot(s->sole[i], p->up);
         lifts[i] = v8_sub(heights[i], v8_lerp(s->learnt_floors[i], rest_height, state->trust_in_rest));
     }
@@ -226,6 +310,16 @@ static p8 spot_under(const planting *p, const stance *leg, const foot_state *sta
     return p8_across(p8_select(state->locked, x8_point(&p->to_model, state->ground), flat_ankle), p->up);
 }
 
+// The heights at a spot between which a leaning body's foot may find ground.
+typedef struct ground_range {
+    v8 middle, step;
+} ground_range;
+
+static ground_range leaning_ground_range(const planting *p, const stance *leg, p8 spot) {
+    return (ground_range){.middle = p8_dot(p->lean_slope, spot),
+                          .step = v8_mul_add(p->unknown_slope, p8_length(spot), highest_step(p, leg))};
+}
+
 static void probe_ground(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion) {
     planting p;
     start_planting(&p, lanes, planter, motion);
@@ -237,7 +331,13 @@ static void probe_ground(const snw_lanes *lanes, const snw_planter *planter, con
         load_foot(&p, i, &state);
         measure_stance(&p, i, &state, &leg);
         v8 step = highest_step(&p, &leg);
-        p8 origin = x8_point(&p.to_world, p8_add_scaled(spot_under(&p, &leg, &state), p.up, step));
+        p8 spot = spot_under(&p, &leg, &state);
+        if (planter->leans) {
+            ground_range range = leaning_ground_range(&p, &leg, spot);
+            spot = p8_add_scaled(spot, p.up, range.middle);
+            step = range.step;
+        }
+        p8 origin = x8_point(&p.to_world, p8_add_scaled(spot, p.up, step));
         const v8 ray[] = {
             origin.x, origin.y, origin.z, down.x, down.y, down.z, v8_mul(v8_add(step, step), p8_length(world_up))};
         void *probes[SNW_LANES];

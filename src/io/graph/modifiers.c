@@ -23,7 +23,9 @@ static modifier_syntax syntax_of(snw_modifier_kind kind) {
         return (modifier_syntax){.key = "spring", .keys = "spring weight frequency damping max_angle gravity"};
     case SNW_MODIFIER_FEET:
         return (modifier_syntax){
-            .key = "feet", .keys = "feet weight pelvis max_step max_tilt max_slide contact_height settle_time lock"};
+            .key = "feet",
+            .keys =
+                "feet weight pelvis align sole_heights max_step max_tilt max_slide contact_height settle_time lock"};
     }
     return (modifier_syntax){.key = NULL};
 }
@@ -40,17 +42,33 @@ static void add_joints(snw_graph_reader *r, snw_item list, snw_modifier_desc *de
         add_joint(r, snw_item_element(r, list, i), desc);
 }
 
-// The builder takes one list: the pelvis, and then three joints for each leg.
+// The builder takes one list: the pelvis, and then the joints of each leg. Legs of three joints need no counts, and so
+// fit a pack that older releases read.
 static void add_legs(snw_graph_reader *r, snw_item modifier, snw_item legs, snw_modifier_desc *desc) {
     add_joint(r, snw_item_required(r, modifier, "pelvis"), desc);
     size_t count = snw_item_array(r, legs);
+    int32_t *joint_counts = SNW_NEW(r->file->arena, int32_t, count);
+    float *sole_heights = SNW_NEW(r->file->arena, float, count);
+    if (!joint_counts || !sole_heights)
+        return;
+    int32_t leg_count = 0;
     for (size_t i = 0; i < count; i++) {
         snw_item leg = snw_item_element(r, legs, i);
-        if (json_array_size(leg.json) == 3)
-            add_joints(r, leg, desc);
-        else
-            snw_item_fault(r, leg, "expected an array of three joints: hip, knee and ankle");
+        size_t joint_count = json_array_size(leg.json);
+        if (joint_count < 3 || joint_count > SNW_MAX_LEG_JOINTS) {
+            snw_item_fault(r, leg, "expected an array of three joints or more, up to %d, from the hip to the ankle",
+                           SNW_MAX_LEG_JOINTS);
+            continue;
+        }
+        add_joints(r, leg, desc);
+        joint_counts[leg_count++] = (int32_t)joint_count;
+        if (joint_count > 3)
+            desc->leg_joint_counts = joint_counts;
     }
+    if (snw_item_numbers(r, snw_item_member(r, modifier, "sole_heights"), count, sole_heights))
+        desc->sole_heights = sole_heights;
+    if (desc->leg_joint_counts || desc->sole_heights)
+        desc->leg_count = leg_count;
 }
 
 static void read_limits(snw_graph_reader *r, snw_item list, snw_modifier_desc *desc) {
@@ -100,6 +118,7 @@ static void read_settings(snw_graph_reader *r, snw_item item, snw_modifier_desc 
     desc->offset = snw_item_vector(r, snw_item_member(r, item, "offset"));
     desc->gravity = snw_item_vector(r, snw_item_member(r, item, "gravity"));
     desc->weight = snw_item_value(r, snw_item_member(r, item, "weight"), 1);
+    desc->align = snw_item_value(r, snw_item_member(r, item, "align"), 1);
     read_target(r, snw_item_member(r, item, "target"), desc);
     desc->in_world_space = snw_item_word(r, snw_item_member(r, item, "space"), "model world") == 1;
     desc->pole = snw_item_value(r, snw_item_member(r, item, "pole"), 3);
