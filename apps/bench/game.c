@@ -2,6 +2,7 @@
 // same cycles, so in every frame of a crowd some are sprinting, some gesturing and some fading.
 #include "bench/game.h"
 
+#include "bench/game_bodies.h"
 #include "bench/game_graph.h"
 #include "cli/run_ground.h"
 #include "common/json.h"
@@ -241,11 +242,15 @@ typedef struct workload {
     const char *what;
     const snw_graph *graph;
     int32_t count;
+    bool has_bodies;
 } workload;
 
 static int time_workload(cli_context *cli, const workload *w, json_t **results) {
     game g = {.count = w->count};
     int status = prepare(cli, &g, w->graph);
+    snw_error error;
+    if (status == CLI_OK && w->has_bodies && !game_give_bodies(g.world, w->graph, g.instances, g.count, &error))
+        status = cli_fail_error(cli, &error);
     if (status == CLI_OK) {
         double frame_seconds = 0;
         if (time_frames(&g, &frame_seconds))
@@ -304,10 +309,15 @@ static int bench_mannequin(cli_context *cli, int32_t count, json_t **results) {
     snw_graph *with_ik = without_ik ? game_graph_create(model, true, &error) : NULL;
     const workload workloads[] = {
         {.name = "game", .what = "3 layers, fades, events and root motion", .graph = without_ik, .count = count},
-        {.name = "game-ik", .what = "the same, planted feet and a look", .graph = with_ik, .count = count},
+        {.name = "bodies",
+         .what = "the same, and a body that nine others have",
+         .graph = without_ik,
+         .count = count,
+         .has_bodies = true},
+        {.name = "game-ik", .what = "the same as game, planted feet and a look", .graph = with_ik, .count = count},
         {.name = "heroes", .what = "the same as game-ik", .graph = with_ik, .count = HEROES},
     };
-    int status = with_ik ? time_workloads(cli, "the mannequin", workloads, 3, results) : cli_fail_error(cli, &error);
+    int status = with_ik ? time_workloads(cli, "the mannequin", workloads, 4, results) : cli_fail_error(cli, &error);
     snw_graph_destroy(with_ik);
     snw_graph_destroy(without_ik);
     snw_model_destroy(model);

@@ -10,6 +10,7 @@
 
 #include "sinew/attach.h"
 #include "sinew/limits.h"
+#include "sinew/proportions.h"
 #include "sinew/scene.h"
 
 #include <stdarg.h>
@@ -30,6 +31,7 @@ typedef enum script_verb {
     VERB_USE,
     VERB_CHANNEL,
     VERB_SEED,
+    VERB_PROPORTIONS,
 } script_verb;
 
 static const struct {
@@ -49,6 +51,7 @@ static const struct {
     [VERB_USE] = {.name = "use", .usage = "SET [FADE]"},
     [VERB_CHANNEL] = {.name = "channel", .usage = "NAME VALUE [AMOUNT]"},
     [VERB_SEED] = {.name = "seed", .usage = "NUMBER"},
+    [VERB_PROPORTIONS] = {.name = "proportions", .usage = "NAME"},
 };
 
 enum {
@@ -66,7 +69,7 @@ typedef struct script_command {
     int32_t target;            // a parameter, a state, a slot or a layer; SNW_ALL_LAYERS too
     snw_param_type param_type; // for `set`
     float values[3];           // a parameter's value, or else the numbers that follow the names
-    uint64_t key;              // of a clip, a set or a channel; or a seed
+    uint64_t key;              // of a clip, a set, a channel or proportions; or a seed
     snw_mixed_clip mix[SNW_MAX_MIXED_CLIPS];
     int32_t mix_count;
 } script_command;
@@ -309,6 +312,19 @@ static bool read_set(const script_line *line, const char *name, uint64_t *out) {
     return line_fail(line, "no set \"%s\"%s", name, cli_suggestion_text(&suggestion, ""));
 }
 
+static bool read_proportions(const script_line *line, const char *name, uint64_t *out) {
+    *out = snw_id_of(name).hash;
+    cli_suggestion suggestion = {.wanted = name};
+    if (is_wanted(&suggestion, "default"))
+        return true;
+    for (int32_t i = 0; i < snw_graph_data(line->graph)->record_count; i++) {
+        const snw_proportions_desc *proportions = snw_graph_record_data(line->graph, i)->proportions;
+        if (proportions && is_wanted(&suggestion, proportions->name))
+            return true;
+    }
+    return line_fail(line, "no proportions \"%s\"%s", name, cli_suggestion_text(&suggestion, ""));
+}
+
 // A channel is "MESH.MORPH", and a morph's own name stands for it in every mesh.
 static bool read_channel(const script_line *line, const char *name, uint64_t *out) {
     *out = snw_id_of(name).hash;
@@ -410,6 +426,8 @@ static bool read_operands(const script_line *line, script_command *command) {
         return read_channel_operands(line, command);
     case VERB_SEED:
         return has_operands(line, command->verb, 1, 1) && read_seed(line, operand(line, 0), &command->key);
+    case VERB_PROPORTIONS:
+        return has_operands(line, command->verb, 1, 1) && read_proportions(line, operand(line, 0), &command->key);
     }
     return false;
 }
@@ -565,6 +583,9 @@ static void apply_command(const script_command *command, snw_world *world, snw_i
         break;
     case VERB_SEED:
         snw_set_seed(world, instance, command->key + (uint64_t)index);
+        break;
+    case VERB_PROPORTIONS:
+        snw_use_proportions(world, instance, (snw_name_id){command->key});
         break;
     }
 }

@@ -188,6 +188,10 @@ void viewer_start_editing(viewer *v) {
         viewer_fail(&v->error, NULL, "an XML clip is in its rig's own space; edit without --scale and --axes");
         return;
     }
+    if (s->shows_body) { // a clip is for the rig as it was made
+        stage_show_body(s, false, NULL);
+        stage_pose(s);
+    }
     if (viewer_is_editing(v) ||
         !editor_open(&v->edit, s->hero.pose, path, cli_text(s->assets.cli, "encoding"), &v->error))
         return;

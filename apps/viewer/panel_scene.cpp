@@ -162,6 +162,8 @@ void scene_panel(viewer &v, panels &ui) {
         crowd_controls(v);
     if (section("Joints"))
         joint_list(v, ui);
+    if (section("Proportions"))
+        body_controls(v, ui);
     if (section("Keys"))
         key_list();
 }

@@ -14,7 +14,8 @@ struct area {
 
 // What the panels remember between frames.
 struct panels {
-    area view, timeline;
+    area view, timeline, length_slider;
+    bool shapes_one_side;
     char open_path[VIEWER_PATH_BYTES];
     bool focuses_path;
     bool reveals_joint; // it was picked in the view, so the list scrolls to it
@@ -26,6 +27,7 @@ struct panels {
 
 void scene_panel(viewer &v, panels &ui);
 void graph_controls(viewer &v);
+void body_controls(viewer &v, panels &ui);
 void graph_strips(const viewer &v);
 float graph_strips_height(const viewer &v);
 void timeline_panel(viewer &v, panels &ui);

@@ -57,6 +57,12 @@ static bool spawn_actors(snw_world *world, actor *hero, actor *source, bool play
     return true;
 }
 
+// For a new rig, which may lack some of its joints, or refuse it.
+static void keep_body(stage *s) {
+    if (!stage_show_body(s, s->shows_body, NULL))
+        stage_show_body(s, false, NULL);
+}
+
 // A new world and new actors are made beside the old ones, so that a failure leaves those as they were.
 bool stage_select(stage *s, int32_t clip, snw_error *error) {
     snw_world *world = snw_world_create(
@@ -86,6 +92,7 @@ bool stage_select(stage *s, int32_t clip, snw_error *error) {
     int32_t count = s->count;
     s->count = 1;
     stage_set_count(s, count);
+    keep_body(s);
     return true;
 }
 
@@ -103,6 +110,7 @@ bool stage_replace_graph(stage *s, snw_error *error) {
     actor_advance(&hero, s->hero.root);
     actor_destroy(&s->hero);
     s->hero = hero;
+    keep_body(s);
     return true;
 }
 
@@ -126,11 +134,14 @@ void stage_set_count(stage *s, int32_t count) {
     if (count > CLI_LARGEST_CROWD)
         count = CLI_LARGEST_CROWD;
     bool grows = count > s->count;
+    snw_proportions_status body;
+    snw_get_proportions(s->world, s->hero.instance, &body);
     while (s->count > count)
         snw_kill(s->world, s->instances[--s->count]);
     for (; s->count < count; s->count++) {
         s->instances[s->count] = snw_spawn(s->world, s->hero.graph, NULL);
         copy_params(s, s->instances[s->count]);
+        snw_use_proportions(s->world, s->instances[s->count], body.name);
     }
     if (grows && s->plays_graph && s->is_directed)
         mannequin_direct(s->world, s->instances + 1, count - 1, 1);

@@ -9,6 +9,8 @@
 #include "viewer/actor.h"
 #include "viewer/assets.h"
 
+#include "sinew/proportions.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -41,6 +43,10 @@ typedef struct stage {
     int32_t frame;      // updates so far
     unsigned show;      // SHOW_ flags
     int32_t heat_joint; // whose weights colour the skin, or SNW_NONE
+
+    snw_joint_proportions *body; // what the sliders have set
+    int32_t body_count;
+    bool shows_body;
 
     snw_instance *instances; // the hero first
     int32_t count;
@@ -83,6 +89,18 @@ snw_vec3 stage_anchor(const stage *s);
 
 // `view` gives the camera and the rectangle.
 bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error);
+
+// Proportions: stage_body.c. A change shows once stage_show_body is called.
+snw_joint_proportions stage_joint_proportions(const stage *s, int32_t joint);
+bool stage_reshape(stage *s, snw_joint_proportions wanted, snw_error *error);
+void stage_forget_body(stage *s);
+bool stage_show_body(stage *s, bool is_shown, snw_error *error);
+
+// Gives the hero's pose and root, as they were sampled from a clip, the proportions that are shown.
+void stage_pose_body(stage *s);
+
+// The joint in the same place on the other side, or SNW_NONE.
+int32_t stage_opposite_joint(const stage *s, int32_t joint);
 
 #ifdef __cplusplus
 }

@@ -43,6 +43,8 @@ void stage_pose(stage *s) {
         snw_get_pose(s->world, s->hero.instance, s->hero.pose);
     else if (!s->is_held)
         actor_sample(&s->hero, s->time);
+    if (!s->plays_graph && s->shows_body)
+        stage_pose_body(s);
     if (s->is_held) // a camera that followed would pull the joint from under the pointer
         snw_pose_model_matrices(s->hero.pose, s->hero.matrices);
     else

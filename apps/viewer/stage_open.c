@@ -128,6 +128,7 @@ void stage_close(stage *s) {
     actor_destroy(&s->hero);
     actor_destroy(&s->source);
     assets_close(&s->assets);
+    stage_forget_body(s);
     free(s->instances);
     free(s->placements);
     free(s->bounds);

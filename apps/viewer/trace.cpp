@@ -36,6 +36,8 @@ void add_editor(std::ostream &line, const viewer &v, const panels &ui) {
         snw_vec3 position = snw_matrix_position(&v.scene.hero.matrices[v.joint]);
         add_word(line, "joint", v.scene.hero.rig->joints[v.joint].name);
         line << " position=" << position.x << ',' << position.y << ',' << position.z;
+        line << " slider=" << lroundf(ui.length_slider.x) << ',' << lroundf(ui.length_slider.y) << ','
+             << lroundf(ui.length_slider.width) << " length=" << stage_joint_proportions(&v.scene, v.joint).length;
     }
     for (int32_t joint = 0; viewer_is_editing(&v) && joint < v.scene.hero.rig->joint_count; joint++) {
         snw_vec3 at = joint_on_screen(v, ui, joint);

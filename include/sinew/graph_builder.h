@@ -200,6 +200,23 @@ typedef struct snw_set_desc {
     int32_t swap_count;
 } snw_set_desc;
 
+/// Factors from SNW_MIN_PROPORTION to SNW_MAX_PROPORTION. Zero stands for 1.
+typedef struct snw_joint_proportions {
+    const char *joint;
+    float length; ///< Moves its children along its bone, and stretches its own part of the mesh with them.
+    float width;  ///< Thickens that part across the bone.
+    float size;   ///< Scales it and all below it. With those above it, it must stay within the same limits.
+} snw_joint_proportions;
+
+/// A body that an instance may be given, after its layers and before its modifiers. See sinew/proportions.h.
+typedef struct snw_proportions_desc {
+    uint32_t size;
+    const char *where;
+    const char *name;
+    const snw_joint_proportions *joints; ///< Each at most once.
+    int32_t joint_count;
+} snw_proportions_desc;
+
 /// The graph takes the rig's skeleton, meshes and images, but only those clips that are added. `desc` may be NULL.
 SNW_API snw_graph_builder *snw_graph_builder_create(const snw_model *rig, const snw_graph_desc *desc, snw_error *error);
 
@@ -224,6 +241,7 @@ SNW_API void snw_graph_add_modifier(snw_graph_builder *builder, const snw_modifi
 SNW_API void snw_graph_add_socket(snw_graph_builder *builder, const snw_socket_desc *desc);
 
 SNW_API void snw_graph_add_set(snw_graph_builder *builder, const snw_set_desc *desc);
+SNW_API void snw_graph_add_proportions(snw_graph_builder *builder, const snw_proportions_desc *desc);
 
 /// Adds a fault that a loader of your own has found, to be reported with the rest.
 SNW_API void snw_graph_add_fault(snw_graph_builder *builder, snw_status status, const char *where, const char *message);
@@ -242,6 +260,7 @@ typedef enum snw_record_kind {
     SNW_RECORD_MODIFIER = 7,
     SNW_RECORD_SOCKET = 8,
     SNW_RECORD_SET = 9,
+    SNW_RECORD_PROPORTIONS = 10,
 } snw_record_kind;
 
 /// One of the calls that made a graph, however it was loaded. Making them again, in order, makes the same graph.
@@ -263,6 +282,7 @@ typedef struct snw_graph_record {
     const snw_modifier_desc *modifier;
     const snw_socket_desc *socket;
     const snw_set_desc *set;
+    const snw_proportions_desc *proportions;
 } snw_graph_record;
 
 /// `record` is below the `record_count` of snw_graph_data, or else this returns NULL. It is valid while the graph

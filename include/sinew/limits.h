@@ -30,6 +30,11 @@
 #define SNW_MAX_INSTANCES 16000000    ///< Instances in a world.
 #define SNW_MAX_EVENTS 64000000       ///< Events that a world keeps from one update.
 
+#define SNW_MIN_PROPORTION 0.01f         ///< A joint's length, width or size, at the least...
+#define SNW_MAX_PROPORTION 100.0f        ///< ...and at the most.
+#define SNW_MAX_WRITTEN_PROPORTIONS 1024 ///< Proportions that a graph is written with.
+#define SNW_MAX_PROPORTIONS 100000       ///< Proportions of one graph in a world.
+
 #define SNW_MAX_FILE_BYTES 2000000000 ///< One file that is read or written.
 #define SNW_MAX_CLIPS 65535           ///< Clips in a file. Its meshes and images likewise.
 #define SNW_MAX_PATH_BYTES 4096       ///< A path that one file gives for another.

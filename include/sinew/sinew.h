@@ -13,6 +13,7 @@
 #include "sinew/model.h"
 #include "sinew/pack.h"
 #include "sinew/pose.h"
+#include "sinew/proportions.h"
 #include "sinew/prune.h"
 #include "sinew/retarget.h"
 #include "sinew/scene.h"

@@ -33,6 +33,10 @@ static void keep_named_joints(name_list *list, const snw_graph *graph, const snw
     case SNW_RECORD_SOCKET:
         keep_name(list, record->socket.joint);
         break;
+    case SNW_RECORD_PROPORTIONS:
+        for (int32_t i = 0; i < record->proportions.joint_count; i++)
+            keep_name(list, record->proportions.joints[i].joint);
+        break;
     case SNW_RECORD_PARAM:
     case SNW_RECORD_SET:
     case SNW_RECORD_LAYER:

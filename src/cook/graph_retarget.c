@@ -140,6 +140,29 @@ static void translate_socket(const translator *t, snw_socket_desc *socket) {
     socket->rotation = snw_quat_mul(snw_rotation_of(&space), snw_quat_normalize(socket->rotation));
 }
 
+// Only a joint's own counterpart will do, since the factor of one bone says nothing of another.
+static void translate_proportions(translator *t, snw_graph_builder *builder, snw_record *record) {
+    snw_proportions_desc *desc = &record->proportions;
+    snw_joint_proportions *joints = SNW_NEW(&t->arena, snw_joint_proportions, desc->joint_count);
+    bool *is_taken = SNW_NEW(&t->arena, bool, t->target->data.joint_count);
+    if (!joints || !is_taken)
+        return;
+    int32_t count = 0;
+    for (int32_t i = 0; i < desc->joint_count; i++) {
+        const char *name = desc->joints[i].joint;
+        int32_t target = t->retargeter->target_joints[snw_skeleton_find_joint(t->source, name)];
+        if (target == SNW_NONE || is_taken[target]) {
+            snw_caution(&builder->faults, record, "\"%s\" is left out, as the rig has no joint for it", name);
+            continue;
+        }
+        is_taken[target] = true;
+        joints[count] = desc->joints[i];
+        joints[count++].joint = t->target->data.joints[target].name;
+    }
+    desc->joints = joints;
+    desc->joint_count = count;
+}
+
 // Returns the retargeted clip, which the caller must destroy.
 static snw_clip *translate_clip(translator *t, snw_graph_builder *builder, snw_record *record) {
     snw_graph_clip_desc *desc = &record->clip;
@@ -177,6 +200,9 @@ static void add_translated(translator *t, snw_graph_builder *builder, snw_record
         break;
     case SNW_RECORD_SOCKET:
         translate_socket(t, &record.socket);
+        break;
+    case SNW_RECORD_PROPORTIONS:
+        translate_proportions(t, builder, &record);
         break;
     case SNW_RECORD_PARAM:
     case SNW_RECORD_SET:

@@ -15,6 +15,7 @@ typedef struct snw_coverage {
     snw_joint_set *layer_joints; // what each layer can change
     bool *is_layer_narrow;       // and whether that is less than `joints`
     snw_sphere *spheres;         // by bind
+    int32_t root_joint;          // that root motion comes from, or SNW_NONE
 
     // What the modifiers and the sockets need posed. Each count is of the first groups.
     int32_t modifier_groups;

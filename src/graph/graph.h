@@ -225,6 +225,7 @@ struct snw_graph {
     int32_t stacks_at;
     int32_t commands_at;
     int32_t command_capacity;
+    int32_t proportions_at;
     int32_t set_change_at;
     int32_t requests_at;
     int32_t choices_at;

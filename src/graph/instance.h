@@ -3,7 +3,7 @@
 //   | header | parameters | age | placement | layers' data | stack | stack | ...     zeros     | tail |
 //                                                         ^ one for each layer  ^ room to grow
 //
-//   tail = | commands | change of set | shots that are asked for | random choices | holds of triggers |
+//   tail = | commands | proportions | change of set | shots that are asked for | random choices | holds of triggers |
 //
 // A stack is a machine's playing states. It is followed by a tree for each, and a tree by the stacks of the machines
 // that are nested in it:
@@ -188,6 +188,11 @@ static inline uint64_t *snw_age(const snw_animator *animator) {
 // From model space to the world's, if the graph keeps that.
 static inline snw_matrix *snw_placement(const snw_animator *animator) {
     return animator->graph->keeps_placement ? SNW_AT(snw_matrix, animator->bytes, animator->graph->placement_at) : NULL;
+}
+
+// The hash of the name of its proportions, or 0 for none. Any value is valid.
+static inline uint64_t *snw_proportions_key(const snw_animator *animator) {
+    return SNW_AT(uint64_t, animator->bytes, animator->graph->proportions_at);
 }
 
 // The ticks for which a held trigger is still true.

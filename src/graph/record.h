@@ -23,6 +23,7 @@ typedef struct snw_record {
         snw_modifier_desc modifier;
         snw_socket_desc socket;
         snw_set_desc set;
+        snw_proportions_desc proportions;
     };
 } snw_record;
 

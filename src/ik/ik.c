@@ -68,7 +68,7 @@ snw_reach snw_same_reach(snw_vec3 target, snw_vec3 pole, float weight) {
 snw_motion_lanes snw_same_motion(const snw_matrix *world, float dt, void *states, snw_ground_probe *probes,
                                  float weight) {
     static const snw_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    snw_motion_lanes motion;
+    snw_motion_lanes motion = {.measures = {NULL}};
     for (int lane = 0; lane < SNW_LANES; lane++) {
         motion.weights[lane] = snw_clamp(weight, 0, 1);
         motion.seconds[lane] = dt;

@@ -8,6 +8,7 @@
 #define SNW_IK_IK_H
 
 #include "core/assert.h"
+#include "pose/anatomy.h"
 #include "pose/joints.h"
 #include "sinew/ik.h"
 
@@ -84,7 +85,8 @@ typedef struct snw_motion_lanes {
     snw_ground_probe *probes[SNW_LANES]; // one for each leg
     // Only a planter that `leans` reads these.
     float aligns[SNW_LANES];
-    void *leans[SNW_LANES]; // each an snw_lean_state
+    void *leans[SNW_LANES];                        // each an snw_lean_state
+    const snw_joint_measures *measures[SNW_LANES]; // by joint; all NULL for characters without proportions
 } snw_motion_lanes;
 
 // `world` may be NULL.
@@ -194,7 +196,8 @@ typedef struct snw_solvers {
     void (*plant_feet)(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion);
 
     // These two change only the reach. The first takes its points from world space to model space, and its weight from
-    // a character that is scaled to nothing. The second sets its target, and its axes if it has a rotation.
+    // a character that is scaled to nothing. The second takes its target from the space of the socket's joint, and sets
+    // its axes if it has a rotation.
     void (*reach_from_world)(const snw_matrix *const placements[SNW_LANES], snw_reach *reach);
     void (*reach_for_socket)(const snw_lanes *lanes, const snw_bind *socket, snw_reach *reach);
 } snw_solvers;

@@ -6,6 +6,7 @@
 #define SNW_KERNELS_KERNELS_H
 
 #include "core/memory.h"
+#include "kernels/body_plan.h"
 #include "kernels/group.h"
 #include "kernels/hierarchy_plan.h"
 #include "kernels/segment.h"
@@ -78,6 +79,10 @@ typedef struct snw_batch_outputs {
     const snw_sphere *spheres; // or NULL, for no bounds
     snw_box *bounds;           // eight
     bool streams;              // `binds` go past the cache, and each must be aligned to 16 bytes
+
+    // Only for `chain_bodies`.
+    const snw_body_lanes *bodies;
+    const snw_bind_stretch *stretches;
 } snw_batch_outputs;
 
 typedef struct snw_kernels {
@@ -127,6 +132,18 @@ typedef struct snw_kernels {
     // Does what the three above it do, for those eight. `registers` has room for the plan's.
     void (*chain_eight)(const snw_group *locals, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
                         float *registers, const snw_batch_outputs *out);
+
+    // Gives the first groups of gathered poses their proportions, after which they have every part. Those groups must
+    // include the plan's. `notes` has room for one more than its supports.
+    void (*fit)(snw_group *locals, const snw_joint_set *joint_set, int32_t group_count, const snw_body_plan *plan,
+                const snw_body_lanes *bodies, snw_support_notes *notes);
+
+    // Undoes `gather`, with every part.
+    void (*scatter)(const snw_group *locals, int32_t group_count, snw_group *const poses[SNW_LANES]);
+
+    // `chain_eight` for poses that have been fitted. It stretches their binds.
+    void (*chain_bodies)(const snw_group *locals, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
+                         float *registers, const snw_batch_outputs *out);
 
     // Copies past the cache, where the CPU can. `fence` makes such copies visible to other threads.
     void (*stream)(snw_matrix *out, const snw_matrix *matrices, size_t count);

@@ -12,6 +12,8 @@
 #include "kernels/loops_chain.h"
 #include "kernels/loops_sample.h"
 
+#include "kernels/loops_body.h"
+
 #define SNW_KERNEL_TABLE(which, set_name)                                                                      \
     {                                                                                                          \
         .set = (which), .name = (set_name), .sample = sample_groups, .blend = blend_poses, .lerp = lerp_poses, \
@@ -19,5 +21,6 @@
         .add_offset = add_pose_offset, .chain_one = chain_one_pose, .bind_one = bind_one_pose,                 \
         .bound_one = bound_one_pose, .gather = gather_poses, .chain_eight = chain_eight_poses,                 \
         .stream = stream_matrices, .fence = fence_streams, .skin = skin_vertices,                              \
-        .sample_channels = sample_channel_blocks                                                               \
+        .sample_channels = sample_channel_blocks, .fit = fit_eight_poses, .scatter = scatter_poses,            \
+        .chain_bodies = chain_eight_bodies                                                                     \
     }

@@ -278,8 +278,7 @@ SNW_NOINLINE void chain_sockets(const batch_job *job, const snw_chain_step *step
     }
 }
 
-static void chain_eight_poses(const snw_group *locals, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
-                              float *registers, const snw_batch_outputs *out) {
+SNW_INLINE void begin_chaining(const snw_hierarchy_plan *plan, float *registers, const snw_batch_outputs *out) {
     _Static_assert(SNW_IDENTITY_REGISTER == 0, "the registers begin with it");
     for (size_t i = 0; i < SNW_MATRIX_FLOATS; i++) {
         bool is_diagonal = i % 5 == 0; // in rows of four
@@ -287,6 +286,11 @@ static void chain_eight_poses(const snw_group *locals, const snw_joint_set *join
     }
     for (size_t lane = 0; out->streams && lane < SNW_LANES; lane++)
         fetch_shared_lines(out->binds[lane], (size_t)plan->bind_count);
+}
+
+static void chain_eight_poses(const snw_group *locals, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
+                              float *registers, const snw_batch_outputs *out) {
+    begin_chaining(plan, registers, out);
     const batch_job job = {.locals = locals, .joint_set = joint_set, .plan = plan, .registers = registers, .out = out};
     const snw_chain_step *next;
     if (out->spheres)

@@ -19,6 +19,7 @@ typedef struct evaluate_context {
     snw_counters *counters;
     bool has_modifiers;
     snw_batch batches[SNW_POSE_LEVELS];
+    snw_batch body_batches[SNW_POSE_LEVELS]; // of instances that have proportions
 } evaluate_context;
 
 static snw_matrix *staged_matrices(const evaluate_context *context, size_t lane) {
@@ -76,9 +77,36 @@ static void chain_alone(const evaluate_context *context, uint32_t index, snw_gro
     finish_alone(context, index, pose.scratch, plan, sockets, level);
 }
 
+// `bounds` has room for eight.
+SNW_INLINE void aim_outputs(const evaluate_context *context, const snw_batch *batch, snw_box *bounds,
+                            snw_batch_outputs *out) {
+    const snw_frame *frame = context->outputs.frame;
+    out->spheres = frame->out.bounds ? context->poser.pool->coverage->spheres : NULL;
+    out->bounds = bounds;
+    out->streams = frame->streams && frame->is_direct;
+    for (size_t lane = 0; lane < SNW_LANES; lane++) {
+        bool is_direct = frame->is_direct && lane < (size_t)batch->count;
+        out->binds[lane] =
+            is_direct ? matrices_in_buffer(context, batch->indices[lane]) : staged_matrices(context, lane);
+        out->sockets[lane] = staged_sockets(context, lane);
+    }
+}
+
+SNW_INLINE void deliver_batch(const evaluate_context *context, const snw_batch *batch, const snw_batch_outputs *out,
+                              int level) {
+    bool has_more =
+        !context->outputs.frame->is_direct || out->spheres || out->sockets[0] || context->poser.pool->last_frames;
+    for (int32_t lane = 0; has_more && lane < batch->count; lane++) {
+        snw_posed posed = {.matrices = out->binds[lane],
+                           .sockets = out->sockets[lane],
+                           .bounds = out->spheres ? &out->bounds[lane] : NULL,
+                           .level = level};
+        snw_deliver_pose(&context->outputs, batch->indices[lane], &posed);
+    }
+}
+
 static void chain_together(const evaluate_context *context, const snw_batch *batch, int level) {
     const snw_coverage *coverage = context->poser.pool->coverage;
-    const snw_frame *frame = context->outputs.frame;
     snw_modifier_run run;
     int32_t group_count =
         SNW_MAX(coverage->plans[level].group_count, context->has_modifiers ? coverage->modifier_groups : 0);
@@ -89,25 +117,48 @@ static void chain_together(const evaluate_context *context, const snw_batch *bat
         snw_scatter_batch(&context->poser, batch);
 
     snw_box bounds[SNW_LANES];
-    snw_batch_outputs out = {.spheres = frame->out.bounds ? coverage->spheres : NULL,
-                             .bounds = bounds,
-                             .streams = frame->streams && frame->is_direct};
-    for (size_t lane = 0; lane < SNW_LANES; lane++) {
-        bool is_direct = frame->is_direct && lane < (size_t)batch->count;
-        out.binds[lane] =
-            is_direct ? matrices_in_buffer(context, batch->indices[lane]) : staged_matrices(context, lane);
-        out.sockets[lane] = staged_sockets(context, lane);
-    }
+    snw_batch_outputs out;
+    aim_outputs(context, batch, bounds, &out);
     context->outputs.kernels->chain_eight(context->poser.scratch->locals, &coverage->joints[level],
                                           &coverage->plans[level], context->poser.scratch->registers, &out);
-    bool has_more = !frame->is_direct || out.spheres || out.sockets[0] || context->poser.pool->last_frames;
-    for (int32_t lane = 0; has_more && lane < batch->count; lane++) {
-        snw_posed posed = {.matrices = out.binds[lane],
-                           .sockets = out.sockets[lane],
-                           .bounds = out.spheres ? &bounds[lane] : NULL,
-                           .level = level};
-        snw_deliver_pose(&context->outputs, batch->indices[lane], &posed);
+    deliver_batch(context, batch, &out, level);
+}
+
+// A pose is kept with its proportions in it, so a replay does not fit it again.
+static void gather_bodies(const evaluate_context *context, const snw_batch *batch, int level, int32_t group_count) {
+    const snw_instance_pool *pool = context->poser.pool;
+    if (context->outputs.is_replay) {
+        snw_gather_poses(&context->poser, batch, &pool->graph->skeleton->everything, group_count);
+        return;
     }
+    snw_modifier_run run;
+    int32_t fitted = snw_groups_with_supports(pool, SNW_MAX(group_count, pool->coverage->modifier_groups));
+    snw_gather_batch(&context->poser, batch, &pool->coverage->joints[level], fitted, &run);
+    if (context->has_modifiers)
+        snw_modify_batch(&context->poser, batch, &run);
+    if (pool->kept_poses)
+        snw_scatter_groups(&context->poser, batch, group_count);
+}
+
+// Even one goes this way, since proportions have no other.
+static void flush_bodies(evaluate_context *context, int level) {
+    snw_batch *batch = &context->body_batches[level];
+    if (batch->count == 0)
+        return;
+    const snw_instance_pool *pool = context->poser.pool;
+    const snw_figure_level *figure = &pool->bodies->figure.levels[level];
+    gather_bodies(context, batch, level, figure->plan.group_count);
+
+    snw_box bounds[SNW_LANES];
+    snw_body_lanes bodies = snw_bodies_of_batch(pool, batch);
+    snw_batch_outputs out;
+    aim_outputs(context, batch, bounds, &out);
+    out.bodies = &bodies;
+    out.stretches = figure->stretches;
+    context->outputs.kernels->chain_bodies(context->poser.scratch->locals, &pool->graph->skeleton->everything,
+                                           &figure->plan, context->poser.body_scratch->registers, &out);
+    deliver_batch(context, batch, &out, level);
+    batch->count = 0;
 }
 
 static void flush_batch(evaluate_context *context, int level) {
@@ -122,8 +173,33 @@ static void flush_batch(evaluate_context *context, int level) {
 }
 
 static void flush_batches(evaluate_context *context) {
-    for (int level = 0; level < SNW_POSE_LEVELS; level++)
+    for (int level = 0; level < SNW_POSE_LEVELS; level++) {
         flush_batch(context, level);
+        flush_bodies(context, level);
+    }
+}
+
+static void flush_if_full(evaluate_context *context, const snw_batch *batch, int level) {
+    if (batch->count < SNW_LANES)
+        return;
+    if (batch == &context->batches[level])
+        flush_batch(context, level);
+    else
+        flush_bodies(context, level);
+}
+
+// An instance's body is not read until its batch is full, which gives it time to arrive.
+static snw_batch *choose_batch(evaluate_context *context, uint32_t index, int level) {
+    const snw_instance_pool *pool = context->poser.pool;
+    const snw_body *body = snw_body_of(pool, index);
+    if (!body)
+        return &context->batches[level];
+    const snw_figure *figure = &pool->bodies->figure;
+    const snw_figure_level *own = &figure->levels[level];
+    snw_prefetch_bytes(body->floats, (int32_t)(figure->levels[0].first_matrix * sizeof(float)));
+    snw_prefetch_bytes(body->floats + own->first_matrix,
+                       (int32_t)((own->matrices_end - own->first_matrix) * sizeof(float)));
+    return &context->body_batches[level];
 }
 
 // The hook may have moved any joint, so none can be folded away.
@@ -133,15 +209,27 @@ static void chain_hooked(const evaluate_context *context, uint32_t index, const 
     snw_matrix *models = context->poser.scratch->program.stack->scratch;
     context->outputs.kernels->chain_one(groups, &skeleton->everything, &skeleton->model_plan, models);
     snw_matrix *sockets = staged_sockets(context, 0);
-    for (int32_t i = 0; sockets && i < graph->info.socket_count; i++)
-        sockets[i] = snw_matrix_mul(&models[graph->sockets[i].joint], &graph->sockets[i].inverse_bind);
-    finish_alone(context, index, models, &skeleton->plans[0], sockets, 0);
+    for (int32_t i = 0; sockets && i < graph->info.socket_count; i++) {
+        snw_matrix offset = snw_socket_offset(context->poser.pool, index, i);
+        sockets[i] = snw_matrix_mul(&models[graph->sockets[i].joint], &offset);
+    }
+    snw_hierarchy_plan plan = skeleton->plans[0];
+    const snw_body *body = snw_body_of(context->poser.pool, index);
+    if (body) {
+        snw_matrix *stretched = staged_matrices(context, 1); // finish_alone uses only the first lane's
+        for (int32_t b = 0; b < plan.bind_count; b++)
+            stretched[b] =
+                snw_stretched_bind(&context->poser.pool->bodies->figure, body->measures, &skeleton->data.binds[b]);
+        plan.inverse_binds = stretched;
+    }
+    finish_alone(context, index, models, &plan, sockets, 0);
 }
 
 static void finish_hooked(const evaluate_context *context, uint32_t index, int level, snw_pose *pose) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_world_desc *desc = &context->poser.world->desc;
     snw_pose_complete(pose, &pool->coverage->joints[level]);
+    snw_fit_pose(&context->poser, index, pose, pose->skeleton->group_count);
     if (context->has_modifiers)
         snw_modify_pose(&context->poser, index, pose);
     desc->hook(desc->hook_user, snw_make_handle(pool, index), pose);
@@ -168,18 +256,19 @@ static void replay_instance(evaluate_context *context, uint32_t index) {
         chain_hooked(context, index, snw_kept_pose(pool, index));
         return;
     }
-    snw_batch *batch = &context->batches[last->level];
+    snw_batch *batch = choose_batch(context, index, last->level);
     batch->poses[batch->count] = snw_kept_pose(pool, index);
     batch->indices[batch->count++] = index;
-    if (batch->count == SNW_LANES)
-        flush_batch(context, last->level);
+    flush_if_full(context, batch, last->level);
 }
 
 static void pose_instance(evaluate_context *context, uint32_t index) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_instance_record *record = &pool->records[index];
     int level = snw_pose_level(pool, index, record->is_hooked ? 0 : record->detail.joint_level);
-    snw_batch *batch = &context->batches[level];
+    snw_batch *batch = choose_batch(context, index, level);
+    if (pool->last_frames)
+        snw_note_posed_body(pool, index);
     if (pool->kept_poses)
         batch->poses[batch->count] = snw_kept_pose(pool, index);
     if (pool->histories)
@@ -203,8 +292,7 @@ static void pose_instance(evaluate_context *context, uint32_t index) {
     }
     if (context->outputs.range->channel_stride > 0)
         snw_deliver_channels(&context->outputs, index, pose->channels);
-    if (batch->count == SNW_LANES)
-        flush_batch(context, level);
+    flush_if_full(context, batch, level);
 }
 
 static void evaluate_instance(evaluate_context *context, evaluate_context *replays, uint32_t index) {
@@ -267,6 +355,8 @@ static evaluate_context make_context(const snw_world *world, const snw_instance_
                                 .has_modifiers = pool->graph->modifier_count > 0 && !is_replay};
     context.poser.ahead = snw_ticks(frame->out.ahead);
     memcpy(context.batches, pool->scratch[worker].batches, sizeof context.batches);
+    if (pool->bodies)
+        memcpy(context.body_batches, context.poser.body_scratch->batches, sizeof context.body_batches);
     return context;
 }
 
@@ -318,7 +408,7 @@ static void evaluate_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) 
     bool is_fresh[SNW_LARGEST_CHUNK];
     if (frame->out.previous_joints) {
         for (int32_t i = 0; i < count; i++)
-            is_fresh[i] = !pool->records[indices[i]].has_matrices;
+            is_fresh[i] = !pool->records[indices[i]].has_matrices || snw_has_new_body(pool, indices[i]);
         replay_previous(job, worker, chunk, indices, is_fresh, false);
     }
     evaluate_context context = make_context(job->world, pool, worker, frame, false);

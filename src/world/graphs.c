@@ -247,7 +247,8 @@ snw_status snw_world_set_capacity(snw_world *world, const snw_graph *graph, int3
     snw_adopt_records(pool, old);
     for (int32_t place = 0; place < pool->alive; place++)
         copy_instance(pool, old, pool->order[place]);
-    if (snw_copy_added_sets(pool, old) && snw_install_pool(world, pool, old, 0))
+    if (snw_copy_added_sets(pool, old) && snw_copy_bodies(pool, old, world->desc.worker_count) &&
+        snw_install_pool(world, pool, old, 0))
         return SNW_OK;
     snw_instance_pool_destroy(pool);
     return snw_set_memory_error(error);

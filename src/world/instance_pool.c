@@ -3,6 +3,7 @@
 #include "core/assert.h"
 #include "graph/update/choice.h"
 #include "world/added_sets.h"
+#include "world/bodies.h"
 
 #include <string.h>
 
@@ -166,7 +167,7 @@ snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const s
     snw_make_faces(pool);
     if (graph->info.slot_count > 0 && !arena->failed)
         list_own_clips(pool);
-    if (arena->failed || !snw_list_sets(pool)) {
+    if (arena->failed || !snw_list_sets(pool) || !snw_make_written_bodies(pool, world->worker_count)) {
         snw_instance_pool_destroy(pool);
         return NULL;
     }
@@ -180,6 +181,7 @@ void snw_instance_pool_destroy(snw_instance_pool *pool) {
     if (!pool)
         return;
     snw_destroy_added_sets(pool);
+    snw_destroy_bodies(pool);
     snw_graph_destroy(pool->graph);
     snw_arena_free(&pool->arena);
 }
@@ -203,6 +205,8 @@ void snw_reset_view(snw_instance_pool *pool, uint32_t index) {
                                     .priority = 1,
                                     .tier = SNW_NO_TIER};
     *snw_user_of(pool, index) = NULL;
+    if (pool->bodies)
+        pool->bodies->rows[record->row] = (snw_body_row){0};
     if (pool->histories)
         snw_instance_history(pool, index)->world = snw_matrix_identity();
     snw_forget_history(pool, index);

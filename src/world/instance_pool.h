@@ -116,6 +116,7 @@ typedef struct snw_instance_pool {
     const snw_coverage *coverage; // the graph's
     snw_repertoire repertoire;
     struct snw_added_set *added_sets; // a list
+    struct snw_bodies *bodies;        // or NULL
     bool may_need_whole_level;        // it has slots or added sets
     uint32_t tag;
     uint64_t generation_base; // an index that is new starts above this

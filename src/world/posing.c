@@ -14,7 +14,11 @@ snw_poser snw_make_poser(const snw_world *world, const snw_instance_pool *pool, 
     scratch->emitter.animator.set = pool->graph->sets[0];
     scratch->emitter.shelf.count = is_query ? 0 : pool->offsets_per_shelf;
     scratch->emitter.shelf.now = world->evaluations;
-    return (snw_poser){.world = world, .pool = pool, .scratch = scratch, .is_query = is_query};
+    return (snw_poser){.world = world,
+                       .pool = pool,
+                       .scratch = scratch,
+                       .body_scratch = pool->bodies ? &pool->bodies->scratch[worker] : NULL,
+                       .is_query = is_query};
 }
 
 // What most instances need none of: another set, a library's clips, a copy that has run on to the time that is drawn,
@@ -63,12 +67,45 @@ snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, con
     return program->stack;
 }
 
-void snw_gather_batch(const snw_poser *poser, const snw_batch *batch, const snw_joint_set *joints, int32_t group_count,
-                      snw_modifier_run *run) {
+void snw_gather_poses(const snw_poser *poser, const snw_batch *batch, const snw_joint_set *joints,
+                      int32_t group_count) {
     const snw_group *poses[SNW_LANES];
     for (int32_t lane = 0; lane < SNW_LANES; lane++)
         poses[lane] = batch->poses[lane < batch->count ? lane : 0];
     poser->world->kernels->gather(poses, joints, group_count, poser->scratch->locals);
+}
+
+static void fit_gathered(const snw_poser *poser, const snw_batch *batch, const snw_joint_set *joints,
+                         int32_t group_count) {
+    const snw_body_plan *plan = &poser->pool->bodies->figure.plan;
+    SNW_ASSERT(group_count >= plan->group_count);
+    snw_body_lanes bodies = snw_bodies_of_batch(poser->pool, batch);
+    poser->world->kernels->fit(poser->scratch->locals, joints, group_count, plan, &bodies, poser->body_scratch->notes);
+}
+
+void snw_scatter_groups(const snw_poser *poser, const snw_batch *batch, int32_t group_count) {
+    snw_group *poses[SNW_LANES];
+    for (int32_t lane = 0; lane < SNW_LANES; lane++)
+        poses[lane] = batch->poses[lane < batch->count ? lane : 0];
+    poser->world->kernels->scatter(poser->scratch->locals, group_count, poses);
+}
+
+void snw_fit_pose(const snw_poser *poser, uint32_t index, snw_pose *pose, int32_t group_count) {
+    if (!snw_body_of(poser->pool, index))
+        return;
+    const snw_batch batch = {.poses = {pose->groups}, .indices = {index}, .count = 1};
+    snw_gather_poses(poser, &batch, &pose->skeleton->everything, group_count);
+    fit_gathered(poser, &batch, &pose->skeleton->everything, group_count);
+    snw_scatter_groups(poser, &batch, group_count);
+}
+
+void snw_gather_batch(const snw_poser *poser, const snw_batch *batch, const snw_joint_set *joints, int32_t group_count,
+                      snw_modifier_run *run) {
+    snw_gather_poses(poser, batch, joints, group_count);
+    if (snw_body_of(poser->pool, batch->indices[0])) {
+        fit_gathered(poser, batch, joints, group_count);
+        joints = &poser->pool->graph->skeleton->everything;
+    }
     run->solvers = snw_find_solvers(poser->world->kernels);
     run->lanes = (snw_lanes){.skeleton = poser->pool->graph->skeleton,
                              .locals = poser->scratch->locals,
@@ -91,6 +128,11 @@ snw_modified snw_prepare_modified(const snw_poser *poser, uint32_t index, snw_hi
         .params = snw_params(&animator), .placement = snw_placement(&animator), .history = history};
     if (history && instance.placement)
         history->world = *instance.placement;
+    const snw_body *body = snw_body_of(poser->pool, index);
+    if (body) {
+        instance.measures = body->measures;
+        instance.sockets = snw_body_sockets(poser->pool, body);
+    }
     return instance;
 }
 

@@ -25,7 +25,7 @@ static bool needs_probes(const snw_world *world, const snw_instance_pool *pool, 
 static void probe_batch(const snw_poser *poser, const snw_joint_set *joints, snw_batch *batch) {
     const snw_instance_pool *pool = poser->pool;
     snw_modifier_run run;
-    snw_gather_batch(poser, batch, joints, pool->coverage->probe_groups, &run);
+    snw_gather_batch(poser, batch, joints, snw_groups_with_supports(pool, pool->coverage->probe_groups), &run);
     for (; run.count < batch->count; run.count++) {
         uint32_t index = batch->indices[run.count];
         snw_modified *instance = &run.instances[run.count];
@@ -40,7 +40,7 @@ static void probe_batch(const snw_poser *poser, const snw_joint_set *joints, snw
 static snw_joint_set joints_to_probe(const snw_instance_pool *pool, int level) {
     snw_joint_set joints = pool->coverage->joints[level];
     if (pool->graph->custom_blend_count == 0) {
-        joints.group_count = SNW_MIN(joints.group_count, pool->coverage->probe_groups);
+        joints.group_count = SNW_MIN(joints.group_count, snw_groups_with_supports(pool, pool->coverage->probe_groups));
         joints.channel_count = 0;
     }
     return joints;
@@ -103,6 +103,8 @@ static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
         snw_prefetch_history(pool, index);
         int level = snw_pose_level(pool, index, pool->records[index].detail.joint_level);
         snw_batch *batch = &poser.scratch->batches[level];
+        if (snw_body_of(pool, index))
+            batch = &poser.body_scratch->batches[level];
         if (!world->draws_ahead && can_keep_pose(pool, index))
             pose_and_keep(&poser, index, level, batch);
         else
@@ -110,9 +112,12 @@ static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
         if (batch->count == SNW_LANES)
             probe_batch(&poser, &joints[level], batch);
     }
-    for (int level = 0; level < SNW_POSE_LEVELS; level++)
+    for (int level = 0; level < SNW_POSE_LEVELS; level++) {
         if (poser.scratch->batches[level].count > 0)
             probe_batch(&poser, &joints[level], &poser.scratch->batches[level]);
+        if (poser.body_scratch && poser.body_scratch->batches[level].count > 0)
+            probe_batch(&poser, &joints[level], &poser.body_scratch->batches[level]);
+    }
 }
 
 snw_ground_probe *snw_world_ground_probes(snw_world *world, int32_t *count, const snw_instance **owners) {

@@ -9,7 +9,9 @@
 // The groups that must be posed for the first `wanted` to be right.
 static int32_t groups_needed(const snw_instance_pool *pool, bool is_hooked, int32_t wanted) {
     bool may_read_any_joint = pool->graph->custom_blend_count > 0 || is_hooked;
-    return may_read_any_joint ? pool->graph->skeleton->group_count : SNW_MAX(wanted, pool->coverage->modifier_groups);
+    if (may_read_any_joint)
+        return pool->graph->skeleton->group_count;
+    return snw_groups_with_supports(pool, SNW_MAX(wanted, pool->coverage->modifier_groups));
 }
 
 static snw_joint_set first_groups(const snw_joint_set *joints, int32_t group_count) {
@@ -30,7 +32,9 @@ static snw_pose *pose_first_groups(const snw_poser *poser, uint32_t index, int32
 
 static snw_pose *pose_alone(const snw_poser *poser, uint32_t index, int32_t group_count) {
     snw_batch batch = {.poses = {poser->scratch->batches[0].poses[0]}};
-    return pose_first_groups(poser, index, group_count, &batch);
+    snw_pose *pose = pose_first_groups(poser, index, group_count, &batch);
+    snw_fit_pose(poser, index, pose, group_count);
+    return pose;
 }
 
 static snw_pose *pose_as_drawn(const snw_poser *poser, uint32_t index, int32_t group_count) {
@@ -162,7 +166,8 @@ snw_status snw_get_socket(snw_world *world, snw_instance instance, int32_t socke
         return snw_refuse_index(world, __func__, "socket", socket, graph->info.socket_count);
     const snw_pose *pose = find_pose(world, &found, found.pool->coverage->socket_groups);
     snw_matrix joint = snw_pose_model_matrix(pose, graph->sockets[socket].joint);
-    *out = snw_matrix_mul(&joint, &graph->sockets[socket].inverse_bind);
+    snw_matrix offset = snw_socket_offset(found.pool, found.index, socket);
+    *out = snw_matrix_mul(&joint, &offset);
     return SNW_OK;
 }
 
@@ -174,6 +179,20 @@ typedef struct joints_job {
     snw_matrix *out;
     snw_references next_chunk;
 } joints_job;
+
+// The poses have every part of their first groups.
+static void fit_and_modify(const snw_poser *poser, const snw_batch *batch, int32_t group_count) {
+    snw_modifier_run run;
+    snw_gather_batch(poser, batch, &poser->pool->graph->skeleton->everything, group_count, &run);
+    snw_modify_batch(poser, batch, &run);
+    snw_scatter_groups(poser, batch, group_count);
+}
+
+static bool can_join_batch(const snw_found *found, const snw_instance_pool *pool, bool has_bodies) {
+    if (found->pool != pool || found->record->is_hooked)
+        return false;
+    return (snw_body_of(pool, found->index) != NULL) == has_bodies;
+}
 
 // Answers for the instances from `first` that fit one batch, and returns how many that is.
 static int32_t answer_batch(const joints_job *job, int32_t worker, int32_t first, int32_t end) {
@@ -190,11 +209,13 @@ static int32_t answer_batch(const joints_job *job, int32_t worker, int32_t first
         pose_as_drawn(&poser, found.index, group_count);
         batch.count = 1;
     } else {
+        bool has_bodies = snw_body_of(pool, found.index) != NULL;
         while (batch.count < SNW_LANES && first + batch.count < end &&
-               snw_find(world, job->instances[first + batch.count], &found) && found.pool == pool &&
-               !found.record->is_hooked)
+               snw_find(world, job->instances[first + batch.count], &found) && can_join_batch(&found, pool, has_bodies))
             pose_first_groups(&poser, found.index, group_count, &batch);
-        if (pool->graph->modifier_count > 0)
+        if (has_bodies)
+            fit_and_modify(&poser, &batch, group_count);
+        else if (pool->graph->modifier_count > 0)
             snw_modify_in_place(&poser, &batch, pool->may_need_whole_level ? SNW_WHOLE_LEVEL : 0);
     }
     for (int32_t lane = 0; lane < batch.count; lane++)

@@ -9,7 +9,7 @@
 #include <string.h>
 
 // Raise this whenever graph/instance.h or graph/compile/layout.c changes what an instance's bytes mean.
-enum { SNAPSHOT_VERSION = 3 };
+enum { SNAPSHOT_VERSION = 4 };
 
 static const snw_block_format instance_format = {.tag = "\x89SNI",
                                                  .name = "snapshot of an instance",
@@ -53,6 +53,14 @@ static void forget_missing_sets(const snw_world *world, const char *call, const 
                    "the snapshot names a set that the world lacks, so \"default\" takes its place");
 }
 
+// A game may load its players' proportions after their states, so this cannot be refused either.
+static void link_restored_body(const snw_world *world, const char *call, const snw_instance_pool *pool,
+                               uint32_t index) {
+    if (!snw_link_body(pool, index))
+        snw_refuse(world, call, SNW_OK,
+                   "the instance names proportions that the world lacks, and has none until they are set");
+}
+
 size_t snw_snapshot(const snw_world *world, snw_instance instance, void *out, size_t capacity) {
     snw_found found;
     if (!snw_find_for(world, __func__, instance, &found))
@@ -86,6 +94,7 @@ snw_status snw_restore(snw_world *world, snw_instance instance, const void *byte
     found.record->closings = 0;
     adopt_spare(&found);
     forget_missing_sets(world, __func__, found.pool, found.index);
+    link_restored_body(world, __func__, found.pool, found.index);
     return SNW_OK;
 }
 
@@ -105,6 +114,7 @@ snw_status snw_load_state(snw_world *world, snw_instance instance, const void *b
     spare = spare_animator(found.pool); // for the set that it has now
     snw_close_lost_windows(world, found.pool, found.index, &found.animator, &spare);
     adopt_spare(&found);
+    link_restored_body(world, __func__, found.pool, found.index);
     return SNW_OK;
 }
 
@@ -292,6 +302,7 @@ static void restore_pool(snw_stream *stream, snw_world *world, snw_instance_pool
         uint32_t index = pool->order[place];
         snw_stream_bytes(stream, snw_instance_bytes(pool, index), (size_t)pool->graph->instance_size);
         forget_missing_sets(world, "snw_world_restore", pool, index);
+        link_restored_body(world, "snw_world_restore", pool, index);
         snw_instance_record *record = &pool->records[index];
         record->draw_index = SNW_NONE;
         record->closings = 0;

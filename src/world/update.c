@@ -88,6 +88,14 @@ void snw_clear_events(snw_world *world) {
         world->pools[i]->has_events = false;
 }
 
+// It also fetches the body of the instance at `later_place`, if there is one.
+static float find_stride(const snw_instance_pool *pool, uint32_t index, int32_t later_place) {
+    if (later_place < pool->awake)
+        SNW_PREFETCH(snw_body_of(pool, pool->order[later_place]));
+    const snw_body *body = snw_body_of(pool, index);
+    return body ? snw_body_stride(body) : 0;
+}
+
 // Updates a chunk's instances until the list holds `stop_at` events. An instance that starts past the room's total has
 // all of its own dropped.
 static void update_instances(const snw_world *world, snw_updated_chunk *chunk, int64_t ticks, int32_t stop_at,
@@ -105,6 +113,8 @@ static void update_instances(const snw_world *world, snw_updated_chunk *chunk, i
         list->capacity = list->count < room.total ? list->count + room.per_instance : 0;
         if (pool->records[index].closings)
             snw_tell_closings(&world->closings, &pool->records[index], list);
+        if (pool->bodies)
+            time.stride = find_stride(pool, index, place + LOOK_AHEAD);
         snw_update_instance(&animator, &time, snw_make_handle(pool, index), list);
     }
     chunk->next_place = place;

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "graph/update/update.h"
 #include "sinew/attach.h"
+#include "world/bodies.h"
 #include "world/closings.h"
 #include "world/library.h"
 
@@ -192,8 +193,9 @@ typedef struct snw_poser {
     const snw_world *world;
     const snw_instance_pool *pool;
     snw_worker_scratch *scratch;
-    bool is_query; // it works on copies of the instances' history, and keeps no inertial offsets
-    int64_t ahead; // ticks since the last update
+    snw_body_scratch *body_scratch; // NULL if the pool has no bodies
+    bool is_query;                  // it works on copies of the instances' history, and keeps no inertial offsets
+    int64_t ahead;                  // ticks since the last update
 } snw_poser;
 
 // It sets the worker's scratch up, so a worker can use only one at a time.
@@ -204,8 +206,15 @@ snw_poser snw_make_poser(const snw_world *world, const snw_instance_pool *pool, 
 snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, const snw_joint_set *joints,
                           snw_batch *batch);
 
-// Gathers the first groups of a batch's poses into the scratch's `locals`, and sets up a run of modifiers on them, to
-// which the instances are yet to be added.
+// Gathers the first groups of a batch's poses into the scratch's `locals`, and writes all of those groups back.
+void snw_gather_poses(const snw_poser *poser, const snw_batch *batch, const snw_joint_set *joints, int32_t group_count);
+void snw_scatter_groups(const snw_poser *poser, const snw_batch *batch, int32_t group_count);
+
+// Gives one pose the instance's proportions, if it has any. It must have all the parts of those groups.
+void snw_fit_pose(const snw_poser *poser, uint32_t index, snw_pose *pose, int32_t group_count);
+
+// Gathers a batch, gives it its proportions, and sets up a run of modifiers on it, to which the instances are yet to be
+// added. Either all of a batch have bodies, or none.
 void snw_gather_batch(const snw_poser *poser, const snw_batch *batch, const snw_joint_set *joints, int32_t group_count,
                       snw_modifier_run *run);
 
@@ -228,7 +237,7 @@ void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose);
 static inline bool snw_is_due(const snw_world *world, const snw_instance_pool *pool, uint32_t index) {
     const snw_instance_record *record = &pool->records[index];
     uint8_t interval = record->detail.interval;
-    if (interval <= 1 || !record->has_matrices || record->waited + 1 >= interval)
+    if (interval <= 1 || !record->has_matrices || record->waited + 1 >= interval || snw_has_new_body(pool, index))
         return true;
     // Instances with one interval take turns by their index, so that each frame poses about as many.
     return (world->evaluations + index) % interval == 0;

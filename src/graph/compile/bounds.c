@@ -242,6 +242,7 @@ static snw_box sum_reaches(const snw_graph *graph, extremes *joints) {
 void snw_find_bounds(snw_graph_builder *builder) {
     snw_graph *graph = builder->graph;
     const snw_skeleton_desc *rig = &graph->skeleton->data;
+    graph->coverage.root_joint = builder->root_joint;
     survey s = {.graph = graph, .scratch = snw_arena_make(&graph->arena.allocator)};
     s.joints = SNW_NEW(&s.scratch, extremes, rig->joint_count);
     s.channels = SNW_NEW(&s.scratch, channel_extremes, rig->channel_count);

@@ -137,6 +137,10 @@ void snw_graph_add_set(snw_graph_builder *builder, const snw_set_desc *desc) {
     ADD_CALL(builder, SNW_RECORD_SET, SNW_NONE, desc, snw_set_desc);
 }
 
+void snw_graph_add_proportions(snw_graph_builder *builder, const snw_proportions_desc *desc) {
+    ADD_CALL(builder, SNW_RECORD_PROPORTIONS, SNW_NONE, desc, snw_proportions_desc);
+}
+
 void snw_graph_add_fault(snw_graph_builder *builder, snw_status status, const char *where, const char *message) {
     if (!builder)
         return;

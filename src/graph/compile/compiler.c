@@ -45,6 +45,10 @@ static snw_graph_record make_public_record(snw_record *record) {
         record->any.size = sizeof record->set;
         view.set = &record->set;
         break;
+    case SNW_RECORD_PROPORTIONS:
+        record->any.size = sizeof record->proportions;
+        view.proportions = &record->proportions;
+        break;
     }
     return view;
 }
@@ -118,9 +122,10 @@ static void finish_graph(snw_graph_builder *builder, compiler_stage *const *stag
 }
 
 snw_graph *snw_compile_graph(snw_graph_builder *builder, snw_prepare_clip_fn *prepare_clip, snw_error *error) {
-    static compiler_stage *const checking[] = {
-        publish_records,   snw_compile_params, snw_compile_clips,       snw_list_curves,     snw_check_sets,
-        snw_compile_masks, snw_compile_layers, snw_compile_transitions, snw_compile_sockets, snw_compile_modifiers};
+    static compiler_stage *const checking[] = {publish_records,       snw_compile_params,      snw_compile_clips,
+                                               snw_list_curves,       snw_check_sets,          snw_compile_masks,
+                                               snw_compile_layers,    snw_compile_transitions, snw_compile_sockets,
+                                               snw_compile_modifiers, snw_check_proportions};
     static compiler_stage *const for_clips[] = {make_model, snw_time_clips};
     static compiler_stage *const for_layers[] = {snw_compile_guards,       snw_lay_out_instance, snw_make_sets,
                                                  snw_find_moving_joints,   snw_find_bounds,      make_initial_bytes,

@@ -42,6 +42,7 @@ void snw_compile_transitions(snw_graph_builder *builder);
 void snw_warn_of_instant_loops(snw_graph_builder *builder);
 void snw_compile_modifiers(snw_graph_builder *builder);
 void snw_compile_sockets(snw_graph_builder *builder);
+void snw_check_proportions(snw_graph_builder *builder);
 void snw_compile_guards(snw_graph_builder *builder);
 void snw_lay_out_instance(snw_graph_builder *builder);
 void snw_time_clips(snw_graph_builder *builder);

@@ -27,6 +27,8 @@ static record_label label_of(const snw_record *record) {
         return (record_label){"socket", record->socket.name};
     case SNW_RECORD_SET:
         return (record_label){"set", record->set.name};
+    case SNW_RECORD_PROPORTIONS:
+        return (record_label){"proportions", record->proportions.name};
     }
     return (record_label){"record", NULL};
 }

@@ -148,6 +148,7 @@ static int64_t lay_out_tail(snw_graph *graph) {
     graph->command_capacity = 2 + 2 * graph->most_current_states;
     int32_t size = 0;
     reserve_bytes(&size, graph->command_capacity * (int64_t)sizeof(snw_command));
+    graph->proportions_at = graph->commands_at + reserve_bytes(&size, sizeof(uint64_t));
     graph->set_change_at = graph->commands_at + reserve_bytes(&size, sizeof(snw_set_change));
     graph->requests_at =
         graph->commands_at + reserve_bytes(&size, graph->info.slot_count * (int64_t)sizeof(snw_shot_request));

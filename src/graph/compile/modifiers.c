@@ -160,6 +160,8 @@ static void compile_target(snw_graph_builder *builder, snw_modifier *modifier) {
         check_match_rotation(&builder->faults, record);
     if (modifier->type->list_goals)
         modifier->socket = resolve_socket(builder, record);
+    if (modifier->socket)
+        modifier->socket_index = snw_name_table_find(&builder->graph->socket_names, desc->target_socket);
     modifier->matches_rotation = desc->match_rotation;
     modifier->in_world_space = desc->in_world_space;
     builder->graph->keeps_placement |= desc->in_world_space;

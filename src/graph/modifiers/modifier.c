@@ -63,6 +63,15 @@ static void leave_world_space(const snw_modifier_run *run, snw_reach *reach) {
     run->solvers->reach_from_world(placements, reach);
 }
 
+static void gather_socket(const snw_modifier *modifier, const snw_modifier_run *run, snw_reach *reach) {
+    for (int lane = 0; lane < SNW_LANES; lane++) {
+        const snw_matrix *own = run->instances[lane].sockets;
+        const snw_matrix *offset = own ? &own[modifier->socket_index] : &modifier->socket->inverse_bind;
+        snw_set_lane_point(&reach->target, lane, snw_matrix_position(offset));
+    }
+    run->solvers->reach_for_socket(&run->lanes, modifier->socket, reach);
+}
+
 void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run, snw_reach *out) {
     memcpy(out->weights, run->weights, sizeof out->weights);
     for (int lane = 0; lane < SNW_LANES; lane++) {
@@ -74,13 +83,14 @@ void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run,
     if (modifier->in_world_space)
         leave_world_space(run, out);
     if (modifier->socket)
-        run->solvers->reach_for_socket(&run->lanes, modifier->socket, out);
+        gather_socket(modifier, run, out);
 }
 
 void snw_gather_motion(const snw_modifier *modifier, const snw_modifier_run *run, snw_motion_lanes *out) {
     memcpy(out->weights, run->weights, sizeof out->weights);
     for (int lane = 0; lane < SNW_LANES; lane++) {
         const snw_modified *instance = &run->instances[lane];
+        out->measures[lane] = instance->measures;
         out->seconds[lane] = instance->seconds;
         out->worlds[lane] = &instance->history->world;
         out->states[lane] = own_history(modifier, instance);

@@ -20,6 +20,10 @@ typedef struct snw_modified {
     snw_ground_probe *probes;    // all of the instance's, or NULL if none have been answered
     const snw_matrix *placement; // NULL unless the graph keeps one
     float seconds;               // since the last pose that had its modifiers
+
+    // Both are NULL unless it has proportions, which its pose then has already.
+    const snw_joint_measures *measures; // by joint
+    const snw_matrix *sockets;          // their offsets from their joints
 } snw_modified;
 
 // Up to eight instances of one graph, which are solved together.
@@ -86,6 +90,7 @@ struct snw_modifier {
     snw_point_operand target;
     snw_point_operand pole;
     const snw_bind *socket; // in place of `target`, or NULL
+    int32_t socket_index;   // among the graph's
     bool matches_rotation;  // of that socket
     bool in_world_space;    // `target` and `pole` are
     const int32_t *joints;  // that its record lists, and then that of the socket which it reaches for

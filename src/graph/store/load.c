@@ -327,6 +327,7 @@ bool snw_load_instance(const snw_animator *destination, uint64_t seed, const voi
     snw_instance_header *header = snw_header(animator);
     header->speed = saved.speed;
     header->is_new = saved.is_new;
+    *snw_proportions_key(animator) = saved.proportions;
     if (graph->history_size > 0)
         *snw_age(animator) = saved.age;
     header->is_smoothing = graph->smoothed_count > 0;

@@ -134,6 +134,17 @@ static void stream_set(snw_stream *stream, snw_set_desc *desc) {
     }
 }
 
+static void stream_proportions(snw_stream *stream, snw_proportions_desc *desc) {
+    snw_stream_string(stream, &desc->name);
+    snw_joint_proportions *joints = snw_stream_list(stream, (void *)&desc->joints, &desc->joint_count, sizeof *joints);
+    for (int32_t i = 0; i < desc->joint_count; i++) {
+        snw_stream_string(stream, &joints[i].joint);
+        SNW_STREAM(stream, joints[i].length);
+        SNW_STREAM(stream, joints[i].width);
+        SNW_STREAM(stream, joints[i].size);
+    }
+}
+
 // Returns false for a kind that does not exist.
 static bool stream_desc(snw_stream *stream, snw_record *record) {
     switch (record->kind) {
@@ -163,6 +174,9 @@ static bool stream_desc(snw_stream *stream, snw_record *record) {
         return true;
     case SNW_RECORD_SET:
         stream_set(stream, &record->set);
+        return true;
+    case SNW_RECORD_PROPORTIONS:
+        stream_proportions(stream, &record->proportions);
         return true;
     }
     return false;
@@ -206,6 +220,8 @@ static uint32_t record_version(const snw_record *record) {
         return modifier_version(&record->modifier);
     case SNW_RECORD_SET:
         return SNW_GRAPH_V3;
+    case SNW_RECORD_PROPORTIONS:
+        return SNW_GRAPH_V4;
     case SNW_RECORD_CLIP:
     case SNW_RECORD_MASK:
     case SNW_RECORD_LAYER:

@@ -144,7 +144,8 @@ size_t snw_save_instance(const snw_animator *animator, void *out, size_t capacit
                               .param_count = graph->info.param_count,
                               .layer_count = graph->info.layer_count,
                               .command_count = header->command_count,
-                              .is_new = header->is_new};
+                              .is_new = header->is_new,
+                              .proportions = *snw_proportions_key(animator)};
     if (graph->history_size > 0)
         saved.age = *snw_age(animator);
     snw_save_action_header(animator, &saved);

@@ -29,6 +29,8 @@ void snw_stream_saved_header(snw_stream *stream, snw_saved_header *header) {
     }
     if (header->has_placement)
         SNW_STREAM(stream, header->placement);
+    if (has_later_fields(stream))
+        SNW_STREAM(stream, header->proportions);
     snw_stream_end_record(stream, bounds);
 }
 

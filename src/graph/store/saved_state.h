@@ -32,6 +32,7 @@ typedef struct snw_saved_header {
     bool has_seed;
     bool has_placement;
     snw_matrix placement;
+    uint64_t proportions; // the hash of their name, or 0
 } snw_saved_header;
 
 typedef struct snw_saved_param {

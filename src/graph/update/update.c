@@ -297,6 +297,8 @@ void snw_update_instance(const snw_animator *animator, snw_update_time *time, sn
         update_layers(animator, layers_done, time, instance, events);
     for (int32_t i = 0; i < graph->trigger_count; i++)
         snw_params(&own)[graph->params[graph->triggers[i]].value_at] = 0;
+    if (time->stride != 0)
+        snw_header(&own)->motion.translation = snw_vec3_scale(snw_header(&own)->motion.translation, time->stride);
     if (graph->has_afterwork)
         do_afterwork(own, ticks);
     if (graph->history_size > 0)

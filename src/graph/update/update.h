@@ -93,6 +93,7 @@ typedef struct snw_decay {
 // zeros.
 typedef struct snw_update_time {
     int64_t ticks;
+    float stride; // what the proportions of the instance in hand multiply its root motion by; 0 if it has none
     snw_decay decays[SNW_REMEMBERED_DECAYS];
 } snw_update_time;
 

@@ -90,6 +90,7 @@ typedef struct stance {
 typedef struct sole_size {
     v8 expected; // from the rest pose, or as it was given
     v8 thickest;
+    v8 stretch; // of the way from the ankle to those points
 } sole_size;
 
 // A slope points uphill, and its length is the rise over the run. The normal is of unit length, or zero.
@@ -232,10 +233,28 @@ static LANE_INLINE void measure_bones(const planting *p, int32_t index, stance *
     s->ankle = foot->origin;
 }
 
+// A sole that was given is in the ankle's space, which has the size already.
+static void fit_sole(const planting *p, int32_t ankle, sole_size *size) {
+    float lengths[SNW_LANES], sizes[SNW_LANES];
+    for (int lane = 0; lane < SNW_LANES; lane++) {
+        lengths[lane] = p->motion->measures[lane][ankle].length;
+        sizes[lane] = p->motion->measures[lane][ankle].total_size;
+    }
+    size->stretch = v8_load(lengths);
+    if (p->planter->knows_soles)
+        return;
+    size->expected = v8_mul(size->expected, v8_load(sizes));
+    size->thickest = v8_max(size->thickest, size->expected); // of large feet on short legs
+}
+
 // These are the only lengths that come from the rest pose or the sole's setting, and not from the pose itself.
-static LANE_INLINE sole_size size_sole(const planting *p, const snw_leg_shape *shape, const stance *leg,
+static LANE_INLINE sole_size size_sole(const planting *p, int32_t ankle, const snw_leg_shape *shape, const stance *leg,
                                        const x8 *foot) {
-    sole_size size = {.expected = v8_set(shape->rest_height), .thickest = v8_scale(leg->length, shape->thickest)};
+    sole_size size = {.expected = v8_set(shape->rest_height),
+                      .thickest = v8_scale(leg->length, shape->thickest),
+                      .stretch = v8_set(1)};
+    if (p->motion->measures[0])
+        fit_sole(p, ankle, &size);
     if (p->planter->knows_soles)
         size.expected = v8_mul(size.expected, p8_length(x8_vector(foot, p8_set(shape->up))));
     return size;
@@ -263,12 +282,12 @@ static void measure_stance(const planting *p, int32_t index, const foot_state *s
     const snw_leg_shape shape = shape_of(p, index);
     x8 foot;
     measure_bones(p, index, s, &foot);
-    const sole_size size = size_sole(p, &shape, s, &foot);
+    const sole_size size = size_sole(p, p->planter->feet.legs[index].ankle, &shape, s, &foot);
     const v8 rest_height = size.expected;
     v8 heights[2];
     v8 lifts[2];
     for (int32_t i = SNW_HEEL; i <= SNW_BALL; i++) {
-        s->sole[i] = x8_point(&foot, p8_set(shape.sole[i]));
+        s->sole[i] = x8_point(&foot, p8_scale(p8_set(shape.sole[i]), size.stretch));
         s->learnt_floors[i] = learn_floor(p, s, &shape, &size, state, i);
         heights[i] = p8_dot(s->sole[i], p->up);
         lifts[i] = v8_sub(heights[i], v8_lerp(s->learnt_floors[i], rest_height, state->trust_in_rest));

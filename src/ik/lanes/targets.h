@@ -4,7 +4,7 @@ static void locate_socket(const snw_lanes *lanes, const snw_bind *socket, snw_re
     const snw_matrix *own = &socket->inverse_bind;
     x8 joint, unused;
     matrix_under(lanes, socket->joint, SNW_NONE, &joint);
-    p8_store(&reach->target, p8_bounded(x8_point(&joint, p8_set(snw_matrix_position(own)))));
+    p8_store(&reach->target, p8_bounded(x8_point(&joint, p8_load(&reach->target))));
     if (!reach->has_rotation)
         return;
     m8 is_visible = x8_invert(&joint, &unused);

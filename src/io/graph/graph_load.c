@@ -125,8 +125,9 @@ static bool read_rig(snw_graph_reader *r, snw_item top) {
 static void read_sections(snw_graph_reader *r, const snw_graph_document *document) {
     for (int32_t i = 0; i < r->document_count; i++)
         if (i == 0 || r->documents[i]->first_layer.json)
-            snw_item_object(r, r->documents[i]->top,
-                            "version extends rig parameters clips masks layers modifiers sockets sets $schema");
+            snw_item_object(
+                r, r->documents[i]->top,
+                "version extends rig parameters clips masks layers modifiers sockets sets proportions $schema");
     each_member(r, document->sections[SNW_SECTION_PARAMETERS], read_param);
     each_member(r, document->sections[SNW_SECTION_CLIPS], snw_read_graph_clip);
     each_member(r, document->sections[SNW_SECTION_MASKS], read_mask);
@@ -134,6 +135,7 @@ static void read_sections(snw_graph_reader *r, const snw_graph_document *documen
     each_element(r, snw_item_member(r, document->top, "modifiers"), snw_read_graph_modifier);
     each_member(r, snw_item_member(r, document->top, "sockets"), snw_read_graph_socket);
     each_member(r, document->sections[SNW_SECTION_SETS], read_set);
+    each_member(r, snw_item_member(r, document->top, "proportions"), snw_read_graph_proportions);
 }
 
 static snw_graph *build_graph(snw_graph_reader *r) {

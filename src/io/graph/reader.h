@@ -210,4 +210,7 @@ void snw_read_graph_layer(snw_graph_reader *r, snw_item layer);
 void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier);
 void snw_read_graph_socket(snw_graph_reader *r, const char *name, snw_item socket);
 
+// proportions.c
+void snw_read_graph_proportions(snw_graph_reader *r, const char *name, snw_item item);
+
 #endif
