@@ -249,6 +249,13 @@ static void add_modifiers(graph_recipe *r, snw_graph_builder *b) {
                                            .weight = SNW_PARAM("p"), .target = SNW_PARAM("target"), .iterations = 4,
                                            .in_world_space = r->has_actions && choice == 0));
     }
+    if (r->has_creature) {
+        static const char *const limbs[] = {"Hips", "Leg", "Shin", "Foot", "Spine", "Arm", "Forearm", "Hand"};
+        static const int32_t counts[] = {3, 4};
+        snw_graph_add_modifier(b, SNW_DESC(snw_modifier_desc, .kind = SNW_MODIFIER_FEET, .joints = limbs,
+                                           .joint_count = COUNT(limbs), .leg_joint_counts = counts,
+                                           .leg_count = COUNT(counts), .align = SNW_PARAM("p")));
+    }
     snw_graph_add_socket(b, SNW_DESC(snw_socket_desc, .name = "grip", .joint = "Hand", .translation = {0.1f, 0, 0}));
 }
 

@@ -19,6 +19,7 @@ typedef struct graph_recipe {
     bool is_rich; // also deeper nesting, speeds from parameters, selects, custom blends, upper root motion, modifiers
     bool is_deep; // the first layer has machines nested three deep, two in each, whose fades can fill its pool
     bool has_actions;   // slots, random nodes, the sets "A" and "B", a held trigger; if not timed, curves and calls too
+    bool has_creature;  // with `is_rich`: feet that lean the body, and have a long leg
     snw_report *report; // or NULL
 } graph_recipe;
 

@@ -24,6 +24,9 @@ TEST(a_character_has_the_same_bits_in_any_batch_as_alone_on_the_plain_kernels) {
     static picture together[FRAMES], alone;
     begin_performer();
     add_every_modifier();
+    static const char *const limbs[] = {"Hips", "Leg", "Shin", "Foot", "Spine", "Arm", "Forearm", "Hand"};
+    static const int32_t counts[] = {3, 4};
+    add_solver(SNW_MODIFIER_FEET, limbs, .leg_joint_counts = counts, .leg_count = 2, .align = SNW_PARAM("weight"));
     start_crowd((snw_world_desc){0});
     for (int32_t i = 0; i < CROWD; i += 7)
         expect_ok(snw_set_detail(stage.world, members[i], (snw_detail){.skip_modifiers = true}));

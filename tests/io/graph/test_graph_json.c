@@ -181,6 +181,15 @@ TEST(a_nested_machine_has_a_start_and_transitions_of_its_own) {
     assert_string_equal(back->when, "p > 1");
 }
 
+TEST(feet_take_a_lean_and_the_heights_of_their_soles) {
+    open_graph("'layers': [{'name': 'base', 'states': {'a': {}}}],"
+               "'modifiers': [{'feet': [['Arm', 'Forearm', 'Hand']], 'pelvis': 'Hips', 'align': 0.5,"
+               "'sole_heights': [0.25]}]");
+    const snw_modifier_desc *feet = record_at("modifiers[0]")->modifier;
+    assert_true(feet->joint_count == 4 && feet->leg_count == 1);
+    assert_true(feet->align.literal.x == 0.5f && feet->sole_heights[0] == 0.25f);
+}
+
 TEST(modifiers_and_sockets_name_their_joints) {
     open_graph("'parameters': {'goal': [0, 0, 0]}, 'layers': [{'name': 'base', 'states': {'a': {}}}],"
                "'modifiers': [{'two_bone': ['Arm', 'Forearm', 'Hand'], 'target': 'goal', 'keep_end_rotation': true},"
@@ -324,6 +333,7 @@ int main(void) {
         cmocka_unit_test(each_blend_has_its_own_keys),
         cmocka_unit_test(a_select_names_a_parameter_and_lists_its_options),
         cmocka_unit_test(a_nested_machine_has_a_start_and_transitions_of_its_own),
+        cmocka_unit_test(feet_take_a_lean_and_the_heights_of_their_soles),
         cmocka_unit_test(modifiers_and_sockets_name_their_joints),
         cmocka_unit_test(every_fault_is_reported_at_once_with_its_path),
         cmocka_unit_test(a_trim_past_the_end_and_keys_before_time_zero_warn),
