@@ -2,7 +2,9 @@ cmake_minimum_required(VERSION 3.18)
 project(sinew VERSION 0.1.0 DESCRIPTION "Character animation for your own engine" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" SINEW_TOP_LEVEL)
-option(SINEW_IO "Build sinew-io, which reads and writes files" ON)
+# A web page loads packs, so there the default is the runtime alone.
+string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_NAME}" Emscripten SINEW_HAS_FILES)
+option(SINEW_IO "Build sinew-io, which reads and writes files" ${SINEW_HAS_FILES})
 
 # A project that embeds sinew gets only the libraries, unless it sets these as variables.
 if(SINEW_TOP_LEVEL)
@@ -45,6 +47,9 @@ else()
   set(SINEW_STRICT -Wconversion -Wshadow)
   # These two fail the build where a kind of node, modifier or record has been left out.
   list(APPEND SINEW_STRICT -Werror=switch $<$<COMPILE_LANGUAGE:C>:-Werror=override-init>)
+  if(MINGW) # its isfinite and isnan warn for every double
+    list(APPEND SINEW_STRICT -Wno-float-conversion)
+  endif()
 endif()
 if(SINEW_ASSERTIONS OR SINEW_SANITIZE OR SINEW_FUZZ)
   add_compile_definitions(SNW_ASSERTIONS=1)

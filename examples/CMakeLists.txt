@@ -7,6 +7,11 @@ foreach(source ${sources})
   target_link_libraries(example_${name} PRIVATE sinew::io sinew-characters)
 endforeach()
 
+add_executable(example_drive languages/drive.c)
+target_compile_options(example_drive PRIVATE ${SINEW_STRICT})
+target_link_libraries(example_drive PRIVATE sinew)
+add_subdirectory(engines)
+
 # The playable examples. Their rules need no graphics, so tests can replay them anywhere.
 add_library(game-parts STATIC game/error.c game/shape.c game/terrain.c)
 target_include_directories(game-parts PUBLIC .)

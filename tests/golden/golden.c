@@ -220,7 +220,7 @@ static void play(scene *s) {
 }
 
 static snw_pool *start_pool(int32_t threads) {
-#ifdef __wasm__
+#ifdef __wasi__
     threads = 1; // WASI has none, so the workers take turns
 #endif
     snw_pool *pool = snw_pool_create(threads, NULL, &error);

@@ -4,6 +4,7 @@
 
 #include "sinew/io.h"
 #include "sinew/pose.h"
+#include "support/aligned.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -100,12 +101,12 @@ static inline void *allocate_rationed(void *user, size_t size, size_t alignment)
     if (memory->left-- == 0)
         return NULL;
     memory->live++;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static inline void release_rationed(void *user, void *block) {
     ((rationed_memory *)user)->live -= block != NULL;
-    free(block);
+    free_aligned(block);
 }
 
 static inline void assert_allocation_failures_reported(const void *bytes, size_t size) {

@@ -5,6 +5,11 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 
+# A program named *.wine runs sinew.exe. Windows has no signals, and its names are Unicode in either case.
+is_posix() {
+    [ "${sinew%.wine}" = "$sinew" ]
+}
+
 # expect STATUS PATTERN ARGUMENT...
 expect() {
     want=$1 pattern=$2 status=0

@@ -23,7 +23,7 @@ expect 0 '"model": \[null, ' pose huge.xml --clip 0 --json
 # A path may hold any bytes. Here a Latin-1 letter, a whole character, half of one and a surrogate follow one another.
 odd=$(printf 'a\351\303\251\342\202b\355\240\200.snw')
 lost=$(printf '\357\277\275')
-if "$sinew" cook mannequin -o "$odd" >/dev/null; then # some file systems refuse such a name
+if is_posix && "$sinew" cook mannequin -o "$odd" >/dev/null; then # some file systems refuse such a name
     expect 0 "\"onto\": \"a$lost$(printf '\303\251')$lost${lost}b$lost$lost$lost\\.snw\"" \
         retarget mannequin --clip wave --onto "$odd" --json
 fi

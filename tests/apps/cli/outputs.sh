@@ -28,7 +28,7 @@ expect 1 read-only convert locked.glb -o locked.glb
 expect 1 read-only cook g.json -o new.snw --depfile locked.glb
 expect 1 read-only describe man -o locked.glb
 # A signal that comes in the middle of a write, as this limit's does, leaves no temporary file.
-if (ulimit -c 0 && ulimit -f 8 && "$sinew" cook g.json -o hero.snw) >output 2>&1; then
+if is_posix && (ulimit -c 0 && ulimit -f 8 && "$sinew" cook g.json -o hero.snw) >output 2>&1; then
     echo "The limit on a file's size had no effect"
     exit 1
 fi

@@ -60,10 +60,12 @@ grep -qF 'joint: back\slash -> back\slash' odd.map
 printf '%s\n' '{"rig": "hero.glb", "layers": [{"name": "a", "states": {" x->\u001b\u009b\"": {}}}]}' >odd.json
 expect 0 'label=" x->\\\\x1b\\\\x9b\\""' graph odd.json
 
-echo '{"rig": "Inside/HERO.glb"}' >case.json
-expect 1 'did you mean "inside/hero.glb"' check case.json
-expect 1 'did you mean "inside/hero.glb"' check case.json --root .
-expect 1 'root folder "inside"$' info HERO.glb --root inside
+if is_posix; then
+    echo '{"rig": "Inside/HERO.glb"}' >case.json
+    expect 1 'did you mean "inside/hero.glb"' check case.json
+    expect 1 'did you mean "inside/hero.glb"' check case.json --root .
+    expect 1 'root folder "inside"$' info HERO.glb --root inside
+fi
 
 # graph RIG
 graph() {
@@ -72,7 +74,8 @@ graph() {
 }
 graph "$(pwd -P)/inside/hero.glb"
 expect 0 'inside/hero.glb" is not followed, and "hero.glb" is read' check hero.json
-graph "$(pwd -P)/hero.glb"
+is_posix && drive= || drive=z:
+graph "$drive$(pwd -P)/hero.glb"
 expect 0 'warnings 0' check hero.json
 
 expect 0 end convert hero.glb walk.bvh -o hero.glb
@@ -81,7 +84,7 @@ expect 0 'are both named "walk"' pose hero.glb --clip walk
 expect 0 'clips.a.name: hero.glb has 2 clips named "walk"' check hero.json
 
 # A sanitizer cannot start under a limit on memory.
-if (ulimit -v 40000 && "$sinew" --version) >output 2>&1; then
+if is_posix && (ulimit -v 40000 && "$sinew" --version) >output 2>&1; then
     { printf '{"asset": {"version": "2.0"}, "nodes": [{}], "extras": "'; head -c 12000000 /dev/zero | tr '\0' x; echo '"}'; } >long.gltf
     for limit in 40000 45000 50000 55000; do
         (ulimit -v $limit && expect 1 'long.gltf: out of memory' info long.gltf)

@@ -1,5 +1,6 @@
 #include "sinew/io.h"
 #include "sinew/pose.h"
+#include "support/aligned.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -73,12 +74,12 @@ static void *allocate(void *user, size_t size, size_t alignment) {
     if (memory->until_failure-- == 0)
         return NULL;
     memory->live++;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static void release(void *user, void *block) {
     ((ration *)user)->live--;
-    free(block);
+    free_aligned(block);
 }
 
 static void every_failed_allocation_is_reported(void **state) {

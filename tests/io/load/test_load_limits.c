@@ -1,5 +1,6 @@
 // What bounds the memory and the work of a load, and how it tells of its progress.
 #include "io/samples.h"
+#include "support/aligned.h"
 
 static snw_error error;
 static char text[1 << 20];
@@ -87,11 +88,11 @@ static size_t allocated;
 
 static void *allocate(__attribute__((unused)) void *user, size_t size, size_t alignment) {
     allocated += size;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static void release(__attribute__((unused)) void *user, void *block) {
-    free(block);
+    free_aligned(block);
 }
 
 TEST(a_much_used_mesh_is_refused_before_it_is_copied) {

@@ -3,8 +3,6 @@
 
 #include "sinew/keyframes.h"
 
-#include <unistd.h>
-
 static const char rig[] =
     "HIERARCHY\nROOT Hips\n{\nOFFSET 0 1 0\nCHANNELS 0\nJOINT Hand\n{\nOFFSET 1 0 0\nCHANNELS 0\n}\n}\n"
     "MOTION\nFrames: 0\nFrame Time: 1\n";
@@ -91,7 +89,7 @@ TEST(saving_keyframes_keeps_every_value) {
     expect_ok(snw_keyframes_save(first, path, NULL, &error));
     snw_keyframes_destroy(first);
     snw_keyframes *clip = expect_made(snw_keyframes_load(path, NULL, &error), &error);
-    unlink(path);
+    (void)remove(path);
     assert_string_equal(clip->name, "a <grab>");
     assert_string_equal(clip->rig, "rig.bvh");
     assert_int_equal(clip->keyframe_count, 3);

@@ -1,0 +1,30 @@
+# A crowd in each engine that is found. This folder also builds alone, against an installed sinew, as your project would.
+cmake_minimum_required(VERSION 3.18)
+project(sinew_engines LANGUAGES C)
+if(NOT TARGET sinew::io)
+  find_package(sinew REQUIRED COMPONENTS io)
+endif()
+
+find_package(raylib 5.5 QUIET)
+if(NOT raylib_FOUND) # each of its major versions answers only to its own number
+  find_package(raylib 6.0 QUIET)
+endif()
+if(raylib_FOUND)
+  add_executable(raylib_crowd raylib_crowd.c)
+  target_compile_options(raylib_crowd PRIVATE ${SINEW_STRICT})
+  target_link_libraries(raylib_crowd PRIVATE sinew::io raylib)
+endif()
+
+find_package(SDL3 CONFIG QUIET)
+find_program(SINEW_glslang_PROGRAM glslangValidator)
+find_path(SINEW_stb_INCLUDE stb_image.h PATH_SUFFIXES stb)
+if(SDL3_FOUND AND SINEW_glslang_PROGRAM AND SINEW_stb_INCLUDE)
+  set(shaders ${CMAKE_CURRENT_SOURCE_DIR}/sdl3_crowd.glsl)
+  add_custom_command(OUTPUT vertex_spirv.h fragment_spirv.h DEPENDS ${shaders} VERBATIM
+    COMMAND ${SINEW_glslang_PROGRAM} --quiet -V -S vert -DVERTEX --vn vertex_spirv -o vertex_spirv.h ${shaders}
+    COMMAND ${SINEW_glslang_PROGRAM} --quiet -V -S frag --vn fragment_spirv -o fragment_spirv.h ${shaders})
+  add_executable(sdl3_crowd sdl3_crowd.c vertex_spirv.h fragment_spirv.h)
+  target_include_directories(sdl3_crowd SYSTEM PRIVATE ${SINEW_stb_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(sdl3_crowd PRIVATE ${SINEW_STRICT})
+  target_link_libraries(sdl3_crowd PRIVATE sinew::io SDL3::SDL3)
+endif()
