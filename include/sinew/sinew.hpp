@@ -33,6 +33,9 @@ template <class T, void (*Destroy)(T *)> class owner {
     T *get() const noexcept {
         return object_.get();
     }
+    explicit operator bool() const noexcept {
+        return get() != nullptr;
+    }
     T *operator->() const noexcept {
         return get();
     }
