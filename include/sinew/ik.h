@@ -11,6 +11,7 @@
 #ifndef SINEW_IK_H
 #define SINEW_IK_H
 
+#include "sinew/limits.h"
 #include "sinew/pose.h"
 
 #ifdef __cplusplus
@@ -160,8 +161,6 @@ SNW_API snw_status snw_feet_plant(snw_pose *pose, const snw_feet *feet, const sn
 
 /// As snw_spring_shift_origin, so that locked feet stay locked. Probes that you still hold are yours to move.
 SNW_API snw_status snw_feet_shift_origin(snw_foot_state *states, int32_t count, snw_vec3 offset);
-
-enum { SNW_MAX_LEGS = 32, SNW_MAX_LEG_JOINTS = 8 };
 
 /// snw_feet for any creature: its legs may have more than two bones, and its body may lean with the ground. "Down" is
 /// the model's own, so a placement that lays it on a wall plants it on the wall.
