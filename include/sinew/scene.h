@@ -19,8 +19,9 @@ typedef struct snw_follow_desc {
 } snw_follow_desc;
 
 /// From the next update, a layer's current state takes its phase from the leader's, by the markers that both have. It
-/// keeps its own weights, events and root motion. A layer has one leader, so this replaces any other; a NULL `desc`
-/// leaves it none. When the leader is killed, the follower runs on by its own clock.
+/// keeps its own weights, events and root motion. A layer has one leader, so this replaces any other, but the same one
+/// again changes nothing; a NULL `desc` leaves it none. When the leader is killed, the follower runs on by its own
+/// clock.
 ///
 /// An instance cannot follow itself, directly or through others. The world needs room: see `max_follows` in
 /// snw_world_desc. Who follows whom is in a world's snapshot, and outlives a hot reload. Restoring or loading one

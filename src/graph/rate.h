@@ -65,6 +65,9 @@ static inline void snw_rate_set(snw_rate *rate, double speed) {
     rate->fraction = (uint32_t)fixed;
 }
 
+// The rate at which so many ticks cover exactly that distance, if they are under 2^32, and otherwise a little more.
+void snw_rate_set_to_cover(snw_rate *rate, int64_t distance, int64_t ticks);
+
 // The fewest ticks that cover a distance, or more than `limit` if that many do not.
 int64_t snw_rate_reach(snw_rate rate, int64_t distance, int64_t limit);
 

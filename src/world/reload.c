@@ -88,8 +88,14 @@ static bool replace_pool(graph_reload *reload, snw_instance_pool *old, snw_insta
         return snw_fail_memory(error);
     if (!move_instances(reload, old, fresh, error))
         return false;
-    if (!snw_copy_bodies(fresh, old, world->desc.worker_count) ||
-        !snw_install_pool(world, fresh, old, reload->closing_count))
+    if (!snw_copy_bodies(fresh, old, world->desc.worker_count))
+        return snw_fail_memory(error);
+    snw_graph *old_graph = snw_graph_retain(old->graph);
+    bool is_installed = snw_install_pool(world, fresh, old, reload->closing_count);
+    if (is_installed)
+        snw_move_follows(world, fresh->tag, old_graph, fresh->graph);
+    snw_graph_destroy(old_graph);
+    if (!is_installed)
         return snw_fail_memory(error);
     snw_sweep_closings(world);
     for (int32_t i = 0; i < reload->closing_count; i++) {

@@ -122,8 +122,8 @@ uint64_t snw_snapshot_checksum(const void *bytes, size_t size) {
     return snw_block_checksum(bytes, size);
 }
 
-// A world's snapshot is a header, and then for each pool a header and its places. Rows and capacities are left out, as
-// they make no difference to what happens.
+// A world's snapshot is a header, and then for each pool a header and its places, and last any follows. Rows and
+// capacities are left out, as they make no difference to what happens.
 
 typedef struct world_header {
     uint64_t generation_base;
@@ -171,6 +171,7 @@ size_t snw_world_snapshot(const snw_world *world, void *out, size_t capacity) {
     SNW_STREAM(&stream, header);
     for (int32_t i = 0; i < world->pool_count; i++)
         write_pool(&stream, world->pools[i]);
+    snw_write_follows(&stream, world);
     return snw_stream_end_block(&stream, &world_format);
 }
 
@@ -242,7 +243,8 @@ static bool check_world(snw_stream stream, snw_world *world, snw_error *error) {
         is_tag_taken[own.tag] = true;
         total += own.alive;
     }
-    snw_stream_require(&stream, stream.position == stream.size);
+    if (!snw_check_follows(&stream, world, error))
+        return false;
     if (stream.failed)
         return snw_fail(error, SNW_ERROR_DATA, "the snapshot's list of graphs is malformed");
     if (total > world->desc.max_instances)
@@ -344,6 +346,7 @@ snw_status snw_world_restore(snw_world *world, const void *bytes, size_t size, s
         }
         world->pools_by_tag[pool->tag] = pool;
     }
+    snw_restore_follows(&stream, world);
     snw_clear_events(world);
     world->closings.count = 0;
     world->closings.dropped = 0;

@@ -5,6 +5,8 @@
 // chunks in order: it copies their events to the world's list, and updates any instances that were left straight into
 // that list. A lone worker has no share, and leaves them all.
 //
+// Instances that lead or follow have been updated before any of that, and their events wait in a list of their own.
+//
 // An instance's events are sorted before the list is cut at its total, so every list has room for one more instance.
 #include "world/misuse.h"
 
@@ -41,7 +43,7 @@ snw_event_room snw_choose_event_room(const snw_world_desc *desc, snw_instance_po
     return room;
 }
 
-// Where a worker's list begins in the world's memory. The last one ends where that of one more worker would begin.
+// Where a worker's list begins in the world's memory. Where that of one more worker would, the partners' does.
 static size_t worker_list_at(snw_event_room room, int32_t worker) {
     size_t world_list = (size_t)room.total + (size_t)room.per_instance;
     size_t worker_list = room.per_worker > 0 ? (size_t)room.per_worker + (size_t)room.per_instance : 0;
@@ -49,7 +51,8 @@ static size_t worker_list_at(snw_event_room room, int32_t worker) {
 }
 
 size_t snw_event_memory_size(const snw_world_desc *desc, snw_event_room room) {
-    return worker_list_at(room, desc->worker_count);
+    size_t partners_list = desc->max_follows > 0 ? (size_t)room.total + (size_t)room.per_instance : 0;
+    return worker_list_at(room, desc->worker_count) + partners_list;
 }
 
 snw_event *snw_allocate_event_memory(const snw_world_desc *desc, size_t size) {
@@ -96,10 +99,17 @@ static float find_stride(const snw_instance_pool *pool, uint32_t index, int32_t 
     return body ? snw_body_stride(body) : 0;
 }
 
-// Updates a chunk's instances until the list holds `stop_at` events. An instance that starts past the room's total has
-// all of its own dropped.
-static void update_instances(const snw_world *world, snw_updated_chunk *chunk, int64_t ticks, int32_t stop_at,
-                             snw_event_list *list) {
+// Returns false for an instance that is not a partner.
+static bool take_partner_events(const snw_follows *follows, snw_instance instance, snw_event_list *list) {
+    const snw_partner *partner = snw_find_partner(follows, instance);
+    for (int32_t i = 0; partner && i < partner->event_count; i++)
+        snw_append_event(list, &follows->events.events[partner->first_event + i],
+                         follows->events.details[partner->first_event + i]);
+    return partner != NULL;
+}
+
+SNW_INLINE void update_places(const snw_world *world, snw_updated_chunk *chunk, int64_t ticks, int32_t stop_at,
+                              bool has_partners, snw_event_list *list) {
     enum { LOOK_AHEAD = 8 };
     const snw_instance_pool *pool = chunk->pool;
     const snw_event_room room = world->event_room;
@@ -111,6 +121,8 @@ static void update_instances(const snw_world *world, snw_updated_chunk *chunk, i
         uint32_t index = pool->order[place];
         snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
         list->capacity = list->count < room.total ? list->count + room.per_instance : 0;
+        if (has_partners && take_partner_events(&world->follows, snw_make_handle(pool, index), list))
+            continue;
         if (pool->records[index].closings)
             snw_tell_closings(&world->closings, &pool->records[index], list);
         if (pool->bodies)
@@ -118,6 +130,16 @@ static void update_instances(const snw_world *world, snw_updated_chunk *chunk, i
         snw_update_instance(&animator, &time, snw_make_handle(pool, index), list);
     }
     chunk->next_place = place;
+}
+
+// Updates a chunk's instances until the list holds `stop_at` events. An instance that starts past the room's total has
+// all of its own dropped.
+static void update_instances(const snw_world *world, snw_updated_chunk *chunk, int64_t ticks, int32_t stop_at,
+                             snw_event_list *list) {
+    if (world->follows.count > 0 && world->follows.has_partners[chunk->pool->tag])
+        update_places(world, chunk, ticks, stop_at, true, list);
+    else
+        update_places(world, chunk, ticks, stop_at, false, list);
 }
 
 static void update_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
@@ -156,11 +178,14 @@ snw_status snw_world_update(snw_world *world, float dt) {
     snw_clear_events(world);
     for (int32_t w = 0; w < world->desc.worker_count; w++)
         world->workers[w].event_count = 0;
+    world->follows.events = list_at(world, worker_list_at(world->event_room, world->desc.worker_count));
+    if (world->follows.count > 0)
+        snw_update_partners(world, ticks);
     snw_job job = {.world = world, .run = update_chunk, .data = &ticks, .chunk_size = SNW_UPDATE_CHUNK};
     snw_run_job(&job);
 
     snw_event_list list = list_at(world, 0);
-    list.dropped = world->closings.dropped;
+    list.dropped = world->closings.dropped + world->follows.events.dropped;
     world->details = list.details;
     for (int32_t i = 0; i < job.chunk_count; i++)
         finish_chunk(world, &world->chunks[i], ticks, &list);

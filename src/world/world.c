@@ -10,6 +10,7 @@ static bool settle_desc(snw_world_desc *desc, snw_error *error) {
         desc->worker_count = 1;
     return snw_check_array(desc, desc->max_instances, SNW_MAX_INSTANCES, "instances", error) &&
            snw_check_array(desc, desc->worker_count, SNW_MAX_WORKERS, "workers", error) &&
+           snw_check_array(desc, desc->max_follows, SNW_MAX_INSTANCES, "follows", error) &&
            snw_check_array(desc, desc->max_events, SNW_MAX_EVENTS, "events", error);
 }
 
@@ -20,6 +21,7 @@ static bool allocate_world(snw_world *world) {
     // Each pool may end with a chunk that is not full.
     world->chunks = SNW_NEW(arena, snw_updated_chunk, desc->max_instances / SNW_UPDATE_CHUNK + SNW_MAX_GRAPHS);
     world->workers = SNW_NEW(arena, snw_worker, desc->worker_count);
+    snw_make_follows(world);
     world->event_room = snw_choose_event_room(desc, NULL, 0);
     size_t size = snw_event_memory_size(desc, world->event_room);
     snw_replace_event_memory(world, snw_allocate_event_memory(desc, size), size);

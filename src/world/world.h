@@ -7,6 +7,7 @@
 #include "sinew/attach.h"
 #include "world/bodies.h"
 #include "world/closings.h"
+#include "world/follows.h"
 #include "world/library.h"
 
 // Instances that workers take at a time.
@@ -76,6 +77,7 @@ struct snw_world {
     snw_graph *departed[SNW_MAX_GRAPHS];
     int32_t departed_count;
     snw_closings closings;
+    snw_follows follows;
 
     snw_ground_probe *probes;
     snw_instance *probe_owners;

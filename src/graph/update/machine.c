@@ -47,8 +47,12 @@ typedef struct interval_time {
     double left;
 } interval_time;
 
+// By its own time: a clock that follows must go where it is led.
 static bool is_cycling(snw_phase_clock phase) {
-    return phase.clock && phase.clock->loops && !snw_rate_is_zero(snw_playhead_in(phase.clock, phase.tree)->rate);
+    if (!phase.clock || !phase.clock->loops)
+        return false;
+    const snw_playhead *head = snw_playhead_in(phase.clock, phase.tree);
+    return !snw_rate_is_zero(head->rate) && head->drive == SNW_DRIVE_OWN_RATE;
 }
 
 static interval_time time_interval(snw_phase_clock phase, bool by_markers) {

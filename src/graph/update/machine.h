@@ -26,7 +26,7 @@ SNW_INLINE void snw_advance_entry(snw_step *step, const snw_span *span, const sn
     if (state->timer_at != SNW_NONE)
         *snw_timer(*playing) = SNW_MIN(*snw_timer(*playing) + ticks, SNW_FARTHEST);
     if (span->gap_share != 0)
-        step->gap += span->gap_share * snw_gap_weight(*playing);
+        step->gap += span->gap_share * snw_gap_weight(&step->animator, *playing);
     snw_entry_clear(playing->entry, SNW_UNPLAYED_FLAGS);
 }
 

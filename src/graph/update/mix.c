@@ -23,14 +23,14 @@ bool snw_is_valid_mix(const snw_mix *mix) {
     return mix_weight(mix) <= 1 + MIX_ROUNDING;
 }
 
-float snw_mix_gap(const snw_mix *mix) {
+static float mix_gap(const snw_mix *mix) {
     float gap = 1 - mix_weight(mix);
     return gap > MIX_ROUNDING ? gap : 0;
 }
 
 snw_mix_parts snw_find_mix_parts(const snw_animator *animator, const snw_node *root, const uint8_t *tree) {
     const snw_mix *mix = snw_mix_in(tree);
-    snw_mix_parts parts = {.gap = snw_mix_gap(mix)};
+    snw_mix_parts parts = {.gap = mix_gap(mix)};
     for (const snw_mixed_clip *own = mix->clips; own < mix->clips + SNW_MAX_MIXED_CLIPS; own++) {
         if (own->weight == 0)
             continue;

@@ -20,9 +20,6 @@ static inline snw_mix *snw_mix_in(const uint8_t *tree) {
 
 bool snw_is_valid_mix(const snw_mix *mix);
 
-// What its weights leave of 1.
-float snw_mix_gap(const snw_mix *mix);
-
 typedef struct snw_mix_part {
     const snw_shot_clip *clip;
     int64_t time;

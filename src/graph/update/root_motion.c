@@ -9,9 +9,9 @@
 
 #include "pose/motion.h"
 
-float snw_gap_weight(snw_playing playing) {
+float snw_gap_weight(const snw_animator *animator, snw_playing playing) {
     if (playing.state->is_mix)
-        return snw_mix_gap(snw_mix_in(playing.tree));
+        return snw_find_mix_parts(animator, playing.state->root, playing.tree).gap;
     float sum = 0;
     for (int32_t i = 0; i < playing.state->gap_count; i++)
         sum += snw_root_weight(playing.state->gaps[i], playing.tree);
@@ -45,7 +45,7 @@ static snw_stride entries_stride(const snw_animator *animator, const snw_fade_st
 
 static snw_stride tree_stride(const snw_animator *animator, snw_playing playing, snw_moment back) {
     const snw_graph *graph = animator->graph;
-    snw_stride sum = {.gap = snw_gap_weight(playing)};
+    snw_stride sum = {.gap = snw_gap_weight(animator, playing)};
     snw_clock_list clocks = snw_clocks_of(animator, playing);
     for (int32_t c = 0; c < clocks.count; c++) {
         const snw_playhead *head = snw_playhead_in(&clocks.items[c], playing.tree);

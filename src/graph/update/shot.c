@@ -40,6 +40,8 @@ bool snw_is_valid_request(const snw_shot_request *request) {
 }
 
 void snw_set_shot_rate(snw_shot *shot, bool is_backward) {
+    if (shot->head.drive != SNW_DRIVE_OWN_RATE)
+        return;
     snw_rate_set(&shot->head.rate, snw_intended_speed(shot->settings.speed));
     shot->head.is_backward = (shot->settings.speed < 0) != is_backward;
 }

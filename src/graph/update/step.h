@@ -16,11 +16,11 @@ typedef struct snw_step {
     snw_event_list *events;
     snw_instance instance;
     int32_t layer;
-    float gap;                   // the share of this update in which that layer leaves the root to those below
-    int32_t transitions;         // in this update
-    int32_t instant_transitions; // those of them since time last passed
-    bool holds_phases;           // clocks that have a phase stay where they are
-    struct snw_link *leads;      // a list of those in which the instance is the leader
+    float gap;                     // the share of this update in which that layer leaves the root to those below
+    int32_t transitions;           // in this update
+    int32_t instant_transitions;   // those of them since time last passed
+    bool holds_phases;             // clocks that have a phase stay where they are
+    struct snw_follow_link *leads; // a list of those in which the instance is the leader
 } snw_step;
 
 static inline snw_step snw_make_step(const snw_animator *animator, snw_event_list *events) {
@@ -75,7 +75,7 @@ void snw_sort_events(const snw_event_list *list, int32_t first);
 // Root motion without a clip: root_motion.c.
 
 // The weight of the nodes of a state's own tree that play nothing, or that a mix leaves over.
-float snw_gap_weight(snw_playing playing);
+float snw_gap_weight(const snw_animator *animator, snw_playing playing);
 
 typedef struct snw_stride {
     snw_motion motion; // in SNW_VELOCITY_STEP ticks of its machine
@@ -98,6 +98,9 @@ typedef struct snw_change {
     float start;                 // seconds to seek by, if not 0
     const struct snw_shot *shot; // if the target is one
 } snw_change;
+
+// As at the start of an update, but `time` seconds into it: update.c.
+void snw_obey_command(snw_step *step, const snw_command *command, double time);
 
 // Tells that a state, and the current states inside it, have been entered or left.
 void snw_announce(snw_step *step, snw_playing playing, snw_event_kind kind, double time);

@@ -2,6 +2,7 @@
 #include "graph/nodes/node.h"
 #include "graph/update/choice.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/link.h"
 #include "graph/update/shot.h"
 
 // Outer states are entered first, and left last.
@@ -84,6 +85,9 @@ void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack
         is_cut = true;
     }
 
+    bool ends_a_range = step->leads && snw_leads_by(step, stack);
+    if (ends_a_range)
+        snw_arrive(step, snw_round(span->start * (double)SNW_TICKS_PER_SECOND));
     if (span->is_current)
         snw_announce(step, old, SNW_EVENT_LEFT, span->start);
     if (old.state->is_shot)
@@ -125,4 +129,6 @@ void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack
     }
     if (span->is_current)
         snw_announce(step, target, SNW_EVENT_ENTERED, span->start);
+    if (ends_a_range)
+        snw_begin_range(step, &change, old.state == change.target);
 }

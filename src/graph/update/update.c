@@ -1,6 +1,7 @@
 // One update of one instance: commands, then conditional transitions, then time. It never touches a joint.
 #include "graph/store/store.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/link.h"
 #include "graph/update/machine.h"
 #include "graph/update/set_change.h"
 #include "graph/update/shot.h"
@@ -88,14 +89,18 @@ static bool obey(snw_step *step, const snw_state *target, snw_cause cause, comma
     return true;
 }
 
+void snw_obey_command(snw_step *step, const snw_command *command, double time) {
+    const snw_state *target = &step->animator.graph->states[command->state];
+    command_descent descent = {.command = command, .fade = command->fade, .span = {.start = time, .is_current = true}};
+    step->layer = target->info.layer;
+    obey(step, target, (snw_cause)command->cause, &descent);
+}
+
 static void obey_commands(snw_step *step) {
     snw_instance_header *header = snw_header(&step->animator);
     snw_command *commands = snw_commands(&step->animator);
     for (int32_t i = 0; i < header->command_count; i++) {
-        const snw_state *target = &step->animator.graph->states[commands[i].state];
-        command_descent descent = {.command = &commands[i], .fade = commands[i].fade, .span = {.is_current = true}};
-        step->layer = target->info.layer;
-        obey(step, target, (snw_cause)commands[i].cause, &descent);
+        snw_obey_command(step, &commands[i], 0);
         commands[i] = (snw_command){0};
     }
     header->command_count = 0;
@@ -147,9 +152,9 @@ SNW_INLINE bool advance_if_steady(const snw_animator *animator, snw_fade_stack *
     return true;
 }
 
-// `motion` is that of the layers below.
-static void advance_layer(snw_step *step, const snw_layer *layer, const snw_layer_data *data, snw_fade_stack *stack,
-                          int64_t ticks, snw_motion *motion) {
+// `motion` is that of the layers below. `link` is the one that the layer follows by, or NULL.
+SNW_INLINE void advance_layer(snw_step *step, const snw_layer *layer, const snw_layer_data *data, snw_fade_stack *stack,
+                              int64_t ticks, snw_follow_link *link, snw_motion *motion) {
     snw_span span = {.per_tick = snw_seconds(1),
                      .weight = data->weight,
                      .is_current = true,
@@ -159,7 +164,10 @@ static void advance_layer(snw_step *step, const snw_layer *layer, const snw_laye
     span.gap_share = replaces ? 1.0f : 0.0f;
     step->gap = 0;
     snw_motion own = {0};
-    snw_advance_machine(step, &span, stack, ticks, &own);
+    if (link)
+        snw_follow_ranges(step, &span, link, ticks, &own);
+    else
+        snw_advance_machine(step, &span, stack, ticks, &own);
     if (replaces)
         snw_add_motion(motion, *motion, -weight * (1 - step->gap));
     if (span.moves_root)
@@ -245,6 +253,20 @@ SNW_NOINLINE void do_afterwork(snw_animator animator, int64_t ticks) {
         move_placement(snw_placement(&animator), snw_header(&animator)->motion, graph->skeleton->data.axes);
 }
 
+// NULL if the layer follows none in this update.
+static snw_follow_link *find_layer_link(snw_follow_link *follows, int32_t layer) {
+    while (follows && follows->data.follower_layer != layer)
+        follows = follows->next_follow;
+    return follows && follows->range_count > 0 ? follows : NULL;
+}
+
+SNW_NOINLINE void release_unled_layers(const snw_animator *animator, snw_follow_link *follows) {
+    for (int32_t i = 0; i < animator->graph->info.layer_count; i++)
+        if (!find_layer_link(follows, i))
+            snw_release_layer(animator, i);
+    snw_set_pending(animator, SNW_WAS_LED, follows != NULL);
+}
+
 // The layers below `first_layer` have been updated already, and have not moved the root. Inlined, it would
 // make an instance that only loops pay for saving its registers.
 SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_layer, snw_update_time *time,
@@ -252,8 +274,11 @@ SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_laye
     snw_step step = snw_make_step(animator, events);
     step.instance = instance;
     int32_t first_event = events->count;
-    if (has_news(snw_header(animator)))
+    if (has_news(snw_header(animator))) {
+        if (snw_header(animator)->pending & SNW_WAS_LED)
+            release_unled_layers(animator, NULL);
         begin_update(&step, time);
+    }
 
     const snw_animator own = step.animator;
     const bool are_transitions_done = own.graph->layers_watch_layers;
@@ -267,7 +292,7 @@ SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_laye
         if (layer->has_transitions && !are_transitions_done && may_take_transition(&own, stack))
             snw_try_transitions(&step, &(snw_span){.is_current = true}, stack);
         if (may_replace_motion(layer, i) || !advance_if_steady(&own, stack, time->ticks))
-            advance_layer(&step, layer, data, stack, time->ticks, &snw_header(&own)->motion);
+            advance_layer(&step, layer, data, stack, time->ticks, NULL, &snw_header(&own)->motion);
         if (data->is_pool_full)
             snw_relieve_pool(&step, time->ticks);
     }
@@ -285,6 +310,20 @@ static inline int32_t advance_looping_layers(const snw_animator *animator, int64
     return graph->info.layer_count;
 }
 
+SNW_INLINE void end_update(const snw_animator *animator, const snw_update_time *time) {
+    const int64_t ticks = time->ticks;
+    const snw_graph *graph = animator->graph;
+    for (int32_t i = 0; i < graph->trigger_count; i++)
+        snw_params(animator)[graph->params[graph->triggers[i]].value_at] = 0;
+    if (time->stride != 0)
+        snw_header(animator)->motion.translation =
+            snw_vec3_scale(snw_header(animator)->motion.translation, time->stride);
+    if (graph->has_afterwork)
+        do_afterwork(*animator, ticks);
+    if (graph->history_size > 0)
+        *snw_age(animator) += (uint64_t)ticks;
+}
+
 void snw_update_instance(const snw_animator *animator, snw_update_time *time, snw_instance instance,
                          snw_event_list *events) {
     // A copy that no store to the instance can change, so that the compiler keeps it in registers.
@@ -295,14 +334,41 @@ void snw_update_instance(const snw_animator *animator, snw_update_time *time, sn
     int32_t layers_done = has_news(snw_header(&own)) ? 0 : advance_looping_layers(&own, ticks);
     if (layers_done < graph->info.layer_count)
         update_layers(animator, layers_done, time, instance, events);
-    for (int32_t i = 0; i < graph->trigger_count; i++)
-        snw_params(&own)[graph->params[graph->triggers[i]].value_at] = 0;
-    if (time->stride != 0)
-        snw_header(&own)->motion.translation = snw_vec3_scale(snw_header(&own)->motion.translation, time->stride);
-    if (graph->has_afterwork)
-        do_afterwork(own, ticks);
-    if (graph->history_size > 0)
-        *snw_age(&own) += (uint64_t)ticks;
+    end_update(&own, time);
+    SNW_ASSERT(snw_instance_is_valid(animator));
+}
+
+void snw_update_partner(const snw_animator *animator, snw_update_time *time, snw_instance instance,
+                        snw_event_list *events, snw_follow_link *leads, snw_follow_link *follows) {
+    const snw_graph *graph = animator->graph;
+    snw_instance_header *header = snw_header(animator);
+    snw_step step = snw_make_step(animator, events);
+    step.instance = instance;
+    step.leads = leads;
+    int32_t first_event = events->count;
+    header->motion = (snw_motion){0};
+    snw_start_ranges(&step);
+    if (header->pending & SNW_WAS_LED)
+        release_unled_layers(animator, follows);
+    begin_update(&step, time);
+    if (graph->layers_watch_layers)
+        try_all_transitions(&step);
+    for (int32_t i = 0; i < graph->info.layer_count; i++) {
+        const snw_layer *layer = &graph->layers[i];
+        const snw_layer_data *data = snw_layer_data_of(animator, i);
+        snw_fade_stack *stack = snw_layer_stack(animator, i);
+        step.layer = i;
+        if (layer->has_transitions && !graph->layers_watch_layers && may_take_transition(&step.animator, stack))
+            snw_try_transitions(&step, &(snw_span){.is_current = true}, stack);
+        snw_set_out(&step);
+        advance_layer(&step, layer, data, stack, time->ticks, find_layer_link(follows, i), &header->motion);
+        snw_arrive(&step, time->ticks);
+        if (data->is_pool_full)
+            snw_relieve_pool(&step, time->ticks);
+    }
+    if (events->count - first_event > 1)
+        snw_sort_events(events, first_event);
+    end_update(animator, time);
     SNW_ASSERT(snw_instance_is_valid(animator));
 }
 

@@ -101,6 +101,11 @@ typedef struct snw_update_time {
 void snw_update_instance(const snw_animator *animator, snw_update_time *time, snw_instance instance,
                          snw_event_list *events);
 
+// The same for an instance that leads or follows. Each list may be NULL. graph/update/link.h explains them.
+struct snw_follow_link;
+void snw_update_partner(const snw_animator *animator, snw_update_time *time, snw_instance instance,
+                        snw_event_list *events, struct snw_follow_link *leads, struct snw_follow_link *follows);
+
 // Lets time pass for a copy of an instance, with no commands and no events. Of the transitions, it takes only those
 // that wait for a phase.
 void snw_coast_instance(const snw_animator *animator, int64_t ticks);
