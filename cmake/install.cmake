@@ -39,8 +39,8 @@ if(SINEW_IO)
   endif()
   sinew_install_library(sinew-io "Reads and writes files for sinew" "sinew = ${PROJECT_VERSION}" "" "-l${flags}")
 endif()
-if(TARGET sinew-io-shared AND NOT APPLE)
-  set_target_properties(sinew-io-shared PROPERTIES INSTALL_RPATH $ORIGIN) # to find libsinew beside it
+if(TARGET sinew-io-shared) # to find libsinew beside it
+  set_target_properties(sinew-io-shared PROPERTIES INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
 endif()
 
 configure_file(cmake/sinew-config.cmake.in ${staged}/sinew-config.cmake @ONLY)
@@ -48,6 +48,8 @@ write_basic_package_version_file(${staged}/sinew-config-version.cmake COMPATIBIL
 install(FILES ${staged}/sinew-config.cmake ${staged}/sinew-config-version.cmake DESTINATION ${package_folder})
 install(DIRECTORY include/sinew TYPE INCLUDE)
 install(FILES schema/graph.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
+install(DIRECTORY examples/engines examples/languages DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew/examples
+        PATTERN zig EXCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 foreach(program sinew-cli sinew-viewer)

@@ -5,7 +5,6 @@
 
 #include "sinew/io.h"
 
-#include <cgif.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +53,9 @@ bool render_save_png(const render_pictures *pictures, const char *path, snw_erro
     return write_and_free(&file, is_encoded, path, error);
 }
 
+#ifdef RENDER_HAS_GIF
+#include <cgif.h>
+
 // In hundredths of a second. The frame's start and end are rounded, and not its length, so that no error adds up.
 static uint16_t frame_delay(int32_t frame, float rate) {
     long start = lroundf(100 * (float)frame / rate);
@@ -98,3 +100,11 @@ bool render_save_gif(const render_pictures *pictures, float frames_per_second, c
     free(indices);
     return write_and_free(&file, is_encoded, path, error);
 }
+#else
+bool render_save_gif(const render_pictures *pictures, float frames_per_second, const char *path, snw_error *error) {
+    (void)pictures;
+    (void)frames_per_second;
+    render_fail(error, SNW_ERROR_UNSUPPORTED, path, ": this build lacks cgif, so it writes no GIF; write a PNG");
+    return false;
+}
+#endif

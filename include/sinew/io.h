@@ -71,7 +71,7 @@ SNW_API void snw_text_destroy(char *text, const snw_allocator *allocator);
 
 /// Writes a file under a temporary name and renames it, so that a failure leaves what was there. It refuses to
 /// replace a read-only file. While the temporary file exists, the calling thread holds back the signals that ask a
-/// program to end, such as Ctrl-C's.
+/// program to end, such as Ctrl-C's; Windows has no such means.
 SNW_API snw_status snw_file_write(const char *path, const void *bytes, size_t size, snw_error *error);
 
 #ifdef __cplusplus

@@ -3,6 +3,11 @@ cmake_minimum_required(VERSION 3.18)
 project(game LANGUAGES C)
 enable_testing()
 
+# It has its own Jansson, as a game that builds that from source would.
+find_library(JANSSON jansson REQUIRED)
+add_library(jansson INTERFACE)
+target_link_libraries(jansson INTERFACE ${JANSSON})
+
 include(FetchContent)
 FetchContent_Declare(sinew GIT_REPOSITORY ${URL} GIT_TAG ${COMMIT})
 FetchContent_MakeAvailable(sinew)
@@ -22,3 +27,8 @@ foreach(leak folders options flags passed_on CMAKE_BUILD_TYPE CMAKE_C_STANDARD C
     message(SEND_ERROR "sinew leaked ${leak}: ${${leak}}")
   endif()
 endforeach()
+
+get_target_property(taken sinew-jansson INTERFACE_LINK_LIBRARIES)
+if(NOT taken STREQUAL jansson)
+  message(SEND_ERROR "sinew passed over the game's Jansson for ${taken}")
+endif()
