@@ -66,9 +66,17 @@ static json_t *clips_json(const snw_model_desc *model) {
     return clips;
 }
 
-typedef enum graph_part { PART_PARAMETER, PART_LAYER, PART_SLOT, PART_SET, PART_SOCKET, PART_COUNT } graph_part;
+typedef enum graph_part {
+    PART_PARAMETER,
+    PART_LAYER,
+    PART_SLOT,
+    PART_SET,
+    PART_SOCKET,
+    PART_PROPORTIONS,
+    PART_COUNT
+} graph_part;
 
-static const char *const part_titles[PART_COUNT] = {"parameters", "layers", "slots", "sets", "sockets"};
+static const char *const part_titles[PART_COUNT] = {"parameters", "layers", "slots", "sets", "sockets", "proportions"};
 
 // NULL if the record is not such a part.
 static const char *name_of_part(const snw_graph_record *record, graph_part part) {
@@ -82,6 +90,8 @@ static const char *name_of_part(const snw_graph_record *record, graph_part part)
         return record->set->name;
     if (part == PART_SOCKET && record->socket)
         return record->socket->name;
+    if (part == PART_PROPORTIONS && record->proportions)
+        return record->proportions->name;
     return NULL;
 }
 

@@ -50,7 +50,7 @@ typedef struct snw_graph_info {
     uint32_t instance_bytes; ///< What a world spends on each instance, unless it keeps matrices.
     uint64_t fingerprint;    ///< Differs between graphs whose snapshots do not fit each other.
     /// Holds the meshes in any blend of the clips, whatever scales and morph weights those key. That is with additive
-    /// weights from -1 to 1, and before modifiers.
+    /// weights from -1 to 1, and before modifiers. For an instance with proportions, see snw_get_proportions.
     snw_box bounds;
     int32_t record_count; ///< See snw_graph_record_data.
     int32_t socket_count;

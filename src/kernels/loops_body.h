@@ -145,7 +145,7 @@ static v8 measure_soles_again(const snw_group *locals, const snw_body_plan *plan
     return lowest;
 }
 
-static void lift_hips(snw_group *hips, const snw_support_notes *parent, v8 lift) {
+static void raise_fitted_hips(snw_group *hips, const snw_support_notes *parent, v8 lift) {
     const float least_squared_scale = 1e-20f; // of a parent that a clip hides
     const v8 up[3] = {v8_load(parent->up[0]), v8_load(parent->up[1]), v8_load(parent->up[2])};
     v8 squared = v8_max(dot3(up[0], up[1], up[2], up[0], up[1], up[2]), v8_set(least_squared_scale));
@@ -175,7 +175,7 @@ static void fit_eight_poses(snw_group *locals, const snw_joint_set *joint_set, i
     lengthen_travel(locals, joint_set, plan, header[0], notes);
     pitch_trunk(locals, plan, header[1], header[2]);
     v8 lift = v8_sub(wanted, measure_soles_again(locals, plan, notes));
-    lift_hips(&locals[plan->supports[plan->hips].rank], &notes[plan->hips - 1], lift);
+    raise_fitted_hips(&locals[plan->supports[plan->hips].rank], &notes[plan->hips - 1], lift);
 }
 
 // The reverse of gather_vectors, for all the vectors of the first groups.

@@ -11,7 +11,11 @@
 #define FOOT_ZONE 0.12f
 // Of a bone's own length.
 #define MOST_SIDEWAYS 0.15f
-#define LEAST_LEG_DROP 0.8f
+#define STEEP_DROP 0.8f
+// Of a leg's length.
+#define USUAL_ANKLE_HEIGHT 0.07f
+
+enum { MOST_REST_LEGS = 256 };
 
 // Zero for a root.
 static snw_vec3 bone_to(const snw_skeleton *skeleton, int32_t joint) {
@@ -19,18 +23,6 @@ static snw_vec3 bone_to(const snw_skeleton *skeleton, int32_t joint) {
     if (parent == SNW_NONE)
         return (snw_vec3){0};
     return snw_vec3_sub(snw_rest_position(skeleton, joint), snw_rest_position(skeleton, parent));
-}
-
-// Whether a joint may be where its parent's bone ends. The chest's ends at the neck, though the arms reach farther.
-static bool continues_parent(const snw_skeleton *skeleton, int32_t joint) {
-    snw_vec3 left = snw_left_vector(skeleton->data.axes, skeleton->body.front);
-    snw_vec3 bone = bone_to(skeleton, joint);
-    float length = snw_vec3_length(bone);
-    if (length <= SHORTEST_BONE * skeleton->data.extent)
-        return false;
-    float parent_aside = snw_vec3_dot(snw_rest_position(skeleton, snw_parent_of(skeleton, joint)), left);
-    bool is_on_midline = fabsf(parent_aside) < MIDLINE_WIDTH * skeleton->data.extent;
-    return !is_on_midline || fabsf(snw_vec3_dot(bone, left)) < MOST_SIDEWAYS * length;
 }
 
 static float reach_through(const snw_skeleton *skeleton, int32_t joint) {
@@ -45,15 +37,34 @@ typedef struct joint_survey {
     int32_t ankle_count; // likewise
     int32_t side;
     int32_t leg; // that it is the top of, or SNW_NONE
+    bool is_named_foot;
 } joint_survey;
+
+// Whether a joint may be where its parent's bone ends. The chest's ends at the neck, though the arms reach farther.
+// Names tell that in any pose, so the shape is only for a rig without sides.
+static bool continues_parent(const snw_skeleton *skeleton, const joint_survey *joints, bool has_sides, int32_t joint) {
+    int32_t parent = snw_parent_of(skeleton, joint);
+    if (has_sides)
+        return joints[parent].side != SNW_NONE || joints[joint].side == SNW_NONE;
+    snw_vec3 left = snw_left_vector(skeleton->data.axes, skeleton->body.front);
+    if (fabsf(snw_vec3_dot(snw_rest_position(skeleton, parent), left)) >= MIDLINE_WIDTH * skeleton->data.extent)
+        return true;
+    snw_vec3 bone = bone_to(skeleton, joint);
+    return fabsf(snw_vec3_dot(bone, left)) < MOST_SIDEWAYS * snw_vec3_length(bone);
+}
 
 static void survey_joints(const snw_skeleton *skeleton, joint_survey *joints) {
     int32_t count = skeleton->data.joint_count;
-    for (int32_t j = 0; j < count; j++)
+    bool has_sides = false;
+    for (int32_t j = 0; j < count; j++) {
+        snw_name_parts name = snw_split_name(skeleton->data.joints[j].name);
         joints[j] = (joint_survey){.main_child = SNW_NONE,
                                    .lowest = j,
-                                   .side = snw_split_name(skeleton->data.joints[j].name).side,
-                                   .leg = SNW_NONE};
+                                   .side = name.side,
+                                   .leg = SNW_NONE,
+                                   .is_named_foot = name.side != SNW_NONE && snw_word_in(name.word, " foot ankle ")};
+        has_sides |= name.side != SNW_NONE;
+    }
     for (int32_t j = count - 1; j >= 0; j--) {
         if (joints[j].child_count == 1)
             joints[j].main_child = joints[j].last_child;
@@ -62,11 +73,11 @@ static void survey_joints(const snw_skeleton *skeleton, joint_survey *joints) {
         joint_survey *parent = &joints[snw_parent_of(skeleton, j)];
         if (snw_rest_height(skeleton, joints[j].lowest) < snw_rest_height(skeleton, parent->lowest))
             parent->lowest = joints[j].lowest;
-        if (snw_vec3_length(bone_to(skeleton, j)) > SHORTEST_BONE * skeleton->data.extent) {
-            parent->child_count++;
-            parent->last_child = j;
-        }
-        if (!continues_parent(skeleton, j))
+        if (snw_vec3_length(bone_to(skeleton, j)) <= SHORTEST_BONE * skeleton->data.extent)
+            continue;
+        parent->child_count++;
+        parent->last_child = j;
+        if (!continues_parent(skeleton, joints, has_sides, j))
             continue;
         if (parent->main_child == SNW_NONE || reach_through(skeleton, j) >= reach_through(skeleton, parent->main_child))
             parent->main_child = j;
@@ -119,7 +130,7 @@ static snw_rest_leg measure_rest_leg(const snw_skeleton *skeleton, const joint_s
     snw_vec3 up = snw_up_vector(skeleton->data.axes);
     for (int32_t j = leg.swing; j != top; j = snw_parent_of(skeleton, j)) {
         snw_vec3 bone = bone_to(skeleton, j);
-        if (-snw_vec3_dot(bone, up) > LEAST_LEG_DROP * snw_vec3_length(bone))
+        if (-snw_vec3_dot(bone, up) > STEEP_DROP * snw_vec3_length(bone))
             leg.swing = snw_parent_of(skeleton, j);
     }
     leg.sole = joints[ankle].lowest;
@@ -131,7 +142,6 @@ static snw_rest_leg measure_rest_leg(const snw_skeleton *skeleton, const joint_s
 
 // `needs_side` leaves out a tail or a cloak that hangs to the floor.
 static void find_legs(const snw_skeleton *skeleton, joint_survey *joints, bool needs_side, snw_anatomy *anatomy) {
-    enum { MOST_REST_LEGS = 256 };
     for (int32_t j = 0; j < skeleton->data.joint_count && anatomy->leg_count < MOST_REST_LEGS; j++) {
         if (!is_ankle(skeleton, anatomy, j) || (needs_side && joints[j].side == SNW_NONE))
             continue;
@@ -150,7 +160,52 @@ static void find_legs(const snw_skeleton *skeleton, joint_survey *joints, bool n
     }
 }
 
-static void find_hips(const snw_skeleton *skeleton, snw_anatomy *anatomy) {
+// The top of the leg that ends in a joint which is named as a foot, or SNW_NONE if there is no such leg.
+static int32_t top_of_named_leg(const snw_skeleton *skeleton, const joint_survey *joints, int32_t foot) {
+    if (!joints[foot].is_named_foot)
+        return SNW_NONE;
+    int32_t top = foot;
+    int32_t bones = 0;
+    int32_t above = snw_parent_of(skeleton, top);
+    for (; above != SNW_NONE && joints[above].side == joints[foot].side; above = snw_parent_of(skeleton, top)) {
+        if (joints[above].is_named_foot)
+            return SNW_NONE;
+        top = above;
+        bones++;
+    }
+    return bones >= 2 && above != SNW_NONE ? top : SNW_NONE;
+}
+
+// Some files rest in a frame of a run or a jump.
+static bool has_foot_in_the_air(const snw_skeleton *skeleton, const joint_survey *joints) {
+    for (int32_t j = 0; j < skeleton->data.joint_count; j++) {
+        int32_t top = top_of_named_leg(skeleton, joints, j);
+        if (top != SNW_NONE && joints[top].leg == SNW_NONE)
+            return true;
+    }
+    return false;
+}
+
+// Such a pose says nothing of how a foot stands, so it is taken to stand as a person's does.
+static void find_named_legs(const snw_skeleton *skeleton, const joint_survey *joints, snw_anatomy *anatomy) {
+    anatomy->leg_count = 0;
+    float ankle_height = 0;
+    for (int32_t j = 0; j < skeleton->data.joint_count && anatomy->leg_count < MOST_REST_LEGS; j++) {
+        int32_t top = top_of_named_leg(skeleton, joints, j);
+        if (top == SNW_NONE)
+            continue;
+        snw_rest_leg *leg = &anatomy->legs[anatomy->leg_count++];
+        *leg = measure_rest_leg(skeleton, joints, top, j);
+        leg->sole = joints[j].main_child == SNW_NONE ? j : joints[j].main_child;
+        ankle_height = USUAL_ANKLE_HEIGHT * snw_swinging_length(skeleton, leg, skeleton->rest_matrices);
+    }
+    for (int32_t j = 0; j < skeleton->data.joint_count; j++)
+        anatomy->clearances[j] = ankle_height;
+    for (int32_t i = 0; i < anatomy->leg_count; i++)
+        anatomy->clearances[anatomy->legs[i].sole] = 0;
+}
+
+static void find_fork_and_hips(const snw_skeleton *skeleton, snw_anatomy *anatomy) {
     int32_t fork = anatomy->leg_count > 0 ? snw_parent_of(skeleton, anatomy->legs[0].top) : SNW_NONE;
     for (int32_t i = 1; i < anatomy->leg_count && fork != SNW_NONE; i++)
         fork = snw_common_ancestor(skeleton, fork, snw_parent_of(skeleton, anatomy->legs[i].top));
@@ -172,6 +227,9 @@ static void find_stance(const snw_skeleton *skeleton, joint_survey *joints, snw_
         top = SNW_MAX(top, snw_rest_height(skeleton, j));
     anatomy->foot_height = bottom + FOOT_ZONE * (top - bottom);
     for (int32_t j = skeleton->data.joint_count - 1; j >= 0; j--) {
+        // A foot's joints touch the floor as they do at rest. A knee or the hips touch it as an ankle would, so a body
+        // that kneels or lies stays on it too.
+        anatomy->clearances[j] = SNW_MIN(snw_rest_height(skeleton, j), anatomy->foot_height) - bottom;
         joints[j].ankle_count += is_ankle(skeleton, anatomy, j);
         if (snw_parent_of(skeleton, j) != SNW_NONE)
             joints[snw_parent_of(skeleton, j)].ankle_count += joints[j].ankle_count;
@@ -179,12 +237,24 @@ static void find_stance(const snw_skeleton *skeleton, joint_survey *joints, snw_
     find_legs(skeleton, joints, true, anatomy);
     if (anatomy->leg_count == 0)
         find_legs(skeleton, joints, false, anatomy);
-    find_hips(skeleton, anatomy);
+    if (has_foot_in_the_air(skeleton, joints))
+        find_named_legs(skeleton, joints, anatomy);
+    find_fork_and_hips(skeleton, anatomy);
+}
+
+float snw_swinging_length(const snw_skeleton *skeleton, const snw_rest_leg *leg, const snw_matrix *models) {
+    float length = 0;
+    for (int32_t j = leg->ankle; j != leg->swing; j = snw_parent_of(skeleton, j))
+        length += snw_vec3_distance(snw_matrix_position(&models[j]),
+                                    snw_matrix_position(&models[snw_parent_of(skeleton, j)]));
+    return length;
 }
 
 snw_anatomy snw_find_anatomy(const snw_skeleton *skeleton, snw_arena *arena) {
     int32_t count = skeleton->data.joint_count;
-    snw_anatomy anatomy = {.axes = SNW_NEW(arena, snw_vec3, count), .legs = SNW_NEW(arena, snw_rest_leg, count)};
+    snw_anatomy anatomy = {.axes = SNW_NEW(arena, snw_vec3, count),
+                           .clearances = SNW_NEW(arena, float, count),
+                           .legs = SNW_NEW(arena, snw_rest_leg, count)};
     snw_arena temporary = snw_arena_make(&arena->allocator);
     joint_survey *joints = SNW_NEW(&temporary, joint_survey, count);
     snw_matrix *shown = SNW_NEW(&temporary, snw_matrix, count);

@@ -19,7 +19,8 @@ typedef struct snw_rest_leg {
 } snw_rest_leg;
 
 typedef struct snw_anatomy {
-    snw_vec3 *axes; // by joint: the direction of its bone, in its own space
+    snw_vec3 *axes;    // by joint: the direction of its bone, in its own space
+    float *clearances; // by joint: its height when its flesh touches the floor
     snw_rest_leg *legs;
     int32_t leg_count;
     int32_t fork;      // the deepest joint that all the legs hang from, or SNW_NONE without legs
@@ -29,5 +30,8 @@ typedef struct snw_anatomy {
 
 // A failure shows in the arena.
 snw_anatomy snw_find_anatomy(const snw_skeleton *skeleton, snw_arena *arena);
+
+// Along its bones, from where it swings to the ankle. `models` is by joint.
+float snw_swinging_length(const snw_skeleton *skeleton, const snw_rest_leg *leg, const snw_matrix *models);
 
 #endif

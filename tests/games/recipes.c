@@ -171,6 +171,21 @@ TEST(a_stand_in_has_the_joint_where_it_was) {
     close_scene(&s);
 }
 
+TEST(a_slider_raises_the_hips_and_leaves_the_feet_on_the_floor) {
+    scene s = open_scene("combo.json");
+    run(&s, 1);
+    float hips = joint_matrix(&s, "Hips").m[1][3];
+    float foot = joint_matrix(&s, "LeftFoot").m[1][3];
+    float leg = joint_matrix(&s, "LeftUpLeg").m[1][3] - foot;
+    for (int step = 0; step < 4; step++) {
+        float legs = 0.8f + 0.2f * (float)step;
+        assert_true(dress(s.world, s.fighter, "Ada", (looks){.legs = legs, .girth = 1.5f, .head = 1.2f}, NULL));
+        expect_near(joint_matrix(&s, "Hips").m[1][3], hips + (legs - 1) * leg, 0.005);
+        expect_near(joint_matrix(&s, "LeftFoot").m[1][3], foot, 0.005);
+    }
+    close_scene(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_early_press_continues_the_combo_and_a_cancelled_blow_is_harmless),
@@ -179,6 +194,7 @@ int main(void) {
         cmocka_unit_test(a_level_leaves_while_its_clip_plays),
         cmocka_unit_test(a_clip_that_code_made_plays),
         cmocka_unit_test(a_peer_catches_up_by_a_message_and_by_a_snapshot),
+        cmocka_unit_test(a_slider_raises_the_hips_and_leaves_the_feet_on_the_floor),
         cmocka_unit_test(a_stand_in_has_the_joint_where_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

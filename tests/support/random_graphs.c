@@ -259,6 +259,17 @@ static void add_modifiers(graph_recipe *r, snw_graph_builder *b) {
     snw_graph_add_socket(b, SNW_DESC(snw_socket_desc, .name = "grip", .joint = "Hand", .translation = {0.1f, 0, 0}));
 }
 
+static const snw_joint_proportions lanky_joints[] = {{"Leg", .length = 1.5f, .width = 0.7f}, {"Arm", .length = 1.2f}};
+const snw_proportions_desc lanky_proportions = {
+    .size = sizeof(snw_proportions_desc), .name = "lanky", .joints = lanky_joints, .joint_count = COUNT(lanky_joints)};
+
+static void add_bodies(snw_graph_builder *b) {
+    static const snw_joint_proportions squat[] = {{"Hips", .size = 0.6f}, {"Hand", .width = 2, .size = 1.5f}};
+    snw_graph_add_proportions(b, &lanky_proportions);
+    snw_graph_add_proportions(
+        b, SNW_DESC(snw_proportions_desc, .name = "squat", .joints = squat, .joint_count = COUNT(squat)));
+}
+
 static void mix_poses(__attribute__((unused)) void *user, snw_pose *pose, const snw_pose *other, float weight,
                       const snw_mask *mask) {
     snw_pose_lerp(pose, other, snw_clamp(weight, 0, 1), mask);
@@ -282,6 +293,8 @@ snw_graph *make_random_graph(const snw_model *model, graph_recipe *r) {
         snw_graph_add_set(b, SNW_DESC(snw_set_desc, .name = "A", .swaps = swaps, .swap_count = 3));
         snw_graph_add_set(b, SNW_DESC(snw_set_desc, .name = "B", .swaps = swaps + 2, .swap_count = 3));
     }
+    if (r->has_bodies)
+        add_bodies(b);
     add_layers(r, b);
     if (r->is_rich) {
         snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "pace", .value = {1, 0, 0}));

@@ -20,8 +20,11 @@ typedef struct graph_recipe {
     bool is_deep; // the first layer has machines nested three deep, two in each, whose fades can fill its pool
     bool has_actions;   // slots, random nodes, the sets "A" and "B", a held trigger; if not timed, curves and calls too
     bool has_creature;  // with `is_rich`: feet that lean the body, and have a long leg
+    bool has_bodies;    // the proportions "lanky" and "squat"
     snw_report *report; // or NULL
 } graph_recipe;
+
+extern const snw_proportions_desc lanky_proportions;
 
 // The rig and the clips that the graphs play.
 snw_model *make_random_graph_model(void);

@@ -88,6 +88,23 @@ static inline snw_status change_drawing(run *r, snw_instance one) {
     }
 }
 
+// No rollback undoes the values that code sets, so those are the graph's own again, or else are refused.
+static inline snw_status change_body(run *r, snw_instance one, const snw_graph *graph) {
+    static const char *const names[] = {"lanky", "squat", "default", "nobody"};
+    static const snw_joint_proportions bad[] = {{"Shin", .length = 2}, {"Arm", .size = -1}};
+    snw_proportions_desc desc = lanky_proportions;
+    uint32_t choice = pick(r, 8);
+    if (choice > 1)
+        return snw_use_proportions(r->world, one, snw_id_of(names[pick(r, COUNT(names))]));
+    if (choice == 0)
+        desc.joints = bad;
+    else if (graph == r->graphs[GRAPH_WITHOUT_BODIES])
+        return SNW_OK;
+    snw_status status = snw_world_set_proportions(r->world, graph, &desc, NULL);
+    assert_int_equal(status == SNW_OK, choice == 1);
+    return status;
+}
+
 static inline int32_t settled_capacity(int32_t capacity) {
     return capacity == 0 || capacity > MOST_INSTANCES ? MOST_INSTANCES : capacity;
 }
@@ -205,7 +222,7 @@ static inline snw_status call_at_random(run *r) {
         return copy_instance(r, one);
     if (choice < 14 || !graph)
         return change_life(r, handle);
-    return change_drawing(r, one);
+    return pick(r, 4) == 0 ? change_body(r, one, graph) : change_drawing(r, one);
 }
 
 static inline snw_status change_graphs(run *r) {

@@ -9,6 +9,7 @@
 enum { GRAPHS = 3, HANDLES = 24, MOST_MATRICES = HANDLES * BODY_JOINTS };
 enum { MOST_INSTANCES = HANDLES - 4, MOST_SPAWNS = 4096, BYTES = 1 << 22 };
 enum { DEEP_GRAPH = 0 }; // the one whose machines are always nested three deep
+enum { GRAPH_WITHOUT_BODIES = 1 };
 
 typedef struct bytes {
     uint8_t data[BYTES];
@@ -50,6 +51,7 @@ typedef struct run {
 static inline snw_graph *make_graph(const run *r, uint32_t index) {
     graph_recipe recipe = {.seed = r->graph_seeds[index], .is_rich = true, .is_deep = index == DEEP_GRAPH};
     recipe.has_creature = recipe.seed % 3 == 0;
+    recipe.has_bodies = index != GRAPH_WITHOUT_BODIES;
     return make_random_graph(r->model, &recipe);
 }
 

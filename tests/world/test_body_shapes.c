@@ -111,6 +111,23 @@ TEST(feet_stay_on_the_floor_through_a_crouch_whichever_bone_grows) {
     }
 }
 
+TEST(a_rig_that_rests_with_one_foot_in_the_air_still_has_two_legs) {
+    biped b;
+    make_biped(&b, (biped_style){0});
+    int32_t lifted = b.parts[0][THIGH];
+    b.joints[lifted].rest.rotation = turn('x', -80);
+    snw_skeleton *kicking =
+        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = b.joints, .joint_count = b.count), NULL);
+    begin_graph_of_clip(make_spin(kicking, lifted, turn('x', 0), turn('x', 0), 1), NULL);
+    start_in(NULL);
+    reshape_hero({b.names[lifted], .length = 2});
+    expect_near(place_of(stage.hero, b.parts[0][ANKLE]).y, 0.08, CLOSE);
+    give_legs(&b, 1.5f, 1.5f);
+    expect_near(proportions_of(stage.hero).stride, 1.5, 1e-5);
+    snw_skeleton_destroy(kicking);
+    snw_skeleton_destroy(b.skeleton);
+}
+
 static void expect_left_foot_to_hold(const biped *b, float stride) {
     snw_motion root = {0};
     snw_vec3 landed = {0};
@@ -228,6 +245,25 @@ TEST(a_longer_arm_reaches_a_socket_that_has_moved) {
     expect_point(place_of(stage.hero, HAND), 0.4f, 1.6f, 0.8f, CLOSE);
 }
 
+TEST(a_retargeted_graph_has_them_on_the_new_rigs_joints) {
+    biped from, to;
+    make_biped(&from, (biped_style){0});
+    make_biped(&to, (biped_style){.convention = UNREAL, .axes_seed = 5});
+    begin_graph_of_clip(make_walk(&from, true), NULL);
+    add_proportions("long", {"mixamorig:LeftForeArm", .length = 2});
+    snw_model *rig = snw_model_create(SNW_DESC(snw_model_desc, .skeleton = to.skeleton), NULL);
+    snw_graph *retargeted = expect_made(snw_graph_retarget(build(), rig, NULL, NULL, &stage.error), &stage.error);
+    clear_stage(NULL);
+    stage.graph = retargeted;
+    start_in(NULL);
+    use_proportions(stage.hero, "long");
+    snw_vec3 elbow = place_of(stage.hero, to.parts[0][LOWER_ARM]);
+    expect_near(snw_vec3_distance(elbow, place_of(stage.hero, to.parts[0][WRIST])), 0.56, CLOSE);
+    snw_model_destroy(rig);
+    snw_skeleton_destroy(from.skeleton);
+    snw_skeleton_destroy(to.skeleton);
+}
+
 // The height of the left toes over level ground at `floor`, once they have settled.
 static float planted_height(const biped *b, float floor) {
     snw_matrix drawn[COUNT(b->joints)];
@@ -271,11 +307,13 @@ int main(void) {
         cmocka_unit_test(a_thick_thigh_leaves_a_bent_shin_as_it_was),
         cmocka_unit_test(a_longer_chest_carries_the_shoulders_up_and_not_apart),
         cmocka_unit_test(feet_stay_on_the_floor_through_a_crouch_whichever_bone_grows),
+        cmocka_unit_test(a_rig_that_rests_with_one_foot_in_the_air_still_has_two_legs),
         cmocka_unit_test(travel_follows_the_legs_as_root_motion_and_within_a_clip),
         cmocka_unit_test(a_placement_that_the_graph_keeps_goes_as_far),
         cmocka_unit_test(a_beast_with_longer_front_legs_pitches_and_stands_on_all_four),
         cmocka_unit_test(a_socket_keeps_its_place_on_the_mesh_and_its_shape),
         cmocka_unit_test(a_longer_arm_reaches_a_socket_that_has_moved),
+        cmocka_unit_test(a_retargeted_graph_has_them_on_the_new_rigs_joints),
         cmocka_unit_test(planted_feet_have_the_soles_and_the_reach_of_their_body),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);

@@ -67,8 +67,8 @@ static float measure_stride(const snw_figure *figure, const snw_joint_measures *
     float after = 0;
     for (int32_t i = 0; i < figure->anatomy.leg_count; i++) {
         const snw_rest_leg *leg = &figure->anatomy.legs[i];
-        before += snw_rest_distance(graph->skeleton, leg->swing, leg->ankle);
-        after += snw_vec3_distance(resized_position(figure, leg->swing), resized_position(figure, leg->ankle));
+        before += snw_swinging_length(graph->skeleton, leg, graph->skeleton->rest_matrices);
+        after += snw_swinging_length(graph->skeleton, leg, figure->scratch);
     }
     if (before > 0 && snw_is_usable(after / before))
         return after / before;
@@ -82,7 +82,7 @@ typedef struct body_end {
     float sinking; // the most that a sole has
 } body_end;
 
-static body_end measure_end(const snw_figure *figure, bool is_front) {
+static body_end measure_body_end(const snw_figure *figure, bool is_front) {
     const snw_skeleton *skeleton = figure->graph->skeleton;
     body_end end = {.sinking = -SNW_MAX_MAGNITUDE};
     float count = 0;
@@ -104,8 +104,8 @@ static body_end measure_end(const snw_figure *figure, bool is_front) {
 static float measure_pitch(const snw_figure *figure) {
     if (figure->plan.pitched_count == 0)
         return 0;
-    body_end front = measure_end(figure, true);
-    body_end hind = measure_end(figure, false);
+    body_end front = measure_body_end(figure, true);
+    body_end hind = measure_body_end(figure, false);
     snw_vec3 back = snw_vec3_sub(front.top, hind.top);
     float run = snw_vec3_dot(back, figure->graph->skeleton->body.front);
     float rise = snw_vec3_dot(back, figure->plan.up);

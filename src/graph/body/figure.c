@@ -18,18 +18,15 @@ static void list_parent_axes(snw_figure *figure, snw_arena *arena) {
     figure->plan.parent_axes = axes;
 }
 
-// A foot's joints touch the floor as they do at rest. A knee or the hips touch it as an ankle would, so a body that
-// kneels or lies stays on it too.
 static snw_support make_support(const snw_figure *figure, int32_t joint) {
     const snw_skeleton *skeleton = figure->graph->skeleton;
     const snw_anatomy *anatomy = &figure->anatomy;
-    float height = snw_rest_height(skeleton, joint);
     snw_support support = {.parent = SNW_NONE,
-                           .clearance = SNW_MIN(height, anatomy->foot_height) - skeleton->body.bottom,
+                           .clearance = anatomy->clearances[joint],
                            .rank = skeleton->joint_ranks[joint],
                            .may_touch = joint > anatomy->fork};
     if (joint == anatomy->fork)
-        support.may_touch = height > anatomy->foot_height;
+        support.may_touch = snw_rest_height(skeleton, joint) > anatomy->foot_height;
     return support;
 }
 

@@ -7,6 +7,7 @@ if(TARGET sinew-cli)
   add_test(NAME cli_text COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/text.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_json COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/json.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_actions COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/actions.sh $<TARGET_FILE:sinew-cli>)
+  add_test(NAME cli_bodies COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/bodies.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_reuse COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/reuse.sh $<TARGET_FILE:sinew-cli>)
   find_program(SINEW_PYTHON python3)
   if(SINEW_PYTHON)
@@ -14,6 +15,10 @@ if(TARGET sinew-cli)
                                      ${PROJECT_SOURCE_DIR}/schema/graph.schema.json)
   endif()
   add_test(NAME example_rollback COMMAND example_rollback)
+  add_test(NAME example_bodies COMMAND example_bodies)
+  # The shortest and the tallest both have their toes on the floor, and one walks twice as far.
+  set_tests_properties(example_bodies PROPERTIES PASS_REGULAR_EXPRESSION
+    "8 bodies in 1 range.* 0.70 +1.33 +0.02 +1.82\n.* 1.40 +1.90 +0.02 +3.64\n")
   add_test(NAME example_anticipation COMMAND example_anticipation)
   # Half way through, the head has finished its turn and the legs have barely begun theirs.
   set_tests_properties(example_anticipation PROPERTIES PASS_REGULAR_EXPRESSION " 21 +8[0-9] +6[0-9] +[23][0-9] +1[0-9]\n")

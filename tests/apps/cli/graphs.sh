@@ -68,7 +68,7 @@ expect 0 "$walked" run hero.snw --script script.txt --frames 4 --dt 0.25 --json
 head -c 100 hero.snw >short.snw
 expect 1 'short.snw: the pack is cut short' run short.snw
 
-expect 0 '"layered x2".*"mixed x2".*"seek".*"skin".*"game x2".*"game-ik x2".*"heroes x4"' bench --count 2 --json
+expect 0 '"layered x2".*"mixed x2".*"seek".*"skin".*"game x2".*"bodies x2".*"game-ik x2".*"heroes x4"' bench --count 2 --json
 expect 0 'frame for the mannequin: 25 joints' bench --game --count 2
 expect 0 '"game x3".*"probes_per_frame": *0[,.}].*"game-ik x3".*"events_per_frame": *0\.[0-9]*[1-9].*"probes_per_frame": *6[,.}]' \
     bench --game --count 3 --json

@@ -60,6 +60,31 @@ await 'time=0\.0000'
 apart "$reached" "$(value position=)" 0.1 1
 expect 0 ' 1\.000 .* posed' info posed.xml
 
+# Scrolls the left panel, whose edge has no list to take the wheel.
+shows_slider() {
+    xdotool click 5
+    shows && set -- $(value slider=) && [ "$2" -lt 560 ]
+}
+
+has_stopped_scrolling() {
+    before=$(value slider=)
+    turn=$((1 - turn))
+    point 4 $((300 + turn))
+    [ "$(value slider=)" = "$before" ]
+}
+
+# The hand is picked, and has no child. So a longer one stays where it is, and the clip must still play.
+point 4 300
+eventually shows_slider
+turn=0
+eventually has_stopped_scrolling
+set -- $(value slider=)
+drag $(($1 + $3 / 2)) $(($2 + 8)) $(($1 + $3 - 1)) $(($2 + 8))
+await 'length=4\.0000' 'error=0'
+scrub 75
+await 'time=0\.7[45][0-9]*'
+apart "$reached" "$(value position=)" 0 0.001
+
 # graph STATE CLIP
 graph() {
     echo '{"version": 1, "rig": "hero.glb", "clips": {"walk": {"file": "hero.glb", "name": "walk"}},
