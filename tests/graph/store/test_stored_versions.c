@@ -93,12 +93,55 @@ TEST(the_version_3_pack_and_its_saved_state_keep_the_actions) {
     expect_a_quarter_into_the_action();
 }
 
+static void expect_feet_of_version_4(void) {
+    int32_t record = 0;
+    while (snw_graph_record_data(stage.graph, record)->kind != SNW_RECORD_MODIFIER)
+        record++;
+    const snw_modifier_desc *feet = snw_graph_record_data(stage.graph, record)->modifier;
+    assert_true(feet->align.is_literal && feet->align.literal.x == 0.5f && feet->leg_count == 2);
+    assert_true(feet->leg_joint_counts[0] == 4 && feet->leg_joint_counts[1] == 3);
+    assert_true(feet->sole_heights[0] == 0.015625f && feet->sole_heights[1] == 0.03125f);
+}
+
+static float upper_arm_length(void) {
+    const snw_skeleton *skeleton = snw_model_data(snw_graph_data(stage.graph)->model)->skeleton;
+    const int32_t joints[] = {snw_skeleton_find_joint(skeleton, "LeftArm"),
+                              snw_skeleton_find_joint(skeleton, "LeftForeArm")};
+    snw_matrix models[2];
+    expect_ok(snw_get_joints(stage.world, stage.hero, joints, 2, models));
+    return snw_vec3_distance(snw_matrix_position(&models[0]), snw_matrix_position(&models[1]));
+}
+
+TEST(the_version_4_pack_and_its_saved_state_keep_bodies_and_scenes) {
+    open_pack(FIXTURE("busy-v4.snw"), 4);
+    expect_feet_of_version_4();
+    float own_length = upper_arm_length();
+    load_state(FIXTURE("busy-v4.state"), 2);
+    expect_a_quarter_into_the_action();
+    expect_near(upper_arm_length(), own_length * 1.25 * 2, 1e-5);
+    snw_proportions_status body;
+    expect_ok(snw_get_proportions(stage.world, stage.hero, &body));
+    assert_int_equal(body.name.hash, snw_id_of("tall").hash);
+    expect_near(body.stride, 1.25, 1e-6);
+
+    expect_near(machine_status("draw").phase, 0.75, 1e-6);
+    set("drawn", 0.25f);
+    expect_ok(snw_world_update(stage.world, 0.1f));
+    expect_near(machine_status("draw").phase, 0.25, 1e-6);
+
+    open_pack(FIXTURE("busy-v3.snw"), 3);
+    load_state(FIXTURE("busy-v4.state"), 2);
+    expect_a_quarter_into_the_action();
+    expect_near(upper_arm_length(), own_length, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_select_of_the_version_2_pack_plays_each_of_its_options),
         cmocka_unit_test(the_version_1_saved_state_opens_in_both_packs),
         cmocka_unit_test(the_version_2_saved_state_opens_in_both_packs),
         cmocka_unit_test(the_version_3_pack_and_its_saved_state_keep_the_actions),
+        cmocka_unit_test(the_version_4_pack_and_its_saved_state_keep_bodies_and_scenes),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }
