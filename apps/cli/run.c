@@ -25,6 +25,7 @@ typedef struct runner {
     root_path *paths; // one for each instance, or NULL if the graph has no use for placements
     snw_matrix *joint_buffer;
     size_t matrix_count;
+    snw_error misuse; // the first by a frame's commands
 } runner;
 
 static int choose_kernels(cli_context *cli, snw_kernel_set *out) {
@@ -42,9 +43,17 @@ static int choose_kernels(cli_context *cli, snw_kernel_set *out) {
     return cli_fail(cli, "this CPU cannot run the %s kernels", wanted);
 }
 
+static void note_misuse(void *user, const snw_error *error) {
+    runner *r = user;
+    if (r->misuse.status == SNW_OK)
+        r->misuse = *error;
+}
+
 static int create_world(runner *r) {
     enum { SMALL_CROWD = 1 << 13, EVENTS_OF_A_SMALL_CROWD = 1 << 15 };
     snw_world_desc desc = {.size = sizeof desc, .max_instances = r->instance_count, .worker_count = r->thread_count};
+    desc.on_misuse = note_misuse;
+    desc.misuse_user = r;
     // The default room grows with the crowd, but a long step of even one instance may fire many events.
     if (r->instance_count < SMALL_CROWD)
         desc.max_events = EVENTS_OF_A_SMALL_CROWD;
@@ -144,7 +153,10 @@ static int run_frames(runner *r) {
     for (int32_t frame = 1; frame <= frames; frame++) {
         if (is_directed)
             mannequin_direct(r->world, r->instances, r->instance_count, frame);
+        r->misuse.status = SNW_OK;
         cli_script_apply(&r->script, frame, r->world, r->instances, r->instance_count);
+        if (r->misuse.status != SNW_OK)
+            return cli_fail(cli, "%s: frame %d: %s", cli_text(cli, "script"), frame, r->misuse.message);
         snw_world_update(r->world, (float)dt);
         if (r->paths)
             place_on_ground(r, slope);

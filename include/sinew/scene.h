@@ -34,8 +34,8 @@ SNW_API snw_instance snw_get_leader(const snw_world *world, snw_instance followe
 
 typedef struct snw_mixed_clip {
     snw_clip_key clip;
-    float time; ///< Seconds. Past the clip's end it shows the last pose.
-    float weight;
+    float time;   ///< Seconds. Past the clip's end it shows the last pose.
+    float weight; ///< It is kept to 0.00003.
 } snw_mixed_clip;
 
 /// Weights that sum to less than 1 let the layers below show through, and those that sum to more are scaled to 1.
@@ -43,8 +43,8 @@ typedef struct snw_mix_desc {
     uint32_t size;
     const snw_mixed_clip *clips; ///< In any order. Up to SNW_MAX_MIXED_CLIPS of them may have a weight above 0.
     int32_t clip_count;
-    float fade; ///< Seconds of updates, over whatever the slot shows.
-    snw_curve curve;
+    float fade;      ///< Seconds of updates, over whatever the slot shows.
+    snw_curve curve; ///< Of that fade, and of the one out of it.
 } snw_mix_desc;
 
 /// Sets a slot to a blend of clips, each held at a time, until the slot's next mix, shot or stop. Poses and curves show

@@ -18,7 +18,8 @@ static snw_graph *load(const char *file) {
 
 static scene open_scene(const char *file) {
     snw_error error;
-    scene s = {.world = expect_made(snw_world_create(NULL, &error), &error), .graph = load(file)};
+    scene s = {.world = expect_made(snw_world_create(SNW_DESC(snw_world_desc, .max_follows = 1), &error), &error),
+               .graph = load(file)};
     s.fighter = snw_spawn(s.world, s.graph, &error);
     return s;
 }
@@ -186,6 +187,27 @@ TEST(a_slider_raises_the_hips_and_leaves_the_feet_on_the_floor) {
     close_scene(&s);
 }
 
+TEST(a_rider_comes_into_step_and_a_scene_scrubs) {
+    scene mount = open_scene("cutscene.json");
+    run(&mount, 20);
+    scene rider = mount;
+    rider.fighter = snw_spawn(mount.world, mount.graph, NULL);
+    run(&mount, 1);
+    assert_true(mount_up(mount.world, rider.fighter, mount.fighter, "body", NULL));
+    run(&mount, 20);
+    snw_matrix saddle = seat(mount.world, mount.fighter, snw_matrix_identity(), find_joint(&mount, "LeftHand"));
+    snw_matrix hand = joint_matrix(&rider, "LeftHand");
+    assert_memory_equal(&saddle, &hand, sizeof hand);
+
+    show_scene(mount.world, mount.fighter, 0.7f, 0);
+    show_scene(mount.world, rider.fighter, 1, 0);
+    show_scene(mount.world, rider.fighter, 0.7f, 0);
+    snw_matrix hands[] = {joint_matrix(&mount, "LeftHand"), joint_matrix(&rider, "LeftHand")};
+    assert_memory_equal(&hands[0], &hands[1], sizeof hand);
+    assert_memory_not_equal(&hands[0], &hand, sizeof hand);
+    close_scene(&mount);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_early_press_continues_the_combo_and_a_cancelled_blow_is_harmless),
@@ -196,6 +218,7 @@ int main(void) {
         cmocka_unit_test(a_peer_catches_up_by_a_message_and_by_a_snapshot),
         cmocka_unit_test(a_slider_raises_the_hips_and_leaves_the_feet_on_the_floor),
         cmocka_unit_test(a_stand_in_has_the_joint_where_it_was),
+        cmocka_unit_test(a_rider_comes_into_step_and_a_scene_scrubs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

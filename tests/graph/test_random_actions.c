@@ -1,5 +1,5 @@
-// Shots, sets, libraries and random nodes on random graphs. The library's assertions check every instance after each
-// update; this checks what a game would notice.
+// Shots, mixes, sets, libraries, random nodes and followers on random graphs. The library's assertions check every
+// instance after each update; this checks what a game would notice.
 #include "support/random_graphs.h"
 
 enum { BYTES = 1 << 17, ROUNDS = 60 };
@@ -32,6 +32,7 @@ typedef struct scene {
     snw_graph *graph;
     snw_world *world;
     snw_instance one;
+    snw_instance leader; // that it follows, or zero
     snw_pose *pose;
     game game;
     snw_matrix joints[BODY_JOINTS];
@@ -49,10 +50,19 @@ static void add_library(const scene *s) {
 static scene start_scene(graph_recipe recipe) {
     recipe.has_actions = true;
     scene s = {.graph = make_random_graph(model, &recipe), .game.dice = recipe};
-    s.world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = 1, .max_events = 1 << 16), NULL);
+    s.world =
+        snw_world_create(SNW_DESC(snw_world_desc, .max_instances = 2, .max_follows = 3, .max_events = 1 << 16), NULL);
     s.one = snw_spawn(s.world, s.graph, NULL);
     s.pose = snw_pose_create(snw_model_data(model)->skeleton, NULL);
     add_library(&s);
+    if (!recipe.has_phases)
+        return s;
+    s.leader = snw_spawn(s.world, s.graph, NULL);
+    expect_ok(snw_set_visible(s.world, s.leader, false));
+    for (int32_t i = 0; i < snw_graph_data(s.graph)->layer_count; i++)
+        expect_ok(snw_follow(s.world, s.one, i,
+                             SNW_DESC(snw_follow_desc, .leader = s.leader, .layer = i, .copies_states = pick(&s, 2)),
+                             NULL));
     return s;
 }
 
@@ -62,11 +72,37 @@ static void end_scene(const scene *s) {
     snw_graph_destroy(s->graph);
 }
 
-static void shoot(scene *s, snw_slot slot) {
+static snw_clip_key pick_clip(scene *s, snw_slot slot) {
     bool is_additive = strcmp(snw_graph_slot_name(s->graph, slot), "add") == 0;
     const char name[] = {is_additive ? 'd' : 'c', (char)('0' + pick(s, is_additive ? 2 : 4)), 0};
-    snw_shot_desc desc = {.size = sizeof desc};
-    desc.clip = pick(s, 2) ? snw_graph_find_clip(s->graph, name) : snw_world_find_clip(s->world, "more", name);
+    return pick(s, 2) ? snw_graph_find_clip(s->graph, name) : snw_world_find_clip(s->world, "more", name);
+}
+
+// It is refused if the slot is not in a current state.
+static void play_mix(scene *s, snw_slot slot) {
+    snw_mixed_clip clips[SNW_MAX_MIXED_CLIPS];
+    snw_mix_desc desc = {.size = sizeof desc, .clips = clips, .fade = random_fade(&s->game.dice)};
+    for (uint32_t count = pick(s, SNW_MAX_MIXED_CLIPS + 1); desc.clip_count < (int32_t)count; desc.clip_count++) {
+        clips[desc.clip_count].clip = pick_clip(s, slot);
+        clips[desc.clip_count].time = random_between(&s->game.dice.seed, 0, 1);
+        clips[desc.clip_count].weight = random_between(&s->game.dice.seed, 0, 0.6f);
+    }
+    if (snw_play_mix(s->world, s->one, slot, &desc) == SNW_OK)
+        s->game.is_asked[slot.index] = false;
+}
+
+// Any but a mix's.
+static int32_t pick_state(scene *s) {
+    static int32_t states[SNW_MAX_STATES];
+    uint32_t count = 0;
+    for (int32_t i = 0; i < snw_graph_data(s->graph)->state_count; i++)
+        if (!strstr(snw_graph_state_data(s->graph, i)->name, "(mix)"))
+            states[count++] = i;
+    return states[pick(s, count)];
+}
+
+static void shoot(scene *s, snw_slot slot) {
+    snw_shot_desc desc = {.size = sizeof desc, .clip = pick_clip(s, slot)};
     desc.fade_in = random_fade(&s->game.dice);
     desc.fade_out = random_fade(&s->game.dice);
     desc.start = pick(s, 2) ? 0 : 0.1f;
@@ -101,8 +137,19 @@ static void act(scene *s) {
         desc.start = pick(s, 2) ? 0 : 0.3f;
         desc.is_inertial = pick(s, 2);
         desc.restart = pick(s, 2);
-        snw_play_state(s->world, s->one, (int32_t)pick(s, (uint32_t)info->state_count), &desc); // a slot's is refused
+        snw_play_state(s->world, s->one, pick_state(s), &desc); // a slot's is refused
     }
+}
+
+static void act_in_scene(scene *s) {
+    int32_t slot_count = snw_graph_data(s->graph)->slot_count;
+    if (slot_count > 0 && pick(s, 4) == 0)
+        play_mix(s, (snw_slot){(int32_t)pick(s, (uint32_t)slot_count)});
+    scene leading = *s;
+    leading.one = s->leader;
+    if (pick(s, 2))
+        act(&leading);
+    expect_ok(snw_set_float(s->world, s->leader, PARAM_Q, random_between(&s->game.dice.seed, -1, 2)));
 }
 
 static void mix(uint64_t *hash, const void *bytes, size_t size) {
@@ -118,6 +165,8 @@ static void update(scene *s, float seconds) {
     int32_t count;
     const snw_event *events = snw_world_events(s->world, &count, NULL);
     for (int32_t i = 0; i < count; i++) {
+        if (events[i].instance.id != s->one.id)
+            continue;
         assert_int_equal(snw_world_event_data(s->world, i)->id.hash, snw_id_of(events[i].name).hash);
         g->windows += (events[i].kind == SNW_EVENT_BEGIN) - (events[i].kind == SNW_EVENT_END);
         g->shots -= events[i].kind == SNW_EVENT_SHOT_CUT || events[i].kind == SNW_EVENT_SHOT_FINISHED;
@@ -146,6 +195,8 @@ static void play_frames(scene *s, int frames) {
     for (int frame = 0; frame < frames; frame++) {
         while (pick(s, 2))
             act(s);
+        if (s->leader.id)
+            act_in_scene(s);
         expect_ok(snw_set_float(s->world, s->one, PARAM_Q, random_between(&s->game.dice.seed, 0, 1)));
         expect_ok(snw_set_float(s->world, s->one, PARAM_P, random_between(&s->game.dice.seed, 0, 1)));
         update(s, pick(s, 10) ? 0.02f : 0.7f);
@@ -158,11 +209,13 @@ static void play_frames(scene *s, int frames) {
 
 static void play_twice(scene *s) {
     static uint8_t bytes[BYTES];
-    size_t size = snw_snapshot(s->world, s->one, bytes, BYTES);
+    size_t size =
+        s->leader.id ? snw_world_snapshot(s->world, bytes, BYTES) : snw_snapshot(s->world, s->one, bytes, BYTES);
     game start = s->game;
     play_frames(s, 7);
     uint64_t first = s->game.hash;
-    expect_ok(snw_restore(s->world, s->one, bytes, size, NULL));
+    expect_ok(s->leader.id ? snw_world_restore(s->world, bytes, size, NULL)
+                           : snw_restore(s->world, s->one, bytes, size, NULL));
     s->game = start;
     play_frames(s, 7);
     assert_int_equal(s->game.hash, first);
@@ -182,10 +235,12 @@ static void cut_everything(scene *s) {
     update(s, 0);
 }
 
-TEST(every_shot_ends_once_every_window_closes_and_a_replay_is_exact) {
+// Returns a hash of all that was told and drawn.
+static uint64_t play_rounds(bool has_scenes) {
     uint64_t hash = 0;
     for (uint64_t round = 0; round < ROUNDS; round++) {
-        scene s = start_scene((graph_recipe){.seed = round, .is_rich = true, .is_deep = round % 8 == 0});
+        scene s = start_scene(
+            (graph_recipe){.seed = round, .is_rich = true, .is_deep = round % 8 == 0, .has_phases = has_scenes});
         for (int part = 0; part < 4; part++) {
             play_twice(&s);
             lose_library_for_an_update(&s);
@@ -196,15 +251,24 @@ TEST(every_shot_ends_once_every_window_closes_and_a_replay_is_exact) {
         mix(&hash, &s.game.hash, sizeof hash);
         end_scene(&s);
     }
-    // It is the same from every compiler and on every CPU.
-    assert_int_equal(hash, UINT64_C(0xefac227ed7420555));
+    return hash;
+}
+
+// The hashes are the same from every compiler and on every CPU.
+TEST(every_shot_ends_once_every_window_closes_and_a_replay_is_exact) {
+    assert_int_equal(play_rounds(false), UINT64_C(0xefac227ed7420555));
+}
+
+TEST(so_too_with_mixes_phases_and_a_leader) {
+    assert_int_equal(play_rounds(true), UINT64_C(0xb98627f0ac273491));
 }
 
 TEST(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded) {
     static uint8_t first[BYTES], second[BYTES], third[BYTES];
     for (uint64_t round = 0; round < ROUNDS; round++) {
-        scene s = start_scene((graph_recipe){.seed = round, .is_rich = true});
-        scene other = start_scene((graph_recipe){.seed = round + round % 2, .is_rich = true});
+        scene s = start_scene((graph_recipe){.seed = round, .is_rich = true, .has_phases = round % 3 == 0});
+        scene other =
+            start_scene((graph_recipe){.seed = round + round % 2, .is_rich = true, .has_phases = round % 3 == 0});
         play_frames(&s, 20);
         act(&s);
         size_t size = snw_save_state(s.world, s.one, first, BYTES);
@@ -242,6 +306,7 @@ TEST(poses_never_jump) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shot_ends_once_every_window_closes_and_a_replay_is_exact),
+        cmocka_unit_test(so_too_with_mixes_phases_and_a_leader),
         cmocka_unit_test(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded),
         cmocka_unit_test(poses_never_jump),
     };

@@ -205,7 +205,16 @@ static void add_node(graph_recipe *r, snw_graph_builder *b, int32_t parent, snw_
         if (r->is_rich && pick(r, 3) == 0)
             desc.weight = (snw_value)SNW_PARAM("grip");
     }
+    bool takes_phase =
+        r->has_phases && (desc.kind == SNW_NODE_CLIP || desc.kind == SNW_NODE_BLEND1D) && pick(r, 4) == 0;
+    if (takes_phase) {
+        desc.phase = (snw_value)SNW_PARAM(pick(r, 2) ? "p" : "q");
+        desc.speed = (snw_value){.is_literal = false};
+    }
     int32_t node = snw_graph_add_node(b, parent, &desc);
+    if (takes_phase && desc.kind != SNW_NODE_CLIP) // so that it has a clip to move
+        snw_graph_add_node(b, node,
+                           SNW_DESC(snw_node_desc, .at = {-0.25f}, .clip = clip_names[is_difference ? CLIPS : 0]));
     if (desc.kind == SNW_NODE_MACHINE)
         fill_machine(r, b, node, is_difference, depth + 1);
     for (uint32_t i = 0, count = pick_child_count(r, desc.kind); i < count; i++)

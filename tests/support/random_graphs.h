@@ -21,6 +21,7 @@ typedef struct graph_recipe {
     bool has_actions;   // slots, random nodes, the sets "A" and "B", a held trigger; if not timed, curves and calls too
     bool has_creature;  // with `is_rich`: feet that lean the body, and have a long leg
     bool has_bodies;    // the proportions "lanky" and "squat"
+    bool has_phases;    // some nodes take theirs from "p" or "q"
     snw_report *report; // or NULL
 } graph_recipe;
 

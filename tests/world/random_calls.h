@@ -209,11 +209,27 @@ static inline snw_status copy_instance(run *r, snw_instance one) {
     return status;
 }
 
+// Any instance may lead: a dead one, the follower itself, or one that would close a cycle.
+static inline snw_status follow(run *r, snw_instance one) {
+    snw_follow_desc desc = {.size = sizeof desc, .leader = r->game.handles[pick(r, HANDLES)]};
+    desc.layer = pick_index(r, 2);
+    desc.fade = pick_number(r, 0, 0.5f);
+    desc.copies_states = pick(r, 2);
+    int32_t layer = pick_index(r, 2);
+    bool ends_it = pick(r, 5) == 0;
+    snw_status status = snw_follow(r->world, one, layer, ends_it ? NULL : &desc, NULL);
+    if (status == SNW_OK)
+        assert_int_equal(snw_get_leader(r->world, one, layer).id, ends_it ? 0 : desc.leader.id);
+    return status;
+}
+
 static inline snw_status call_at_random(run *r) {
     uint32_t handle = pick(r, HANDLES);
     snw_instance one = r->game.handles[handle];
     const snw_graph *graph = snw_get_graph(r->world, one);
     uint32_t choice = pick(r, 16 + r->calm);
+    if (pick(r, 12) == 0)
+        return follow(r, one);
     if (choice < 5)
         return command(r, one, snw_graph_data(graph ? graph : r->graphs[0]));
     if (choice < 11)

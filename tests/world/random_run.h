@@ -50,6 +50,7 @@ typedef struct run {
 
 static inline snw_graph *make_graph(const run *r, uint32_t index) {
     graph_recipe recipe = {.seed = r->graph_seeds[index], .is_rich = true, .is_deep = index == DEEP_GRAPH};
+    recipe.has_phases = index != DEEP_GRAPH;
     recipe.has_creature = recipe.seed % 3 == 0;
     recipe.has_bodies = index != GRAPH_WITHOUT_BODIES;
     return make_random_graph(r->model, &recipe);

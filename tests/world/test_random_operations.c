@@ -140,6 +140,7 @@ static snw_world *make_world(run *r, snw_pool *pool, int32_t workers) {
                                  .parallel = snw_pool_run,
                                  .parallel_user = pool,
                                  .kernels = r->is_repeat ? SNW_KERNELS_PLAIN : SNW_KERNELS_BEST,
+                                 .max_follows = 12,
                                  .keep_matrices = true,
                                  .hook = lift_head};
     snw_error error;

@@ -8,11 +8,22 @@
 #include "graph/update/shot.h"
 #include "sinew/scene.h"
 
-// The clips are sorted, so that a mix has the same bytes and the same pose in whatever order it was given.
+// It is no larger than a shot, so that a slot needs no more room for it. The clips are sorted, so that a mix has the
+// same bytes and the same pose in whatever order it was given. Those past the last are zeros.
 typedef struct snw_mix {
-    snw_mixed_clip clips[SNW_MAX_MIXED_CLIPS]; // their weights sum to 1 at most; those past the last are zeros
-    uint64_t fades_smoothly;
+    uint64_t keys[SNW_MAX_MIXED_CLIPS];
+    float times[SNW_MAX_MIXED_CLIPS];
+    uint16_t shares[SNW_MAX_MIXED_CLIPS]; // of SNW_WHOLE_MIX; the first may have SNW_MIX_IS_SMOOTH as well
 } snw_mix;
+
+enum {
+    SNW_WHOLE_MIX = 32760, // which halves, thirds, quarters and tenths all divide
+    SNW_MIX_IS_SMOOTH = 1 << 15,
+};
+
+static inline bool snw_mix_fades_smoothly(const snw_mix *mix) {
+    return (mix->shares[0] & SNW_MIX_IS_SMOOTH) != 0;
+}
 
 static inline snw_mix *snw_mix_in(const uint8_t *tree) {
     return SNW_AT(snw_mix, tree, 0);

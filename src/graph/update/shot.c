@@ -100,7 +100,8 @@ static bool is_hastened(const snw_fade_stack *stack, float fade) {
 }
 
 static bool fades_out_smoothly(snw_playing playing) {
-    return playing.state->is_mix ? snw_mix_in(playing.tree)->fades_smoothly : snw_shot_in(playing.tree)->fades_smoothly;
+    return playing.state->is_mix ? snw_mix_fades_smoothly(snw_mix_in(playing.tree))
+                                 : snw_shot_in(playing.tree)->fades_smoothly;
 }
 
 static void obey_request(snw_step *step, const snw_graph_slot *slot, const snw_shot_request *request) {

@@ -19,6 +19,9 @@ if(TARGET sinew-cli)
   # The shortest and the tallest both have their toes on the floor, and one walks twice as far.
   set_tests_properties(example_bodies PROPERTIES PASS_REGULAR_EXPRESSION
     "8 bodies in 1 range.* 0.70 +1.33 +0.02 +1.82\n.* 1.40 +1.90 +0.02 +3.64\n")
+  add_test(NAME example_rider COMMAND example_rider)
+  set_tests_properties(example_rider PROPERTIES PASS_REGULAR_EXPRESSION "Of 23 footfalls, the rider that follows meets 23,")
+  add_test(NAME example_cutscene COMMAND example_cutscene)
   add_test(NAME example_anticipation COMMAND example_anticipation)
   # Half way through, the head has finished its turn and the legs have barely begun theirs.
   set_tests_properties(example_anticipation PROPERTIES PASS_REGULAR_EXPRESSION " 21 +8[0-9] +6[0-9] +[23][0-9] +1[0-9]\n")

@@ -32,6 +32,8 @@ after '1 shot upper bow' '[45]' '"events": \[\], "state_events": \[\{"name": "bo
 after '1 shot upper bow' 6 '"calm": 0\.5, "low": 0\}.* 1, 1, 0\]'
 after '1 shot upper bow\n2 stop upper 0.5' 2 '"text": "cut", "leaving": true.*"kind": "shot_cut".* 2, 1, 0\]'
 after '1 shot upper heavy 0.5' 1 ' 1\.5, 1, 0\]'
+after '1 mix upper bow 0.5 0.5 heavy 0 0.25 idle 0 0' 4 '"events": \[\].*"low": 0\.25\}.* 2\.25, 1, 0\]'
+after '1 mix upper bow 0 1 0.5' 1 ' 2, 1, 0\]'
 after '2 use axe\n3 use default\n3 seed 7' 2 ' 2, 1, 0\]'
 after '2 use axe\n3 use default' 3 ' 1, 1, 0\]'
 
@@ -44,6 +46,9 @@ refuses '1 shot uper bow' 'no slot "uper"; did you mean "upper"'
 refuses '1 shot upper boww' 'no clip "boww" in the graph or a library; did you mean "bow"'
 refuses '1 shot upper' 'expected FRAME shot SLOT CLIP'
 refuses '1 shot upper bow 0 0 0' 'expected FRAME shot SLOT CLIP'
+refuses '1 mix upper bow 1' 'expected FRAME mix SLOT CLIP TIME WEIGHT'
+refuses '1 mix upper bow 0 -1' '-1 is not from 0'
+refuses '1 mix upper bow 0 1 bow 0 1 bow 0 1 bow 0 1 bow 0 1' 'at most 4 clips'
 refuses '1 stop upper -1' '-1 is not from 0'
 refuses '1 use axes' 'no set "axes"; did you mean "axe"'
 refuses '1 channel Smile 1' 'no channel or morph "Smile"'
@@ -65,3 +70,8 @@ expect 0 ' 0 meshes' cook waves.json -o waves.snw
 expect 0 ' [1-9] meshes' cook waves.json -o waves.snw --meshes keep
 echo '1 channel Smile 1 0.5' >script.txt
 expect 0 '1 updated' run mannequin.glb --script script.txt
+
+# Only the run can tell that a slot's state is not current.
+sed 's/"states": {"on"/"start": "off", "states": {"off": {}, "on"/' hero.json >off.json
+echo '2 mix upper idle 0 1' >script.txt
+expect 1 'frame 2: .*slot "upper" is not in a current state' run off.json --script script.txt
