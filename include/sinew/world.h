@@ -45,7 +45,7 @@ typedef struct snw_world_desc {
     /// Allows what `keep_matrices` does from the matrices in your own last buffer, so the world keeps no poses. See
     /// `last_places` and `last_joints` in snw_frame_desc.
     bool caller_keeps_matrices;
-    int32_t max_follows; ///< Layers that can follow another instance's at a time. By default none. See snw_follow.
+    int64_t max_follows; ///< Layers that can follow another instance's at a time. By default none. See snw_follow.
 } snw_world_desc;
 
 /// `desc` may be NULL.

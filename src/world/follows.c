@@ -8,7 +8,7 @@ _Static_assert(sizeof(snw_link_data) == 16, "padding would differ between CPUs")
 
 void snw_make_follows(snw_world *world) {
     snw_follows *follows = &world->follows;
-    int32_t capacity = world->desc.max_follows;
+    int32_t capacity = (int32_t)world->desc.max_follows;
     if (capacity == 0)
         return;
     int32_t most_partners = 2 * capacity;
@@ -208,7 +208,7 @@ snw_status snw_follow(snw_world *world, snw_instance follower, int32_t layer, co
     if (world->follows.count == world->desc.max_follows)
         return snw_set_error(error, SNW_ERROR_FULL,
                              "the world has room for %d layers to follow; raise max_follows in its snw_world_desc",
-                             world->desc.max_follows);
+                             (int)world->desc.max_follows);
     snw_link_data data = {.catch_up = snw_ticks(wanted.fade),
                           .leader_layer = (int16_t)wanted.layer,
                           .follower_layer = (int16_t)layer,
@@ -284,7 +284,7 @@ bool snw_check_follows(snw_stream *stream, const snw_world *world, snw_error *er
         return true;
     return snw_fail(error, SNW_ERROR_FULL,
                     "the snapshot has %lld layers that follow, but the world's max_follows is %d", (long long)count,
-                    world->desc.max_follows);
+                    (int)world->desc.max_follows);
 }
 
 void snw_restore_follows(snw_stream *stream, snw_world *world) {
