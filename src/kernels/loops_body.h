@@ -94,6 +94,8 @@ static void lengthen_travel(snw_group *locals, const snw_joint_set *joint_set, c
                             const snw_support_notes *notes) {
     for (int32_t i = 0; i <= plan->hips; i++) {
         size_t rank = plan->supports[i].rank;
+        if (!(joint_set->parts[rank / SNW_LANES] & SNW_PART_TRANSLATION))
+            continue;
         v8 gain = v8_sub(v8_div(stride, v8_load(notes[i - 1].size)), v8_set(1));
         SNW_UNROLL
         for (size_t c = 0; c < 3; c++) {
@@ -171,8 +173,8 @@ static void fit_eight_poses(snw_group *locals, const snw_joint_set *joint_set, i
     v8 header[4]; // as in an snw_body_header
     load_transposed(bodies->floats, 0, header);
     v8 wanted = measure_soles(locals, joint_set, plan, bodies, notes);
-    resize_joints(locals, *joint_set, plan, rank_count, *bodies);
     lengthen_travel(locals, joint_set, plan, header[0], notes);
+    resize_joints(locals, *joint_set, plan, rank_count, *bodies);
     pitch_trunk(locals, plan, header[1], header[2]);
     v8 lift = v8_sub(wanted, measure_soles_again(locals, plan, notes));
     raise_fitted_hips(&locals[plan->supports[plan->hips].rank], &notes[plan->hips - 1], lift);

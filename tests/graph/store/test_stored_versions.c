@@ -112,6 +112,25 @@ static float upper_arm_length(void) {
     return snw_vec3_distance(snw_matrix_position(&models[0]), snw_matrix_position(&models[1]));
 }
 
+static snw_vec3 left_knee(void) {
+    int32_t knee = snw_skeleton_find_joint(snw_model_data(snw_graph_data(stage.graph)->model)->skeleton, "LeftLeg");
+    snw_matrix model;
+    expect_ok(snw_get_joints(stage.world, stage.hero, &knee, 1, &model));
+    return snw_matrix_position(&model);
+}
+
+// Setting the same mix again changes nothing, and setting a part of it does.
+static void expect_mix_of_version_4(void) {
+    const snw_mixed_clip mix[] = {{snw_graph_find_clip(stage.graph, "walk"), 0.25f, 0.5f},
+                                  {snw_graph_find_clip(stage.graph, "run"), 0.5f, 0.25f}};
+    snw_slot slot = snw_graph_find_slot(stage.graph, "scene");
+    snw_vec3 loaded = left_knee();
+    expect_ok(snw_play_mix(stage.world, stage.hero, slot, SNW_DESC(snw_mix_desc, .clips = mix, .clip_count = 1)));
+    assert_true(snw_vec3_distance(left_knee(), loaded) > 0.01f);
+    expect_ok(snw_play_mix(stage.world, stage.hero, slot, SNW_DESC(snw_mix_desc, .clips = mix, .clip_count = 2)));
+    expect_near(snw_vec3_distance(left_knee(), loaded), 0, 1e-6);
+}
+
 TEST(the_version_4_pack_and_its_saved_state_keep_bodies_and_scenes) {
     open_pack(FIXTURE("busy-v4.snw"), 4);
     expect_feet_of_version_4();
@@ -123,6 +142,7 @@ TEST(the_version_4_pack_and_its_saved_state_keep_bodies_and_scenes) {
     expect_ok(snw_get_proportions(stage.world, stage.hero, &body));
     assert_int_equal(body.name.hash, snw_id_of("tall").hash);
     expect_near(body.stride, 1.25, 1e-6);
+    expect_mix_of_version_4();
 
     expect_near(machine_status("draw").phase, 0.75, 1e-6);
     set("drawn", 0.25f);
