@@ -47,6 +47,7 @@ typedef struct range_walk {
     snw_span span;
     int64_t ticks;
     snw_motion *path;
+    bool has_turned; // the follower has just taken a transition of its own, at a phase
 } range_walk;
 
 // The follower's state of the same name, or NULL. Only code changes a slot's.
@@ -91,7 +92,8 @@ static void copy_state(const range_walk *walk, const snw_state *left, float fade
     const snw_lead_range *range = walk->range;
     const snw_state *restarted = range->is_restart ? find_twin(walk->step, range->entered) : NULL;
     const snw_fade_entry *entry = find_current_entry(walk->step, restarted);
-    if (entry && !snw_entry_is(entry, SNW_ENTRY_FRESH)) { // if it is, the same trigger has restarted both
+    // The same trigger, or the same phase, may have restarted both.
+    if (entry && !snw_entry_is(entry, SNW_ENTRY_FRESH) && !walk->has_turned) {
         enter_as_leader(walk, restarted, SNW_CAUSE_RESTART, fade);
         fade = 0;
     }
@@ -253,16 +255,15 @@ static bool is_cut_by_range(const range_walk *walk, const snw_lead_range *next) 
     return walk->link->copies_states && stops_its_source && find_twin(walk->step, next->entered);
 }
 
-// `next` is NULL for the last range. `has_turned` says whether the follower has taken a transition of its own at a
-// phase, in the range before; and then in this one.
-static void walk_range(range_walk *walk, const snw_lead_range *next, bool *has_turned) {
+// `next` is NULL for the last range.
+static void walk_range(range_walk *walk, const snw_lead_range *next) {
     snw_step *step = walk->step;
     snw_fade_stack *stack = snw_layer_stack(&step->animator, step->layer);
     led_clock led;
     bool is_led = find_led_clock(walk, &led);
     release_stack(&step->animator, stack, true);
     if (is_led)
-        lead_clock(walk, &led, *has_turned || snw_entry_is(led.path.playing.entry, SNW_ENTRY_FRESH));
+        lead_clock(walk, &led, walk->has_turned || snw_entry_is(led.path.playing.entry, SNW_ENTRY_FRESH));
     const snw_state *before = led.path.playing.state;
     int32_t transitions = step->transitions;
 
@@ -273,12 +274,12 @@ static void walk_range(range_walk *walk, const snw_lead_range *next, bool *has_t
     snw_append_motion(walk->path, own, step->animator.graph->skeleton->data.axes);
     walk->link->catch_up = SNW_MAX(walk->link->catch_up - walk->ticks, 0);
 
-    *has_turned = false;
+    walk->has_turned = false;
     if (step->transitions == transitions)
         return;
     is_led = find_led_clock(walk, &led);
-    *has_turned = led.path.playing.state != before || snw_entry_is(led.path.playing.entry, SNW_ENTRY_YOUNG);
-    if (is_led && *has_turned && !next)
+    walk->has_turned = led.path.playing.state != before || snw_entry_is(led.path.playing.entry, SNW_ENTRY_YOUNG);
+    if (is_led && walk->has_turned && !next)
         jump_to_place(step, &led, led.goal.to);
 }
 
@@ -291,6 +292,7 @@ void snw_follow_ranges(snw_step *step, const snw_span *span, snw_follow_link *li
         int64_t end = snw_clamp_ticks(range->end, start, ticks);
         range_walk walk = {
             .step = step, .link = &link->data, .range = range, .span = *span, .ticks = end - start, .path = path};
+        walk.has_turned = has_turned;
         walk.span.start = snw_seconds(start);
         if (ticks > 0)
             walk.span.gap_share *= (float)((double)walk.ticks / (double)ticks);
@@ -299,7 +301,8 @@ void snw_follow_ranges(snw_step *step, const snw_span *span, snw_follow_link *li
         begin_range_walk(&walk, link->leader_graph);
         bool has_travel = range->clock && range->to != range->from;
         if (walk.ticks > 0 || has_travel || !next)
-            walk_range(&walk, next, &has_turned);
+            walk_range(&walk, next);
+        has_turned = walk.has_turned;
         start = end;
     }
 }

@@ -166,6 +166,20 @@ TEST(a_gun_starts_and_ends_its_state_at_its_owners_instant) {
     assert_true(is_current("idle"));
 }
 
+TEST(a_follower_that_restarts_by_its_own_transition_does_not_do_so_twice) {
+    begin_graph();
+    int32_t base = add_layer(.name = "base");
+    add_node(base, .name = "again", .clip = "x");
+    add_transition(base, .from = "again", .to = "again", .at = SNW_LITERAL(0.5f, 0, 0), .fade = 0.1f);
+    snw_graph_destroy(leader_graph);
+    leader_graph = snw_graph_retain(expect_made(build(), &stage.error));
+    make_world(1, false);
+    follow(.copies_states = true);
+    run(0.4f);
+    expect_point(run(0.3f), 0.2f, 0, 0, CLOSE);
+    assert_string_equal(stage.log, "<again >again <again >again"); // once for each of the two
+}
+
 TEST(a_chain_follows_a_phase_from_a_parameter_in_one_update) {
     start_both();
     snw_instance middle = spawn_hidden(stage.graph);
@@ -306,6 +320,7 @@ int main(void) {
         cmocka_unit_test(a_follower_that_is_out_of_step_jumps_in_silence_or_catches_up_going_forward),
         cmocka_unit_test(a_follower_does_not_jump_while_its_leader_fades_to_another_phase),
         cmocka_unit_test(a_gun_starts_and_ends_its_state_at_its_owners_instant),
+        cmocka_unit_test(a_follower_that_restarts_by_its_own_transition_does_not_do_so_twice),
         cmocka_unit_test(a_chain_follows_a_phase_from_a_parameter_in_one_update),
         cmocka_unit_test(a_follower_waits_for_a_sleeping_leader_and_runs_on_without_one),
         cmocka_unit_test(a_worlds_snapshot_and_a_reload_keep_who_follows_whom),
