@@ -75,12 +75,12 @@ typedef struct snw_layer_data {
 } snw_layer_data;
 
 // What moves a clock. Only a parameter or a leader drives one.
-typedef enum snw_drive {
+typedef enum snw_clock_drive {
     SNW_DRIVE_OWN_RATE,
     SNW_DRIVE_GIVEN_RATE, // that of the clock that it follows
     SNW_DRIVE_ON,         // it is taken straight to each place, and last went forward
     SNW_DRIVE_BACK,       // and last went backward
-} snw_drive;
+} snw_clock_drive;
 
 // Where a clock is.
 typedef struct snw_playhead {
@@ -89,7 +89,7 @@ typedef struct snw_playhead {
     uint8_t is_backward;
     uint8_t leader; // the member whose events fire
     uint8_t anchor; // the member that led on entry, whose start is phase 0
-    uint8_t drive;  // an snw_drive
+    uint8_t drive;  // an snw_clock_drive
 } snw_playhead;
 
 typedef enum snw_entry_flag {

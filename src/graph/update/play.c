@@ -247,7 +247,7 @@ void snw_drive_clock(snw_step *step, const snw_span *span, const snw_playing *pl
     if (distance == 0 && !snw_entry_is(playing->entry, SNW_UNPLAYED_FLAGS))
         return;
     snw_playhead *head = snw_playhead_in(clock, playing->tree);
-    snw_drive way = distance < 0 ? SNW_DRIVE_BACK : SNW_DRIVE_ON;
+    snw_clock_drive way = distance < 0 ? SNW_DRIVE_BACK : SNW_DRIVE_ON;
     // It may start inside a window, or turn back into one that has just closed.
     snw_fade_entry entry = *playing->entry;
     if (snw_entry_is(&entry, SNW_ENTRY_FRESH) || head->drive != way)
