@@ -30,9 +30,16 @@ sinew_add_fuzzer(pack fuzz_file.c)
 sinew_add_fuzzer(snapshot fuzz_snapshot.c)
 sinew_add_fuzzer(state fuzz_state.c)
 set(common ${PROJECT_SOURCE_DIR}/apps/common)
-sinew_add_fuzzer(script fuzz_script.c mutate_text.c ${common}/script.c ${common}/messages.c ${common}/options.c ${common}/load.c
-                 ${common}/inputs.c ${common}/libraries.c ${common}/paths.c)
-target_link_libraries(fuzz_script PRIVATE sinew-characters)
+set(cli ${PROJECT_SOURCE_DIR}/apps/cli)
+add_library(fuzz-commands STATIC ${common}/script.c ${common}/messages.c ${common}/options.c ${common}/load.c
+            ${common}/inputs.c ${common}/libraries.c ${common}/paths.c ${common}/words.c ${cli}/clip_options.c
+            ${cli}/clip_sources.c ${SINEW_SYSTEM_FOLDER}/program.c)
+target_compile_definitions(fuzz-commands PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(fuzz-commands PUBLIC fuzz-harness sinew-characters)
+foreach(name script list)
+  sinew_add_fuzzer(${name} fuzz_${name}.c mutate_text.c)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz-commands)
+endforeach()
 
 add_executable(make_seeds make_seeds.c)
 target_link_libraries(make_seeds PRIVATE fuzz-harness)

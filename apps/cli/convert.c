@@ -1,21 +1,27 @@
 // sinew convert: a model to glTF, or one of its clips to BVH or XML.
-#include "common/cli.h"
+#include "cli/clip_options.h"
+#include "cli/gather.h"
 #include "common/paths.h"
 
-#include "io/platform/system.h"
-#include "sinew/clip_edit.h"
 #include "sinew/export.h"
 #include "sinew/keyframes.h"
-#include "sinew/limits.h"
-#include "sinew/pack.h"
-#include "sinew/retarget.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-static int save_xml(cli_context *cli, const snw_clip *clip, const char *path) {
-    const char *rig = cli_has(cli, "rig") ? cli_text(cli, "rig") : cli->operands[0];
+typedef struct conversion {
+    cli_context *cli;
+    const char *output;
+    const char *rig_path;
+    snw_model *rig;
+    clip_sources sources;
+    gathering gathered;
+} conversion;
+
+static int save_xml(const conversion *job, const snw_clip *clip) {
+    cli_context *cli = job->cli;
+    const char *path = job->output;
+    const char *rig = cli_has(cli, "rig") ? cli_text(cli, "rig") : job->rig_path;
     if (cli_has_extension(rig, ".xml"))
         return cli_fail_usage(cli, "give --rig, to say which model the new XML clip is for");
     if (cli_has(cli, "scale") || cli_has(cli, "axes"))
@@ -28,13 +34,10 @@ static int save_xml(cli_context *cli, const snw_clip *clip, const char *path) {
     free(relative_rig);
     if (status != SNW_OK)
         return cli_fail_error(cli, &error);
-    if (!names_rig) {
-        char message[2 * sizeof(snw_error)];
-        snprintf(message, sizeof message,
-                 "%s: it names no rig, as \"%s\" is not a file; convert that to a .glb, and open the clip with --rig",
-                 path, rig);
-        snw_report_add(cli->report, SNW_WARNING, message);
-    }
+    if (!names_rig)
+        cli_report(cli, SNW_WARNING,
+                   "%s: it names no rig, as \"%s\" is not a file; convert that to a .glb, and open the clip with --rig",
+                   path, rig);
     return CLI_OK;
 }
 
@@ -54,90 +57,57 @@ static int save_glb(cli_context *cli, const snw_model *model, const snw_clip *on
     return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
 }
 
-static int save_clip(cli_context *cli, const snw_model *model, const snw_clip *clip, const char *path) {
-    if (cli_has_extension(path, ".glb"))
-        return save_glb(cli, model, clip, path);
-    if (cli_has_extension(path, ".xml"))
-        return save_xml(cli, clip, path);
+static int save_clip(const conversion *job, const snw_model *model, const snw_clip *clip) {
+    if (cli_has_extension(job->output, ".glb"))
+        return save_glb(job->cli, model, clip, job->output);
+    if (cli_has_extension(job->output, ".xml"))
+        return save_xml(job, clip);
     snw_error error;
-    snw_status status = snw_clip_save_bvh(clip, path, SNW_DESC(snw_export_desc, .report = cli->report), &error);
-    return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
+    snw_status status =
+        snw_clip_save_bvh(clip, job->output, SNW_DESC(snw_export_desc, .report = job->cli->report), &error);
+    return status == SNW_OK ? CLI_OK : cli_fail_error(job->cli, &error);
 }
 
-// "START:END", where a missing START is the clip's start and a missing END its end.
-static bool parse_range(const char *text, snw_clip_edit_desc *edit) {
-    char *colon;
-    double start = strtod(text, &colon);
-    bool start_is_valid = start >= 0 && start <= SNW_MAX_SECONDS;
-    if (*colon != ':' || !start_is_valid)
-        return false;
-    edit->start = (float)start;
-    if (colon[1] == '\0')
-        return true;
-    double end;
-    if (!cli_parse_number(colon + 1, &end) || end <= start || end > SNW_MAX_SECONDS)
-        return false;
-    edit->end = (float)end;
-    return true;
-}
-
-static void warn_of_long_trim(cli_context *cli, const snw_clip *clip, float end) {
-    const float rounding = 0.005f; // of a length that was typed with two decimals
-    float duration = snw_clip_data(clip)->duration;
-    if (end <= duration + rounding)
-        return;
-    char message[160];
-    snprintf(message, sizeof message, "--trim ends at %g s, but the clip lasts %g s; a trim is in seconds, not frames",
-             (double)end, (double)duration);
-    snw_report_add(cli->report, SNW_WARNING, message);
-}
-
-static int save_edited(cli_context *cli, const snw_model *model, const snw_clip *clip, const char *path) {
-    snw_clip_edit_desc edit = {.size = sizeof edit, .name = cli_text(cli, "name")};
-    edit.loop_blend = (float)cli_number(cli, "loop", 0);
-    if (cli_has(cli, "trim") && !parse_range(cli_text(cli, "trim"), &edit))
-        return cli_fail_usage(cli, "--trim takes START:END in seconds, such as 0.5:2");
+static int save_edited(const conversion *job, const snw_model *model, const snw_clip *clip) {
     snw_error error;
-    snw_clip *edited = snw_clip_edit(clip, &edit, &error);
+    snw_clip *edited = cli_edit_clip(job->cli, clip, clip, NULL, &error);
     if (!edited)
-        return cli_fail_error(cli, &error);
-    warn_of_long_trim(cli, clip, edit.end);
-    int status = save_clip(cli, model, edited, path);
+        return cli_fail(job->cli, "%s: %s", job->rig_path, error.message);
+    int status = save_clip(job, model, edited);
     snw_clip_destroy(edited);
     return status;
 }
 
-// If there is no such clip, this says so and returns NULL.
-static const snw_clip *choose_clip(cli_context *cli, const snw_model *model) {
+// If there is no such clip, this says so and returns NULL. The clips of other files come after the rig's own.
+static const snw_clip *choose_clip(const conversion *job, const snw_model *model) {
+    cli_context *cli = job->cli;
     const snw_model_desc *data = snw_model_data(model);
     if (cli_has(cli, "clip")) {
-        int32_t index = cli_find_clip(cli, model, cli->operands[0], cli_text(cli, "clip"));
+        int32_t index = cli_find_clip(cli, model, job->rig_path, cli_text(cli, "clip"));
         return index != SNW_NONE ? data->clips[index] : NULL;
     }
     if (data->clip_count == 0) {
-        cli_fail(cli, "%s: it has no clips", cli->operands[0]);
+        cli_fail(cli, "%s: it has no clips", job->rig_path);
         return NULL;
     }
-    if (data->clip_count > 1)
-        snw_report_add(cli->report, SNW_WARNING, "only the first clip is written; choose another with --clip");
-    return snw_model_find_clip(model, NULL);
+    int32_t added = job->gathered.clip_count;
+    const snw_clip *clip = added > 0 ? data->clips[data->clip_count - added] : cli_main_clip(model);
+    if ((added > 0 ? added : cli_count_moving_clips(model)) > 1)
+        cli_report(cli, SNW_WARNING, "only the first clip, \"%s\", is written; choose another with --clip",
+                   snw_clip_data(clip)->name);
+    return clip;
 }
 
-static int save(cli_context *cli, const snw_model *model, const char *path) {
-    bool edits = cli_has(cli, "name") || cli_has(cli, "trim") || cli_has(cli, "loop");
-    bool wants_one_clip = edits || cli_has(cli, "clip");
-    if (!wants_one_clip && cli_has_extension(path, ".glb"))
-        return save_glb(cli, model, NULL, path);
-    const snw_clip *clip = choose_clip(cli, model);
+static int save(const conversion *job, const snw_model *model) {
+    cli_context *cli = job->cli;
+    // Without --clip, the edits have been made to the clips of the other files.
+    bool edits = cli_edits_clip(cli) && (job->sources.count == 0 || cli_has(cli, "clip"));
+    if (!edits && !cli_has(cli, "clip") && cli_has_extension(job->output, ".glb"))
+        return save_glb(cli, model, NULL, job->output);
+    const snw_clip *clip = choose_clip(job, model);
     if (!clip)
         return CLI_BAD_INPUT;
-    return edits ? save_edited(cli, model, clip, path) : save_clip(cli, model, clip, path);
-}
-
-// Whether it is a pack, or the mannequin, whose precision cannot change.
-static bool is_cooked(const char *path) {
-    cli_file_start start = cli_read_start(path);
-    return start.size == 0 || snw_is_pack(start.bytes, start.size);
+    return edits ? save_edited(job, model, clip) : save_clip(job, model, clip);
 }
 
 // Of the formats that a model can be in, only BVH has a line that begins so.
@@ -169,118 +139,93 @@ static bool has_format_of(cli_context *cli, const char *model, const char *path)
     return is_bvh;
 }
 
-static int check_output(cli_context *cli, const char *path) {
-    const char *model = cli->operands[0];
-    if (cli_is_same_file(path, model) && has_format_of(cli, model, path))
+static int check_output(const conversion *job) {
+    if (cli_is_same_file(job->output, job->rig_path) && has_format_of(job->cli, job->rig_path, job->output))
         return CLI_OK;
-    return cli_check_output(cli, path);
+    return cli_check_output(job->cli, job->output);
 }
 
-// The output will be compressed again when it is loaded, so this load takes only a tenth of the default precision.
-static snw_model *load_finely(cli_context *cli, const char *path) {
+static int64_t count_vertices(const snw_model *model) {
+    int64_t count = 0;
+    for (int32_t i = 0; i < snw_model_data(model)->mesh_count; i++)
+        count += snw_mesh_data(snw_model_data(model)->meshes[i])->vertex_count;
+    return count;
+}
+
+// A folder's character is its first file with a mesh on a skeleton. Its clips are taken like any other file's.
+static int find_rig(conversion *job) {
+    cli_context *cli = job->cli;
     snw_load_desc desc = cli_load_desc(cli);
-    if (desc.precision == 0 && !is_cooked(path)) {
-        // The default depends on the rig's size, which takes a load of its own to learn.
-        snw_load_desc survey = desc;
-        survey.skip_clips = true;
-        survey.report = NULL;
-        snw_model *rig = cli_load_model(cli, path, &survey);
-        if (!rig)
-            return NULL;
-        desc.precision = snw_skeleton_data(snw_model_data(rig)->skeleton)->extent / 1.8f * 1e-5f;
-        snw_model_destroy(rig);
+    desc.skip_clips = true;
+    desc.report = NULL;
+    for (int32_t i = 0; i < job->sources.count && !job->rig; i++) {
+        job->rig_path = job->sources.items[i].path;
+        snw_model *model = snw_model_load(job->rig_path, &desc, NULL);
+        if (model && count_vertices(model) > 0 && snw_skeleton_data(snw_model_data(model)->skeleton)->bind_count > 1)
+            job->rig = model;
+        else
+            snw_model_destroy(model);
     }
-    return cli_load_model(cli, path, &desc);
-}
-
-// Its warnings name the file that the clip came from.
-static snw_clip *retarget_from(cli_context *cli, const snw_model *rig, const snw_clip *clip, const char *path,
-                               snw_error *error) {
-    snw_report *report = snw_report_create(NULL, error);
-    if (!report)
-        return NULL;
-    snw_retarget_desc desc = {.size = sizeof desc, .report = report, .model = rig};
-    snw_clip *retargeted = snw_clip_retarget(clip, snw_model_data(rig)->skeleton, &desc, error);
-    for (int32_t i = 0; i < snw_report_count(report); i++) {
-        char message[SNW_PATH_CAPACITY + sizeof(snw_error)];
-        snprintf(message, sizeof message, "%s: %s", path, snw_report_message(report, i));
-        snw_report_add(cli->report, snw_report_severity(report, i), message);
-    }
-    snw_report_destroy(report);
-    return retargeted;
-}
-
-// A new model with one more clip, or NULL.
-static snw_model *with_clip(cli_context *cli, const snw_model *model, const snw_clip *clip) {
-    snw_model_desc contents = *snw_model_data(model);
-    const snw_clip **clips = (const snw_clip **)calloc((size_t)contents.clip_count + 1, sizeof(const snw_clip *));
-    if (!clips) {
-        cli_fail_memory(cli);
-        return NULL;
-    }
-    for (int32_t i = 0; i < contents.clip_count; i++)
-        clips[i] = contents.clips[i];
-    clips[contents.clip_count++] = clip;
-    contents.clips = clips;
-    snw_error error;
-    snw_model *grown = snw_model_create(&contents, &error);
-    free((void *)clips);
-    if (!grown)
-        cli_fail_error(cli, &error);
-    return grown;
-}
-
-// Replaces `*model` with one that also has the clip, retargeted. A NULL `name` keeps the clip's own.
-static int add_clip(cli_context *cli, snw_model **model, const snw_clip *clip, const char *path, const char *name) {
-    snw_error error;
-    snw_clip *retargeted = retarget_from(cli, *model, clip, path, &error);
-    snw_clip *named = NULL;
-    if (retargeted)
-        named = snw_clip_edit(retargeted, SNW_DESC(snw_clip_edit_desc, .name = name), &error);
-    snw_clip_destroy(retargeted);
-    if (!named)
-        return cli_fail(cli, "%s onto %s: %s", path, cli->operands[0], error.message);
-    snw_model *grown = with_clip(cli, *model, named);
-    snw_clip_destroy(named);
-    if (!grown)
-        return CLI_BAD_INPUT;
-    snw_model_destroy(*model);
-    *model = grown;
+    if (!job->rig)
+        return cli_fail(cli, "%s: no file in it has a skinned mesh; name the character before the folder",
+                        cli->operands[0]);
+    cli_report(cli, SNW_NOTE, "the character is %s; name another before the folder to use that", job->rig_path);
     return CLI_OK;
 }
 
-static void copy_file_stem(const char *path, char *out, size_t capacity) {
-    const char *name = cli_file_name(path);
-    const char *dot = strrchr(name, '.');
-    size_t length = dot ? (size_t)(dot - name) : strlen(name);
-    snprintf(out, capacity, "%.*s", (int)length, name);
+static int load_rig(conversion *job) {
+    cli_context *cli = job->cli;
+    job->rig_path = cli->operands[0];
+    snw_error error;
+    job->rig = cli_load_finely(cli, job->rig_path, cli_load_desc(cli), &error);
+    cli_print_warnings(cli);
+    return job->rig ? CLI_OK : cli_fail_error(cli, &error);
 }
 
-static int add_clips(cli_context *cli, snw_model **model, const snw_model *file, const char *path) {
-    int32_t count = cli_count_moving_clips(file);
-    if (count == 0)
-        return cli_fail(cli, "%s: it has no clips", path);
-    // Tools give every export's one take the same name, so such a clip is named after its file.
-    char stem[256];
-    copy_file_stem(path, stem, sizeof stem);
-    const char *name = count == 1 ? stem : NULL;
-    const snw_model_desc *data = snw_model_data(file);
-    for (int32_t i = 0; i < data->clip_count; i++) {
-        if (snw_clip_data(data->clips[i])->track_count == 0)
-            continue;
-        if (add_clip(cli, model, data->clips[i], path, name) != CLI_OK)
-            return CLI_BAD_INPUT;
-    }
-    return CLI_OK;
-}
-
-static int add_clip_file(cli_context *cli, snw_model **model, const char *path) {
-    snw_model *file = load_finely(cli, path);
-    if (!file)
-        return CLI_BAD_INPUT;
-    int status = add_clips(cli, model, file, path);
-    snw_model_destroy(file);
+static int open_inputs(conversion *job) {
+    cli_context *cli = job->cli;
+    bool is_folder = cli_is_folder(cli->operands[0]);
+    int status = is_folder ? cli_add_sources(cli, cli->operands[0], &job->sources) : load_rig(job);
+    if (status == CLI_OK && is_folder)
+        status = find_rig(job);
+    for (int i = 1; status == CLI_OK && i < cli->operand_count; i++)
+        status = cli_add_sources(cli, cli->operands[i], &job->sources);
+    if (status == CLI_OK && cli_has(cli, "list"))
+        status = cli_add_list(cli, cli_text(cli, "list"), &job->sources);
+    if (status == CLI_OK && !is_folder)
+        cli_drop_found_source(&job->sources, job->rig_path);
     return status;
+}
+
+static int check_usage(const conversion *job) {
+    static const cli_option retarget_options[] = {CLI_RETARGET_OPTIONS, {0}};
+    cli_context *cli = job->cli;
+    for (const cli_option *option = retarget_options; option->name && job->sources.count == 0; option++)
+        if (cli_has(cli, option->name))
+            return cli_fail_usage(cli, "--%s is for the clips of other files, and there are none", option->name);
+    if (cli_has(cli, "name") && !cli_has(cli, "clip") && job->sources.count > 1)
+        return cli_fail_usage(cli, "--name is for one clip; choose it with --clip, or name each in a --list");
+    return CLI_OK;
+}
+
+// The clips that did arrive are written, even if other files failed.
+static int gather_and_save(conversion *job) {
+    cli_context *cli = job->cli;
+    gathering *gathered = &job->gathered;
+    if (cli_gather(cli, job->rig, job->rig_path, &job->sources, gathered) != CLI_OK)
+        return CLI_BAD_INPUT;
+    int status = CLI_BAD_INPUT;
+    if (gathered->failed_count == 0 || gathered->clip_count > 0) {
+        snw_model *merged = check_output(job) == CLI_OK ? cli_merge_gathered(cli, job->rig, gathered) : NULL;
+        if (merged)
+            status = save(job, merged);
+        snw_model_destroy(merged);
+    }
+    cli_print_warnings(cli);
+    bool is_one_named_file = job->sources.count == 1 && job->sources.items[0].is_named;
+    if (job->sources.count > 0 && !is_one_named_file)
+        cli_print_gathered(gathered);
+    return status == CLI_OK && gathered->failed_count > 0 ? CLI_BAD_INPUT : status;
 }
 
 static bool can_write(const char *path) {
@@ -288,20 +233,19 @@ static bool can_write(const char *path) {
 }
 
 static int run(cli_context *cli) {
-    const char *path = cli_text(cli, "output");
-    if (!path || !can_write(path))
+    conversion job = {.cli = cli, .output = cli_text(cli, "output")};
+    if (!job.output || !can_write(job.output))
         return cli_fail_usage(cli, "convert needs -o with a file that ends in .glb, .bvh or .xml");
-    snw_model *model = load_finely(cli, cli->operands[0]);
-    if (!model)
-        return CLI_BAD_INPUT;
-    int status = CLI_OK;
-    for (int i = 1; status == CLI_OK && i < cli->operand_count; i++)
-        status = add_clip_file(cli, &model, cli->operands[i]);
+    int status = cli_check_edit_options(cli);
     if (status == CLI_OK)
-        status = check_output(cli, path);
+        status = open_inputs(&job);
     if (status == CLI_OK)
-        status = save(cli, model, path);
-    snw_model_destroy(model);
+        status = check_usage(&job);
+    if (status == CLI_OK)
+        status = gather_and_save(&job);
+    cli_free_gathering(&job.gathered);
+    cli_free_sources(&job.sources);
+    snw_model_destroy(job.rig);
     return status;
 }
 
@@ -311,26 +255,32 @@ static const cli_option options[] = {
      .value = "FILE",
      .help = "Where to write; it ends in .glb, .bvh or .xml",
      .letter = 'o'},
+    {.name = "list",
+     .type = CLI_TEXT,
+     .value = "FILE",
+     .help = "A line for each file of clips, with options of its own"},
     {.name = "clip",
      .type = CLI_TEXT,
      .value = "INDEX|NAME",
      .help = "Write only this clip (default: all for .glb, else the first)"},
-    {.name = "name", .type = CLI_TEXT, .value = "NAME", .help = "Rename the clip"},
-    {.name = "trim", .type = CLI_TEXT, .value = "START:END", .help = "Keep only these seconds of the clip"},
-    {.name = "loop",
-     .type = CLI_NUMBER,
-     .value = "SECONDS",
-     .help = "Ease the clip's end into its start",
-     .low = 0,
-     .high = SNW_MAX_SECONDS},
+    CLI_RETARGET_OPTIONS,
+    CLI_EDIT_OPTIONS,
+    {.name = "threads",
+     .type = CLI_INTEGER,
+     .value = "N",
+     .help = "How many files to work on at once (default: one for each core)",
+     .low = 1,
+     .high = SNW_MAX_WORKERS},
     {0},
 };
 
 const cli_command cli_convert = {
     .name = "convert",
-    .operands = "FILE [CLIP_FILE...] -o OUTPUT",
+    .operands = "FILE|FOLDER [CLIPS...] -o OUTPUT",
     .summary = "Write a model as glTF, or a clip as BVH or XML",
-    .details = "The clips of each CLIP_FILE are retargeted to FILE's rig. A file's only clip takes the file's name.",
+    .details =
+        "CLIPS are files or folders. Their clips are retargeted to FILE's rig, and then edited as the options say.\n"
+        "A file's only clip takes the file's name. A first FOLDER also gives the character.",
     .least_operands = 1,
     .most_operands = SNW_MAX_CLIPS,
     .options = options,

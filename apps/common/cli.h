@@ -8,6 +8,7 @@
 #define CLI_H
 
 #include "sinew/io.h"
+#include "sinew/retarget.h"
 
 #include <stdio.h>
 
@@ -52,6 +53,8 @@ typedef struct cli_context {
     char **inputs; // the path of each file that has been read, once
     int32_t input_count;
     bool has_lost_inputs; // for want of memory
+    const char *place;    // the file and line that its arguments are from, or NULL for the command line
+    bool is_silent;       // it belongs to another thread, so it shows no progress
 } cli_context;
 
 typedef struct cli_command {
@@ -113,6 +116,10 @@ int cli_fail_error(cli_context *cli, const snw_error *error);
 int cli_fail_memory(cli_context *cli);
 int cli_fail_usage(cli_context *cli, const char *format, ...) CLI_PRINTF(2, 3);
 
+// These print nothing. The first adds a line to the report, and the second fills an error and returns false.
+void cli_report(cli_context *cli, snw_severity severity, const char *format, ...) CLI_PRINTF(3, 4);
+bool cli_set_error(snw_error *error, const char *format, ...) CLI_PRINTF(2, 3);
+
 // As cli_fail_error, but it does not repeat a message that the report has, as it has each fault of a graph.
 int cli_fail_once(cli_context *cli, const snw_error *error);
 
@@ -143,6 +150,14 @@ snw_load_desc cli_load_desc(cli_context *cli);
 
 // Refuses, as bad usage, a load flag that the table of options cannot judge. Returns a CLI status.
 int cli_check_load_options(cli_context *cli);
+
+// As cli_load_model and cli_find_clip below, but they fill an error in place of printing.
+snw_model *cli_open_model(cli_context *cli, const char *path, const snw_load_desc *desc, snw_error *error);
+int32_t cli_look_for_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted,
+                          snw_error *error);
+
+// What the options say of retargeting onto a rig. `map` is the text of --map, or NULL.
+snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *rig, const char *map);
 
 // Whether --root confines a file.
 typedef enum cli_reach { CLI_INSIDE_ROOT, CLI_ANYWHERE } cli_reach;

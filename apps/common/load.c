@@ -129,22 +129,34 @@ static snw_model *load_mannequin(snw_load_desc desc, snw_error *error) {
     return model;
 }
 
+snw_model *cli_open_model(cli_context *cli, const char *path, const snw_load_desc *desc, snw_error *error) {
+    snw_model *model = cli_is_mannequin(path) ? load_mannequin(*desc, error) : snw_model_load(path, desc, error);
+    // The library cannot tell an explicit y-up from the default, which accepts a pack as it is.
+    if (!model || !cli_has(cli, "axes") || snw_skeleton_data(snw_model_data(model)->skeleton)->axes == desc->axes)
+        return model;
+    cli_set_error(error, "%s: a pack keeps the axes that it was cooked with; cook its source again", path);
+    snw_model_destroy(model);
+    return NULL;
+}
+
 snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_desc *desc) {
     snw_load_desc flags = desc ? *desc : cli_load_desc(cli);
     snw_error error;
-    snw_model *model = cli_is_mannequin(path) ? load_mannequin(flags, &error) : snw_model_load(path, &flags, &error);
+    snw_model *model = cli_open_model(cli, path, &flags, &error);
     cli_print_warnings(cli);
-    if (!model) {
+    if (!model)
         cli_fail_error(cli, &error);
-        return NULL;
-    }
-    // The library cannot tell an explicit y-up from the default, which accepts a pack as it is.
-    if (cli_has(cli, "axes") && snw_skeleton_data(snw_model_data(model)->skeleton)->axes != flags.axes) {
-        cli_fail(cli, "%s: a pack keeps the axes that it was cooked with; cook its source again", path);
-        snw_model_destroy(model);
-        return NULL;
-    }
     return model;
+}
+
+snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *rig, const char *map) {
+    snw_retarget_desc desc = {.size = sizeof desc, .map = map, .model = rig};
+    const char *contacts = cli_text(cli, "contacts");
+    if (contacts && strcmp(contacts, "keep") == 0)
+        desc.contacts = SNW_CONTACTS_KEEP;
+    if (contacts && strcmp(contacts, "ignore") == 0)
+        desc.contacts = SNW_CONTACTS_IGNORE;
+    return desc;
 }
 
 snw_graph *cli_load_graph(cli_context *cli, const char *path, const snw_load_desc *desc) {
@@ -188,7 +200,8 @@ static void warn_of_namesake(cli_context *cli, const snw_model_desc *data, const
     }
 }
 
-int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted) {
+int32_t cli_look_for_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted,
+                          snw_error *error) {
     const snw_model_desc *data = snw_model_data(model);
     double index = 0;
     bool is_all_digits = strspn(wanted, "0123456789") == strlen(wanted);
@@ -205,12 +218,20 @@ int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path
         cli_suggest(&suggestion, name);
     }
     if (data->clip_count == 0)
-        cli_fail(cli, "%s: it has no clips", path);
+        cli_set_error(error, "%s: it has no clips", path);
     else if (is_index)
-        cli_fail(cli, "%s: no clip %s; its clips are 0 to %d", path, wanted, data->clip_count - 1);
+        cli_set_error(error, "%s: no clip %s; its clips are 0 to %d", path, wanted, data->clip_count - 1);
     else
-        cli_fail(cli, "%s: no clip \"%s\"%s", path, wanted, cli_suggestion_text(&suggestion, ""));
+        cli_set_error(error, "%s: no clip \"%s\"%s", path, wanted, cli_suggestion_text(&suggestion, ""));
     return SNW_NONE;
+}
+
+int32_t cli_find_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted) {
+    snw_error error;
+    int32_t index = cli_look_for_clip(cli, model, path, wanted, &error);
+    if (index == SNW_NONE)
+        cli_fail_error(cli, &error);
+    return index;
 }
 
 int32_t cli_count_moving_clips(const snw_model *model) {

@@ -33,6 +33,8 @@ void cli_progress(void *user, const char *stage, float fraction) {
     const double quiet_seconds = 0.5;
     const double seconds_between_updates = 0.1;
     cli_context *cli = user;
+    if (cli->is_silent)
+        return;
     if (fraction >= 1) {
         clear_progress(cli);
         return;
@@ -64,7 +66,8 @@ static void print_failure(cli_context *cli, const char *format, va_list argument
 
 static void print_failure(cli_context *cli, const char *format, va_list arguments) {
     char message[2 * sizeof(snw_error)];
-    vsnprintf(message, sizeof message, format, arguments);
+    int length = cli->place ? snprintf(message, sizeof(snw_error), "%.1000s: ", cli->place) : 0;
+    vsnprintf(message + length, sizeof message - (size_t)length, format, arguments);
     cli_print_warnings(cli);
     print_line("sinew: ", message);
 }
@@ -75,6 +78,24 @@ int cli_fail(cli_context *cli, const char *format, ...) {
     print_failure(cli, format, arguments);
     va_end(arguments);
     return CLI_BAD_INPUT;
+}
+
+void cli_report(cli_context *cli, snw_severity severity, const char *format, ...) {
+    char message[2 * sizeof(snw_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    snw_report_add(cli->report, severity, message);
+}
+
+bool cli_set_error(snw_error *error, const char *format, ...) {
+    error->status = SNW_ERROR_DATA;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
 }
 
 int cli_fail_error(cli_context *cli, const snw_error *error) {
@@ -98,6 +119,8 @@ int cli_fail_usage(cli_context *cli, const char *format, ...) {
     va_start(arguments, format);
     print_failure(cli, format, arguments);
     va_end(arguments);
+    if (cli->place)
+        return CLI_BAD_INPUT;
     if (cli->command)
         fprintf(stderr, "See \"sinew %s --help\".\n", cli->command->name);
     else

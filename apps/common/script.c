@@ -8,6 +8,8 @@
 // verb, give it a row in `verbs`; the compiler then asks for its case in read_operands and in apply_command.
 #include "common/script.h"
 
+#include "common/words.h"
+
 #include "sinew/attach.h"
 #include "sinew/limits.h"
 #include "sinew/proportions.h"
@@ -100,52 +102,6 @@ static bool line_fail(const script_line *line, const char *format, ...) {
 static bool fail_usage(const script_line *line, script_verb verb) {
     return line_fail(line, "expected FRAME %s %s; a name with spaces goes in double quotes", verbs[verb].name,
                      verbs[verb].usage);
-}
-
-// The length of the space that `text` starts with, or 0. Word processors leave no-break spaces.
-static size_t space_length(const char *text) {
-    static const char no_break_space[] = "\xC2\xA0";
-    if (*text == ' ' || *text == '\t')
-        return 1;
-    if (strncmp(text, no_break_space, strlen(no_break_space)) == 0)
-        return strlen(no_break_space);
-    return 0;
-}
-
-static char *skip_spaces(char *text) {
-    while (space_length(text) > 0)
-        text += space_length(text);
-    return text;
-}
-
-// Terminates the word that `text` starts with, and returns what follows it.
-static char *end_bare_word(char *text) {
-    while (*text && space_length(text) == 0)
-        text++;
-    char *rest = text + space_length(text);
-    *text = '\0';
-    return rest;
-}
-
-static bool split_words(script_line *line, char *text) {
-    line->word_count = 0;
-    while (line->word_count < MOST_WORDS) {
-        text = skip_spaces(text);
-        if (*text == '\0' || *text == '#')
-            break;
-        if (*text != '"') {
-            line->words[line->word_count++] = text;
-            text = end_bare_word(text);
-            continue;
-        }
-        char *closing_quote = strchr(text + 1, '"');
-        if (!closing_quote)
-            return line_fail(line, "a quote is not closed");
-        *closing_quote = '\0';
-        line->words[line->word_count++] = text + 1;
-        text = closing_quote + 1;
-    }
-    return true;
 }
 
 static const char *operand(const script_line *line, int index) {
@@ -465,8 +421,9 @@ static bool read_command(const script_line *line, script_command *command) {
 }
 
 static bool add_line(cli_script *script, script_line *line, char *text) {
-    if (!split_words(line, text))
-        return false;
+    line->word_count = cli_split_words(text, line->words, MOST_WORDS);
+    if (line->word_count == CLI_OPEN_QUOTE)
+        return line_fail(line, "a quote is not closed");
     if (line->word_count == 0)
         return true;
     return read_command(line, &script->commands[script->count++]);

@@ -11,6 +11,10 @@
      .help = "The clip to play (default: the first of the last file)"}, \
     {.name = "onto", .type = CLI_TEXT, .value = "RIG", \
      .help = "Play the files' clips on this model, beside their source"}, \
+    {.name = "map", .type = CLI_TEXT, .value = "FILE", \
+     .help = "Overrides the automatic map of the clips that come from other files"}, \
+    {.name = "contacts", .type = CLI_TEXT, .value = "auto|keep|ignore", \
+     .help = "Whether IK keeps those clips' contacts"}, \
     {.name = "count", .type = CLI_INTEGER, .value = "N", \
      .help = "How many characters (default: 1)", .low = 1, .high = CLI_LARGEST_CROWD}, \
     {.name = "show", .type = CLI_TEXT, .value = "A,B", \

@@ -1,5 +1,5 @@
-// Files come in any units, with any ground, and a clip may stay on the spot or cross a room. So an actor is measured
-// once, by skinning a few poses of its clip. That gives the size, the ground and the bounds by which it is placed and
+// Files come in any units, and a clip may stay on the spot or cross a room. So an actor is measured
+// once, by skinning a few poses of its clip. That gives the size and the bounds by which it is placed and
 // the camera is aimed.
 #include "viewer/actor.h"
 
@@ -100,8 +100,6 @@ static void measure_clip(actor *a) {
     a->anchor = snw_vec3_make((fixed.min.x + fixed.max.x) / 2, 0, (fixed.min.z + fixed.max.z) / 2);
     a->bounds = a->travels ? followed : include_box(snw_box_empty(), fixed, a->anchor);
     a->size = longest_side(a->bounds) > 0 ? longest_side(a->bounds) : a->rig->extent;
-    bool stands_at_zero = a->bounds.min.y > -0.1f * a->size && a->bounds.min.y < 0.25f * a->size;
-    a->ground_height = stands_at_zero ? 0 : a->bounds.min.y;
 }
 
 // The first joint that the clip moves from its rest position, or the joint count if there is none.

@@ -27,7 +27,7 @@ typedef struct actor {
     snw_matrix placement; // from model space to the scene
     snw_vec3 anchor;      // the spot on the floor that the camera follows
     snw_box bounds;       // of all that it does, about the anchor
-    float size, ground_height;
+    float size;
     bool travels;                     // far enough for the camera to follow it
     snw_vec3 path[ACTOR_PATH_POINTS]; // of a root without root keys, from where it started
     int32_t path_count;

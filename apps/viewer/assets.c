@@ -219,16 +219,31 @@ bool assets_add_clips(loaded_assets *assets, const char *path, bool *only_clips,
     return is_done;
 }
 
+// The map is read each time, so adding the clip's file again shows an edit to it.
+static snw_clip *retarget_entry(const loaded_assets *assets, const loaded_clip *entry, snw_error *error) {
+    cli_context *cli = assets->cli;
+    char *map = NULL;
+    if (cli_has(cli, "map")) {
+        snw_load_desc load = cli_load_desc(cli);
+        map = snw_text_load(cli_text(cli, "map"), &load, error);
+        if (!map)
+            return NULL;
+    }
+    snw_retarget_desc desc = cli_retarget_desc(cli, assets->rig, map);
+    desc.report = cli->report;
+    snw_error cause;
+    snw_clip *played = snw_clip_retarget(entry->source, snw_model_data(assets->rig)->skeleton, &desc, &cause);
+    if (!played)
+        viewer_fail(error, entry->path, cause.message);
+    snw_text_destroy(map, NULL);
+    return played;
+}
+
 const snw_clip *assets_prepare_clip(loaded_assets *assets, int32_t clip, snw_error *error) {
     loaded_clip *entry = &assets->clips[clip];
-    if (entry->played)
-        return entry->played;
-    snw_error cause;
-    entry->played =
-        snw_clip_retarget(entry->source, snw_model_data(assets->rig)->skeleton,
-                          SNW_DESC(snw_retarget_desc, .report = assets->cli->report, .model = assets->rig), &cause);
     if (!entry->played)
-        viewer_fail(error, entry->path, cause.message);
+        entry->played =
+            entry->origin == assets->rig ? snw_clip_retain(entry->source) : retarget_entry(assets, entry, error);
     return entry->played;
 }
 

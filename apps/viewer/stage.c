@@ -166,7 +166,7 @@ static void plant_hero(stage *s) {
         float descent = -snw_vec3_dot(probes[i].direction, up);
         if (owners[i].id != s->hero.instance.id || descent <= 0)
             continue;
-        float distance = (snw_vec3_dot(probes[i].origin, up) - s->hero.ground_height) / descent;
+        float distance = snw_vec3_dot(probes[i].origin, up) / descent;
         probes[i].hit = distance >= 0 && distance <= probes[i].length;
         probes[i].point = snw_vec3_add(probes[i].origin, snw_vec3_scale(probes[i].direction, distance));
         probes[i].normal = up;

@@ -16,15 +16,14 @@ static bool shows_source(const stage *s) {
 
 // Files come in any units, so the source is drawn as tall as the hero.
 static float source_scale(const stage *s) {
-    float height = s->source.bounds.max.y - s->source.ground_height;
-    return height > 0 ? (s->hero.bounds.max.y - s->hero.ground_height) / height : s->hero.size / s->source.size;
+    float height = s->source.bounds.max.y - s->source.bounds.min.y;
+    return height > 0 ? (s->hero.bounds.max.y - s->hero.bounds.min.y) / height : s->hero.size / s->source.size;
 }
 
 // From the hero's anchor to the source's.
 static snw_vec3 source_offset(const stage *s) {
     float scale = source_scale(s);
-    return snw_vec3_make(s->hero.bounds.min.x - s->source.bounds.max.x * scale - 0.15f * s->hero.size,
-                         s->hero.ground_height - s->source.ground_height * scale, 0);
+    return snw_vec3_make(s->hero.bounds.min.x - s->source.bounds.max.x * scale - 0.15f * s->hero.size, 0, 0);
 }
 
 // A sunflower's spiral keeps everyone's place as the crowd grows.
@@ -155,7 +154,6 @@ bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error) {
         grow_lines(&s->lines);
         collect_lines(s);
     }
-    view.ground_height = s->hero.ground_height;
     view.tile = tile_side(s->hero.size);
     view.hides_skin = !is_shown(s, SHOW_SKIN);
     view.hides_ground = !is_shown(s, SHOW_GROUND);

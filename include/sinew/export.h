@@ -21,7 +21,8 @@ typedef struct snw_export_desc {
 SNW_API snw_status snw_model_save_glb(const snw_model *model, const char *path, const snw_export_desc *desc,
                                       snw_error *error);
 
-/// Writes a clip's frames and its skeleton as BVH, in the skeleton's units.
+/// Writes a clip's frames and its skeleton as BVH, in the skeleton's units. Its zero pose is the rest pose, so each
+/// joint has the model's axes there in place of its own.
 SNW_API snw_status snw_clip_save_bvh(const snw_clip *clip, const char *path, const snw_export_desc *desc,
                                      snw_error *error);
 

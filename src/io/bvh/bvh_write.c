@@ -1,15 +1,78 @@
 // Saving a clip as BVH. Every joint has three rotation channels, and position channels if it is a root or it moves.
+//
+// BVH has no rest rotations or scales: a reader takes the offsets alone for the rest pose. So each joint's axes are
+// turned to those that the model has at rest, and its offset is measured there. Every joint stays where the clip has
+// it.
 #include "io/scene/output.h"
 #include "io/scene/samples.h"
+
+#include <string.h>
 
 typedef struct bvh_writer {
     snw_output out;
     const snw_skeleton_desc *skeleton;
-    snw_samples samples;
+    snw_samples samples; // which `realign` changes to the file's axes
+    snw_vec3 *offsets;
+    bool is_rescaled;                    // some joint's scale leaves its rest
     int32_t *first_child, *next_sibling; // of each joint, or SNW_NONE
     int32_t *order;                      // the joints as the hierarchy lists them, which is the order of the columns
     int32_t written;
 } bvh_writer;
+
+// A joint in model space, without its position.
+typedef struct joint_basis {
+    snw_matrix matrix;
+    snw_quat rotation;
+} joint_basis;
+
+static joint_basis basis_below(const joint_basis *parent, snw_transform local) {
+    local.translation = (snw_vec3){0};
+    snw_matrix matrix = snw_matrix_from_transform(local);
+    return (joint_basis){.matrix = snw_matrix_mul(&parent->matrix, &matrix),
+                         .rotation = snw_quat_normalize(snw_quat_mul(parent->rotation, local.rotation))};
+}
+
+static snw_quat turn_from_rest(const joint_basis *now, const joint_basis *rest) {
+    return snw_quat_mul(now->rotation, snw_quat_inverse(rest->rotation));
+}
+
+// `rest` and `now` have the model's own space before the first joint, so SNW_NONE is an index of them.
+static void realign_key(bvh_writer *writer, int32_t key, const joint_basis *rest, joint_basis *now) {
+    const float rounding = 1e-5f;
+    for (int32_t j = 0; j < writer->skeleton->joint_count; j++) {
+        const snw_joint *joint = &writer->skeleton->joints[j];
+        snw_transform *local = snw_sampled_local(&writer->samples, j, key);
+        if (snw_vec3_distance(local->scale, joint->rest.scale) > 1e-3f * snw_vec3_length(joint->rest.scale))
+            writer->is_rescaled = true;
+        now[j] = basis_below(&now[joint->parent], *local);
+        snw_quat to_parent = snw_quat_inverse(turn_from_rest(&now[joint->parent], &rest[joint->parent]));
+        local->rotation = snw_quat_mul(to_parent, turn_from_rest(&now[j], &rest[j]));
+        local->translation =
+            snw_quat_rotate(to_parent, snw_matrix_vector(&now[joint->parent].matrix, local->translation));
+        if (snw_vec3_distance(local->translation, writer->offsets[j]) > rounding * writer->skeleton->extent)
+            writer->samples.moved[j] |= 1 << SNW_TRACK_TRANSLATION;
+    }
+}
+
+static bool realign(bvh_writer *writer, snw_arena *arena) {
+    int32_t count = writer->skeleton->joint_count;
+    joint_basis *rest = SNW_NEW(arena, joint_basis, count + 1);
+    joint_basis *now = SNW_NEW(arena, joint_basis, count + 1);
+    writer->offsets = SNW_NEW(arena, snw_vec3, count);
+    if (arena->failed)
+        return false;
+    const joint_basis model = {.matrix = snw_matrix_identity(), .rotation = snw_quat_identity()};
+    *rest++ = model;
+    *now++ = model;
+    for (int32_t j = 0; j < count; j++) {
+        const snw_joint *joint = &writer->skeleton->joints[j];
+        rest[j] = basis_below(&rest[joint->parent], joint->rest);
+        writer->offsets[j] = snw_matrix_vector(&rest[joint->parent].matrix, joint->rest.translation);
+    }
+    for (int32_t key = 0; key < writer->samples.count; key++)
+        realign_key(writer, key, rest, now);
+    return true;
+}
 
 static bool has_position(const bvh_writer *writer, int32_t joint) {
     bool is_root = writer->skeleton->joints[joint].parent == SNW_NONE;
@@ -26,14 +89,31 @@ static void write_name(snw_output *out, const char *name) {
     }
 }
 
+// Whether a reader would make this very joint of an End Site.
+static bool is_end_site(const bvh_writer *writer, int32_t index) {
+    const snw_joint *joint = &writer->skeleton->joints[index];
+    if (joint->parent == SNW_NONE || writer->first_child[index] != SNW_NONE || writer->samples.moved[index])
+        return false;
+    const char *parent = writer->skeleton->joints[joint->parent].name;
+    bool is_only_child = writer->first_child[joint->parent] == index && writer->next_sibling[index] == SNW_NONE;
+    size_t length = strlen(parent);
+    return is_only_child && strncmp(joint->name, parent, length) == 0 && strcmp(joint->name + length, "_End") == 0;
+}
+
 static void open_joint(bvh_writer *writer, int32_t index) {
     const snw_joint *joint = &writer->skeleton->joints[index];
     snw_output *out = &writer->out;
+    if (is_end_site(writer, index)) {
+        snw_output_text(out, "End Site\n{\nOFFSET ");
+        snw_output_floats(out, &writer->offsets[index], 3, " ");
+        snw_output_text(out, "\n");
+        return;
+    }
     writer->order[writer->written++] = index;
     snw_output_text(out, joint->parent == SNW_NONE ? "ROOT " : "JOINT ");
     write_name(out, joint->name);
     snw_output_text(out, "\n{\nOFFSET ");
-    snw_output_floats(out, &joint->rest.translation, 3, " ");
+    snw_output_floats(out, &writer->offsets[index], 3, " ");
     snw_output_format(out, "\nCHANNELS %s Zrotation Xrotation Yrotation\n",
                       has_position(writer, index) ? "6 Xposition Yposition Zposition" : "3");
     if (writer->first_child[index] == SNW_NONE)
@@ -75,7 +155,6 @@ static void write_hierarchy(bvh_writer *writer) {
         else
             joint = close_joints(writer, joint);
     }
-    SNW_ASSERT(writer->written == writer->skeleton->joint_count);
 }
 
 // Z, X and Y in degrees. Y comes from what Z leaves, so that the three agree even at gimbal lock.
@@ -118,13 +197,6 @@ static void write_motion(bvh_writer *writer, float duration) {
         write_row(writer, is_held ? 0 : row);
 }
 
-static bool is_scaled(const bvh_writer *writer) {
-    for (int64_t i = 0; i < (int64_t)writer->skeleton->joint_count * writer->samples.count; i++)
-        if (snw_vec3_distance(writer->samples.locals[i].scale, (snw_vec3){1, 1, 1}) > 1e-3f)
-            return true;
-    return false;
-}
-
 snw_status snw_clip_save_bvh(const snw_clip *clip, const char *path, const snw_export_desc *desc, snw_error *error) {
     snw_export_desc own;
     if (!SNW_READ_DESC(snw_export_desc, &own, desc, error))
@@ -134,9 +206,10 @@ snw_status snw_clip_save_bvh(const snw_clip *clip, const char *path, const snw_e
     writer.first_child = SNW_NEW(&arena, int32_t, writer.skeleton->joint_count);
     writer.next_sibling = SNW_NEW(&arena, int32_t, writer.skeleton->joint_count);
     writer.order = SNW_NEW(&arena, int32_t, writer.skeleton->joint_count);
-    if (snw_sample_clip(&arena, clip, SNW_AT_FRAMES, &writer.samples)) {
-        if (is_scaled(&writer))
-            snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no scale, so scaled joints will differ", path);
+    if (snw_sample_clip(&arena, clip, SNW_AT_FRAMES, &writer.samples) && realign(&writer, &arena)) {
+        if (writer.is_rescaled)
+            snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no scale, so the clip's changes of it are lost",
+                              path);
         if (snw_samples_move_channels(&writer.samples, writer.skeleton))
             snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no morph weights", path);
         const snw_clip_info *info = snw_clip_data(clip);

@@ -18,6 +18,12 @@ int snw_program_hand_over(const char *own_name, const char *name, const char *co
 // On a clock that never steps back.
 double snw_program_seconds(void);
 
+int snw_program_core_count(void);
+
+// One lock for the whole program, for threads that seldom meet.
+void snw_program_lock(void);
+void snw_program_unlock(void);
+
 // Whether the standard error is a terminal that obeys escape sequences.
 bool snw_program_has_terminal(void);
 

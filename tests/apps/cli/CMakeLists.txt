@@ -1,5 +1,6 @@
 if(TARGET sinew-cli)
   add_test(NAME cli_files COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/files.sh $<TARGET_FILE:sinew-cli>)
+  add_test(NAME cli_folders COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/folders.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_retarget COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/retarget.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_graphs COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/graphs.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_fixtures COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/fixtures.sh $<TARGET_FILE:sinew-cli>)

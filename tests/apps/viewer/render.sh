@@ -63,6 +63,18 @@ draw bones.png bones.gltf
 draw camera.png camera.gltf
 cmp bones.png camera.png
 
+# A map changes a retargeted clip, and the floor does not follow a body that has sunk.
+expect 0 end convert mannequin --clip walk -o walk.bvh
+echo 'joint: LeftLeg -> Head' >head.map
+draw mapless.png mannequin walk.bvh --show skin
+draw mapped.png mannequin walk.bvh --show skin --map head.map
+differ mapless.png mapped.png
+expect 1 'absent.map' render mannequin walk.bvh --map absent.map -o mapped.png
+sed 's/"nodes": \[{/&"translation": [0, -50, 0], /' bones.gltf >sunk.gltf
+draw sunk.png sunk.gltf --show ground
+draw level.png bones.gltf --show ground
+differ sunk.png level.png
+
 cp walk.png kept.png
 expect 1 'absent.glb' render absent.glb -o walk.png
 expect 1 'did you mean "walk"' render mannequin --clip wlak -o walk.png

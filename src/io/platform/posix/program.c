@@ -1,12 +1,14 @@
 // program.h on Linux, macOS and their kin.
 #undef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
+#define _DARWIN_C_SOURCE // or Apple's headers hide the count of cores
 
 #include "io/platform/program.h"
 
 #include "io/platform/system.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -42,6 +44,21 @@ double snw_program_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+int snw_program_core_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (int)count : 1;
+}
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void snw_program_lock(void) {
+    pthread_mutex_lock(&lock);
+}
+
+void snw_program_unlock(void) {
+    pthread_mutex_unlock(&lock);
 }
 
 bool snw_program_has_terminal(void) {

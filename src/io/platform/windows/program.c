@@ -82,6 +82,22 @@ double snw_program_seconds(void) {
     return (double)count.QuadPart / (double)rate.QuadPart;
 }
 
+int snw_program_core_count(void) {
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return (int)system.dwNumberOfProcessors;
+}
+
+static SRWLOCK lock = SRWLOCK_INIT;
+
+void snw_program_lock(void) {
+    AcquireSRWLockExclusive(&lock);
+}
+
+void snw_program_unlock(void) {
+    ReleaseSRWLockExclusive(&lock);
+}
+
 bool snw_program_has_terminal(void) {
     DWORD mode;
     return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) && (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING);
