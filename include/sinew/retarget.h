@@ -34,6 +34,9 @@ typedef struct snw_retarget_desc {
                         ///< automatic choice for its role. The role `joint` pairs any two joints.
     snw_contact_mode contacts;
     const snw_model *model; ///< The target's, or NULL. With its meshes, heels and toe tips stay above the ground too.
+    const snw_model *source_model; ///< Or NULL. Meshes tell which joints are the body's, on either side.
+    const snw_clip *source_clip;   ///< Or NULL. It shows how the source stands, which way is up, and which joints bend.
+                                   ///< snw_clip_retarget uses its own clip by default.
 } snw_retarget_desc;
 
 /// A clip for `onto`, with its events, markers and root motion. For an equal skeleton it is another reference to

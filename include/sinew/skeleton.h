@@ -52,7 +52,9 @@ typedef struct snw_skeleton_desc {
     float extent; ///< The character's size, which default precisions scale with. By default the longest side of the
                   ///< box around the joints at rest, or 1.8 if that is zero.
     snw_axes axes;
-    snw_kernel_set kernels; ///< The set that the pose and mesh calls use.
+    snw_kernel_set kernels;   ///< The set that the pose and mesh calls use.
+    const char *const *roles; ///< NULL, or for each joint NULL or its role as a retargeting map names it, such as
+                              ///< "left_hand". A VRM file's own table arrives here. Poses do not depend on it.
 } snw_skeleton_desc;
 
 SNW_API snw_skeleton *snw_skeleton_create(const snw_skeleton_desc *desc, snw_error *error);

@@ -4,6 +4,18 @@
 #include "asset/track.h"
 #include "sinew/limits.h"
 
+// They end the section, where a release that does not know them stops reading.
+static void stream_roles(snw_stream *stream, snw_skeleton_desc *item) {
+    bool has_roles = stream->mode == SNW_STREAM_READ ? !snw_stream_is_at_end(stream) : item->roles != NULL;
+    if (!has_roles)
+        return;
+    int32_t count = item->joint_count;
+    const char **roles = snw_stream_list(stream, (void *)&item->roles, &count, sizeof *roles);
+    snw_stream_require(stream, count == item->joint_count);
+    for (int32_t j = 0; j < count; j++)
+        snw_stream_string(stream, &roles[j]);
+}
+
 void snw_stream_skeleton(snw_stream *stream, snw_skeleton_desc *item, const int16_t **ranked_joints) {
     snw_joint *joints = snw_stream_list(stream, (void *)&item->joints, &item->joint_count, sizeof *joints);
     for (int32_t j = 0; j < item->joint_count; j++) {
@@ -21,6 +33,7 @@ void snw_stream_skeleton(snw_stream *stream, snw_skeleton_desc *item, const int1
     snw_stream_array(stream, (void *)ranked_joints, item->joint_count, sizeof(int16_t));
     SNW_STREAM(stream, item->extent);
     SNW_STREAM(stream, item->axes);
+    stream_roles(stream, item);
 }
 
 void snw_stream_mesh(snw_stream *stream, snw_mesh_desc *item) {

@@ -167,6 +167,18 @@ static bool copy_channels(snw_skeleton *skeleton) {
     return !skeleton->arena.failed;
 }
 
+static bool copy_roles(snw_skeleton *skeleton) {
+    snw_skeleton_desc *data = &skeleton->data;
+    if (!data->roles)
+        return true;
+    const char **roles = SNW_NEW(&skeleton->arena, const char *, data->joint_count);
+    for (int32_t j = 0; roles && j < data->joint_count; j++)
+        if (data->roles[j])
+            roles[j] = snw_arena_string(&skeleton->arena, data->roles[j]);
+    data->roles = roles;
+    return !skeleton->arena.failed;
+}
+
 static void index_joint_name(snw_skeleton *skeleton, int32_t joint) {
     const char *name = skeleton->data.joints[joint].name;
     snw_name_table_add(&skeleton->joint_names, &skeleton->arena, name, joint);
@@ -211,7 +223,7 @@ static bool fill_skeleton(snw_skeleton *skeleton, const int16_t *ranked_joints, 
     skeleton->kernels = snw_find_kernels(skeleton->data.kernels);
     if (!skeleton->kernels)
         return snw_fail(error, SNW_ERROR_UNSUPPORTED, "kernel set %d cannot run here", (int)skeleton->data.kernels);
-    if (!copy_joints(skeleton))
+    if (!copy_joints(skeleton) || !copy_roles(skeleton))
         return snw_fail_memory(error);
     if (!chain_rest_pose(skeleton, error))
         return false;

@@ -14,7 +14,7 @@ static snw_status analyse_clip(const snw_clip *clip, snw_arena *arena, snw_footf
         return snw_set_error(error, SNW_ERROR_DATA,
                              "clip \"%s\": its rig has no two legs of a thigh, a shin and a foot each",
                              clip->info.name);
-    if (!snw_measure_humanoid(&body, arena) || !snw_find_footfalls(clip, &body, arena, falls))
+    if (!snw_measure_humanoid(&body, NULL, arena) || !snw_find_footfalls(clip, &body, arena, falls))
         return snw_set_memory_error(error);
     return SNW_OK;
 }

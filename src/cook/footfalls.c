@@ -62,10 +62,10 @@ float *snw_contact_times(const snw_clip *clip, snw_arena *arena, int32_t *count)
 void snw_read_foot(const snw_humanoid *body, int32_t side, const snw_pose *pose, const snw_matrix *root,
                    snw_vec3 points[SNW_FOOT_POINTS]) {
     int32_t toes = snw_part(body, side, SNW_TOES);
-    points[SNW_AT_ANKLE] = snw_matrix_point(root, snw_joint_position(pose, snw_part(body, side, SNW_FOOT)));
+    points[SNW_AT_ANKLE] = snw_matrix_point(root, snw_upright_position(body, pose, snw_part(body, side, SNW_FOOT)));
     points[SNW_AT_TOES] = points[SNW_AT_ANKLE];
     if (toes != SNW_NONE)
-        points[SNW_AT_TOES] = snw_matrix_point(root, snw_joint_position(pose, toes));
+        points[SNW_AT_TOES] = snw_matrix_point(root, snw_upright_position(body, pose, toes));
 }
 
 static void sample_feet(const snw_clip *clip, const snw_humanoid *body, snw_pose *pose, snw_footfalls *falls) {
@@ -79,8 +79,8 @@ static void sample_feet(const snw_clip *clip, const snw_humanoid *body, snw_pose
 
 static snw_vec3 hips_to_foot(const snw_clip *clip, const snw_humanoid *body, int32_t side, float time, snw_pose *pose) {
     snw_clip_sample(clip, time, pose);
-    return snw_vec3_sub(snw_joint_position(pose, snw_part(body, side, SNW_FOOT)),
-                        snw_joint_position(pose, body->joints[SNW_HIPS]));
+    return snw_vec3_sub(snw_upright_position(body, pose, snw_part(body, side, SNW_FOOT)),
+                        snw_upright_position(body, pose, body->joints[SNW_HIPS]));
 }
 
 // Whether the feet end where they began, as seen from the hips.

@@ -300,8 +300,9 @@ static bool pair_joints(mirroring *m, snw_arena *arena) {
     if (arena->failed || !snw_find_roles(&m->body, m->skeleton, NULL, arena))
         return false;
     m->is_humanoid = snw_check_humanoid(&m->body, NULL);
-    if (m->is_humanoid && !snw_measure_humanoid(&m->body, arena))
+    if (m->is_humanoid && !snw_measure_humanoid(&m->body, NULL, arena))
         return false;
+    m->is_humanoid = m->is_humanoid && !m->body.is_creature;
     snw_shown_matrices(&m->skeleton->rest, rest);
     m->matrices = m->is_humanoid ? m->body.matrices : rest;
     find_twins(m, arena);

@@ -56,7 +56,8 @@ static bool make_skeleton(pruner *p) {
     snw_joint *joints = SNW_NEW(&p->arena, snw_joint, p->joint_count);
     snw_bind *binds = SNW_COPY(&p->arena, snw_bind, p->rig->binds, p->rig->bind_count);
     p->new_joint = SNW_NEW(&p->arena, int32_t, p->rig->joint_count);
-    if (!joints || !binds || !p->new_joint)
+    const char **roles = SNW_NEW(&p->arena, const char *, p->joint_count);
+    if (p->arena.failed)
         return snw_fail_memory(p->error);
     int32_t count = 0;
     for (int32_t j = 0; j < p->rig->joint_count; j++) {
@@ -66,6 +67,8 @@ static bool make_skeleton(pruner *p) {
         if (joint.parent != SNW_NONE)
             joint.parent = p->new_joint[joint.parent];
         joints[count] = joint;
+        if (p->rig->roles)
+            roles[count] = p->rig->roles[j];
         p->new_joint[j] = count++;
     }
     for (int32_t b = 0; b < p->rig->bind_count; b++)
@@ -74,6 +77,7 @@ static bool make_skeleton(pruner *p) {
     desc.joints = joints;
     desc.joint_count = p->joint_count;
     desc.binds = binds;
+    desc.roles = p->rig->roles ? roles : NULL;
     p->skeleton = snw_skeleton_create(&desc, p->error);
     return p->skeleton != NULL;
 }

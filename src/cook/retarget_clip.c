@@ -81,7 +81,10 @@ snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, cons
     bool asks_for_change = data.map || data.contacts == SNW_CONTACTS_KEEP;
     if (!asks_for_change && snw_skeleton_equal(source, onto))
         return snw_clip_retain(clip);
-    snw_retargeter *retargeter = snw_retargeter_create(source, onto, desc, error);
+    data.size = sizeof data;
+    if (!data.source_clip)
+        data.source_clip = clip;
+    snw_retargeter *retargeter = snw_retargeter_create(source, onto, &data, error);
     if (!retargeter)
         return NULL;
     snw_clip *result = snw_retargeter_bake(retargeter, clip, error);

@@ -37,9 +37,16 @@ static bool share_bone(const snw_retargeter *r, int32_t role) {
     return are_namesakes(r, role) && snw_quat_angle(snw_quat_between(source, target)) < MOST_BONE_GAP;
 }
 
+static bool both_have(const snw_retargeter *r, int32_t role) {
+    return r->source.joints[role] != SNW_NONE && r->target.joints[role] != SNW_NONE;
+}
+
 // A limb's three roles are numbered in a row.
 static bool share_limb(const snw_retargeter *r, int32_t first_role) {
-    return share_frame(r, first_role) && share_bone(r, first_role + 1) && share_bone(r, first_role + 2);
+    for (int32_t role = first_role + 1; role <= first_role + 2; role++)
+        if (both_have(r, role) && !share_bone(r, role))
+            return false;
+    return share_frame(r, first_role);
 }
 
 bool snw_share_axes(const snw_retargeter *r) {
@@ -68,9 +75,14 @@ static void aim_drive(snw_retargeter *r, int32_t role, snw_vec3 bone, int32_t fr
     drive->aim_to = r->source.joints[to_role];
 }
 
+// A limb of one bone points at the source's wrist or ankle.
 static void aim_limb(snw_retargeter *r, int32_t first_role, snw_vec3 bone) {
-    for (int32_t role = first_role; role < first_role + 2; role++)
-        aim_drive(r, role, bone, role, role + 1);
+    for (int32_t role = first_role; role < first_role + 2; role++) {
+        bool is_whole_limb = role == first_role && !both_have(r, role + 1);
+        int32_t toward = is_whole_limb ? role + 2 : role + 1;
+        if (both_have(r, role) && r->source.joints[toward] != SNW_NONE)
+            aim_drive(r, role, bone, role, toward);
+    }
 }
 
 // The joints from `tip` up to `root`, without those that the legs hang from. Returns how many there are.
@@ -82,10 +94,6 @@ static int32_t list_spine(const snw_humanoid *body, int32_t root, int32_t tip, i
             joints[count++] = j;
     joints[count++] = root;
     return count;
-}
-
-static bool both_have(const snw_retargeter *r, int32_t role) {
-    return r->source.joints[role] != SNW_NONE && r->target.joints[role] != SNW_NONE;
 }
 
 // Spreads the source's joints between two roles over however many the target has there.
@@ -159,6 +167,8 @@ void snw_drive_by_role(snw_retargeter *r, const snw_map_choices *choices) {
     drive_spine(r, SNW_HIPS, SNW_CHEST);
     drive_spine(r, both_have(r, SNW_NECK) ? SNW_NECK : SNW_CHEST, SNW_HEAD);
 
+    if (source->is_creature) // each keeps the angles that its own legs stand at
+        return;
     aim_drive(r, SNW_HIPS, source->left, snw_role(SNW_RIGHT, SNW_UPPER_LEG), snw_role(SNW_LEFT, SNW_UPPER_LEG));
     for (int32_t side = 0; side < 2; side++) {
         aim_limb(r, snw_role(side, SNW_UPPER_ARM), snw_outward(source, side));
@@ -218,7 +228,7 @@ void snw_apply_by_role(const snw_retargeter *r, snw_pose *source, snw_pose *out)
     snw_matrix *source_models = source->scratch;
     snw_matrix *models = out->scratch;
     SNW_ASSERT(source_models != models);
-    snw_shown_matrices(source, source_models); // a hidden joint's counterpart may be in plain sight
+    snw_upright_matrices(&r->source, source, source_models); // a hidden joint's counterpart may be in plain sight
     snw_pose_copy(&r->target.reference, out);
     for (int32_t j = 0; j < out->skeleton->data.joint_count; j++) {
         const snw_drive *drive = &r->drives[j];
@@ -234,5 +244,10 @@ void snw_apply_by_role(const snw_retargeter *r, snw_pose *source, snw_pose *out)
         snw_turn_joint(out, j, snw_turn_within(parent, turn));
         models[j] = chain_local(parent, out, j);
     }
+    if (r->target.loose_count > 0) { // the thighs may be among them
+        snw_carry_loose_joints(&r->target, out);
+        snw_shown_matrices(out, models);
+    }
     place_hips(r, source_models, models, out);
+    snw_carry_loose_joints(&r->target, out);
 }

@@ -231,7 +231,9 @@ static void take_chosen(snw_humanoid *body, const int32_t *chosen) {
             body->joints[role] = chosen[role];
 }
 
-bool snw_find_roles(snw_humanoid *body, const snw_skeleton *skeleton, const int32_t *chosen, snw_arena *arena) {
+bool snw_find_roles(snw_humanoid *body, const snw_skeleton *skeleton, const snw_witnesses *witnesses,
+                    snw_arena *arena) {
+    const int32_t *chosen = witnesses ? witnesses->chosen : NULL;
     *body = (snw_humanoid){.skeleton = skeleton};
     for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
         body->joints[role] = SNW_NONE;
@@ -256,4 +258,10 @@ bool snw_find_roles(snw_humanoid *body, const snw_skeleton *skeleton, const int3
     }
     take_chosen(body, chosen);
     return true;
+}
+
+void snw_add_doubt(snw_humanoid *body, snw_arena *arena, int32_t role, const char *why) {
+    snw_doubt *doubt = SNW_PUSH(arena, snw_doubt, body->doubts, body->doubt_count);
+    if (doubt)
+        *doubt = (snw_doubt){.role = role, .why = snw_arena_string(arena, why)};
 }

@@ -8,13 +8,19 @@
 #include <string.h>
 
 static float rest_leg_length(const snw_humanoid *body, int32_t side) {
+    const snw_skeleton *skeleton = body->skeleton;
     snw_limb leg = snw_get_limb(body, side, SNW_UPPER_LEG);
-    return snw_rest_distance(body->skeleton, leg.root, leg.middle) +
-           snw_rest_distance(body->skeleton, leg.middle, leg.end);
+    int32_t knee = leg.middle != SNW_NONE ? leg.middle : leg.root;
+    snw_vec3 ankle = snw_limb_end(body, skeleton->rest_matrices, side, SNW_UPPER_LEG);
+    return snw_rest_distance(skeleton, leg.root, knee) + snw_vec3_distance(snw_rest_position(skeleton, knee), ankle);
 }
 
 float snw_leg_length(const snw_humanoid *body) {
     return (rest_leg_length(body, SNW_LEFT) + rest_leg_length(body, SNW_RIGHT)) / 2;
+}
+
+bool snw_can_measure(const snw_humanoid *body) {
+    return body->joints[SNW_HIPS] != SNW_NONE && snw_has_both(body, SNW_UPPER_LEG) && snw_leg_length(body) > 0;
 }
 
 bool snw_has_legs(const snw_humanoid *body) {
@@ -27,10 +33,9 @@ bool snw_has_legs(const snw_humanoid *body) {
     return snw_leg_length(body) > 0;
 }
 
-// The hips, and the three joints of each limb.
 static bool is_needed(int32_t role) {
     int32_t part = snw_part_of_role(role);
-    return role == SNW_HIPS || (part >= SNW_UPPER_ARM && part <= SNW_FOOT);
+    return role == SNW_HIPS || part == SNW_UPPER_ARM || part == SNW_UPPER_LEG;
 }
 
 static bool has_needed_roles(const snw_humanoid *body, snw_error *error) {
@@ -46,8 +51,7 @@ static bool has_needed_roles(const snw_humanoid *body, snw_error *error) {
     return true;
 }
 
-// The role that this one hangs from, which may have no joint.
-static int32_t role_above(int32_t role) {
+int32_t snw_role_above(int32_t role) {
     SNW_ASSERT(role != SNW_HIPS);
     int32_t part = snw_part_of_role(role);
     if (part == SNW_SHOULDER)
@@ -60,6 +64,31 @@ static int32_t role_above(int32_t role) {
     return role - 1;
 }
 
+static int32_t role_of_joint(const snw_humanoid *body, int32_t joint) {
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+        if (body->joints[role] == joint)
+            return role;
+    return SNW_NONE;
+}
+
+static bool is_role_below(int32_t role, int32_t ancestor) {
+    while (role > ancestor)
+        role = snw_role_above(role);
+    return role == ancestor;
+}
+
+// A loose joint may hang from the root, or from the trunk, but not from another limb, nor over its own carrier.
+static bool is_misplaced(const snw_humanoid *body, int32_t role, int32_t above) {
+    const snw_skeleton *skeleton = body->skeleton;
+    int32_t joint = body->joints[role];
+    for (int32_t other = SNW_TRUNK_ROLES; other < SNW_ROLE_COUNT; other++)
+        if (!is_role_below(role, other) && snw_is_below(skeleton, joint, body->joints[other]))
+            return true;
+    if (role < SNW_TRUNK_ROLES)
+        return !snw_is_below(skeleton, joint, body->joints[above]);
+    return snw_is_below(skeleton, body->joints[above], joint);
+}
+
 // The hips must have a joint, which ends each search upward.
 static bool are_roles_in_order(const snw_humanoid *body, snw_error *error) {
     const snw_joint *joints = body->skeleton->data.joints;
@@ -67,46 +96,24 @@ static bool are_roles_in_order(const snw_humanoid *body, snw_error *error) {
         int32_t joint = body->joints[role];
         if (joint == SNW_NONE)
             continue;
-        int32_t above = role_above(role);
+        int32_t above = snw_role_above(role);
         while (body->joints[above] == SNW_NONE)
-            above = role_above(above);
-        if (!snw_is_below(body->skeleton, joint, body->joints[above]))
+            above = snw_role_above(above);
+        if (is_misplaced(body, role, above))
             return snw_fail(error, SNW_ERROR_DATA, "%s \"%s\" is not below %s \"%s\"", snw_name_of_role(role).text,
                             joints[joint].name, snw_name_of_role(above).text, joints[body->joints[above]].name);
-        for (int32_t other = 0; other < role; other++)
-            if (body->joints[other] == joint)
-                return snw_fail(error, SNW_ERROR_DATA, "\"%s\" is both %s and %s", joints[joint].name,
-                                snw_name_of_role(other).text, snw_name_of_role(role).text);
+        int32_t first = role_of_joint(body, joint);
+        if (first != role)
+            return snw_fail(error, SNW_ERROR_DATA, "\"%s\" is both %s and %s", joints[joint].name,
+                            snw_name_of_role(first).text, snw_name_of_role(role).text);
     }
     return true;
-}
-
-static snw_vec3 direction_from_hip(const snw_humanoid *body, int32_t side, int32_t part) {
-    return snw_direction(snw_rest_position(body->skeleton, snw_part(body, side, SNW_UPPER_LEG)),
-                         snw_rest_position(body->skeleton, snw_part(body, side, part)));
-}
-
-// A quadruped has the same limbs, but its back is level and square to its legs. A biped's is within 60 degrees of
-// upright or, if it was saved lying down, within 45 degrees of the line of its legs.
-static bool stands_on_two_legs(const snw_humanoid *body) {
-    snw_vec3 back = {0};
-    snw_vec3 legs = {0};
-    for (int32_t side = 0; side < 2; side++) {
-        back = snw_vec3_add(back, direction_from_hip(body, side, SNW_UPPER_ARM));
-        legs = snw_vec3_add(legs, direction_from_hip(body, side, SNW_FOOT));
-    }
-    back = snw_vec3_normalize(back);
-    bool is_upright = snw_vec3_dot(back, snw_up_vector(body->skeleton->data.axes)) > 0.5f;
-    bool is_straight = snw_vec3_dot(back, snw_vec3_normalize(legs)) < -0.7f;
-    return is_upright || is_straight;
 }
 
 bool snw_check_humanoid(const snw_humanoid *body, snw_error *error) {
     if (!has_needed_roles(body, error) || !are_roles_in_order(body, error))
         return false;
-    if (!snw_has_legs(body))
+    if (!snw_can_measure(body))
         return snw_fail(error, SNW_ERROR_DATA, "its legs have no length");
-    if (!stands_on_two_legs(body))
-        return snw_fail(error, SNW_ERROR_DATA, "it does not stand on two legs");
     return true;
 }

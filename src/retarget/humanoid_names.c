@@ -135,3 +135,10 @@ snw_role_name snw_name_of_role(int32_t role) {
         snw_format(name.text, sizeof name.text, "%s_%s_%d", side, fingers[finger], knuckle + 1);
     return name;
 }
+
+int32_t snw_role_of_name(const char *name) {
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+        if (strcmp(snw_name_of_role(role).text, name) == 0)
+            return role;
+    return SNW_NONE;
+}

@@ -9,15 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int32_t find_role(const char *name) {
-    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
-        if (strcmp(snw_name_of_role(role).text, name) == 0)
-            return role;
-    return SNW_NONE;
-}
-
 snw_joint_pair snw_retargeter_role(const snw_retargeter *retargeter, const char *role) {
-    int32_t index = role ? find_role(role) : SNW_NONE;
+    int32_t index = role ? snw_role_of_name(role) : SNW_NONE;
     if (index == SNW_NONE)
         return (snw_joint_pair){.source = SNW_NONE, .target = SNW_NONE};
     return (snw_joint_pair){.source = retargeter->source.joints[index], .target = retargeter->target.joints[index]};
@@ -120,7 +113,7 @@ static bool read_map_line(char *line, const snw_skeleton *source, const snw_skel
     *colon = 0;
     *arrow = 0;
     const char *role_name = without_blanks(line);
-    int32_t role = find_role(role_name);
+    int32_t role = snw_role_of_name(role_name);
     if (role == SNW_NONE && strcmp(role_name, "joint") != 0)
         return refuse_role(role_name, error);
     snw_joint_pair pair;

@@ -1,34 +1,7 @@
-// Choosing how two rigs are matched.
+// Making a retargeter, and applying it.
 #include "retarget/retarget.h"
 
 #include "core/error.h"
-
-#include <string.h>
-
-// Appends names until the text is nearly full, and then ends it with dots.
-static void list_name(char *list, size_t capacity, const char *name) {
-    enum { ROOM_TO_END = 8 }; // two separators, the dots and a terminator
-    size_t used = strlen(list);
-    const char *separator = used > 0 ? ", " : "";
-    bool ends_with_dots = used >= 3 && strcmp(list + used - 3, "...") == 0;
-    if (used + strlen(name) + ROOM_TO_END < capacity)
-        snw_format(list + used, capacity - used, "%s%s", separator, name);
-    else if (!ends_with_dots)
-        snw_format(list + used, capacity - used, "%s...", separator);
-}
-
-static int32_t list_unmatched(const snw_retargeter *r, char *list, size_t capacity) {
-    const snw_skeleton_desc *rig = &r->source.skeleton->data;
-    int32_t count = 0;
-    list[0] = 0;
-    for (int32_t j = 0; j < rig->joint_count; j++) {
-        if (r->target_joints[j] == SNW_NONE) {
-            list_name(list, capacity, rig->joints[j].name);
-            count++;
-        }
-    }
-    return count;
-}
 
 // Fills in `target_joints`. In a spine several joints may follow one source, and one that follows it wholly wins.
 static void index_drives(snw_retargeter *r) {
@@ -46,43 +19,6 @@ static void index_drives(snw_retargeter *r) {
     }
 }
 
-static bool refuse_rigs(snw_retargeter *r, const char *which, const snw_error *why, snw_error *error) {
-    char names[200];
-    index_drives(r);
-    int32_t count = list_unmatched(r, names, sizeof names);
-    return snw_fail(
-        error, SNW_ERROR_DATA,
-        "the rigs cannot be matched. As a humanoid, the %s fails: %s. By name, %d of the source's %d joints "
-        "have no match%s%s. Supply a map (--map FILE, or snw_retarget_desc.map) with lines such as "
-        "\"left_foot: SOURCE -> TARGET\", or \"joint: SOURCE -> TARGET\" for other creatures",
-        which, why->message, count, r->source.skeleton->data.joint_count, count ? ": " : "", names);
-}
-
-static bool choose_method(snw_retargeter *r, const snw_map_choices *choices, snw_error *error) {
-    bool names_match = snw_match_names(r, choices);
-    bool may_go_by_name = names_match && !choices->has_roles;
-    snw_error why;
-    const char *not_humanoid = NULL;
-    if (!snw_check_humanoid(&r->source, &why))
-        not_humanoid = "source";
-    else if (!snw_check_humanoid(&r->target, &why))
-        not_humanoid = "target";
-    if (not_humanoid && !may_go_by_name)
-        return refuse_rigs(r, not_humanoid, &why, error);
-
-    r->is_measured = snw_has_legs(&r->source) && snw_has_legs(&r->target);
-    if (r->is_measured) {
-        if (!snw_measure_humanoid(&r->source, &r->arena) || !snw_measure_humanoid(&r->target, &r->arena))
-            return snw_fail_memory(error);
-    }
-    // Two humanoids may share their names and not their joint axes, and local rotations would then twist every limb.
-    if (not_humanoid)
-        r->by_role = false;
-    else
-        r->by_role = !may_go_by_name || !snw_share_axes(r);
-    return true;
-}
-
 static void match_channels(snw_retargeter *r) {
     const snw_skeleton *source = r->source.skeleton;
     const snw_skeleton *target = r->target.skeleton;
@@ -92,7 +28,7 @@ static void match_channels(snw_retargeter *r) {
 }
 
 static bool keeps_contacts(const snw_retargeter *r, snw_contact_mode mode) {
-    if (!r->is_measured)
+    if (!r->is_measured || !snw_has_both(&r->source, SNW_FOOT) || !snw_has_legs(&r->target))
         return false;
     if (mode == SNW_CONTACTS_AUTO)
         return r->by_role;
@@ -108,10 +44,9 @@ static bool fill_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, sn
     r->drives = SNW_NEW(&r->arena, snw_drive, target->data.joint_count);
     r->target_joints = SNW_NEW(&r->arena, int32_t, source->data.joint_count);
     r->channels = SNW_NEW(&r->arena, int32_t, target->data.channel_count);
-    if (r->arena.failed || !snw_find_roles(&r->source, source, choices.source_roles, &r->arena) ||
-        !snw_find_roles(&r->target, target, choices.target_roles, &r->arena))
+    if (r->arena.failed)
         return snw_fail_memory(error);
-    if (!choose_method(r, &choices, error))
+    if (!snw_match_rigs(r, desc, &choices, error))
         return false;
     if (r->by_role)
         snw_drive_by_role(r, &choices);
@@ -161,7 +96,7 @@ snw_retargeter *snw_retargeter_create(const snw_skeleton *source, const snw_skel
         return NULL;
     }
     char names[600];
-    int32_t count = list_unmatched(r, names, sizeof names);
+    int32_t count = snw_list_unmatched(r, names, sizeof names);
     if (count > 0)
         snw_report_format(data.report, SNW_WARNING, "%d of the clip's %d joints have no match in the rig: %s", count,
                           source->data.joint_count, names);

@@ -46,7 +46,7 @@ struct snw_retargeter {
     snw_arena arena;
     snw_humanoid source, target;
     bool by_role;
-    bool is_measured; // both have legs, and so have been through snw_measure_humanoid
+    bool is_measured; // both have some kind of legs, and so have been through snw_measure_humanoid
     bool keeps_contacts;
     snw_drive *drives;      // for each joint of the target
     int32_t *target_joints; // for each joint of the source
@@ -66,12 +66,20 @@ typedef struct snw_map_choices {
     int32_t source_roles[SNW_ROLE_COUNT]; // a joint, SNW_NONE or SNW_UNCHOSEN
     int32_t target_roles[SNW_ROLE_COUNT];
     bool has_roles;
+    snw_vec3 up, front;    // of the source, or zero
     snw_joint_pair *pairs; // from its "joint" lines
     int32_t pair_count;
 } snw_map_choices;
 
 bool snw_read_map(const char *text, const snw_skeleton *source, const snw_skeleton *target, snw_arena *arena,
                   snw_map_choices *out, snw_error *error);
+
+// Finds both bodies, pairs joints by name, and chooses between the two methods. It may add pairs to `choices`.
+bool snw_match_rigs(snw_retargeter *retargeter, const snw_retarget_desc *desc, snw_map_choices *choices,
+                    snw_error *error);
+
+// Lists the source's joints that have no entry in `target_joints`, as far as they fit, and returns how many there are.
+int32_t snw_list_unmatched(const snw_retargeter *retargeter, char *list, size_t capacity);
 
 // NULL if the arena fails.
 const char *snw_write_map(snw_retargeter *retargeter, const snw_map_choices *choices);

@@ -106,6 +106,7 @@ bool snw_read_gltf(snw_import *import, snw_scene *scene) {
     check_required_extensions(&reader);
     find_arrays(&reader);
     snw_gltf_read_nodes(&reader);
+    snw_gltf_read_vrm(&reader);
     snw_gltf_read_animations(&reader);
     json_decref(root);
     if (import->arena->failed)

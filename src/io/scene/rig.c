@@ -117,6 +117,22 @@ static bool measure_extent(rig_builder *rig, float *extent) {
     return true;
 }
 
+// NULL if no node has a role, or if the arena fails.
+static const char **list_roles(const rig_builder *rig) {
+    const snw_scene *scene = rig->scene;
+    const char **roles = NULL;
+    for (int32_t i = 0; i < scene->node_count; i++) {
+        if (!scene->nodes[i].role)
+            continue;
+        if (!roles)
+            roles = SNW_NEW(rig->import->arena, const char *, scene->node_count);
+        if (!roles)
+            return NULL;
+        roles[rig->joint_of_node[i]] = scene->nodes[i].role;
+    }
+    return roles;
+}
+
 static snw_skeleton *make_skeleton(rig_builder *rig) {
     snw_skeleton_desc desc = {.size = sizeof desc,
                               .allocator = rig->import->desc->allocator,
@@ -126,7 +142,12 @@ static snw_skeleton *make_skeleton(rig_builder *rig) {
                               .bind_count = rig->skins.bind_count,
                               .channels = rig->scene->channels,
                               .channel_count = rig->scene->channel_count,
-                              .axes = rig->import->desc->axes};
+                              .axes = rig->import->desc->axes,
+                              .roles = list_roles(rig)};
+    if (rig->import->arena->failed) {
+        snw_import_fail_memory(rig->import);
+        return NULL;
+    }
     if (!measure_extent(rig, &desc.extent))
         return NULL;
     snw_skeleton *skeleton = snw_skeleton_create(&desc, rig->import->error);

@@ -14,6 +14,7 @@ typedef struct snw_scene_node {
     int32_t parent; // any other node, earlier or later, or SNW_NONE
     snw_transform rest;
     bool is_viewpoint; // a camera or a light, which does not count toward the rig's extent
+    const char *role;  // from the file's own table, as snw_skeleton_desc has it, or NULL
 } snw_scene_node;
 
 typedef struct snw_scene_bind {

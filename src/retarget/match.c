@@ -1,0 +1,109 @@
+// Choosing how two rigs are matched, and saying what was unsure.
+#include "retarget/retarget.h"
+
+#include "core/error.h"
+
+#include <string.h>
+
+// Appends names until the text is nearly full, and then ends it with dots.
+static void list_name(char *list, size_t capacity, const char *name) {
+    enum { ROOM_TO_END = 8 }; // two separators, the dots and a terminator
+    size_t used = strlen(list);
+    const char *separator = used > 0 ? ", " : "";
+    bool ends_with_dots = used >= 3 && strcmp(list + used - 3, "...") == 0;
+    if (used + strlen(name) + ROOM_TO_END < capacity)
+        snw_format(list + used, capacity - used, "%s%s", separator, name);
+    else if (!ends_with_dots)
+        snw_format(list + used, capacity - used, "%s...", separator);
+}
+
+int32_t snw_list_unmatched(const snw_retargeter *r, char *list, size_t capacity) {
+    const snw_skeleton_desc *rig = &r->source.skeleton->data;
+    int32_t count = 0;
+    list[0] = 0;
+    for (int32_t j = 0; j < rig->joint_count; j++) {
+        if (r->target_joints[j] == SNW_NONE) {
+            list_name(list, capacity, rig->joints[j].name);
+            count++;
+        }
+    }
+    return count;
+}
+
+static bool refuse_rigs(snw_retargeter *r, const char *which, const snw_error *why, snw_error *error) {
+    for (int32_t j = 0; j < r->source.skeleton->data.joint_count; j++)
+        r->target_joints[j] = SNW_NONE;
+    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++)
+        if (r->drives[j].source != SNW_NONE)
+            r->target_joints[r->drives[j].source] = j;
+    char names[200];
+    int32_t count = snw_list_unmatched(r, names, sizeof names);
+    return snw_fail(
+        error, SNW_ERROR_DATA,
+        "the rigs cannot be matched. As a humanoid, the %s fails: %s. By name, %d of the source's %d joints "
+        "have no match%s%s. Supply a map (--map FILE, or snw_retarget_desc.map) with lines such as "
+        "\"left_foot: SOURCE -> TARGET\", or \"joint: SOURCE -> TARGET\" for other creatures",
+        which, why->message, count, r->source.skeleton->data.joint_count, count ? ": " : "", names);
+}
+
+// "source" or "target", with the reason in `why`. NULL if the two can go by role.
+static const char *find_misfit(const snw_retargeter *r, snw_error *why) {
+    if (!snw_check_humanoid(&r->source, why))
+        return "source";
+    if (!snw_check_humanoid(&r->target, why))
+        return "target";
+    if (r->source.is_creature == r->target.is_creature)
+        return NULL;
+    snw_set_error(why, SNW_ERROR_DATA, "it does not stand on two legs");
+    return r->source.is_creature ? "source" : "target";
+}
+
+// Two rigs may share their names and not their joint axes, and local rotations would then twist every limb. Nor do
+// those turn a body that stands another way.
+static bool share_local_rotations(const snw_retargeter *r, const snw_map_choices *choices) {
+    if (r->source.is_turned || !snw_is_zero_vector(choices->front))
+        return false;
+    if (r->source.is_level && r->target.is_level && r->source.facing != r->target.facing)
+        return false;
+    bool is_one_rig = snw_skeleton_equal(r->source.skeleton, r->target.skeleton);
+    return is_one_rig || r->source.is_creature || snw_share_axes(r);
+}
+
+static bool study_rigs(snw_retargeter *r, const snw_retarget_desc *desc, const snw_map_choices *choices) {
+    const snw_witnesses source = {.chosen = choices->source_roles,
+                                  .model = desc->source_model,
+                                  .clip = desc->source_clip,
+                                  .may_be_turned = !snw_skeleton_equal(r->source.skeleton, r->target.skeleton),
+                                  .up = choices->up,
+                                  .front = choices->front};
+    const snw_witnesses target = {.chosen = choices->target_roles, .model = desc->model};
+    if (!snw_find_roles(&r->source, r->source.skeleton, &source, &r->arena) ||
+        !snw_find_roles(&r->target, r->target.skeleton, &target, &r->arena))
+        return false;
+    r->is_measured = snw_can_measure(&r->source) && snw_can_measure(&r->target);
+    if (!r->is_measured)
+        return true;
+    return snw_measure_humanoid(&r->source, &source, &r->arena) && snw_measure_humanoid(&r->target, &target, &r->arena);
+}
+
+static bool check_witnesses(const snw_skeleton *source, const snw_retarget_desc *desc, snw_error *error) {
+    if (desc->source_model && !snw_skeleton_equal(snw_model_data(desc->source_model)->skeleton, source))
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "source_model is not of the source's skeleton");
+    if (desc->source_clip && !snw_skeleton_equal(snw_clip_data(desc->source_clip)->skeleton, source))
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "source_clip is not of the source's skeleton");
+    return true;
+}
+
+bool snw_match_rigs(snw_retargeter *r, const snw_retarget_desc *desc, snw_map_choices *choices, snw_error *error) {
+    if (!check_witnesses(r->source.skeleton, desc, error))
+        return false;
+    if (!study_rigs(r, desc, choices))
+        return snw_fail_memory(error);
+    bool may_go_by_name = snw_match_names(r, choices) && !choices->has_roles;
+    snw_error why;
+    const char *misfit = find_misfit(r, &why);
+    if (misfit && !may_go_by_name)
+        return refuse_rigs(r, misfit, &why, error);
+    r->by_role = !misfit && (!may_go_by_name || !share_local_rotations(r, choices));
+    return true;
+}
