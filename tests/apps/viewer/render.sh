@@ -70,10 +70,10 @@ draw mapless.png mannequin walk.bvh --show skin
 draw mapped.png mannequin walk.bvh --show skin --map head.map
 differ mapless.png mapped.png
 expect 1 'absent.map' render mannequin walk.bvh --map absent.map -o mapped.png
-sed 's/"nodes": \[{/&"translation": [0, -50, 0], /' bones.gltf >sunk.gltf
+sed 's/\[0, 1, 0\], "children"/[0, -50, 0], "children"/' bones.gltf >sunk.gltf
 draw sunk.png sunk.gltf --show ground
-draw level.png bones.gltf --show ground
-differ sunk.png level.png
+draw floorless.png sunk.gltf --show path
+cmp sunk.png floorless.png
 
 cp walk.png kept.png
 expect 1 'absent.glb' render absent.glb -o walk.png
