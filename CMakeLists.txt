@@ -47,6 +47,9 @@ else()
   set(SINEW_STRICT -Wconversion -Wshadow)
   # These two fail the build where a kind of node, modifier or record has been left out.
   list(APPEND SINEW_STRICT -Werror=switch $<$<COMPILE_LANGUAGE:C>:-Werror=override-init>)
+  if(CMAKE_C_COMPILER_ID MATCHES "Clang") # newer ones warn where an enum's constant is used as a number
+    list(APPEND SINEW_STRICT -Wno-enum-float-conversion)
+  endif()
   if(MINGW) # its isfinite and isnan warn for every double
     list(APPEND SINEW_STRICT -Wno-float-conversion)
   endif()

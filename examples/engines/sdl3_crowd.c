@@ -4,7 +4,6 @@
 
 #include <SDL3/SDL.h>
 #include <SDL3/SDL_main.h>
-#define STB_IMAGE_IMPLEMENTATION
 #include <stb_image.h>
 
 #include "fragment_spirv.h" // the build makes these two from sdl3_crowd.glsl
@@ -145,9 +144,12 @@ int main(int argc, char **argv) {
     part *parts = calloc((size_t)model->mesh_count + 1, sizeof *parts);
     need(pipeline && sampler && depth && staging && joints && parts, NULL);
 
-    for (Uint64 last = SDL_GetTicks(), now = last; SDL_PumpEvents(), !SDL_HasEvent(SDL_EVENT_QUIT); last = now) {
-        now = SDL_GetTicks();
+    Uint64 last = SDL_GetTicks();
+    while (!SDL_HasEvent(SDL_EVENT_QUIT)) {
+        SDL_PumpEvents();
+        Uint64 now = SDL_GetTicks();
         snw_world_update(world, (float)(now - last) / 1000);
+        last = now;
         // sinew writes straight into the mapped buffer. SDL cycles it, so the GPU's last frame is not disturbed.
         snw_world_evaluate(world, SDL_MapGPUTransferBuffer(gpu, staging, true), (size_t)layout->matrix_count);
         SDL_UnmapGPUTransferBuffer(gpu, staging);
