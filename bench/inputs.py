@@ -29,7 +29,7 @@ def bvh(joints, frames, frame_time=1 / 60, still=False):
         children = "".join(joint(child) for child in tree[index])
         return f"JOINT j{index}\n{{\nOFFSET 0.01 0.1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n{children}}}\n"
 
-    tree = [[] for _ in range(joints)]
+    tree: list[list[int]] = [[] for _ in range(joints)]
     for index in range(1, joints):
         tree[parent_of(index)].append(index)
     period = min(frames, 1 if still else PERIOD)
@@ -119,7 +119,8 @@ def fbx_array(name, numbers):
 
 def fbx_clip(joints, frames, step=FBX_SECOND // 30):
     stop = f'Properties70: {{ P: "LocalStop", "", "", "", {(frames - 1) * step} }}'
-    objects = [f'AnimationStack: 1, "AnimStack::Take", "" {{ {stop} }}\nAnimationLayer: 2, "AnimLayer::Base", "" {{}}\n']
+    objects = [f'AnimationStack: 1, "AnimStack::Take", "" {{ {stop} }}\n',
+               'AnimationLayer: 2, "AnimLayer::Base", "" {}\n']
     links = ['C: "OO",2,1\n']
     times = fbx_array("KeyTime", range(0, frames * step, step))
     style = fbx_array("KeyAttrFlags", [4]) + fbx_array("KeyAttrDataFloat", [0] * 4)
@@ -128,7 +129,8 @@ def fbx_clip(joints, frames, step=FBX_SECOND // 30):
         node = 10 + 3 * joint
         values = fbx_array("KeyValueFloat", (f"{angle(joint, 0, frame):.3f}" for frame in range(frames)))
         objects.append(
-            f'Model: {node}, "Model::j{joint}", "LimbNode" {{ Properties70: {{ P: "Lcl Translation", "", "", "",1,10,0 }}}}\n'
+            f'Model: {node}, "Model::j{joint}", "LimbNode" '
+            '{ Properties70: { P: "Lcl Translation", "", "", "",1,10,0 }}\n'
             f'AnimationCurveNode: {node + 1}, "AnimCurveNode::R", "" {{}}\n'
             f'AnimationCurve: {node + 2}, "AnimCurve::", "" {{\n{times}{values}{style}}}\n'
         )
@@ -171,7 +173,8 @@ def graph(states=None, transitions=(), frames=30, **members):
     """By default one layer, with the parameter "p" and the clip "c"."""
     source = bvh(64, frames)
     layer = {"name": "base", "states": states or {"s": {"clip": "c"}}, "transitions": list(transitions)}
-    defaults = {"version": 1, "rig": source, "parameters": {"p": 0}, "clips": {"c": {"file": source}}, "layers": [layer]}
+    defaults = {"version": 1, "rig": source, "parameters": {"p": 0}, "clips": {"c": {"file": source}},
+                "layers": [layer]}
     return write("graph.json", json.dumps({**defaults, **members}))
 
 

@@ -2,16 +2,18 @@
 """Usage: bench/limits.py SINEW [WORD...]
 
 Measures `sinew run FILE --frames 2` on generated files: how time and memory grow with size, and what it costs to refuse
-input past each limit. It prints the tables that docs/limits.md draws on, or only the rows with one of the words, and exits 1
-if a row misses its target. Times are the CPU's, the least of up to three runs.
+input past each limit. It prints the tables that docs/limits.md draws on, or only the rows with one of the words, and
+exits 1 if a row misses its target. Times are the CPU's, the least of up to three runs.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
+from typing import Any
 
-from inputs import *  # noqa: F403
+from inputs import (FBX_SECOND, bvh, fbx, fbx_clip, fbx_comb, fbx_quads, gltf, gltf_binds, gltf_clip, gltf_mesh,
+                    gltf_nodes, gltf_zeros, graph, graph_clips, graph_nested, graph_ring, sparse_file, write, xml)
 
 # Ten times the size may cost this many times the time or the memory. Caches make it more than ten.
 LINEAR = 15
@@ -99,7 +101,7 @@ def measure(sinew, make):
         os.wait()
         with open(reader) as pipe:
             command = [sinew, "run", pipe.read(), "--frames", "2"]
-        times = []
+        times: list[float] = []
         while len(times) < 3 and sum(times) < 5:
             with tempfile.TemporaryFile("w+", errors="replace") as log:
                 child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=log)
@@ -128,7 +130,7 @@ def refusal_row(sinew, name, message, make):
 
 
 def main(sinew, *words):
-    tables = [
+    tables: list[tuple[str, Any, Any]] = [
         ("| Grows | Usual | At that size | Ten times | A hundred times |", GROWTH, growth_row),
         ("| Refused | Seconds | MB |", REFUSALS, refusal_row),
     ]

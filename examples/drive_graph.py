@@ -9,6 +9,7 @@ It sets the parameters, plays for a second, and prints the events, how far the r
 import ctypes as c
 import sys
 from pathlib import Path
+from typing import Any
 
 
 class Error(c.Structure):
@@ -40,7 +41,7 @@ EVENT_KINDS = ("instant", "begin", "end", "entered", "finished", "left")
 def open_library(path: str) -> c.CDLL:
     snw = c.CDLL(path)
     status, pointer, to = c.c_int32, c.c_void_p, c.POINTER
-    for function, result, arguments in (
+    signatures: list[tuple[Any, Any, list[Any]]] = [
         (snw.snw_status_text, c.c_char_p, [status]),
         (snw.snw_graph_unpack, pointer, [c.c_char_p, c.c_size_t, pointer, to(Error)]),
         (snw.snw_graph_find_param, c.c_int32, [pointer, c.c_char_p]),
@@ -54,7 +55,8 @@ def open_library(path: str) -> c.CDLL:
         (snw.snw_world_layout, to(Layout), [pointer]),
         (snw.snw_world_evaluate, status, [pointer, to(Matrix), c.c_size_t]),
         (snw.snw_world_destroy, None, [pointer]),
-    ):
+    ]
+    for function, result, arguments in signatures:
         function.restype, function.argtypes = result, arguments
     return snw
 

@@ -11,7 +11,7 @@ expect 0 '^\{"clip_count": 0, "samples": \[\{"time": 1, .*\]\}, \{"time": 0\.5, 
     pose rig.gltf --time 1 --time 0.5 --json
 
 # Each scale is allowed, but their product is too large for a float.
-nodes= keys=
+nodes='' keys=''
 for joint in 0 1 2 3 4 5 6 7 8; do
     nodes="$nodes{\"children\": [$((joint + 1))]}, "
     keys="$keys<joint name=\"node_$joint\" scale=\"1e5 1e5 1e5\"/>"
