@@ -67,6 +67,7 @@ typedef struct snw_body_plan {
     const snw_pitched_joint *pitched;
     int32_t support_count; // 0 for a rig without legs
     int32_t hips;          // among the supports
+    int32_t fork;          // likewise: the deepest that all the legs hang from
     int32_t pitched_count; // 0 unless it has front legs and hind legs
     int32_t joint_count;
     int32_t group_count; // that hold the supports

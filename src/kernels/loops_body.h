@@ -47,7 +47,8 @@ SNW_INLINE v8 height_under(const snw_support_notes *parent, const v8 t[3]) {
     return v8_add(v8_load(parent->height), rise);
 }
 
-// Returns the height that the lowest sole must have afterwards. `notes[SNW_NONE]` stands for model space.
+// Returns the height that the lowest sole must have afterwards. That grows with the size of the whole body, and not
+// with a foot's own, or large feet would jump higher. `notes[SNW_NONE]` stands for model space.
 static v8 measure_soles(const snw_group *locals, const snw_joint_set *joint_set, const snw_body_plan *plan,
                         const snw_body_lanes *bodies, snw_support_notes *notes) {
     v8 lowest = v8_set(snw_box_empty().min.x);
@@ -61,13 +62,13 @@ static v8 measure_soles(const snw_group *locals, const snw_joint_set *joint_set,
         v8_store(notes[i].height, height);
         v8_store(notes[i].size, size);
         if (support.may_touch)
-            lowest = v8_min(lowest, v8_mul(v8_sub(height, v8_set(support.clearance)), size));
+            lowest = v8_min(lowest, v8_sub(height, v8_set(support.clearance)));
         if (!support.has_children)
             continue;
         load_part(locals, joint_set, support.rank, SNW_PART_SCALE, part);
         carry_up(parent, q8_load(&locals[support.rank]), part, &notes[i]);
     }
-    return lowest;
+    return v8_mul(lowest, v8_load(notes[plan->fork].size));
 }
 
 static void resize_joints(snw_group *locals, snw_joint_set joint_set, const snw_body_plan *plan, size_t rank_count,

@@ -260,7 +260,7 @@ TEST(every_shot_ends_once_every_window_closes_and_a_replay_is_exact) {
 }
 
 TEST(so_too_with_mixes_phases_and_a_leader) {
-    assert_int_equal(play_rounds(true), UINT64_C(0x4aff859f7ebb98b9));
+    assert_int_equal(play_rounds(true), UINT64_C(0x77336aef74e39277));
 }
 
 TEST(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded) {

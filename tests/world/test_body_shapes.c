@@ -111,6 +111,24 @@ TEST(feet_stay_on_the_floor_through_a_crouch_whichever_bone_grows) {
     }
 }
 
+TEST(large_feet_have_thick_soles_but_do_not_jump_higher) {
+    biped b;
+    make_biped(&b, (biped_style){0});
+    begin_graph_of_clip(make_slide(b.skeleton, 0, (snw_vec3){0}, (snw_vec3){0, 1, 0}, 1), NULL);
+    start_in(NULL);
+    const char *left = b.names[b.parts[0][ANKLE]];
+    const char *right = b.names[b.parts[1][ANKLE]];
+    for (int step = 0; step < 3; step++) {
+        float jump = 0.4f * (float)step;
+        reshape_hero({left, .size = 2}, {right, .size = 2});
+        expect_near(place_of(stage.hero, b.parts[0][TOES]).y, 0.04 + jump, CLOSE);
+        reshape_hero({b.names[0], .size = 0.5f}, {left, .size = 2}, {right, .size = 2});
+        expect_near(place_of(stage.hero, b.parts[0][TOES]).y, 0.02 + jump / 2, CLOSE);
+        expect_ok(snw_world_update(stage.world, 0.4f));
+    }
+    snw_skeleton_destroy(b.skeleton);
+}
+
 TEST(a_rig_that_rests_with_one_foot_in_the_air_still_has_two_legs) {
     biped b;
     make_biped(&b, (biped_style){0});
@@ -307,6 +325,7 @@ int main(void) {
         cmocka_unit_test(a_thick_thigh_leaves_a_bent_shin_as_it_was),
         cmocka_unit_test(a_longer_chest_carries_the_shoulders_up_and_not_apart),
         cmocka_unit_test(feet_stay_on_the_floor_through_a_crouch_whichever_bone_grows),
+        cmocka_unit_test(large_feet_have_thick_soles_but_do_not_jump_higher),
         cmocka_unit_test(a_rig_that_rests_with_one_foot_in_the_air_still_has_two_legs),
         cmocka_unit_test(travel_follows_the_legs_as_root_motion_and_within_a_clip),
         cmocka_unit_test(a_placement_that_the_graph_keeps_goes_as_far),

@@ -53,6 +53,8 @@ static void list_supports(snw_figure *figure, snw_arena *arena, snw_arena *tempo
         }
         if (j == anatomy->hips)
             plan->hips = places[j];
+        if (j == anatomy->fork)
+            plan->fork = places[j];
         plan->group_count = SNW_MAX(plan->group_count, snw_group_of(skeleton, j) + 1);
     }
     plan->supports = supports;

@@ -154,15 +154,26 @@ static int32_t find_weight(const snw_node *node) {
     return SNW_NONE;
 }
 
+// A phase must stand for one pose. It does not on the way back, in a later cycle that has no intro, or once the others
+// have gone round and left a clip at its end.
+static bool can_phase_go_round(const snw_clip_set *set, const snw_clock_layout *layout) {
+    for (int32_t m = 0; m < layout->member_count; m++) {
+        const snw_node *node = layout->members[m];
+        const snw_timed_clip *clip = set->clips[node->clip];
+        if (clip->length == 0)
+            continue;
+        bool has_intro = layout->member_count == 1 && clip->loop_start > 0;
+        if (node->record->node.playback != SNW_LOOP || has_intro || clip->loop_start == clip->length)
+            return false;
+    }
+    return true;
+}
+
 static snw_member make_member(const snw_clip_set *set, const snw_graph *graph, const snw_clock *clock,
                               const snw_node *node) {
     const snw_timed_clip *clip = set->clips[node->clip];
     snw_playback playback = node->record->node.playback;
     if (clip->length == 0 || (playback == SNW_LOOP && clip->loop_start == clip->length))
-        playback = SNW_ONCE;
-    // A phase must stand for one pose, which it does not on the way back, or in a later cycle that has no intro.
-    bool has_intro = clock->member_count == 1 && clip->loop_start > 0;
-    if (clock->has_phase && (playback == SNW_PING_PONG || has_intro))
         playback = SNW_ONCE;
     return (snw_member){.node = node,
                         .clock = clock,
@@ -206,9 +217,12 @@ static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_cloc
                          .has_speed = any_has_speed(layout->root, NULL)};
     const snw_member *longest = &clock->members[0];
     bool has_markers = false;
+    bool may_loop = !layout->has_phase || can_phase_go_round(set, layout);
     for (int32_t m = 0; m < clock->member_count; m++) {
         snw_member *member = &clock->members[m];
         *member = make_member(set, graph, clock, layout->members[m]);
+        if (!may_loop)
+            member->playback = SNW_ONCE;
         const snw_clip_info *info = &member->clip->clip->info;
         if (member->clip->length > longest->clip->length)
             longest = member;

@@ -86,7 +86,7 @@ static void place_playhead(const snw_graph *graph, const snw_clock *clock, const
     int32_t anchor = find_saved_member(graph, clock, saved->anchor);
     if (leader != SNW_NONE)
         head->leader = (uint8_t)leader;
-    if (anchor != SNW_NONE)
+    if (anchor != SNW_NONE && !clock->has_phase) // which always counts from the first
         head->anchor = (uint8_t)anchor;
 }
 

@@ -42,9 +42,10 @@ void snw_release_layer(const snw_animator *animator, int32_t layer) {
 // One range, as the follower goes through it.
 typedef struct range_walk {
     snw_step *step;
-    snw_link_data *link;
+    snw_follow_link *link;
     const snw_lead_range *range;
     snw_span span;
+    int64_t start; // ticks into the update
     int64_t ticks;
     snw_motion *path;
     bool has_turned; // the follower has just taken a transition of its own, at a phase
@@ -108,18 +109,34 @@ static void copy_state(const range_walk *walk, const snw_state *left, float fade
         enter_as_leader(walk, deserted->machine->start, SNW_CAUSE_PLAY, has_changed ? 0 : fade);
 }
 
-static void begin_range_walk(const range_walk *walk, const snw_graph *leader_graph) {
-    snw_link_data *link = walk->link;
+// The leader may pass through states in no time, as it does on its way into a nested one. A follower that has just gone
+// the same way by itself must not be taken back through them.
+static bool is_past_range(const range_walk *walk) {
+    const snw_lead_range *last = &walk->link->ranges[walk->link->range_count - 1];
+    const snw_lead_range *settled = walk->range;
+    while (settled != last && settled->end <= walk->start)
+        settled++;
+    if (settled == walk->range)
+        return false;
+    const snw_fade_entry *entry = find_current_entry(walk->step, find_twin(walk->step, settled->state));
+    return entry && snw_entry_is(entry, SNW_ENTRY_FRESH);
+}
+
+static void begin_range_walk(const range_walk *walk) {
+    const snw_graph *leader_graph = walk->link->leader_graph;
+    snw_link_data *data = &walk->link->data;
     const snw_lead_range *range = walk->range;
-    bool has_seen = link->seen_state >= 0 && link->seen_state < leader_graph->info.state_count;
-    const snw_state *seen = has_seen ? &leader_graph->states[link->seen_state] : NULL;
-    link->seen_state = (int16_t)range->state->index;
+    bool has_seen = data->seen_state >= 0 && data->seen_state < leader_graph->info.state_count;
+    const snw_state *seen = has_seen ? &leader_graph->states[data->seen_state] : NULL;
+    data->seen_state = (int16_t)range->state->index;
     if (range->entered)
-        link->catch_up = snw_ticks(range->fade);
+        data->catch_up = snw_ticks(range->fade);
+    bool has_changed = range->entered || seen != range->state;
+    if (!data->copies_states || !has_changed || is_past_range(walk))
+        return;
     // With no change to tell of, the link is new, the leader has been loaded, or the follower has slept.
-    float fade = range->entered ? range->fade : (float)snw_seconds(link->catch_up);
-    if (link->copies_states && (range->entered || seen != range->state))
-        copy_state(walk, seen, fade);
+    float fade = range->entered ? range->fade : (float)snw_seconds(data->catch_up);
+    copy_state(walk, seen, fade);
 }
 
 // Whether the two have one name, or one is nested in a state that has the other's.
@@ -139,7 +156,7 @@ static bool are_alike_states(const snw_state *a, const snw_state *b) {
 typedef struct led_clock {
     snw_phase_path path;
     snw_playhead *head;
-    uint8_t last_drive;
+    snw_playhead last; // as the last range left it
     snw_mapped_range goal;
 } led_clock;
 
@@ -152,10 +169,10 @@ static bool find_led_clock(const range_walk *walk, led_clock *out) {
         return false;
     if (playing.state->is_shot && snw_shot_in(playing.tree)->settings.loop_end > 0)
         return false;
-    if (walk->link->copies_states && !are_alike_states(out->path.state, walk->range->state))
+    if (walk->link->data.copies_states && !are_alike_states(out->path.state, walk->range->state))
         return false;
     out->head = snw_playhead_in(clock, playing.tree);
-    out->last_drive = out->head->drive;
+    out->last = *out->head;
     return snw_map_range(walk->range, clock, out->head, &out->goal);
 }
 
@@ -187,7 +204,7 @@ static void jump_to_place(snw_step *step, const led_clock *led, int64_t place) {
 static int64_t share_of_lag(const range_walk *walk, const led_clock *led) {
     int64_t lag = distance_to_place(led, led->goal.from);
     int64_t travel = led->goal.to - led->goal.from;
-    double share = SNW_MIN((double)walk->ticks / (double)walk->link->catch_up, 1);
+    double share = SNW_MIN((double)walk->ticks / (double)walk->link->data.catch_up, 1);
     // Feet must not walk backward for long to wait for the leader, so a loop then goes the longer way round.
     enum { SLIGHT_LAG = 8 }; // parts of a cycle
     bool turns_back = ((double)travel + (double)lag * share) * (double)travel < 0;
@@ -219,7 +236,7 @@ static void retake_start_trees(const snw_step *step) {
 // not been drawn yet, and so can jump.
 static void lead_clock(const range_walk *walk, const led_clock *led, bool is_unseen) {
     int64_t distance = led->goal.to - led->goal.from;
-    if (walk->link->catch_up > 0 && !is_unseen)
+    if (walk->link->data.catch_up > 0 && !is_unseen)
         distance += share_of_lag(walk, led);
     else
         jump_to_place(walk->step, led, led->goal.from);
@@ -231,7 +248,7 @@ static void lead_clock(const range_walk *walk, const led_clock *led, bool is_uns
     snw_playhead *head = led->head;
     head->rate = (snw_rate){.whole = 0};
     if (walk->range->is_jump || is_too_fast) {
-        head->drive = (uint8_t)SNW_MAX(led->last_drive, SNW_DRIVE_ON);
+        head->drive = (uint8_t)SNW_MAX(led->last.drive, SNW_DRIVE_ON);
         head->is_backward = false;
         if (is_fresh)
             jump_to_place(walk->step, led, led->goal.to);
@@ -242,6 +259,10 @@ static void lead_clock(const range_walk *walk, const led_clock *led, bool is_uns
         if (size > 0) {
             snw_rate_set_to_cover(&head->rate, size, led->path.ticks);
             head->is_backward = distance < 0;
+        } else if (walk->ticks == 0 && led->last.drive == SNW_DRIVE_GIVEN_RATE) {
+            // A range of no time says nothing of the leader's pace.
+            head->rate = led->last.rate;
+            head->is_backward = led->last.is_backward;
         }
     }
     snw_set_pending(&walk->step->animator, SNW_WAS_LED, true);
@@ -252,7 +273,7 @@ static void lead_clock(const range_walk *walk, const led_clock *led, bool is_uns
 // Whether the follower will cut or freeze its state when the next range begins.
 static bool is_cut_by_range(const range_walk *walk, const snw_lead_range *next) {
     bool stops_its_source = next->fade == 0 || (next->fade_flags & SNW_ENTRY_INERTIAL);
-    return walk->link->copies_states && stops_its_source && find_twin(walk->step, next->entered);
+    return walk->link->data.copies_states && stops_its_source && find_twin(walk->step, next->entered);
 }
 
 // `next` is NULL for the last range.
@@ -272,7 +293,7 @@ static void walk_range(range_walk *walk, const snw_lead_range *next) {
     snw_motion own = {0};
     snw_advance_machine(step, &span, stack, walk->ticks, &own);
     snw_append_motion(walk->path, own, step->animator.graph->skeleton->data.axes);
-    walk->link->catch_up = SNW_MAX(walk->link->catch_up - walk->ticks, 0);
+    walk->link->data.catch_up = SNW_MAX(walk->link->data.catch_up - walk->ticks, 0);
 
     walk->has_turned = false;
     if (step->transitions == transitions)
@@ -290,15 +311,20 @@ void snw_follow_ranges(snw_step *step, const snw_span *span, snw_follow_link *li
         const snw_lead_range *range = &link->ranges[i];
         const snw_lead_range *next = i + 1 < link->range_count ? range + 1 : NULL;
         int64_t end = snw_clamp_ticks(range->end, start, ticks);
-        range_walk walk = {
-            .step = step, .link = &link->data, .range = range, .span = *span, .ticks = end - start, .path = path};
-        walk.has_turned = has_turned;
+        range_walk walk = {.step = step,
+                           .link = link,
+                           .range = range,
+                           .span = *span,
+                           .start = start,
+                           .ticks = end - start,
+                           .path = path,
+                           .has_turned = has_turned};
         walk.span.start = snw_seconds(start);
         if (ticks > 0)
             walk.span.gap_share *= (float)((double)walk.ticks / (double)ticks);
         else if (next)
             walk.span.gap_share = 0;
-        begin_range_walk(&walk, link->leader_graph);
+        begin_range_walk(&walk);
         bool has_travel = range->clock && range->to != range->from;
         if (walk.ticks > 0 || has_travel || !next)
             walk_range(&walk, next);

@@ -118,6 +118,44 @@ TEST(a_blend_passes_its_markers_together_whichever_clip_leads) {
     }
 }
 
+TEST(a_blend_goes_round_only_if_all_its_clips_can) {
+    for (int swings = 0; swings < 2; swings++) {
+        int32_t base = begin_with_bow();
+        add_clip(.name = "other", .to = {0, 1, 0}, .seconds = 1);
+        int32_t blend = add_node(base, .name = "move", .kind = SNW_NODE_BLEND1D, .x = "w", .phase = SNW_PARAM("t"));
+        add_node(blend, .clip = "x");
+        add_node(blend, .at = {1}, .clip = "other", .playback = swings ? SNW_PING_PONG : SNW_ONCE);
+        start();
+        set("w", 0.5f);
+        const float phases[] = {0.2f, 0.6f, 0.9f, 0.2f, 0.9f};
+        for (int i = 0; i < COUNT(phases); i++) {
+            set("t", phases[i]);
+            expect_point(run(0.1f), phases[i] / 2, phases[i] / 2, 0, CLOSE);
+        }
+    }
+}
+
+static void start_with_gaits(const char *first, const char *second) {
+    int32_t base = begin_with_bow();
+    add_clip(.name = "walk", .to = {2, 0, 0}, .seconds = 2, .markers = {{"l", 0}, {"r", 1}});
+    add_clip(.name = "run", .to = {0, 1, 0}, .seconds = 1, .markers = {{"l", 0.25f}, {"r", 0.5f}});
+    int32_t blend = add_node(base, .name = "move", .kind = SNW_NODE_BLEND1D, .x = "w", .phase = SNW_PARAM("t"));
+    add_node(blend, .clip = first);
+    add_node(blend, .at = {1}, .clip = second);
+    start();
+}
+
+TEST(a_state_from_before_an_edit_counts_its_phase_from_the_new_first_clip) {
+    static uint8_t bytes[1 << 12];
+    start_with_gaits("run", "walk");
+    set("t", 0.25f);
+    run(0.1f);
+    size_t size = snw_save_state(stage.world, stage.hero, bytes, sizeof bytes);
+    start_with_gaits("walk", "run");
+    expect_ok(snw_load_state(stage.world, stage.hero, bytes, size, NULL));
+    expect_point(run(0.1f), 0.5f, 0, 0, CLOSE);
+}
+
 TEST(a_saved_state_and_a_pack_keep_the_phase) {
     static uint8_t bytes[1 << 16];
     start_with_bow(SNW_ONCE);
@@ -152,6 +190,8 @@ int main(void) {
         cmocka_unit_test(a_state_starts_at_its_phase_and_no_seek_or_speed_moves_it),
         cmocka_unit_test(a_transition_at_a_phase_starts_in_the_update_that_gets_there),
         cmocka_unit_test(a_blend_passes_its_markers_together_whichever_clip_leads),
+        cmocka_unit_test(a_blend_goes_round_only_if_all_its_clips_can),
+        cmocka_unit_test(a_state_from_before_an_edit_counts_its_phase_from_the_new_first_clip),
         cmocka_unit_test(a_saved_state_and_a_pack_keep_the_phase),
         cmocka_unit_test(a_phase_that_could_do_nothing_is_a_fault),
     };

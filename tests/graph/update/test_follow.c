@@ -180,6 +180,40 @@ TEST(a_follower_that_restarts_by_its_own_transition_does_not_do_so_twice) {
     assert_string_equal(stage.log, "<again >again <again >again"); // once for each of the two
 }
 
+TEST(a_follower_that_has_gone_into_a_nested_state_by_itself_is_not_taken_back) {
+    begin_graph();
+    int32_t base = add_layer(.name = "base");
+    add_node(base, .name = "idle", .clip = "zero");
+    int32_t armed = add_node(base, .name = "armed", .kind = SNW_NODE_MACHINE);
+    add_node(armed, .name = "aim", .clip = "zero");
+    add_node(armed, .name = "reload", .clip = "x");
+    snw_graph_destroy(leader_graph);
+    leader_graph = snw_graph_retain(expect_made(build(), &stage.error));
+    for (int is_told_too = 0; is_told_too < 2; is_told_too++) {
+        make_world(1, false);
+        follow(.copies_states = true);
+        run(0.1f);
+        expect_ok(snw_play(stage.world, leader, state_named("armed/reload"), 0.2f));
+        if (is_told_too)
+            play("armed/reload", 0.2f);
+        expect_point(run(0.1f), 0.05f, 0, 0, CLOSE);
+        assert_string_equal(stage.log, "<idle >armed >armed/aim <armed/aim >armed/reload "
+                                       "<idle >armed >armed/aim <armed/aim >armed/reload");
+    }
+}
+
+TEST(an_update_of_no_time_leaves_a_follower_its_pace) {
+    start_both();
+    play("walk", 0);
+    follow(.fade = 0);
+    run(0.1f);
+    run(0);
+    // The walk goes 3 m a second, and has three quarters of the weight as it fades.
+    play("reload", 0.2f);
+    run(0.1f);
+    expect_point(stage.motion.translation, 0, 0, 0.225f, CLOSE);
+}
+
 TEST(a_chain_follows_a_phase_from_a_parameter_in_one_update) {
     start_both();
     snw_instance middle = spawn_hidden(stage.graph);
@@ -321,6 +355,8 @@ int main(void) {
         cmocka_unit_test(a_follower_does_not_jump_while_its_leader_fades_to_another_phase),
         cmocka_unit_test(a_gun_starts_and_ends_its_state_at_its_owners_instant),
         cmocka_unit_test(a_follower_that_restarts_by_its_own_transition_does_not_do_so_twice),
+        cmocka_unit_test(a_follower_that_has_gone_into_a_nested_state_by_itself_is_not_taken_back),
+        cmocka_unit_test(an_update_of_no_time_leaves_a_follower_its_pace),
         cmocka_unit_test(a_chain_follows_a_phase_from_a_parameter_in_one_update),
         cmocka_unit_test(a_follower_waits_for_a_sleeping_leader_and_runs_on_without_one),
         cmocka_unit_test(a_worlds_snapshot_and_a_reload_keep_who_follows_whom),
