@@ -51,6 +51,8 @@ typedef struct snw_mix_desc {
 /// it at once, with no update. It fires no events and moves no root. While a mix is fading in, another takes its place
 /// within that fade, whatever its own `fade`.
 ///
+/// Springs and planted feet remember the pose before, so follow a jump in time with snw_reset_history.
+///
 /// The slot must be in a current state. The next update tells of any shot that the mix has ended, and closes its
 /// windows; like those that snw_load_state closes, these events are in no snapshot.
 SNW_API snw_status snw_play_mix(snw_world *world, snw_instance instance, snw_slot slot, const snw_mix_desc *desc);

@@ -228,11 +228,11 @@ static void find_stance(const snw_skeleton *skeleton, joint_survey *joints, snw_
     anatomy->foot_height = bottom + FOOT_ZONE * (top - bottom);
     // The lowest joint is inside a sole, unless the rest pose is not on the floor at all.
     bool rests_on_floor = bottom >= 0 && bottom <= FOOT_ZONE * (top - bottom);
-    float floor = rests_on_floor ? 0 : bottom;
+    float ground = rests_on_floor ? 0 : bottom;
     for (int32_t j = skeleton->data.joint_count - 1; j >= 0; j--) {
         // A foot's joints touch the floor as they do at rest. A knee or the hips touch it as an ankle would, so a body
         // that kneels or lies stays on it too.
-        anatomy->clearances[j] = SNW_MIN(snw_rest_height(skeleton, j), anatomy->foot_height) - floor;
+        anatomy->clearances[j] = SNW_MIN(snw_rest_height(skeleton, j), anatomy->foot_height) - ground;
         joints[j].ankle_count += is_ankle(skeleton, anatomy, j);
         if (snw_parent_of(skeleton, j) != SNW_NONE)
             joints[snw_parent_of(skeleton, j)].ankle_count += joints[j].ankle_count;

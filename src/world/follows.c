@@ -236,7 +236,7 @@ static void update_partner(snw_world *world, snw_partner *partner, void *user) {
     partner->first_event = list->count;
     list->capacity = list->count < world->event_room.total ? list->count + world->event_room.per_instance : 0;
     snw_tell_closings(&world->closings, found.record, list);
-    const snw_body *body = found.pool->bodies ? snw_body_of(found.pool, found.index) : NULL;
+    const snw_body *body = snw_body_of(found.pool, found.index);
     time->stride = body ? snw_body_stride(body) : 0;
     snw_update_partner(&found.animator, time, partner->instance, list, partner->leads, partner->follows);
     partner->event_count = list->count - partner->first_event;

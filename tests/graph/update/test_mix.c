@@ -102,6 +102,24 @@ TEST(neither_the_order_of_scrubbing_nor_of_the_clips_changes_a_bit) {
     assert_memory_equal(first, stage.joints, sizeof first);
 }
 
+TEST(a_spring_that_is_reset_does_not_depend_on_the_order_of_scrubbing) {
+    static const char *const arm[] = {"Arm", "Forearm", "Hand"};
+    begin_graph();
+    add_node(add_layer(.name = "base"), .name = "free", .kind = SNW_NODE_SLOT, .slot = "all");
+    add_modifier(.kind = SNW_MODIFIER_SPRING, .joints = arm, .joint_count = COUNT(arm));
+    start();
+    add_library("moves", moves, COUNT(moves));
+    snw_matrix shown[2][BODY_JOINTS];
+    for (int i = 0; i < 2; i++) {
+        mix(0, at("back", 2 * (float)i, 1));
+        run(0.1f);
+        mix(0, at("back", 1, 1));
+        expect_ok(snw_reset_history(stage.world, stage.hero));
+        expect_ok(snw_world_evaluate(stage.world, shown[i], BODY_JOINTS));
+    }
+    assert_memory_equal(shown[0], shown[1], sizeof shown[0]);
+}
+
 TEST(scrubbing_does_not_restart_a_fade_and_a_stop_fades_back) {
     start_with_slot(false);
     mix(0.4f, at("wave", 0, 1));
@@ -197,6 +215,7 @@ int main(void) {
         cmocka_unit_test(a_mix_shows_at_once_and_leaves_the_last_update_alone),
         cmocka_unit_test(light_weights_let_the_base_through_and_heavy_ones_are_scaled),
         cmocka_unit_test(neither_the_order_of_scrubbing_nor_of_the_clips_changes_a_bit),
+        cmocka_unit_test(a_spring_that_is_reset_does_not_depend_on_the_order_of_scrubbing),
         cmocka_unit_test(scrubbing_does_not_restart_a_fade_and_a_stop_fades_back),
         cmocka_unit_test(a_mix_ends_a_shot_and_a_shot_a_mix),
         cmocka_unit_test(a_mix_that_is_set_before_the_first_update_is_saved_and_kept),
