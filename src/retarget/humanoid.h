@@ -15,6 +15,7 @@
 #ifndef SNW_RETARGET_HUMANOID_H
 #define SNW_RETARGET_HUMANOID_H
 
+#include "core/error.h"
 #include "core/name_parts.h"
 #include "pose/joints.h"
 #include "sinew/model.h"
@@ -94,18 +95,21 @@ typedef struct snw_witnesses {
     const snw_model *model; // for its meshes
     const snw_clip *clip;
     bool may_be_turned; // it is a source, whose file may have another axis up than its skeleton says
+    bool may_crawl;     // it is a source for a biped, and so may be one, though it is only seen on all fours
     snw_vec3 up, front; // in the file's space, in place of those that would be detected
 } snw_witnesses;
 
 // A choice that the witnesses left open, or disagreed on.
 typedef struct snw_doubt {
-    int32_t role; // or SNW_NONE
+    int32_t role;  // or SNW_NONE
+    int32_t joint; // stands for its role while that may still change, or SNW_NONE
     const char *why;
 } snw_doubt;
 
 // A joint that belongs on another, and is not below it.
 typedef struct snw_loose_joint {
     int32_t joint, carrier;
+    bool turns; // it has no role, and so takes its rotation from the carrier too
 } snw_loose_joint;
 
 typedef enum snw_stance_kind { SNW_STANCE_REST, SNW_STANCE_BIND, SNW_STANCE_FRAME } snw_stance_kind;
@@ -139,10 +143,15 @@ typedef struct snw_humanoid {
 // Gives roles to as many joints as it can. `witnesses` may be NULL. False if the arena fails.
 bool snw_find_roles(snw_humanoid *body, const snw_skeleton *skeleton, const snw_witnesses *witnesses, snw_arena *arena);
 
-bool snw_find_limbs_by_shape(snw_humanoid *body, snw_arena *arena);
+// A failure shows in the arena. The second is for the search for roles.
+void snw_add_doubt(snw_humanoid *body, snw_arena *arena, int32_t role, const char *format, ...) SNW_PRINTF(4, 5);
+void snw_doubt_joint(snw_humanoid *body, snw_arena *arena, int32_t joint, const char *format, ...) SNW_PRINTF(4, 5);
 
-// A failure shows in the arena.
-void snw_add_doubt(snw_humanoid *body, snw_arena *arena, int32_t role, const char *why);
+// The first role that has this joint, or SNW_NONE.
+int32_t snw_role_of_joint(const snw_humanoid *body, int32_t joint);
+
+// The nearest role above this one that has a joint. The hips must have one.
+int32_t snw_filled_role_above(const snw_humanoid *body, int32_t role);
 
 // Whether it has hips, and two legs of some length.
 bool snw_can_measure(const snw_humanoid *body);
@@ -172,8 +181,8 @@ static inline snw_vec3 snw_upright_position(const snw_humanoid *body, const snw_
     return body->is_turned ? snw_quat_rotate(body->upright, place) : place;
 }
 
-// Moves each loose joint to the place on its carrier that it has in the reference, and leaves its rotation. Call it
-// after whatever turns or moves a target's joints.
+// Moves each loose joint to the place on its carrier that it has in the reference. One with a role keeps its
+// rotation. Call it after whatever turns or moves a target's joints.
 void snw_carry_loose_joints(const snw_humanoid *body, snw_pose *pose);
 
 static inline int32_t snw_part(const snw_humanoid *body, int32_t side, int32_t part) {

@@ -64,7 +64,14 @@ int32_t snw_role_above(int32_t role) {
     return role - 1;
 }
 
-static int32_t role_of_joint(const snw_humanoid *body, int32_t joint) {
+int32_t snw_filled_role_above(const snw_humanoid *body, int32_t role) {
+    int32_t above = snw_role_above(role);
+    while (body->joints[above] == SNW_NONE)
+        above = snw_role_above(above);
+    return above;
+}
+
+int32_t snw_role_of_joint(const snw_humanoid *body, int32_t joint) {
     for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
         if (body->joints[role] == joint)
             return role;
@@ -96,13 +103,11 @@ static bool are_roles_in_order(const snw_humanoid *body, snw_error *error) {
         int32_t joint = body->joints[role];
         if (joint == SNW_NONE)
             continue;
-        int32_t above = snw_role_above(role);
-        while (body->joints[above] == SNW_NONE)
-            above = snw_role_above(above);
+        int32_t above = snw_filled_role_above(body, role);
         if (is_misplaced(body, role, above))
             return snw_fail(error, SNW_ERROR_DATA, "%s \"%s\" is not below %s \"%s\"", snw_name_of_role(role).text,
                             joints[joint].name, snw_name_of_role(above).text, joints[body->joints[above]].name);
-        int32_t first = role_of_joint(body, joint);
+        int32_t first = snw_role_of_joint(body, joint);
         if (first != role)
             return snw_fail(error, SNW_ERROR_DATA, "\"%s\" is both %s and %s", joints[joint].name,
                             snw_name_of_role(first).text, snw_name_of_role(role).text);

@@ -140,13 +140,11 @@ static void frame_finger(const framing *f, int32_t side, int32_t finger) {
 static void frame_hand(const framing *f, int32_t side) {
     const snw_humanoid *body = f->body;
     int32_t hand = snw_part(body, side, SNW_HAND);
-    if (hand == SNW_NONE)
-        return;
     int32_t index = snw_part(body, side, snw_finger_part(SNW_INDEX_FINGER, 0));
     int32_t middle = snw_part(body, side, snw_finger_part(SNW_MIDDLE_FINGER, 0));
     int32_t little = snw_part(body, side, snw_finger_part(SNW_LITTLE_FINGER, 0));
     snw_vec3 outward = snw_outward(body, side);
-    if (index != SNW_NONE && middle != SNW_NONE && little != SNW_NONE) {
+    if (hand != SNW_NONE && index != SNW_NONE && middle != SNW_NONE && little != SNW_NONE) {
         snw_vec3 along = joint_direction(body, hand, middle);
         snw_vec3 across_knuckles = joint_direction(body, little, index);
         set_frame(f, hand, snw_align(outward, body->front, along, across_knuckles));

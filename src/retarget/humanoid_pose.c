@@ -24,6 +24,12 @@ void snw_carry_loose_joints(const snw_humanoid *body, snw_pose *pose) {
         snw_vec3 offset = snw_matrix_point(&to_carrier, snw_matrix_position(&body->matrices[loose.joint]));
         snw_matrix carrier = snw_shown_matrix(pose, loose.carrier);
         snw_vec3 place = snw_matrix_point(&carrier, offset);
+        if (loose.turns) {
+            snw_quat turn =
+                snw_turn_between(snw_rotation_of(&body->matrices[loose.carrier]), snw_rotation_of(&carrier));
+            snw_set_model_rotation(pose, loose.joint,
+                                   snw_quat_mul(turn, snw_rotation_of(&body->matrices[loose.joint])));
+        }
         snw_move_joint(pose, loose.joint, snw_vec3_sub(place, snw_joint_position(pose, loose.joint)));
     }
 }

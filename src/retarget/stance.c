@@ -36,6 +36,8 @@ typedef struct stance_search {
     figure *frames;
     int32_t frame_count;
     snw_vec3 up; // in the file's space
+    bool may_be_turned;
+    bool is_stood_up; // so the way that it faces says nothing
 } stance_search;
 
 static figure read_figure(const snw_humanoid *body, const snw_matrix *matrices) {
@@ -275,21 +277,61 @@ static void pose_as_frame(const stance_search *s, int32_t frame) {
     snw_shown_matrices(&body->reference, body->matrices);
 }
 
-static void choose_frame(const stance_search *s, const figure *rest) {
+// Judged along its own back, as if it had been stood up.
+static float score_straightness(const stance_search *s, const figure *f) {
+    stance_search along_back = *s;
+    along_back.up = f->back;
+    return score_stance(&along_back, f);
+}
+
+// The frame that scores clearly more than the rig's own pose, if that is a poor one. `score` is left as the best.
+static int32_t best_frame(const stance_search *s, float (*judge)(const stance_search *, const figure *),
+                          const figure *rest, float *score) {
     int32_t best = SNW_NONE;
-    float score = score_stance(s, rest);
-    float to_beat = score + CLEARLY_BETTER;
-    for (int32_t i = 0; score < FAIR_STANCE && i < s->frame_count; i++) {
-        if (score_stance(s, &s->frames[i]) > to_beat) {
-            to_beat = score_stance(s, &s->frames[i]);
+    *score = judge(s, rest);
+    if (*score >= FAIR_STANCE)
+        return best;
+    float to_beat = *score + CLEARLY_BETTER;
+    for (int32_t i = 0; i < s->frame_count; i++) {
+        float of_frame = judge(s, &s->frames[i]);
+        if (of_frame > to_beat) {
+            to_beat = of_frame;
+            *score = of_frame;
             best = i;
         }
     }
-    if (best != SNW_NONE) {
+    return best;
+}
+
+// One who only lies or crawls is stood up in its straightest pose, facing the front.
+static void stand_up_straightest(stance_search *s, const figure *rest) {
+    snw_humanoid *body = s->body;
+    float score;
+    int32_t best = best_frame(s, score_straightness, rest, &score);
+    if (best != SNW_NONE)
         pose_as_frame(s, best);
-        score = to_beat;
+    figure f = read_figure(body, body->matrices);
+    snw_vec3 left = snw_quat_rotate(snw_quat_inverse(body->upright), body->left);
+    turn_reference(body, snw_align(f.back, f.hip_line, s->up, left));
+    snw_shown_matrices(&body->reference, body->matrices);
+    s->is_stood_up = true;
+    if (score < 2 * FAIR_STANCE)
+        snw_add_doubt(body, s->arena, SNW_NONE,
+                      "it is straight in none of its poses, so its head and feet may be turned");
+}
+
+static void choose_frame(stance_search *s, const figure *rest) {
+    float score;
+    int32_t best = best_frame(s, score_stance, rest, &score);
+    const figure *chosen = best != SNW_NONE ? &s->frames[best] : rest;
+    bool is_upright = snw_vec3_dot(chosen->back, s->up) > FLAT_BACK_COSINE;
+    if (s->may_be_turned && !s->body->is_creature && !is_upright) {
+        stand_up_straightest(s, rest);
+        return;
     }
-    if (score < 3 * FAIR_STANCE)
+    if (best != SNW_NONE)
+        pose_as_frame(s, best);
+    if (score < 3 * FAIR_STANCE && !s->body->is_creature)
         snw_add_doubt(s->body, s->arena, SNW_NONE,
                       "it stands in none of its poses, so its trunk, head and feet may be turned");
 }
@@ -312,6 +354,8 @@ static float choose_facing(const stance_search *s, snw_vec3 given_front) {
         snw_vec3 front = snw_quat_rotate(body->upright, given_front);
         return quarter_turns(body, snw_left_vector(body->skeleton->data.axes, front), 1);
     }
+    if (s->is_stood_up)
+        return 0;
     figure f = read_figure(body, body->matrices);
     if (body->is_level && body->stance != SNW_STANCE_FRAME)
         return quarter_turns(body, snw_quat_rotate(body->upright, f.hip_line), 1);
@@ -322,13 +366,17 @@ static float choose_facing(const stance_search *s, snw_vec3 given_front) {
     return quarter_turns(body, snw_quat_rotate(body->upright, snw_vec3_add(f.hip_line, f.arm_line)), to_63_degrees);
 }
 
-static bool is_creature(const stance_search *s, const figure *rest, bool is_level) {
+static bool is_creature(const stance_search *s, const figure *rest, bool may_crawl) {
     const snw_humanoid *body = s->body;
     bool has_mesh = body->skeleton->radius[snw_part(body, SNW_LEFT, SNW_UPPER_LEG)] > 0;
-    if (is_level || has_mesh || s->frame_count == 0)
+    if (body->is_level || has_mesh || s->frame_count == 0)
         return is_on_all_fours(rest, s->up);
     const float most = 0.7f;
-    return share_of_frames(s, is_on_all_fours, s->up) > most;
+    if (share_of_frames(s, is_on_all_fours, s->up) <= most)
+        return false;
+    if (may_crawl)
+        snw_add_doubt(s->body, s->arena, SNW_NONE, "it is on all fours, and is taken for a person who crawls");
+    return !may_crawl;
 }
 
 static void choose_up(stance_search *s, const snw_witnesses *witnesses, snw_vec3 level) {
@@ -342,7 +390,8 @@ static void choose_up(stance_search *s, const snw_witnesses *witnesses, snw_vec3
 
 bool snw_find_stance(snw_humanoid *body, const snw_witnesses *witnesses, snw_arena *arena) {
     int32_t joint_count = body->skeleton->data.joint_count;
-    stance_search s = {.body = body, .clip = witnesses->clip, .arena = arena};
+    stance_search s = {
+        .body = body, .clip = witnesses->clip, .arena = arena, .may_be_turned = witnesses->may_be_turned};
     s.frame_count = s.clip ? STUDIED_FRAMES : 0;
     s.frames = SNW_NEW(arena, figure, s.frame_count);
     void *bytes = snw_arena_allocate(arena, 1, snw_pose_bytes(body->skeleton));
@@ -362,7 +411,7 @@ bool snw_find_stance(snw_humanoid *body, const snw_witnesses *witnesses, snw_are
         snw_shown_matrices(&body->reference, body->matrices);
     }
     figure rest = read_figure(body, body->matrices);
-    body->is_creature = is_creature(&s, &rest, body->is_level);
+    body->is_creature = is_creature(&s, &rest, witnesses->may_crawl);
     if (!body->is_level) {
         choose_frame(&s, &rest);
         body->is_level = is_same_axis(level_axis(body), s.up);

@@ -1,0 +1,105 @@
+// The witnesses that a skeleton holds by itself: its table of roles, its names, its tree and its proportions.
+#include "retarget/survey.h"
+
+#include <string.h>
+
+int32_t snw_next_below(const snw_survey *survey, int32_t joint, int32_t top) {
+    if (survey->joints[joint].first_child != SNW_NONE)
+        return survey->joints[joint].first_child;
+    for (; joint != top; joint = survey->joints[joint].parent)
+        if (survey->joints[joint].next_sibling != SNW_NONE)
+            return survey->joints[joint].next_sibling;
+    return SNW_NONE;
+}
+
+int32_t snw_child_toward(const snw_skeleton *skeleton, int32_t ancestor, int32_t joint) {
+    while (joint != SNW_NONE && snw_parent_of(skeleton, joint) != ancestor)
+        joint = snw_parent_of(skeleton, joint);
+    return joint;
+}
+
+// Of two joints that claim one role, the first has it.
+static void read_stated_role(snw_survey *s, int32_t joint) {
+    const char *const *roles = s->skeleton->data.roles;
+    int32_t role = roles && roles[joint] ? snw_role_of_name(roles[joint]) : SNW_NONE;
+    if (role == SNW_NONE || s->stated[role] != SNW_NONE)
+        return;
+    s->stated[role] = joint;
+    s->joints[joint].stated = role;
+}
+
+static bool have_one_word(const snw_survey *s, int32_t a, int32_t b) {
+    if (s->joints[a].name.region == SNW_NO_REGION || s->joints[b].name.is_helper)
+        return false;
+    snw_name_parts first = snw_split_name(snw_surveyed_name(s, a));
+    snw_name_parts second = snw_split_name(snw_surveyed_name(s, b));
+    return first.word[0] && strcmp(first.word, second.word) == 0;
+}
+
+static void survey_joint(snw_survey *s, int32_t joint) {
+    snw_joint_facts *own = &s->joints[joint];
+    *own = (snw_joint_facts){.name = snw_meaning_of(snw_surveyed_name(s, joint)),
+                             .stated = SNW_NONE,
+                             .parent = snw_parent_of(s->skeleton, joint),
+                             .first_child = SNW_NONE,
+                             .heir = SNW_NONE,
+                             .tip = joint,
+                             .place = snw_rest_position(s->skeleton, joint),
+                             .twin = SNW_NONE,
+                             .fork = SNW_NONE};
+    read_stated_role(s, joint);
+    if (own->parent == SNW_NONE)
+        return;
+    const snw_joint_facts *parent = &s->joints[own->parent];
+    own->depth = parent->depth + 1;
+    own->bone = snw_apart(s, joint, own->parent);
+    own->repeats = own->name.first == own->name.last && have_one_word(s, joint, own->parent);
+    // A whole rig may hang from a node that is named after its outfit.
+    own->is_on_extra = (parent->is_on_extra && parent->depth > 2) || own->name.region == SNW_IN_EXTRAS;
+    own->is_on_head =
+        parent->is_on_head || parent->stated == SNW_HEAD || snw_means(&parent->name, SNW_IN_TRUNK, SNW_AT_HEAD);
+}
+
+// A control or a prop at the end of a branch may lie anywhere, and does not lengthen it.
+static bool lengthens_branch(const snw_joint_facts *joint) {
+    return !joint->name.is_helper || joint->heir != SNW_NONE;
+}
+
+static void link_to_parent(snw_survey *s, int32_t joint) {
+    snw_joint_facts *own = &s->joints[joint];
+    if (own->parent == SNW_NONE) {
+        own->next_sibling = s->first_root;
+        s->first_root = joint;
+        return;
+    }
+    snw_joint_facts *parent = &s->joints[own->parent];
+    own->next_sibling = parent->first_child;
+    parent->first_child = joint;
+    if (lengthens_branch(own) && own->bone + own->reach >= parent->reach) {
+        parent->reach = own->bone + own->reach;
+        parent->heir = joint;
+        parent->tip = own->tip;
+    }
+}
+
+bool snw_survey_rig(snw_survey *survey, const snw_skeleton *skeleton, const snw_witnesses *witnesses,
+                    snw_arena *arena) {
+    *survey = (snw_survey){.skeleton = skeleton,
+                           .joints = SNW_NEW(arena, snw_joint_facts, skeleton->data.joint_count),
+                           .count = skeleton->data.joint_count,
+                           .first_root = SNW_NONE,
+                           .size = skeleton->data.extent,
+                           .up = snw_up_vector(skeleton->data.axes)};
+    if (!survey->joints)
+        return false;
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+        survey->stated[role] = SNW_NONE;
+    for (int32_t j = 0; j < survey->count; j++)
+        survey_joint(survey, j);
+    for (int32_t j = survey->count - 1; j >= 0; j--)
+        link_to_parent(survey, j);
+    snw_survey_twins(survey, arena);
+    snw_survey_skin(survey, witnesses->model);
+    snw_survey_motion(survey, witnesses->clip, arena);
+    return !arena->failed;
+}
