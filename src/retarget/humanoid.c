@@ -61,22 +61,23 @@ static void doubt_table(const snw_survey *s, snw_humanoid *body, snw_arena *aren
                           snw_surveyed_name(s, s->stated[role]));
 }
 
-// Returns how many of the two pairs it has found.
-static int32_t find_all_limbs(const snw_survey *s, snw_humanoid *body, snw_arena *arena) {
+// Returns the points that they have scored.
+static float find_all_limbs(const snw_survey *s, snw_humanoid *body, snw_arena *arena) {
     *body = (snw_humanoid){.skeleton = s->skeleton};
     for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
         body->joints[role] = SNW_NONE;
-    snw_find_limbs(s, SNW_UPPER_LEG, body, arena);
-    snw_find_limbs(s, SNW_UPPER_ARM, body, arena);
-    return snw_has_both(body, SNW_UPPER_LEG) + snw_has_both(body, SNW_UPPER_ARM);
+    float for_legs = snw_find_limbs(s, SNW_UPPER_LEG, body, arena);
+    return for_legs + snw_find_limbs(s, SNW_UPPER_ARM, body, arena);
 }
 
-// Moves the joints' places to where the clip starts. A failure shows in the arena.
+// Gives the survey a copy of its joints, placed where the clip starts. A failure shows in the arena.
 static void survey_first_frame(snw_survey *s, const snw_clip *clip, snw_arena *arena) {
     void *bytes = snw_arena_allocate(arena, 1, snw_pose_bytes(s->skeleton));
     snw_matrix *matrices = SNW_NEW(arena, snw_matrix, s->count);
+    snw_joint_facts *joints = SNW_COPY(arena, snw_joint_facts, s->joints, s->count);
     if (arena->failed)
         return;
+    s->joints = joints;
     snw_pose pose = snw_pose_over(s->skeleton, bytes, NULL);
     snw_pose_reset(&pose);
     snw_clip_sample(clip, 0, &pose);
@@ -92,20 +93,23 @@ static void find_limbs_any_way_up(snw_survey *s, const snw_witnesses *witnesses,
     const snw_vec3 other_up = snw_front_vector(s->skeleton->data.axes);
     bool is_up_given = !snw_is_zero_vector(witnesses->up);
     s->up = is_up_given ? witnesses->up : own_up;
-    if (find_all_limbs(s, body, arena) == 2 || !witnesses->may_be_turned)
+    const float clear_lead = 1;
+    float to_beat = find_all_limbs(s, body, arena) + clear_lead;
+    int32_t thigh = snw_part(body, SNW_LEFT, SNW_UPPER_LEG);
+    if (!witnesses->may_be_turned || (thigh != SNW_NONE && s->joints[thigh].name.region == SNW_IN_LEG))
         return;
     snw_survey turned = *s;
-    turned.joints = SNW_COPY(arena, snw_joint_facts, s->joints, s->count);
     for (int32_t attempt = 1; attempt < (witnesses->clip ? 4 : 2) && !arena->failed; attempt++) {
         if (attempt == 2)
             survey_first_frame(&turned, witnesses->clip, arena);
         if (!is_up_given)
             turned.up = attempt % 2 ? other_up : own_up;
         snw_humanoid found;
-        if (find_all_limbs(&turned, &found, arena) == 2) {
+        float points = find_all_limbs(&turned, &found, arena);
+        if (points > to_beat && snw_has_both(&found, SNW_UPPER_ARM)) {
             *body = found;
             *s = turned;
-            return;
+            to_beat = points;
         }
     }
 }

@@ -42,16 +42,15 @@ void snw_find_tips(const snw_survey *survey, snw_humanoid *body) {
 static float loose_end_points(const snw_survey *s, int32_t joint, snw_region region, snw_vec3 place, float length) {
     const snw_joint_facts *own = &s->joints[joint];
     bool is_named = snw_means(&own->name, region, SNW_AT_END) || snw_part_of_role(own->stated) == SNW_FOOT;
-    if (own->twin == SNW_NONE || own->name.is_tip || snw_is_bare(s, joint))
-        return 0;
-    if (!is_named && own->skin == 0)
+    if (own->twin == SNW_NONE || own->name.is_tip || (!is_named && own->skin == 0))
         return 0;
     float miss = snw_vec3_distance(own->place, place) / length;
     float most_miss = is_named ? 0.7f : 0.35f;
     if (miss > most_miss)
         return 0;
-    // A node that only holds a mesh may be named after it.
-    return 1 - miss + (is_named ? 1.0f : 0.0f) + (own->parent != SNW_NONE ? 1.0f : 0.0f);
+    float for_name = is_named ? 1 : 0;
+    float for_skin = snw_is_bare(s, joint) ? 0 : 2;
+    return 1 - miss + for_name + for_skin;
 }
 
 static int32_t find_loose_end(const snw_survey *s, snw_limb limb, int32_t first_part) {
@@ -86,7 +85,8 @@ void snw_find_loose_ends(const snw_survey *survey, snw_humanoid *body) {
             continue;
         bool has_end = limb.end != SNW_NONE && !survey->joints[limb.end].name.is_tip && !snw_is_bare(survey, limb.end);
         int32_t end = has_end ? SNW_NONE : find_loose_end(survey, limb, first_parts[i]);
-        if (end == SNW_NONE || snw_role_of_joint(body, end) != SNW_NONE)
+        bool is_no_better = end != SNW_NONE && limb.end != SNW_NONE && snw_is_bare(survey, end);
+        if (end == SNW_NONE || is_no_better || snw_role_of_joint(body, end) != SNW_NONE)
             continue;
         body->joints[snw_role(SNW_LEFT, first_parts[i] + 2)] = end;
         body->joints[snw_role(SNW_RIGHT, first_parts[i] + 2)] = survey->joints[end].twin;

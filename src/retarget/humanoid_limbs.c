@@ -33,6 +33,7 @@ typedef struct limb_search {
     const snw_humanoid *body;
     int32_t first_part;
     snw_region region;
+    snw_vec3 centre;   // of all the twins
     float bottom;      // the height of the lowest twin
     float *tip_height; // by joint: that of the lowest joint that it carries
     bool *is_taken;    // by joint: it is on a leg
@@ -121,8 +122,8 @@ static float passed_joint_points(const limb_search *search, int32_t joint, int32
     float length = snw_apart(s, from, to);
     float before = snw_apart(s, from, joint) / length;
     float after = snw_apart(s, joint, to) / length;
-    const float detour_cost = 8;
-    float points = -detour_cost * SNW_MIN(before + after - 1, 0.5f);
+    const float detour_cost = 8, longest_detour = 0.25f;
+    float points = -detour_cost * SNW_MIN(before + after - 1, longest_detour);
     if (own->name.is_helper || own->repeats)
         return points;
     const float least_cost = 0.3f;
@@ -134,8 +135,11 @@ static float passed_joint_points(const limb_search *search, int32_t joint, int32
 
 static float bone_points(const limb_search *search, int32_t from, int32_t to) {
     const snw_survey *s = search->survey;
-    if (to == SNW_NONE)
-        return FOR_MISSING_JOINT + (snw_is_bare(s, from) ? FOR_BARE_BONE : 0);
+    if (to == SNW_NONE) {
+        int32_t heir = s->joints[from].heir;
+        bool leaves_joint_out = heir != SNW_NONE && !s->joints[heir].name.is_helper && !has_fingers(s, from);
+        return FOR_MISSING_JOINT * (leaves_joint_out ? 2.0f : 1.0f) + (snw_is_bare(s, from) ? FOR_BARE_BONE : 0);
+    }
     if (snw_apart(s, from, to) == 0)
         return NO_LIMB;
     // Its skin may all be on twist joints beside it. A control rig's copy of the limb has none.
@@ -181,13 +185,11 @@ static float proportion_points(const snw_survey *s, snw_limb limb, limb_lengths 
     return points;
 }
 
-// How far ahead of its fork a branch ends, in rig sizes.
-static float forwardness(const snw_survey *s, int32_t root) {
-    const snw_joint_facts *own = &s->joints[root];
-    if (own->fork == SNW_NONE)
-        return 0;
-    snw_vec3 from_fork = snw_vec3_sub(s->joints[own->tip].place, s->joints[own->fork].place);
-    return snw_vec3_dot(from_fork, s->skeleton->body.front) / s->size;
+// How far ahead of the middle of the body a branch ends, in rig sizes.
+static float forwardness(const limb_search *search, int32_t root) {
+    const snw_survey *s = search->survey;
+    snw_vec3 tip = s->joints[s->joints[root].tip].place;
+    return snw_vec3_dot(snw_vec3_sub(tip, search->centre), snw_across(s->skeleton->body.front, s->up)) / s->size;
 }
 
 // Legs come down to the ground. Of several such pairs they are the hindmost, and the nearest to the root of the tree.
@@ -195,17 +197,18 @@ static float leg_place_points(const limb_search *search, int32_t root) {
     const snw_survey *s = search->survey;
     int32_t fork = s->joints[root].fork;
     const float most_depth = 8;
-    float points = 1 - 3 * share_of_enough(search->tip_height[root] - search->bottom, s->size / 2);
+    float points = 1 - 3 * share_of_enough(search->tip_height[root] - search->bottom, s->size / 4);
     if (fork != SNW_NONE)
         points -= 2 * share_of_enough((float)s->joints[fork].depth, most_depth);
-    return points - 2 * forwardness(s, root);
+    return points - 3 * forwardness(search, root);
 }
 
 // A neck goes on from where arms meet. Nothing does from where two pigtails or two ears meet.
-static float arm_place_points(const snw_survey *s, int32_t root) {
+static float arm_place_points(const limb_search *search, int32_t root) {
+    const snw_survey *s = search->survey;
     enum { MOST_CHILDREN = 64 };
     if (s->joints[root].name.region == SNW_IN_LEG) // of the legs that are left, the foremost serve as arms
-        return 2 * forwardness(s, root);
+        return 2 * forwardness(search, root);
     int32_t fork = s->joints[root].fork;
     int32_t child = fork != SNW_NONE ? s->joints[fork].first_child : SNW_NONE;
     for (int32_t i = 0; i < MOST_CHILDREN && child != SNW_NONE; i++) {
@@ -232,7 +235,7 @@ static bool has_shape_of_limb(const limb_search *search, snw_limb limb, float le
     if (thigh == SNW_NONE || other_thigh == SNW_NONE)
         return false;
     if (s->joints[limb.root].name.region == SNW_IN_LEG) // a spider's all start close together
-        return forwardness(s, limb.root) - forwardness(s, thigh) > least_length;
+        return forwardness(search, limb.root) - forwardness(search, thigh) > least_length;
     return SNW_MIN(snw_apart(s, limb.root, thigh), snw_apart(s, limb.root, other_thigh)) > least_back * length;
 }
 
@@ -259,12 +262,14 @@ static float limb_points(const limb_search *search, snw_limb limb) {
     if (words <= 0 && !has_shape_of_limb(search, limb, lengths.whole))
         return NO_LIMB;
     points += words + proportion_points(s, limb, lengths);
-    points += search->region == SNW_IN_LEG ? leg_place_points(search, limb.root) : arm_place_points(s, limb.root);
+    points += search->region == SNW_IN_LEG ? leg_place_points(search, limb.root) : arm_place_points(search, limb.root);
     const float enough_skin = 0.04f;
     points += share_of_enough(s->joints[limb.root].carried, enough_skin);
     points += share_of_enough(s->joints[limb.middle].swing, 2 * CLEAR_SWING);
     if (limb.end != SNW_NONE && has_fingers(s, limb.end))
         points += 1;
+    else if (limb.end != SNW_NONE && words <= 0 && has_fingers(s, limb.middle))
+        points += FOR_OTHER_REGION;
     return s->joints[limb.root].is_on_head ? points + FOR_OTHER_REGION : points;
 }
 
@@ -319,17 +324,20 @@ static void try_limbs_ending_at(limb_search *search, int32_t last) {
     }
 }
 
-static void measure_tip_heights(limb_search *search) {
+static void measure_extremes(limb_search *search) {
     const snw_survey *s = search->survey;
     search->bottom = SNW_MAX_MAGNITUDE;
     for (int32_t j = 0; j < s->count; j++)
         search->tip_height[j] = height_of(s, j);
+    int32_t twin_count = 0;
     for (int32_t j = s->count - 1; j >= 0; j--) {
         int32_t parent = s->joints[j].parent;
         if (parent != SNW_NONE)
             search->tip_height[parent] = SNW_MIN(search->tip_height[parent], search->tip_height[j]);
-        if (s->joints[j].twin != SNW_NONE && !s->joints[j].name.is_helper)
-            search->bottom = SNW_MIN(search->bottom, height_of(s, j));
+        if (s->joints[j].twin == SNW_NONE || s->joints[j].name.is_helper || snw_is_bare(s, j))
+            continue;
+        search->bottom = SNW_MIN(search->bottom, height_of(s, j));
+        search->centre = snw_vec3_lerp(search->centre, s->joints[j].place, 1 / (float)++twin_count);
     }
 }
 
@@ -367,7 +375,7 @@ static void doubt_limb(const limb_search *search, snw_humanoid *body, snw_arena 
     }
 }
 
-void snw_find_limbs(const snw_survey *survey, int32_t first_part, snw_humanoid *body, snw_arena *arena) {
+float snw_find_limbs(const snw_survey *survey, int32_t first_part, snw_humanoid *body, snw_arena *arena) {
     const snw_limb none = {.root = SNW_NONE, .middle = SNW_NONE, .end = SNW_NONE};
     limb_search search = {.survey = survey,
                           .body = body,
@@ -380,8 +388,8 @@ void snw_find_limbs(const snw_survey *survey, int32_t first_part, snw_humanoid *
                           .best_points = LEAST_LIMB_POINTS,
                           .second_points = NO_LIMB};
     if (arena->failed)
-        return;
-    measure_tip_heights(&search);
+        return 0;
+    measure_extremes(&search);
     if (first_part == SNW_UPPER_ARM)
         take_legs(&search);
     for (int32_t j = 0; j < survey->count; j++)
@@ -389,5 +397,8 @@ void snw_find_limbs(const snw_survey *survey, int32_t first_part, snw_humanoid *
             try_limbs_ending_at(&search, j);
     snw_set_limb(body, SNW_LEFT, first_part, search.best);
     snw_set_limb(body, SNW_RIGHT, first_part, twin_limb(survey, search.best));
+    if (search.best.root == SNW_NONE)
+        return 0;
     doubt_limb(&search, body, arena);
+    return search.best_points;
 }

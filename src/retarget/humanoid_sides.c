@@ -99,8 +99,10 @@ void snw_settle_sides(const snw_survey *survey, snw_humanoid *body, snw_arena *a
     is_in_words |= settle_pair(survey, body, SNW_UPPER_ARM, hip_line);
 
     int32_t thigh = snw_part(body, SNW_LEFT, SNW_UPPER_LEG);
-    if (!is_in_words && !shows_front)
-        snw_doubt_joint(body, arena, thigh, "neither names nor feet tell its left from its right");
+    bool is_posed =
+        snw_has_both(body, SNW_FOOT) && snw_vec3_dot(hip_line, line_across(survey, body, SNW_FOOT)) < SQUARE_STANCE;
+    if (!is_in_words && (!shows_front || is_posed))
+        snw_doubt_joint(body, arena, thigh, "neither names nor feet tell its left from its right for sure");
     bool is_contradicted =
         shows_front && stands_square(survey, body) && snw_vec3_dot(hip_line, left) < SQUARELY_AGAINST;
     // Feet may be misread, as a bird's are. So they overrule names only if they point the way that most rigs face.

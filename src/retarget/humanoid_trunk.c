@@ -121,14 +121,17 @@ static bool has_paired_children(const snw_survey *s, int32_t joint) {
     return false;
 }
 
-// A joint that only marks the crown has a head and a neck above it. Rigify's head is the last joint of its "spine".
+// A joint that only marks the crown has a head and a neck above it, and is farther from the head than that is from the
+// neck. Rigify's head is the last joint of its "spine".
 static bool is_crown(const head_search *h, int32_t joint) {
     const snw_survey *s = h->survey;
     const snw_joint_facts *own = &s->joints[joint];
-    if (own->name.is_tip || s->has_skin)
-        return own->name.is_tip || own->carried == 0;
+    if (own->name.is_tip || snw_is_bare(s, joint))
+        return true;
     bool has_room_for_head = own->depth - s->joints[h->base].depth > 2;
-    return own->first_child == SNW_NONE && has_room_for_head && own->name.region != SNW_IN_TRUNK;
+    const float clearly = 1.2f;
+    bool ends_long_bone = own->first_child == SNW_NONE && own->bone > clearly * s->joints[own->parent].bone;
+    return has_room_for_head && ends_long_bone && own->name.region != SNW_IN_TRUNK;
 }
 
 static float head_points(const head_search *h, int32_t joint) {
@@ -214,6 +217,10 @@ void snw_find_trunk(const snw_survey *survey, snw_humanoid *body, snw_arena *are
     joints[SNW_NECK] = find_between(survey, chest, joints[SNW_HEAD], SNW_NECK);
     for (int32_t side = 0; side < 2; side++) {
         int32_t role = snw_role(side, SNW_SHOULDER);
-        joints[role] = find_between(survey, fork_of(body, SNW_UPPER_ARM), snw_part(body, side, SNW_UPPER_ARM), role);
+        int32_t shoulder =
+            find_between(survey, fork_of(body, SNW_UPPER_ARM), snw_part(body, side, SNW_UPPER_ARM), role);
+        // All of a spider's legs on one side may hang from one joint.
+        joints[role] =
+            snw_is_below(survey->skeleton, snw_part(body, side, SNW_UPPER_LEG), shoulder) ? SNW_NONE : shoulder;
     }
 }

@@ -75,6 +75,7 @@ static void link_to_parent(snw_survey *s, int32_t joint) {
     snw_joint_facts *parent = &s->joints[own->parent];
     own->next_sibling = parent->first_child;
     parent->first_child = joint;
+    parent->below += own->below + 1;
     if (lengthens_branch(own) && own->bone + own->reach >= parent->reach) {
         parent->reach = own->bone + own->reach;
         parent->heir = joint;

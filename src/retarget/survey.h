@@ -17,6 +17,7 @@ typedef struct snw_joint_facts {
     int32_t parent, first_child, next_sibling;
     int32_t heir;     // the child with the longest way down
     int32_t tip;      // where that way ends, which may be the joint itself
+    int32_t below;    // how many joints are below it
     int32_t depth;    // how many joints are above it
     bool is_on_head;  // it is below a joint that is named or stated as the head
     bool is_on_extra; // it is, or is below, a joint that is named as hair or the like
@@ -85,7 +86,8 @@ static inline snw_vec3 snw_centre_of_skin(const snw_survey *survey, int32_t join
 // The searches, in the order in which they build on each other. Each fills in roles of `body`, and may add doubts.
 
 // `first_part` is SNW_UPPER_LEG, and then SNW_UPPER_ARM. Which limb of the two is the left is not settled yet.
-void snw_find_limbs(const snw_survey *survey, int32_t first_part, snw_humanoid *body, snw_arena *arena);
+// Returns the points that the pair has scored, or 0 without one.
+float snw_find_limbs(const snw_survey *survey, int32_t first_part, snw_humanoid *body, snw_arena *arena);
 void snw_find_loose_ends(const snw_survey *survey, snw_humanoid *body);
 void snw_settle_sides(const snw_survey *survey, snw_humanoid *body, snw_arena *arena);
 void snw_find_trunk(const snw_survey *survey, snw_humanoid *body, snw_arena *arena);

@@ -45,6 +45,10 @@ static float unlikeness(const snw_survey *s, const snw_joint_facts *a, const snw
     const float trust_in_names = 0.1f;
     if (have_sides && a->name.region != SNW_NO_REGION)
         return trust_in_names * (of_bones + of_branches);
+    // A tail may be as long as a spine, but has far fewer joints.
+    const int32_t room_for_props = 4;
+    if (SNW_MAX(a->below, b->below) > 3 * SNW_MIN(a->below, b->below) / 2 + room_for_props)
+        return 1;
     return SNW_MAX(of_bones, of_branches);
 }
 
