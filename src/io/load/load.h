@@ -84,6 +84,10 @@ typedef struct snw_source {
     int32_t first_clip;                   // the first that has tracks, else the first, else SNW_NONE
     int32_t misses;                       // names that were asked for and not found
     float progress_start, progress_share; // the part of the load's compressing that the next clip is
+    // The clip that was last compressed. A graph often cuts many clips from one long take.
+    snw_clip *last_clip;
+    int32_t last_index;
+    float last_precision;
 } snw_source;
 
 // Reads a file of any format. `rig` serves an XML clip that names no rig, and may be NULL.

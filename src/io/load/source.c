@@ -110,7 +110,9 @@ static bool read_any(snw_source *source, const snw_model *rig) {
 }
 
 void snw_source_free(snw_source *source) {
+    snw_clip_destroy(source->last_clip);
     snw_model_destroy(source->rig);
+    source->last_clip = NULL;
     source->rig = NULL;
 }
 

@@ -51,6 +51,8 @@ static void relay_progress(void *user, const char *stage, float fraction) {
 snw_clip *snw_source_clip(snw_source *source, int32_t index, float precision) {
     if (!source->clips)
         return snw_clip_retain(snw_source_packed_clip(source, index));
+    if (source->last_clip && source->last_index == index && source->last_precision == precision)
+        return snw_clip_retain(source->last_clip);
     const snw_scene_clip *raw = &source->clips[index];
     snw_clip *clip = snw_clip_create(
         SNW_DESC(snw_clip_desc, .allocator = source->file.desc->allocator,
@@ -60,8 +62,14 @@ snw_clip *snw_source_clip(snw_source *source, int32_t index, float precision) {
                  .markers = raw->markers, .marker_count = raw->marker_count, .curves = raw->curves,
                  .curve_count = raw->curve_count, .progress = relay_progress, .user = source),
         source->file.error);
-    if (!clip)
+    if (!clip) {
         snw_import_blame(&source->file, "clip", raw->name);
+        return NULL;
+    }
+    snw_clip_destroy(source->last_clip);
+    source->last_clip = snw_clip_retain(clip);
+    source->last_index = index;
+    source->last_precision = precision;
     return clip;
 }
 
