@@ -27,6 +27,9 @@ const cli_option cli_load_options[] = {
      .type = CLI_TEXT,
      .value = "y-up|z-up|y-up-left|z-up-left",
      .help = "Which way is up, and the handedness (default: y-up)"},
+    {.name = "face-front",
+     .type = CLI_FLAG,
+     .help = "Turn a rig that faces another way to +Z, or to the front of --axes"},
     {.name = "rig",
      .type = CLI_TEXT,
      .value = "FILE",
@@ -70,6 +73,7 @@ snw_load_desc cli_load_desc(cli_context *cli) {
                           .user = cli,
                           .precision = (float)cli_number(cli, "precision", 0),
                           .scale = (float)cli_number(cli, "scale", 1),
+                          .face_front = cli_has(cli, "face-front"),
                           .rig = cli_text(cli, "rig"),
                           .encoding = cli_text(cli, "encoding")};
     uint64_t limit = (uint64_t)cli_number(cli, "memory-limit", 0) * 1000000;

@@ -297,10 +297,11 @@ static bool pair_joints(mirroring *m, snw_arena *arena) {
     m->joints = SNW_NEW(arena, mirror_joint, m->skeleton->data.joint_count);
     m->channel_twins = SNW_NEW(arena, int32_t, m->skeleton->data.channel_count);
     snw_matrix *rest = SNW_NEW(arena, snw_matrix, m->skeleton->data.joint_count);
-    if (arena->failed || !snw_find_roles(&m->body, m->skeleton, NULL, arena))
+    const snw_witnesses witnesses = {.clip = m->clip}; // a capture may stand only in its frames
+    if (arena->failed || !snw_find_roles(&m->body, m->skeleton, &witnesses, arena))
         return false;
     m->is_humanoid = snw_check_humanoid(&m->body, NULL);
-    if (m->is_humanoid && !snw_measure_humanoid(&m->body, NULL, arena))
+    if (m->is_humanoid && !snw_measure_humanoid(&m->body, &witnesses, arena))
         return false;
     m->is_humanoid = m->is_humanoid && !m->body.is_creature;
     snw_shown_matrices(&m->skeleton->rest, rest);

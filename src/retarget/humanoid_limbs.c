@@ -106,13 +106,21 @@ static float limb_word_points(const limb_search *search, snw_limb limb) {
            word_points(search, limb.end, SNW_AT_END);
 }
 
+// Several short chains of like length hang from it. Those of a forearm's sleeve are shorter than the hand beside them.
 static bool has_fingers(const snw_survey *s, int32_t joint) {
-    enum { LEAST_FINGERS = 3 };
+    enum { LEAST_FINGERS = 3, MOST_FINGER_JOINTS = 5, MOST_CHILDREN = 16 };
+    const float shortest_finger = 0.6f;
+    const snw_joint_facts *own = &s->joints[joint];
+    if (own->heir == SNW_NONE || s->joints[own->heir].below > 2 * MOST_FINGER_JOINTS)
+        return false;
     int32_t count = 0;
-    int32_t child = s->joints[joint].first_child;
-    for (; child != SNW_NONE && count < LEAST_FINGERS; child = s->joints[child].next_sibling)
-        count += s->joints[child].heir != SNW_NONE;
-    return count == LEAST_FINGERS;
+    int32_t child = own->first_child;
+    for (int32_t i = 0; i < MOST_CHILDREN && child != SNW_NONE; i++) {
+        const snw_joint_facts *finger = &s->joints[child];
+        count += finger->heir != SNW_NONE && finger->bone + finger->reach > shortest_finger * own->reach;
+        child = finger->next_sibling;
+    }
+    return count >= LEAST_FINGERS;
 }
 
 // A joint within a bone should be a twist joint: on its line, near its middle, and not bending it.
@@ -268,7 +276,7 @@ static float limb_points(const limb_search *search, snw_limb limb) {
     points += share_of_enough(s->joints[limb.middle].swing, 2 * CLEAR_SWING);
     if (limb.end != SNW_NONE && has_fingers(s, limb.end))
         points += 1;
-    else if (limb.end != SNW_NONE && words <= 0 && has_fingers(s, limb.middle))
+    else if (limb.end != SNW_NONE && words <= 0 && search->region == SNW_IN_ARM && has_fingers(s, limb.middle))
         points += FOR_OTHER_REGION;
     return s->joints[limb.root].is_on_head ? points + FOR_OTHER_REGION : points;
 }

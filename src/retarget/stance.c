@@ -36,7 +36,7 @@ typedef struct stance_search {
     figure *frames;
     int32_t frame_count;
     snw_vec3 up; // in the file's space
-    bool may_be_turned;
+    bool may_be_stood_up;
     bool is_stood_up; // so the way that it faces says nothing
 } stance_search;
 
@@ -106,6 +106,24 @@ snw_vec3 snw_nearest_axis(snw_vec3 v) {
     if (fabsf(v.z) == largest)
         return (snw_vec3){0, 0, copysignf(1, v.z)};
     return (snw_vec3){copysignf(1, v.x), 0, 0};
+}
+
+const char *snw_axis_name(snw_vec3 v) {
+    v = snw_nearest_axis(v);
+    if (v.x != 0)
+        return v.x > 0 ? "+x" : "-x";
+    if (v.y != 0)
+        return v.y > 0 ? "+y" : "-y";
+    return v.z > 0 ? "+z" : "-z";
+}
+
+snw_vec3 snw_front_in_file(const snw_humanoid *body) {
+    snw_vec3 upright = snw_quat_rotate(snw_quat_from_axis_angle(body->up, body->facing), body->front);
+    return snw_nearest_axis(snw_quat_rotate(snw_quat_inverse(body->upright), upright));
+}
+
+snw_vec3 snw_up_in_file(const snw_humanoid *body) {
+    return snw_nearest_axis(snw_quat_rotate(snw_quat_inverse(body->upright), body->up));
 }
 
 static bool is_same_axis(snw_vec3 a, snw_vec3 b) {
@@ -325,7 +343,7 @@ static void choose_frame(stance_search *s, const figure *rest) {
     int32_t best = best_frame(s, score_stance, rest, &score);
     const figure *chosen = best != SNW_NONE ? &s->frames[best] : rest;
     bool is_upright = snw_vec3_dot(chosen->back, s->up) > FLAT_BACK_COSINE;
-    if (s->may_be_turned && !s->body->is_creature && !is_upright) {
+    if (s->may_be_stood_up && !s->body->is_creature && !is_upright) {
         stand_up_straightest(s, rest);
         return;
     }
@@ -390,8 +408,10 @@ static void choose_up(stance_search *s, const snw_witnesses *witnesses, snw_vec3
 
 bool snw_find_stance(snw_humanoid *body, const snw_witnesses *witnesses, snw_arena *arena) {
     int32_t joint_count = body->skeleton->data.joint_count;
-    stance_search s = {
-        .body = body, .clip = witnesses->clip, .arena = arena, .may_be_turned = witnesses->may_be_turned};
+    stance_search s = {.body = body,
+                       .clip = witnesses->clip,
+                       .arena = arena,
+                       .may_be_stood_up = witnesses->may_be_turned && witnesses->clip};
     s.frame_count = s.clip ? STUDIED_FRAMES : 0;
     s.frames = SNW_NEW(arena, figure, s.frame_count);
     void *bytes = snw_arena_allocate(arena, 1, snw_pose_bytes(body->skeleton));

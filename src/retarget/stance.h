@@ -27,6 +27,13 @@ static inline snw_vec3 snw_toward_left(const snw_humanoid *body, const snw_matri
 // The nearest of the six directions along an axis.
 snw_vec3 snw_nearest_axis(snw_vec3 v);
 
+// Such as "+z", for the nearest axis.
+const char *snw_axis_name(snw_vec3 v);
+
+// The way that a measured body faces, and its up, in its file's space.
+snw_vec3 snw_front_in_file(const snw_humanoid *body);
+snw_vec3 snw_up_in_file(const snw_humanoid *body);
+
 // Sets the body's fields from `upright` to `facing`, but for its frames. Its axes and its leg length must be set. False
 // if the arena fails.
 bool snw_find_stance(snw_humanoid *body, const snw_witnesses *witnesses, snw_arena *arena);

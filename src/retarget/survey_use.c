@@ -62,15 +62,22 @@ static float skin_of_bodies(const snw_survey *s) {
     return sum;
 }
 
-void snw_survey_skin(snw_survey *survey, const snw_model *model) {
-    if (model)
-        weigh_meshes(survey, snw_model_data(model));
-    survey->has_meshes = skin_of_bodies(survey) > 0;
-    if (!survey->has_meshes)
-        weigh_radii(survey);
-    float total = skin_of_bodies(survey);
-    survey->has_skin = total > 0;
-    for (int32_t j = 0; survey->has_skin && j < survey->count; j++) {
+// A clip's file may hold only a face, or a backpack. The limbs would then all look like controls.
+static bool covers_limbs(const snw_survey *s) {
+    const float least_share = 0.05f;
+    float on_sides = 0;
+    for (int32_t j = 0; j < s->count; j++) {
+        const snw_joint_facts *joint = &s->joints[j];
+        bool starts_side =
+            joint->twin != SNW_NONE && (joint->parent == SNW_NONE || s->joints[joint->parent].twin == SNW_NONE);
+        if (starts_side && !joint->is_on_head)
+            on_sides += joint->carried;
+    }
+    return on_sides > least_share;
+}
+
+static void share_out_skin(snw_survey *survey, float total) {
+    for (int32_t j = 0; j < survey->count; j++) {
         snw_joint_facts *joint = &survey->joints[j];
         joint->skin /= total;
         joint->carried = joint->skin;
@@ -83,6 +90,23 @@ void snw_survey_skin(snw_survey *survey, const snw_model *model) {
         snw_joint_facts *parent = &survey->joints[joint->parent];
         parent->carried += joint->carried;
         parent->moment = snw_vec3_add(parent->moment, joint->moment);
+    }
+}
+
+void snw_survey_skin(snw_survey *survey, const snw_model *model) {
+    if (model)
+        weigh_meshes(survey, snw_model_data(model));
+    bool has_meshes = skin_of_bodies(survey) > 0;
+    if (!has_meshes)
+        weigh_radii(survey);
+    float total = skin_of_bodies(survey);
+    if (total > 0)
+        share_out_skin(survey, total);
+    survey->has_skin = covers_limbs(survey);
+    survey->has_meshes = has_meshes && survey->has_skin;
+    for (int32_t j = 0; !survey->has_skin && j < survey->count; j++) {
+        survey->joints[j].skin = 0;
+        survey->joints[j].carried = 0;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "asset/model.h"
 #include "io/load/cache.h"
 #include "io/load/text.h"
+#include "io/scene/facing.h"
 #include "sinew/pack.h"
 
 #include <string.h>
@@ -111,13 +112,28 @@ static snw_graph_desc graph_desc(const snw_import *file) {
                             .op_count = desc->op_count};
 }
 
+static bool warn_of_facing(snw_graph_reader *r, snw_item reference) {
+    if (!r->file->desc->report || r->file->desc->face_front)
+        return true;
+    snw_facing facing;
+    if (!snw_find_model_facing(r->file, r->rig, &facing))
+        return false;
+    if (!facing.is_front)
+        snw_item_warn(reference,
+                      "it faces %s with %s up, so its clips and root motion will not go toward %s; to turn it, load it "
+                      "with snw_load_desc.face_front or --face-front",
+                      snw_axis_name(facing.front), snw_axis_name(facing.up),
+                      snw_axis_name(snw_front_vector(snw_model_data(r->rig)->skeleton->data.axes)));
+    return true;
+}
+
 // Nothing else can be checked without the rig, so its faults end the load.
 static bool read_rig(snw_graph_reader *r, snw_item top) {
     snw_item reference = snw_item_member(r, top, "rig");
     if (!json_is_string(reference.json))
         return snw_import_fail(reference.file, SNW_ERROR_DATA, "rig: a graph needs the path of a model file here");
     if (snw_open_graph_rig(r, reference))
-        return true;
+        return warn_of_facing(r, reference);
     snw_error_prefix(r->file->error, "%s: rig", reference.file->name);
     return false;
 }

@@ -2,6 +2,7 @@
 #include "io/load/cache.h"
 #include "io/load/text.h"
 #include "io/scene/basis.h"
+#include "io/scene/facing.h"
 #include "io/xml/xml.h"
 #include "sinew/pack.h"
 
@@ -23,6 +24,8 @@ static bool read_scene(snw_source *source, const scene_format *format) {
     snw_scene scene = {.basis = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .unit = 1};
     if (!format->read(file, &scene) || !snw_scene_validate(file, &scene) || !snw_scene_convert(file, &scene))
         return false;
+    if (file->desc->face_front && !snw_scene_face_front(file, &scene))
+        return false;
     source->rig = snw_scene_make_rig(file, &scene);
     source->clips = scene.clips;
     source->clip_count = scene.clip_count;
@@ -36,6 +39,8 @@ bool snw_check_pack_conventions(snw_import *file, const snw_model *model) {
     if (wants_other_axes || file->desc->scale != 1)
         return snw_import_fail(file, SNW_ERROR_UNSUPPORTED,
                                "a pack keeps the axes and scale that it was cooked with; cook its source again");
+    if (file->desc->face_front && !snw_check_pack_facing(file, model))
+        return false;
     if (file->desc->precision != 0 && !file->desc->skip_clips && snw_model_data(model)->clip_count > 0)
         snw_import_warn(file, "a pack keeps the precision that it was cooked with; cook its source again to change it");
     return true;
