@@ -37,16 +37,11 @@ static int fail_pairing(const pairing *p, const snw_error *error) {
     return cli_fail(p->cli, "%s onto %s: %s", p->source_path, p->rig_path, error->message);
 }
 
-// IK bends the legs on purpose, so the limbs' directions are judged on a second bake that has none.
 static int measure_result(const pairing *p, const snw_clip *result, retarget_report *report) {
     snw_error error;
-    snw_retarget_desc desc = retarget_desc(p, SNW_CONTACTS_IGNORE);
-    snw_clip *without_ik = snw_clip_retarget(p->clip, snw_model_data(p->rig)->skeleton, &desc, &error);
-    if (!without_ik)
-        return fail_pairing(p, &error);
-    bool is_measured = cli_measure_retarget(report->retargeter, p->clip, without_ik, result, p->rig, &report->quality);
-    snw_clip_destroy(without_ik);
-    return is_measured ? CLI_OK : fail_pairing(p, &CLI_OUT_OF_MEMORY);
+    snw_status status =
+        snw_retargeter_measure(report->retargeter, p->clip, result, &report->quality, p->cli->report, &error);
+    return status == SNW_OK ? CLI_OK : fail_pairing(p, &error);
 }
 
 static int save_result(const pairing *p, const snw_clip *result, const char *path) {
@@ -225,7 +220,7 @@ static const cli_option options[] = {
     {.name = "contacts",
      .type = CLI_TEXT,
      .value = "auto|keep|ignore",
-     .help = "Whether IK holds planted feet (default: between different skeletons)"},
+     .help = "Whether feet, hands and body keep their contacts (default: unless on its own rig)"},
     {.name = "json", .type = CLI_FLAG, .help = "Print a line of JSON for each pair"},
     {0},
 };

@@ -2,15 +2,16 @@
 #ifndef CLI_RETARGET_REPORT_H
 #define CLI_RETARGET_REPORT_H
 
-#include "cli/retarget_measure.h"
 #include "common/cli.h"
+
+#include "sinew/retarget.h"
 
 typedef struct retarget_report {
     const char *source_path;
     const char *rig_path;
     const snw_clip *clip; // the source
     const snw_retargeter *retargeter;
-    cli_retarget_quality quality;
+    snw_retarget_quality quality;
 } retarget_report;
 
 // Only the map, as --map reads it. This alone does not need the quality.

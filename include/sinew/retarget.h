@@ -1,11 +1,12 @@
 /// Playing a clip on a rig that it was not made for, mirroring it, and finding its footfalls.
 ///
 /// Rigs that differ only in proportions are matched by name, and may be any creature. Rotations are copied, and each
-/// translation is scaled by the ratio of that bone's rest lengths. The hips, the joints above them and root motion use
-/// the ratio of leg lengths, or of summed bone lengths on a rig without legs.
+/// bone's shift from rest is scaled by the ratio of its rest lengths. The hips, the joints above them and root motion
+/// use the ratio of leg lengths, or of summed bone lengths on a rig without legs.
 ///
 /// Otherwise both must be humanoids. Their joints are given roles from their names or their structure, and the target's
-/// limbs point where the source's do, whatever the rest poses, joint axes, facing and units.
+/// limbs point where the source's do, whatever the rest poses, joint axes, facing and units. Joints without a role
+/// follow their namesakes, twist joints share their limb's roll, and IK bones follow their hands and feet.
 #ifndef SINEW_RETARGET_H
 #define SINEW_RETARGET_H
 
@@ -19,9 +20,10 @@ extern "C" {
 /// How one skeleton's poses become another's. It is immutable, and keeps both skeletons.
 typedef struct snw_retargeter snw_retargeter;
 
-/// Whether baking uses IK to keep planted feet from sliding and sinking.
+/// Whether baking keeps contacts: planted feet stay put, a body that lies or sits rests on the floor, and hands that
+/// meet still meet.
 typedef enum snw_contact_mode {
-    SNW_CONTACTS_AUTO = 0, ///< Between different skeletons, but not between rigs that are matched by name.
+    SNW_CONTACTS_AUTO = 0, ///< Unless the clip is on its own rig: one with the same bones, at any size.
     SNW_CONTACTS_KEEP = 1, ///< Whenever both rigs have two legs.
     SNW_CONTACTS_IGNORE = 2,
 } snw_contact_mode;
@@ -29,11 +31,11 @@ typedef enum snw_contact_mode {
 typedef struct snw_retarget_desc {
     uint32_t size;
     const snw_allocator *allocator;
-    snw_report *report; ///< Receives one warning that lists the joints whose motion is lost.
+    snw_report *report; ///< Receives warnings of joints and channels whose motion is lost, and of a poor fit.
     const char *map;    ///< Lines of `ROLE: SOURCE -> TARGET`, as snw_retargeter_map gives them. Each overrides the
                         ///< automatic choice for its role. The role `joint` pairs any two joints.
     snw_contact_mode contacts;
-    const snw_model *model; ///< The target's, or NULL. With its meshes, heels and toe tips stay above the ground too.
+    const snw_model *model;        ///< The target's, or NULL. Its meshes show where its soles, back and belly are.
     const snw_model *source_model; ///< Or NULL. Meshes tell which joints are the body's, on either side.
     const snw_clip *source_clip;   ///< Or NULL. It shows how the source stands, which way is up, and which joints bend.
                                    ///< snw_clip_retarget uses its own clip by default.
@@ -59,6 +61,32 @@ SNW_API snw_motion snw_retargeter_motion(const snw_retargeter *retargeter, snw_m
 
 /// Like snw_clip_retarget, for a clip of the source skeleton.
 SNW_API snw_clip *snw_retargeter_bake(const snw_retargeter *retargeter, const snw_clip *clip, snw_error *error);
+
+/// The worst moments of a retargeted clip. Lengths are in the target's units, with the source's scaled to its size.
+typedef struct snw_retarget_quality {
+    bool has_limbs; ///< For `limb_degrees`.
+    bool has_feet;  ///< For all the rest but `stretch`, which any rig has.
+    bool has_mesh;  ///< For `sole_penetration`. Without a mesh, the body's thickness is a guess.
+    int32_t contact_count;
+    float leg_length, arm_length;
+    float floating;         ///< The body's height over the floor, while the source stands or lies on it.
+    float sinking;          ///< Its depth in the floor. Hair, tails, skirts and props do not count.
+    float stretch;          ///< A bone's change of length, beyond the source's largest.
+    float trunk_degrees;    ///< How far the back, or the line of the shoulders, points away from the source's.
+    float hand_gap;         ///< The error in the step from wrist to wrist, while the source's hands meet.
+    float limb_degrees;     ///< How far an arm or leg bone points away from the source's, before contacts are kept.
+    float slide;            ///< How far a planted foot's stillest joint travels in one contact.
+    float source_slide;     ///< The same in the source.
+    float added_slide;      ///< By how much one contact's slide exceeds the source's.
+    float penetration;      ///< How far a planted ankle or toe joint is below its standing height.
+    float sole_penetration; ///< How far a vertex of a foot is below the floor.
+} snw_retarget_quality;
+
+/// Plays `clip` and `result`, which was baked from it, and compares their poses 97 times a second. If the fit is poor,
+/// a warning in `report` says how, as it does for snw_clip_retarget. `report` may be NULL. Any thread may call this.
+SNW_API snw_status snw_retargeter_measure(const snw_retargeter *retargeter, const snw_clip *clip,
+                                          const snw_clip *result, snw_retarget_quality *quality, snw_report *report,
+                                          snw_error *error);
 
 /// The map as text, to be edited and given back. Valid while the retargeter lives. A name with a control character, a
 /// space at either end or "->" stands in double quotes, with the escapes `\"`, `\\` and `\xNN`.

@@ -59,10 +59,18 @@ float *snw_contact_times(const snw_clip *clip, snw_arena *arena, int32_t *count)
     return times;
 }
 
+static snw_vec3 ankle_place(const snw_humanoid *body, int32_t side, const snw_pose *pose) {
+    snw_limb leg = snw_get_limb(body, side, SNW_UPPER_LEG);
+    if (leg.end != SNW_NONE)
+        return snw_upright_position(body, pose, leg.end);
+    snw_matrix last = snw_pose_model_matrix(pose, snw_last_joint(leg));
+    return snw_quat_rotate(body->upright, snw_matrix_point(&last, body->tips[side][1]));
+}
+
 void snw_read_foot(const snw_humanoid *body, int32_t side, const snw_pose *pose, const snw_matrix *root,
                    snw_vec3 points[SNW_FOOT_POINTS]) {
     int32_t toes = snw_part(body, side, SNW_TOES);
-    points[SNW_AT_ANKLE] = snw_matrix_point(root, snw_upright_position(body, pose, snw_part(body, side, SNW_FOOT)));
+    points[SNW_AT_ANKLE] = snw_matrix_point(root, ankle_place(body, side, pose));
     points[SNW_AT_TOES] = points[SNW_AT_ANKLE];
     if (toes != SNW_NONE)
         points[SNW_AT_TOES] = snw_matrix_point(root, snw_upright_position(body, pose, toes));
@@ -79,8 +87,7 @@ static void sample_feet(const snw_clip *clip, const snw_humanoid *body, snw_pose
 
 static snw_vec3 hips_to_foot(const snw_clip *clip, const snw_humanoid *body, int32_t side, float time, snw_pose *pose) {
     snw_clip_sample(clip, time, pose);
-    return snw_vec3_sub(snw_upright_position(body, pose, snw_part(body, side, SNW_FOOT)),
-                        snw_upright_position(body, pose, body->joints[SNW_HIPS]));
+    return snw_vec3_sub(ankle_place(body, side, pose), snw_upright_position(body, pose, body->joints[SNW_HIPS]));
 }
 
 // Whether the feet end where they began, as seen from the hips.

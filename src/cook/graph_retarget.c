@@ -1,6 +1,7 @@
 // Builds a graph again on another rig.
 #include "graph/compile/compiler.h"
 
+#include "cook/retarget_quality.h"
 #include "graph/modifiers/modifier.h"
 #include "retarget/retarget.h"
 #include "sinew/ik.h"
@@ -168,7 +169,7 @@ static snw_clip *translate_clip(translator *t, snw_graph_builder *builder, snw_r
     snw_graph_clip_desc *desc = &record->clip;
     snw_error error;
     snw_clip *clip = snw_retargeter_bake(t->retargeter, desc->clip, &error);
-    if (!clip)
+    if (!clip || !snw_warn_of_poor_fit(t->retargeter, desc->clip, clip, builder->desc.report, &error))
         snw_fault_error(&builder->faults, record, NULL, &error);
     desc->clip = clip;
     desc->root_motion = translate_name(t, desc->root_motion);

@@ -1,35 +1,102 @@
 // Baking a clip through a retargeter.
 #include "cook/rebake.h"
-#include "cook/retarget_feet.h"
+#include "cook/retarget_contacts.h"
+#include "cook/retarget_quality.h"
 #include "core/error.h"
+
+// In leg lengths: hips that go further than this over the ground do more than sway.
+#define MOST_SWAY 0.5f
 
 typedef struct retarget_bake {
     const snw_retargeter *retargeter;
     const snw_clip *clip;
     snw_pose *from, *to;
+    snw_footfalls falls;
     snw_foot_goals goals;
+    snw_moved_parts moved; // only if some joint may rest
+    int32_t led_root;      // a root bone that has no source, and so goes along under the hips, or SNW_NONE
     int32_t next_key;
 } retarget_bake;
 
+static void keep_rest_rotations(const retarget_bake *b, snw_pose *pose) {
+    const snw_skeleton_desc *rig = &pose->skeleton->data;
+    for (int32_t j = 0; j < rig->joint_count; j++) {
+        const snw_drive *drive = &b->retargeter->drives[j];
+        if (drive->may_rest && !b->moved.rotations[drive->source])
+            snw_set_local_rotation(pose, j, rig->joints[j].rest.rotation);
+    }
+}
+
+static void lead_root(const snw_humanoid *body, int32_t root, snw_pose *pose) {
+    int32_t hips = body->joints[SNW_HIPS];
+    snw_vec3 travel = snw_vec3_sub(snw_joint_position(pose, hips), snw_matrix_position(&body->matrices[hips]));
+    travel = snw_across(travel, body->up);
+    snw_move_joint(pose, root, travel);
+    snw_move_joint(pose, hips, snw_vec3_scale(travel, -1));
+    snw_carry_loose_joints(body, pose);
+}
+
 static void bake_retargeted(void *user, float seconds, snw_pose *out) {
     retarget_bake *b = user;
+    const snw_retargeter *r = b->retargeter;
+    int32_t key = b->next_key++;
     snw_clip_sample(b->clip, seconds, b->from);
-    snw_retargeter_apply(b->retargeter, b->from, out);
-    if (b->retargeter->keeps_contacts)
-        snw_reach_foot_goal(b->retargeter, &b->goals, b->next_key++, out);
+    snw_retarget_body(r, b->from, out);
+    if (b->moved.rotations)
+        keep_rest_rotations(b, out);
+    if (r->keeps_contacts) {
+        if (!r->by_role)
+            snw_upright_matrices(&r->source, b->from, b->from->scratch);
+        snw_touches touches = snw_read_touches(r, b->clip, &b->falls, key, b->from->scratch);
+        snw_level_feet(r, &b->goals, out);
+        snw_rest_on_floor(r, &touches, &b->goals.keys[key], out);
+        snw_place_hands(r, &touches, out);
+    }
+    if (b->led_root != SNW_NONE)
+        lead_root(&r->target, b->led_root, out);
+    snw_finish_retargeting(r, out);
+}
+
+// A clip that plays in place leaves the root bone alone, or a game would move the character by the sway of its hips.
+static int32_t find_led_root(const retarget_bake *b) {
+    enum { LOOKS = 16 };
+    const snw_retargeter *r = b->retargeter;
+    int32_t root = r->is_measured && !r->is_own_rig ? snw_find_root_bone(&r->target) : SNW_NONE;
+    if (root == SNW_NONE || r->drives[root].source != SNW_NONE)
+        return SNW_NONE;
+    snw_vec3 first = {0};
+    for (int32_t i = 0; i <= LOOKS; i++) {
+        snw_clip_sample(b->clip, b->clip->info.duration * (float)i / LOOKS, b->from);
+        snw_vec3 place =
+            snw_across(snw_upright_position(&r->source, b->from, r->source.joints[SNW_HIPS]), r->source.up);
+        if (i == 0)
+            first = place;
+        if (snw_vec3_distance(place, first) > MOST_SWAY * r->source.leg_length)
+            return root;
+    }
+    return SNW_NONE;
+}
+
+static bool has_resting_joints(const snw_retargeter *r) {
+    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++)
+        if (r->drives[j].may_rest)
+            return true;
+    return false;
 }
 
 // Returns the times to bake at, and finds the feet's goals for them if contacts are kept. NULL if memory runs out.
 static const float *prepare_bake(retarget_bake *b, snw_arena *arena, int32_t *count) {
     const snw_retargeter *r = b->retargeter;
+    b->led_root = find_led_root(b);
+    if (has_resting_joints(r) && !snw_find_moved_parts(b->clip, arena, &b->moved))
+        return NULL;
     if (r->keeps_contacts) {
-        snw_footfalls falls;
-        if (!snw_find_footfalls(b->clip, &r->source, arena, &falls))
+        if (!snw_find_footfalls(b->clip, &r->source, arena, &b->falls))
             return NULL;
-        if (!snw_find_foot_goals(r, b->clip, &falls, b->from, b->to, arena, &b->goals))
+        if (!snw_find_foot_goals(r, b->clip, &b->falls, b->from, b->to, arena, &b->goals))
             return NULL;
-        *count = falls.count;
-        return falls.times;
+        *count = b->falls.count;
+        return b->falls.times;
     }
     // By role, a straight line between two of the source's keys is a curve in the target's joints.
     if (r->by_role)
@@ -88,6 +155,10 @@ snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, cons
     if (!retargeter)
         return NULL;
     snw_clip *result = snw_retargeter_bake(retargeter, clip, error);
+    if (result && !snw_warn_of_poor_fit(retargeter, clip, result, data.report, error)) {
+        snw_clip_destroy(result);
+        result = NULL;
+    }
     snw_retargeter_destroy(retargeter);
     return result;
 }

@@ -6,12 +6,13 @@
 #include "cook/retarget_feet.h"
 
 #include "pose/motion.h"
-#include "sinew/ik.h"
 
 #define MOST_REACH 0.995f    // of a leg's length, as a knee snaps when it straightens fully
 #define EASING_SECONDS 0.15f // over which the hips go down before a key that needs it, and up after
 #define FLAT_HEIGHT 0.015f   // of a leg's length: a planted foot is flat if both its points are this near their floors
 #define MOST_LEVELLING 0.45f // radians
+
+enum { LEVELLING_KEYS = 64 }; // at most about this many show how a foot lies
 
 // The target's leg at one key before IK, with root motion applied.
 typedef struct leg_key {
@@ -34,7 +35,7 @@ typedef struct goal_search {
 
 static void retarget_key(const goal_search *s, int32_t key) {
     snw_clip_sample(s->clip, s->falls->times[key], s->from);
-    snw_retargeter_apply(s->retargeter, s->from, s->to);
+    snw_retarget_body(s->retargeter, s->from, s->to);
 }
 
 static snw_matrix target_root(const goal_search *s, int32_t key) {
@@ -68,16 +69,27 @@ static int32_t joint_at_point(const snw_humanoid *body, int32_t side, int32_t po
     return snw_part(body, side, point == SNW_AT_ANKLE ? SNW_FOOT : SNW_TOES);
 }
 
-// The rest pose of a source without a mesh need not stand flat, so the clip itself must show how its feet do.
+// The rest pose of a source without a mesh need not stand flat, so the clip itself must show how its feet do. Rigs that
+// go by name have been found to stand alike, if the source stands at all.
+static bool needs_levelling(const snw_retargeter *r, int32_t side) {
+    int32_t foot = snw_part(&r->source, side, SNW_FOOT);
+    if (foot == SNW_NONE || r->is_own_rig)
+        return false;
+    return r->by_role ? r->source.skeleton->radius[foot] == 0 : !r->source.is_level;
+}
+
 static snw_quat find_levelling(const goal_search *s, int32_t side, int32_t point) {
     const snw_retargeter *r = s->retargeter;
     int32_t joint = joint_at_point(&r->target, side, point);
-    bool source_has_mesh = r->source.skeleton->radius[snw_part(&r->source, side, SNW_FOOT)] > 0;
-    if (joint == SNW_NONE || !r->by_role || source_has_mesh)
+    if (joint == SNW_NONE || !needs_levelling(r, side))
         return snw_quat_identity();
+    int32_t flat_count = 0;
+    for (int32_t k = 0; k < s->falls->count; k++)
+        flat_count += stands_flat(s, side, k);
+    int32_t stride = flat_count / LEVELLING_KEYS + 1;
     snw_vec3 usual_up = {0};
-    for (int32_t k = 0; k < s->falls->count; k++) {
-        if (!stands_flat(s, side, k))
+    for (int32_t k = 0, seen = 0; k < s->falls->count; k++) {
+        if (!stands_flat(s, side, k) || seen++ % stride != 0)
             continue;
         retarget_key(s, k);
         snw_matrix model = snw_pose_model_matrix(s->to, joint);
@@ -87,8 +99,11 @@ static snw_quat find_levelling(const goal_search *s, int32_t side, int32_t point
     return snw_limit_turn(snw_quat_between(flat_up, usual_up), MOST_LEVELLING);
 }
 
-static void level_feet(const snw_humanoid *body, const snw_foot_goals *goals, snw_pose *pose) {
+void snw_level_feet(const snw_retargeter *r, const snw_foot_goals *goals, snw_pose *pose) {
+    const snw_humanoid *body = &r->target;
     for (int32_t side = 0; side < 2; side++) {
+        if (!needs_levelling(r, side))
+            continue;
         // Both are read first, since turning the foot turns the toes.
         snw_matrix before[SNW_FOOT_POINTS];
         for (int32_t point = 0; point < SNW_FOOT_POINTS; point++)
@@ -110,12 +125,16 @@ static void read_legs(const goal_search *s, int32_t key) {
     for (int32_t side = 0; side < 2; side++) {
         snw_limb joints = snw_get_limb(body, side, SNW_UPPER_LEG);
         leg_key *leg = &s->legs[side][key];
-        snw_vec3 knee = snw_matrix_point(&root, snw_joint_position(s->to, joints.middle));
-        leg->hip = snw_matrix_point(&root, snw_joint_position(s->to, joints.root));
+        const snw_matrix *matrices = s->to->scratch;
+        leg->hip = snw_matrix_point(&root, snw_matrix_position(&matrices[joints.root]));
+        snw_vec3 knee = leg->hip;
+        if (joints.middle != SNW_NONE)
+            knee = snw_matrix_point(&root, snw_matrix_position(&matrices[joints.middle]));
         snw_read_foot(body, side, s->to, &root, leg->points);
         leg->length = snw_vec3_distance(leg->hip, knee) + snw_vec3_distance(knee, leg->points[SNW_AT_ANKLE]);
+        const snw_flesh_region *sole = &s->retargeter->target_flesh.regions[SNW_LEFT_SOLE + side];
         float root_height = snw_vec3_dot(snw_matrix_position(&root), s->up);
-        leg->sole = snw_sole_clearance(s->retargeter, side, s->to->scratch) + root_height;
+        leg->sole = snw_region_height(sole, matrices, s->up, SNW_MAX_MAGNITUDE) + root_height;
     }
 }
 
@@ -301,6 +320,15 @@ static void lift_hips(const goal_search *s, float usual, snw_foot_goal *goals) {
     }
 }
 
+// Legs without knees cannot take up any difference, so the body rides on whichever foot is lower.
+static void ride_on_feet(const goal_search *s, snw_foot_goal *goals) {
+    for (int32_t k = 0; k < s->falls->count; k++) {
+        float left = snw_vec3_dot(s->legs[SNW_LEFT][k].offset, s->up);
+        float right = snw_vec3_dot(s->legs[SNW_RIGHT][k].offset, s->up);
+        goals[k].lift = SNW_MAX(left, right);
+    }
+}
+
 bool snw_find_foot_goals(const snw_retargeter *r, const snw_clip *clip, const snw_footfalls *falls, snw_pose *from,
                          snw_pose *to, snw_arena *arena, snw_foot_goals *out) {
     goal_search s = {.retargeter = r, .clip = clip, .falls = falls, .from = from, .to = to, .up = r->target.up};
@@ -314,13 +342,16 @@ bool snw_find_foot_goals(const snw_retargeter *r, const snw_clip *clip, const sn
             out->levelling[side][point] = find_levelling(&s, side, point);
     for (int32_t k = 0; k < falls->count; k++) {
         retarget_key(&s, k);
-        level_feet(&r->target, out, to);
+        snw_level_feet(r, out, to);
         read_legs(&s, k);
     }
     for (int32_t side = 0; side < 2; side++)
         remove_slide(&s, side);
     float usual_lift = raise_feet(&s);
-    lift_hips(&s, usual_lift, out->keys);
+    if (snw_has_both(&r->target, SNW_LOWER_LEG))
+        lift_hips(&s, usual_lift, out->keys);
+    else
+        ride_on_feet(&s, out->keys);
     for (int32_t k = 0; k < falls->count; k++) {
         snw_matrix root = target_root(&s, k);
         snw_matrix to_model = snw_inverse_of(&root);
@@ -328,20 +359,4 @@ bool snw_find_foot_goals(const snw_retargeter *r, const snw_clip *clip, const sn
             out->keys[k].ankles[side] = snw_matrix_point(&to_model, ankle_goal(&s.legs[side][k]));
     }
     return true;
-}
-
-void snw_reach_foot_goal(const snw_retargeter *r, const snw_foot_goals *goals, int32_t key, snw_pose *pose) {
-    const snw_humanoid *body = &r->target;
-    const snw_foot_goal *goal = &goals->keys[key];
-    level_feet(body, goals, pose);
-    snw_move_joint(pose, body->joints[SNW_HIPS], snw_vec3_scale(body->up, goal->lift));
-    for (int32_t side = 0; side < 2; side++) {
-        snw_limb leg = snw_get_limb(body, side, SNW_UPPER_LEG);
-        // The knee points to the thigh's front even where the animation locks it straight.
-        snw_matrix to_thigh = snw_inverse_of(&body->matrices[leg.root]);
-        snw_vec3 front = snw_matrix_vector(&to_thigh, snw_quat_rotate(body->frames[leg.root], body->front));
-        const snw_two_bone limb = {
-            .root = leg.root, .middle = leg.middle, .end = leg.end, .keep_end_rotation = true, .bend = front};
-        snw_ik_two_bone(pose, &limb, goal->ankles[side], 1);
-    }
 }

@@ -20,7 +20,7 @@ typedef struct snw_foot_goals {
 bool snw_find_foot_goals(const snw_retargeter *retargeter, const snw_clip *clip, const snw_footfalls *falls,
                          snw_pose *from, snw_pose *to, snw_arena *arena, snw_foot_goals *out);
 
-// Changes a pose that has been retargeted at that key.
-void snw_reach_foot_goal(const snw_retargeter *retargeter, const snw_foot_goals *goals, int32_t key, snw_pose *pose);
+// For a pose that has just been retargeted.
+void snw_level_feet(const snw_retargeter *retargeter, const snw_foot_goals *goals, snw_pose *pose);
 
 #endif

@@ -1,6 +1,12 @@
 // One skeleton in other proportions: joints pair up by name, and local transforms carry over.
 #include "retarget/retarget.h"
 
+// A bone may be this many times as long as its source, for the size of the rig, and still scale its translation.
+#define MOST_BONE_RATIO 4
+
+// In radians: rest rotations that are nearer than this are the same.
+#define SAME_REST 0.01f
+
 // The nearest ancestor in the target that has a source, or SNW_NONE.
 static int32_t driven_ancestor(const snw_retargeter *r, int32_t joint) {
     int32_t above = snw_parent_of(r->target.skeleton, joint);
@@ -16,14 +22,6 @@ static int32_t count_linked_joints(const snw_skeleton *skeleton) {
         if (snw_parent_of(skeleton, j) != SNW_NONE)
             count++;
     return count;
-}
-
-// Of several joints with one name, only the one that the name finds has a namesake.
-static int32_t find_namesake(const snw_retargeter *r, int32_t joint) {
-    const char *name = r->target.skeleton->data.joints[joint].name;
-    if (snw_skeleton_find_joint(r->target.skeleton, name) != joint)
-        return SNW_NONE;
-    return snw_skeleton_find_joint(r->source.skeleton, name);
 }
 
 // The source leaves whichever joint it drove before.
@@ -57,7 +55,7 @@ static bool trees_agree(const snw_retargeter *r, bool has_map) {
 bool snw_match_names(snw_retargeter *r, const snw_map_choices *choices) {
     bool is_one_rig = snw_skeleton_equal(r->source.skeleton, r->target.skeleton);
     for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++)
-        r->drives[j].source = is_one_rig ? j : find_namesake(r, j);
+        r->drives[j].source = r->namesakes[j];
     for (int32_t i = 0; i < choices->pair_count; i++)
         take_pair(r, choices->pairs[i]);
     return is_one_rig || trees_agree(r, choices->pair_count > 0);
@@ -145,20 +143,19 @@ static bool is_reparented(const snw_retargeter *r, int32_t joint) {
     return r->drives[parent].source != source_parent;
 }
 
-// A joint that travels goes by the size of the whole rig, and any other by the length of its own bone.
+// A joint that travels goes by the size of the whole rig, and any other by the length of its own bone. But a source's
+// bone that is next to nothing is no measure: a shift of a few times its length would throw the target's far out.
 static float find_stretch(const snw_retargeter *r, int32_t joint) {
     const snw_skeleton *source = r->source.skeleton;
     const snw_skeleton *target = r->target.skeleton;
     const snw_drive *drive = &r->drives[joint];
-    float source_unit = shown_parent_scale(source, drive->source);
-    if (drive->travels)
-        return r->ratio * ratio_or_one(source_unit, shown_parent_scale(target, joint));
+    float of_rig =
+        r->ratio * ratio_or_one(shown_parent_scale(source, drive->source), shown_parent_scale(target, joint));
     float source_length = snw_vec3_length(source->data.joints[drive->source].rest.translation);
-    // A bone that only rounding keeps from zero would give a wild ratio.
-    bool has_length = source_length * source_unit > 1e-5f * source->data.extent;
-    if (!has_length)
-        return 1;
-    return ratio_or_one(snw_vec3_length(target->data.joints[joint].rest.translation), source_length);
+    float length = snw_vec3_length(target->data.joints[joint].rest.translation);
+    if (drive->travels || length >= MOST_BONE_RATIO * of_rig * source_length)
+        return of_rig;
+    return length / source_length;
 }
 
 // Rest scales that differ are a difference of units, unless one of them hides the joint.
@@ -169,6 +166,38 @@ static snw_vec3 find_scaling(const snw_retargeter *r, int32_t joint) {
     snw_vec3 to = r->target.skeleton->data.joints[joint].rest.scale;
     return (snw_vec3){ratio_or_one(fabsf(to.x), fabsf(from.x)), ratio_or_one(fabsf(to.y), fabsf(from.y)),
                       ratio_or_one(fabsf(to.z), fabsf(from.z))};
+}
+
+static bool rests_alike(const snw_retargeter *r, int32_t joint) {
+    snw_quat source = r->source.skeleton->data.joints[r->drives[joint].source].rest.rotation;
+    snw_quat target = r->target.skeleton->data.joints[joint].rest.rotation;
+    return snw_quat_angle(snw_turn_between(source, target)) < SAME_REST;
+}
+
+// A clip-only file may rest in some frame of its clip. A joint that stays there has still been posed, as the folded
+// wing of a walking dragon has.
+static bool source_rests_unposed(const snw_retargeter *r) {
+    if (r->is_measured)
+        return r->source.is_level && r->source.stance == SNW_STANCE_REST;
+    int32_t balance = 0;
+    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++)
+        if (r->drives[j].source != SNW_NONE)
+            balance += rests_alike(r, j) ? 1 : -2;
+    return balance > 0;
+}
+
+// The body's posture is its roles and all that they hang from.
+static void find_resting_joints(snw_retargeter *r) {
+    const snw_skeleton *target = r->target.skeleton;
+    if (!source_rests_unposed(r))
+        return;
+    for (int32_t j = 0; j < target->data.joint_count; j++) {
+        snw_drive *drive = &r->drives[j];
+        drive->may_rest = drive->source != SNW_NONE && !drive->travels && !rests_alike(r, j);
+    }
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+        for (int32_t j = r->target.joints[role]; j != SNW_NONE; j = snw_parent_of(target, j))
+            r->drives[j].may_rest = false;
 }
 
 void snw_drive_by_name(snw_retargeter *r) {
@@ -184,6 +213,7 @@ void snw_drive_by_name(snw_retargeter *r) {
         drive->stretch = find_stretch(r, j);
         drive->scaling = find_scaling(r, j);
     }
+    find_resting_joints(r);
 }
 
 // It keeps its own bone, unless it travels or has nothing driven to hang from.
@@ -197,18 +227,27 @@ static void follow_in_model_space(const snw_retargeter *r, const snw_pose *sourc
     }
 }
 
+// A bone keeps its own shape, and moves from that as its source does. The hips' rest position may be just some frame.
+static snw_vec3 carry_translation(const snw_retargeter *r, int32_t joint, snw_vec3 translation) {
+    const snw_drive *drive = &r->drives[joint];
+    if (drive->travels)
+        return snw_vec3_scale(translation, drive->stretch);
+    snw_vec3 shift = snw_vec3_sub(translation, r->source.skeleton->data.joints[drive->source].rest.translation);
+    return snw_add_scaled(r->target.skeleton->data.joints[joint].rest.translation, shift, drive->stretch);
+}
+
 void snw_apply_by_name(const snw_retargeter *r, const snw_pose *source, snw_pose *out) {
     snw_pose_reset(out);
     for (int32_t j = 0; j < out->skeleton->data.joint_count; j++) {
         const snw_drive *drive = &r->drives[j];
-        if (drive->source == SNW_NONE)
+        if (drive->source == SNW_NONE || drive->is_derived)
             continue;
         if (drive->is_reparented) {
             follow_in_model_space(r, source, j, out);
             continue;
         }
         snw_transform local = snw_pose_joint(source, drive->source);
-        local.translation = snw_vec3_scale(local.translation, drive->stretch);
+        local.translation = carry_translation(r, j, local.translation);
         local.scale = snw_scale_components(local.scale, drive->scaling);
         snw_pose_set_joint(out, j, local);
     }

@@ -6,55 +6,15 @@
 #include "retarget/retarget.h"
 
 #include "core/assert.h"
+#include "pose/pose.h"
 
 #include <string.h>
 
 enum { MOST_SPINE_JOINTS = 64 };
 
-// In radians, for two rigs to share their joint axes. The limit on whole frames is loose, because a clip-only file's
-// rest pose shows its frames only roughly. A bone's direction in its parent's space does not depend on the pose.
-#define MOST_FRAME_GAP 1.2f
-#define MOST_BONE_GAP 0.07f
-
-static snw_quat to_frame_of(const snw_humanoid *body, int32_t joint) {
-    return snw_quat_mul(snw_quat_inverse(snw_rotation_of(&body->matrices[joint])), body->frames[joint]);
-}
-
-// Whether a role's two joints have also been paired by name.
-static bool are_namesakes(const snw_retargeter *r, int32_t role) {
-    return r->drives[r->target.joints[role]].source == r->source.joints[role];
-}
-
-static bool share_frame(const snw_retargeter *r, int32_t role) {
-    snw_quat source = to_frame_of(&r->source, r->source.joints[role]);
-    snw_quat target = to_frame_of(&r->target, r->target.joints[role]);
-    return are_namesakes(r, role) && snw_quat_angle(snw_turn_between(target, source)) < MOST_FRAME_GAP;
-}
-
-static bool share_bone(const snw_retargeter *r, int32_t role) {
-    snw_vec3 source = r->source.skeleton->data.joints[r->source.joints[role]].rest.translation;
-    snw_vec3 target = r->target.skeleton->data.joints[r->target.joints[role]].rest.translation;
-    return are_namesakes(r, role) && snw_quat_angle(snw_quat_between(source, target)) < MOST_BONE_GAP;
-}
-
-static bool both_have(const snw_retargeter *r, int32_t role) {
-    return r->source.joints[role] != SNW_NONE && r->target.joints[role] != SNW_NONE;
-}
-
-// A limb's three roles are numbered in a row.
-static bool share_limb(const snw_retargeter *r, int32_t first_role) {
-    for (int32_t role = first_role + 1; role <= first_role + 2; role++)
-        if (both_have(r, role) && !share_bone(r, role))
-            return false;
-    return share_frame(r, first_role);
-}
-
-bool snw_share_axes(const snw_retargeter *r) {
-    for (int32_t side = 0; side < 2; side++)
-        if (!share_limb(r, snw_role(side, SNW_UPPER_ARM)) || !share_limb(r, snw_role(side, SNW_UPPER_LEG)))
-            return false;
-    return share_frame(r, SNW_HIPS);
-}
+// In leg lengths: a joint above the hips that goes this far, and lies this near the floor, is a root bone.
+#define LEAST_TRAVEL 0.05f
+#define HIGHEST_ROOT 0.2f
 
 // Replaces the target's drive. Either joint may be SNW_NONE.
 static void drive_joint(snw_retargeter *r, int32_t source, int32_t target) {
@@ -64,8 +24,9 @@ static void drive_joint(snw_retargeter *r, int32_t source, int32_t target) {
     *drive = (snw_drive){.source = source, .aim_from = SNW_NONE};
     if (source == SNW_NONE)
         return;
-    drive->to_frame = to_frame_of(&r->source, source);
-    drive->from_frame = snw_quat_inverse(to_frame_of(&r->target, target));
+    drive->to_frame = snw_to_frame(&r->source, source);
+    drive->from_frame = snw_quat_inverse(snw_to_frame(&r->target, target));
+    drive->axes = snw_axes_in_source(r, (snw_joint_pair){.source = source, .target = target});
 }
 
 static void aim_drive(snw_retargeter *r, int32_t role, snw_vec3 bone, int32_t from_role, int32_t to_role) {
@@ -75,12 +36,26 @@ static void aim_drive(snw_retargeter *r, int32_t role, snw_vec3 bone, int32_t fr
     drive->aim_to = r->source.joints[to_role];
 }
 
+// Where the source's upper bone is cut in two, only its last part is sure to have all of the limb's roll.
+static void take_whole_roll(snw_retargeter *r, int32_t role) {
+    if (!snw_both_have(r, role) || r->source.joints[role + 1] == SNW_NONE)
+        return;
+    int32_t last_part = snw_parent_of(r->source.skeleton, r->source.joints[role + 1]);
+    if (!snw_is_below(r->source.skeleton, last_part, r->source.joints[role]))
+        return;
+    snw_drive *drive = &r->drives[r->target.joints[role]];
+    drive->second = last_part;
+    drive->second_to_frame = snw_to_frame(&r->source, last_part);
+    drive->blend = 1;
+}
+
 // A limb of one bone points at the source's wrist or ankle.
 static void aim_limb(snw_retargeter *r, int32_t first_role, snw_vec3 bone) {
+    take_whole_roll(r, first_role);
     for (int32_t role = first_role; role < first_role + 2; role++) {
-        bool is_whole_limb = role == first_role && !both_have(r, role + 1);
+        bool is_whole_limb = role == first_role && !snw_both_have(r, role + 1);
         int32_t toward = is_whole_limb ? role + 2 : role + 1;
-        if (both_have(r, role) && r->source.joints[toward] != SNW_NONE)
+        if (snw_both_have(r, role) && r->source.joints[toward] != SNW_NONE)
             aim_drive(r, role, bone, role, toward);
     }
 }
@@ -98,7 +73,7 @@ static int32_t list_spine(const snw_humanoid *body, int32_t root, int32_t tip, i
 
 // Spreads the source's joints between two roles over however many the target has there.
 static void drive_spine(snw_retargeter *r, int32_t root_role, int32_t tip_role) {
-    if (!both_have(r, root_role) || !both_have(r, tip_role))
+    if (!snw_both_have(r, root_role) || !snw_both_have(r, tip_role))
         return;
     int32_t sources[MOST_SPINE_JOINTS];
     int32_t targets[MOST_SPINE_JOINTS];
@@ -111,7 +86,7 @@ static void drive_spine(snw_retargeter *r, int32_t root_role, int32_t tip_role) 
         drive_joint(r, sources[whole_bones], targets[i]);
         snw_drive *drive = &r->drives[targets[i]];
         drive->second = sources[whole_bones + 1];
-        drive->second_to_frame = to_frame_of(&r->source, drive->second);
+        drive->second_to_frame = snw_to_frame(&r->source, drive->second);
         drive->blend = (float)remainder / (float)target_bones;
     }
 }
@@ -137,19 +112,42 @@ static bool is_in_map(const snw_map_choices *choices, int32_t source) {
     return false;
 }
 
+// The nearest joint above the source's hips that the clip carries along the floor, whatever its name, or SNW_NONE.
+static int32_t find_travelling_root(const snw_humanoid *source, const snw_clip *clip, snw_arena *arena) {
+    const snw_skeleton *skeleton = source->skeleton;
+    void *bytes = clip ? snw_arena_allocate(arena, 1, snw_pose_bytes(skeleton)) : NULL;
+    if (!bytes)
+        return SNW_NONE;
+    snw_pose pose = snw_pose_over(skeleton, bytes, NULL);
+    snw_pose_reset(&pose);
+    for (int32_t j = snw_parent_of(skeleton, source->joints[SNW_HIPS]); j != SNW_NONE; j = snw_parent_of(skeleton, j)) {
+        snw_clip_sample(clip, 0, &pose);
+        snw_vec3 first = snw_upright_position(source, &pose, j);
+        snw_clip_sample(clip, snw_clip_data(clip)->duration, &pose);
+        float travel = snw_vec3_distance(first, snw_upright_position(source, &pose, j));
+        bool is_low = fabsf(snw_vec3_dot(first, source->up)) < HIGHEST_ROOT * source->leg_length;
+        if (is_low && travel > LEAST_TRAVEL * source->leg_length)
+            return j;
+    }
+    return SNW_NONE;
+}
+
 // A root bone has no role, but games take their root motion from it. A joint that the map names is left to the map.
-static void drive_root_bones(snw_retargeter *r, const snw_map_choices *choices) {
+static void drive_root_bones(snw_retargeter *r, const snw_map_choices *choices, const snw_clip *clip) {
     const snw_skeleton *target = r->target.skeleton;
+    int32_t root_bone = snw_find_root_bone(&r->target);
     for (int32_t j = snw_parent_of(target, r->target.joints[SNW_HIPS]); j != SNW_NONE; j = snw_parent_of(target, j)) {
         snw_drive *drive = &r->drives[j];
         int32_t namesake = namesake_above_hips(&r->source, target->data.joints[j].name);
+        if (namesake == SNW_NONE && j == root_bone)
+            namesake = find_travelling_root(&r->source, clip, &r->arena);
         if (drive->source == SNW_NONE && !is_in_map(choices, namesake))
             drive_joint(r, namesake, j);
         drive->travels = snw_is_below(r->source.skeleton, r->source.joints[SNW_HIPS], drive->source);
     }
 }
 
-void snw_drive_by_role(snw_retargeter *r, const snw_map_choices *choices) {
+void snw_drive_by_role(snw_retargeter *r, const snw_map_choices *choices, const snw_clip *clip) {
     SNW_ASSERT(r->is_measured);
     const snw_humanoid *source = &r->source;
     const snw_humanoid *target = &r->target;
@@ -163,9 +161,9 @@ void snw_drive_by_role(snw_retargeter *r, const snw_map_choices *choices) {
         drive_joint(r, choices->pairs[i].source, choices->pairs[i].target);
     for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
         drive_joint(r, source->joints[role], target->joints[role]);
-    drive_root_bones(r, choices);
+    drive_root_bones(r, choices, clip);
     drive_spine(r, SNW_HIPS, SNW_CHEST);
-    drive_spine(r, both_have(r, SNW_NECK) ? SNW_NECK : SNW_CHEST, SNW_HEAD);
+    drive_spine(r, snw_both_have(r, SNW_NECK) ? SNW_NECK : SNW_CHEST, SNW_HEAD);
 
     if (source->is_creature) // each keeps the angles that its own legs stand at
         return;
@@ -234,10 +232,15 @@ void snw_apply_by_role(const snw_retargeter *r, snw_pose *source, snw_pose *out)
         const snw_drive *drive = &r->drives[j];
         int32_t above = snw_parent_of(out->skeleton, j);
         const snw_matrix *parent = above != SNW_NONE ? &models[above] : &identity;
-        if (drive->travels)
+        bool is_driven = drive->source != SNW_NONE && !drive->is_derived;
+        if (is_driven && drive->travels)
             move_root_bone(r, source_models, j, out);
+        if (is_driven && drive->is_extra)
+            snw_move_extra(drive, source, j, out);
+        if (is_driven && r->target_joints[drive->source] == j) // of the joints in a spine that share a source, one
+            snw_carry_scale(drive, source, j, out);
         models[j] = chain_local(parent, out, j);
-        if (drive->source == SNW_NONE || drive->travels)
+        if (!is_driven || drive->travels || drive->is_extra)
             continue;
         snw_quat wanted = snw_quat_mul(snw_quat_mul(r->facing, source_turn(drive, source_models)), drive->from_frame);
         snw_quat turn = snw_turn_between(snw_rotation_of(&models[j]), wanted);

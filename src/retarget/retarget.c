@@ -19,20 +19,48 @@ static void index_drives(snw_retargeter *r) {
     }
 }
 
-static void match_channels(snw_retargeter *r) {
-    const snw_skeleton *source = r->source.skeleton;
-    const snw_skeleton *target = r->target.skeleton;
-    bool is_one_rig = snw_skeleton_equal(source, target); // whose names need not be unique
-    for (int32_t c = 0; c < target->data.channel_count; c++)
-        r->channels[c] = is_one_rig ? c : snw_skeleton_find_channel(source, target->data.channels[c].name);
+bool snw_is_spare(const snw_retargeter *r, int32_t joint) {
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+        if (r->target.joints[role] == joint)
+            return false;
+    return r->drives[joint].source == SNW_NONE || r->drives[joint].source == r->namesakes[joint];
+}
+
+// It counts as following its namesake, whose motion is therefore not reported as lost.
+void snw_derive_joint(snw_retargeter *r, int32_t joint) {
+    r->drives[joint] =
+        (snw_drive){.source = r->by_role ? r->namesakes[joint] : r->drives[joint].source, .is_derived = true};
 }
 
 static bool keeps_contacts(const snw_retargeter *r, snw_contact_mode mode) {
-    if (!r->is_measured || !snw_has_both(&r->source, SNW_FOOT) || !snw_has_legs(&r->target))
+    if (!r->is_measured)
         return false;
     if (mode == SNW_CONTACTS_AUTO)
-        return r->by_role;
+        return !r->is_own_rig;
     return mode == SNW_CONTACTS_KEEP;
+}
+
+// False if memory runs out.
+static bool make_drives(snw_retargeter *r, const snw_retarget_desc *desc, snw_map_choices *choices) {
+    bool is_one_rig = snw_skeleton_equal(r->source.skeleton, r->target.skeleton);
+    if (r->by_role) {
+        snw_drive_by_role(r, choices, desc->source_clip);
+    } else {
+        r->is_own_rig = is_one_rig || (r->is_measured && snw_have_same_build(r));
+        snw_drive_by_name(r);
+    }
+    if (r->is_measured && !is_one_rig) {
+        if (!snw_find_twists(r) || (!r->is_own_rig && !snw_find_controls(r)))
+            return false;
+    }
+    return !r->by_role || snw_drive_extras(r, choices);
+}
+
+static bool measure_flesh(snw_retargeter *r, const snw_retarget_desc *desc) {
+    if (!r->is_measured)
+        return true;
+    return snw_gather_flesh(&r->source, desc->source_model, &r->arena, &r->source_flesh) &&
+           snw_gather_flesh(&r->target, desc->model, &r->arena, &r->target_flesh);
 }
 
 static bool fill_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, snw_error *error) {
@@ -44,19 +72,15 @@ static bool fill_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, sn
     r->drives = SNW_NEW(&r->arena, snw_drive, target->data.joint_count);
     r->target_joints = SNW_NEW(&r->arena, int32_t, source->data.joint_count);
     r->channels = SNW_NEW(&r->arena, int32_t, target->data.channel_count);
-    if (r->arena.failed)
+    if (r->arena.failed || !snw_find_namesakes(r))
         return snw_fail_memory(error);
     if (!snw_match_rigs(r, desc, &choices, error))
         return false;
-    if (r->by_role)
-        snw_drive_by_role(r, &choices);
-    else
-        snw_drive_by_name(r);
-    index_drives(r);
-    match_channels(r);
-    r->keeps_contacts = keeps_contacts(r, desc->contacts);
-    if (r->keeps_contacts && desc->model && !snw_gather_soles(r, desc->model))
+    if (!make_drives(r, desc, &choices) || !snw_match_channels(r) || !measure_flesh(r, desc) ||
+        !snw_warn_of_lost_channels(r, desc->source_clip, desc->report))
         return snw_fail_memory(error);
+    index_drives(r);
+    r->keeps_contacts = keeps_contacts(r, desc->contacts);
     r->map = snw_write_map(r, &choices);
     if (!r->map)
         return snw_fail_memory(error);
@@ -111,17 +135,27 @@ void snw_retargeter_destroy(snw_retargeter *retargeter) {
     snw_arena_free(&retargeter->arena);
 }
 
+void snw_retarget_body(const snw_retargeter *r, snw_pose *source, snw_pose *out) {
+    if (r->by_role)
+        snw_apply_by_role(r, source, out);
+    else
+        snw_apply_by_name(r, source, out);
+    for (int32_t c = 0; c < out->skeleton->data.channel_count; c++)
+        if (r->channels[c] != SNW_NONE)
+            out->channels[c] = source->channels[r->channels[c]];
+}
+
+void snw_finish_retargeting(const snw_retargeter *r, snw_pose *pose) {
+    snw_share_rolls(r, pose);
+    snw_place_controls(r, pose);
+}
+
 snw_status snw_retargeter_apply(const snw_retargeter *retargeter, snw_pose *source, snw_pose *out) {
     if (source == out || !snw_skeleton_equal(source->skeleton, retargeter->source.skeleton) ||
         !snw_skeleton_equal(out->skeleton, retargeter->target.skeleton))
         return SNW_ERROR_ARGUMENT;
-    if (retargeter->by_role)
-        snw_apply_by_role(retargeter, source, out);
-    else
-        snw_apply_by_name(retargeter, source, out);
-    for (int32_t c = 0; c < out->skeleton->data.channel_count; c++)
-        if (retargeter->channels[c] != SNW_NONE)
-            out->channels[c] = source->channels[retargeter->channels[c]];
+    snw_retarget_body(retargeter, source, out);
+    snw_finish_retargeting(retargeter, out);
     return SNW_OK;
 }
 

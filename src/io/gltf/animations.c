@@ -87,8 +87,15 @@ static void read_channel(gltf_reader *reader, const gltf_value *channel, const g
         return;
     }
     track.kind = (snw_track_kind)kind;
-    if (node.json)
-        read_output(reader, &sampler, &reader->loaded_nodes[node.index], track, clip);
+    if (!node.json)
+        return;
+    const gltf_node *loaded = &reader->loaded_nodes[node.index];
+    if (track.kind == SNW_TRACK_CHANNEL && loaded->scene_node != SNW_NONE && loaded->channel_count == 0)
+        snw_import_warn(reader->import,
+                        "animations[%d].channels[%d]: the morph weights of \"%s\" are left out, as it has no mesh "
+                        "with morphs to name them; export the clip with its mesh",
+                        samplers->parent->index, channel->index, reader->scene->nodes[loaded->scene_node].name);
+    read_output(reader, &sampler, loaded, track, clip);
 }
 
 void snw_gltf_read_animations(gltf_reader *reader) {

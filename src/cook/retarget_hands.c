@@ -1,0 +1,109 @@
+// Placing the hands. The same angles on other arms would part hands that clap or hold one thing, and would sink them
+// into a belly that the source does not have.
+#include "cook/retarget_contacts.h"
+
+#include "retarget/stance.h"
+
+// In arm lengths: the most that each hand is moved to meet the other, and down to the floor.
+#define MOST_MEETING_SHIFT 0.4f
+#define MOST_LOWERING 0.12f
+
+// In arm lengths from the wrist.
+#define PALM_DISTANCE 0.15f
+
+// Of an arm's length, as an elbow snaps when it straightens fully.
+#define MOST_ARM_REACH 0.995f
+
+// Reach, the belly and the other hand each move a goal in turn, and settle within this many rounds.
+enum { HAND_ROUNDS = 6 };
+
+typedef struct hand_goal {
+    snw_vec3 shoulder, wrist;
+    snw_vec3 to_palm;
+    float reach;
+    snw_vec3 place; // for the wrist
+} hand_goal;
+
+static hand_goal read_arm(const snw_humanoid *body, const snw_matrix *matrices, int32_t side, float arm_length) {
+    snw_limb arm = snw_get_limb(body, side, SNW_UPPER_ARM);
+    hand_goal hand = {.shoulder = snw_matrix_position(&matrices[arm.root]),
+                      .wrist = snw_limb_end(body, matrices, side, SNW_UPPER_ARM)};
+    snw_vec3 elbow = arm.middle != SNW_NONE ? snw_matrix_position(&matrices[arm.middle]) : hand.shoulder;
+    float length = snw_vec3_distance(hand.shoulder, elbow) + snw_vec3_distance(elbow, hand.wrist);
+    hand.reach = SNW_MAX(MOST_ARM_REACH * length, snw_vec3_distance(hand.shoulder, hand.wrist));
+    hand.place = hand.wrist;
+    if (arm.end != SNW_NONE) {
+        snw_quat turn = snw_quat_mul(snw_rotation_of(&matrices[arm.end]), snw_to_frame(body, arm.end));
+        hand.to_palm = snw_vec3_scale(snw_quat_rotate(turn, snw_outward(body, side)), PALM_DISTANCE * arm_length);
+    }
+    return hand;
+}
+
+static snw_vec3 step_into_reach(const hand_goal *hand) {
+    snw_vec3 span = snw_vec3_sub(hand->place, hand->shoulder);
+    return snw_vec3_sub(snw_limit_length(span, hand->reach), span);
+}
+
+static snw_vec3 step_out_of_belly(const snw_retargeter *r, const snw_matrix *matrices, const hand_goal *hand) {
+    const snw_belly *belly = &r->target_flesh.belly;
+    snw_vec3 step = snw_leave_belly(&r->target, belly, matrices, hand->place);
+    snw_vec3 palm = snw_vec3_add(snw_vec3_add(hand->place, step), hand->to_palm);
+    return snw_vec3_add(step, snw_leave_belly(&r->target, belly, matrices, palm));
+}
+
+// The other hand goes along by a share of the step.
+static void move_hand(hand_goal hands[2], int32_t side, snw_vec3 step, float share) {
+    hands[side].place = snw_vec3_add(hands[side].place, step);
+    hands[1 - side].place = snw_add_scaled(hands[1 - side].place, step, share);
+}
+
+// In the last round each hand goes its own way, since it is better that they part than that one is inside the body.
+static void settle_hands(const snw_retargeter *r, const snw_matrix *matrices, float meeting, hand_goal hands[2]) {
+    for (int32_t round = 1; round <= HAND_ROUNDS; round++) {
+        float share = round < HAND_ROUNDS ? meeting : 0;
+        bool has_moved = false;
+        for (int32_t side = 0; side < 2; side++) {
+            snw_vec3 inward = step_into_reach(&hands[side]);
+            move_hand(hands, side, inward, share);
+            snw_vec3 outward = step_out_of_belly(r, matrices, &hands[side]);
+            move_hand(hands, side, outward, share);
+            has_moved |= !snw_is_zero_vector(inward) || !snw_is_zero_vector(outward);
+        }
+        if (!has_moved)
+            return;
+    }
+}
+
+// How far a hand must rise to be out of the floor, or to be on it if the source's is.
+static float hand_rise(const snw_retargeter *r, const snw_touches *touches, const snw_matrix *matrices, int32_t side,
+                       float arm_length) {
+    snw_touch touch = touches->forearms[side];
+    const snw_flesh_region *forearm = &r->target_flesh.regions[SNW_LEFT_FOREARM + side];
+    float ceiling = touches->floor + (touch.weight > 0 ? arm_length : 0);
+    float height = snw_region_height(forearm, matrices, r->target.up, ceiling) - touches->floor;
+    float rise = SNW_MAX(touch.height - height, -MOST_LOWERING * arm_length) * touch.weight;
+    return SNW_MAX(rise, touch.least - height);
+}
+
+void snw_place_hands(const snw_retargeter *r, const snw_touches *touches, snw_pose *pose) {
+    const snw_humanoid *body = &r->target;
+    if (!snw_has_both(body, SNW_UPPER_ARM) || !snw_has_both(&r->source, SNW_UPPER_ARM))
+        return;
+    const snw_matrix *matrices = pose->scratch;
+    snw_pose_model_matrices(pose, pose->scratch);
+    float arm_length = snw_arm_length(body);
+    hand_goal hands[2] = {read_arm(body, matrices, SNW_LEFT, arm_length),
+                          read_arm(body, matrices, SNW_RIGHT, arm_length)};
+
+    snw_vec3 lacking = snw_vec3_sub(touches->wrist_step, snw_vec3_sub(hands[SNW_LEFT].wrist, hands[SNW_RIGHT].wrist));
+    snw_vec3 shift = snw_limit_length(snw_vec3_scale(lacking, 0.5f), MOST_MEETING_SHIFT * arm_length);
+    move_hand(hands, SNW_LEFT, snw_vec3_scale(shift, touches->meeting), -1);
+    settle_hands(r, matrices, touches->meeting, hands);
+
+    for (int32_t side = 0; side < 2; side++)
+        hands[side].place =
+            snw_add_scaled(hands[side].place, body->up, hand_rise(r, touches, matrices, side, arm_length));
+    for (int32_t side = 0; side < 2; side++)
+        if (snw_vec3_distance(hands[side].place, hands[side].wrist) > 1e-5f * arm_length)
+            snw_reach_with_limb(body, side, SNW_UPPER_ARM, hands[side].place, pose);
+}
