@@ -14,13 +14,19 @@
 // Of an arm's length, as an elbow snaps when it straightens fully.
 #define MOST_ARM_REACH 0.995f
 
-// Reach, the belly and the other hand each move a goal in turn, and settle within this many rounds.
+// An arm is nearly straight between these shares of its length.
+#define BENT_ARM 0.8f
+#define STRAIGHT_ARM 0.95f
+
+// Reach, the belly, the floor and the other hand each move a goal in turn, and settle within this many rounds.
 enum { HAND_ROUNDS = 6 };
 
 typedef struct hand_goal {
     snw_vec3 shoulder, wrist;
     snw_vec3 to_palm;
     float reach;
+    float stiffness; // how far it swings whole, as the elbow of a straight arm would jump at any change of its span
+    float lowest;    // height of the wrist that keeps the hand out of the floor
     snw_vec3 place; // for the wrist
 } hand_goal;
 
@@ -31,6 +37,7 @@ static hand_goal read_arm(const snw_humanoid *body, const snw_matrix *matrices, 
     snw_vec3 elbow = arm.middle != SNW_NONE ? snw_matrix_position(&matrices[arm.middle]) : hand.shoulder;
     float length = snw_vec3_distance(hand.shoulder, elbow) + snw_vec3_distance(elbow, hand.wrist);
     hand.reach = SNW_MAX(MOST_ARM_REACH * length, snw_vec3_distance(hand.shoulder, hand.wrist));
+    hand.stiffness = snw_ramp(snw_vec3_distance(hand.shoulder, hand.wrist), BENT_ARM * length, STRAIGHT_ARM * length);
     hand.place = hand.wrist;
     if (arm.end != SNW_NONE) {
         snw_quat turn = snw_quat_mul(snw_rotation_of(&matrices[arm.end]), snw_to_frame(body, arm.end));
@@ -39,9 +46,12 @@ static hand_goal read_arm(const snw_humanoid *body, const snw_matrix *matrices, 
     return hand;
 }
 
-static snw_vec3 step_into_reach(const hand_goal *hand) {
+static snw_vec3 step_into_reach(const hand_goal *hand, float meeting) {
     snw_vec3 span = snw_vec3_sub(hand->place, hand->shoulder);
-    return snw_vec3_sub(snw_limit_length(span, hand->reach), span);
+    float length = snw_vec3_length(span);
+    float change = snw_vec3_distance(hand->wrist, hand->shoulder) - length;
+    change = SNW_MIN(change * hand->stiffness * (1 - meeting), hand->reach - length);
+    return snw_vec3_scale(snw_vec3_normalize(span), change);
 }
 
 static snw_vec3 step_out_of_belly(const snw_retargeter *r, const snw_matrix *matrices, const hand_goal *hand) {
@@ -63,9 +73,11 @@ static void settle_hands(const snw_retargeter *r, const snw_matrix *matrices, fl
         float share = round < HAND_ROUNDS ? meeting : 0;
         bool has_moved = false;
         for (int32_t side = 0; side < 2; side++) {
-            snw_vec3 inward = step_into_reach(&hands[side]);
+            snw_vec3 inward = step_into_reach(&hands[side], meeting);
             move_hand(hands, side, inward, share);
             snw_vec3 outward = step_out_of_belly(r, matrices, &hands[side]);
+            float depth = hands[side].lowest - snw_vec3_dot(snw_vec3_add(hands[side].place, outward), r->target.up);
+            outward = snw_add_scaled(outward, r->target.up, SNW_MAX(depth, 0));
             move_hand(hands, side, outward, share);
             has_moved |= !snw_is_zero_vector(inward) || !snw_is_zero_vector(outward);
         }
@@ -74,15 +86,16 @@ static void settle_hands(const snw_retargeter *r, const snw_matrix *matrices, fl
     }
 }
 
-// How far a hand must rise to be out of the floor, or to be on it if the source's is.
-static float hand_rise(const snw_retargeter *r, const snw_touches *touches, const snw_matrix *matrices, int32_t side,
-                       float arm_length) {
+// Puts a hand on the floor if the source's is.
+static void meet_floor(const snw_retargeter *r, const snw_touches *touches, const snw_matrix *matrices, int32_t side,
+                       float arm_length, hand_goal *hand) {
+    snw_vec3 up = r->target.up;
     snw_touch touch = touches->forearms[side];
     const snw_flesh_region *forearm = &r->target_flesh.regions[SNW_LEFT_FOREARM + side];
-    float ceiling = touches->floor + (touch.weight > 0 ? arm_length : 0);
-    float height = snw_region_height(forearm, matrices, r->target.up, ceiling) - touches->floor;
+    float height = snw_region_height(forearm, matrices, up, touches->floor + arm_length / 2) - touches->floor;
     float rise = SNW_MAX(touch.height - height, -MOST_LOWERING * arm_length) * touch.weight;
-    return SNW_MAX(rise, touch.least - height);
+    hand->place = snw_add_scaled(hand->place, up, rise);
+    hand->lowest = snw_vec3_dot(hand->wrist, up) + touch.least - height;
 }
 
 void snw_place_hands(const snw_retargeter *r, const snw_touches *touches, snw_pose *pose) {
@@ -98,11 +111,9 @@ void snw_place_hands(const snw_retargeter *r, const snw_touches *touches, snw_po
     snw_vec3 lacking = snw_vec3_sub(touches->wrist_step, snw_vec3_sub(hands[SNW_LEFT].wrist, hands[SNW_RIGHT].wrist));
     snw_vec3 shift = snw_limit_length(snw_vec3_scale(lacking, 0.5f), MOST_MEETING_SHIFT * arm_length);
     move_hand(hands, SNW_LEFT, snw_vec3_scale(shift, touches->meeting), -1);
-    settle_hands(r, matrices, touches->meeting, hands);
-
     for (int32_t side = 0; side < 2; side++)
-        hands[side].place =
-            snw_add_scaled(hands[side].place, body->up, hand_rise(r, touches, matrices, side, arm_length));
+        meet_floor(r, touches, matrices, side, arm_length, &hands[side]);
+    settle_hands(r, matrices, touches->meeting, hands);
     for (int32_t side = 0; side < 2; side++)
         if (snw_vec3_distance(hands[side].place, hands[side].wrist) > 1e-5f * arm_length)
             snw_reach_with_limb(body, side, SNW_UPPER_ARM, hands[side].place, pose);

@@ -14,7 +14,7 @@ typedef struct joint_kin {
     int32_t role;   // or SNW_NONE
     bool is_frame;  // it has a role, or lies above one that does
     float bone;     // the distance to its farthest child that is part of the frame
-    int32_t levels; // of joints below it
+    int32_t levels; // how many joints have vertices, in the longest line down from it
 } joint_kin;
 
 static void find_kin(const snw_humanoid *body, joint_kin *kin) {
@@ -26,9 +26,10 @@ static void find_kin(const snw_humanoid *body, joint_kin *kin) {
             kin[body->joints[role]] = (joint_kin){.role = role, .is_frame = true};
     for (int32_t j = skeleton->data.joint_count - 1; j >= 0; j--) {
         int32_t parent = snw_parent_of(skeleton, j);
+        kin[j].levels += skeleton->radius[j] > 0;
         if (parent == SNW_NONE)
             continue;
-        kin[parent].levels = SNW_MAX(kin[parent].levels, kin[j].levels + 1);
+        kin[parent].levels = SNW_MAX(kin[parent].levels, kin[j].levels);
         if (kin[j].is_frame) {
             kin[parent].is_frame = true;
             kin[parent].bone = SNW_MAX(kin[parent].bone, snw_rest_distance(skeleton, j, parent));
@@ -57,17 +58,20 @@ static snw_joint_flesh flesh_of_role(int32_t role) {
     }
 }
 
-// For a joint that branches off the frame.
-static bool is_trimming(const snw_humanoid *body, const joint_kin *kin, int32_t joint) {
+// For a joint that branches off the frame, in some region.
+static bool is_trimming(const snw_humanoid *body, const joint_kin *kin, int32_t joint, int32_t region) {
     const snw_skeleton *skeleton = body->skeleton;
     int32_t parent = snw_parent_of(skeleton, joint);
     float own_flesh = skeleton->radius[parent] * snw_parent_scale(skeleton, joint);
-    if (own_flesh == 0 && kin[joint].levels == 0) // a rigid mesh, in the place of a skin
-        return false;
-    if (kin[joint].levels + 1 >= DANGLER_JOINTS && skeleton->reach[joint] > SHORTEST_DANGLER * body->leg_length)
-        return true;
     float flesh = SNW_MAX(SNW_MAX(own_flesh, kin[parent].bone), LEAST_FLESH * body->leg_length);
-    return snw_rest_distance(skeleton, joint, parent) + skeleton->reach[joint] > STICKS_OUT * flesh;
+    bool sticks_out = snw_rest_distance(skeleton, joint, parent) + skeleton->reach[joint] > STICKS_OUT * flesh;
+    if (region <= SNW_RIGHT_SOLE)
+        return false;
+    if (region <= SNW_RIGHT_FOREARM) // a sword, but not a paw, nor a rigid mesh in the place of a skin
+        return sticks_out && !body->is_creature && own_flesh > 0;
+    if (kin[joint].levels >= DANGLER_JOINTS)
+        return skeleton->reach[joint] > SHORTEST_DANGLER * body->leg_length;
+    return sticks_out && kin[joint].levels > 1; // what has one joint is rigid, as a helmet is
 }
 
 snw_joint_flesh *snw_sort_flesh(const snw_humanoid *body, snw_arena *arena) {
@@ -91,7 +95,7 @@ snw_joint_flesh *snw_sort_flesh(const snw_humanoid *body, snw_arena *arena) {
         if (is_waist && !snw_is_below(skeleton, snw_part(body, SNW_LEFT, SNW_UPPER_LEG), j))
             sorted[j].region = SNW_UPPER_BODY;
         bool branches_off = kin[parent].is_frame && !kin[j].is_frame;
-        if (branches_off && sorted[j].region > SNW_RIGHT_SOLE && is_trimming(body, kin, j))
+        if (branches_off && is_trimming(body, kin, j, sorted[j].region))
             sorted[j] = (snw_joint_flesh){.region = SNW_TRIMMINGS, .leg = SNW_NONE};
     }
     return sorted;

@@ -20,9 +20,8 @@ static void index_drives(snw_retargeter *r) {
 }
 
 bool snw_is_spare(const snw_retargeter *r, int32_t joint) {
-    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
-        if (r->target.joints[role] == joint)
-            return false;
+    if (snw_role_of_joint(&r->target, joint) != SNW_NONE)
+        return false;
     return r->drives[joint].source == SNW_NONE || r->drives[joint].source == r->namesakes[joint];
 }
 
