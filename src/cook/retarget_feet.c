@@ -10,6 +10,8 @@
 #define MOST_REACH 0.995f    // of a leg's length, as a knee snaps when it straightens fully
 #define EASING_SECONDS 0.15f // over which the hips go down before a key that needs it, and up after
 #define FLAT_HEIGHT 0.015f   // of a leg's length: a planted foot is flat if both its points are this near their floors
+#define SWING_HEIGHT 0.03f // of a leg's length: the most that a sole is lifted for its own sake
+#define LOWEST_STANCE 0.4f // of a leg's length: a hip that is this far over its ankle stands on it
 #define MOST_LEVELLING 0.45f // radians
 
 enum { LEVELLING_KEYS = 64 }; // at most about this many show how a foot lies
@@ -45,9 +47,10 @@ static snw_matrix target_root(const goal_search *s, int32_t key) {
 
 // How high the source's foot is, at the target's size.
 static float scaled_clearance(const goal_search *s, int32_t side, int32_t key) {
-    float ankle = snw_foot_clearance(s->falls, side, key, SNW_AT_ANKLE, s->up);
-    float toes = snw_foot_clearance(s->falls, side, key, SNW_AT_TOES, s->up);
-    return SNW_MIN(ankle, toes) * s->retargeter->ratio;
+    float lowest = SNW_MAX_MAGNITUDE;
+    for (int32_t point = snw_first_ground_point(&s->retargeter->source); point < SNW_FOOT_POINTS; point++)
+        lowest = SNW_MIN(lowest, snw_foot_clearance(s->falls, side, key, point, s->up));
+    return lowest * s->retargeter->ratio;
 }
 
 // Levelling
@@ -236,34 +239,49 @@ static void remove_slide(const goal_search *s, int32_t side) {
 
 // Heights
 
-// How far the foot must rise for its lowest point to clear the floor as the source's does.
+// How far the foot must rise to clear the floor as the source's does. A sole that hangs lower than the joints need only
+// stay out of the floor, or big feet would be lifted all through the swing.
 static float foot_rise(const goal_search *s, int32_t side, int32_t key) {
+    const snw_humanoid *body = &s->retargeter->target;
     const leg_key *leg = &s->legs[side][key];
-    float lowest = leg->sole;
-    for (int32_t point = 0; point < SNW_FOOT_POINTS; point++) {
-        float clearance = snw_vec3_dot(leg->points[point], s->up) - s->retargeter->target.floors[side][point];
-        lowest = SNW_MIN(lowest, clearance);
-    }
-    float wanted = scaled_clearance(s, side, key) + snw_vec3_dot(leg->offset, s->up);
-    return SNW_MAX(wanted, 0) - lowest;
+    float wanted = SNW_MAX(scaled_clearance(s, side, key) + snw_vec3_dot(leg->offset, s->up), 0);
+    float lowest = SNW_MAX_MAGNITUDE;
+    for (int32_t point = snw_first_ground_point(body); point < SNW_FOOT_POINTS; point++)
+        lowest = SNW_MIN(lowest, snw_vec3_dot(leg->points[point], s->up) - body->floors[side][point]);
+    float swing_height = SWING_HEIGHT * body->leg_length;
+    float for_sole = SNW_MIN(wanted, swing_height) - leg->sole;
+    float for_joints = wanted - lowest;
+    // A paw's last joint with a role may be well up the leg, so near the floor only its mesh can say where it is.
+    if (body->is_creature && s->retargeter->target_flesh.regions[SNW_LEFT_SOLE + side].is_from_mesh)
+        for_joints = for_sole + (for_joints - for_sole) * snw_smoothstep(SNW_MIN(wanted / (4 * swing_height), 1));
+    return SNW_MAX(for_sole, for_joints);
 }
 
-// Returns the mean rise of the planted feet, by which the whole body stands too low.
+typedef struct mean_rise {
+    double sum;
+    int32_t count;
+} mean_rise;
+
+// Returns the mean rise of the planted feet, by which the whole body stands too low. Those of a body that lies down
+// count only if it never stands, as they rise by the thickness of its calves.
 static float raise_feet(const goal_search *s) {
-    double sum = 0;
-    int32_t count = 0;
+    mean_rise standing = {0};
+    mean_rise lying = {0};
     for (int32_t k = 0; k < s->falls->count; k++) {
         for (int32_t side = 0; side < 2; side++) {
             leg_key *leg = &s->legs[side][k];
             float rise = foot_rise(s, side, k);
             leg->offset = snw_add_scaled(snw_across(leg->offset, s->up), s->up, rise);
-            if (leg->is_held) {
-                sum += (double)rise;
-                count++;
-            }
+            if (!leg->is_held)
+                continue;
+            float height = snw_vec3_dot(snw_vec3_sub(leg->hip, leg->points[SNW_AT_ANKLE]), s->up);
+            mean_rise *mean = height > LOWEST_STANCE * leg->length ? &standing : &lying;
+            mean->sum += (double)rise;
+            mean->count++;
         }
     }
-    return count > 0 ? (float)(sum / count) : 0;
+    mean_rise mean = standing.count > 0 ? standing : lying;
+    return mean.count > 0 ? (float)(mean.sum / mean.count) : 0;
 }
 
 static snw_vec3 ankle_goal(const leg_key *leg) {

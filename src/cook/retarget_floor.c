@@ -6,8 +6,6 @@
 #include "cook/retarget_contacts.h"
 
 #include "retarget/stance.h"
-#include <stdio.h> //DBG
-#include <stdlib.h> //DBG
 
 #define MOST_TILT 0.22f // radians
 
@@ -16,7 +14,7 @@
 #define MOST_TRIMMING_LIFT 0.15f
 
 // The legs of a body that lies thick hang down toward the floor by up to this share of their span.
-#define MOST_DROOP 0.25f
+#define MOST_DROOP 0.15f
 
 typedef struct resting {
     const snw_retargeter *retargeter;
@@ -127,7 +125,6 @@ void snw_rest_on_floor(const snw_retargeter *r, const snw_touches *touches, cons
     const snw_humanoid *body = &r->target;
     snw_pose_model_matrices(pose, pose->scratch);
     float lift = settle_trunk(r, touches, goal->lift, pose);
-    if (getenv("DBG")) printf("feetlift %.3f lift %.3f w f%.2f lo%.2f up%.2f a%.2f %.2f meet %.2f step %.2f| off %.3f %.3f\n",goal->lift/body->leg_length,lift/body->leg_length,touches->feet.weight,touches->lower_body.weight,touches->upper_body.weight,touches->forearms[0].weight,touches->forearms[1].weight,touches->meeting,snw_vec3_length(touches->wrist_step)/snw_arm_length(body),(goal->ankles[0].y-snw_part_place(body,pose->scratch,0,SNW_FOOT).y)/body->leg_length,(goal->ankles[1].y-snw_part_place(body,pose->scratch,1,SNW_FOOT).y)/body->leg_length); //DBG
     snw_vec3 ankles[2];
     for (int32_t side = 0; side < 2; side++) {
         snw_vec3 ankle = snw_part_place(body, pose->scratch, side, SNW_FOOT);

@@ -14,6 +14,10 @@
 // Of an arm's length, as an elbow snaps when it straightens fully.
 #define MOST_ARM_REACH 0.995f
 
+// A wrist bends by up to so many radians, which lifts the fingers by about this share of the hand's length.
+#define MOST_CURL 1.0f
+#define CURL_GAIN 0.35f
+
 // An arm is nearly straight between these shares of its length.
 #define BENT_ARM 0.8f
 #define STRAIGHT_ARM 0.95f
@@ -86,6 +90,51 @@ static void settle_hands(const snw_retargeter *r, const snw_matrix *matrices, fl
     }
 }
 
+// Bends a wrist whose fingers hang through the floor, which shows less than moving the arm does. Without a joint for
+// the hand, the fingers bend. Returns whether anything did.
+static bool curl_hand(const snw_retargeter *r, const snw_touches *touches, int32_t side, float arm_length,
+                      snw_pose *pose) {
+    const snw_humanoid *body = &r->target;
+    const snw_matrix *matrices = pose->scratch;
+    snw_touch touch = touches->forearms[side];
+    float floor = touches->floor + touch.least;
+    float lowest = snw_region_height(&r->target_flesh.regions[SNW_LEFT_FOREARM + side], matrices, body->up, floor);
+    snw_vec3 wrist = snw_limb_end(body, matrices, side, SNW_UPPER_ARM);
+    float hand_length = snw_vec3_dot(wrist, body->up) - lowest;
+    if (body->is_creature || !(lowest < floor) || !(hand_length > 0))
+        return false;
+    snw_limb arm = snw_get_limb(body, side, SNW_UPPER_ARM);
+    int32_t last = snw_last_joint(arm);
+    snw_quat turn = snw_quat_mul(snw_rotation_of(&matrices[last]), snw_to_frame(body, last));
+    float hanging = snw_ramp(-snw_vec3_dot(snw_quat_rotate(turn, snw_outward(body, side)), body->up), 0.5f, 0.9f);
+    float angle = MOST_CURL * SNW_MIN((floor - lowest) / (CURL_GAIN * hand_length), 1) * hanging * (1 - touch.weight);
+    snw_vec3 axis = snw_quat_rotate(turn, snw_vec3_cross(body->up, snw_outward(body, side)));
+    snw_quat curl = snw_quat_from_axis_angle(axis, angle);
+    for (int32_t j = last; j < body->skeleton->data.joint_count; j++) {
+        bool is_finger = arm.end == SNW_NONE && snw_parent_of(body->skeleton, j) == last &&
+                         snw_vec3_distance(snw_matrix_position(&matrices[j]), wrist) < PALM_DISTANCE * arm_length;
+        if (j == arm.end || is_finger)
+            snw_set_model_rotation(pose, j, snw_quat_mul(curl, snw_model_rotation(pose, j)));
+    }
+    return angle > 0;
+}
+
+// An arm that hangs through the floor could clear it by swinging out. This is the level part of that swing.
+static snw_vec3 step_aside(const snw_humanoid *body, const snw_matrix *matrices, int32_t side, const hand_goal *hand) {
+    snw_vec3 span = snw_vec3_sub(hand->wrist, hand->shoulder);
+    float drop = -snw_vec3_dot(span, body->up);
+    float allowed = SNW_MAX(snw_vec3_dot(hand->shoulder, body->up) - hand->lowest, 0);
+    if (!(allowed < drop))
+        return (snw_vec3){0};
+    snw_vec3 level = snw_across(span, body->up);
+    float width = sqrtf(SNW_MAX(snw_length_squared(span) - allowed * allowed, 0));
+    float extra = width - snw_vec3_length(level);
+    // It goes on the way that it leans, or away from the body if it hangs straight.
+    snw_vec3 outward = snw_vec3_scale(snw_toward_left(body, matrices, SNW_UPPER_ARM), side == SNW_LEFT ? extra : -extra);
+    snw_vec3 heading = snw_vec3_normalize(snw_add_scaled(level, snw_across(outward, body->up), 0.5f));
+    return snw_vec3_sub(snw_vec3_scale(heading, width), level);
+}
+
 // Puts a hand on the floor if the source's is.
 static void meet_floor(const snw_retargeter *r, const snw_touches *touches, const snw_matrix *matrices, int32_t side,
                        float arm_length, hand_goal *hand) {
@@ -96,6 +145,8 @@ static void meet_floor(const snw_retargeter *r, const snw_touches *touches, cons
     float rise = SNW_MAX(touch.height - height, -MOST_LOWERING * arm_length) * touch.weight;
     hand->place = snw_add_scaled(hand->place, up, rise);
     hand->lowest = snw_vec3_dot(hand->wrist, up) + touch.least - height;
+    float swing = hand->stiffness * (1 - touch.weight);
+    hand->place = snw_add_scaled(hand->place, step_aside(&r->target, matrices, side, hand), swing);
 }
 
 void snw_place_hands(const snw_retargeter *r, const snw_touches *touches, snw_pose *pose) {
@@ -105,6 +156,9 @@ void snw_place_hands(const snw_retargeter *r, const snw_touches *touches, snw_po
     const snw_matrix *matrices = pose->scratch;
     snw_pose_model_matrices(pose, pose->scratch);
     float arm_length = snw_arm_length(body);
+    for (int32_t side = 0; side < 2; side++)
+        if (curl_hand(r, touches, side, arm_length, pose))
+            snw_pose_model_matrices(pose, pose->scratch);
     hand_goal hands[2] = {read_arm(body, matrices, SNW_LEFT, arm_length),
                           read_arm(body, matrices, SNW_RIGHT, arm_length)};
 

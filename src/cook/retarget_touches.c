@@ -40,7 +40,7 @@ static snw_touch read_region(const snw_retargeter *r, const snw_matrix *source, 
 static float source_ground(const snw_humanoid *source, const snw_footfalls *falls) {
     float ground = SNW_MAX_MAGNITUDE;
     for (int32_t side = 0; side < 2; side++)
-        for (int32_t point = 0; point < SNW_FOOT_POINTS; point++)
+        for (int32_t point = snw_first_ground_point(source); point < SNW_FOOT_POINTS; point++)
             ground = SNW_MIN(ground, falls->floors[side][point] - source->floors[side][point]);
     return ground;
 }

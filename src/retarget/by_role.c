@@ -147,11 +147,19 @@ static void drive_root_bones(snw_retargeter *r, const snw_map_choices *choices, 
     }
 }
 
+// A creature's foot is one more bone of its leg, and a horse's is the longest.
+static float striding_length(const snw_humanoid *body) {
+    if (!body->is_creature || !snw_has_both(body, SNW_FOOT) || !snw_has_both(body, SNW_TOES))
+        return body->leg_length;
+    return body->leg_length +
+           snw_rest_distance(body->skeleton, snw_part(body, SNW_LEFT, SNW_FOOT), snw_part(body, SNW_LEFT, SNW_TOES));
+}
+
 void snw_drive_by_role(snw_retargeter *r, const snw_map_choices *choices, const snw_clip *clip) {
     SNW_ASSERT(r->is_measured);
     const snw_humanoid *source = &r->source;
     const snw_humanoid *target = &r->target;
-    r->ratio = target->leg_length / source->leg_length;
+    r->ratio = striding_length(target) / striding_length(source);
     r->facing = snw_quat_from_axis_angle(source->up, target->facing - source->facing);
 
     // The pairs by name are forgotten, and a role overrides a map's pair.
@@ -215,8 +223,8 @@ static void move_root_bone(const snw_retargeter *r, const snw_matrix *source, in
 // Legs scale from the ankles up; what lies below them is each rig's own.
 static void place_hips(const snw_retargeter *r, const snw_matrix *source, const snw_matrix *target, snw_pose *out) {
     snw_vec3 place = snw_vec3_scale(snw_quat_rotate(r->facing, between_hips(&r->source, source)), r->ratio);
-    float source_ankle = r->source.floors[SNW_LEFT][SNW_AT_ANKLE];
-    float target_ankle = r->target.floors[SNW_LEFT][SNW_AT_ANKLE];
+    float source_ankle = r->source.floors[SNW_LEFT][snw_first_ground_point(&r->source)];
+    float target_ankle = r->target.floors[SNW_LEFT][snw_first_ground_point(&r->target)];
     place = snw_add_scaled(place, r->target.up, target_ankle - source_ankle * r->ratio);
     snw_move_joint(out, r->target.joints[SNW_HIPS], snw_vec3_sub(place, between_hips(&r->target, target)));
 }

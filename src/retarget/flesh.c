@@ -208,6 +208,17 @@ static float standing_height(const snw_humanoid *body, int32_t side, snw_vec3 pl
     return snw_vec3_dot(snw_vec3_sub(place, ankle), body->up) + body->floors[side][SNW_AT_ANKLE];
 }
 
+// Of a joint and all below it, in the reference.
+static int32_t lowest_joint_from(const snw_humanoid *body, int32_t top) {
+    int32_t lowest = top;
+    for (int32_t j = top + 1; j < body->skeleton->data.joint_count; j++) {
+        snw_vec3 step = snw_vec3_sub(snw_matrix_position(&body->matrices[j]), snw_matrix_position(&body->matrices[lowest]));
+        if (snw_vec3_dot(step, body->up) < 0 && snw_is_below(body->skeleton, j, top))
+            lowest = j;
+    }
+    return lowest;
+}
+
 static void guess_side(const snw_humanoid *body, int32_t side, snw_arena *arena, snw_flesh *out) {
     const snw_vec3 at_joint = {0};
     float trunk = TRUNK_THICKNESS * body->leg_length;
@@ -220,11 +231,14 @@ static void guess_side(const snw_humanoid *body, int32_t side, snw_arena *arena,
     guess_lump(arm.middle, at_joint, limb, arena, &out->regions[SNW_UPPER_BODY]);
     if (arm.root == SNW_NONE)
         return;
-    float wrist = WRIST_THICKNESS * body->leg_length;
-    if (body->is_creature) // which stands on it
-        wrist = standing_height(body, side, snw_limb_end(body, body->matrices, side, SNW_UPPER_ARM));
-    snw_vec3 centre = arm.end != SNW_NONE ? at_joint : body->tips[side][0];
-    guess_lump(snw_last_joint(arm), centre, wrist, arena, &out->regions[SNW_LEFT_FOREARM + side]);
+    snw_flesh_region *forearm = &out->regions[SNW_LEFT_FOREARM + side];
+    if (body->is_creature) {
+        int32_t paw = lowest_joint_from(body, snw_last_joint(arm));
+        guess_lump(paw, at_joint, standing_height(body, side, snw_matrix_position(&body->matrices[paw])), arena, forearm);
+        return;
+    }
+    snw_vec3 wrist = arm.end != SNW_NONE ? at_joint : body->tips[side][0];
+    guess_lump(snw_last_joint(arm), wrist, WRIST_THICKNESS * body->leg_length, arena, forearm);
 }
 
 bool snw_gather_flesh(const snw_humanoid *body, const snw_model *model, snw_arena *arena, snw_flesh *out) {

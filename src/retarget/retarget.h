@@ -79,6 +79,11 @@ struct snw_retargeter {
     const char *map;
 };
 
+// A foot's points from this one on meet the ground. A creature walks on its toes, and its hock may be at any height.
+static inline int32_t snw_first_ground_point(const snw_humanoid *body) {
+    return body->is_creature ? SNW_AT_TOES : SNW_AT_ANKLE;
+}
+
 static inline bool snw_both_have(const snw_retargeter *retargeter, int32_t role) {
     return retargeter->source.joints[role] != SNW_NONE && retargeter->target.joints[role] != SNW_NONE;
 }
