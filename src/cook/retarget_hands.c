@@ -14,9 +14,9 @@
 // Of an arm's length, as an elbow snaps when it straightens fully.
 #define MOST_ARM_REACH 0.995f
 
-// A wrist bends by up to so many radians, which lifts the fingers by about this share of the hand's length.
+// In radians.
 #define MOST_CURL 1.0f
-#define CURL_GAIN 0.35f
+#define PALM_LEAN 0.25f
 
 // An arm is nearly straight between these shares of its length.
 #define BENT_ARM 0.8f
@@ -31,7 +31,7 @@ typedef struct hand_goal {
     float reach;
     float stiffness; // how far it swings whole, as the elbow of a straight arm would jump at any change of its span
     float lowest;    // height of the wrist that keeps the hand out of the floor
-    snw_vec3 place; // for the wrist
+    snw_vec3 place;  // for the wrist
 } hand_goal;
 
 static hand_goal read_arm(const snw_humanoid *body, const snw_matrix *matrices, int32_t side, float arm_length) {
@@ -90,6 +90,21 @@ static void settle_hands(const snw_retargeter *r, const snw_matrix *matrices, fl
     }
 }
 
+// The way from the wrist to the middle of the hand's flesh, leaning toward the palm, which is how a wrist bends best.
+static snw_vec3 curling_direction(const snw_retargeter *r, const snw_matrix *matrices, int32_t side) {
+    const snw_humanoid *body = &r->target;
+    const snw_flesh_region *forearm = &r->target_flesh.regions[SNW_LEFT_FOREARM + side];
+    snw_limb arm = snw_get_limb(body, side, SNW_UPPER_ARM);
+    int32_t last = snw_last_joint(arm);
+    snw_vec3 wrist = snw_limb_end(body, matrices, side, SNW_UPPER_ARM);
+    snw_vec3 sum = {0};
+    for (const snw_lump *lump = forearm->lumps; lump != SNW_END(forearm->lumps, forearm->lump_count); lump++)
+        if (lump->joint == arm.end || snw_is_below(body->skeleton, lump->joint, last))
+            sum = snw_vec3_add(sum, snw_vec3_sub(snw_matrix_point(&matrices[lump->joint], lump->centre), wrist));
+    snw_quat turn = snw_quat_mul(snw_rotation_of(&matrices[last]), snw_to_frame(body, last));
+    return snw_vec3_normalize(snw_add_scaled(snw_vec3_normalize(sum), snw_quat_rotate(turn, body->up), -PALM_LEAN));
+}
+
 // Bends a wrist whose fingers hang through the floor, which shows less than moving the arm does. Without a joint for
 // the hand, the fingers bend. Returns whether anything did.
 static bool curl_hand(const snw_retargeter *r, const snw_touches *touches, int32_t side, float arm_length,
@@ -100,16 +115,19 @@ static bool curl_hand(const snw_retargeter *r, const snw_touches *touches, int32
     float floor = touches->floor + touch.least;
     float lowest = snw_region_height(&r->target_flesh.regions[SNW_LEFT_FOREARM + side], matrices, body->up, floor);
     snw_vec3 wrist = snw_limb_end(body, matrices, side, SNW_UPPER_ARM);
-    float hand_length = snw_vec3_dot(wrist, body->up) - lowest;
-    if (body->is_creature || !(lowest < floor) || !(hand_length > 0))
+    float wrist_height = snw_vec3_dot(wrist, body->up);
+    if (body->is_creature || !(lowest < floor) || !(lowest < wrist_height))
         return false;
+    snw_vec3 direction = curling_direction(r, matrices, side);
+    float cosine = SNW_MAX(-snw_vec3_dot(direction, body->up), 0);
+    float clear_share = SNW_MAX(wrist_height - floor, 0) / (wrist_height - lowest);
+    float angle = SNW_MIN(snw_acos(cosine * clear_share) - snw_acos(cosine), MOST_CURL) * (1 - touch.weight);
+    // A hand that hangs straight down could bend any way, and would flip from one to another.
+    snw_vec3 axis = snw_vec3_cross(direction, body->up);
+    angle *= snw_ramp(snw_vec3_length(axis), 0, PALM_LEAN / 2);
+    snw_quat curl = snw_quat_from_axis_angle(snw_vec3_normalize(axis), angle);
     snw_limb arm = snw_get_limb(body, side, SNW_UPPER_ARM);
     int32_t last = snw_last_joint(arm);
-    snw_quat turn = snw_quat_mul(snw_rotation_of(&matrices[last]), snw_to_frame(body, last));
-    float hanging = snw_ramp(-snw_vec3_dot(snw_quat_rotate(turn, snw_outward(body, side)), body->up), 0.5f, 0.9f);
-    float angle = MOST_CURL * SNW_MIN((floor - lowest) / (CURL_GAIN * hand_length), 1) * hanging * (1 - touch.weight);
-    snw_vec3 axis = snw_quat_rotate(turn, snw_vec3_cross(body->up, snw_outward(body, side)));
-    snw_quat curl = snw_quat_from_axis_angle(axis, angle);
     for (int32_t j = last; j < body->skeleton->data.joint_count; j++) {
         bool is_finger = arm.end == SNW_NONE && snw_parent_of(body->skeleton, j) == last &&
                          snw_vec3_distance(snw_matrix_position(&matrices[j]), wrist) < PALM_DISTANCE * arm_length;
@@ -130,7 +148,8 @@ static snw_vec3 step_aside(const snw_humanoid *body, const snw_matrix *matrices,
     float width = sqrtf(SNW_MAX(snw_length_squared(span) - allowed * allowed, 0));
     float extra = width - snw_vec3_length(level);
     // It goes on the way that it leans, or away from the body if it hangs straight.
-    snw_vec3 outward = snw_vec3_scale(snw_toward_left(body, matrices, SNW_UPPER_ARM), side == SNW_LEFT ? extra : -extra);
+    snw_vec3 outward =
+        snw_vec3_scale(snw_toward_left(body, matrices, SNW_UPPER_ARM), side == SNW_LEFT ? extra : -extra);
     snw_vec3 heading = snw_vec3_normalize(snw_add_scaled(level, snw_across(outward, body->up), 0.5f));
     return snw_vec3_sub(snw_vec3_scale(heading, width), level);
 }
