@@ -10,6 +10,7 @@
 #define CLI_RETARGET_OPTIONS \
     {.name = "map", .type = CLI_TEXT, .value = "FILE", .help = "Overrides the automatic map from the clips' rig"}, \
     {.name = "contacts", .type = CLI_TEXT, .value = "auto|keep|ignore", .help = "Whether IK keeps contacts"}, \
+    CLI_SOURCE_AXIS_OPTIONS, \
     {.name = "clip-scale", .type = CLI_NUMBER, .value = "FACTOR", \
      .help = "In place of --scale, for the clips' files alone", .low = 1e-9, .high = 1e9}
 

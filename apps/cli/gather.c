@@ -40,6 +40,7 @@ typedef struct file_job {
     clip_source *source;
     const snw_model *rig;
     const char *rig_path;
+    const snw_model *file; // the source, once it is loaded
     char *map; // its text, or NULL
     gathered_file *out;
 } file_job;
@@ -47,8 +48,7 @@ typedef struct file_job {
 // A clip that is not `is_chosen` only comes along, so the edits are not for it.
 static bool take_clip(const file_job *job, const snw_clip *clip, const char *name, bool is_chosen) {
     cli_context *cli = &job->source->cli;
-    snw_retarget_desc desc = cli_retarget_desc(cli, job->rig, job->map);
-    desc.report = cli->report;
+    snw_retarget_desc desc = cli_retarget_desc(cli, job->file, job->rig, job->map);
     snw_error cause;
     snw_clip *retargeted = snw_clip_retarget(clip, snw_model_data(job->rig)->skeleton, &desc, &cause);
     if (!retargeted)
@@ -123,6 +123,7 @@ static void gather_file(file_job job) {
             return;
     }
     snw_model *file = cli_load_finely(cli, job.source->path, desc, error);
+    job.file = file;
     if (file && take_clips(&job, file))
         error->status = SNW_OK;
     else

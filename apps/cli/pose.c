@@ -9,6 +9,7 @@
 
 // The clip that --clip chose, and its place in the file.
 typedef struct chosen_clip {
+    const snw_model *file;
     const snw_clip *clip; // or NULL for the rest pose
     int32_t index;
     int32_t file_clip_count;
@@ -196,7 +197,7 @@ static int show_retargeted(cli_context *cli, const snw_model *rig, chosen_clip c
     if (!chosen.clip)
         return show_clip(cli, rig, &chosen);
     snw_error error;
-    snw_retarget_desc desc = {.size = sizeof desc, .report = cli->report, .model = rig};
+    snw_retarget_desc desc = cli_retarget_desc(cli, chosen.file, rig, NULL);
     snw_clip *retargeted = snw_clip_retarget(chosen.clip, snw_model_data(rig)->skeleton, &desc, &error);
     if (!retargeted)
         return cli_fail(cli, "%s onto %s: %s", cli->operands[0], cli_text(cli, "onto"), error.message);
@@ -219,7 +220,7 @@ static int show_onto(cli_context *cli, const chosen_clip *chosen) {
 
 static int show_model(cli_context *cli, const snw_model *model) {
     const snw_model_desc *data = snw_model_data(model);
-    chosen_clip chosen = {.index = SNW_NONE, .file_clip_count = data->clip_count};
+    chosen_clip chosen = {.file = model, .index = SNW_NONE, .file_clip_count = data->clip_count};
     if (cli_has(cli, "clip")) {
         chosen.index = cli_find_clip(cli, model, cli->operands[0], cli_text(cli, "clip"));
         if (chosen.index == SNW_NONE)
@@ -249,6 +250,7 @@ static const cli_option options[] = {
      .low = -SNW_MAX_MAGNITUDE,
      .high = SNW_MAX_MAGNITUDE},
     {.name = "onto", .type = CLI_TEXT, .value = "RIG", .help = "Retarget the clip to this model, and print its joints"},
+    CLI_SOURCE_AXIS_OPTIONS,
     {.name = "json", .type = CLI_FLAG, .help = "Print whole matrices and channels, as JSON"},
     {0},
 };

@@ -156,8 +156,15 @@ snw_model *cli_open_model(cli_context *cli, const char *path, const snw_load_des
 int32_t cli_look_for_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted,
                           snw_error *error);
 
-// What the options say of retargeting onto a rig. `map` is the text of --map, or NULL.
-snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *rig, const char *map);
+// What the options say of retargeting onto a rig. `source` is the clip's model, and `map` the text of --map or NULL.
+snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *source, const snw_model *rig, const char *map);
+
+// clang-format off
+#define CLI_SOURCE_AXIS_OPTIONS \
+    {.name = "up", .type = CLI_TEXT, .value = "+x|-x|+y|-y|+z|-z", \
+     .help = "The up axis of a clip that is retargeted (default: detected)"}, \
+    {.name = "front", .type = CLI_TEXT, .value = "+x|-x|+y|-y|+z|-z", .help = "The way that it faces, likewise"}
+// clang-format on
 
 // Whether --root confines a file.
 typedef enum cli_reach { CLI_INSIDE_ROOT, CLI_ANYWHERE } cli_reach;

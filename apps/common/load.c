@@ -153,8 +153,18 @@ snw_model *cli_load_model(cli_context *cli, const char *path, const snw_load_des
     return model;
 }
 
-snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *rig, const char *map) {
-    snw_retarget_desc desc = {.size = sizeof desc, .map = map, .model = rig};
+// Zero if the option is not given. Its text has been checked against its choices.
+static snw_vec3 chosen_axis(const cli_context *cli, const char *option) {
+    const char *name = cli_text(cli, option);
+    if (!name)
+        return (snw_vec3){0};
+    float sign = name[0] == '-' ? -1 : 1;
+    return (snw_vec3){name[1] == 'x' ? sign : 0, name[1] == 'y' ? sign : 0, name[1] == 'z' ? sign : 0};
+}
+
+snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *source, const snw_model *rig, const char *map) {
+    snw_retarget_desc desc = {.size = sizeof desc, .report = cli->report, .map = map, .model = rig, .source_model = source,
+      .source_up = chosen_axis(cli, "up"), .source_front = chosen_axis(cli, "front")};
     const char *contacts = cli_text(cli, "contacts");
     if (contacts && strcmp(contacts, "keep") == 0)
         desc.contacts = SNW_CONTACTS_KEEP;

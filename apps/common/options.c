@@ -56,7 +56,7 @@ static const cli_option *find_option(cli_context *cli, const char *word) {
 }
 
 bool cli_lists_choices(const char *value) {
-    return strchr(value, '|') && islower((uint8_t)value[0]);
+    return strchr(value, '|') && (islower((uint8_t)value[0]) || value[0] == '+');
 }
 
 static bool is_allowed_text(const cli_option *option, const char *text) {

@@ -15,6 +15,7 @@
      .help = "Overrides the automatic map of the clips that come from other files"}, \
     {.name = "contacts", .type = CLI_TEXT, .value = "auto|keep|ignore", \
      .help = "Whether IK keeps those clips' contacts"}, \
+    CLI_SOURCE_AXIS_OPTIONS, \
     {.name = "count", .type = CLI_INTEGER, .value = "N", \
      .help = "How many characters (default: 1)", .low = 1, .high = CLI_LARGEST_CROWD}, \
     {.name = "show", .type = CLI_TEXT, .value = "A,B", \

@@ -229,8 +229,7 @@ static snw_clip *retarget_entry(const loaded_assets *assets, const loaded_clip *
         if (!map)
             return NULL;
     }
-    snw_retarget_desc desc = cli_retarget_desc(cli, assets->rig, map);
-    desc.report = cli->report;
+    snw_retarget_desc desc = cli_retarget_desc(cli, entry->origin, assets->rig, map);
     snw_error cause;
     snw_clip *played = snw_clip_retarget(entry->source, snw_model_data(assets->rig)->skeleton, &desc, &cause);
     if (!played)

@@ -39,6 +39,10 @@ typedef struct snw_retarget_desc {
     const snw_model *source_model; ///< Or NULL. Meshes tell which joints are the body's, on either side.
     const snw_clip *source_clip;   ///< Or NULL. It shows how the source stands, which way is up, and which joints bend.
                                    ///< snw_clip_retarget uses its own clip by default.
+    snw_vec3 source_up;    ///< An axis of the source as it was loaded, such as {0, 0, 1}, or zero to detect it.
+    snw_vec3 source_front; ///< Likewise, the way that it faces.
+    bool accept_misfit; ///< Rigs that cannot be matched then give a warning, and a retargeter that moves only joints of
+                        ///< one name. Its map has all that was found, to be completed and given back.
 } snw_retarget_desc;
 
 /// A clip for `onto`, with its events, markers and root motion. For an equal skeleton it is another reference to

@@ -50,9 +50,14 @@ typedef struct root_joints {
 // Retargeting may give the graph's joint no travel. One rig's "root" may be its hips, and the other's a bone on the
 // floor; or the clip's rig may have no root bone at all.
 static root_joints follow_travel(const snw_retargeter *r, root_joints named) {
-    if (named.own != SNW_NONE && snw_retargeter_target_joint(r, named.own) != named.in_rig)
-        return (root_joints){.own = named.own, .in_rig = SNW_NONE};
     int32_t hips = r->target.joints[SNW_HIPS];
+    // A capture with another axis up has no travel along the ground until it has been stood up.
+    if (r->source.is_turned && named.in_rig == SNW_NONE)
+        return (root_joints){.own = SNW_NONE, .in_rig = hips};
+    if (!r->source.is_turned && named.own != SNW_NONE && snw_retargeter_target_joint(r, named.own) != named.in_rig)
+        return (root_joints){.own = named.own, .in_rig = SNW_NONE};
+    if (named.in_rig == SNW_NONE) // the graph's rig calls the joint something else
+        return named;
     bool is_root_bone = r->is_measured && snw_is_below(r->target.skeleton, hips, named.in_rig);
     if (is_root_bone && r->drives[named.in_rig].source == SNW_NONE)
         return (root_joints){.own = SNW_NONE, .in_rig = hips};
@@ -68,16 +73,13 @@ static bool find_root_joints(snw_graph_builder *builder, snw_record *record, roo
         snw_resolve_joint(builder, name, record, "root_motion");
         return false;
     }
-    // The name may be that of the clip's own rig, where the graph's calls the joint something else.
-    if (out->in_rig == SNW_NONE)
-        return true;
     if (snw_skeleton_equal(own, rig)) {
         out->own = SNW_NONE;
         return true;
     }
     snw_error error;
-    snw_retargeter *retargeter =
-        snw_retargeter_create(own, rig, SNW_DESC(snw_retarget_desc, .allocator = builder->desc.allocator), &error);
+    const snw_retarget_desc desc = {.size = sizeof desc, .allocator = builder->desc.allocator, .model = builder->rig, .source_clip = record->clip.clip};
+    snw_retargeter *retargeter = snw_retargeter_create(own, rig, &desc, &error);
     if (!retargeter) {
         snw_fault_error(&builder->faults, record, NULL, &error);
         return false;

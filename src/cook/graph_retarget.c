@@ -28,8 +28,19 @@ static int32_t counterpart_below(const translator *t, int32_t joint) {
     return SNW_NONE;
 }
 
-// Failing that, its nearest ancestor's.
+// The first role of the limb that a source's joint ends, if the target's limb has no such end. Otherwise SNW_NONE.
+static int32_t limb_without_end(const translator *t, int32_t joint) {
+    const snw_retargeter *r = t->retargeter;
+    int32_t role = joint != SNW_NONE && r->by_role ? snw_role_of_joint(&r->source, joint) : SNW_NONE;
+    bool is_end = snw_part_of_role(role) == SNW_HAND || snw_part_of_role(role) == SNW_FOOT;
+    return is_end && r->target.joints[role] == SNW_NONE ? role - 2 : SNW_NONE;
+}
+
+// Failing that, its nearest ancestor's. A missing hand's is the forearm, even if fingers hang from that.
 static int32_t counterpart(const translator *t, int32_t joint) {
+    int32_t limb = limb_without_end(t, joint);
+    if (limb != SNW_NONE)
+        return snw_last_joint(snw_get_limb(&t->retargeter->target, snw_side_of_role(limb), snw_part_of_role(limb)));
     int32_t target = counterpart_below(t, joint);
     for (; target == SNW_NONE && joint != SNW_NONE; joint = snw_parent_of(t->source, joint))
         target = t->retargeter->target_joints[joint];
@@ -101,6 +112,19 @@ static void translate_limits(translator *t, snw_modifier_desc *modifier, int32_t
     modifier->limits = limits;
 }
 
+// The first of a modifier's joints that hangs from the one before it, and whose counterpart does not. NULL if none.
+static const char *find_broken_link(const translator *t, const snw_modifier_desc *modifier) {
+    bool may_merge = snw_find_modifier_type(modifier->kind)->joints_may_merge;
+    for (int32_t i = 1; i < modifier->joint_count; i++) {
+        int32_t above = snw_skeleton_find_joint(t->source, modifier->joints[i - 1]);
+        int32_t joint = snw_skeleton_find_joint(t->source, modifier->joints[i]);
+        int32_t length = snw_chain_length(t->target, counterpart(t, above), counterpart(t, joint));
+        if (snw_is_below(t->source, joint, above) && length < (may_merge ? 1 : 2))
+            return modifier->joints[i];
+    }
+    return NULL;
+}
+
 static void translate_modifier(translator *t, snw_modifier_desc *modifier) {
     const char **names = SNW_NEW(&t->arena, const char *, modifier->joint_count);
     int32_t root = snw_skeleton_find_joint(t->source, modifier->joints[0]);
@@ -134,10 +158,33 @@ static void translate_modifier(translator *t, snw_modifier_desc *modifier) {
     modifier->sole_heights = NULL; // they are those of the old rig's feet
 }
 
+// False, with a warning, for one that the rig has no joints for.
+static bool fit_modifier(translator *t, snw_graph_builder *builder, snw_record *record) {
+    snw_modifier_desc *modifier = &record->modifier;
+    const char *broken = find_broken_link(t, modifier);
+    if (broken) {
+        snw_caution(&builder->faults, record, "it is left out, as the rig has no joint for \"%s\" in that chain", broken);
+        return false;
+    }
+    translate_modifier(t, modifier);
+    if (modifier->joint_count == 1 && !snw_find_modifier_type(modifier->kind)->takes_joints(1)) {
+        snw_caution(&builder->faults, record, "it is left out, as the rig has only \"%s\" for its joints",
+                    modifier->joints[0]);
+        return false;
+    }
+    return true;
+}
+
 static void translate_socket(const translator *t, snw_socket_desc *socket) {
-    snw_matrix space = joint_space(t, snw_skeleton_find_joint(t->source, socket->joint));
+    int32_t joint = snw_skeleton_find_joint(t->source, socket->joint);
+    snw_matrix space = joint_space(t, joint);
     socket->joint = translate_name(t, socket->joint);
     socket->translation = snw_matrix_vector(&space, socket->translation);
+    int32_t limb = limb_without_end(t, joint);
+    if (limb != SNW_NONE) { // it goes where the hand would be
+        snw_vec3 tip = t->retargeter->target.tips[snw_side_of_role(limb)][snw_part_of_role(limb) == SNW_UPPER_LEG];
+        socket->translation = snw_vec3_add(socket->translation, tip);
+    }
     socket->rotation = snw_quat_mul(snw_rotation_of(&space), snw_quat_normalize(socket->rotation));
 }
 
@@ -192,12 +239,8 @@ static void add_translated(translator *t, snw_graph_builder *builder, snw_record
         translate_mask(t, *t->next_mask++, &record.mask);
         break;
     case SNW_RECORD_MODIFIER:
-        translate_modifier(t, &record.modifier);
-        if (record.modifier.joint_count == 1 && !snw_find_modifier_type(record.modifier.kind)->takes_joints(1)) {
-            snw_caution(&builder->faults, &record, "it is left out, as the rig has only \"%s\" for its joints",
-                        record.modifier.joints[0]);
+        if (!fit_modifier(t, builder, &record))
             return;
-        }
         break;
     case SNW_RECORD_SOCKET:
         translate_socket(t, &record.socket);
@@ -257,7 +300,7 @@ snw_graph *snw_graph_retarget(const snw_graph *graph, const snw_model *onto, con
                     .next_mask = graph->masks};
     t.retargeter = snw_retargeter_create(t.source, t.target,
                                          SNW_DESC(snw_retarget_desc, .allocator = builder->desc.allocator,
-                                                  .report = builder->desc.report, .map = map, .model = onto),
+                                                  .report = builder->desc.report, .map = map, .model = onto, .source_model = snw_graph_data(graph)->model),
                                          error);
     snw_pose *rest = t.retargeter ? snw_pose_create(t.source, error) : NULL;
     t.standing = rest ? snw_pose_create(t.target, error) : NULL;

@@ -145,7 +145,7 @@ snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, cons
     const snw_skeleton *source = clip ? clip->info.skeleton : NULL;
     if (!SNW_READ_DESC(snw_retarget_desc, &data, desc, error) || !snw_check_retarget(source, onto, &data, error))
         return NULL;
-    bool asks_for_change = data.map || data.contacts == SNW_CONTACTS_KEEP;
+    bool asks_for_change = data.map || data.contacts == SNW_CONTACTS_KEEP || !snw_is_zero_vector(data.source_up) || !snw_is_zero_vector(data.source_front);
     if (!asks_for_change && snw_skeleton_equal(source, onto))
         return snw_clip_retain(clip);
     data.size = sizeof data;

@@ -51,6 +51,11 @@ static inline int32_t snw_part_of_role(int32_t role) {
     return (role - SNW_TRUNK_ROLES) % SNW_SIDE_ROLES;
 }
 
+// Not for a role of the trunk.
+static inline int32_t snw_side_of_role(int32_t role) {
+    return (role - SNW_TRUNK_ROLES) / SNW_SIDE_ROLES;
+}
+
 // `knuckle` counts from the hand.
 static inline int32_t snw_finger_part(int32_t finger, int32_t knuckle) {
     return SNW_FINGERS + finger * SNW_FINGER_JOINTS + knuckle;

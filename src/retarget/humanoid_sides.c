@@ -53,7 +53,7 @@ static snw_vec3 left_of_front(const snw_survey *s, snw_vec3 front) {
 static int32_t side_in_words(const snw_survey *s, int32_t joint) {
     const snw_joint_facts *own = &s->joints[joint];
     if (own->stated >= SNW_TRUNK_ROLES)
-        return own->stated < snw_role(SNW_RIGHT, 0) ? SNW_LEFT : SNW_RIGHT;
+        return snw_side_of_role(own->stated);
     return own->name.side;
 }
 

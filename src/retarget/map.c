@@ -227,10 +227,27 @@ static void put_map_line(map_writer *w, const char *role, int32_t source, int32_
     put_map_text(w, "\n");
 }
 
+// Every role that either rig has, and then every other joint of the source, so that only the gaps need filling.
+static void put_draft(map_writer *w) {
+    const snw_retargeter *r = w->retargeter;
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+        put_map_line(w, snw_name_of_role(role).text, r->source.joints[role], r->target.joints[role]);
+    for (int32_t j = 0; j < r->source.skeleton->data.joint_count; j++)
+        if (snw_role_of_joint(&r->source, j) == SNW_NONE)
+            put_map_line(w, "joint", j, r->target_joints[j]);
+}
+
 static void put_map(map_writer *w, const snw_map_choices *choices) {
     const snw_retargeter *r = w->retargeter;
     put_map_text(w, "# ROLE: SOURCE -> TARGET\n");
-    if (r->by_role) {
+    for (int32_t i = 0; i < r->remark_count; i++) {
+        put_map_text(w, "# ");
+        put_map_text(w, r->remarks[i].text);
+        put_map_text(w, "\n");
+    }
+    if (r->is_misfit) {
+        put_draft(w);
+    } else if (r->by_role) {
         for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
             put_map_line(w, snw_name_of_role(role).text, r->source.joints[role], r->target.joints[role]);
         for (int32_t i = 0; i < choices->pair_count; i++)

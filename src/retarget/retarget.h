@@ -58,6 +58,12 @@ typedef struct snw_control {
     snw_matrix offset; // in the leader's space
 } snw_control;
 
+// A guess or a doubt, for the report and the map's comments.
+typedef struct snw_remark {
+    snw_severity severity;
+    const char *text;
+} snw_remark;
+
 struct snw_retargeter {
     snw_arena arena;
     snw_humanoid source, target;
@@ -77,6 +83,9 @@ struct snw_retargeter {
     snw_control *controls;
     int32_t control_count;
     const char *map;
+    bool is_misfit; // the rigs could not be matched, and the caller has accepted that
+    snw_remark *remarks;
+    int32_t remark_count;
 };
 
 // A foot's points from this one on meet the ground. A creature walks on its toes, and its hock may be at any height.
@@ -113,6 +122,10 @@ bool snw_read_map(const char *text, const snw_skeleton *source, const snw_skelet
 // Finds both bodies, pairs joints by name, and chooses between the two methods. It may add pairs to `choices`.
 bool snw_match_rigs(snw_retargeter *retargeter, const snw_retarget_desc *desc, snw_map_choices *choices,
                     snw_error *error);
+
+// Parts of that, which are false if memory runs out. The first adds pairs for what two creatures have beside roles.
+bool snw_match_chains(snw_retargeter *retargeter, snw_map_choices *choices);
+bool snw_make_remarks(snw_retargeter *retargeter, const snw_map_choices *choices, snw_report *report);
 
 // Lists the source's joints that have no entry in `target_joints`, as far as they fit, and returns how many there are.
 int32_t snw_list_unmatched(const snw_retargeter *retargeter, char *list, size_t capacity);

@@ -3,6 +3,7 @@
 
 #include "asset/clip.h"
 #include "io/load/cache.h"
+#include "retarget/humanoid.h"
 #include "sinew/clip_edit.h"
 #include "sinew/retarget.h"
 
@@ -73,17 +74,58 @@ static snw_clip *open_clip(snw_graph_reader *r, snw_item clip, bool will_change)
     return compressed;
 }
 
-// Returns NULL, and sets the load's error, if the map cannot be read or does not fit.
-static snw_clip *retarget_by_map(snw_graph_reader *r, snw_item reference, const snw_clip *clip) {
-    snw_import map;
-    if (!snw_import_open(reference.file, json_string_value(reference.json), &map) || !snw_import_string(&map))
+// Zero if the item is missing.
+static snw_vec3 read_axis(snw_graph_reader *r, snw_item item) {
+    static const snw_vec3 axes[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    return item.json ? axes[snw_item_word(r, item, "+x -x +y -y +z -z")] : (snw_vec3){0};
+}
+
+// Returns NULL, and sets the load's error, if the clip's map cannot be read, or the rigs do not fit.
+static snw_clip *retarget_as_asked(snw_graph_reader *r, snw_item item, snw_retarget_desc desc, const snw_clip *clip) {
+    snw_item reference = snw_item_member(r, item, "map");
+    snw_import map = {0};
+    bool has_map = json_is_string(reference.json);
+    if (has_map && !(snw_import_open(reference.file, json_string_value(reference.json), &map) && snw_import_string(&map)))
         return NULL;
-    const snw_retarget_desc desc = {.size = sizeof desc,
-                                    .allocator = r->file->desc->allocator,
-                                    .report = r->file->desc->report,
-                                    .map = (const char *)map.bytes,
-                                    .model = r->rig};
-    return snw_clip_retarget(clip, skeleton_of(r->rig), &desc, r->file->error);
+    snw_error *error = r->file->error;
+    desc.allocator = r->file->desc->allocator;
+    desc.report = snw_report_create(desc.allocator, error);
+    desc.map = (const char *)map.bytes;
+    desc.model = r->rig;
+    snw_clip *result = desc.report ? snw_clip_retarget(clip, skeleton_of(r->rig), &desc, error) : NULL;
+    for (int32_t i = 0; i < snw_report_count(desc.report); i++)
+        if (snw_report_severity(desc.report, i) != SNW_NOTE)
+            snw_item_warn(item, "%s", snw_report_message(desc.report, i));
+    snw_report_destroy(desc.report);
+    return result;
+}
+
+// Whether a clip has another axis up than the rig. Without memory to tell, the load fails as a whole.
+static bool is_turned_capture(snw_graph_reader *r, const snw_clip *clip) {
+    if (snw_skeleton_equal(clip->info.skeleton, skeleton_of(r->rig)))
+        return false;
+    snw_arena arena = snw_arena_make(r->file->desc->allocator);
+    const snw_witnesses witnesses = {.clip = clip, .may_be_turned = true};
+    snw_humanoid body;
+    bool is_turned = snw_find_roles(&body, clip->info.skeleton, &witnesses, &arena) && snw_can_measure(&body) &&
+                     snw_measure_humanoid(&body, &witnesses, &arena) && body.is_turned;
+    r->file->arena->failed |= arena.failed;
+    snw_arena_free(&arena);
+    return is_turned;
+}
+
+// Once a clip is on the rig, a root joint that only its own rig has is the rig's hips.
+static const char *root_joint_in_rig(snw_graph_reader *r, const snw_skeleton *own, const char *name) {
+    const snw_skeleton *rig = skeleton_of(r->rig);
+    if (!name || snw_skeleton_find_joint(rig, name) != SNW_NONE || snw_skeleton_find_joint(own, name) == SNW_NONE)
+        return name;
+    snw_arena arena = snw_arena_make(r->file->desc->allocator);
+    snw_humanoid body;
+    if (snw_find_roles(&body, rig, &(snw_witnesses){.model = r->rig}, &arena) && body.joints[SNW_HIPS] != SNW_NONE)
+        name = rig->data.joints[body.joints[SNW_HIPS]].name;
+    r->file->arena->failed |= arena.failed;
+    snw_arena_free(&arena);
+    return name;
 }
 
 // Returns NULL, and sets the load's error, if the clip cannot be mirrored.
@@ -111,7 +153,7 @@ static void warn_of_long_trim(snw_graph_reader *r, snw_item item, const snw_clip
 }
 
 // Every key is read even if the clip cannot be opened, so that its faults are all found.
-static snw_clip *make_clip(snw_graph_reader *r, snw_item item, const snw_graph_clip_desc *desc) {
+static snw_clip *make_clip(snw_graph_reader *r, snw_item item, snw_graph_clip_desc *desc) {
     snw_item markers = snw_item_member(r, item, "markers");
     snw_item map = snw_item_member(r, item, "map");
     snw_clip_edit_desc edit = {
@@ -132,8 +174,20 @@ static snw_clip *make_clip(snw_graph_reader *r, snw_item item, const snw_graph_c
         snw_read_clip_markers(r, markers, &edit);
 
     snw_error *error = r->file->error;
-    bool will_change = desc->root_motion || trims || mirrors || edit.loop_blend != 0 || map.json;
+    snw_item up = snw_item_member(r, item, "up");
+    snw_item front = snw_item_member(r, item, "front");
+    const snw_retarget_desc axes = {.size = sizeof axes, .source_up = read_axis(r, up), .source_front = read_axis(r, front)};
+    bool gives_axes = up.json || front.json;
+    bool will_change = desc->root_motion || trims || mirrors || edit.loop_blend != 0 || map.json || gives_axes;
     snw_clip *clip = open_clip(r, item, will_change);
+    // Mirroring, loops and footfalls all take the clip to stand upright.
+    bool needs_upright = mirrors || finds_markers || edit.loop_blend != 0 || map.json;
+    bool stands_up_first = clip && (gives_axes || (needs_upright && is_turned_capture(r, clip)));
+    if (stands_up_first) {
+        desc->root_motion = root_joint_in_rig(r, clip->info.skeleton, desc->root_motion);
+        edit.root_motion = desc->root_motion;
+        clip = replace_clip(r, item, clip, retarget_as_asked(r, item, axes, clip));
+    }
     if (clip && mirrors)
         clip = replace_clip(r, mirror, clip, mirror_and_warn(r, mirror, clip));
     if (clip)
@@ -142,8 +196,8 @@ static snw_clip *make_clip(snw_graph_reader *r, snw_item item, const snw_graph_c
         clip = replace_clip(r, item, clip, snw_clip_edit(clip, &edit, error));
     if (clip && finds_markers)
         clip = replace_clip(r, markers, clip, snw_clip_mark_footfalls(clip, error));
-    if (snw_item_string(r, map) && clip)
-        clip = replace_clip(r, map, clip, retarget_by_map(r, map, clip));
+    if (snw_item_string(r, map) && clip && !stands_up_first)
+        clip = replace_clip(r, map, clip, retarget_as_asked(r, item, axes, clip));
     return clip;
 }
 
@@ -179,7 +233,7 @@ static void read_additive(snw_graph_reader *r, snw_item item, snw_graph_clip_des
 void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
     snw_graph_clip_desc desc = {.size = sizeof desc, .where = snw_item_where(r, clip), .name = name};
     if (snw_item_object(r, clip,
-                        "file name root_motion markers events curves additive trim loop_blend mirror map precision")) {
+                        "file name root_motion markers events curves additive trim loop_blend mirror map up front precision")) {
         read_root_motion(r, snw_item_member(r, clip, "root_motion"), &desc);
         read_additive(r, snw_item_member(r, clip, "additive"), &desc);
         const snw_clip *known = snw_cache_find(r->file, SNW_CACHED_CLIP, r->clip_keys[r->clips_read]);
