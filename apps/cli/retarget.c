@@ -11,22 +11,17 @@ typedef struct pairing {
     const char *map;  // the text of --map, or NULL
     bool is_only_one; // so it gets a full report in place of a row
     const char *source_path;
+    const snw_model *source;
     const snw_clip *clip;
     const char *rig_path;
     const snw_model *rig;
 } pairing;
 
-static snw_contact_mode contact_mode(const cli_context *cli) {
-    const char *mode = cli_text(cli, "contacts");
-    if (mode && strcmp(mode, "keep") == 0)
-        return SNW_CONTACTS_KEEP;
-    if (mode && strcmp(mode, "ignore") == 0)
-        return SNW_CONTACTS_IGNORE;
-    return SNW_CONTACTS_AUTO;
-}
-
-static snw_retarget_desc retarget_desc(const pairing *p, snw_contact_mode contacts) {
-    return (snw_retarget_desc){.size = sizeof(snw_retarget_desc), .map = p->map, .model = p->rig, .contacts = contacts};
+static snw_retarget_desc retarget_desc(const pairing *p) {
+    snw_retarget_desc desc = cli_retarget_desc(p->cli, p->source, p->rig, p->map);
+    desc.source_clip = p->clip;
+    desc.report = NULL;
+    return desc;
 }
 
 static int fail_pairing(const pairing *p, const snw_error *error) {
@@ -89,11 +84,38 @@ static int run_retargeter(const pairing *p, snw_retargeter *retargeter) {
     return CLI_OK;
 }
 
+static snw_retargeter *create_retargeter(const pairing *p, const snw_retarget_desc *desc, snw_error *error) {
+    return snw_retargeter_create(snw_clip_data(p->clip)->skeleton, snw_model_data(p->rig)->skeleton, desc, error);
+}
+
+// What was found is the best start for the map that the rigs need.
+static void print_draft_map(const pairing *p) {
+    snw_retarget_desc desc = retarget_desc(p);
+    desc.accept_misfit = true;
+    snw_retargeter *draft = create_retargeter(p, &desc, NULL);
+    if (draft)
+        retarget_print_map(&(retarget_report){.retargeter = draft});
+    snw_retargeter_destroy(draft);
+}
+
+// Each says which pair it is about. The joints without a match are left to the report, which lists them all.
+static void relay_remarks(const pairing *p, const snw_report *remarks) {
+    for (int32_t i = 0; i < snw_report_count(remarks); i++) {
+        const char *message = snw_report_message(remarks, i);
+        if (!strstr(message, "joints have no match"))
+            cli_report(p->cli, snw_report_severity(remarks, i), "%s onto %s: %s", p->source_path, p->rig_path, message);
+    }
+}
+
 static int run_pairing(const pairing *p) {
     snw_error error;
-    snw_retarget_desc desc = retarget_desc(p, contact_mode(p->cli));
-    snw_retargeter *retargeter =
-        snw_retargeter_create(snw_clip_data(p->clip)->skeleton, snw_model_data(p->rig)->skeleton, &desc, &error);
+    snw_retarget_desc desc = retarget_desc(p);
+    desc.report = snw_report_create(NULL, &error);
+    snw_retargeter *retargeter = desc.report ? create_retargeter(p, &desc, &error) : NULL;
+    relay_remarks(p, desc.report);
+    snw_report_destroy(desc.report);
+    if (!retargeter && cli_has(p->cli, "print-map"))
+        print_draft_map(p);
     if (!retargeter)
         return fail_pairing(p, &error);
     int status = run_retargeter(p, retargeter);
@@ -150,6 +172,7 @@ static int run_file(pairing p) {
     if (!model)
         return CLI_BAD_INPUT;
     int status = CLI_BAD_INPUT;
+    p.source = model;
     p.clip = choose_clip(p.cli, model, p.source_path);
     if (p.clip)
         status = cli_has(p.cli, "mirror") ? run_mirrored(p) : run_rigs(p);
@@ -221,6 +244,7 @@ static const cli_option options[] = {
      .type = CLI_TEXT,
      .value = "auto|keep|ignore",
      .help = "Whether feet, hands and body keep their contacts (default: unless on its own rig)"},
+    CLI_SOURCE_AXIS_OPTIONS,
     {.name = "json", .type = CLI_FLAG, .help = "Print a line of JSON for each pair"},
     {0},
 };
