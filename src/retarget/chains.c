@@ -4,6 +4,8 @@
 
 #include "retarget/survey.h"
 
+#include <string.h>
+
 enum { MOST_CHAINS = 64, MOST_CHAIN_JOINTS = 64 };
 
 // Two chains are alike above this, on a scale where the cosine of the angle between them is the most.
@@ -17,6 +19,7 @@ typedef struct body_chain {
     snw_vec3 direction;
     float along; // where it starts, from 0 at the hind legs to 1 at the forelegs
     float length;
+    snw_name_parts name;
     bool is_paired;
 } body_chain;
 
@@ -58,6 +61,7 @@ static body_chain measure_chain(const chain_list *list, int32_t start, int32_t a
     body_chain chain = {.start = start,
                         .anchor = anchor,
                         .side = SNW_NONE,
+                        .name = snw_split_name(snw_surveyed_name(&list->survey, start)),
                         .direction = snw_direction(place, tip),
                         .along = snw_vec3_dot(snw_vec3_sub(place, hip), body->front) / back,
                         .length = own->reach / body->leg_length};
@@ -97,12 +101,15 @@ static float chain_likeness(const body_chain *a, const body_chain *b) {
         return LEAST_LIKENESS;
     float likeness = snw_vec3_dot(a->direction, b->direction);
     likeness -= (1 - SNW_MIN(a->length, b->length) / SNW_MAX(a->length, b->length)) / 2;
+    if (a->name.word[0] && strcmp(a->name.word, b->name.word) == 0) // one tail may curl up, and another hang down
+        likeness += 1;
     return a->anchor == SNW_HIPS ? likeness - fabsf(a->along - b->along) : likeness;
 }
 
 // The joint whose bone lies at a share of a chain's length.
 static int32_t joint_along(const snw_survey *s, int32_t start, float share) {
-    float left_over = (1 - share) * s->joints[start].reach;
+    const float past_rounding = 1.001f; // so that twins choose alike where a share falls on a joint
+    float left_over = (1 - share) * s->joints[start].reach * past_rounding;
     int32_t joint = start;
     while (s->joints[s->joints[joint].heir].reach > left_over && s->joints[s->joints[joint].heir].heir != SNW_NONE)
         joint = s->joints[joint].heir;
@@ -135,7 +142,8 @@ static void pair_along(const chain_search *search, int32_t source_start, int32_t
         joint = heir;
         if (is_in_pairs(choices, search->given_count, pair))
             continue;
-        snw_joint_pair *added = SNW_PUSH(&search->retargeter->arena, snw_joint_pair, choices->pairs, choices->pair_count);
+        snw_joint_pair *added =
+            SNW_PUSH(&search->retargeter->arena, snw_joint_pair, choices->pairs, choices->pair_count);
         if (added)
             *added = pair;
     }
@@ -166,8 +174,8 @@ static bool pair_likest_chains(chain_search *search) {
 bool snw_match_chains(snw_retargeter *r, snw_map_choices *choices) {
     snw_arena scratch = snw_arena_make(&r->arena.allocator);
     chain_search *search = SNW_NEW(&scratch, chain_search, 1);
-    bool is_listed =
-        search && list_chains(&search->source, &r->source, &scratch) && list_chains(&search->target, &r->target, &scratch);
+    bool is_listed = search && list_chains(&search->source, &r->source, &scratch) &&
+                     list_chains(&search->target, &r->target, &scratch);
     if (is_listed) {
         search->retargeter = r;
         search->choices = choices;

@@ -127,6 +127,7 @@ typedef struct snw_humanoid {
     int32_t loose_count;
     snw_doubt *doubts;
     int32_t doubt_count;
+    bool has_forelegs; // its arms are named as legs
 
     // The rest is set by snw_measure_humanoid, and is in upright space: the rig's model space, turned by `upright`.
     // That is the identity for every target, and for any source but one such as a Z-up capture.

@@ -70,6 +70,10 @@ static float name_points(const limb_search *search, int32_t joint, int32_t stati
         return 0;
     if (station == SNW_AT_END && name->last >= SNW_AT_PALM && is_beside_fingers(search->survey, joint))
         return FOR_OTHER_REGION;
+    // "leg_1" to "leg_3" end in a foot.
+    bool is_numbered_end = station == SNW_AT_END && name->first == SNW_AT_ROOT && name->last == SNW_AT_MIDDLE;
+    if (is_numbered_end && name->digit >= 3)
+        return 0;
     if (!snw_may_mean(name, search->region, station))
         return name->region == search->region && name->last != SNW_AT_GIRDLE ? FOR_OTHER_STATION : FOR_OTHER_REGION;
     float points = name->first == name->last ? FOR_SURE_NAME : FOR_VAGUE_NAME;

@@ -18,6 +18,9 @@
 #define FAIR_STANCE (-0.6f)
 #define CLEARLY_BETTER 0.25f
 
+// One with a lower score is none at all.
+#define NO_STANCE (-1.8f)
+
 enum { STUDIED_FRAMES = 96 };
 
 // The lines of a body in one pose, as unit vectors in the file's space, and the places that can touch the floor.
@@ -333,7 +336,7 @@ static void stand_up_straightest(stance_search *s, const figure *rest) {
     turn_reference(body, snw_align(f.back, f.hip_line, s->up, left));
     snw_shown_matrices(&body->reference, body->matrices);
     s->is_stood_up = true;
-    if (score < 2 * FAIR_STANCE)
+    if (score < NO_STANCE)
         snw_add_doubt(body, s->arena, SNW_NONE,
                       "it is straight in none of its poses, so its head and feet may be turned");
 }
@@ -342,14 +345,14 @@ static void choose_frame(stance_search *s, const figure *rest) {
     float score;
     int32_t best = best_frame(s, score_stance, rest, &score);
     const figure *chosen = best != SNW_NONE ? &s->frames[best] : rest;
-    bool is_upright = snw_vec3_dot(chosen->back, s->up) > FLAT_BACK_COSINE;
+    bool is_upright = snw_vec3_dot(chosen->back, s->up) > FLAT_BACK_COSINE && score >= NO_STANCE;
     if (s->may_be_stood_up && !s->body->is_creature && !is_upright) {
         stand_up_straightest(s, rest);
         return;
     }
     if (best != SNW_NONE)
         pose_as_frame(s, best);
-    if (score < 3 * FAIR_STANCE && !s->body->is_creature)
+    if (score < NO_STANCE && !s->body->is_creature)
         snw_add_doubt(s->body, s->arena, SNW_NONE,
                       "it stands in none of its poses, so its trunk, head and feet may be turned");
 }
@@ -387,6 +390,8 @@ static float choose_facing(const stance_search *s, snw_vec3 given_front) {
 static bool is_creature(const stance_search *s, const figure *rest, bool may_crawl) {
     const snw_humanoid *body = s->body;
     bool has_mesh = body->skeleton->radius[snw_part(body, SNW_LEFT, SNW_UPPER_LEG)] > 0;
+    if (body->has_forelegs && fabsf(snw_vec3_dot(rest->back, s->up)) < FLAT_BACK_COSINE) // however they sprawl
+        return true;
     if (body->is_level || has_mesh || s->frame_count == 0)
         return is_on_all_fours(rest, s->up);
     const float most = 0.7f;
