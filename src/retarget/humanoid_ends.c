@@ -39,7 +39,8 @@ void snw_find_tips(const snw_survey *survey, snw_humanoid *body) {
 }
 
 // Above zero for a joint that could be the limb's end. An IK control is one if it moves the skin itself.
-static float loose_end_points(const snw_survey *s, int32_t joint, snw_region region, snw_vec3 place, float length) {
+static float loose_end_points(const snw_survey *s, int32_t joint, snw_name_region region, snw_vec3 place,
+                              float length) {
     const snw_joint_facts *own = &s->joints[joint];
     bool is_named = snw_means(&own->name, region, SNW_AT_END) || snw_part_of_role(own->stated) == SNW_FOOT;
     if (own->twin == SNW_NONE || own->name.is_tip || (!is_named && own->skin == 0))
@@ -58,7 +59,7 @@ static int32_t find_loose_end(const snw_survey *s, snw_limb limb, int32_t first_
     if (limb.end != SNW_NONE)
         bone = snw_vec3_sub(s->joints[limb.end].place, s->joints[limb.middle].place);
     snw_vec3 place = snw_vec3_add(s->joints[limb.middle].place, bone);
-    snw_region region = first_part == SNW_UPPER_LEG ? SNW_IN_LEG : SNW_IN_ARM;
+    snw_name_region region = first_part == SNW_UPPER_LEG ? SNW_IN_LEG : SNW_IN_ARM;
     int32_t best = SNW_NONE;
     float most = 0;
     for (int32_t j = 0; j < s->count; j++) {

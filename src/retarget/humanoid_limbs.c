@@ -32,7 +32,7 @@ typedef struct limb_search {
     const snw_survey *survey;
     const snw_humanoid *body;
     int32_t first_part;
-    snw_region region;
+    snw_name_region region;
     snw_vec3 centre;   // of all the twins
     float bottom;      // the height of the lowest twin
     float *tip_height; // by joint: that of the lowest joint that it carries

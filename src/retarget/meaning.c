@@ -17,7 +17,7 @@ typedef struct name_words {
 
 typedef struct body_term {
     const char *spellings;
-    snw_region region;
+    snw_name_region region;
     int32_t first, last;
 } body_term;
 
