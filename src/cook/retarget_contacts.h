@@ -25,11 +25,11 @@ typedef struct snw_touches {
 snw_touches snw_read_touches(const snw_retargeter *retargeter, const snw_clip *clip, const snw_footfalls *falls,
                              int32_t key, const snw_matrix *source);
 
-// Raises or lowers the body, and puts the feet at their goals. It works in the pose's scratch.
+// Raises or lowers the body, and puts the feet at their goals. It leaves the model matrices in the pose's scratch.
 void snw_rest_on_floor(const snw_retargeter *retargeter, const snw_touches *touches, const snw_foot_goal *goal,
                        snw_pose *pose);
 
-// Brings the hands together, and keeps them out of the belly and the floor. It works in the pose's scratch.
+// Brings the hands together, and keeps them out of the belly and the floor. It needs those matrices.
 void snw_place_hands(const snw_retargeter *retargeter, const snw_touches *touches, snw_pose *pose);
 
 // Moves a wrist or an ankle toward `goal`, and keeps the model rotation of the hand or the foot. `first_part` is

@@ -16,6 +16,10 @@
 // The legs of a body that lies thick hang down toward the floor by up to this share of their span.
 #define MOST_DROOP 0.15f
 
+// In leg lengths. Any deeper, and the hips are raised again, so many times in all.
+#define HARMLESS_DEPTH 0.005f
+enum { LIFTING_ROUNDS = 4 };
+
 typedef struct resting {
     const snw_retargeter *retargeter;
     const snw_touches *touches;
@@ -121,6 +125,17 @@ static float settle_trunk(const snw_retargeter *r, const snw_touches *touches, f
     return lift_for_trimmings(&s, lift);
 }
 
+// Bending a leg to its goal may press its knee into the floor, and a short one may not fold far enough.
+static float depth_of_legs(const snw_retargeter *r, const snw_touches *touches, const snw_matrix *matrices) {
+    const resting s = {.retargeter = r, .touches = touches, .matrices = matrices};
+    float depth = touches->lower_body.least - height_over_floor(&s, SNW_LOWER_BODY);
+    for (int32_t side = 0; side < 2 && touches->lower_body.weight > 0; side++) {
+        float sole_depth = touches->feet.least - height_over_floor(&s, SNW_LEFT_SOLE + side);
+        depth = SNW_MAX(depth, sole_depth * touches->lower_body.weight);
+    }
+    return depth - HARMLESS_DEPTH * r->target.leg_length;
+}
+
 void snw_rest_on_floor(const snw_retargeter *r, const snw_touches *touches, const snw_foot_goal *goal, snw_pose *pose) {
     const snw_humanoid *body = &r->target;
     snw_pose_model_matrices(pose, pose->scratch);
@@ -133,9 +148,15 @@ void snw_rest_on_floor(const snw_retargeter *r, const snw_touches *touches, cons
         float rise = snw_clamp(droop - MOST_DROOP * span, 0, SNW_MAX(lift - goal->lift, 0));
         ankles[side] = snw_add_scaled(goal->ankles[side], body->up, rise * touches->lying);
     }
-    snw_move_joint(pose, body->joints[SNW_HIPS], snw_vec3_scale(body->up, lift));
-    snw_carry_loose_joints(body, pose);
-    for (int32_t side = 0; side < 2; side++)
-        if (snw_part(body, side, SNW_LOWER_LEG) != SNW_NONE)
-            snw_reach_with_limb(body, side, SNW_UPPER_LEG, ankles[side], pose);
+    for (int32_t round = 0; round < LIFTING_ROUNDS; round++) {
+        snw_move_joint(pose, body->joints[SNW_HIPS], snw_vec3_scale(body->up, lift));
+        snw_carry_loose_joints(body, pose);
+        for (int32_t side = 0; side < 2; side++)
+            if (snw_part(body, side, SNW_LOWER_LEG) != SNW_NONE)
+                snw_reach_with_limb(body, side, SNW_UPPER_LEG, ankles[side], pose);
+        snw_pose_model_matrices(pose, pose->scratch);
+        lift = depth_of_legs(r, touches, pose->scratch);
+        if (lift <= 0)
+            return;
+    }
 }

@@ -173,7 +173,6 @@ void snw_place_hands(const snw_retargeter *r, const snw_touches *touches, snw_po
     if (!snw_has_both(body, SNW_UPPER_ARM) || !snw_has_both(&r->source, SNW_UPPER_ARM))
         return;
     const snw_matrix *matrices = pose->scratch;
-    snw_pose_model_matrices(pose, pose->scratch);
     float arm_length = snw_arm_length(body);
     for (int32_t side = 0; side < 2; side++)
         if (curl_hand(r, touches, side, arm_length, pose))

@@ -277,8 +277,10 @@ static void report_fit(const snw_retargeter *r, const snw_clip *clip, const snw_
         list_fault(&list, "its trunk is turned", q->trunk_degrees, " degrees");
     if (r->keeps_contacts && q->hand_gap > POOR_HANDS * q->arm_length)
         list_fault(&list, "hands that should meet miss", 100 * q->hand_gap / q->arm_length, "% of an arm");
-    if (list.text[0])
+    if (list.text[0] && clip->info.name[0])
         snw_report_format(report, SNW_WARNING, "clip \"%s\" fits the rig poorly: %s", clip->info.name, list.text);
+    else if (list.text[0])
+        snw_report_format(report, SNW_WARNING, "the clip fits the rig poorly: %s", list.text);
 }
 
 bool snw_warn_of_poor_fit(const snw_retargeter *r, const snw_clip *clip, const snw_clip *result, snw_report *report,

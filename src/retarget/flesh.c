@@ -40,7 +40,7 @@ typedef struct flesh_search {
     const snw_humanoid *body;
     snw_arena scratch;
     const snw_joint_flesh *sorted;
-    hull (*hulls)[2]; // by joint: its own, and that of its vertices which go with a sole
+    hull (*hulls)[2]; // by joint: its own, and that of its vertices which go with another region
     hull_axes body_axes, sole_axes;
     float sole_tops[2]; // by side: a leg's vertices go with its sole up to this height
 } flesh_search;
@@ -98,6 +98,23 @@ static void grow_hull(const hull_axes *axes, hull_vertex vertex, snw_vec3 place,
     }
 }
 
+// Moving a foot clears the floor with the end of the shin too. Moving a hand does not with the top of the forearm.
+static int32_t region_of_vertex(const flesh_search *s, snw_joint_flesh flesh, snw_vec3 place) {
+    const snw_humanoid *body = s->body;
+    if (flesh.leg != SNW_NONE && snw_vec3_dot(place, body->up) < s->sole_tops[flesh.leg])
+        return SNW_LEFT_SOLE + flesh.leg;
+    if (flesh.region != SNW_LEFT_FOREARM && flesh.region != SNW_RIGHT_FOREARM)
+        return flesh.region;
+    int32_t side = flesh.region - SNW_LEFT_FOREARM;
+    int32_t elbow = snw_part(body, side, SNW_LOWER_ARM);
+    if (elbow == SNW_NONE)
+        return flesh.region;
+    snw_vec3 wrist = snw_limb_end(body, body->matrices, side, SNW_UPPER_ARM);
+    bool is_by_elbow = snw_length_squared(snw_vec3_sub(place, snw_matrix_position(&body->matrices[elbow]))) <
+                       snw_length_squared(snw_vec3_sub(place, wrist));
+    return is_by_elbow ? SNW_UPPER_BODY : flesh.region;
+}
+
 // A vertex belongs to the joint of its heaviest bind.
 static bool search_mesh(flesh_search *s, const snw_mesh_desc *mesh, snw_belly *belly) {
     snw_vec3 *places = SNW_NEW(&s->scratch, snw_vec3, mesh->vertex_count);
@@ -112,9 +129,9 @@ static bool search_mesh(flesh_search *s, const snw_mesh_desc *mesh, snw_belly *b
         snw_vec3 local = snw_matrix_point(&bind->inverse_bind, mesh->positions[v]);
         places[v] = snw_matrix_point(&s->body->matrices[bind->joint], local);
         is_trunk[v] = flesh.is_trunk;
-        bool is_by_ankle = flesh.leg != SNW_NONE && snw_vec3_dot(places[v], s->body->up) < s->sole_tops[flesh.leg];
-        hull *h = &s->hulls[bind->joint][is_by_ankle];
-        if (!h->extents && !begin_hull(s, is_by_ankle ? SNW_LEFT_SOLE + flesh.leg : flesh.region, h))
+        int32_t region = region_of_vertex(s, flesh, places[v]);
+        hull *h = &s->hulls[bind->joint][region != flesh.region];
+        if (!h->extents && !begin_hull(s, region, h))
             return false;
         grow_hull(axes_for(s, h->region), (hull_vertex){.mesh = mesh, .index = v}, places[v], h);
     }

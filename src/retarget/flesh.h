@@ -8,11 +8,11 @@
 typedef enum snw_region {
     SNW_LEFT_SOLE, // with the lower half of the shin
     SNW_RIGHT_SOLE,
-    SNW_LEFT_FOREARM, // with the hand
+    SNW_LEFT_FOREARM, // its lower half, with the hand
     SNW_RIGHT_FOREARM,
     SNW_LOWER_BODY, // from the knees to the waist
     SNW_UPPER_BODY, // from there to the elbows and the head
-    SNW_TRIMMINGS,  // hair, tails, skirts and props, which bear no weight
+    SNW_TRIMMINGS,  // hair, tails and skirts, which bear little weight
     SNW_REGION_COUNT
 } snw_region;
 

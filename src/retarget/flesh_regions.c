@@ -95,8 +95,10 @@ snw_joint_flesh *snw_sort_flesh(const snw_humanoid *body, snw_arena *arena) {
         if (is_waist && !snw_is_below(skeleton, snw_part(body, SNW_LEFT, SNW_UPPER_LEG), j))
             sorted[j].region = SNW_UPPER_BODY;
         bool branches_off = kin[parent].is_frame && !kin[j].is_frame;
-        if (branches_off && is_trimming(body, kin, j, sorted[j].region))
-            sorted[j] = (snw_joint_flesh){.region = SNW_TRIMMINGS, .leg = SNW_NONE};
+        if (branches_off && is_trimming(body, kin, j, sorted[j].region)) {
+            bool is_held = sorted[j].region <= SNW_RIGHT_FOREARM; // nobody lies on a sword
+            sorted[j] = (snw_joint_flesh){.region = is_held ? SNW_NONE : SNW_TRIMMINGS, .leg = SNW_NONE};
+        }
     }
     return sorted;
 }
