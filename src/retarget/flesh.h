@@ -5,7 +5,7 @@
 #include "retarget/humanoid.h"
 
 // The parts of a body that meet the floor each in their own way. Those with sides are numbered by side.
-typedef enum snw_region {
+enum {
     SNW_LEFT_SOLE, // with the lower half of the shin
     SNW_RIGHT_SOLE,
     SNW_LEFT_FOREARM, // its lower half, with the hand
@@ -14,7 +14,7 @@ typedef enum snw_region {
     SNW_UPPER_BODY, // from there to the elbows and the head
     SNW_TRIMMINGS,  // hair, tails and skirts, which bear little weight
     SNW_REGION_COUNT
-} snw_region;
+};
 
 enum { SNW_FLESH_INFLUENCES = 4 };
 
