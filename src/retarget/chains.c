@@ -2,6 +2,7 @@
 // paired as chains, by where they start and which way they go, and then joint for joint along their length.
 #include "retarget/retarget.h"
 
+#include "pose/pose.h"
 #include "retarget/survey.h"
 
 #include <string.h>
@@ -126,7 +127,8 @@ static bool is_in_pairs(const snw_map_choices *choices, int32_t count, snw_joint
 typedef struct chain_search {
     snw_retargeter *retargeter;
     snw_map_choices *choices;
-    int32_t given_count; // of the pairs, which the map has made
+    const snw_clip *clip; // the source's, or NULL
+    int32_t given_count;  // of the pairs, which the map has made
     chain_list source, target;
 } chain_search;
 
@@ -149,8 +151,25 @@ static void pair_along(const chain_search *search, int32_t source_start, int32_t
     }
 }
 
+// A tail may be modelled straight out and always carried low. Measured from rest, it would drive one that hangs already
+// into the ground. So the source's is measured from its mean over the clip, and the target's keeps its own carriage.
+static void settle_chain(const chain_search *search, int32_t start, snw_pose *pose) {
+    enum { SAMPLES = 16 };
+    snw_humanoid *source = &search->retargeter->source;
+    const snw_joint_facts *joints = search->source.survey.joints;
+    for (int32_t i = 0; i < SAMPLES; i++) {
+        snw_clip_sample(search->clip, snw_clip_data(search->clip)->duration * (float)i / SAMPLES, pose);
+        for (int32_t j = start; j != SNW_NONE; j = joints[j].heir) {
+            snw_quat mean = snw_local_rotation(&source->reference, j);
+            mean = snw_quat_slerp(mean, snw_local_rotation(pose, j), 1 / (float)(i + 1));
+            snw_set_local_rotation(&source->reference, j, mean);
+        }
+    }
+    snw_upright_matrices(source, &source->reference, source->matrices);
+}
+
 // False once no two are alike.
-static bool pair_likest_chains(chain_search *search) {
+static bool pair_likest_chains(chain_search *search, snw_pose *scratch) {
     body_chain *source = NULL, *target = NULL;
     float most = LEAST_LIKENESS;
     for (int32_t a = 0; a < search->source.count; a++) {
@@ -168,19 +187,25 @@ static bool pair_likest_chains(chain_search *search) {
     source->is_paired = true;
     target->is_paired = true;
     pair_along(search, source->start, target->start);
+    if (search->clip && source->anchor == SNW_HIPS && source->side == SNW_NONE)
+        settle_chain(search, source->start, scratch);
     return true;
 }
 
-bool snw_match_chains(snw_retargeter *r, snw_map_choices *choices) {
+bool snw_match_chains(snw_retargeter *r, const snw_clip *clip, snw_map_choices *choices) {
     snw_arena scratch = snw_arena_make(&r->arena.allocator);
     chain_search *search = SNW_NEW(&scratch, chain_search, 1);
-    bool is_listed = search && list_chains(&search->source, &r->source, &scratch) &&
+    void *bytes = snw_arena_allocate(&scratch, 1, snw_pose_bytes(r->source.skeleton));
+    bool is_listed = bytes && search && list_chains(&search->source, &r->source, &scratch) &&
                      list_chains(&search->target, &r->target, &scratch);
     if (is_listed) {
         search->retargeter = r;
         search->choices = choices;
         search->given_count = choices->pair_count;
-        while (pair_likest_chains(search))
+        search->clip = clip;
+        snw_pose pose = snw_pose_over(r->source.skeleton, bytes, NULL);
+        snw_pose_reset(&pose);
+        while (pair_likest_chains(search, &pose))
             continue;
     }
     snw_arena_free(&scratch);

@@ -132,7 +132,7 @@ bool snw_find_roles(snw_humanoid *body, const snw_skeleton *skeleton, const snw_
     snw_find_digits(&survey, body);
     take_chosen(body, witnesses->chosen);
     int32_t arm = snw_part(body, SNW_LEFT, SNW_UPPER_ARM);
-    body->has_forelegs = arm != SNW_NONE && survey.joints[arm].name.region == SNW_IN_LEG;
+    body->has_forelegs = arm != SNW_NONE && survey.joints[arm].name.is_leg;
     doubt_table(&survey, body, arena);
     settle_doubts(body, witnesses->chosen);
     snw_find_tips(&at_rest, body);

@@ -33,10 +33,11 @@ typedef struct limb_search {
     const snw_humanoid *body;
     int32_t first_part;
     snw_name_region region;
-    snw_vec3 centre;   // of all the twins
-    float bottom;      // the height of the lowest twin
-    float *tip_height; // by joint: that of the lowest joint that it carries
-    bool *is_taken;    // by joint: it is on a leg
+    snw_vec3 centre;    // of all the twins
+    float bottom;       // the height of the lowest twin
+    float *tip_height;  // by joint: that of the lowest joint that it carries
+    bool *is_taken;     // by joint: it is on a leg
+    bool *is_past_arms; // by joint: a long pair has forked off between the legs and it
     snw_limb best, second;
     float best_points, second_points;
 } limb_search;
@@ -212,7 +213,9 @@ static float leg_place_points(const limb_search *search, int32_t root) {
     float points = 1 - 3 * share_of_enough(search->tip_height[root] - search->bottom, s->size / 4);
     if (fork != SNW_NONE)
         points -= 2 * share_of_enough((float)s->joints[fork].depth, most_depth);
-    return points - 3 * forwardness(search, root);
+    // Where names call several pairs legs, little else tells them apart.
+    float for_place = s->joints[root].name.is_leg ? 8 : 3;
+    return points - for_place * forwardness(search, root);
 }
 
 // A neck goes on from where arms meet. Nothing does from where two pigtails or two ears meet.
@@ -222,13 +225,16 @@ static float arm_place_points(const limb_search *search, int32_t root) {
     if (s->joints[root].name.region == SNW_IN_LEG) // of the legs that are left, the foremost serve as arms
         return 2 * forwardness(search, root);
     int32_t fork = s->joints[root].fork;
-    int32_t child = fork != SNW_NONE ? s->joints[fork].first_child : SNW_NONE;
+    if (fork == SNW_NONE)
+        return 0;
+    float points = search->is_past_arms[fork] ? FOR_OTHER_STATION : 0;
+    int32_t child = s->joints[fork].first_child;
     for (int32_t i = 0; i < MOST_CHILDREN && child != SNW_NONE; i++) {
-        if (s->joints[child].twin == SNW_NONE)
-            return 0;
+        if (s->joints[child].twin == SNW_NONE && !s->joints[child].is_on_extra)
+            return points;
         child = s->joints[child].next_sibling;
     }
-    return FOR_OTHER_STATION;
+    return points + FOR_OTHER_STATION;
 }
 
 // What a limb must be like if no word speaks for it.
@@ -368,6 +374,21 @@ static void take_legs(limb_search *search) {
     }
 }
 
+static void mark_past_arms(limb_search *search) {
+    const snw_survey *s = search->survey;
+    const float least_length = 0.2f;
+    int32_t thigh = snw_part(search->body, SNW_LEFT, SNW_UPPER_LEG);
+    int32_t hips_depth = thigh != SNW_NONE ? s->joints[thigh].depth : 0;
+    for (int32_t j = 0; j < s->count; j++) {
+        bool forks_long_pair = false;
+        for (int32_t child = s->joints[j].first_child; child != SNW_NONE; child = s->joints[child].next_sibling)
+            forks_long_pair |= s->joints[child].fork == j && s->joints[child].reach > least_length * s->size;
+        bool is_past = search->is_past_arms[j] || (forks_long_pair && s->joints[j].depth >= hips_depth);
+        for (int32_t child = s->joints[j].first_child; child != SNW_NONE; child = s->joints[child].next_sibling)
+            search->is_past_arms[child] = is_past;
+    }
+}
+
 static void doubt_limb(const limb_search *search, snw_humanoid *body, snw_arena *arena) {
     const snw_survey *s = search->survey;
     const int32_t taken[] = {search->best.root, search->best.middle, search->best.end};
@@ -395,6 +416,7 @@ float snw_find_limbs(const snw_survey *survey, int32_t first_part, snw_humanoid 
                           .region = first_part == SNW_UPPER_LEG ? SNW_IN_LEG : SNW_IN_ARM,
                           .tip_height = SNW_NEW(arena, float, survey->count),
                           .is_taken = SNW_NEW(arena, bool, survey->count),
+                          .is_past_arms = SNW_NEW(arena, bool, survey->count),
                           .best = none,
                           .second = none,
                           .best_points = LEAST_LIMB_POINTS,
@@ -402,8 +424,10 @@ float snw_find_limbs(const snw_survey *survey, int32_t first_part, snw_humanoid 
     if (arena->failed)
         return 0;
     measure_extremes(&search);
-    if (first_part == SNW_UPPER_ARM)
+    if (first_part == SNW_UPPER_ARM) {
         take_legs(&search);
+        mark_past_arms(&search);
+    }
     for (int32_t j = 0; j < survey->count; j++)
         if (survey->joints[j].twin != SNW_NONE)
             try_limbs_ending_at(&search, j);

@@ -39,12 +39,11 @@ static void refuse_rigs(snw_retargeter *r, const char *which, const snw_error *w
             r->target_joints[r->drives[j].source] = j;
     char names[200];
     int32_t count = snw_list_unmatched(r, names, sizeof names);
-    snw_set_error(
-        error, SNW_ERROR_DATA,
-        "the rigs cannot be matched. As a humanoid, the %s fails: %s. By name, %d of the source's %d joints "
-        "have no match%s%s. Supply a map (--map FILE, or snw_retarget_desc.map) with lines such as "
-        "\"left_foot: SOURCE -> TARGET\", or \"joint: SOURCE -> TARGET\" for other creatures",
-        which, why->message, count, r->source.skeleton->data.joint_count, count ? ": " : "", names);
+    snw_set_error(error, SNW_ERROR_DATA,
+                  "the rigs cannot be matched. As a humanoid, the %s fails: %s. By name, %d of the source's %d joints "
+                  "have no match%s%s. Supply a map (--map FILE, or snw_retarget_desc.map) with lines such as "
+                  "\"left_foot: SOURCE -> TARGET\", or \"joint: SOURCE -> TARGET\" for other creatures",
+                  which, why->message, count, r->source.skeleton->data.joint_count, count ? ": " : "", names);
 }
 
 // "source" or "target", with the reason in `why`. NULL if the two can go by role.
@@ -72,11 +71,11 @@ static bool share_local_rotations(const snw_retargeter *r) {
 
 static bool study_rigs(snw_retargeter *r, const snw_retarget_desc *desc, const snw_map_choices *choices) {
     snw_witnesses source = {.chosen = choices->source_roles,
-                                  .model = desc->source_model,
-                                  .clip = desc->source_clip,
-                                  .may_be_turned = !snw_skeleton_equal(r->source.skeleton, r->target.skeleton),
-                                  .up = choices->up,
-                                  .front = choices->front};
+                            .model = desc->source_model,
+                            .clip = desc->source_clip,
+                            .may_be_turned = !snw_skeleton_equal(r->source.skeleton, r->target.skeleton),
+                            .up = choices->up,
+                            .front = choices->front};
     const snw_witnesses target = {.chosen = choices->target_roles, .model = desc->model};
     if (!snw_find_roles(&r->source, r->source.skeleton, &source, &r->arena) ||
         !snw_find_roles(&r->target, r->target.skeleton, &target, &r->arena))
@@ -108,7 +107,8 @@ static snw_vec3 unit_axis(snw_vec3 v) {
 
 static bool read_source_axes(const snw_retarget_desc *desc, snw_map_choices *choices, snw_error *error) {
     if (!is_axis_or_zero(desc->source_up) || !is_axis_or_zero(desc->source_front))
-        return snw_fail(error, SNW_ERROR_ARGUMENT, "source_up and source_front must each lie along an axis, or be zero");
+        return snw_fail(error, SNW_ERROR_ARGUMENT,
+                        "source_up and source_front must each lie along an axis, or be zero");
     choices->up = unit_axis(desc->source_up);
     choices->front = unit_axis(desc->source_front);
     return true;
@@ -146,7 +146,8 @@ bool snw_match_rigs(snw_retargeter *r, const snw_retarget_desc *desc, snw_map_ch
         snw_report_format(desc->report, SNW_WARNING, "%s", refusal.message);
     }
     bool needs_chains = r->by_role && r->source.is_creature && !names_agree;
-    if ((needs_chains && !snw_match_chains(r, choices)) || !snw_make_remarks(r, choices, desc->report))
+    if ((needs_chains && !snw_match_chains(r, desc->source_clip, choices)) ||
+        !snw_make_remarks(r, choices, desc->report))
         return snw_fail_memory(error);
     return true;
 }

@@ -195,6 +195,7 @@ snw_meaning snw_meaning_of(const char *name) {
     name_words words = cut_into_words(name, &meaning);
     read_terms(&words, &meaning);
     read_finger(&words, &meaning);
+    meaning.is_leg = meaning.region == SNW_IN_LEG;
     bool is_in_limb = meaning.region != SNW_NO_REGION && meaning.region != SNW_IN_TRUNK;
     if (is_in_limb && has_word_in(&words, fore_words))
         meaning.region = SNW_IN_ARM;

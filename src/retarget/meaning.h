@@ -24,6 +24,7 @@ typedef struct snw_meaning {
     int32_t side;   // or SNW_NONE
     int32_t finger; // from the thumb, or SNW_NONE
     int32_t digit;  // the first after a word, or SNW_NONE
+    bool is_leg;    // so it is a foreleg, if it serves as an arm
     bool is_exact;  // it has no word that is unknown, as "ToeShare" and "EthanToe" have
     bool is_helper; // a twist joint, a control or a socket
     bool is_tip;    // it only marks where a bone ends

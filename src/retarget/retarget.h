@@ -124,7 +124,7 @@ bool snw_match_rigs(snw_retargeter *retargeter, const snw_retarget_desc *desc, s
                     snw_error *error);
 
 // Parts of that, which are false if memory runs out. The first adds pairs for what two creatures have beside roles.
-bool snw_match_chains(snw_retargeter *retargeter, snw_map_choices *choices);
+bool snw_match_chains(snw_retargeter *retargeter, const snw_clip *clip, snw_map_choices *choices);
 bool snw_make_remarks(snw_retargeter *retargeter, const snw_map_choices *choices, snw_report *report);
 
 // Lists the source's joints that have no entry in `target_joints`, as far as they fit, and returns how many there are.

@@ -138,6 +138,8 @@ static bool is_same_axis(snw_vec3 a, snw_vec3 b) {
 static snw_vec3 level_axis(const snw_humanoid *body) {
     figure f = read_figure(body, body->matrices);
     snw_vec3 axis = snw_nearest_axis(line_of_legs(&f));
+    if (body->has_forelegs && !is_same_axis(axis, body->up)) // a spider's hind legs are in line with its back
+        return (snw_vec3){0};
     float least_rise = is_same_axis(axis, body->up) ? -FLAT_BACK_COSINE : STANDING_COSINE;
     if (snw_vec3_dot(line_of_legs(&f), axis) < UPRIGHT_COSINE || snw_vec3_dot(f.back, axis) < least_rise)
         return (snw_vec3){0};
@@ -249,6 +251,17 @@ static bool could_be_lying(const stance_search *s, snw_vec3 up) {
     return true;
 }
 
+// One who lies on the floor has the hips over it by the thickness of a body.
+static bool rests_on_floor(const stance_search *s, snw_vec3 up) {
+    const float lowest = 0.03f, highest = 0.6f;
+    int32_t count = 0;
+    for (int32_t i = 0; i < s->frame_count; i++) {
+        float height = snw_vec3_dot(s->frames[i].hips, up) / s->body->leg_length;
+        count += height > lowest && height < highest;
+    }
+    return 2 * count > s->frame_count;
+}
+
 // `level` is the axis that the rig's own pose stands along, or zero.
 static snw_vec3 detect_up(const stance_search *s, snw_vec3 level) {
     snw_humanoid *body = s->body;
@@ -269,7 +282,11 @@ static snw_vec3 detect_up(const stance_search *s, snw_vec3 level) {
         return body->up;
     if (is_made_askew || !could_be_lying(s, body->up))
         return usual;
-    if (snw_is_zero_vector(level))
+    // Files have +y or +z up, so standing along either is as likely as lying, and along any other it is not.
+    bool is_likely_up = usual.y + usual.z > 0;
+    if (is_likely_up && !rests_on_floor(s, body->up))
+        return usual;
+    if (is_likely_up || snw_is_zero_vector(level))
         snw_add_doubt(body, s->arena, SNW_NONE, "it is taken to lie down; if it stands, give its up axis");
     return body->up;
 }

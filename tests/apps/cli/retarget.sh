@@ -30,3 +30,35 @@ cp out.glb stroll.glb
 "$sinew" convert mannequin stroll.glb -o both.glb
 expect 0 'stroll' info both.glb
 expect 0 '^warning: both.glb: [0-9]+ of the clip.s [0-9]+ joints have no match' convert stick.gltf both.glb -o stick.glb
+
+# A map is printed even if the rigs do not match.
+expect 1 '^left_foot: LeftFoot ->$' retarget mannequin --onto box.gltf --print-map
+
+# A VRM's own table gives roles that nothing else would.
+sed 's/^{/{"extensions": {"VRM": {"humanoid": {"humanBones": [{"bone": "head", "node": 2}]}}}, /; s/"head", "t/"hat", "t/' \
+    stick.gltf >stick.vrm
+expect 0 '^head: Head -> hat$' retarget mannequin --onto stick.vrm --print-map
+
+# A capture with Z up is read as it is written, and is stood up when it is retargeted.
+"$sinew" convert both.glb --clip walk --axes z-up -o z.bvh
+expect 0 'warning: .*\+z up and to face -y' retarget z.bvh --onto stick.gltf
+expect 1 'cannot face \+z' retarget z.bvh --onto stick.gltf --front +z
+expect 2 'up takes one of' retarget z.bvh --onto stick.gltf --up sideways
+echo 'z.bvh --up +z --front +z' >list.txt
+expect 1 'cannot face \+z' convert stick.gltf --list list.txt -o listed.glb
+graph() {
+    echo "{\"version\": 1, \"rig\": \"$1\", \"clips\": {\"walk\": {\"file\": \"z.bvh\", \"root_motion\": \"Hips\"$2}},
+           \"layers\": [{\"name\": \"base\", \"states\": {\"walk\": {\"clip\": \"walk\"}}}]}" >graph.json
+}
+graph stick.gltf ''
+expect 0 'warning: .*clips.walk.*\+z up' check graph.json
+graph stick.gltf ', "up": "+z", "front": "+z"'
+expect 1 'clips.walk.*cannot face \+z' check graph.json
+
+# One graph walks forward on a rig that faces away, once the load has turned that.
+sed 's/"name": "pelvis"/&, "rotation": [0, 1, 0, 0]/' stick.gltf >away.gltf
+graph away.gltf ', "up": "+z", "markers": "auto"'
+expect 0 'warning: graph.json.*rig: it faces -z' check graph.json
+expect 0 'Facing' pose away.gltf --face-front
+"$sinew" cook away.gltf -o away.snw
+expect 1 'a pack keeps the facing' pose away.snw --face-front
