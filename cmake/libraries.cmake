@@ -13,7 +13,10 @@ function(sinew_finish_library target name)
       VERSION ${PROJECT_VERSION} SOVERSION ${SINEW_SOVERSION} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     if(WIN32)
       target_compile_definitions(${target} PRIVATE SNW_BUILD_SHARED)
-      set_target_properties(${target}-shared PROPERTIES ARCHIVE_OUTPUT_NAME ${target}-import)
+      # With Microsoft's naming, both libraries would be NAME.lib. MinGW's -lNAME must find libNAME.dll.a.
+      if(CMAKE_IMPORT_LIBRARY_SUFFIX STREQUAL CMAKE_STATIC_LIBRARY_SUFFIX)
+        set_target_properties(${target}-shared PROPERTIES ARCHIVE_OUTPUT_NAME ${target}-import)
+      endif()
     elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)
       # Hidden visibility is not enough: the C++ library's headers override it.
       target_link_options(${target}-shared PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")

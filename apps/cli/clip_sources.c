@@ -32,22 +32,12 @@ typedef struct collector {
     clip_sources *sources;
 } collector;
 
-// The first `length` bytes of `folder`, and then `name`.
-static char *join_path(const char *folder, size_t length, const char *separator, const char *name) {
-    size_t size = length + strlen(separator) + strlen(name) + 1;
+static char *path_in_folder(const char *folder, const char *name) {
+    bool ends_in_slash = snw_system_folder_length(folder) == strlen(folder);
+    size_t size = strlen(folder) + sizeof "/" + strlen(name);
     char *path = malloc(size);
     if (path)
-        snprintf(path, size, "%.*s%s%s", (int)length, folder, separator, name);
-    return path;
-}
-
-// A list that was typed on Windows also serves elsewhere.
-static char *beside_list(const char *list_path, const char *reference) {
-    bool is_absolute = reference[0] == '/' || reference[0] == '\\' || (reference[0] && reference[1] == ':');
-    size_t folder_length = is_absolute ? 0 : snw_system_folder_length(list_path);
-    char *path = join_path(list_path, folder_length, "", reference);
-    for (char *slash = path ? strchr(path + folder_length, '\\') : NULL; slash; slash = strchr(slash, '\\'))
-        *slash = '/';
+        snprintf(path, size, "%s%s%s", folder, ends_in_slash ? "" : "/", name);
     return path;
 }
 
@@ -75,7 +65,7 @@ static bool give_options(const collector *c, clip_source *source) {
         if (is_inherited(c, &c->cli->arguments[i]))
             own->arguments[own->argument_count++] = c->cli->arguments[i];
     if (line_count > 0 && cli_has(c->line, "map")) {
-        source->map_path = beside_list(c->list_path, cli_text(c->line, "map"));
+        source->map_path = cli_path_beside(c->list_path, cli_text(c->line, "map"));
         if (!source->map_path)
             return false;
     }
@@ -119,9 +109,7 @@ static bool note_name(void *user, const char *name) {
     char **paths = (char **)realloc((void *)names->paths, (names->count + 1) * sizeof *paths);
     if (paths)
         names->paths = paths;
-    size_t length = strlen(names->folder);
-    const char *separator = snw_system_folder_length(names->folder) == length ? "" : "/";
-    char *path = paths ? join_path(names->folder, length, separator, name) : NULL;
+    char *path = paths ? path_in_folder(names->folder, name) : NULL;
     if (path)
         names->paths[names->count++] = path;
     names->has_failed = !path;
@@ -212,7 +200,7 @@ static int parse_line(collector c, const char *place, char *text) {
         return cli_fail(&line, "a line has at most %d words", MOST_WORDS - 1);
     if (cli_parse(&line, count, words) != CLI_OK || cli_check_edit_options(&line) != CLI_OK)
         return CLI_BAD_INPUT;
-    char *path = beside_list(c.list_path, operands[0]);
+    char *path = cli_path_beside(c.list_path, operands[0]);
     c.line = &line;
     int status = path ? add_path(&c, path) : cli_fail_memory(c.cli);
     free(path);

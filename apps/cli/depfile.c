@@ -2,6 +2,8 @@
 // renamed or removed.
 #include "cli/depfile.h"
 
+#include "io/platform/system.h"
+
 #include <string.h>
 
 // Make and Ninja both read a backslash before a space, '#' or ':'. Ninja cannot read the rest in any spelling.
@@ -10,7 +12,10 @@ static bool takes_backslash(char c) {
 }
 
 static void write_path(FILE *out, const char *path) {
-    for (const char *c = path; *c; c++) {
+    // On Windows, Make knows a drive's colon, and would take a backslash before it as part of the name.
+    size_t drive_length = snw_system_drive_length(path);
+    fwrite(path, 1, drive_length, out);
+    for (const char *c = path + drive_length; *c; c++) {
         // Backslashes stand for themselves, unless they lead up to an escape.
         bool leads_to_escape = *c == '\\' && takes_backslash(c[strspn(c, "\\")]);
         if (leads_to_escape || takes_backslash(*c))

@@ -3,6 +3,7 @@
 #include "common/cli.h"
 #include "io/platform/system.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,39 @@ const char *cli_file_name(const char *path) {
 bool cli_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && cli_is_word(dot, extension);
+}
+
+static bool is_slash(char c) {
+    return c == '/' || c == '\\';
+}
+
+static bool is_absolute(const char *path) {
+    return is_slash(path[0]) || (isalpha((unsigned char)path[0]) && path[1] == ':');
+}
+
+static char *join_to_folder_of(const char *file, const char *reference) {
+    size_t folder_length = snw_system_folder_length(file);
+    size_t size = folder_length + strlen(reference) + 1;
+    char *path = malloc(size);
+    if (!path)
+        return NULL;
+    snprintf(path, size, "%.*s%s", (int)folder_length, file, reference);
+    for (char *slash = strchr(path + folder_length, '\\'); slash; slash = strchr(slash, '\\'))
+        *slash = '/';
+    return path;
+}
+
+char *cli_path_beside(const char *file, const char *reference) {
+    return join_to_folder_of(is_absolute(reference) ? "" : file, reference);
+}
+
+char *cli_path_as_loaded(const char *file, const char *reference) {
+    if (!is_absolute(reference))
+        return join_to_folder_of(file, reference);
+    const char *name = reference + strlen(reference);
+    while (name > reference && !is_slash(name[-1]))
+        name--;
+    return join_to_folder_of(file, name);
 }
 
 bool cli_exists(const char *path) {

@@ -15,6 +15,13 @@ const char *cli_file_name(const char *path);
 // `extension` includes its dot. Case is ignored.
 bool cli_has_extension(const char *path, const char *extension);
 
+// Where a path leads that is written inside `file`, for the caller to free. One that was typed on Windows also serves
+// elsewhere. NULL if memory runs out.
+char *cli_path_beside(const char *file, const char *reference);
+
+// The same by a load's rule, which keeps only the name of an absolute path.
+char *cli_path_as_loaded(const char *file, const char *reference);
+
 bool cli_exists(const char *path);
 
 typedef struct cli_file_start {

@@ -132,15 +132,10 @@ static char *find_rig_path(const loaded_assets *assets) {
     snw_keyframes *keys = peek_keyframes(assets, assets->path);
     if (!keys)
         return strdup(assets->path);
-    const char *named = keys->rig ? keys->rig : "";
-    if (named[0] == '/') // the loader has looked for it beside the clip
-        named = cli_file_name(named);
-    int folder_length = (int)(cli_file_name(assets->path) - assets->path);
-    char path[8192];
-    snprintf(path, sizeof path, "%.*s%s", folder_length, assets->path, named);
-    snw_keyframes_destroy(keys);
     const char *chosen = cli_text(assets->cli, "rig");
-    return strdup(chosen ? chosen : path);
+    char *path = chosen ? strdup(chosen) : cli_path_as_loaded(assets->path, keys->rig ? keys->rig : "");
+    snw_keyframes_destroy(keys);
+    return path;
 }
 
 static bool load_first_file(loaded_assets *assets, snw_error *error) {

@@ -28,4 +28,11 @@ if(SDL3_FOUND AND SINEW_glslang_PROGRAM AND SINEW_stb_INCLUDE)
   target_compile_definitions(sdl3_crowd PRIVATE STB_IMAGE_IMPLEMENTATION)
   target_compile_options(sdl3_crowd PRIVATE ${SINEW_STRICT})
   target_link_libraries(sdl3_crowd PRIVATE sinew::io SDL3::SDL3)
+elseif(SDL3_FOUND)
+  message(STATUS "Leaving out sdl3_crowd, which also needs glslangValidator and stb_image.h")
+endif()
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT TARGET raylib_crowd AND NOT TARGET sdl3_crowd)
+  message(FATAL_ERROR "No sample can be built. They need raylib 5.5 or 6.0, or else SDL3, glslangValidator and "
+                      "stb_image.h. Name their folders in CMAKE_PREFIX_PATH.")
 endif()

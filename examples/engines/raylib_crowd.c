@@ -124,6 +124,10 @@ int main(int argc, char **argv) {
     }
     const snw_graph_info *info = snw_graph_data(graph);
     const snw_model_desc *model = snw_model_data(info->model);
+    if (model->mesh_count == 0) {
+        fputs("this file has no mesh to draw\n", stderr);
+        return 1;
+    }
     for (int32_t i = 0; i < CROWD; i++) { // a bare model has a state for each clip
         snw_instance one = snw_spawn(world, graph, NULL);
         snw_play(world, one, i % info->state_count, 0);
@@ -141,7 +145,7 @@ int main(int argc, char **argv) {
     SetShaderValue(shader, GetShaderLocation(shader, "joints"), &(int){1}, SHADER_UNIFORM_INT);
     int row_texels = 3 * layout->ranges[0].matrix_stride;
     unsigned joints = rlLoadTexture(NULL, row_texels, CROWD, PIXELFORMAT_UNCOMPRESSED_R32G32B32A32, 1);
-    part *parts = MemAlloc((unsigned)((size_t)(model->mesh_count + 1) * sizeof *parts));
+    part *parts = MemAlloc((unsigned)((size_t)model->mesh_count * sizeof *parts));
     for (int32_t i = 0; i < model->mesh_count; i++) {
         const snw_mesh_desc *mesh = snw_mesh_data(model->meshes[i]);
         parts[i].vertices = upload_mesh(mesh);

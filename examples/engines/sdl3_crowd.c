@@ -6,6 +6,9 @@
 #include <SDL3/SDL_main.h>
 #include <stb_image.h>
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "fragment_spirv.h" // the build makes these two from sdl3_crowd.glsl
 #include "vertex_spirv.h"
 
@@ -114,6 +117,13 @@ static SDL_GPUGraphicsPipeline *make_pipeline(SDL_Window *window) {
     return SDL_CreateGPUGraphicsPipeline(gpu, &pipeline);
 }
 
+static bool is_asked_to_quit(void) {
+    for (SDL_Event event; SDL_PollEvent(&event);)
+        if (event.type == SDL_EVENT_QUIT)
+            return true;
+    return false;
+}
+
 int main(int argc, char **argv) {
     snw_error error = {.message = "usage: sdl3_crowd FILE"};
     snw_graph *graph = argc == 2 ? snw_graph_load(argv[1], NULL, &error) : NULL;
@@ -121,6 +131,7 @@ int main(int argc, char **argv) {
     need(world, error.message);
     const snw_graph_info *info = snw_graph_data(graph);
     const snw_model_desc *model = snw_model_data(info->model);
+    need(model->mesh_count > 0, "this file has no mesh to draw");
     for (int32_t i = 0; i < CROWD; i++) { // a bare model has a state for each clip
         snw_instance one = snw_spawn(world, graph, &error);
         need(one.id, error.message);
@@ -141,12 +152,11 @@ int main(int argc, char **argv) {
     SDL_GPUTransferBuffer *staging = make_staging(joint_bytes);
     SDL_GPUBuffer *joints =
         SDL_CreateGPUBuffer(gpu, &(SDL_GPUBufferCreateInfo){SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ, joint_bytes, 0});
-    part *parts = calloc((size_t)model->mesh_count + 1, sizeof *parts);
+    part *parts = calloc((size_t)model->mesh_count, sizeof *parts);
     need(pipeline && sampler && depth && staging && joints && parts, NULL);
 
     Uint64 last = SDL_GetTicks();
-    while (!SDL_HasEvent(SDL_EVENT_QUIT)) {
-        SDL_PumpEvents();
+    while (!is_asked_to_quit()) {
         Uint64 now = SDL_GetTicks();
         snw_world_update(world, (float)(now - last) / 1000);
         last = now;

@@ -51,6 +51,7 @@ template <class T, void (*Destroy)(T *)> class owner {
     void reset(T *object = nullptr) noexcept {
         object_.reset(object);
     }
+    void reset(const owner &) = delete; // both would destroy it, so assign one to the other
 
   private:
     struct destroyer {
@@ -64,7 +65,9 @@ template <class T, void (*Destroy)(T *)> class owner {
 /// The owner of an asset. A copy shares it, by the asset's own count of references.
 template <class T, void (*Destroy)(T *), T *(*Retain)(const T *)> class shared : public owner<T, Destroy> {
   public:
-    using owner<T, Destroy>::owner;
+    shared() = default;
+    explicit shared(T *asset) noexcept : owner<T, Destroy>(asset) {
+    }
     shared(const shared &other) noexcept : shared(retain(other.get())) {
     }
     shared(shared &&) noexcept = default;
@@ -118,10 +121,11 @@ using text = std::unique_ptr<char, text_destroyer>;
 /// A descriptor with its size filled in and the rest zero, which passes for a pointer to it. From C++20 it can be
 /// written inside a call: `snw_world_create(snw::desc<snw_world_desc>({.max_instances = 1000}), &error)`.
 template <class T> struct desc : T {
-    explicit desc(const T &fields = {}) noexcept : T(fields) {
+    desc() noexcept : desc(T{}) {
+    }
+    explicit desc(const T &fields) noexcept : T(fields) {
         this->size = sizeof(T);
     }
-    desc(const desc &) = default;
     operator const T *() const noexcept {
         return this;
     }

@@ -1,5 +1,6 @@
-# usage: draws_crowd.sh COMMAND...
-# A program shows many colours in its window, and then another picture, and ends cleanly when it is asked to.
+# usage: draws_crowd.sh PROGRAM CHARACTER
+# A program shows many colours in its window, and then another picture, and ends cleanly when it is asked to. It refuses
+# a file with nothing to draw.
 set -eu
 folder=$(mktemp -d)
 Xvfb -displayfd 3 -screen 0 1280x720x24 -fbdir "$folder" 3>"$folder/display" 2>/dev/null &
@@ -26,6 +27,12 @@ has_many_colours() {
 has_changed() {
     ! cmp -s "$screen" "$folder/first"
 }
+
+printf 'HIERARCHY\nROOT a\n{\nOFFSET 0 0 0\nCHANNELS 1 Xrotation\n}\nMOTION\nFrames: 1\nFrame Time: 1\n0\n' >"$folder/bare.bvh"
+if DISPLAY='' "$1" "$folder/bare.bvh" 2>"$folder/log" || ! grep -q 'no mesh' "$folder/log"; then
+    echo "draws_crowd: a file with no mesh was not refused" >&2
+    exit 1
+fi
 
 eventually "no display" test -s "$folder/display"
 DISPLAY=:$(cat "$folder/display") XDG_RUNTIME_DIR=$folder "$@" &

@@ -15,6 +15,19 @@ static_assert(std::is_convertible_v<snw::graph &, const snw_graph *>);
 static_assert(!std::is_convertible_v<snw::graph, snw_graph *>, "a temporary's pointer would dangle");
 static_assert(sizeof(snw::world) == sizeof(void *) && sizeof(snw::desc<snw_load_desc>) == sizeof(snw_load_desc));
 
+// Whether `owner.reset(argument)` compiles.
+template <class Owner, class Argument, class = void> constexpr bool resets_to = false;
+template <class Owner, class Argument>
+constexpr bool resets_to<Owner, Argument, decltype(std::declval<Owner &>().reset(std::declval<Argument>()))> = true;
+static_assert(resets_to<snw::world, snw_world *> && resets_to<snw::clip, std::nullptr_t>);
+static_assert(!resets_to<snw::world, snw::world &> && !resets_to<snw::clip, snw::clip &>, "both would destroy it");
+
+// A game's own struct may hold these, and be made with braces.
+struct settings {
+    snw::desc<snw_world_desc> desc;
+    snw::graph graph;
+};
+
 static int live_blocks;
 
 static const snw_allocator counting = {[](void *, size_t size, size_t alignment) {
@@ -78,11 +91,20 @@ static void a_text_goes_back_to_its_allocator(const std::string &path) {
     CHECK(text && live_blocks > 0);
 }
 
+static void a_member_starts_empty_and_can_be_assigned() {
+    settings first = {}, second = {};
+    CHECK(first.desc.size == sizeof(snw_world_desc) && first.desc.max_instances == 0 && !first.graph);
+    first.desc.max_instances = 7;
+    second = first;
+    CHECK(second.desc.max_instances == 7);
+}
+
 int main(int argc, char **argv) {
     CHECK(argc == 2);
     std::string folder = argv[1];
     a_copy_keeps_an_asset_and_the_last_frees_it(folder + "/busy-v1.snw");
     spans_cover_what_the_c_calls_give(folder + "/busy-v1.snw");
     a_text_goes_back_to_its_allocator(folder + "/hero-v1.script");
+    a_member_starts_empty_and_can_be_assigned();
     CHECK(!load(folder + "/missing.snw") && live_blocks == 0);
 }

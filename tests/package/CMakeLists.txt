@@ -1,3 +1,10 @@
+# pkg-config gives the libraries by name. That must find the DLLs, since the zip lacks what a static sinew-io needs.
+if(MINGW AND TARGET sinew-io-shared)
+  add_test(NAME link_by_name COMMAND ${CMAKE_C_COMPILER} ${CMAKE_CURRENT_SOURCE_DIR}/animate.c -o by_name.exe
+           -I${PROJECT_SOURCE_DIR}/include -L$<TARGET_LINKER_FILE_DIR:sinew-io-shared> -lsinew-io
+           -L$<TARGET_LINKER_FILE_DIR:sinew-shared> -lsinew)
+endif()
+
 if(NOT UNIX OR NOT TARGET sinew-shared)
   return()
 endif()

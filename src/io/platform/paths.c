@@ -58,6 +58,9 @@ const char *snw_path_resolve(snw_arena *arena, const char *base, const char *ref
         snw_set_error(error, SNW_ERROR_FILE, "a path is empty, or names only a folder");
         return NULL;
     }
+    // With no folder before it, Windows would follow "C:skin.png", or what is left of "./C:/skin.png", to that drive.
+    if (snw_system_drive_length(reference) > 0 && snw_system_folder_length(base) == 0)
+        base = "./";
     size_t folder = snw_system_folder_length(base);
     size_t length = strlen(reference);
     char *path = SNW_NEW(arena, char, folder + length + 1);

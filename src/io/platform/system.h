@@ -23,6 +23,9 @@ typedef struct snw_file_status {
     uint64_t modified;       // in the system's own units, which are finer than a second
 } snw_file_status;
 
+// The length of the "C:" that a path begins with, on a system that has drives.
+size_t snw_system_drive_length(const char *path);
+
 // The length of a path's folders, which is where its last name begins.
 size_t snw_system_folder_length(const char *path);
 

@@ -39,6 +39,14 @@ mkdir héros2
 cp outside/rig.glb héros2
 expect 1 'no such file inside the root folder' info --root héros 'héros2\rig.glb'
 
+# A file in the current folder cannot lead to a drive, as no other file can.
+cp -R héros/動き .
+cp outside/rig.glb outside.glb
+for rig in Z:outside.glb "./Z:$(pwd -P)/outside.glb"; do
+    graph "$rig" >drive.json
+    expect 1 'outside\.glb: cannot open it' check drive.json
+done
+
 # A device has its name in every folder.
 graph NUL >héros/device.json
 expect 1 'NUL: is not a regular file' check héros/device.json
@@ -61,6 +69,11 @@ expect 0 '' cook héros/hero.json --shared "$here\\héros\\shared.snw" -o 'outsi
 grep -q '\.\./héros/shared\.snw' outside/lent.snw
 expect 0 '1 updated' run 'outside\lent.snw' --frames 1
 expect 1 'another drive' cook héros/hero.json --shared 'héros\shared.snw' -o 'C:\lent.snw'
+
+# A depfile leaves a drive's colon as it is.
+expect 0 '' cook "$here\\héros\\hero.json" -o "$here\\again.snw" --depfile again.d
+grep -qF "$here\\again.snw: " again.d
+grep -qF "  $here\\héros\\hero.json" again.d
 
 # Output has plain line feeds, and a script may be piped in.
 echo '1 play base walk 0' | "$sinew" run slash.snw --script - --frames 2 --json >frames

@@ -87,6 +87,17 @@ expect 1 'nowhere/out.png' render --width 16 --height 16 -o nowhere/out.png
 expect 2 '.png or .gif' render -o out.jpg
 expect 1 'cannot open a window' view
 
+# A clip that names no rig takes that of the first, however that one spelled its path.
+mkdir -p takes/art
+expect 0 end convert mannequin -o takes/rig.glb
+cp takes/rig.glb takes/art/other.glb
+key='<keyframe duration="1"><joint name="Head" scale="1 1 1"/></keyframe>'
+printf '<clip version="1">%s</clip>' "$key" >bare.xml
+for rig in 'art\other.glb' 'C:\art\rig.glb' '/art/rig.glb'; do
+    printf '<clip version="1" rig="%s">%s</clip>' "$rig" "$key" >takes/first.xml
+    draw both.png takes/first.xml bare.xml
+done
+
 # A picture does not replace a file that was read.
 expect 0 end convert mannequin -o input.glb
 ln -s input.glb input.png

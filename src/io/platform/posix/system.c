@@ -17,6 +17,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+size_t snw_system_drive_length(const char *path) {
+    (void)path;
+    return 0;
+}
+
 size_t snw_system_folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? (size_t)(slash - path) + 1 : 0;

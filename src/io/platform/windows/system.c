@@ -70,8 +70,12 @@ static bool is_standard_input(const char *path) {
     return strcmp(path, SNW_STANDARD_INPUT) == 0;
 }
 
+size_t snw_system_drive_length(const char *path) {
+    return path[0] && path[1] == ':' ? strlen("C:") : 0;
+}
+
 size_t snw_system_folder_length(const char *path) {
-    size_t length = path[0] && path[1] == ':' ? 2 : 0; // "C:hero.glb" is in that drive's current folder
+    size_t length = snw_system_drive_length(path); // "C:hero.glb" is in that drive's current folder
     for (size_t i = 0; path[i]; i++)
         if (path[i] == '/' || path[i] == '\\')
             length = i + 1;
