@@ -32,10 +32,23 @@ static int fail_pairing(const pairing *p, const snw_error *error) {
     return cli_fail(p->cli, "%s onto %s: %s", p->source_path, p->rig_path, error->message);
 }
 
+// Each says which pair it is about. The joints without a match are left to the report, which lists them all.
+static void relay_remarks(const pairing *p, const snw_report *remarks) {
+    for (int32_t i = 0; i < snw_report_count(remarks); i++) {
+        const char *message = snw_report_message(remarks, i);
+        if (!strstr(message, "joints have no match"))
+            cli_report(p->cli, snw_report_severity(remarks, i), "%s onto %s: %s", p->source_path, p->rig_path, message);
+    }
+}
+
 static int measure_result(const pairing *p, const snw_clip *result, retarget_report *report) {
     snw_error error;
-    snw_status status =
-        snw_retargeter_measure(report->retargeter, p->clip, result, &report->quality, p->cli->report, &error);
+    snw_report *remarks = snw_report_create(NULL, &error);
+    if (!remarks)
+        return fail_pairing(p, &error);
+    snw_status status = snw_retargeter_measure(report->retargeter, p->clip, result, &report->quality, remarks, &error);
+    relay_remarks(p, remarks);
+    snw_report_destroy(remarks);
     return status == SNW_OK ? CLI_OK : fail_pairing(p, &error);
 }
 
@@ -96,15 +109,6 @@ static void print_draft_map(const pairing *p) {
     if (draft)
         retarget_print_map(&(retarget_report){.retargeter = draft});
     snw_retargeter_destroy(draft);
-}
-
-// Each says which pair it is about. The joints without a match are left to the report, which lists them all.
-static void relay_remarks(const pairing *p, const snw_report *remarks) {
-    for (int32_t i = 0; i < snw_report_count(remarks); i++) {
-        const char *message = snw_report_message(remarks, i);
-        if (!strstr(message, "joints have no match"))
-            cli_report(p->cli, snw_report_severity(remarks, i), "%s onto %s: %s", p->source_path, p->rig_path, message);
-    }
 }
 
 static int run_pairing(const pairing *p) {

@@ -50,6 +50,7 @@ static void bake_retargeted(void *user, float seconds, snw_pose *out) {
         snw_touches touches = snw_read_touches(r, b->clip, &b->falls, key, b->from->scratch);
         snw_level_feet(r, &b->goals, out);
         snw_rest_on_floor(r, &touches, &b->goals.keys[key], out);
+        snw_lift_trimmings(r, &touches, out);
         snw_place_hands(r, &touches, out);
     }
     if (b->led_root != SNW_NONE)

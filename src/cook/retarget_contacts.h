@@ -36,6 +36,13 @@ void snw_place_hands(const snw_retargeter *retargeter, const snw_touches *touche
 // SNW_UPPER_ARM or SNW_UPPER_LEG. It works in the pose's scratch.
 void snw_reach_with_limb(const snw_humanoid *body, int32_t side, int32_t first_part, snw_vec3 goal, snw_pose *pose);
 
+// Lifts each tail or braid that the clip swings through the floor. It needs the model matrices in the pose's scratch,
+// and keeps them there.
+void snw_lift_trimmings(const snw_retargeter *retargeter, const snw_touches *touches, snw_pose *pose);
+
+// The turn, of at most so many radians, that takes the end of a unit vector `rise` higher.
+snw_quat snw_lifting_turn(snw_vec3 direction, snw_vec3 up, float rise, float most);
+
 // From 0 at `from` to 1 at `to`, which may be the lesser.
 static inline float snw_ramp(float value, float from, float to) {
     return snw_smoothstep(snw_clamp((value - from) / (to - from), 0, 1));

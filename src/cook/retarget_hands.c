@@ -4,8 +4,8 @@
 
 #include "retarget/stance.h"
 
-// In arm lengths: the most that each hand is moved to meet the other, and down to the floor.
-#define MOST_MEETING_SHIFT 0.4f
+// In arm lengths: the most that each hand is moved to meet the other or to keep in step, and down to the floor.
+#define MOST_HAND_SHIFT 0.4f
 #define MOST_LOWERING 0.12f
 
 // In arm lengths from the wrist.
@@ -106,7 +106,7 @@ static snw_vec3 curling_direction(const snw_retargeter *r, const snw_matrix *mat
 }
 
 // Bends a wrist whose fingers hang through the floor, which shows less than moving the arm does. Without a joint for
-// the hand, the fingers bend. Returns whether anything did.
+// the hand, the fingers bend. False if there was no need.
 static bool curl_hand(const snw_retargeter *r, const snw_touches *touches, int32_t side, float arm_length,
                       snw_pose *pose) {
     const snw_humanoid *body = &r->target;
@@ -119,13 +119,9 @@ static bool curl_hand(const snw_retargeter *r, const snw_touches *touches, int32
     if (body->is_creature || !(lowest < floor) || !(lowest < wrist_height))
         return false;
     snw_vec3 direction = curling_direction(r, matrices, side);
-    float cosine = SNW_MAX(-snw_vec3_dot(direction, body->up), 0);
-    float clear_share = SNW_MAX(wrist_height - floor, 0) / (wrist_height - lowest);
-    float angle = SNW_MIN(snw_acos(cosine * clear_share) - snw_acos(cosine), MOST_CURL) * (1 - touch.weight);
-    // A hand that hangs straight down could bend any way, and would flip from one to another.
-    snw_vec3 axis = snw_vec3_cross(direction, body->up);
-    angle *= snw_ramp(snw_vec3_length(axis), 0, PALM_LEAN / 2);
-    snw_quat curl = snw_quat_from_axis_angle(snw_vec3_normalize(axis), angle);
+    float sunk_share = SNW_MIN((floor - lowest) / (wrist_height - lowest), 1);
+    float rise = SNW_MAX(-snw_vec3_dot(direction, body->up), 0) * sunk_share;
+    snw_quat curl = snw_lifting_turn(direction, body->up, rise * (1 - touch.weight), MOST_CURL);
     snw_limb arm = snw_get_limb(body, side, SNW_UPPER_ARM);
     int32_t last = snw_last_joint(arm);
     for (int32_t j = last; j < body->skeleton->data.joint_count; j++) {
@@ -134,7 +130,7 @@ static bool curl_hand(const snw_retargeter *r, const snw_touches *touches, int32
         if (j == arm.end || is_finger)
             snw_set_model_rotation(pose, j, snw_quat_mul(curl, snw_model_rotation(pose, j)));
     }
-    return angle > 0;
+    return true;
 }
 
 // An arm that hangs through the floor could clear it by swinging out. This is the level part of that swing.
@@ -168,6 +164,24 @@ static void meet_floor(const snw_retargeter *r, const snw_touches *touches, cons
     hand->place = snw_add_scaled(hand->place, step_aside(&r->target, matrices, side, hand), swing);
 }
 
+static snw_vec3 shoulder_to_paw(const snw_humanoid *body, const snw_flesh *flesh, const snw_matrix *matrices,
+                                int32_t side) {
+    return snw_vec3_sub(snw_matrix_position(&matrices[flesh->paws[side]]),
+                        snw_part_place(body, matrices, side, SNW_UPPER_ARM));
+}
+
+// A creature travels by the length of its hind legs. A foreleg that is short for those must swing further, or its paw
+// would slide.
+static void match_stride(const snw_retargeter *r, const snw_matrix *matrices, int32_t side, hand_goal *hand) {
+    float wanted = r->ratio * snw_vec3_length(shoulder_to_paw(&r->source, &r->source_flesh, r->source.matrices, side));
+    float length = snw_vec3_length(shoulder_to_paw(&r->target, &r->target_flesh, r->target.matrices, side));
+    if (!(length > 0))
+        return;
+    snw_vec3 stride = snw_across(shoulder_to_paw(&r->target, &r->target_flesh, matrices, side), r->target.up);
+    snw_vec3 lacking = snw_vec3_scale(stride, wanted / length - 1);
+    hand->place = snw_vec3_add(hand->place, snw_limit_length(lacking, MOST_HAND_SHIFT * hand->reach));
+}
+
 void snw_place_hands(const snw_retargeter *r, const snw_touches *touches, snw_pose *pose) {
     const snw_humanoid *body = &r->target;
     if (!snw_has_both(body, SNW_UPPER_ARM) || !snw_has_both(&r->source, SNW_UPPER_ARM))
@@ -181,10 +195,13 @@ void snw_place_hands(const snw_retargeter *r, const snw_touches *touches, snw_po
                           read_arm(body, matrices, SNW_RIGHT, arm_length)};
 
     snw_vec3 lacking = snw_vec3_sub(touches->wrist_step, snw_vec3_sub(hands[SNW_LEFT].wrist, hands[SNW_RIGHT].wrist));
-    snw_vec3 shift = snw_limit_length(snw_vec3_scale(lacking, 0.5f), MOST_MEETING_SHIFT * arm_length);
+    snw_vec3 shift = snw_limit_length(snw_vec3_scale(lacking, 0.5f), MOST_HAND_SHIFT * arm_length);
     move_hand(hands, SNW_LEFT, snw_vec3_scale(shift, touches->meeting), -1);
-    for (int32_t side = 0; side < 2; side++)
+    for (int32_t side = 0; side < 2; side++) {
+        if (r->source.is_creature && body->is_creature)
+            match_stride(r, matrices, side, &hands[side]);
         meet_floor(r, touches, matrices, side, arm_length, &hands[side]);
+    }
     settle_hands(r, matrices, touches->meeting, hands);
     for (int32_t side = 0; side < 2; side++)
         if (snw_vec3_distance(hands[side].place, hands[side].wrist) > 1e-5f * arm_length)

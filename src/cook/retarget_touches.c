@@ -11,9 +11,12 @@
 // A source that is less deep in its floor than this only means to lie on it.
 #define CARELESS_DEPTH 0.15f
 
-// In arm lengths between the wrists.
-#define HANDS_TOGETHER 0.5f
+// Wrists are apart from this many widths of the shoulders, kept within two limits in arm lengths. They are together
+// within the last share of that.
+#define HANGING_WIDTH 1.15f
+#define LEAST_APART 0.5f
 #define HANDS_APART 0.74f
+#define HANDS_TOGETHER 0.7f
 
 // Cosines of the trunk from straight up.
 #define UPRIGHT_TRUNK 0.8f
@@ -48,11 +51,15 @@ static float source_ground(const snw_humanoid *source, const snw_footfalls *fall
 static void read_hands(const snw_retargeter *r, const snw_matrix *source, snw_touches *touches) {
     const snw_humanoid *body = &r->source;
     float arm = snw_arm_length(body);
-    if (body->is_creature || !(arm > 0))
+    if (!(arm > 0))
         return;
     snw_vec3 step = snw_vec3_sub(snw_part_place(body, source, SNW_LEFT, SNW_HAND),
                                  snw_part_place(body, source, SNW_RIGHT, SNW_HAND));
-    touches->meeting = snw_ramp(snw_vec3_length(step) / arm, HANDS_APART, HANDS_TOGETHER);
+    float shoulders = snw_vec3_distance(snw_part_place(body, source, SNW_LEFT, SNW_UPPER_ARM),
+                                        snw_part_place(body, source, SNW_RIGHT, SNW_UPPER_ARM));
+    // Long arms that hang from narrow shoulders are near each other, and do not meet.
+    float apart = snw_clamp(shoulders / arm * HANGING_WIDTH, LEAST_APART, HANDS_APART);
+    touches->meeting = snw_ramp(snw_vec3_length(step) / arm, apart, apart * HANDS_TOGETHER);
     touches->wrist_step = snw_vec3_scale(snw_quat_rotate(r->facing, step), snw_arm_length(&r->target) / arm);
 }
 
@@ -76,6 +83,7 @@ snw_touches snw_read_touches(const snw_retargeter *r, const snw_clip *clip, cons
     snw_vec3 trunk =
         snw_direction(snw_between_sides(body, source, SNW_UPPER_LEG), snw_between_sides(body, source, SNW_UPPER_ARM));
     touches.lying = snw_ramp(snw_vec3_dot(trunk, body->up), UPRIGHT_TRUNK, LEVEL_TRUNK);
-    read_hands(r, source, &touches);
+    if (!body->is_creature)
+        read_hands(r, source, &touches);
     return touches;
 }

@@ -168,7 +168,7 @@ static void keep_hull(const flesh_search *s, int32_t joint, const hull *h, snw_a
     snw_lump *lump = SNW_PUSH(arena, snw_lump, region->lumps, region->lump_count);
     if (!lump)
         return;
-    *lump = (snw_lump){.joint = joint};
+    *lump = (snw_lump){.joint = joint, .branch = s->sorted[joint].branch};
     region->is_from_mesh = true;
     snw_box box = snw_box_empty();
     for (int32_t i = 0; i < 2 * axes_for(s, h->region)->count; i++) {
@@ -251,6 +251,7 @@ static void guess_side(const snw_humanoid *body, int32_t side, snw_arena *arena,
     snw_flesh_region *forearm = &out->regions[SNW_LEFT_FOREARM + side];
     if (body->is_creature) {
         int32_t paw = lowest_joint_from(body, snw_last_joint(arm));
+        out->paws[side] = paw;
         guess_lump(paw, at_joint, standing_height(body, side, snw_matrix_position(&body->matrices[paw])), arena, forearm);
         return;
     }

@@ -27,6 +27,7 @@ typedef struct snw_flesh_vertex {
 // The outermost vertices of one joint. Where there is no mesh, it is one point with a thickness around it.
 typedef struct snw_lump {
     int32_t joint;
+    int32_t branch; // of a trimming: the joint where it leaves the body
     snw_vec3 centre; // of a sphere around the vertices, in the joint's own space
     float radius;
     float thickness; // in model space
@@ -55,6 +56,7 @@ typedef struct snw_belly {
 typedef struct snw_flesh {
     snw_flesh_region regions[SNW_REGION_COUNT];
     snw_belly belly;
+    int32_t paws[2]; // of a creature with forelegs: the joint that each stands on
 } snw_flesh;
 
 // `body` must be measured, and `model` may be NULL. False if the arena fails.
@@ -67,6 +69,7 @@ float snw_region_height(const snw_flesh_region *region, const snw_matrix *matric
 typedef struct snw_joint_flesh {
     int32_t region; // or SNW_NONE, for what is no part of the body
     int32_t leg;    // the side whose leg it is on, above the foot, or SNW_NONE
+    int32_t branch; // as in a lump
     bool is_trunk;
 } snw_joint_flesh;
 

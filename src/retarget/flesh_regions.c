@@ -97,7 +97,7 @@ snw_joint_flesh *snw_sort_flesh(const snw_humanoid *body, snw_arena *arena) {
         bool branches_off = kin[parent].is_frame && !kin[j].is_frame;
         if (branches_off && is_trimming(body, kin, j, sorted[j].region)) {
             bool is_held = sorted[j].region <= SNW_RIGHT_FOREARM; // nobody lies on a sword
-            sorted[j] = (snw_joint_flesh){.region = is_held ? SNW_NONE : SNW_TRIMMINGS, .leg = SNW_NONE};
+            sorted[j] = (snw_joint_flesh){.region = is_held ? SNW_NONE : SNW_TRIMMINGS, .leg = SNW_NONE, .branch = j};
         }
     }
     return sorted;
