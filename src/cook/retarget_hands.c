@@ -15,7 +15,7 @@
 #define MOST_ARM_REACH 0.995f
 
 // In radians.
-#define MOST_CURL 1.0f
+#define MOST_CURL 1.2f
 #define PALM_LEAN 0.25f
 
 // An arm is nearly straight between these shares of its length.
@@ -41,7 +41,8 @@ static hand_goal read_arm(const snw_humanoid *body, const snw_matrix *matrices, 
     snw_vec3 elbow = arm.middle != SNW_NONE ? snw_matrix_position(&matrices[arm.middle]) : hand.shoulder;
     float length = snw_vec3_distance(hand.shoulder, elbow) + snw_vec3_distance(elbow, hand.wrist);
     hand.reach = SNW_MAX(MOST_ARM_REACH * length, snw_vec3_distance(hand.shoulder, hand.wrist));
-    hand.stiffness = snw_ramp(snw_vec3_distance(hand.shoulder, hand.wrist), BENT_ARM * length, STRAIGHT_ARM * length);
+    if (!body->is_creature) // whose forelegs are meant to fold
+        hand.stiffness = snw_ramp(snw_vec3_distance(hand.shoulder, hand.wrist), BENT_ARM * length, STRAIGHT_ARM * length);
     hand.place = hand.wrist;
     if (arm.end != SNW_NONE) {
         snw_quat turn = snw_quat_mul(snw_rotation_of(&matrices[arm.end]), snw_to_frame(body, arm.end));
@@ -143,10 +144,10 @@ static snw_vec3 step_aside(const snw_humanoid *body, const snw_matrix *matrices,
     snw_vec3 level = snw_across(span, body->up);
     float width = sqrtf(SNW_MAX(snw_length_squared(span) - allowed * allowed, 0));
     float extra = width - snw_vec3_length(level);
-    // It goes on the way that it leans, or away from the body if it hangs straight.
+    // It goes on the way that it leans, and round the outside as it swings past the body.
     snw_vec3 outward =
         snw_vec3_scale(snw_toward_left(body, matrices, SNW_UPPER_ARM), side == SNW_LEFT ? extra : -extra);
-    snw_vec3 heading = snw_vec3_normalize(snw_add_scaled(level, snw_across(outward, body->up), 0.5f));
+    snw_vec3 heading = snw_vec3_normalize(snw_vec3_add(level, snw_across(outward, body->up)));
     return snw_vec3_sub(snw_vec3_scale(heading, width), level);
 }
 

@@ -259,6 +259,12 @@ static void guess_side(const snw_humanoid *body, int32_t side, snw_arena *arena,
     guess_lump(snw_last_joint(arm), wrist, WRIST_THICKNESS * body->leg_length, arena, forearm);
 }
 
+// What is below zero as the rig stands is no fault of a clip's.
+static void find_region_floor(const snw_humanoid *body, int32_t side, snw_flesh_region *region) {
+    float lowest = snw_region_height(region, body->matrices, body->up, SNW_MAX_MAGNITUDE);
+    region->floor = SNW_MIN(standing_height(body, side, (snw_vec3){0}) + lowest, 0);
+}
+
 bool snw_gather_flesh(const snw_humanoid *body, const snw_model *model, snw_arena *arena, snw_flesh *out) {
     *out = (snw_flesh){0};
     if (model && snw_model_data(model)->mesh_count > 0) {
@@ -274,10 +280,9 @@ bool snw_gather_flesh(const snw_humanoid *body, const snw_model *model, snw_aren
                    &out->regions[SNW_UPPER_BODY]);
     for (int32_t side = 0; side < 2; side++) {
         guess_side(body, side, arena, out);
-        snw_flesh_region *sole = &out->regions[SNW_LEFT_SOLE + side];
-        float lowest = snw_region_height(sole, body->matrices, body->up, SNW_MAX_MAGNITUDE);
-        sole->floor = SNW_MIN(standing_height(body, side, (snw_vec3){0}) + lowest, 0);
+        find_region_floor(body, side, &out->regions[SNW_LEFT_SOLE + side]);
     }
+    find_region_floor(body, SNW_LEFT, &out->regions[SNW_TRIMMINGS]);
     return !arena->failed;
 }
 

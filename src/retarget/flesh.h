@@ -39,7 +39,7 @@ typedef struct snw_flesh_region {
     snw_lump *lumps;
     int32_t lump_count;
     bool is_from_mesh;
-    float floor; // below zero for a sole that stands so deep
+    float floor; // below zero for a sole or a hem that stands so deep
 } snw_flesh_region;
 
 enum { SNW_BELLY_RINGS = 14, SNW_BELLY_DIRECTIONS = 16 };
