@@ -46,6 +46,7 @@ static int measure_result(const pairing *p, const snw_clip *result, retarget_rep
     snw_report *remarks = snw_report_create(NULL, &error);
     if (!remarks)
         return fail_pairing(p, &error);
+    report->quality.size = sizeof report->quality;
     snw_status status = snw_retargeter_measure(report->retargeter, p->clip, result, &report->quality, remarks, &error);
     relay_remarks(p, remarks);
     snw_report_destroy(remarks);

@@ -39,8 +39,8 @@ typedef struct snw_retarget_desc {
     const snw_model *source_model; ///< Or NULL. Meshes tell which joints are the body's, on either side.
     const snw_clip *source_clip;   ///< Or NULL. It shows how the source stands, which way is up, and which joints bend.
                                    ///< snw_clip_retarget uses its own clip by default.
-    snw_vec3 source_up;    ///< An axis of the source as it was loaded, such as {0, 0, 1}, or zero to detect it.
-    snw_vec3 source_front; ///< Likewise, the way that it faces.
+    snw_vec3 source_up;            ///< An axis of the source as it was loaded, such as {0, 0, 1}, or zero to detect it.
+    snw_vec3 source_front;         ///< Likewise, the way that it faces.
     bool accept_misfit; ///< Rigs that cannot be matched then give a warning, and a retargeter that moves only joints of
                         ///< one name. Its map has all that was found, to be completed and given back.
 } snw_retarget_desc;
@@ -68,6 +68,7 @@ SNW_API snw_clip *snw_retargeter_bake(const snw_retargeter *retargeter, const sn
 
 /// The worst moments of a retargeted clip. Lengths are in the target's units, with the source's scaled to its size.
 typedef struct snw_retarget_quality {
+    uint32_t size;  ///< Set by the caller, as a descriptor's is. No more bytes than that are written.
     bool has_limbs; ///< For `limb_degrees`.
     bool has_feet;  ///< For all the rest but `stretch`, which any rig has.
     bool has_mesh;  ///< For `sole_penetration`. Without a mesh, the body's thickness is a guess.

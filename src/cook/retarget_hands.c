@@ -15,8 +15,11 @@
 #define MOST_ARM_REACH 0.995f
 
 // In radians.
-#define MOST_CURL 1.2f
+#define MOST_CURL 0.7f // in each round
 #define PALM_LEAN 0.25f
+
+// The lowest finger changes as a hand bends, so one round is not enough.
+enum { CURLING_ROUNDS = 2 };
 
 // An arm is nearly straight between these shares of its length.
 #define BENT_ARM 0.8f
@@ -42,7 +45,8 @@ static hand_goal read_arm(const snw_humanoid *body, const snw_matrix *matrices, 
     float length = snw_vec3_distance(hand.shoulder, elbow) + snw_vec3_distance(elbow, hand.wrist);
     hand.reach = SNW_MAX(MOST_ARM_REACH * length, snw_vec3_distance(hand.shoulder, hand.wrist));
     if (!body->is_creature) // whose forelegs are meant to fold
-        hand.stiffness = snw_ramp(snw_vec3_distance(hand.shoulder, hand.wrist), BENT_ARM * length, STRAIGHT_ARM * length);
+        hand.stiffness =
+            snw_ramp(snw_vec3_distance(hand.shoulder, hand.wrist), BENT_ARM * length, STRAIGHT_ARM * length);
     hand.place = hand.wrist;
     if (arm.end != SNW_NONE) {
         snw_quat turn = snw_quat_mul(snw_rotation_of(&matrices[arm.end]), snw_to_frame(body, arm.end));
@@ -190,7 +194,7 @@ void snw_place_hands(const snw_retargeter *r, const snw_touches *touches, snw_po
     const snw_matrix *matrices = pose->scratch;
     float arm_length = snw_arm_length(body);
     for (int32_t side = 0; side < 2; side++)
-        if (curl_hand(r, touches, side, arm_length, pose))
+        for (int32_t round = 0; round < CURLING_ROUNDS && curl_hand(r, touches, side, arm_length, pose); round++)
             snw_pose_model_matrices(pose, pose->scratch);
     hand_goal hands[2] = {read_arm(body, matrices, SNW_LEFT, arm_length),
                           read_arm(body, matrices, SNW_RIGHT, arm_length)};

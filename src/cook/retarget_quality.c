@@ -302,9 +302,12 @@ snw_status snw_retargeter_measure(const snw_retargeter *retargeter, const snw_cl
     if (!snw_skeleton_equal(clip->info.skeleton, retargeter->source.skeleton) ||
         !snw_skeleton_equal(result->info.skeleton, retargeter->target.skeleton))
         return snw_set_error(error, SNW_ERROR_ARGUMENT, "the clips are not for the retargeter's source and its target");
-    *quality = (snw_retarget_quality){0};
-    if (!measure_fit(retargeter, clip, result, true, quality))
+    if (quality->size < sizeof quality->size)
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, "set the size of the snw_retarget_quality first");
+    snw_retarget_quality measured = {.size = quality->size};
+    if (!measure_fit(retargeter, clip, result, true, &measured))
         return snw_set_memory_error(error);
-    report_fit(retargeter, clip, quality, report);
+    report_fit(retargeter, clip, &measured, report);
+    memcpy(quality, &measured, SNW_MIN(quality->size, sizeof measured));
     return SNW_OK;
 }

@@ -3,12 +3,13 @@
 
 #include "sinew/graph_builder.h"
 
-static snw_retarget_quality quality_of(const snw_clip *clip, const figure *f, const snw_clip *result, snw_report *report) {
+static snw_retarget_quality quality_of(const snw_clip *clip, const figure *f, const snw_clip *result,
+                                       snw_report *report) {
     snw_error error;
     snw_retarget_desc desc = {.size = sizeof desc, .model = f->model};
     snw_retargeter *r =
         expect_made(snw_retargeter_create(snw_clip_data(clip)->skeleton, f->skeleton, &desc, &error), &error);
-    snw_retarget_quality quality;
+    snw_retarget_quality quality = {.size = sizeof quality};
     expect_ok(snw_retargeter_measure(r, clip, result, &quality, report, &error));
     assert_int_equal(snw_retargeter_measure(r, result, clip, &quality, NULL, &error), SNW_ERROR_ARGUMENT);
     snw_retargeter_destroy(r);
@@ -34,7 +35,8 @@ TEST(by_name_a_rig_on_thick_soles_stands_on_them) {
     add_box(&to, part_of(&to, 1, ANKLE), (snw_vec3){-0.15f, 0, -0.05f}, (snw_vec3){-0.05f, 0.2f, 0.2f});
     finish_figure(&to);
     snw_clip *clip = make_walk(&from, false);
-    snw_clip *loose = play_on(clip, &to, SNW_CONTACTS_IGNORE, NULL), *held = play_on(clip, &to, SNW_CONTACTS_AUTO, NULL);
+    snw_clip *loose = play_on(clip, &to, SNW_CONTACTS_IGNORE, NULL),
+             *held = play_on(clip, &to, SNW_CONTACTS_AUTO, NULL);
     expect_near(lowest_corner(loose, &to, 0, 0.4f), -0.12, 0.01);
     expect_near(lowest_corner(held, &to, 0, 0.4f), 0, 0.002);
     snw_report *report = snw_report_create(NULL, NULL);
@@ -135,7 +137,8 @@ TEST(a_big_head_tilts_the_trunk_and_leaves_the_hips_on_the_floor) {
     add_box(&to, 0, (snw_vec3){-0.2f, 0.85f, -0.1f}, (snw_vec3){0.2f, 1.1f, 0.1f});
     add_box(&to, part_of(&to, 0, SKULL), (snw_vec3){-0.2f, 1.6f, -0.15f}, (snw_vec3){0.2f, 2, 0.2f});
     finish_figure(&to);
-    snw_clip *clip = make_act(from.skeleton, 60, act_lie_down, NULL), *result = play_on(clip, &to, SNW_CONTACTS_AUTO, NULL);
+    snw_clip *clip = make_act(from.skeleton, 60, act_lie_down, NULL),
+             *result = play_on(clip, &to, SNW_CONTACTS_AUTO, NULL);
     expect_near(lowest_corner(result, &to, 0, 1), 0, 0.005);
     expect_near(lowest_corner(result, &to, 1, 1), 0.015, 0.02);
     snw_clip_destroy(result);
@@ -202,7 +205,8 @@ TEST(hands_that_meet_still_meet_on_broad_shoulders) {
     make_figure(&from, (biped_style){0});
     make_broad_figure(&to, 0.15f);
     snw_clip *clip = make_act(from.skeleton, 2, act_reach, &(reaching){&from, {0.03f, 1.35f, 0.48f}});
-    snw_clip *loose = play_on(clip, &to, SNW_CONTACTS_IGNORE, NULL), *held = play_on(clip, &to, SNW_CONTACTS_AUTO, NULL);
+    snw_clip *loose = play_on(clip, &to, SNW_CONTACTS_IGNORE, NULL),
+             *held = play_on(clip, &to, SNW_CONTACTS_AUTO, NULL);
     expect_near(wrist_gap(loose, &to), 0.36, 0.002);
     expect_near(quality_of(clip, &to, loose, NULL).hand_gap, 0.3, 0.002);
     expect_near(wrist_gap(held, &to), 0.06, 0.01);
@@ -248,7 +252,8 @@ TEST(hands_that_would_hang_through_the_floor_stay_above_it) {
     add_box(&to, part_of(&to, 0, WRIST), (snw_vec3){1.54f, 1.42f, -0.05f}, (snw_vec3){1.84f, 1.48f, 0.05f});
     finish_figure(&to);
     snw_clip *clip = make_act(from.skeleton, 2, act_reach, &(reaching){&from, {0.25f, 0.8f, 0}});
-    snw_clip *loose = play_on(clip, &to, SNW_CONTACTS_IGNORE, NULL), *held = play_on(clip, &to, SNW_CONTACTS_AUTO, NULL);
+    snw_clip *loose = play_on(clip, &to, SNW_CONTACTS_IGNORE, NULL),
+             *held = play_on(clip, &to, SNW_CONTACTS_AUTO, NULL);
     assert_true(lowest_corner(loose, &to, 0, 0.5f) < -0.15f);
     expect_near(lowest_corner(held, &to, 0, 0.5f), 0.01, 0.02);
     expect_near(place_at(held, 0, 0.5f).y, 1, 0.002);
