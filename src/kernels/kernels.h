@@ -24,7 +24,13 @@
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)
+// Without the optimiser, each inlined copy would keep its own variables, and together they would overflow a small
+// stack.
+#ifdef __OPTIMIZE__
 #define SNW_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define SNW_INLINE static inline __attribute__((unused))
+#endif
 #define SNW_NOINLINE static __attribute__((noinline))
 #define SNW_UNROLL _Pragma("GCC unroll 12")
 #define SNW_PREFETCH(address) __builtin_prefetch(address)

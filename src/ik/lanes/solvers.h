@@ -4,10 +4,11 @@
 // lane would select. No lane may divide by zero or take the root of a negative number, even if its result is then
 // thrown away, since games run with floating-point traps on.
 
-// Plain C takes eight lines for a vector's one, and would take minutes to compile with all of this inlined.
+// Plain C takes eight lines for a vector's one, and would take minutes to compile with all of this inlined. As with
+// SNW_INLINE, nothing is forced without the optimiser.
 #if defined(SOLVERS_ARE_PLAIN) && defined(__GNUC__)
 #define LANE_INLINE __attribute__((noinline))
-#elif defined(__GNUC__)
+#elif defined(__GNUC__) && defined(__OPTIMIZE__)
 #define LANE_INLINE inline __attribute__((always_inline))
 #else
 #define LANE_INLINE inline

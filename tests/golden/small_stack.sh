@@ -1,0 +1,18 @@
+# usage: small_stack.sh COMPILER SOURCE_FOLDER LIBRARY
+# A frame fits in 64 KB of stack, which is all that Emscripten or a game's fiber may give it. It needs most where the
+# kernels and solvers are not optimised, as in a debug build.
+set -eu
+compiler=$1 root=$2 library=$3
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+
+compile() {
+    "$compiler" -std=c11 -ffp-contract=off -I"$root/include" -I"$root/src" -I"$root/tests" "$@"
+}
+
+# The two sets take the place of the library's own objects. Unoptimised, the test would itself fill the stack.
+compile -O1 -c "$root/tests/golden/golden.c" -o "$folder/golden.o"
+compile -O0 "$folder/golden.o" "$root/src/kernels/set_sse2.c" "$root/src/ik/lanes/set_sse2.c" "$library" -lm -pthread \
+    -o "$folder/unoptimised"
+ulimit -s 64
+env -i "$folder/unoptimised" "$root/tests/fixtures/busy-v1.snw" sse2 1
