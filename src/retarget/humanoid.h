@@ -178,6 +178,9 @@ float snw_leg_length(const snw_humanoid *body);
 // the limb's last joint. `first_part` is SNW_UPPER_ARM or SNW_UPPER_LEG, and must have a joint.
 snw_vec3 snw_limb_end(const snw_humanoid *body, const snw_matrix *matrices, int32_t side, int32_t first_part);
 
+// A loose joint's carrier, or any other's parent. Going on from one to the next always ends at a root.
+int32_t snw_carrier_of(const snw_humanoid *body, int32_t joint);
+
 // snw_shown_matrices, in upright space. The body must be measured.
 void snw_upright_matrices(const snw_humanoid *body, const snw_pose *pose, snw_matrix *out);
 

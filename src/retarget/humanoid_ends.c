@@ -94,7 +94,11 @@ void snw_find_loose_ends(const snw_survey *survey, snw_humanoid *body) {
     }
 }
 
+// Roles that are out of order, which the check will refuse, could make a joint carry itself.
 static void add_loose_joint(snw_humanoid *body, snw_arena *arena, snw_loose_joint loose) {
+    for (int32_t j = loose.carrier; j != SNW_NONE; j = snw_carrier_of(body, j))
+        if (j == loose.joint)
+            return;
     snw_loose_joint *added = SNW_PUSH(arena, snw_loose_joint, body->loose, body->loose_count);
     if (added)
         *added = loose;
@@ -138,8 +142,7 @@ void snw_list_loose_joints(const snw_survey *survey, snw_humanoid *body, snw_are
     for (int32_t role = SNW_HIPS + 1; role < SNW_ROLE_COUNT; role++) {
         int32_t joint = body->joints[role];
         int32_t carrier = body->joints[snw_filled_role_above(body, role)];
-        if (joint != SNW_NONE && !snw_is_below(survey->skeleton, joint, carrier) &&
-            snw_chain_length(survey->skeleton, joint, carrier) == 0)
+        if (joint != SNW_NONE && !snw_is_below(survey->skeleton, joint, carrier))
             add_loose_joint(body, arena, (snw_loose_joint){.joint = joint, .carrier = carrier});
     }
     float distance = STRAY_DISTANCE * snw_leg_length(body);

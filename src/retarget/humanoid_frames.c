@@ -45,16 +45,9 @@ typedef struct framing {
     bool *is_set; // by joint
 } framing;
 
-static int32_t hangs_from(const snw_humanoid *body, int32_t joint) {
-    for (int32_t i = 0; i < body->loose_count; i++)
-        if (body->loose[i].joint == joint)
-            return body->loose[i].carrier;
-    return snw_parent_of(body->skeleton, joint);
-}
-
 static snw_quat frame_of(const framing *f, int32_t joint) {
     while (joint != SNW_NONE && !f->is_set[joint])
-        joint = hangs_from(f->body, joint);
+        joint = snw_carrier_of(f->body, joint);
     return joint != SNW_NONE ? f->body->frames[joint] : snw_quat_from_axis_angle(f->body->up, f->body->facing);
 }
 

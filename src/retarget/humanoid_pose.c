@@ -8,6 +8,13 @@ snw_vec3 snw_limb_end(const snw_humanoid *body, const snw_matrix *matrices, int3
     return snw_matrix_point(&matrices[snw_last_joint(limb)], body->tips[side][first_part == SNW_UPPER_LEG]);
 }
 
+int32_t snw_carrier_of(const snw_humanoid *body, int32_t joint) {
+    for (int32_t i = 0; i < body->loose_count; i++)
+        if (body->loose[i].joint == joint)
+            return body->loose[i].carrier;
+    return snw_parent_of(body->skeleton, joint);
+}
+
 void snw_upright_matrices(const snw_humanoid *body, const snw_pose *pose, snw_matrix *out) {
     snw_shown_matrices(pose, out);
     if (!body->is_turned)

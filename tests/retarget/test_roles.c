@@ -251,6 +251,48 @@ TEST(a_graph_goes_onto_a_rig_without_hands_and_with_loose_feet) {
     snw_skeleton_destroy(f.skeleton);
 }
 
+// Whatever is found in a jumble of names must be a body that can be posed, or be refused.
+TEST(jumbled_rigs_are_matched_or_refused) {
+    static const char *const words[] = {"hips",     "spine",  "head",        "neck",   "arm.<",     "leg.<",
+                                        "hand.<",   "foot.<", "thigh.<",     "shin.<", "forearm.<", "index.<",
+                                        "finger.<", "n#",     "front_leg.<", "end.<"};
+    uint64_t seed = 5;
+    biped source;
+    make_biped(&source, (biped_style){0});
+    snw_clip *walk = make_walk(&source, false);
+    snw_pose *from = snw_pose_create(source.skeleton, NULL);
+    snw_clip_sample(walk, 0.3f, from);
+    int matched = 0;
+    for (int i = 0; i < 400; i++) {
+        char text[2000] = "root 0 0 0;";
+        for (int j = 0; j < 24; j++) {
+            size_t used = strlen(text);
+            snprintf(text + used, sizeof text - used, "%s%s_%d %u %u %u ~%u;",
+                     random_below(&seed, 5) ? "" : "root:", words[random_below(&seed, COUNT(words))], j,
+                     30 * random_below(&seed, 3), 40 * random_below(&seed, 4), 20 * random_below(&seed, 2),
+                     10 * random_below(&seed, 2) * (uint32_t)(i % 2));
+        }
+        figure_rig f;
+        make_figure(&f, text);
+        snw_pose *to = snw_pose_create(f.skeleton, NULL);
+        snw_retargeter *r = snw_retargeter_create(source.skeleton, f.skeleton, NULL, NULL);
+        matched += r != NULL;
+        if (r)
+            expect_ok(snw_retargeter_apply(r, from, to));
+        for (int32_t j = 0; j < f.count; j++)
+            assert_true(isfinite(snw_vec3_length(position_of(to, j))));
+        snw_retargeter_destroy(r);
+        snw_retargeter_destroy(snw_retargeter_create(f.skeleton, source.skeleton,
+                                                     SNW_DESC(snw_retarget_desc, .accept_misfit = true), NULL));
+        snw_pose_destroy(to);
+        snw_skeleton_destroy(f.skeleton);
+    }
+    assert_true(matched > 20);
+    snw_pose_destroy(from);
+    snw_clip_destroy(walk);
+    snw_skeleton_destroy(source.skeleton);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(twist_joints_are_passed_over_by_name_and_by_shape),
@@ -265,6 +307,7 @@ int main(void) {
         cmocka_unit_test(a_horses_leg_and_tail_move_a_dogs_of_other_names),
         cmocka_unit_test(rigs_that_do_not_match_give_a_draft_of_their_map),
         cmocka_unit_test(a_graph_goes_onto_a_rig_without_hands_and_with_loose_feet),
+        cmocka_unit_test(jumbled_rigs_are_matched_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
