@@ -7,7 +7,8 @@
 
 #include "retarget/stance.h"
 
-#define MOST_TILT 0.22f // radians
+// In radians. Nor is a trunk tilted further than this from its source's.
+#define MOST_TILT 0.27f
 
 // In leg lengths: how deep hair or a skirt may sink, and the most that they may raise a body that lies on them.
 #define TRIMMING_DEPTH 0.08f
@@ -70,7 +71,7 @@ static int32_t find_waist(const snw_humanoid *body) {
 }
 
 // Raises the shoulders by up to `rise`. The head and the arms keep their directions.
-static void tilt_trunk(const snw_humanoid *body, const snw_matrix *matrices, float rise, snw_pose *pose) {
+static void tilt_trunk(const snw_humanoid *body, const snw_matrix *matrices, float source_lean, float rise, snw_pose *pose) {
     int32_t waist = find_waist(body);
     if (waist == SNW_NONE)
         return;
@@ -80,7 +81,10 @@ static void tilt_trunk(const snw_humanoid *body, const snw_matrix *matrices, flo
     float length = snw_vec3_length(lever);
     if (!(length > 0))
         return;
-    float most = MOST_TILT * length / snw_vec3_length(trunk); // an upright trunk would gain nothing
+    snw_vec3 back = snw_direction(snw_between_sides(body, matrices, SNW_UPPER_LEG), snw_between_sides(body, matrices, SNW_UPPER_ARM));
+    float raised = source_lean - snw_acos(snw_vec3_dot(back, body->up)); // already, by the rig's own posture
+    float spent = snw_clamp(rise > 0 ? raised : -raised, 0, MOST_TILT);
+    float most = (MOST_TILT - spent) * length / snw_vec3_length(trunk); // an upright trunk would gain nothing
     snw_vec3 axis = snw_vec3_normalize(snw_vec3_cross(lever, body->up));
     snw_quat tilt = snw_quat_from_axis_angle(axis, snw_clamp(rise / length, -most, most));
     snw_set_model_rotation(pose, waist, snw_quat_mul(tilt, snw_model_rotation(pose, waist)));
@@ -117,7 +121,7 @@ static float settle_trunk(const snw_retargeter *r, const snw_touches *touches, f
     float upended = (1 - touches->feet.weight) * (1 - touches->lower_body.weight);
     lift = SNW_MAX(blend_lifts(lift, upper_lift, upended), touches->lower_body.least - lower_height);
     if (fabsf(upper_lift - lift) > 1e-5f * r->target.leg_length) {
-        tilt_trunk(&r->target, s.matrices, upper_lift - lift, pose);
+        tilt_trunk(&r->target, s.matrices, touches->lean, upper_lift - lift, pose);
         snw_pose_model_matrices(pose, pose->scratch);
         lift = SNW_MAX(lift, touches->lower_body.least - height_over_floor(&s, SNW_LOWER_BODY));
         lift = SNW_MAX(lift, touches->upper_body.least - height_over_floor(&s, SNW_UPPER_BODY));

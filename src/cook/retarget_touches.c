@@ -82,6 +82,7 @@ snw_touches snw_read_touches(const snw_retargeter *r, const snw_clip *clip, cons
         touches.forearms[side] = read_region(r, source, SNW_LEFT_FOREARM + side, floor);
     snw_vec3 trunk =
         snw_direction(snw_between_sides(body, source, SNW_UPPER_LEG), snw_between_sides(body, source, SNW_UPPER_ARM));
+    touches.lean = snw_acos(snw_vec3_dot(trunk, body->up));
     touches.lying = snw_ramp(snw_vec3_dot(trunk, body->up), UPRIGHT_TRUNK, LEVEL_TRUNK);
     if (!body->is_creature)
         read_hands(r, source, &touches);
