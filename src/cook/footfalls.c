@@ -241,5 +241,9 @@ bool snw_find_footfalls(const snw_clip *clip, const snw_humanoid *body, snw_aren
         drop_short_runs(out, out->keys[side], false, SNW_LONGEST_FLICKER);
         drop_short_runs(out, out->keys[side], true, SHORTEST_CONTACT);
     }
+    int32_t planted_count = 0;
+    for (int32_t k = 0; k < out->count; k++)
+        planted_count += out->keys[SNW_LEFT][k].is_planted || out->keys[SNW_RIGHT][k].is_planted;
+    out->planted_share = (float)planted_count / (float)out->count;
     return true;
 }

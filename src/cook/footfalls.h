@@ -18,6 +18,7 @@ typedef struct snw_footfalls {
     snw_foot_key *keys[2];            // by side
     float floors[2][SNW_FOOT_POINTS]; // by side: the height of each point when it is on the ground
     snw_vec3 ground_velocity;
+    float planted_share; // of the keys, at which either foot is
     bool loops; // the last key stands as the first does
 } snw_footfalls;
 

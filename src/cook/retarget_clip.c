@@ -12,7 +12,7 @@ typedef struct retarget_bake {
     const snw_clip *clip;
     snw_pose *from, *to;
     snw_footfalls falls;
-    snw_foot_goals goals;
+    snw_foot_goals goals; // none for a clip that is afloat
     snw_moved_parts moved; // only if some joint may rest
     int32_t led_root;      // a root bone that has no source, and so goes along under the hips, or SNW_NONE
     int32_t next_key;
@@ -48,9 +48,13 @@ static void bake_retargeted(void *user, float seconds, snw_pose *out) {
         if (!r->by_role)
             snw_upright_matrices(&r->source, b->from, b->from->scratch);
         snw_touches touches = snw_read_touches(r, b->clip, &b->falls, key, b->from->scratch);
-        snw_level_feet(r, &b->goals, out);
-        snw_rest_on_floor(r, &touches, &b->goals.keys[key], out);
-        snw_lift_trimmings(r, &touches, out);
+        if (b->goals.keys) {
+            snw_level_feet(r, &b->goals, out);
+            snw_rest_on_floor(r, &touches, &b->goals.keys[key], out);
+            snw_lift_trimmings(r, &touches, out);
+        } else {
+            snw_pose_model_matrices(out, out->scratch);
+        }
         snw_place_hands(r, &touches, out);
     }
     if (b->led_root != SNW_NONE)
@@ -94,7 +98,8 @@ static const float *prepare_bake(retarget_bake *b, snw_arena *arena, int32_t *co
     if (r->keeps_contacts) {
         if (!snw_find_footfalls(b->clip, &r->source, arena, &b->falls))
             return NULL;
-        if (!snw_find_foot_goals(r, b->clip, &b->falls, b->from, b->to, arena, &b->goals))
+        bool has_floor = !snw_is_afloat(&r->source, &b->falls);
+        if (has_floor && !snw_find_foot_goals(r, b->clip, &b->falls, b->from, b->to, arena, &b->goals))
             return NULL;
         *count = b->falls.count;
         return b->falls.times;

@@ -22,6 +22,9 @@ typedef struct snw_touches {
     snw_vec3 wrist_step; // from the right one to the left, for the target's arms and facing
 } snw_touches;
 
+// Whether a clip swims or hangs below its own floor, which must then be left out of account.
+bool snw_is_afloat(const snw_humanoid *source, const snw_footfalls *falls);
+
 // `source` has its upright matrices at that key of `falls`, or near it.
 snw_touches snw_read_touches(const snw_retargeter *retargeter, const snw_clip *clip, const snw_footfalls *falls,
                              int32_t key, const snw_matrix *source);

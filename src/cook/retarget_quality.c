@@ -51,9 +51,14 @@ static float degrees_between(snw_vec3 a, snw_vec3 b) {
     return snw_quat_angle(snw_quat_between(a, b)) * 180 / SNW_PI;
 }
 
-// A bone that hangs from what travels has no length to keep, nor has a prop that lies beside the body.
+// A bone that hangs from what travels has no length to keep, nor has a prop beside the body, or an IK bone.
 static bool is_measured_bone(const fit_measure *m, const played_clip *p, int32_t joint) {
     const snw_retargeter *r = m->retargeter;
+    for (int32_t i = 0; i < p->body->loose_count; i++)
+        if (p->body->loose[i].joint == joint)
+            return false;
+    if (p == &m->target && r->drives[joint].is_derived)
+        return false;
     if (r->is_measured)
         return snw_is_below(p->body->skeleton, joint, p->body->joints[SNW_HIPS]);
     int32_t driven = p == &m->source ? r->target_joints[joint] : joint;
@@ -198,7 +203,8 @@ static void measure_sample(fit_measure *m, float seconds, float step) {
                                 m->falls.keys[SNW_RIGHT][m->key].is_planted};
     snw_touches touches = snw_read_touches(r, m->source.clip, &m->falls, m->key, m->source.matrices);
     measure_slides(m, seconds, step, is_planted);
-    measure_floor(m, &touches, is_planted);
+    if (!snw_is_afloat(&r->source, &m->falls))
+        measure_floor(m, &touches, is_planted);
     measure_upper_body(m, &touches);
     if (m->without_ik)
         measure_limbs(m);

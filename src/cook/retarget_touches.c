@@ -11,6 +11,11 @@
 // A source that is less deep in its floor than this only means to lie on it.
 #define CARELESS_DEPTH 0.15f
 
+// Feet that keep so far below the floor are meant to. All that is then left of the floor is one far out of reach.
+#define SWIMMING_DEPTH 0.4f
+#define WALKING_SHARE 0.35f // unless they are planted for so much of the time
+#define NO_FLOOR 100
+
 // Wrists are apart from this many widths of the shoulders, kept within two limits in arm lengths. They are together
 // within the last share of that.
 #define HANGING_WIDTH 1.15f
@@ -48,6 +53,16 @@ static float source_ground(const snw_humanoid *source, const snw_footfalls *fall
     return ground;
 }
 
+// A capture whose zero pose hangs from the origin may have its floor at any height. One that rests on the origin's
+// plane has said where its floor is.
+bool snw_is_afloat(const snw_humanoid *source, const snw_footfalls *falls) {
+    float ankle = snw_vec3_dot(snw_part_place(source, source->matrices, SNW_LEFT, SNW_FOOT), source->up);
+    bool rests_on_floor = source->is_level && source->stance != SNW_STANCE_FRAME &&
+                          fabsf(ankle - source->floors[SNW_LEFT][SNW_AT_ANKLE]) < TOUCHING * source->leg_length;
+    bool walks = falls->planted_share > WALKING_SHARE;
+    return rests_on_floor && !walks && source_ground(source, falls) < -SWIMMING_DEPTH * source->leg_length;
+}
+
 static void read_hands(const snw_retargeter *r, const snw_matrix *source, snw_touches *touches) {
     const snw_humanoid *body = &r->source;
     float arm = snw_arm_length(body);
@@ -72,10 +87,15 @@ snw_touches snw_read_touches(const snw_retargeter *r, const snw_clip *clip, cons
     for (int32_t side = 0; side < 2; side++)
         for (int32_t point = 0; point < SNW_FOOT_POINTS; point++)
             feet = SNW_MIN(feet, snw_foot_clearance(falls, side, key, point, body->up));
+    float target_floor = -root_height * r->ratio;
+    if (snw_is_afloat(body, falls)) {
+        floor -= NO_FLOOR * body->leg_length;
+        target_floor -= NO_FLOOR * r->target.leg_length;
+    }
     snw_touches touches = {.feet = touch_at(r, feet / body->leg_length, CARELESS_DEPTH),
                            .lower_body = read_region(r, source, SNW_LOWER_BODY, floor),
                            .upper_body = read_region(r, source, SNW_UPPER_BODY, floor),
-                           .floor = -root_height * r->ratio};
+                           .floor = target_floor};
     if (!snw_has_both(body, SNW_UPPER_ARM) || !snw_has_both(&r->target, SNW_UPPER_ARM))
         return touches;
     for (int32_t side = 0; side < 2; side++)

@@ -147,6 +147,28 @@ TEST(a_big_head_tilts_the_trunk_and_leaves_the_hips_on_the_floor) {
     snw_model_destroy(to.model);
 }
 
+static void act_tread_water(void *user, float u, snw_pose *out) {
+    (void)user;
+    float angle = 4 * SNW_PI * u;
+    move_by(out, 0, snw_vec3_make(0.1f * snw_cos(angle), -1.4f + 0.1f * snw_sin(angle / 2), 0.1f * snw_sin(angle)), turn('x', 20));
+}
+
+TEST(a_swimmer_stays_below_the_floor) {
+    figure from, to;
+    make_figure(&from, (biped_style){0});
+    make_figure(&to, (biped_style){.convention = UNREAL, .unit = 2});
+    snw_report *report = snw_report_create(NULL, NULL);
+    snw_clip *clip = make_act(from.skeleton, 60, act_tread_water, NULL);
+    snw_clip *result = play_on(clip, &to, SNW_CONTACTS_AUTO, report);
+    expect_same_motion(result, clip, 2, 2e-3f);
+    assert_int_equal(snw_report_count(report), 0);
+    snw_report_destroy(report);
+    snw_clip_destroy(result);
+    snw_clip_destroy(clip);
+    snw_model_destroy(from.model);
+    snw_model_destroy(to.model);
+}
+
 TEST(a_long_tail_is_lifted_out_of_the_floor) {
     figure figures[2];
     int32_t tail = 0;
@@ -338,6 +360,7 @@ int main(void) {
         cmocka_unit_test(rigs_of_the_same_names_keep_their_own_feet_and_heads_level),
         cmocka_unit_test(a_body_lies_on_its_own_back_however_thick),
         cmocka_unit_test(a_big_head_tilts_the_trunk_and_leaves_the_hips_on_the_floor),
+        cmocka_unit_test(a_swimmer_stays_below_the_floor),
         cmocka_unit_test(a_long_tail_is_lifted_out_of_the_floor),
         cmocka_unit_test(hands_that_meet_still_meet_on_broad_shoulders),
         cmocka_unit_test(hands_stay_out_of_a_belly_and_are_left_alone_by_a_thin_one),

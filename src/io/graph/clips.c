@@ -176,17 +176,19 @@ static snw_clip *make_clip(snw_graph_reader *r, snw_item item, snw_graph_clip_de
     snw_error *error = r->file->error;
     snw_item up = snw_item_member(r, item, "up");
     snw_item front = snw_item_member(r, item, "front");
-    const snw_retarget_desc axes = {.size = sizeof axes, .source_up = read_axis(r, up), .source_front = read_axis(r, front)};
+    snw_item contacts = snw_item_member(r, item, "contacts");
+    snw_retarget_desc asked = {.size = sizeof asked, .source_up = read_axis(r, up), .source_front = read_axis(r, front)};
+    asked.contacts = (snw_contact_mode)snw_item_word(r, contacts, "auto keep ignore"); // in the order of their values
     bool gives_axes = up.json || front.json;
-    bool will_change = desc->root_motion || trims || mirrors || edit.loop_blend != 0 || map.json || gives_axes;
+    bool will_change = desc->root_motion || trims || mirrors || edit.loop_blend != 0 || map.json || contacts.json || gives_axes;
     snw_clip *clip = open_clip(r, item, will_change);
     // Mirroring, loops and footfalls all take the clip to stand upright.
-    bool needs_upright = mirrors || finds_markers || edit.loop_blend != 0 || map.json;
+    bool needs_upright = mirrors || finds_markers || edit.loop_blend != 0 || map.json || contacts.json;
     bool stands_up_first = clip && (gives_axes || (needs_upright && is_turned_capture(r, clip)));
     if (stands_up_first) {
         desc->root_motion = root_joint_in_rig(r, clip->info.skeleton, desc->root_motion);
         edit.root_motion = desc->root_motion;
-        clip = replace_clip(r, item, clip, retarget_as_asked(r, item, axes, clip));
+        clip = replace_clip(r, item, clip, retarget_as_asked(r, item, asked, clip));
     }
     if (clip && mirrors)
         clip = replace_clip(r, mirror, clip, mirror_and_warn(r, mirror, clip));
@@ -196,8 +198,8 @@ static snw_clip *make_clip(snw_graph_reader *r, snw_item item, snw_graph_clip_de
         clip = replace_clip(r, item, clip, snw_clip_edit(clip, &edit, error));
     if (clip && finds_markers)
         clip = replace_clip(r, markers, clip, snw_clip_mark_footfalls(clip, error));
-    if (snw_item_string(r, map) && clip && !stands_up_first)
-        clip = replace_clip(r, map, clip, retarget_as_asked(r, item, axes, clip));
+    if ((snw_item_string(r, map) || contacts.json) && clip && !stands_up_first)
+        clip = replace_clip(r, map.json ? map : item, clip, retarget_as_asked(r, item, asked, clip));
     return clip;
 }
 
@@ -233,7 +235,7 @@ static void read_additive(snw_graph_reader *r, snw_item item, snw_graph_clip_des
 void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
     snw_graph_clip_desc desc = {.size = sizeof desc, .where = snw_item_where(r, clip), .name = name};
     if (snw_item_object(r, clip,
-                        "file name root_motion markers events curves additive trim loop_blend mirror map up front precision")) {
+                        "file name root_motion markers events curves additive trim loop_blend mirror map contacts up front precision")) {
         read_root_motion(r, snw_item_member(r, clip, "root_motion"), &desc);
         read_additive(r, snw_item_member(r, clip, "additive"), &desc);
         const snw_clip *known = snw_cache_find(r->file, SNW_CACHED_CLIP, r->clip_keys[r->clips_read]);

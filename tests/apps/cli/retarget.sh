@@ -62,3 +62,16 @@ expect 0 'warning: graph.json.*rig: it faces -z' check graph.json
 expect 0 'Facing' pose away.gltf --face-front
 "$sinew" cook away.gltf -o away.snw
 expect 1 'a pack keeps the facing' pose away.snw --face-front
+
+# The report is of the final pose, and a graph can leave a clip's contacts alone.
+expect 0 '^floor: floats by [01]\...% of a leg, and sinks by 0\.' retarget mannequin --clip walk --onto stick.gltf
+expect 0 '"trunk_degrees"' retarget mannequin --clip walk --onto stick.gltf --json
+"$sinew" convert mannequin --clip walk -o walk.glb
+for mode in auto ignore sometimes; do
+    echo "{\"version\": 1, \"rig\": \"stick.gltf\", \"clips\": {\"walk\": {\"file\": \"walk.glb\", \"contacts\": \"$mode\"}},
+          \"layers\": [{\"name\": \"base\", \"states\": {\"walk\": {\"clip\": \"walk\"}}}]}" >"$mode.json"
+done
+"$sinew" run auto.json --frames 9 --joints foot_l --json >auto.txt
+"$sinew" run ignore.json --frames 9 --joints foot_l --json >ignore.txt
+[ "$(tail -1 auto.txt)" != "$(tail -1 ignore.txt)" ]
+expect 1 'not one of: auto keep ignore' check sometimes.json
