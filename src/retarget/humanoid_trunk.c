@@ -99,18 +99,23 @@ static float onward_distance(const head_search *h, int32_t joint) {
     return snw_vec3_dot(snw_vec3_sub(h->survey->joints[joint].place, h->survey->joints[h->base].place), h->onward);
 }
 
-// On the centre line, and not on a limb.
-static bool could_be_head(const snw_survey *s, const snw_humanoid *body, int32_t joint) {
-    const snw_joint_facts *own = &s->joints[joint];
-    if (own->stated == SNW_HEAD)
-        return true;
-    if (own->twin != SNW_NONE || own->name.side != SNW_NONE || own->is_on_extra)
-        return false;
-    for (int32_t side = 0; side < 2; side++)
-        if (snw_is_below(s->skeleton, joint, snw_part(body, side, SNW_UPPER_ARM)) ||
-            snw_is_below(s->skeleton, joint, snw_part(body, side, SNW_UPPER_LEG)))
-            return false;
-    return true;
+static bool could_be_head(const snw_joint_facts *joint) {
+    return joint->stated == SNW_HEAD ||
+           (joint->twin == SNW_NONE && joint->name.side == SNW_NONE && !joint->is_on_extra);
+}
+
+// Walks the joints below `base` that could be the head, and keeps off the limbs.
+static int32_t next_possible_head(const snw_survey *s, const snw_humanoid *body, int32_t joint, int32_t base) {
+    joint = snw_next_below(s, joint, base);
+    while (joint != SNW_NONE) {
+        if (snw_role_of_joint(body, joint) >= SNW_TRUNK_ROLES)
+            joint = snw_next_beside(s, joint, base);
+        else if (!could_be_head(&s->joints[joint]))
+            joint = snw_next_below(s, joint, base);
+        else
+            break;
+    }
+    return joint;
 }
 
 // Eyes, ears and locks of hair hang from a head in pairs.
@@ -157,9 +162,7 @@ static head_search start_head_search(const snw_survey *s, const snw_humanoid *bo
     head_search h = {.survey = s, .base = base, .onward = s->up};
     if (snw_has_both(body, SNW_UPPER_ARM) && snw_has_both(body, SNW_UPPER_LEG))
         h.onward = snw_direction(between_twins(s, body, SNW_UPPER_LEG), between_twins(s, body, SNW_UPPER_ARM));
-    for (int32_t j = snw_next_below(s, base, base); j != SNW_NONE; j = snw_next_below(s, j, base)) {
-        if (!could_be_head(s, body, j))
-            continue;
+    for (int32_t j = next_possible_head(s, body, base, base); j != SNW_NONE; j = next_possible_head(s, body, j, base)) {
         h.farthest = SNW_MAX(h.farthest, onward_distance(&h, j));
         h.most_skin = SNW_MAX(h.most_skin, s->joints[j].skin);
     }
@@ -172,8 +175,8 @@ static int32_t find_head(const snw_survey *s, snw_humanoid *body, int32_t base, 
     const head_search h = start_head_search(s, body, base);
     int32_t best = SNW_NONE, second = SNW_NONE;
     float best_points = 0, second_points = 0;
-    for (int32_t j = snw_next_below(s, base, base); j != SNW_NONE; j = snw_next_below(s, j, base)) {
-        float points = could_be_head(s, body, j) ? head_points(&h, j) : 0;
+    for (int32_t j = next_possible_head(s, body, base, base); j != SNW_NONE; j = next_possible_head(s, body, j, base)) {
+        float points = head_points(&h, j);
         if (points > best_points) {
             second = best;
             second_points = best_points;

@@ -40,7 +40,8 @@ typedef struct stance_search {
     int32_t frame_count;
     snw_vec3 up; // in the file's space
     bool may_be_stood_up;
-    bool is_stood_up; // so the way that it faces says nothing
+    bool is_rest_turned; // its own pose stands along another axis than its clip does
+    bool is_stood_up;    // so the way that it faces says nothing
 } stance_search;
 
 static figure read_figure(const snw_humanoid *body, const snw_matrix *matrices) {
@@ -395,9 +396,10 @@ static float choose_facing(const stance_search *s, snw_vec3 given_front) {
     if (s->is_stood_up)
         return 0;
     figure f = read_figure(body, body->matrices);
-    if (body->is_level && body->stance != SNW_STANCE_FRAME)
+    bool goes_by_clip = body->stance == SNW_STANCE_FRAME || s->is_rest_turned;
+    if (body->is_level && !goes_by_clip)
         return quarter_turns(body, snw_quat_rotate(body->upright, f.hip_line), 1);
-    for (int32_t i = s->frame_count - 1; body->stance == SNW_STANCE_FRAME && i >= 0; i--)
+    for (int32_t i = s->frame_count - 1; goes_by_clip && i >= 0; i--)
         if (stands_along(&s->frames[i], s->up) || is_on_all_fours(&s->frames[i], s->up))
             f = s->frames[i];
     const float to_63_degrees = 2; // a fighter's hips are turned so far from the way that it faces
@@ -448,7 +450,8 @@ bool snw_find_stance(snw_humanoid *body, const snw_witnesses *witnesses, snw_are
     snw_vec3 level = choose_rig_pose(body, binds);
     body->is_level = !snw_is_zero_vector(level);
     choose_up(&s, witnesses, level);
-    if (body->is_level && !is_same_axis(level, s.up)) {
+    s.is_rest_turned = body->is_level && !is_same_axis(level, s.up);
+    if (s.is_rest_turned) {
         turn_reference(body, snw_quat_between(level, s.up));
         snw_shown_matrices(&body->reference, body->matrices);
     }

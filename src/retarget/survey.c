@@ -6,6 +6,10 @@
 int32_t snw_next_below(const snw_survey *survey, int32_t joint, int32_t top) {
     if (survey->joints[joint].first_child != SNW_NONE)
         return survey->joints[joint].first_child;
+    return snw_next_beside(survey, joint, top);
+}
+
+int32_t snw_next_beside(const snw_survey *survey, int32_t joint, int32_t top) {
     for (; joint != top; joint = survey->joints[joint].parent)
         if (survey->joints[joint].next_sibling != SNW_NONE)
             return survey->joints[joint].next_sibling;

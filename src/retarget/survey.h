@@ -62,6 +62,9 @@ void snw_survey_motion(snw_survey *survey, const snw_clip *clip, snw_arena *aren
 // Walks the joints below `top`, from `top` itself, and ends with SNW_NONE.
 int32_t snw_next_below(const snw_survey *survey, int32_t joint, int32_t top);
 
+// The same, but it passes over those below `joint`.
+int32_t snw_next_beside(const snw_survey *survey, int32_t joint, int32_t top);
+
 // The child of `ancestor` that is `joint` or is above it, or SNW_NONE.
 int32_t snw_child_toward(const snw_skeleton *skeleton, int32_t ancestor, int32_t joint);
 

@@ -116,6 +116,9 @@ TEST(the_up_axis_is_detected_and_said) {
                 (snw_retarget_desc){0}, NO_TURN, said);
     expect_walk((capture_style){.convention = NAMELESS, .rest_turn = Z_UP, .motion_turn = Z_UP}, (snw_retarget_desc){0},
                 NO_TURN, said);
+    // A rest pose along another axis says nothing of the way that the motion faces.
+    expect_walk((capture_style){.rest_turn = NO_TURN, .motion_turn = snw_quat_mul(Z_UP, turn('y', 180))},
+                (snw_retarget_desc){0}, NO_TURN, "to have +z up and to face +y");
 }
 
 TEST(options_override_what_is_detected) {
