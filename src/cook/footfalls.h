@@ -19,7 +19,7 @@ typedef struct snw_footfalls {
     float floors[2][SNW_FOOT_POINTS]; // by side: the height of each point when it is on the ground
     snw_vec3 ground_velocity;
     float planted_share; // of the keys, at which either foot is
-    bool loops; // the last key stands as the first does
+    bool loops;          // the last key stands as the first does
 } snw_footfalls;
 
 // A foot that lifts, or slips, for fewer seconds than this is taken to have stayed planted.

@@ -163,7 +163,8 @@ static bool fit_modifier(translator *t, snw_graph_builder *builder, snw_record *
     snw_modifier_desc *modifier = &record->modifier;
     const char *broken = find_broken_link(t, modifier);
     if (broken) {
-        snw_caution(&builder->faults, record, "it is left out, as the rig has no joint for \"%s\" in that chain", broken);
+        snw_caution(&builder->faults, record, "it is left out, as the rig has no joint for \"%s\" in that chain",
+                    broken);
         return false;
     }
     translate_modifier(t, modifier);
@@ -300,7 +301,8 @@ snw_graph *snw_graph_retarget(const snw_graph *graph, const snw_model *onto, con
                     .next_mask = graph->masks};
     t.retargeter = snw_retargeter_create(t.source, t.target,
                                          SNW_DESC(snw_retarget_desc, .allocator = builder->desc.allocator,
-                                                  .report = builder->desc.report, .map = map, .model = onto, .source_model = snw_graph_data(graph)->model),
+                                                  .report = builder->desc.report, .map = map, .model = onto,
+                                                  .source_model = snw_graph_data(graph)->model),
                                          error);
     snw_pose *rest = t.retargeter ? snw_pose_create(t.source, error) : NULL;
     t.standing = rest ? snw_pose_create(t.target, error) : NULL;

@@ -12,7 +12,7 @@ typedef struct retarget_bake {
     const snw_clip *clip;
     snw_pose *from, *to;
     snw_footfalls falls;
-    snw_foot_goals goals; // none for a clip that is afloat
+    snw_foot_goals goals;  // none for a clip that is afloat
     snw_moved_parts moved; // only if some joint may rest
     int32_t led_root;      // a root bone that has no source, and so goes along under the hips, or SNW_NONE
     int32_t next_key;
@@ -151,7 +151,8 @@ snw_clip *snw_clip_retarget(const snw_clip *clip, const snw_skeleton *onto, cons
     const snw_skeleton *source = clip ? clip->info.skeleton : NULL;
     if (!SNW_READ_DESC(snw_retarget_desc, &data, desc, error) || !snw_check_retarget(source, onto, &data, error))
         return NULL;
-    bool asks_for_change = data.map || data.contacts == SNW_CONTACTS_KEEP || !snw_is_zero_vector(data.source_up) || !snw_is_zero_vector(data.source_front);
+    bool asks_for_change = data.map || data.contacts == SNW_CONTACTS_KEEP || !snw_is_zero_vector(data.source_up) ||
+                           !snw_is_zero_vector(data.source_front);
     if (!asks_for_change && snw_skeleton_equal(source, onto))
         return snw_clip_retain(clip);
     data.size = sizeof data;

@@ -16,7 +16,7 @@ typedef struct snw_touch {
 typedef struct snw_touches {
     snw_touch feet, lower_body, upper_body, forearms[2];
     float floor;         // its height in the target's model space, which root motion may have raised
-    float lean; // of the trunk from straight up, in radians
+    float lean;          // of the trunk from straight up, in radians
     float lying;         // 0 for an upright trunk, and 1 for a level one
     float meeting;       // 1 if the hands are together, falling to 0 as they part
     snw_vec3 wrist_step; // from the right one to the left, for the target's arms and facing

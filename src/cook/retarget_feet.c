@@ -10,8 +10,8 @@
 #define MOST_REACH 0.995f    // of a leg's length, as a knee snaps when it straightens fully
 #define EASING_SECONDS 0.15f // over which the hips go down before a key that needs it, and up after
 #define FLAT_HEIGHT 0.015f   // of a leg's length: a planted foot is flat if both its points are this near their floors
-#define SWING_HEIGHT 0.03f // of a leg's length: the most that a sole is lifted for its own sake
-#define LOWEST_STANCE 0.4f // of a leg's length: a hip that is this far over its ankle stands on it
+#define SWING_HEIGHT 0.03f   // of a leg's length: the most that a sole is lifted for its own sake
+#define LOWEST_STANCE 0.4f   // of a leg's length: a hip that is this far over its ankle stands on it
 #define MOST_LEVELLING 0.45f // radians
 
 enum { LEVELLING_KEYS = 64 }; // at most about this many show how a foot lies

@@ -71,7 +71,8 @@ static int32_t find_waist(const snw_humanoid *body) {
 }
 
 // Raises the shoulders by up to `rise`. The head and the arms keep their directions.
-static void tilt_trunk(const snw_humanoid *body, const snw_matrix *matrices, float source_lean, float rise, snw_pose *pose) {
+static void tilt_trunk(const snw_humanoid *body, const snw_matrix *matrices, float source_lean, float rise,
+                       snw_pose *pose) {
     int32_t waist = find_waist(body);
     if (waist == SNW_NONE)
         return;
@@ -81,7 +82,8 @@ static void tilt_trunk(const snw_humanoid *body, const snw_matrix *matrices, flo
     float length = snw_vec3_length(lever);
     if (!(length > 0))
         return;
-    snw_vec3 back = snw_direction(snw_between_sides(body, matrices, SNW_UPPER_LEG), snw_between_sides(body, matrices, SNW_UPPER_ARM));
+    snw_vec3 back = snw_direction(snw_between_sides(body, matrices, SNW_UPPER_LEG),
+                                  snw_between_sides(body, matrices, SNW_UPPER_ARM));
     float raised = source_lean - snw_acos(snw_vec3_dot(back, body->up)); // already, by the rig's own posture
     float spent = snw_clamp(rise > 0 ? raised : -raised, 0, MOST_TILT);
     float most = (MOST_TILT - spent) * length / snw_vec3_length(trunk); // an upright trunk would gain nothing

@@ -25,7 +25,8 @@ void snw_lift_trimmings(const snw_retargeter *r, const snw_touches *touches, snw
         snw_lump *lump = &trimmings->lumps[i];
         if (r->drives[lump->branch].source == SNW_NONE)
             continue;
-        const snw_flesh_region alone = {.lumps = lump, .lump_count = 1, .is_from_mesh = true, .floor = trimmings->floor};
+        const snw_flesh_region alone = {
+            .lumps = lump, .lump_count = 1, .is_from_mesh = true, .floor = trimmings->floor};
         float depth = floor - snw_region_height(&alone, matrices, up, floor);
         snw_vec3 lever = snw_vec3_sub(snw_matrix_point(&matrices[lump->joint], lump->centre),
                                       snw_matrix_position(&matrices[lump->branch]));

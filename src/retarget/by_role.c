@@ -13,7 +13,7 @@
 enum { MOST_SPINE_JOINTS = 64 };
 
 // In leg lengths: a joint above the hips that goes this far, and lies this near the floor, is a root bone.
-#define LEAST_TRAVEL 0.05f
+#define LEAST_ROOT_TRAVEL 0.05f
 #define HIGHEST_ROOT 0.2f
 
 // Replaces the target's drive. Either joint may be SNW_NONE.
@@ -126,7 +126,7 @@ static int32_t find_travelling_root(const snw_humanoid *source, const snw_clip *
         snw_clip_sample(clip, snw_clip_data(clip)->duration, &pose);
         float travel = snw_vec3_distance(first, snw_upright_position(source, &pose, j));
         bool is_low = fabsf(snw_vec3_dot(first, source->up)) < HIGHEST_ROOT * source->leg_length;
-        if (is_low && travel > LEAST_TRAVEL * source->leg_length)
+        if (is_low && travel > LEAST_ROOT_TRAVEL * source->leg_length)
             return j;
     }
     return SNW_NONE;

@@ -220,7 +220,7 @@ static void guess_lump(int32_t joint, snw_vec3 centre, float thickness, snw_aren
 }
 
 // How high a point of the reference is when the body stands on the floor.
-static float standing_height(const snw_humanoid *body, int32_t side, snw_vec3 place) {
+static float height_when_standing(const snw_humanoid *body, int32_t side, snw_vec3 place) {
     snw_vec3 ankle = snw_limb_end(body, body->matrices, side, SNW_UPPER_LEG);
     return snw_vec3_dot(snw_vec3_sub(place, ankle), body->up) + body->floors[side][SNW_AT_ANKLE];
 }
@@ -229,7 +229,8 @@ static float standing_height(const snw_humanoid *body, int32_t side, snw_vec3 pl
 static int32_t lowest_joint_from(const snw_humanoid *body, int32_t top) {
     int32_t lowest = top;
     for (int32_t j = top + 1; j < body->skeleton->data.joint_count; j++) {
-        snw_vec3 step = snw_vec3_sub(snw_matrix_position(&body->matrices[j]), snw_matrix_position(&body->matrices[lowest]));
+        snw_vec3 step =
+            snw_vec3_sub(snw_matrix_position(&body->matrices[j]), snw_matrix_position(&body->matrices[lowest]));
         if (snw_vec3_dot(step, body->up) < 0 && snw_is_below(body->skeleton, j, top))
             lowest = j;
     }
@@ -252,7 +253,8 @@ static void guess_side(const snw_humanoid *body, int32_t side, snw_arena *arena,
     if (body->is_creature) {
         int32_t paw = lowest_joint_from(body, snw_last_joint(arm));
         out->paws[side] = paw;
-        guess_lump(paw, at_joint, standing_height(body, side, snw_matrix_position(&body->matrices[paw])), arena, forearm);
+        guess_lump(paw, at_joint, height_when_standing(body, side, snw_matrix_position(&body->matrices[paw])), arena,
+                   forearm);
         return;
     }
     snw_vec3 wrist = arm.end != SNW_NONE ? at_joint : body->tips[side][0];
@@ -262,7 +264,7 @@ static void guess_side(const snw_humanoid *body, int32_t side, snw_arena *arena,
 // What is below zero as the rig stands is no fault of a clip's.
 static void find_region_floor(const snw_humanoid *body, int32_t side, snw_flesh_region *region) {
     float lowest = snw_region_height(region, body->matrices, body->up, SNW_MAX_MAGNITUDE);
-    region->floor = SNW_MIN(standing_height(body, side, (snw_vec3){0}) + lowest, 0);
+    region->floor = SNW_MIN(height_when_standing(body, side, (snw_vec3){0}) + lowest, 0);
 }
 
 bool snw_gather_flesh(const snw_humanoid *body, const snw_model *model, snw_arena *arena, snw_flesh *out) {

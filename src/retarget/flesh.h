@@ -27,7 +27,7 @@ typedef struct snw_flesh_vertex {
 // The outermost vertices of one joint. Where there is no mesh, it is one point with a thickness around it.
 typedef struct snw_lump {
     int32_t joint;
-    int32_t branch; // of a trimming: the joint where it leaves the body
+    int32_t branch;  // of a trimming: the joint where it leaves the body
     snw_vec3 centre; // of a sphere around the vertices, in the joint's own space
     float radius;
     float thickness; // in model space

@@ -150,7 +150,8 @@ TEST(a_big_head_tilts_the_trunk_and_leaves_the_hips_on_the_floor) {
 static void act_tread_water(void *user, float u, snw_pose *out) {
     (void)user;
     float angle = 4 * SNW_PI * u;
-    move_by(out, 0, snw_vec3_make(0.1f * snw_cos(angle), -1.4f + 0.1f * snw_sin(angle / 2), 0.1f * snw_sin(angle)), turn('x', 20));
+    move_by(out, 0, snw_vec3_make(0.1f * snw_cos(angle), -1.4f + 0.1f * snw_sin(angle / 2), 0.1f * snw_sin(angle)),
+            turn('x', 20));
 }
 
 TEST(a_swimmer_stays_below_the_floor) {

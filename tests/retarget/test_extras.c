@@ -18,9 +18,12 @@ TEST(twist_joints_beside_a_bone_share_its_roll) {
     make_figure(&from, (biped_style){0});
     begin_figure(&to, (biped_style){.convention = UNREAL, .axes_seed = 4}, NULL);
     int32_t upper = part_of(&to, 0, UPPER_ARM), lower = part_of(&to, 0, LOWER_ARM);
-    int32_t shoulder = add_figure_joint(&to, "upperarm_twist_01_l", upper, along_arm(&to, UPPER_ARM, 0.25f), turn('y', 50));
-    int32_t first = add_figure_joint(&to, "lowerarm_twist_01_l", lower, along_arm(&to, LOWER_ARM, 0.25f), turn('z', 70));
-    int32_t second = add_figure_joint(&to, "lowerarm_twist_02_l", first, along_arm(&to, LOWER_ARM, 0.75f), turn('x', 9));
+    int32_t shoulder =
+        add_figure_joint(&to, "upperarm_twist_01_l", upper, along_arm(&to, UPPER_ARM, 0.25f), turn('y', 50));
+    int32_t first =
+        add_figure_joint(&to, "lowerarm_twist_01_l", lower, along_arm(&to, LOWER_ARM, 0.25f), turn('z', 70));
+    int32_t second =
+        add_figure_joint(&to, "lowerarm_twist_02_l", first, along_arm(&to, LOWER_ARM, 0.75f), turn('x', 9));
     finish_figure(&to);
     const held_joint rolls[] = {{part_of(&from, 0, UPPER_ARM), turn('x', 40), {0, 0, 0}},
                                 {part_of(&from, 0, WRIST), turn('x', 80), {0, 0, 0}}};

@@ -89,11 +89,12 @@ static inline void finish_figure(figure *f) {
     snw_error error;
     if (f->box_count > 0)
         expect_ok(snw_mesh_measure(&desc, binds, f->count, &error));
-    snw_skeleton *skeleton = expect_made(
-        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = f->joints, .joint_count = f->count, .binds = binds,
-                                     .bind_count = f->count, .channels = f->channels, .channel_count = f->channel_count),
-                            &error),
-        &error);
+    snw_skeleton *skeleton =
+        expect_made(snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = f->joints, .joint_count = f->count,
+                                                 .binds = binds, .bind_count = f->count, .channels = f->channels,
+                                                 .channel_count = f->channel_count),
+                                        &error),
+                    &error);
     desc.skeleton = skeleton;
     snw_mesh *mesh = f->box_count > 0 ? expect_made(snw_mesh_create(&desc, &error), &error) : NULL;
     const snw_mesh *meshes[] = {mesh};
@@ -119,7 +120,8 @@ static inline snw_clip *play_on(const snw_clip *clip, const figure *f, snw_conta
 }
 
 // Where a point of the rest pose is carried by a joint.
-static inline snw_vec3 carried_point(const snw_clip *clip, const figure *f, int32_t joint, float seconds, snw_vec3 point) {
+static inline snw_vec3 carried_point(const snw_clip *clip, const figure *f, int32_t joint, float seconds,
+                                     snw_vec3 point) {
     snw_matrix inward;
     assert_true(snw_matrix_invert(&f->models[joint], &inward));
     return point_at(clip, joint, seconds, snw_matrix_point(&inward, point));
@@ -127,7 +129,8 @@ static inline snw_vec3 carried_point(const snw_clip *clip, const figure *f, int3
 
 // Likewise a direction.
 static inline snw_vec3 carried_vector(const snw_clip *clip, const figure *f, int32_t joint, float seconds, snw_vec3 v) {
-    return snw_vec3_sub(carried_point(clip, f, joint, seconds, v), carried_point(clip, f, joint, seconds, (snw_vec3){0}));
+    return snw_vec3_sub(carried_point(clip, f, joint, seconds, v),
+                        carried_point(clip, f, joint, seconds, (snw_vec3){0}));
 }
 
 static inline float lowest_corner(const snw_clip *clip, const figure *f, int32_t box, float seconds) {

@@ -85,7 +85,8 @@ static snw_clip *retarget_as_asked(snw_graph_reader *r, snw_item item, snw_retar
     snw_item reference = snw_item_member(r, item, "map");
     snw_import map = {0};
     bool has_map = json_is_string(reference.json);
-    if (has_map && !(snw_import_open(reference.file, json_string_value(reference.json), &map) && snw_import_string(&map)))
+    if (has_map &&
+        !(snw_import_open(reference.file, json_string_value(reference.json), &map) && snw_import_string(&map)))
         return NULL;
     snw_error *error = r->file->error;
     desc.allocator = r->file->desc->allocator;
@@ -177,10 +178,12 @@ static snw_clip *make_clip(snw_graph_reader *r, snw_item item, snw_graph_clip_de
     snw_item up = snw_item_member(r, item, "up");
     snw_item front = snw_item_member(r, item, "front");
     snw_item contacts = snw_item_member(r, item, "contacts");
-    snw_retarget_desc asked = {.size = sizeof asked, .source_up = read_axis(r, up), .source_front = read_axis(r, front)};
+    snw_retarget_desc asked = {
+        .size = sizeof asked, .source_up = read_axis(r, up), .source_front = read_axis(r, front)};
     asked.contacts = (snw_contact_mode)snw_item_word(r, contacts, "auto keep ignore"); // in the order of their values
     bool gives_axes = up.json || front.json;
-    bool will_change = desc->root_motion || trims || mirrors || edit.loop_blend != 0 || map.json || contacts.json || gives_axes;
+    bool will_change =
+        desc->root_motion || trims || mirrors || edit.loop_blend != 0 || map.json || contacts.json || gives_axes;
     snw_clip *clip = open_clip(r, item, will_change);
     // Mirroring, loops and footfalls all take the clip to stand upright.
     bool needs_upright = mirrors || finds_markers || edit.loop_blend != 0 || map.json || contacts.json;
@@ -235,7 +238,8 @@ static void read_additive(snw_graph_reader *r, snw_item item, snw_graph_clip_des
 void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
     snw_graph_clip_desc desc = {.size = sizeof desc, .where = snw_item_where(r, clip), .name = name};
     if (snw_item_object(r, clip,
-                        "file name root_motion markers events curves additive trim loop_blend mirror map contacts up front precision")) {
+                        "file name root_motion markers events curves additive trim loop_blend mirror map contacts up "
+                        "front precision")) {
         read_root_motion(r, snw_item_member(r, clip, "root_motion"), &desc);
         read_additive(r, snw_item_member(r, clip, "additive"), &desc);
         const snw_clip *known = snw_cache_find(r->file, SNW_CACHED_CLIP, r->clip_keys[r->clips_read]);
