@@ -69,6 +69,7 @@ TEST(sides_pair_however_they_are_spelt) {
         {"frontleft", "frontright"}, {"ns:leg_ML", "ns:leg_MR"}, {"\xe5\xb7\xa6_1", "\xe5\x8f\xb3_1"}};
     for (int i = 0; i < COUNT(names); i++)
         expect_twins(names[i][0], names[i][1], 1);
+    expect_twins("leg_L_01", "leg_R_02", 1); // by their role, though their numbers differ
 }
 
 TEST(a_joint_that_is_hidden_at_rest_mirrors_as_the_clip_shows_it) {
@@ -77,7 +78,7 @@ TEST(a_joint_that_is_hidden_at_rest_mirrors_as_the_clip_shows_it) {
 }
 
 TEST(joints_without_a_twin_are_named) {
-    const char *const names[][2] = {{"port", "starboard"}, {"leg_L_01", "leg_R_02"}};
+    const char *const names[][2] = {{"port", "starboard"}, {"fin_L_01", "fin_R_02"}};
     for (int i = 0; i < COUNT(names); i++) {
         snw_skeleton *rig = make_beast(names[i][0], names[i][1], 1);
         snw_report *report = snw_report_create(NULL, NULL);
