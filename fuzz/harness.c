@@ -127,8 +127,13 @@ static void skin_meshes(const snw_model *model) {
         size_t count = (size_t)snw_mesh_data(data->meshes[i])->vertex_count;
         snw_vec3 *positions = calloc(count, sizeof *positions), *normals = calloc(count, sizeof *normals);
         snw_mesh_skin(data->meshes[i], matrices, snw_pose_channels(pose), positions, normals);
+        float *tangents = calloc(count, sizeof(float[4]));
+        snw_mesh_skin_into(data->meshes[i], matrices, NULL,
+                           SNW_DESC(snw_vertex_buffers, .positions = positions, .tangents = tangents));
+        snw_mesh_is_visible(data->meshes[i], snw_pose_channels(pose));
         free(positions);
         free(normals);
+        free(tangents);
     }
     free(matrices);
     snw_pose_destroy(pose);

@@ -41,25 +41,32 @@ static int save_xml(const conversion *job, const snw_clip *clip) {
     return CLI_OK;
 }
 
-// With every clip of the model, unless `only` is given.
-static int save_glb(cli_context *cli, const snw_model *model, const snw_clip *only, const char *path) {
+// With every clip of the model, unless `only` is given. The rig's own clips come first in it.
+static int save_glb(const conversion *job, const snw_model *model, const snw_clip *only) {
+    const snw_model_desc *rig = snw_model_data(job->rig);
     snw_model_desc contents = *snw_model_data(model);
+    int32_t own_count = rig->clip_count;
     if (only) {
         contents.clips = &only;
         contents.clip_count = 1;
+        own_count = own_count > 0 && rig->clips[0] == only ? 1 : 0;
     }
     snw_error error;
     snw_model *chosen = snw_model_create(&contents, &error);
     if (!chosen)
-        return cli_fail_error(cli, &error);
-    snw_status status = snw_model_save_glb(chosen, path, SNW_DESC(snw_export_desc, .report = cli->report), &error);
+        return cli_fail_error(job->cli, &error);
+    int status = cli_save_glb(job->cli, chosen, job->rig_path, own_count, job->output);
     snw_model_destroy(chosen);
-    return status == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
+    return status;
+}
+
+static bool is_glb_path(const char *path) {
+    return cli_has_extension(path, ".glb") || cli_has_extension(path, ".vrm");
 }
 
 static int save_clip(const conversion *job, const snw_model *model, const snw_clip *clip) {
-    if (cli_has_extension(job->output, ".glb"))
-        return save_glb(job->cli, model, clip, job->output);
+    if (is_glb_path(job->output))
+        return save_glb(job, model, clip);
     if (cli_has_extension(job->output, ".xml"))
         return save_xml(job, clip);
     snw_error error;
@@ -102,8 +109,8 @@ static int save(const conversion *job, const snw_model *model) {
     cli_context *cli = job->cli;
     // Without --clip, the edits have been made to the clips of the other files.
     bool edits = cli_edits_clip(cli) && (job->sources.count == 0 || cli_has(cli, "clip"));
-    if (!edits && !cli_has(cli, "clip") && cli_has_extension(job->output, ".glb"))
-        return save_glb(cli, model, NULL, job->output);
+    if (!edits && !cli_has(cli, "clip") && is_glb_path(job->output))
+        return save_glb(job, model, NULL);
     const snw_clip *clip = choose_clip(job, model);
     if (!clip)
         return CLI_BAD_INPUT;
@@ -123,7 +130,7 @@ static bool has_hierarchy_line(const char *text) {
 // Whether a model is in the format that a path asks for. Its name may mislead, or be a link's, so its bytes decide.
 static bool has_format_of(cli_context *cli, const char *model, const char *path) {
     cli_file_start start = cli_read_start(model);
-    if (cli_has_extension(path, ".glb"))
+    if (is_glb_path(path))
         return memcmp(start.bytes, "glTF", 4) == 0;
     snw_load_desc desc = cli_load_desc(cli);
     desc.report = NULL;
@@ -229,13 +236,13 @@ static int gather_and_save(conversion *job) {
 }
 
 static bool can_write(const char *path) {
-    return cli_has_extension(path, ".glb") || cli_has_extension(path, ".bvh") || cli_has_extension(path, ".xml");
+    return is_glb_path(path) || cli_has_extension(path, ".bvh") || cli_has_extension(path, ".xml");
 }
 
 static int run(cli_context *cli) {
     conversion job = {.cli = cli, .output = cli_text(cli, "output")};
     if (!job.output || !can_write(job.output))
-        return cli_fail_usage(cli, "convert needs -o with a file that ends in .glb, .bvh or .xml");
+        return cli_fail_usage(cli, "convert needs -o with a file that ends in .glb, .vrm, .bvh or .xml");
     int status = cli_check_edit_options(cli);
     if (status == CLI_OK)
         status = open_inputs(&job);
@@ -253,7 +260,7 @@ static const cli_option options[] = {
     {.name = "output",
      .type = CLI_TEXT,
      .value = "FILE",
-     .help = "Where to write; it ends in .glb, .bvh or .xml",
+     .help = "Where to write; it ends in .glb, .vrm, .bvh or .xml",
      .letter = 'o'},
     {.name = "list",
      .type = CLI_TEXT,

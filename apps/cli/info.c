@@ -33,6 +33,9 @@ static json_t *meshes_json(const snw_model_desc *model) {
         cli_json_set(&mesh, "influences", json_integer(data->influence_count));
         cli_json_set(&mesh, "morphs", json_integer(data->morph_count));
         cli_json_set(&mesh, "image", json_integer(data->texture - 1));
+        cli_json_set(&mesh, "node", cli_json_string(data->node));
+        cli_json_set(&mesh, "material", cli_json_string(data->material->name));
+        cli_json_set(&mesh, "hidden", json_boolean(data->is_hidden));
         cli_json_append(&meshes, mesh);
     }
     return meshes;

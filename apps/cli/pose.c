@@ -91,6 +91,8 @@ static void take_sample(sampler *s, double seconds) {
     snw_pose_skinning_matrices(s->pose, s->skinning);
     s->bounds = snw_box_empty();
     for (int32_t i = 0; i < s->model->mesh_count; i++) {
+        if (!snw_mesh_is_visible(s->model->meshes[i], snw_pose_channels(s->pose)))
+            continue;
         snw_mesh_skin(s->model->meshes[i], s->skinning, snw_pose_channels(s->pose), s->vertices, NULL);
         s->bounds = include_mesh(s->bounds, snw_mesh_data(s->model->meshes[i]), s->vertices);
     }

@@ -63,9 +63,9 @@ static int save_result(const pairing *p, const snw_clip *result, const char *pat
     snw_model *model = snw_model_create(&contents, &error);
     if (!model)
         return fail_pairing(p, &error);
-    snw_status status = snw_model_save_glb(model, path, SNW_DESC(snw_export_desc, .report = p->cli->report), &error);
+    int status = cli_save_glb(p->cli, model, p->rig_path, 0, path);
     snw_model_destroy(model);
-    return status == SNW_OK ? CLI_OK : fail_pairing(p, &error);
+    return status;
 }
 
 static int bake(const pairing *p, snw_retargeter *retargeter, retarget_report *report) {
@@ -187,7 +187,7 @@ static int run_file(pairing p) {
 
 static bool names_glb(const char *path) {
     const char *extension = strrchr(path, '.');
-    return extension && strcmp(extension, ".glb") == 0;
+    return extension && (strcmp(extension, ".glb") == 0 || strcmp(extension, ".vrm") == 0);
 }
 
 static bool has_one_pairing(const cli_context *cli) {
@@ -200,7 +200,7 @@ static int check_usage(cli_context *cli) {
     if (!cli_has(cli, "onto"))
         return cli_fail_usage(cli, "retarget needs --onto, with the rig to play the clip on");
     if (output && (!names_glb(output) || prints_map))
-        return cli_fail_usage(cli, "-o takes a file that ends in .glb, and does not go with --print-map");
+        return cli_fail_usage(cli, "-o takes a file that ends in .glb or .vrm, and does not go with --print-map");
     if ((output || prints_map) && !has_one_pairing(cli))
         return cli_fail_usage(cli, "-o and --print-map take one FILE and one --onto");
     return CLI_OK;

@@ -156,8 +156,13 @@ snw_model *cli_open_model(cli_context *cli, const char *path, const snw_load_des
 int32_t cli_look_for_clip(cli_context *cli, const snw_model *model, const char *path, const char *wanted,
                           snw_error *error);
 
+// Writes a model that was loaded from `source`, and whose first clips are that file's own. A failure is reported.
+int cli_save_glb(cli_context *cli, const snw_model *model, const char *source, int32_t own_clip_count,
+                 const char *path);
+
 // What the options say of retargeting onto a rig. `source` is the clip's model, and `map` the text of --map or NULL.
-snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *source, const snw_model *rig, const char *map);
+snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *source, const snw_model *rig,
+                                    const char *map);
 
 // clang-format off
 #define CLI_SOURCE_AXIS_OPTIONS \

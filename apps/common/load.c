@@ -4,6 +4,7 @@
 #include "characters/characters.h"
 #include "common/paths.h"
 #include "io/platform/system.h"
+#include "sinew/export.h"
 #include "sinew/pack.h"
 
 #include <stdlib.h>
@@ -30,6 +31,7 @@ const cli_option cli_load_options[] = {
     {.name = "face-front",
      .type = CLI_FLAG,
      .help = "Turn a rig that faces another way to +Z, or to the front of --axes"},
+    {.name = "keep-hidden", .type = CLI_FLAG, .help = "Also load hidden meshes and lower levels of detail"},
     {.name = "rig",
      .type = CLI_TEXT,
      .value = "FILE",
@@ -74,6 +76,7 @@ snw_load_desc cli_load_desc(cli_context *cli) {
                           .precision = (float)cli_number(cli, "precision", 0),
                           .scale = (float)cli_number(cli, "scale", 1),
                           .face_front = cli_has(cli, "face-front"),
+                          .keep_hidden = cli_has(cli, "keep-hidden"),
                           .rig = cli_text(cli, "rig"),
                           .encoding = cli_text(cli, "encoding")};
     uint64_t limit = (uint64_t)cli_number(cli, "memory-limit", 0) * 1000000;
@@ -162,9 +165,27 @@ static snw_vec3 chosen_axis(const cli_context *cli, const char *option) {
     return (snw_vec3){name[1] == 'x' ? sign : 0, name[1] == 'y' ? sign : 0, name[1] == 'z' ? sign : 0};
 }
 
-snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *source, const snw_model *rig, const char *map) {
-    snw_retarget_desc desc = {.size = sizeof desc, .report = cli->report, .map = map, .model = rig, .source_model = source,
-      .source_up = chosen_axis(cli, "up"), .source_front = chosen_axis(cli, "front")};
+int cli_save_glb(cli_context *cli, const snw_model *model, const char *source, int32_t own_clip_count,
+                 const char *path) {
+    snw_load_desc load = cli_load_desc(cli);
+    snw_export_desc desc = {.size = sizeof desc,
+                            .report = cli->report,
+                            .source = cli_is_mannequin(source) ? NULL : source,
+                            .source_load = &load,
+                            .source_clip_count = own_clip_count};
+    snw_error error;
+    return snw_model_save_glb(model, path, &desc, &error) == SNW_OK ? CLI_OK : cli_fail_error(cli, &error);
+}
+
+snw_retarget_desc cli_retarget_desc(const cli_context *cli, const snw_model *source, const snw_model *rig,
+                                    const char *map) {
+    snw_retarget_desc desc = {.size = sizeof desc,
+                              .report = cli->report,
+                              .map = map,
+                              .model = rig,
+                              .source_model = source,
+                              .source_up = chosen_axis(cli, "up"),
+                              .source_front = chosen_axis(cli, "front")};
     const char *contacts = cli_text(cli, "contacts");
     if (contacts && strcmp(contacts, "keep") == 0)
         desc.contacts = SNW_CONTACTS_KEEP;

@@ -1,4 +1,4 @@
-// The passes of a frame: shadows, ground, meshes and lines.
+// The passes of a frame: shadows, ground, meshes, what is see-through of them, and lines.
 #include "render/internal.h"
 
 static const snw_vec3 background = {0.16f, 0.18f, 0.22f};
@@ -93,8 +93,29 @@ static void bind_mesh(const renderer *r, GLuint program, const snw_range *range,
     for (GLuint row = 0; row < 3; row++)
         gpu_attribute(AT_PLACEMENT + row, 4, GL_FLOAT, sizeof(snw_matrix), first + row * sizeof(float[4]), 1);
     bind_texture(UNIT_EXTRAS, GL_TEXTURE_BUFFER, mesh->extras.texture);
-    bind_texture(UNIT_IMAGE, GL_TEXTURE_2D, mesh->image ? mesh->image : r->white);
-    glUniform4fv(glGetUniformLocation(program, "color"), 1, mesh->data->color);
+    gpu_material_bind(r, program, mesh);
+    glUniform1i(glGetUniformLocation(program, "visibility"), mesh->data->visibility);
+}
+
+// A blended mesh is drawn twice: where it is nearly opaque with the rest, and then where it is not, over everything.
+// That needs no sorting, and suits hair, and the many bodies that are marked as blended for the sake of their
+// eyelashes.
+typedef enum mesh_pass { PASS_SHADOW, PASS_SOLID, PASS_SEE_THROUGH } mesh_pass;
+
+// The pixels of a mesh that a pass draws are those with an alpha from `low` up to `high`.
+static void set_alpha_range(GLuint program, mesh_pass pass, const snw_material *material) {
+    const float unbounded = 1e30f, nearly_opaque = 0.95f, faintest = 0.004f;
+    float low = -unbounded, high = unbounded;
+    if (material->alpha_mode == SNW_ALPHA_MASK) {
+        low = material->alpha_cutoff;
+    } else if (pass == PASS_SEE_THROUGH) {
+        low = faintest;
+        high = nearly_opaque;
+    } else if (material->alpha_mode == SNW_ALPHA_BLEND) {
+        low = pass == PASS_SHADOW ? 0.5f : nearly_opaque;
+    }
+    glUniform2f(glGetUniformLocation(program, "alpha_range"), low, high);
+    glUniform1i(glGetUniformLocation(program, "is_see_through"), pass == PASS_SEE_THROUGH);
 }
 
 // One draw for all the range's instances. A mesh without triangles is drawn as points.
@@ -109,9 +130,8 @@ static void draw_mesh(renderer *r, GLuint program, const snw_range *range, const
     r->counters.triangles += (int64_t)(data->index_count / 3) * range->instance_count;
 }
 
-static void draw_meshes(renderer *r, GLuint program, const render_view *view) {
-    r->counters.draws = 0;
-    r->counters.triangles = 0;
+static void draw_meshes(renderer *r, const render_view *view, mesh_pass pass) {
+    GLuint program = pass == PASS_SHADOW ? r->programs.shadow : r->programs.mesh;
     if (view->hides_skin)
         return;
     for (int32_t i = 0; i < r->range_count; i++) {
@@ -124,9 +144,16 @@ static void draw_meshes(renderer *r, GLuint program, const render_view *view) {
         bind_range(r, program, range);
         if (range->instance_count == 0)
             continue;
-        for (int32_t m = 0; m < snw_model_data(model->model)->mesh_count; m++)
+        for (int32_t m = 0; m < snw_model_data(model->model)->mesh_count; m++) {
+            const snw_mesh_desc *mesh = model->meshes[m].data;
+            if (mesh->is_hidden || (pass == PASS_SEE_THROUGH && mesh->material->alpha_mode != SNW_ALPHA_BLEND))
+                continue;
+            set_alpha_range(program, pass, mesh->material);
             draw_mesh(r, program, range, &model->meshes[m]);
+        }
     }
+    for (GLuint unit = 0; unit < MATERIAL_UNITS; unit++)
+        glBindSampler(unit, 0);
 }
 
 static lighting light_view(const render_view *view) {
@@ -153,7 +180,7 @@ static void draw_shadows(renderer *r, const render_view *view, const lighting *l
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(2, 2);
     if (!view->hides_shadows)
-        draw_meshes(r, r->programs.shadow, view);
+        draw_meshes(r, view, PASS_SHADOW);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target);
 }
@@ -181,6 +208,15 @@ static void draw_ground(const renderer *r, const render_view *view, const lighti
     glDepthMask(GL_TRUE);
 }
 
+static void draw_see_through(renderer *r, const render_view *view) {
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDepthMask(GL_FALSE);
+    draw_meshes(r, view, PASS_SEE_THROUGH);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+}
+
 static void draw_lines(const renderer *r, const render_view *view, const lighting *light) {
     glUseProgram(r->programs.line);
     set_projection(r->programs.line, "view_projection", &light->projection);
@@ -206,7 +242,10 @@ void render_draw(renderer *r, const render_view *view) {
     if (!view->hides_ground && light.eye.y > view->ground_height)
         draw_ground(r, view, &light);
     use_lit_program(r, r->programs.mesh, &light);
-    draw_meshes(r, r->programs.mesh, view);
+    r->counters.draws = 0;
+    r->counters.triangles = 0;
+    draw_meshes(r, view, PASS_SOLID);
+    draw_see_through(r, view);
     glDisable(GL_DEPTH_TEST);
     if (view->line_count > 0)
         draw_lines(r, view, &light);

@@ -7,8 +7,18 @@
 #include <epoxy/gl.h>
 
 // As in shaders/mesh_vertex.glsl.
-enum { AT_POSITION, AT_NORMAL, AT_UV, AT_BINDS, AT_WEIGHTS, AT_SPANS, AT_HEAT, AT_PLACEMENT };
-enum { UNIT_IMAGE, UNIT_SHADOW, UNIT_JOINTS, UNIT_CHANNELS, UNIT_EXTRAS };
+enum { AT_POSITION, AT_NORMAL, AT_UV, AT_BINDS, AT_WEIGHTS, AT_SPANS, AT_HEAT, AT_TANGENT, AT_COLOR, AT_PLACEMENT };
+// The first are the textures of a material that are drawn.
+enum {
+    UNIT_IMAGE,
+    UNIT_NORMAL_MAP,
+    UNIT_GLOW_MAP,
+    MATERIAL_UNITS,
+    UNIT_SHADOW = MATERIAL_UNITS,
+    UNIT_JOINTS,
+    UNIT_CHANNELS,
+    UNIT_EXTRAS
+};
 
 // A buffer that shaders can also read as a texture.
 typedef struct gpu_table {
@@ -20,14 +30,21 @@ typedef struct gpu_mesh {
     const snw_mesh_desc *data;
     GLuint vertex_array, vertices, indices, heat;
     gpu_table extras;
-    GLuint image; // or 0
+    GLuint textures[MATERIAL_UNITS]; // or 0
+    GLuint samplers[MATERIAL_UNITS];
 } gpu_mesh;
+
+// An image is uploaded when a mesh first needs it, as colours or as plain numbers.
+typedef struct gpu_image {
+    GLuint srgb, linear; // or 0
+    bool has_failed;
+} gpu_image;
 
 typedef struct gpu_model {
     struct gpu_model *next;
     snw_model *model;
     gpu_mesh *meshes;
-    GLuint *images;     // by a mesh's `texture`, so the first is 0, for none
+    gpu_image *images;
     int32_t heat_joint; // whose weights the meshes' `heat` holds, or SNW_NONE
     bool is_used;       // by the frame being evaluated; a model that is not is freed
 } gpu_model;
@@ -69,6 +86,14 @@ void gpu_table_destroy(gpu_table *table);
 gpu_model *gpu_model_create(const snw_model *model, snw_report *report);
 void gpu_model_destroy(gpu_model *model);
 void gpu_model_show_weights(gpu_model *model, int32_t joint);
+
+// materials.c
+
+void gpu_material_create(gpu_model *model, gpu_mesh *mesh, snw_report *report);
+void gpu_material_bind(const renderer *r, GLuint program, const gpu_mesh *mesh);
+
+// The coordinates of a vertex on one of a material's textures.
+void gpu_material_uv(const snw_mesh_desc *mesh, int unit, size_t vertex, float out[2]);
 
 // draw.c
 

@@ -1,4 +1,4 @@
-// Uploads what never changes: a model's vertices, morph targets and images.
+// Uploads what never changes: a model's vertices and morph targets.
 //
 // Most vertices have few morphs and four influences, so each keeps the rest in its own span of one table of extras:
 //
@@ -7,8 +7,6 @@
 //       two entries for each morph               one for each influence past the fourth
 #include "render/internal.h"
 
-#include <limits.h>
-#include <stb_image.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +15,9 @@ enum { OWN_INFLUENCES = 4, ENTRIES_PER_MORPH = 2 };
 
 typedef struct vertex {
     snw_vec3 position, normal;
-    float uv[2];
+    float uv[2], normal_uv[2];
+    float tangent[4]; // zeros if there is none
+    float color[4];
     int32_t binds[OWN_INFLUENCES];
     float weights[OWN_INFLUENCES];
     int32_t first_morph, first_influence, end;
@@ -53,8 +53,12 @@ static void fill_vertices(const snw_mesh_desc *mesh, vertex *vertices) {
         vertex *out = &vertices[v];
         out->position = mesh->positions[v];
         out->normal = mesh->normals[v];
-        if (mesh->uvs)
-            memcpy(out->uv, &mesh->uvs[2 * v], sizeof out->uv);
+        gpu_material_uv(mesh, UNIT_IMAGE, v, out->uv);
+        gpu_material_uv(mesh, UNIT_NORMAL_MAP, v, out->normal_uv);
+        if (mesh->tangents)
+            memcpy(out->tangent, &mesh->tangents[4 * v], sizeof out->tangent);
+        for (size_t i = 0; i < 4; i++)
+            out->color[i] = mesh->colors ? mesh->colors[4 * v + i] : 1;
         for (size_t i = 0; i < influences && i < OWN_INFLUENCES; i++) {
             out->binds[i] = mesh->binds[v * influences + i];
             out->weights[i] = mesh->weights[v * influences + i];
@@ -71,15 +75,14 @@ static size_t count_extra_influences(const snw_mesh_desc *mesh, size_t v) {
     return count;
 }
 
-// Places each span and leaves it empty, for fill_extras to grow. Returns the number of entries, or stops as soon as
-// that passes what a span can index.
+// Places each span and leaves it empty, for fill_extras to grow. Returns the number of entries.
 static size_t place_spans(const snw_mesh_desc *mesh, vertex *vertices) {
     // For now, `end` counts the entries of the vertex's morphs.
     for (int32_t m = 0; m < mesh->morph_count; m++)
         for (int32_t i = 0; i < mesh->morphs[m].count; i++)
             vertices[moved_vertex(&mesh->morphs[m], i)].end += ENTRIES_PER_MORPH;
     size_t total = 0;
-    for (size_t v = 0; v < (size_t)mesh->vertex_count && total <= INT32_MAX; v++) {
+    for (size_t v = 0; v < (size_t)mesh->vertex_count; v++) {
         size_t entries = (size_t)vertices[v].end + count_extra_influences(mesh, v);
         vertices[v].first_morph = (int32_t)total;
         vertices[v].end = (int32_t)total;
@@ -122,7 +125,9 @@ static void upload_vertices(gpu_mesh *out, const vertex *vertices) {
     out->vertices = create_buffer(GL_ARRAY_BUFFER, vertices, (size_t)mesh->vertex_count * sizeof(vertex));
     gpu_attribute(AT_POSITION, 3, GL_FLOAT, sizeof(vertex), offsetof(vertex, position), 0);
     gpu_attribute(AT_NORMAL, 3, GL_FLOAT, sizeof(vertex), offsetof(vertex, normal), 0);
-    gpu_attribute(AT_UV, 2, GL_FLOAT, sizeof(vertex), offsetof(vertex, uv), 0);
+    gpu_attribute(AT_UV, 4, GL_FLOAT, sizeof(vertex), offsetof(vertex, uv), 0);
+    gpu_attribute(AT_TANGENT, 4, GL_FLOAT, sizeof(vertex), offsetof(vertex, tangent), 0);
+    gpu_attribute(AT_COLOR, 4, GL_FLOAT, sizeof(vertex), offsetof(vertex, color), 0);
     gpu_attribute(AT_BINDS, 4, GL_INT, sizeof(vertex), offsetof(vertex, binds), 0);
     gpu_attribute(AT_WEIGHTS, 4, GL_FLOAT, sizeof(vertex), offsetof(vertex, weights), 0);
     gpu_attribute(AT_SPANS, 3, GL_INT, sizeof(vertex), offsetof(vertex, first_morph), 0);
@@ -130,48 +135,50 @@ static void upload_vertices(gpu_mesh *out, const vertex *vertices) {
     gpu_attribute(AT_HEAT, 1, GL_FLOAT, sizeof(float), 0, 0);
 }
 
-static bool upload_mesh(gpu_mesh *out) {
-    vertex *vertices = calloc((size_t)out->data->vertex_count + 1, sizeof *vertices);
+static size_t count_extras(const snw_mesh_desc *mesh) {
+    size_t count = 1; // so that the table is never empty
+    for (int32_t m = 0; m < mesh->morph_count; m++)
+        count += ENTRIES_PER_MORPH * (size_t)mesh->morphs[m].count;
+    for (size_t v = 0; v < (size_t)mesh->vertex_count; v++)
+        count += count_extra_influences(mesh, v);
+    return count;
+}
+
+// A driver need only allow 65,536 entries in a buffer texture. Morphs are left out, from the last, until the rest fit.
+static bool fit_driver(snw_mesh_desc *mesh, snw_report *report) {
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &limit);
+    int32_t all = mesh->morph_count;
+    size_t count = count_extras(mesh);
+    while (count > (size_t)limit && mesh->morph_count > 0)
+        count -= ENTRIES_PER_MORPH * (size_t)mesh->morphs[--mesh->morph_count].count;
+    if (mesh->morph_count < all && report) {
+        char message[256];
+        snprintf(message, sizeof message,
+                 "the driver's buffer textures hold only %d of the %d morphs of \"%.120s\"; the rest are not drawn",
+                 mesh->morph_count, all, mesh->name);
+        snw_report_add(report, SNW_WARNING, message);
+    }
+    return count <= (size_t)limit;
+}
+
+static bool upload_mesh(gpu_mesh *out, snw_report *report) {
+    snw_mesh_desc mesh = *out->data;
+    vertex *vertices = fit_driver(&mesh, report) ? calloc((size_t)mesh.vertex_count + 1, sizeof *vertices) : NULL;
     if (!vertices)
         return false;
-    fill_vertices(out->data, vertices);
-    size_t extra_count = place_spans(out->data, vertices) + 1; // so that the table is never empty
-    extra *extras = extra_count <= INT32_MAX ? calloc(extra_count, sizeof *extras) : NULL;
+    fill_vertices(&mesh, vertices);
+    size_t extra_count = place_spans(&mesh, vertices) + 1;
+    extra *extras = calloc(extra_count, sizeof *extras);
     bool has_room = extras != NULL;
     if (has_room) {
-        fill_extras(out->data, vertices, extras);
+        fill_extras(&mesh, vertices, extras);
         upload_vertices(out, vertices);
         gpu_table_create(&out->extras, GL_RGBA32F, extras, extra_count * sizeof *extras);
     }
     free(vertices);
     free(extras);
     return has_room;
-}
-
-// 0 if it cannot be shown.
-static GLuint upload_image(const snw_image *image, snw_report *report) {
-    GLint largest;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
-    int width = 0;
-    int height = 0;
-    stbi_uc *pixels = NULL;
-    if (image->size > 0 && image->size <= INT_MAX)
-        pixels = stbi_load_from_memory(image->bytes, (int)image->size, &width, &height, NULL, 4);
-    GLuint texture = 0;
-    if (pixels && width <= largest && height <= largest) {
-        glGenTextures(1, &texture);
-        glBindTexture(GL_TEXTURE_2D, texture);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-        glGenerateMipmap(GL_TEXTURE_2D);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    } else if (report) {
-        char message[256];
-        snprintf(message, sizeof message, "the image \"%.120s\" %s; its meshes are drawn without it", image->name,
-                 pixels ? "is too large for the driver" : "cannot be decoded");
-        snw_report_add(report, SNW_WARNING, message);
-    }
-    stbi_image_free(pixels);
-    return texture;
 }
 
 gpu_model *gpu_model_create(const snw_model *model, snw_report *report) {
@@ -181,17 +188,14 @@ gpu_model *gpu_model_create(const snw_model *model, snw_report *report) {
         return NULL;
     *out = (gpu_model){.model = snw_model_retain(model),
                        .meshes = calloc((size_t)data->mesh_count + 1, sizeof(gpu_mesh)),
-                       .images = calloc((size_t)data->image_count + 1, sizeof(GLuint)),
+                       .images = calloc((size_t)data->image_count + 1, sizeof(gpu_image)),
                        .heat_joint = SNW_NONE};
     bool has_room = out->meshes && out->images;
-    for (int32_t i = 0; has_room && i < data->image_count; i++)
-        out->images[i + 1] = upload_image(&data->images[i], report);
     for (int32_t i = 0; has_room && i < data->mesh_count; i++) {
         gpu_mesh *mesh = &out->meshes[i];
         mesh->data = snw_mesh_data(data->meshes[i]);
-        if (mesh->data->uvs && mesh->data->texture <= data->image_count)
-            mesh->image = out->images[mesh->data->texture];
-        has_room = upload_mesh(mesh);
+        gpu_material_create(out, mesh, report);
+        has_room = upload_mesh(mesh, report);
     }
     if (has_room)
         return out;
@@ -205,10 +209,11 @@ void gpu_model_destroy(gpu_model *model) {
         gpu_mesh *mesh = &model->meshes[i];
         glDeleteVertexArrays(1, &mesh->vertex_array);
         glDeleteBuffers(3, (GLuint[]){mesh->vertices, mesh->indices, mesh->heat});
+        glDeleteSamplers(MATERIAL_UNITS, mesh->samplers);
         gpu_table_destroy(&mesh->extras);
     }
-    if (model->images)
-        glDeleteTextures(data->image_count + 1, model->images);
+    for (int32_t i = 0; model->images && i < data->image_count; i++)
+        glDeleteTextures(2, (GLuint[]){model->images[i].srgb, model->images[i].linear});
     snw_model_destroy(model->model);
     free(model->meshes);
     free(model->images);

@@ -19,11 +19,10 @@ static bool attach(GLuint program, GLenum stage, const char *const sources[3], s
 }
 
 static void assign_units(GLuint program) {
-    static const char *const samplers[] = {[UNIT_IMAGE] = "image",
-                                           [UNIT_SHADOW] = "shadow_map",
-                                           [UNIT_JOINTS] = "joints",
-                                           [UNIT_CHANNELS] = "channels",
-                                           [UNIT_EXTRAS] = "extras"};
+    static const char *const samplers[] = {
+        [UNIT_IMAGE] = "image",       [UNIT_NORMAL_MAP] = "normal_map", [UNIT_GLOW_MAP] = "glow_map",
+        [UNIT_SHADOW] = "shadow_map", [UNIT_JOINTS] = "joints",         [UNIT_CHANNELS] = "channels",
+        [UNIT_EXTRAS] = "extras"};
     glUseProgram(program);
     for (GLint unit = 0; unit <= UNIT_EXTRAS; unit++)
         glUniform1i(glGetUniformLocation(program, samplers[unit]), unit);

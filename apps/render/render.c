@@ -142,7 +142,8 @@ bool render_evaluate(renderer *r, snw_world *world, const snw_matrix *placements
     if (!fits_driver(r, layout))
         return render_fail(error, SNW_ERROR_LIMIT, "the crowd's joints exceed this driver's largest buffer", "");
     if (!take_ranges(r, layout))
-        return render_fail(error, SNW_ERROR_MEMORY, "out of memory for the meshes", "");
+        return render_fail(error, SNW_ERROR_MEMORY,
+                           "there is no room for the meshes, in memory or in the driver's buffers", "");
 
     r->counters.joint_bytes = (size_t)layout->matrix_count * sizeof(snw_matrix);
     snw_frame_desc frame = {.size = sizeof frame,

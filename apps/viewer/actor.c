@@ -60,6 +60,8 @@ static outline measure_pose(actor *a) {
     snw_pose_skinning_matrices(a->pose, a->skinning);
     snw_pose_model_matrices(a->pose, a->matrices);
     for (int32_t m = 0; m < a->model->mesh_count; m++) {
+        if (!snw_mesh_is_visible(a->model->meshes[m], snw_pose_channels(a->pose)))
+            continue;
         snw_mesh_skin(a->model->meshes[m], a->skinning, snw_pose_channels(a->pose), a->vertices, NULL);
         for (int32_t i = 0; i < snw_mesh_data(a->model->meshes[m])->vertex_count; i++)
             include_point(&seen, &to_floor, a->vertices[i]);

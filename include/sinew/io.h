@@ -49,8 +49,9 @@ typedef struct snw_load_desc {
     const char *encoding; ///< Of text and names that are not Unicode and declare nothing, such as "shift_jis". By
                           ///< default they are read as Windows-1252, with a warning.
     snw_cache *cache;     ///< Without one, a load shares nothing with others.
-    bool face_front; ///< Turns a rig that was made facing another way, as every VRM 0.x is, to the front of its axes.
-                     ///< It gets a joint named "Facing" above all others, and nothing else changes.
+    bool face_front;  ///< Turns a rig that was made facing another way, as every VRM 0.x is, to the front of its axes.
+                      ///< It gets a joint named "Facing" above all others, and nothing else changes.
+    bool keep_hidden; ///< Also loads the meshes that a file hides, and its lower levels of detail, marked `is_hidden`.
 } snw_load_desc;
 
 /// Loads a glTF, FBX, BVH, XML clip or pack, told apart by content. `desc` may be NULL.

@@ -7,6 +7,8 @@
 #define SNW_MAX_CHANNELS 32767        ///< Morph weights and other floats in a skeleton.
 #define SNW_MAX_INFLUENCES 256        ///< Joints that move one vertex.
 #define SNW_MAX_VERTICES 50000000     ///< Vertices in a mesh.
+#define SNW_MAX_UV_SETS 8             ///< Sets of texture coordinates in a mesh.
+#define SNW_MAX_TEXTURES 64           ///< Textures in a material.
 #define SNW_MAX_KEYS 4000000          ///< Keys in a track or a curve, and frames in a clip.
 #define SNW_MAX_SAMPLES 200000000     ///< Joints times frames in a clip.
 #define SNW_MAX_SECONDS 1000000       ///< The length of a clip.

@@ -18,6 +18,10 @@ typedef struct snw_image {
     size_t size;
 } snw_image;
 
+/// Its MIME type, as its bytes show it: "image/png", "image/jpeg", "image/webp", "image/ktx2", "image/vnd-ms.dds" and
+/// so on. One that is not known, as TGA is not, is "application/octet-stream".
+SNW_API const char *snw_image_type(const snw_image *image);
+
 typedef struct snw_model_desc {
     uint32_t size;
     const snw_allocator *allocator;

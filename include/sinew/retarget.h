@@ -108,6 +108,17 @@ typedef struct snw_joint_pair {
 /// `role` is as in a map, such as "left_foot".
 SNW_API snw_joint_pair snw_retargeter_role(const snw_retargeter *retargeter, const char *role);
 
+/// How a rig stands in its own space. A rig that does not show it is taken to follow its skeleton's axes.
+typedef struct snw_facing {
+    snw_vec3 up, front; ///< Each is along an axis.
+    snw_quat turn;      ///< From those to the up and the front of the skeleton's axes.
+    bool is_upright;    ///< Its up is already theirs...
+    bool is_front;      ///< ...and so is its front.
+} snw_facing;
+
+/// It goes by a model's meshes, or by how a clip moves. Give either, or both if they are of one skeleton.
+SNW_API snw_status snw_find_facing(const snw_model *model, const snw_clip *clip, snw_facing *out, snw_error *error);
+
 /// A time during which a foot is on the ground.
 typedef struct snw_contact {
     int32_t foot; ///< 0 for the left, 1 for the right.

@@ -63,7 +63,8 @@ SNW_API void snw_skeleton_destroy(snw_skeleton *skeleton);
 /// Takes another reference to a skeleton, to be given back with snw_skeleton_destroy.
 SNW_API snw_skeleton *snw_skeleton_retain(const snw_skeleton *skeleton);
 
-/// The skeleton's contents with every default filled in, valid while it lives.
+/// The skeleton's contents with every default filled in, valid while it lives. Its `size` ends before `roles`, so to
+/// make a skeleton from a copy with those, set the copy's `size` again.
 SNW_API const snw_skeleton_desc *snw_skeleton_data(const snw_skeleton *skeleton);
 
 /// The joint of that name, or SNW_NONE. Of several, it is the one with the lowest bind, else the first. A name that no

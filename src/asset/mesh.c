@@ -1,10 +1,12 @@
 // Checking, copying and measuring a mesh. pose/skin.c moves its vertices.
 #include "asset/mesh.h"
 
+#include "asset/material.h"
 #include "asset/skeleton.h"
 #include "core/error.h"
 #include "core/number.h"
 
+#include <float.h>
 #include <string.h>
 
 // `floats` may be NULL.
@@ -60,22 +62,28 @@ static bool check_skin(const snw_mesh_desc *mesh, int32_t bind_count, snw_error 
     return check_floats(mesh->weights, mesh->vertex_count, width, "a weight of vertex", error);
 }
 
-static bool check_arrays(const snw_mesh_desc *mesh, snw_error *error) {
-    return snw_check_array(mesh->positions, mesh->vertex_count, SNW_MAX_VERTICES, "vertices", error) &&
-           snw_check_array(mesh->indices, mesh->index_count, SNW_MAX_VERTICES * 6, "indices", error) &&
-           snw_check_array(mesh->morphs, mesh->morph_count, SNW_MAX_CHANNELS, "morphs", error) &&
-           check_floats(mesh->positions, mesh->vertex_count, 3, "position", error) &&
-           check_floats(mesh->normals, mesh->vertex_count, 3, "normal", error) &&
-           check_floats(mesh->uvs, mesh->vertex_count, 2, "texture coordinate", error) &&
-           check_floats(mesh->color, 4, 1, "colour component", error) &&
-           check_indices(mesh->indices, mesh->index_count, mesh->vertex_count, error);
+static bool check_uv_sets(const snw_mesh_desc *mesh, snw_error *error) {
+    if (!snw_check_array(mesh->uv_sets, mesh->uv_set_count, SNW_MAX_UV_SETS, "sets of texture coordinates", error))
+        return false;
+    for (int32_t i = 0; i < mesh->uv_set_count; i++)
+        if (!snw_check_array(mesh->uv_sets[i], mesh->vertex_count, SNW_MAX_VERTICES, "texture coordinates", error) ||
+            !check_floats(mesh->uv_sets[i], mesh->vertex_count, 2, "texture coordinate", error))
+            return false;
+    return mesh->uv_set_count > 0 || check_floats(mesh->uvs, mesh->vertex_count, 2, "texture coordinate", error);
 }
 
-static bool check_contents(const snw_mesh_desc *mesh, int32_t bind_count, int32_t channel_count, snw_error *error) {
-    if (!check_arrays(mesh, error) || !check_skin(mesh, bind_count, error))
+static bool check_attributes(const snw_mesh_desc *mesh, snw_error *error) {
+    return snw_check_array(mesh->positions, mesh->vertex_count, SNW_MAX_VERTICES, "vertices", error) &&
+           check_floats(mesh->positions, mesh->vertex_count, 3, "position", error) &&
+           check_floats(mesh->normals, mesh->vertex_count, 3, "normal", error) &&
+           check_floats(mesh->tangents, mesh->vertex_count, 4, "tangent", error) &&
+           check_floats(mesh->colors, mesh->vertex_count, 4, "vertex colour", error) && check_uv_sets(mesh, error);
+}
+
+static bool check_vertices(const snw_mesh_desc *mesh, int32_t bind_count, int32_t channel_count, snw_error *error) {
+    if (!check_attributes(mesh, error) || !check_skin(mesh, bind_count, error) ||
+        !snw_check_array(mesh->morphs, mesh->morph_count, SNW_MAX_CHANNELS, "morphs", error))
         return false;
-    if (mesh->index_count % 3 != 0)
-        return snw_fail(error, SNW_ERROR_DATA, "%d indices do not make whole triangles", mesh->index_count);
     for (int32_t m = 0; m < mesh->morph_count; m++) {
         if (!check_morph(&mesh->morphs[m], mesh->vertex_count, channel_count, error)) {
             snw_error_prefix(error, "morph %d", m);
@@ -83,6 +91,23 @@ static bool check_contents(const snw_mesh_desc *mesh, int32_t bind_count, int32_
         }
     }
     return true;
+}
+
+static bool check_contents(const snw_mesh_desc *mesh, int32_t bind_count, int32_t channel_count, snw_error *error) {
+    if (!mesh->shares && !check_vertices(mesh, bind_count, channel_count, error))
+        return false;
+    int32_t vertex_count = mesh->shares ? mesh->shares->data.vertex_count : mesh->vertex_count;
+    if (!snw_check_array(mesh->indices, mesh->index_count, SNW_MAX_VERTICES * 6, "indices", error) ||
+        !check_indices(mesh->indices, mesh->index_count, vertex_count, error))
+        return false;
+    if (mesh->index_count % 3 != 0)
+        return snw_fail(error, SNW_ERROR_DATA, "%d indices do not make whole triangles", mesh->index_count);
+    if (mesh->visibility < 0 || mesh->visibility > channel_count)
+        return snw_fail(error, SNW_ERROR_DATA, "its visibility is %d, but there are %d channels", mesh->visibility,
+                        channel_count);
+    if (mesh->material)
+        return snw_check_material(mesh->material, error);
+    return check_floats(mesh->color, 4, 1, "colour component", error);
 }
 
 static bool check_mesh(const snw_mesh_desc *mesh, int32_t bind_count, int32_t channel_count, snw_error *error) {
@@ -127,7 +152,19 @@ static const void *copy_optional(snw_arena *arena, const void *items, int32_t co
     return items ? snw_arena_copy(arena, items, (size_t)count, size) : NULL;
 }
 
-static bool copy_mesh(snw_mesh_desc *data, snw_arena *arena) {
+static void copy_uv_sets(snw_mesh_desc *data, snw_arena *arena) {
+    const float *const *given = data->uv_sets;
+    if (data->uv_set_count == 0 && data->uvs) {
+        given = &data->uvs;
+        data->uv_set_count = 1;
+    }
+    const float **sets = SNW_NEW(arena, const float *, data->uv_set_count);
+    for (int32_t i = 0; sets && i < data->uv_set_count; i++)
+        sets[i] = snw_arena_copy(arena, given[i], (size_t)data->vertex_count, sizeof(float[2]));
+    data->uv_sets = sets;
+}
+
+static bool copy_vertices(snw_mesh_desc *data, snw_arena *arena) {
     size_t width = snw_round_up((size_t)SNW_MAX(data->influence_count, 1), SNW_INFLUENCE_MULTIPLE);
     size_t count = (size_t)data->vertex_count;
     uint16_t *binds = snw_arena_allocate(arena, count, width * sizeof *binds);
@@ -146,21 +183,92 @@ static bool copy_mesh(snw_mesh_desc *data, snw_arena *arena) {
         morph->positions = SNW_COPY(arena, snw_vec3, morph->positions, morph->count);
         morph->normals = copy_optional(arena, morph->normals, morph->count, sizeof(snw_vec3));
     }
-    data->allocator = &arena->allocator;
-    data->name = snw_arena_string(arena, data->name);
     data->positions = SNW_COPY(arena, snw_vec3, data->positions, count);
-    data->uvs = copy_optional(arena, data->uvs, data->vertex_count, sizeof(float[2]));
-    data->indices = SNW_COPY(arena, uint32_t, data->indices, data->index_count);
+    data->tangents = copy_optional(arena, data->tangents, data->vertex_count, sizeof(float[4]));
+    data->colors = copy_optional(arena, data->colors, data->vertex_count, sizeof(float[4]));
+    copy_uv_sets(data, arena);
     data->influence_count = (int32_t)width;
     data->binds = binds;
     data->weights = weights;
     data->normals = normals;
     data->morphs = morphs;
-    bool has_color = data->color[0] != 0 || data->color[1] != 0 || data->color[2] != 0 || data->color[3] != 0;
-    if (!has_color)
-        for (int c = 0; c < 4; c++)
-            data->color[c] = 1;
     return !arena->failed;
+}
+
+static bool is_all_zero(const float color[4]) {
+    return color[0] == 0 && color[1] == 0 && color[2] == 0 && color[3] == 0;
+}
+
+static const snw_material *make_plain_material(const snw_mesh_desc *data, snw_arena *arena) {
+    snw_material material = snw_plain_material();
+    if (!is_all_zero(data->color))
+        memcpy(material.color, data->color, sizeof material.color);
+    if (material.color[3] < 1)
+        material.alpha_mode = SNW_ALPHA_BLEND;
+    material.textures = &(snw_texture){.image = data->texture};
+    material.texture_count = 1;
+    return snw_copy_material(arena, &material);
+}
+
+// Sets the three fields that stand for the material in a simple renderer.
+static void summarise_material(snw_mesh_desc *data, snw_arena *arena) {
+    const snw_texture *texture = &data->material->textures[SNW_TEXTURE_COLOR];
+    data->texture = texture->image;
+    data->uvs = texture->uv_set < data->uv_set_count ? data->uv_sets[texture->uv_set] : NULL;
+    if (data->uvs && snw_texture_has_transform(texture))
+        data->uvs = snw_transform_uvs(arena, texture, data->uvs, data->vertex_count);
+    memcpy(data->color, data->material->color, sizeof data->color);
+    if (data->material->alpha_mode == SNW_ALPHA_OPAQUE)
+        data->color[3] = SNW_MAX(data->color[3], 1);
+    if (is_all_zero(data->color)) // which would mean white
+        data->color[3] = FLT_MIN;
+}
+
+static bool copy_mesh(snw_mesh_desc *data, snw_arena *arena) {
+    if (data->shares)
+        snw_take_vertices(data, &data->shares->data);
+    else if (!copy_vertices(data, arena))
+        return false;
+    data->size = SNW_RELEASED_SIZE(snw_mesh_desc, material);
+    data->allocator = &arena->allocator;
+    data->name = snw_arena_string(arena, data->name);
+    data->node = snw_arena_string(arena, data->node);
+    data->indices = SNW_COPY(arena, uint32_t, data->indices, data->index_count);
+    data->material = data->material ? snw_copy_material(arena, data->material) : make_plain_material(data, arena);
+    if (data->material)
+        summarise_material(data, arena);
+    return !arena->failed;
+}
+
+static bool list_used_binds(snw_mesh *mesh) {
+    const snw_mesh_desc *data = &mesh->data;
+    if (data->shares) {
+        mesh->used_binds = data->shares->used_binds;
+        mesh->used_bind_count = data->shares->used_bind_count;
+        return true;
+    }
+    int32_t bind_count = data->skeleton->data.bind_count;
+    bool *is_used = snw_allocate(data->allocator, (size_t)bind_count, sizeof *is_used);
+    if (!is_used)
+        return false;
+    for (size_t i = 0; i < (size_t)data->vertex_count * (size_t)data->influence_count; i++)
+        is_used[data->binds[i]] |= data->weights[i] != 0;
+    size_t count = 0;
+    for (int32_t bind = 0; bind < bind_count; bind++)
+        count += is_used[bind];
+    uint16_t *used = SNW_NEW(&mesh->arena, uint16_t, count);
+    for (int32_t bind = 0; used && bind < bind_count; bind++)
+        if (is_used[bind])
+            used[mesh->used_bind_count++] = (uint16_t)bind;
+    snw_release(data->allocator, is_used);
+    mesh->used_binds = used;
+    return used != NULL;
+}
+
+static bool is_plain_mesh(const snw_mesh_desc *mesh) {
+    bool has_more_attributes = mesh->uv_set_count > 0 || mesh->tangents || mesh->colors;
+    bool has_place = mesh->node || mesh->is_hidden || mesh->detail != 0 || mesh->visibility != 0;
+    return !mesh->material && !mesh->shares && !has_more_attributes && !has_place;
 }
 
 snw_mesh *snw_mesh_create(const snw_mesh_desc *desc, snw_error *error) {
@@ -171,6 +279,12 @@ snw_mesh *snw_mesh_create(const snw_mesh_desc *desc, snw_error *error) {
         snw_set_error(error, SNW_ERROR_ARGUMENT, "a mesh needs a skeleton");
         return NULL;
     }
+    if (data.shares && !snw_skeleton_equal(data.shares->data.skeleton, data.skeleton)) {
+        snw_set_error(error, SNW_ERROR_ARGUMENT, "a mesh can share only the vertices of one of the same skeleton");
+        return NULL;
+    }
+    if (data.shares && data.shares->data.shares)
+        data.shares = data.shares->data.shares;
     if (!check_mesh(&data, data.skeleton->data.bind_count, data.skeleton->data.channel_count, error))
         return NULL;
     snw_arena arena = snw_arena_make(data.allocator);
@@ -179,9 +293,10 @@ snw_mesh *snw_mesh_create(const snw_mesh_desc *desc, snw_error *error) {
         snw_set_memory_error(error);
         return NULL;
     }
-    *mesh = (snw_mesh){.arena = arena, .references = {.count = 1}, .data = data};
+    *mesh = (snw_mesh){.arena = arena, .references = {.count = 1}, .data = data, .is_plain = is_plain_mesh(&data)};
     snw_skeleton_retain(data.skeleton);
-    if (!copy_mesh(&mesh->data, &mesh->arena)) {
+    snw_mesh_retain(data.shares);
+    if (!copy_mesh(&mesh->data, &mesh->arena) || !list_used_binds(mesh)) {
         snw_mesh_destroy(mesh);
         snw_set_memory_error(error);
         return NULL;
@@ -193,6 +308,7 @@ void snw_mesh_destroy(snw_mesh *mesh) {
     if (!mesh || snw_references_add(&mesh->references, -1) > 0)
         return;
     snw_skeleton_destroy((snw_skeleton *)mesh->data.skeleton);
+    snw_mesh_destroy((snw_mesh *)mesh->data.shares);
     snw_arena_free(&mesh->arena);
 }
 
@@ -205,6 +321,15 @@ snw_mesh *snw_mesh_retain(const snw_mesh *mesh) {
 
 const snw_mesh_desc *snw_mesh_data(const snw_mesh *mesh) {
     return &mesh->data;
+}
+
+bool snw_mesh_is_visible(const snw_mesh *mesh, const float *channels) {
+    const snw_mesh_desc *data = &mesh->data;
+    if (data->is_hidden || data->visibility == 0)
+        return !data->is_hidden;
+    int32_t channel = data->visibility - 1;
+    float weight = channels ? channels[channel] : data->skeleton->data.channels[channel].rest;
+    return weight >= 0.5f;
 }
 
 // How far each vertex could move with every morph at full weight.
@@ -231,6 +356,8 @@ snw_status snw_mesh_measure(const snw_mesh_desc *desc, snw_bind *binds, int32_t 
     snw_mesh_desc mesh;
     if (!SNW_READ_DESC(snw_mesh_desc, &mesh, desc, error) || !check_mesh(&mesh, bind_count, SNW_MAX_CHANNELS, error))
         return error->status;
+    if (mesh.shares) // its skeleton exists, so the owner has been measured
+        return SNW_OK;
     float *morph_travel = snw_allocate(mesh.allocator, (size_t)mesh.vertex_count, sizeof(float));
     if (!morph_travel)
         return snw_set_memory_error(error);

@@ -15,9 +15,12 @@ static bool check_model(const snw_model_desc *model, snw_error *error) {
         const snw_mesh_desc *mesh = model->meshes[i] ? snw_mesh_data(model->meshes[i]) : NULL;
         if (!mesh || !snw_skeleton_equal(mesh->skeleton, model->skeleton))
             return snw_fail(error, SNW_ERROR_ARGUMENT, "mesh %d is not of the model's skeleton", i);
-        if (mesh->texture < 0 || mesh->texture > model->image_count)
-            return snw_fail(error, SNW_ERROR_DATA, "mesh %d has texture %d, but there are %d images", i, mesh->texture,
-                            model->image_count);
+        for (int32_t t = 0; t < mesh->material->texture_count; t++) {
+            int32_t image = mesh->material->textures[t].image;
+            if (image < 0 || image > model->image_count)
+                return snw_fail(error, SNW_ERROR_DATA, "mesh %d has texture %d, but there are %d images", i, image,
+                                model->image_count);
+        }
     }
     for (int32_t i = 0; i < model->clip_count; i++)
         if (!model->clips[i] || !snw_skeleton_equal(snw_clip_data(model->clips[i])->skeleton, model->skeleton))
@@ -91,6 +94,24 @@ snw_model *snw_model_retain(const snw_model *model) {
 
 const snw_model_desc *snw_model_data(const snw_model *model) {
     return &model->data;
+}
+
+const char *snw_image_type(const snw_image *image) {
+    static const struct {
+        size_t offset;
+        const char *mark, *type;
+    } formats[] = {
+        {0, "\x89PNG", "image/png"},     {0, "\xFF\xD8", "image/jpeg"},   {8, "WEBP", "image/webp"},
+        {0, "\xABKTX 20", "image/ktx2"}, {0, "DDS ", "image/vnd-ms.dds"}, {4, "ftypavif", "image/avif"},
+        {0, "GIF8", "image/gif"},        {0, "BM", "image/bmp"},          {0, "II*", "image/tiff"},
+    };
+    for (int32_t i = 0; i < SNW_COUNT_OF(formats); i++) {
+        size_t length = strlen(formats[i].mark);
+        if (image->size > formats[i].offset + length &&
+            memcmp(image->bytes + formats[i].offset, formats[i].mark, length) == 0)
+            return formats[i].type;
+    }
+    return "application/octet-stream";
 }
 
 // The first that has any tracks, or else the first.

@@ -42,8 +42,10 @@ void snw_pack_asset(snw_stream *stream, const snw_model_desc *model, snw_asset a
         snw_stream_skeleton(stream, &skeleton, &ranked_joints);
     } else if (asset.kind == SNW_ASSET_MESH) {
         snw_mesh_desc mesh = model->meshes[asset.index]->data;
-        start = snw_pack_begin_section(stream, "MESH", SNW_MODEL_SECTION_VERSION);
-        snw_stream_mesh(stream, &mesh);
+        int32_t owner = snw_find_earlier_mesh(model->meshes, asset.index, mesh.shares);
+        bool is_plain = model->meshes[asset.index]->is_plain;
+        start = snw_pack_begin_section(stream, "MESH", is_plain ? 1 : SNW_MESH_SECTION_VERSION);
+        snw_stream_mesh(stream, &mesh, &owner);
     } else if (asset.kind == SNW_ASSET_IMAGE) {
         snw_image image = model->images[asset.index];
         start = snw_pack_begin_section(stream, "IMAG", SNW_MODEL_SECTION_VERSION);

@@ -36,7 +36,7 @@ void snw_stream_skeleton(snw_stream *stream, snw_skeleton_desc *item, const int1
     stream_roles(stream, item);
 }
 
-void snw_stream_mesh(snw_stream *stream, snw_mesh_desc *item) {
+static void stream_plain_mesh(snw_stream *stream, snw_mesh_desc *item) {
     snw_stream_string(stream, &item->name);
     SNW_STREAM(stream, item->vertex_count);
     SNW_STREAM(stream, item->influence_count);
@@ -61,6 +61,48 @@ void snw_stream_mesh(snw_stream *stream, snw_mesh_desc *item) {
         snw_stream_array(stream, (void *)&morph->positions, morph->count, sizeof(snw_vec3));
         snw_stream_array(stream, (void *)&morph->normals, morph->count, sizeof(snw_vec3));
     }
+}
+
+static void stream_material(snw_stream *stream, snw_material *item) {
+    snw_stream_string(stream, &item->name);
+    SNW_STREAM(stream, item->color);
+    SNW_STREAM(stream, item->emissive);
+    SNW_STREAM(stream, item->metallic);
+    SNW_STREAM(stream, item->roughness);
+    SNW_STREAM(stream, item->normal_scale);
+    SNW_STREAM(stream, item->occlusion_strength);
+    SNW_STREAM(stream, item->alpha_mode);
+    SNW_STREAM(stream, item->alpha_cutoff);
+    snw_stream_bool(stream, &item->is_double_sided);
+    SNW_STREAM(stream, item->texture_count);
+    snw_stream_array(stream, (void *)&item->textures, item->texture_count, sizeof(snw_texture));
+    snw_stream_string(stream, &item->extensions);
+    snw_stream_string(stream, &item->extras);
+}
+
+void snw_stream_mesh(snw_stream *stream, snw_mesh_desc *item, int32_t *owner) {
+    if (stream->version < 2) {
+        stream_plain_mesh(stream, item);
+        return;
+    }
+    SNW_STREAM(stream, *owner);
+    if (*owner != SNW_NONE)
+        snw_take_vertices(item, &(snw_mesh_desc){0});
+    item->uvs = NULL; // they are made from the sets
+    stream_plain_mesh(stream, item);
+    snw_stream_array(stream, (void *)&item->tangents, item->vertex_count, sizeof(float[4]));
+    snw_stream_array(stream, (void *)&item->colors, item->vertex_count, sizeof(float[4]));
+    const float **sets = snw_stream_list(stream, (void *)&item->uv_sets, &item->uv_set_count, sizeof *sets);
+    for (int32_t i = 0; i < item->uv_set_count; i++)
+        snw_stream_array(stream, (void *)&sets[i], item->vertex_count, sizeof(float[2]));
+    snw_stream_string(stream, &item->node);
+    snw_stream_bool(stream, &item->is_hidden);
+    SNW_STREAM(stream, item->detail);
+    SNW_STREAM(stream, item->visibility);
+    snw_material material = item->material ? *item->material : snw_plain_material();
+    stream_material(stream, &material);
+    if (stream->mode != SNW_STREAM_WRITE)
+        item->material = SNW_COPY(stream->arena, snw_material, &material, 1);
 }
 
 // There are none, or as many as there are events.

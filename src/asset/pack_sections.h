@@ -9,8 +9,8 @@
 
 extern const snw_block_format snw_pack_format;
 
-// The newest version of a clip's section; and of the others below, and any whose tag is unknown.
-enum { SNW_CLIP_SECTION_VERSION = 3, SNW_MODEL_SECTION_VERSION = 1 };
+// The newest versions of a clip's section and a mesh's; and of the others below, and any whose tag is unknown.
+enum { SNW_CLIP_SECTION_VERSION = 3, SNW_MESH_SECTION_VERSION = 2, SNW_MODEL_SECTION_VERSION = 1 };
 
 // The oldest version that can hold a clip.
 uint32_t snw_clip_section_version(const snw_clip *clip);
@@ -45,7 +45,8 @@ snw_asset snw_next_asset(const snw_model_desc *model, snw_asset asset);
 void snw_pack_asset(snw_stream *stream, const snw_model_desc *model, snw_asset asset);
 
 void snw_stream_skeleton(snw_stream *stream, snw_skeleton_desc *item, const int16_t **ranked_joints);
-void snw_stream_mesh(snw_stream *stream, snw_mesh_desc *item);
+// `owner` is the index of the earlier mesh whose vertices it shares, or SNW_NONE.
+void snw_stream_mesh(snw_stream *stream, snw_mesh_desc *item, int32_t *owner);
 void snw_stream_clip(snw_stream *stream, snw_clip *item);
 void snw_stream_image(snw_stream *stream, snw_image *item);
 

@@ -48,6 +48,9 @@ snw_lender snw_make_lender(const snw_model *model, snw_arena *arena) {
     lender.buckets = SNW_NEW(arena, struct snw_lent_asset, capacity);
     lender.mask = capacity - 1;
     for (snw_asset asset = SNW_FIRST_ASSET; asset.kind && !arena->failed; asset = snw_next_asset(data, asset)) {
+        // Its section names its vertices by an index, so the same bytes may be another mesh in another pack.
+        if (asset.kind == SNW_ASSET_MESH && data->meshes[asset.index]->data.shares)
+            continue;
         uint64_t digest = digest_of_asset(&lender, data, asset);
         if (digest != 0)
             *find_lent_bucket(&lender, digest) = (struct snw_lent_asset){.digest = digest, .asset = asset};

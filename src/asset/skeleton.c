@@ -249,6 +249,7 @@ snw_skeleton *snw_skeleton_create_ordered(const snw_skeleton_desc *desc, const i
         return NULL;
     }
     *skeleton = (snw_skeleton){.arena = arena, .references = {.count = 1}, .data = data};
+    skeleton->data.size = SNW_RELEASED_SIZE(snw_skeleton_desc, roles);
     if (!fill_skeleton(skeleton, ranked_joints, error)) {
         snw_skeleton_destroy(skeleton);
         return NULL;

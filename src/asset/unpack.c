@@ -66,7 +66,11 @@ static bool read_skeleton(unpacker *parts, snw_stream *section) {
 
 static bool read_mesh(unpacker *parts, snw_stream *section) {
     snw_mesh_desc desc = {.size = sizeof desc, .allocator = &parts->arena->allocator, .skeleton = parts->skeleton};
-    snw_stream_mesh(section, &desc);
+    int32_t owner = SNW_NONE;
+    snw_stream_mesh(section, &desc, &owner);
+    if (owner >= 0 && owner < parts->mesh_count)
+        desc.shares = parts->meshes[owner];
+    snw_stream_require(section, desc.shares || owner == SNW_NONE);
     const snw_mesh **mesh = SNW_PUSH(parts->arena, const snw_mesh *, parts->meshes, parts->mesh_count);
     if (!was_read_whole(parts, section))
         return false;
@@ -184,6 +188,8 @@ static uint32_t newest_version(const snw_section_header *header, const snw_wante
         return UINT32_MAX;
     if (has_tag(header, "CLIP"))
         return SNW_CLIP_SECTION_VERSION;
+    if (has_tag(header, "MESH"))
+        return SNW_MESH_SECTION_VERSION;
     if (has_tag(header, SNW_LINK_SECTION) || has_tag(header, SNW_LENT_SECTION))
         return SNW_SHARING_SECTION_VERSION;
     return SNW_MODEL_SECTION_VERSION;

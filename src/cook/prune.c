@@ -1,5 +1,6 @@
 // A model without the joints that nothing depends on.
 #include "sinew/prune.h"
+#include "asset/mesh.h"
 
 #include "cook/rebake.h"
 #include "core/error.h"
@@ -74,6 +75,7 @@ static bool make_skeleton(pruner *p) {
     for (int32_t b = 0; b < p->rig->bind_count; b++)
         binds[b].joint = p->new_joint[binds[b].joint];
     snw_skeleton_desc desc = *p->rig;
+    desc.size = sizeof desc;
     desc.joints = joints;
     desc.joint_count = p->joint_count;
     desc.binds = binds;
@@ -108,7 +110,10 @@ static snw_model *assemble_model(pruner *p, snw_mesh **meshes, snw_clip **clips)
     snw_model_desc desc = *p->model;
     for (int32_t i = 0; i < desc.mesh_count; i++) {
         snw_mesh_desc mesh = *snw_mesh_data(desc.meshes[i]);
+        int32_t owner = snw_find_earlier_mesh(desc.meshes, i, mesh.shares);
+        mesh.size = sizeof mesh;
         mesh.skeleton = p->skeleton;
+        mesh.shares = owner != SNW_NONE ? meshes[owner] : NULL;
         meshes[i] = snw_mesh_create(&mesh, p->error);
         if (!meshes[i])
             return NULL;

@@ -44,6 +44,10 @@ void snw_report_format(snw_report *report, snw_severity severity, const char *fo
 bool snw_read_desc(void *out, size_t size, const void *desc, const char *type, snw_error *error);
 #define SNW_READ_DESC(type, out, desc, error) snw_read_desc(out, sizeof(type), desc, #type, error)
 
+// The `size` of a descriptor that the library hands out. A program that was built against the first release may copy it
+// into a smaller struct and pass that back, so it must not claim the fields that were added since.
+#define SNW_RELEASED_SIZE(type, first_added_field) ((uint32_t)offsetof(type, first_added_field))
+
 // Checks that a count is within 0..limit, and that there is an array if it is not zero.
 bool snw_check_array(const void *items, int64_t count, int64_t limit, const char *what, snw_error *error);
 

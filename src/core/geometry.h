@@ -32,6 +32,11 @@ static inline float snw_largest_component(snw_vec3 v) {
     return fabsf(v.x) > of_y_and_z ? fabsf(v.x) : of_y_and_z;
 }
 
+static inline bool snw_scale_mirrors(snw_vec3 scale) {
+    int negative_count = (scale.x < 0) + (scale.y < 0) + (scale.z < 0);
+    return negative_count % 2 == 1;
+}
+
 // a + b * factor
 static inline snw_vec3 snw_add_scaled(snw_vec3 a, snw_vec3 b, float factor) {
     return snw_vec3_add(a, snw_vec3_scale(b, factor));

@@ -44,15 +44,22 @@
 // A mesh pads each vertex's influences to a multiple of this.
 enum { SNW_INFLUENCE_MULTIPLE = 4 };
 
+// One attribute of every vertex. Strides are in floats.
+typedef struct snw_skin_stream {
+    const float *in; // this may be `out`
+    float *out;      // NULL to skip normals or tangents
+    size_t in_stride, out_stride;
+} snw_skin_stream;
+
 typedef struct snw_skin_job {
     const snw_matrix *matrices;
     size_t matrix_size; // as a variable it costs one instruction for each influence, and as a constant three
     const uint16_t *binds;
     const float *weights;
-    const snw_vec3 *positions, *normals;   // these may be the outputs
-    snw_vec3 *out_positions, *out_normals; // the latter may be NULL
+    snw_skin_stream positions, normals, tangents;
     int32_t influence_count;
     int32_t vertex_count;
+    bool distorts; // some matrix is more than a rotation and an even scale
 } snw_skin_job;
 
 // The poses that an inertial fade's offset is measured from. "After" and "before" are one step of time away.

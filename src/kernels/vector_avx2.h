@@ -14,6 +14,7 @@ typedef __m256 v8;
 #define v8_low _mm256_castps256_ps128
 #define v8_high(v) _mm256_extractf128_ps(v, 1)
 #define v8_highs(a, b) _mm256_permute2f128_ps(a, b, 0x31)
+#define v8_yzx(v) _mm256_permute_ps(v, _MM_SHUFFLE(3, 0, 2, 1))
 #define v8_splat(v, lane) _mm256_permute_ps(v, (lane)*0x55)
 
 typedef __m256 m8;

@@ -14,6 +14,7 @@ typedef float32x4_t v4;
 #define v4_mul vmulq_f32
 #define v4_div vdivq_f32
 #define v4_sqrt vsqrtq_f32
+#define v4_yzx(v) vcopyq_laneq_f32(vextq_f32(v, v, 1), 2, v, 0)
 #define v4_splat vdupq_laneq_f32
 
 typedef uint32x4_t m4;

@@ -44,6 +44,7 @@ typedef struct v8_fields {
 #define v8_low(v) ((v).low)
 #define v8_high(v) ((v).high)
 #define v8_highs(a, b) v8_join((a).high, (b).high)
+#define v8_yzx(v) v8_join(v4_yzx((v).low), v4_yzx((v).high))
 #define v8_splat(v, lane) v8_join(v4_splat((v).low, lane), v4_splat((v).high, lane))
 
 SNW_INLINE v8 v8_join(v4 low, v4 high) {

@@ -31,6 +31,11 @@ SNW_INLINE v4 v4_set(float x) {
 // One lane in all four. `lane` must be a constant.
 #define v4_splat(v, lane) v4_set((v).x[lane])
 
+// Turns the first three lanes round, for a cross product. The fourth is not defined.
+SNW_INLINE v4 v4_yzx(v4 v) {
+    return (v4){{v.x[1], v.x[2], v.x[0], v.x[3]}};
+}
+
 SNW_INLINE v4 v4_add(v4 a, v4 b) {
     return (v4){{a.x[0] + b.x[0], a.x[1] + b.x[1], a.x[2] + b.x[2], a.x[3] + b.x[3]}};
 }

@@ -14,6 +14,7 @@ typedef v128_t v4;
 #define v4_mul wasm_f32x4_mul
 #define v4_div wasm_f32x4_div
 #define v4_sqrt wasm_f32x4_sqrt
+#define v4_yzx(v) wasm_i32x4_shuffle(v, v, 1, 2, 0, 3)
 #define v4_splat(v, lane) wasm_i32x4_shuffle(v, v, lane, lane, lane, lane)
 
 typedef v128_t m4;

@@ -11,6 +11,7 @@ typedef __m128 v4;
 #define v4_mul _mm_mul_ps
 #define v4_div _mm_div_ps
 #define v4_sqrt _mm_sqrt_ps
+#define v4_yzx(v) _mm_shuffle_ps(v, v, _MM_SHUFFLE(3, 0, 2, 1))
 #define v4_splat(v, lane) _mm_shuffle_ps(v, v, (lane)*0x55)
 
 typedef __m128 m4;

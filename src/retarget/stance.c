@@ -103,24 +103,6 @@ static bool is_symmetric(const snw_humanoid *body, const snw_matrix *matrices) {
     return true;
 }
 
-snw_vec3 snw_nearest_axis(snw_vec3 v) {
-    float largest = snw_largest_component(v);
-    if (fabsf(v.y) == largest)
-        return (snw_vec3){0, copysignf(1, v.y), 0};
-    if (fabsf(v.z) == largest)
-        return (snw_vec3){0, 0, copysignf(1, v.z)};
-    return (snw_vec3){copysignf(1, v.x), 0, 0};
-}
-
-const char *snw_axis_name(snw_vec3 v) {
-    v = snw_nearest_axis(v);
-    if (v.x != 0)
-        return v.x > 0 ? "+x" : "-x";
-    if (v.y != 0)
-        return v.y > 0 ? "+y" : "-y";
-    return v.z > 0 ? "+z" : "-z";
-}
-
 snw_vec3 snw_front_in_file(const snw_humanoid *body) {
     snw_vec3 upright = snw_quat_rotate(snw_quat_from_axis_angle(body->up, body->facing), body->front);
     return snw_nearest_axis(snw_quat_rotate(snw_quat_inverse(body->upright), upright));

@@ -2,6 +2,7 @@
 #ifndef SNW_RETARGET_STANCE_H
 #define SNW_RETARGET_STANCE_H
 
+#include "core/axes.h"
 #include "retarget/humanoid.h"
 
 // The part must have a joint, unless it is a hand or a foot.
@@ -23,12 +24,6 @@ static inline snw_vec3 snw_toward_left(const snw_humanoid *body, const snw_matri
     return snw_direction(snw_part_place(body, matrices, SNW_RIGHT, part),
                          snw_part_place(body, matrices, SNW_LEFT, part));
 }
-
-// The nearest of the six directions along an axis.
-snw_vec3 snw_nearest_axis(snw_vec3 v);
-
-// Such as "+z", for the nearest axis.
-const char *snw_axis_name(snw_vec3 v);
 
 // The way that a measured body faces, and its up, in its file's space.
 snw_vec3 snw_front_in_file(const snw_humanoid *body);

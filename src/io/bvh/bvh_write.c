@@ -13,6 +13,7 @@ typedef struct bvh_writer {
     const snw_skeleton_desc *skeleton;
     snw_samples samples; // which `realign` changes to the file's axes
     snw_vec3 *offsets;
+    snw_vec3 *angles;                    // of each joint, in the last row
     bool is_rescaled;                    // some joint's scale leaves its rest
     int32_t *first_child, *next_sibling; // of each joint, or SNW_NONE
     int32_t *order;                      // the joints as the hierarchy lists them, which is the order of the columns
@@ -59,6 +60,7 @@ static bool realign(bvh_writer *writer, snw_arena *arena) {
     joint_basis *rest = SNW_NEW(arena, joint_basis, count + 1);
     joint_basis *now = SNW_NEW(arena, joint_basis, count + 1);
     writer->offsets = SNW_NEW(arena, snw_vec3, count);
+    writer->angles = SNW_NEW(arena, snw_vec3, count);
     if (arena->failed)
         return false;
     const joint_basis model = {.matrix = snw_matrix_identity(), .rotation = snw_quat_identity()};
@@ -157,14 +159,34 @@ static void write_hierarchy(bvh_writer *writer) {
     }
 }
 
-// Z, X and Y in degrees. Y comes from what Z leaves, so that the three agree even at gimbal lock.
-static snw_vec3 euler_angles(snw_quat rotation) {
+static float nearest_turn(float degrees, float last) {
+    return degrees + 360 * roundf((last - degrees) / 360);
+}
+
+// Z, X and Y in degrees. Y comes from what Z leaves, so that the three agree even at gimbal lock. There any Z will
+// do, and it stays as it was.
+static snw_vec3 euler_angles(snw_quat rotation, float last_z) {
+    const float locked = 1e-5f; // the cosine of X
     snw_matrix r = snw_matrix_from_transform((snw_transform){.rotation = rotation, .scale = {1, 1, 1}});
-    float z = snw_atan2(-r.m[0][1], r.m[1][1]);
+    bool is_locked = fabsf(r.m[0][1]) + fabsf(r.m[1][1]) < locked;
+    float z = is_locked ? nearest_turn(last_z, 0) * SNW_PI / 180 : snw_atan2(-r.m[0][1], r.m[1][1]);
     float sine = snw_sin(z), cosine = snw_cos(z);
     float x = snw_atan2(r.m[2][1], cosine * r.m[1][1] - sine * r.m[0][1]);
     float y = snw_atan2(cosine * r.m[0][2] + sine * r.m[1][2], cosine * r.m[0][0] + sine * r.m[1][0]);
     return snw_vec3_scale(snw_vec3_make(z, x, y), 180 / SNW_PI);
+}
+
+static snw_vec3 nearest_turns(snw_vec3 angles, snw_vec3 last) {
+    return snw_vec3_make(nearest_turn(angles.x, last.x), nearest_turn(angles.y, last.y),
+                         nearest_turn(angles.z, last.z));
+}
+
+// Of all the angles that give a rotation, those nearest to the last row's, since a tool may interpolate each by itself.
+static snw_vec3 continuous_angles(snw_quat rotation, snw_vec3 last) {
+    snw_vec3 angles = euler_angles(rotation, last.x);
+    snw_vec3 usual = nearest_turns(angles, last);
+    snw_vec3 flipped = nearest_turns(snw_vec3_make(angles.x + 180, 180 - angles.y, angles.z + 180), last);
+    return snw_vec3_distance(flipped, last) < snw_vec3_distance(usual, last) ? flipped : usual;
 }
 
 static void write_row(bvh_writer *writer, int32_t key) {
@@ -178,8 +200,9 @@ static void write_row(bvh_writer *writer, int32_t key) {
             snw_output_floats(out, &local->translation, 3, " ");
             snw_output_text(out, " ");
         }
-        snw_vec3 angles = euler_angles(local->rotation);
-        snw_output_floats(out, &angles, 3, " ");
+        snw_vec3 *angles = &writer->angles[joint];
+        *angles = key == 0 ? euler_angles(local->rotation, 0) : continuous_angles(local->rotation, *angles);
+        snw_output_floats(out, angles, 3, " ");
     }
     snw_output_text(out, "\n");
 }

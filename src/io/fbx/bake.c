@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_HALVINGS = 5, THINNED_FRAMES = 16384 };
+enum { MOST_HALVINGS = 9, THINNED_FRAMES = 16384 };
 
 // A frame, an instant, or several of them at one time. If it jumps, it has a key from before the first of its jumps and
 // one from after the last.
@@ -90,13 +90,13 @@ static float tolerance_at(const fbx_baker *baker, float size) {
     if (baker->kind == SNW_TRACK_CHANNEL)
         return baker->channel_tolerance;
     if (baker->kind == SNW_TRACK_SCALE)
-        return scale_tolerance * SNW_MAX(size, 0.1f);
-    return baker->length_tolerance + size * 1e-6f; // far from the origin, a float cannot do better
+        return (scale_tolerance * baker->fineness + 1e-6f) * SNW_MAX(size, 0.1f);
+    return baker->length_tolerance * baker->fineness + size * 1e-6f; // far from the origin, a float cannot do better
 }
 
 static bool strays(const fbx_baker *baker, const fbx_sample *from, const fbx_sample *to, float fraction,
                    const fbx_sample *truth) {
-    const float angle_tolerance = 4e-4f;
+    const float angle_tolerance = fmaxf(4e-4f * baker->fineness, 4e-6f);
     if (baker->kind == SNW_TRACK_ROTATION) {
         snw_quat line = snw_quat_slerp(as_quat(from), as_quat(to), fraction);
         snw_quat miss = snw_quat_mul(snw_quat_inverse(line), as_quat(truth));
@@ -118,6 +118,8 @@ static bool refine(fbx_baker *baker, double start, fbx_sample from, double end, 
     fbx_sample quarter = sample_at(baker, (start + middle) / 2), half = sample_at(baker, middle);
     if (!strays(baker, &from, &to, 0.25f, &quarter) && !strays(baker, &from, &to, 0.5f, &half))
         return true;
+    if (!snw_fbx_spend(baker->reader->document, baker->input_count))
+        return false;
     return refine(baker, start, from, middle, half, halvings + 1) && add_key(baker, middle, half) &&
            refine(baker, middle, half, end, to, halvings + 1);
 }

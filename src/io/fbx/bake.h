@@ -48,6 +48,7 @@ typedef struct fbx_baker {
     double duration;
     double frame_step; // the file's frames in one of the baker's
     int32_t frame_count;
+    float fineness; // what share of the usual tolerances the load's precision allows, up to 1
     float length_tolerance;
     float channel_tolerance;
     // The track in the making.

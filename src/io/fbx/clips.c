@@ -304,9 +304,19 @@ static float length_tolerance(const snw_scene *scene) {
     return 2e-4f * snw_clamp(longest, metre / 100, metre);
 }
 
+// The usual tolerances go with the default precision, which is half of the one for lengths.
+static float fineness(const snw_import *import, const snw_scene *scene) {
+    const float finest = 1e-3f; // past which a float's rounding would pass for a curve
+    double asked = import->desc->precision / (import->desc->scale * scene->unit);
+    return asked > 0 ? (float)fmin(fmax(2 * asked / length_tolerance(scene), finest), 1) : 1;
+}
+
 bool snw_fbx_bake_clips(fbx_reader *reader) {
     snw_scene *scene = reader->scene;
-    fbx_baker baker = {.reader = reader, .length_tolerance = length_tolerance(scene), .channel_tolerance = 4e-4f};
+    fbx_baker baker = {.reader = reader,
+                       .fineness = fineness(reader->file->import, scene),
+                       .length_tolerance = length_tolerance(scene),
+                       .channel_tolerance = 4e-4f};
     scene->clips = SNW_NEW(reader->file->arena, snw_scene_clip, reader->take_count);
     if (!scene->clips)
         return snw_fbx_fail_memory(reader->file);

@@ -32,6 +32,19 @@ static bool parse(fbx_file *file) {
     return parsed;
 }
 
+// A group's children are its levels, the finest first.
+static void number_levels_of_detail(const fbx_reader *reader) {
+    for (int32_t i = 0; i < reader->node_count; i++) {
+        const fbx_object *group = reader->nodes[i]->object;
+        if (!snw_fbx_subclass_is(reader->document, group, "LodGroup"))
+            continue;
+        int32_t level = 0;
+        FBX_EACH(link, group->children, FBX_MODEL) {
+            reader->scene->nodes[link->object->node->index].detail = level++;
+        }
+    }
+}
+
 bool snw_read_fbx(snw_import *import, snw_scene *scene) {
     fbx_file file = {.import = import, .arena = import->arena};
     fbx_document document = {0};
@@ -42,6 +55,7 @@ bool snw_read_fbx(snw_import *import, snw_scene *scene) {
     if (!snw_fbx_read_nodes(&reader) || !snw_fbx_read_meshes(&reader) || !snw_fbx_read_takes(&reader) ||
         !snw_fbx_place_nodes(&reader))
         return false;
+    number_levels_of_detail(&reader);
     if (!import->desc->skip_clips && !snw_fbx_bake_clips(&reader))
         return false;
     return snw_fbx_check_memory(&file);

@@ -4,20 +4,12 @@
 // may belong to a corner, a point, a polygon or the whole mesh. The scene has *vertices*, which carry all three, in one
 // *part* for each material. So each corner becomes a vertex, unless an earlier corner of the same point and part had
 // the same attributes. The vertices of a point stay linked, since skins and shapes are given by point.
-#include "io/fbx/meshes.h"
+#include "io/fbx/attributes.h"
 
-#include "core/number.h"
+#include "core/geometry.h"
 
 // A pole of a sphere can have thousands of vertices. Searching only the newest keeps welding linear.
 enum { LONGEST_WELD_SEARCH = 32 };
-
-typedef enum mapping { BY_CORNER, BY_POINT, BY_POLYGON, BY_MESH } mapping;
-
-typedef struct attribute {
-    fbx_array values, indices;
-    int32_t count; // of elements; 0 if the mesh lacks the attribute
-    mapping mapping;
-} attribute;
 
 typedef struct polygon {
     int32_t start, count;
@@ -35,54 +27,16 @@ typedef struct mesh_builder {
     fbx_mesh mesh;
     int32_t *corners; // the point of each
     polygon *polygons;
-    int32_t corner_count, polygon_count, largest_polygon, triangle_count;
+    int32_t polygon_count, largest_polygon, triangle_count;
     material_polygons *materials;
     int32_t material_count;
-    attribute normals, uvs;
+    fbx_shading shading;
     // Scratch for one polygon.
     fbx_triangulator triangulator;
     int32_t *triangles, *polygon_vertices;
     // Every part's arrays, back to back.
     snw_scene_mesh all;
 } mesh_builder;
-
-// The three strings name the attribute's record and the arrays in it. `indices` is NULL for one that never has any.
-static bool read_attribute(mesh_builder *builder, const char *element, const char *values, const char *indices,
-                           int32_t width, attribute *out) {
-    fbx_file *file = builder->reader->file;
-    const fbx_record *record = snw_fbx_child(builder->mesh.geometry->record, element);
-    const fbx_record *kind = snw_fbx_child(record, "MappingInformationType");
-    *out = (attribute){0};
-    if (snw_fbx_string_is(kind, 0, "ByVertex") || snw_fbx_string_is(kind, 0, "ByVertice") ||
-        snw_fbx_string_is(kind, 0, "ByControlPoint"))
-        out->mapping = BY_POINT;
-    else if (snw_fbx_string_is(kind, 0, "ByPolygon"))
-        out->mapping = BY_POLYGON;
-    else if (snw_fbx_string_is(kind, 0, "AllSame"))
-        out->mapping = BY_MESH;
-    else if (!snw_fbx_string_is(kind, 0, "ByPolygonVertex"))
-        return true;
-    if (!snw_fbx_array(file, record, values, &out->values))
-        return false;
-    bool is_direct = !indices || snw_fbx_string_is(snw_fbx_child(record, "ReferenceInformationType"), 0, "Direct");
-    if (!is_direct && !snw_fbx_array(file, record, indices, &out->indices))
-        return false;
-    out->count = out->values.count / width;
-    // Some writers say "by point" of indices that they give for every corner.
-    int32_t entries = out->indices.count ? out->indices.count : out->count;
-    if (out->mapping == BY_POINT && entries == builder->corner_count && entries != builder->mesh.point_count)
-        out->mapping = BY_CORNER;
-    return true;
-}
-
-// SNW_NONE where the file gives none, as it does for polygons that were never unwrapped.
-static int32_t element_at(const attribute *source, int32_t corner, int32_t point, int32_t face) {
-    const int32_t choices[] = {[BY_CORNER] = corner, [BY_POINT] = point, [BY_POLYGON] = face, [BY_MESH] = 0};
-    int32_t index = choices[source->mapping];
-    if (source->indices.count)
-        index = index < source->indices.count ? snw_fbx_integer_at(&source->indices, index) : SNW_NONE;
-    return index >= 0 && index < source->count ? index : SNW_NONE;
-}
 
 static bool read_points(mesh_builder *builder) {
     fbx_file *file = builder->reader->file;
@@ -117,7 +71,7 @@ static bool read_polygons(mesh_builder *builder) {
     int32_t ends = 1; // the last polygon may lack its mark
     for (int32_t i = 0; i < indices.count; i++)
         ends += snw_fbx_integer_at(&indices, i) < 0;
-    builder->corner_count = indices.count;
+    builder->mesh.corner_count = indices.count;
     builder->corners = SNW_NEW(file->arena, int32_t, indices.count);
     builder->polygons = SNW_NEW(file->arena, polygon, ends);
     if (!builder->corners || !builder->polygons)
@@ -151,9 +105,10 @@ static bool add_material(mesh_builder *builder, fbx_object *material) {
 }
 
 // The first material serves a polygon that names none, or one that the node does not have.
-static int32_t material_of(const mesh_builder *builder, const attribute *choices, int32_t face) {
+static int32_t material_of(const mesh_builder *builder, const fbx_attribute *choices, int32_t face) {
     int32_t corner = builder->polygons[face].start;
-    int32_t element = element_at(choices, corner, builder->corners[corner], face);
+    int32_t element =
+        snw_fbx_element_at(choices, (fbx_corner){.index = corner, .point = builder->corners[corner], .polygon = face});
     if (element == SNW_NONE)
         return 0;
     int32_t material = snw_fbx_integer_at(&choices->values, element);
@@ -167,8 +122,8 @@ static bool group_by_material(mesh_builder *builder) {
     }
     if (builder->material_count == 0 && !add_material(builder, NULL))
         return false;
-    attribute choices;
-    if (!read_attribute(builder, "LayerElementMaterial", "Materials", NULL, 1, &choices))
+    fbx_attribute choices;
+    if (!snw_fbx_read_material_choices(builder->reader->file, &builder->mesh, &choices))
         return false;
     for (int32_t i = 0; i < builder->polygon_count; i++) {
         if (builder->polygons[i].count < 3)
@@ -193,13 +148,12 @@ static bool allocate_parts(mesh_builder *builder) {
         if (!snw_fbx_spend(builder->reader->document, usual_steps(builder->polygons[i].count)))
             return false;
     snw_arena *arena = builder->reader->file->arena;
-    int32_t most = builder->corner_count, largest = builder->largest_polygon;
+    int32_t most = builder->mesh.corner_count, largest = builder->largest_polygon;
     builder->mesh.vertices = SNW_NEW(arena, fbx_vertex, most);
     builder->mesh.parts = SNW_NEW(arena, snw_scene_mesh, builder->material_count);
     builder->mesh.part_starts = SNW_NEW(arena, int32_t, builder->material_count);
     builder->all.positions = SNW_NEW(arena, snw_vec3, most);
-    builder->all.normals = builder->normals.count ? SNW_NEW(arena, snw_vec3, most) : NULL;
-    builder->all.uvs = builder->uvs.count ? SNW_NEW(arena, float, 2 * most) : NULL;
+    snw_fbx_allocate_shading(arena, &builder->shading, most, &builder->all);
     builder->all.indices = SNW_NEW(arena, uint32_t, 3 * builder->triangle_count);
     builder->triangulator.corners = SNW_NEW(arena, snw_vec3, largest);
     builder->triangulator.next = SNW_NEW(arena, int32_t, largest);
@@ -209,52 +163,18 @@ static bool allocate_parts(mesh_builder *builder) {
     return snw_fbx_check_memory(builder->reader->file);
 }
 
-// Exporters leave NaN in the normals and UVs of degenerate polygons.
-static float usable(double value) {
-    return fabs(value) <= SNW_MAX_MAGNITUDE ? (float)value : 0;
-}
-
-static void write_attributes(mesh_builder *builder, int32_t vertex, int32_t corner, int32_t face) {
-    int32_t point = builder->corners[corner];
-    if (builder->all.normals) {
-        int32_t element = element_at(&builder->normals, corner, point, face);
-        snw_vec3 n = element == SNW_NONE ? snw_vec3_make(0, 0, 0) : snw_fbx_vec3_at(&builder->normals.values, element);
-        builder->all.normals[vertex] = snw_vec3_make(usable(n.x), usable(n.y), usable(n.z));
-    }
-    if (builder->all.uvs) {
-        int32_t element = element_at(&builder->uvs, corner, point, face);
-        float *uv = &builder->all.uvs[2 * (size_t)vertex];
-        if (element == SNW_NONE) {
-            uv[0] = 0;
-            uv[1] = 0;
-        } else {
-            uv[0] = usable(snw_fbx_at(&builder->uvs.values, 2 * element));
-            uv[1] = 1 - usable(snw_fbx_at(&builder->uvs.values, 2 * element + 1)); // FBX counts from the bottom
-        }
-    }
-}
-
-static bool vertices_match(const snw_scene_mesh *all, size_t a, size_t b) {
-    const snw_vec3 *n = all->normals;
-    const float *uv = all->uvs;
-    if (n && (n[a].x != n[b].x || n[a].y != n[b].y || n[a].z != n[b].z))
-        return false;
-    if (uv && (uv[2 * a] != uv[2 * b] || uv[2 * a + 1] != uv[2 * b + 1]))
-        return false;
-    return true;
-}
-
 // The vertex for a corner. It is written just past the last one, and kept only if the part has no equal one.
 static int32_t weld(mesh_builder *builder, int32_t corner, int32_t face) {
     fbx_mesh *mesh = &builder->mesh;
     int32_t point = builder->corners[corner];
     int32_t part = mesh->part_count;
     int32_t fresh = mesh->vertex_count;
-    SNW_ASSERT(fresh < builder->corner_count); // there is room for a vertex for every corner
-    write_attributes(builder, fresh, corner, face);
+    SNW_ASSERT(fresh < builder->mesh.corner_count); // there is room for a vertex for every corner
+    snw_fbx_shade_vertex(&builder->shading, (fbx_corner){.index = corner, .point = point, .polygon = face},
+                         &builder->all, (size_t)fresh);
     int32_t other = mesh->last_vertex[point];
     for (int32_t i = 0; i < LONGEST_WELD_SEARCH && other >= mesh->part_starts[part]; i++) {
-        if (vertices_match(&builder->all, (size_t)fresh, (size_t)other))
+        if (snw_fbx_shade_alike(&builder->all, (size_t)fresh, (size_t)other))
             return other;
         other = mesh->vertices[other].sibling;
     }
@@ -293,28 +213,34 @@ static bool add_part(mesh_builder *builder, const material_polygons *list) {
     snw_scene_mesh *part = &mesh->parts[mesh->part_count++];
     *part = (snw_scene_mesh){
         .name = mesh->node->object->name,
+        .node = mesh->node->index,
         .attachment = all->attachment,
+        .is_mirrored = all->is_mirrored,
         .vertex_count = mesh->vertex_count - first_vertex,
         .positions = all->positions + first_vertex,
         .normals = all->normals ? all->normals + first_vertex : NULL,
-        .uvs = all->uvs ? all->uvs + 2 * (size_t)first_vertex : NULL,
+        .tangents = all->tangents ? all->tangents + 4 * (size_t)first_vertex : NULL,
+        .colors = all->colors ? all->colors + 4 * (size_t)first_vertex : NULL,
+        .uv_set_count = all->uv_set_count,
         .indices = all->indices + first_index,
         .index_count = all->index_count - first_index,
     };
-    snw_fbx_apply_material(builder->reader, mesh, list->material, list->first_polygon, part);
-    return snw_fbx_spend_on_use(builder->reader->document, list->material) &&
+    for (int32_t i = 0; i < all->uv_set_count; i++)
+        part->uv_sets[i] = all->uv_sets[i] + 2 * (size_t)first_vertex;
+    return snw_fbx_apply_material(builder->reader, mesh, list->material, list->first_polygon, part) &&
+           snw_fbx_spend_on_use(builder->reader->document, list->material) &&
            snw_fbx_spend_on_use(builder->reader->document, mesh->node->object);
 }
 
 static bool read_instance(fbx_reader *reader, fbx_node *node, const fbx_object *geometry) {
     mesh_builder builder = {.reader = reader, .mesh = {.node = node, .geometry = geometry}};
     builder.all.attachment = (snw_scene_bind){.node = node->index, .inverse_bind = snw_fbx_geometry_matrix(node)};
+    builder.all.is_mirrored = snw_scale_mirrors(snw_fbx_vec3(node->object, "GeometricScaling", 1));
     if (!snw_fbx_spend_on_use(reader->document, geometry) || !read_points(&builder) || !read_polygons(&builder))
         return false;
     if (builder.triangle_count == 0)
         return true;
-    if (!read_attribute(&builder, "LayerElementNormal", "Normals", "NormalsIndex", 3, &builder.normals) ||
-        !read_attribute(&builder, "LayerElementUV", "UV", "UVIndex", 2, &builder.uvs))
+    if (!snw_fbx_read_shading(reader, &builder.mesh, &builder.shading))
         return false;
     if (!group_by_material(&builder) || !allocate_parts(&builder))
         return false;

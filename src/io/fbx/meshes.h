@@ -17,12 +17,15 @@ typedef struct fbx_mesh {
     const fbx_object *geometry; // before version 7, the node's own object
     snw_vec3 *points;
     int32_t point_count;
+    int32_t corner_count;
     int32_t *last_vertex; // of each point, or SNW_NONE
     fbx_vertex *vertices; // part after part
     int32_t vertex_count;
     snw_scene_mesh *parts;
     int32_t *part_starts; // the first vertex of each
     int32_t part_count;
+    const char *uv_set_names[SNW_MAX_UV_SETS];
+    int32_t uv_set_count;
 } fbx_mesh;
 
 // Room for the largest polygon of a mesh.
@@ -44,8 +47,11 @@ bool snw_fbx_read_shapes(fbx_reader *reader, const fbx_mesh *mesh);
 // A "video" is FBX's object for an image file. Call this before applying any material.
 bool snw_fbx_index_videos(fbx_reader *reader);
 
-// `material` may be NULL.
-void snw_fbx_apply_material(fbx_reader *reader, const fbx_mesh *mesh, fbx_object *material, int32_t first_polygon,
+// Its index in the scene, or SNW_NONE.
+int32_t snw_fbx_texture_image(fbx_reader *reader, fbx_object *texture);
+
+// `source` may be NULL.
+bool snw_fbx_apply_material(fbx_reader *reader, const fbx_mesh *mesh, const fbx_object *source, int32_t first_polygon,
                             snw_scene_mesh *part);
 
 #endif

@@ -206,7 +206,8 @@ static bool read_channel(fbx_reader *reader, const fbx_mesh *mesh, fbx_object *c
     return add_channel(reader, mesh, channel->weight, shapes, count, &mask);
 }
 
-// Before version 7, shapes are inside the mesh, and each is driven by the node's property of the same name.
+// Before version 7.2, shapes are inside the geometry, and each is driven by its property of the same name. Before
+// version 7 the geometry is the node itself.
 static bool read_legacy_shapes(fbx_reader *reader, const fbx_mesh *mesh) {
     fbx_file *file = reader->file;
     for (const fbx_record *record = mesh->geometry->record->child; record; record = record->next) {
@@ -217,8 +218,8 @@ static bool read_legacy_shapes(fbx_reader *reader, const fbx_mesh *mesh) {
         fbx_property *percent = SNW_NEW(file->arena, fbx_property, 1);
         if (!percent || !snw_name_table_add(&mesh->node->legacy_shapes, file->arena, name, reader->morph_target_count))
             return snw_fbx_fail_memory(file);
-        percent->rest.x = (float)snw_fbx_real(mesh->node->object, name, 0);
-        if (!snw_fbx_spend(reader->document, mesh->node->object->search_cost) ||
+        percent->rest.x = (float)snw_fbx_real(mesh->node->object, name, snw_fbx_real(mesh->geometry, name, 0));
+        if (!snw_fbx_spend(reader->document, mesh->node->object->search_cost + mesh->geometry->search_cost) ||
             !add_channel(reader, mesh, percent, shapes, 2, &(fbx_array){0}))
             return false;
     }

@@ -29,29 +29,48 @@ static bool read_curve_node(fbx_reader *reader, const fbx_object *curve_node, fb
     return snw_fbx_spend(reader->document, steps);
 }
 
-static bool bind_curve_node(fbx_reader *reader, fbx_take *take, const fbx_layer *layer, const fbx_object *curve_node) {
-    for (const fbx_link *link = curve_node->parents.first; link; link = link->next) {
-        const fbx_object *owner = link->object;
-        fbx_property *property = NULL;
-        if (owner->node)
-            property = snw_fbx_node_property(reader, owner->node, link->record, FBX_LINK_PROPERTY);
-        else if (snw_fbx_string_is(link->record, FBX_LINK_PROPERTY, "DeformPercent"))
-            property = owner->weight;
-        if (!snw_fbx_spend(reader->document, 1))
-            return false;
-        if (!property) {
-            fbx_other_link other = {
-                .layer = layer, .node = owner->node, .curve_node = curve_node, .record = link->record};
-            if (owner->node && !snw_fbx_add_other_link(reader, other))
-                return false;
-            continue;
-        }
-        fbx_binding *binding = snw_fbx_add_binding(reader, take, property, layer);
-        if (!binding)
-            return snw_fbx_fail_memory(reader->file);
-        if (!read_curve_node(reader, curve_node, binding) || !snw_fbx_note_uneven_scale(reader, owner->node, binding))
+// `node` is NULL for a property that is not a node's.
+static bool bind_property(fbx_reader *reader, fbx_take *take, const fbx_layer *layer, const fbx_object *curve_node,
+                          const fbx_node *node, fbx_property *property) {
+    fbx_binding *binding = snw_fbx_add_binding(reader, take, property, layer);
+    if (!binding)
+        return snw_fbx_fail_memory(reader->file);
+    return read_curve_node(reader, curve_node, binding) && snw_fbx_note_uneven_scale(reader, node, binding);
+}
+
+// Version 7.1 keys a shape as a property of its geometry, and each node that uses that has the shape.
+static bool bind_geometry(fbx_reader *reader, fbx_take *take, const fbx_layer *layer, const fbx_object *curve_node,
+                          const fbx_link *link) {
+    const char *name = snw_fbx_text(reader->file, link->record, FBX_LINK_PROPERTY);
+    FBX_EACH(user, link->object->parents, FBX_MODEL) {
+        int32_t target = snw_name_table_find(&user->object->node->legacy_shapes, name);
+        if (target != SNW_NONE &&
+            !bind_property(reader, take, layer, curve_node, NULL, reader->morph_targets[target].percent))
             return false;
     }
+    return snw_fbx_spend_on_use(reader->document, link->object);
+}
+
+static bool bind_link(fbx_reader *reader, fbx_take *take, const fbx_layer *layer, const fbx_object *curve_node,
+                      const fbx_link *link) {
+    const fbx_object *owner = link->object;
+    if (owner->kind == FBX_MESH)
+        return bind_geometry(reader, take, layer, curve_node, link);
+    fbx_property *property = NULL;
+    if (owner->node)
+        property = snw_fbx_node_property(reader, owner->node, link->record, FBX_LINK_PROPERTY);
+    else if (snw_fbx_string_is(link->record, FBX_LINK_PROPERTY, "DeformPercent"))
+        property = owner->weight;
+    if (property)
+        return bind_property(reader, take, layer, curve_node, owner->node, property);
+    fbx_other_link other = {.layer = layer, .node = owner->node, .curve_node = curve_node, .record = link->record};
+    return !owner->node || snw_fbx_add_other_link(reader, other);
+}
+
+static bool bind_curve_node(fbx_reader *reader, fbx_take *take, const fbx_layer *layer, const fbx_object *curve_node) {
+    for (const fbx_link *link = curve_node->parents.first; link; link = link->next)
+        if (!snw_fbx_spend(reader->document, 1) || !bind_link(reader, take, layer, curve_node, link))
+            return false;
     return true;
 }
 

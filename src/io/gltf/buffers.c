@@ -5,10 +5,14 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
+bool snw_gltf_buffer_has_data(const gltf_reader *reader, const gltf_value *buffer) {
+    return snw_gltf_member(buffer, "uri").json || (buffer->index == 0 && reader->binary_chunk.bytes);
+}
+
 static gltf_bytes read_resource(gltf_reader *reader, const gltf_value *buffer) {
     const char *uri = snw_gltf_string(reader, buffer, "uri", NULL);
     if (!uri) {
-        if (buffer->index != 0 || !reader->binary_chunk.bytes)
+        if (!snw_gltf_buffer_has_data(reader, buffer))
             snw_gltf_fail(reader, buffer, SNW_ERROR_DATA, "has no uri, and is not the binary chunk of a .glb");
         return reader->binary_chunk;
     }
@@ -22,7 +26,7 @@ static gltf_bytes read_resource(gltf_reader *reader, const gltf_value *buffer) {
     return (gltf_bytes){0};
 }
 
-static gltf_bytes read_buffer(gltf_reader *reader, const gltf_value *buffer) {
+gltf_bytes snw_gltf_buffer(gltf_reader *reader, const gltf_value *buffer) {
     gltf_bytes data = read_resource(reader, buffer);
     size_t size = (size_t)snw_gltf_integer(reader, buffer, "byteLength", (int32_t)data.size, SNW_MAX_FILE_BYTES);
     if (size > data.size)
@@ -40,7 +44,7 @@ static gltf_bytes read_range(gltf_reader *reader, const gltf_value *range) {
         return (gltf_bytes){0};
     gltf_bytes *whole = &reader->loaded_buffers[buffer.index];
     if (!whole->bytes)
-        *whole = read_buffer(reader, &buffer);
+        *whole = snw_gltf_buffer(reader, &buffer);
     if (offset + size > whole->size)
         snw_gltf_fail(reader, range, SNW_ERROR_DATA, "ends at byte %zu, but its buffer has only %zu", offset + size,
                       whole->size);
@@ -68,17 +72,43 @@ static bool unfilter(const char *filter, uint8_t *bytes, size_t count, size_t st
         meshopt_decodeFilterQuat(bytes, count, stride);
     else if (strcmp(filter, "EXPONENTIAL") == 0 && stride % 4 == 0)
         meshopt_decodeFilterExp(bytes, count, stride);
+#if MESHOPTIMIZER_VERSION >= 250
+    else if (strcmp(filter, "COLOR") == 0 && (stride == 4 || stride == 8))
+        meshopt_decodeFilterColor(bytes, count, stride);
+#endif
     else
         return strcmp(filter, "NONE") == 0;
     return true;
 }
 
-static gltf_bytes read_compressed(gltf_reader *reader, const gltf_value *meshopt) {
+// The version that brought in what this view uses, if it is later than the library's. Otherwise NULL.
+static const char *newer_version_needed(const char *mode, const char *filter, gltf_bytes in) {
+    enum { SECOND_VERTEX_FORMAT = 0xa1 };
+    if (MESHOPTIMIZER_VERSION < 250 && strcmp(filter, "COLOR") == 0)
+        return "0.25";
+    bool is_second_format = strcmp(mode, "ATTRIBUTES") == 0 && in.size > 0 && in.bytes[0] == SECOND_VERTEX_FORMAT;
+    return MESHOPTIMIZER_VERSION < 230 && is_second_format ? "0.23" : NULL;
+}
+
+static gltf_bytes read_fallback(gltf_reader *reader, const gltf_value *view, const char *version) {
+    gltf_value buffer = snw_gltf_follow(reader, snw_gltf_member(view, "buffer"), &reader->buffers);
+    if (!snw_gltf_buffer_has_data(reader, &buffer))
+        snw_gltf_fail(reader, view, SNW_ERROR_UNSUPPORTED,
+                      "its compression needs meshoptimizer %s, and this build has 0.%d; build with that, or export "
+                      "with a fallback buffer or the older EXT_meshopt_compression",
+                      version, MESHOPTIMIZER_VERSION / 10);
+    return read_range(reader, view);
+}
+
+static gltf_bytes read_compressed(gltf_reader *reader, const gltf_value *view, const gltf_value *meshopt) {
     size_t count = (size_t)snw_gltf_integer(reader, meshopt, "count", GLTF_REQUIRED, SNW_MAX_FILE_BYTES);
     size_t stride = (size_t)snw_gltf_integer(reader, meshopt, "byteStride", GLTF_REQUIRED, GLTF_MOST_STRIDE);
     const char *mode = snw_gltf_string(reader, meshopt, "mode", "");
     const char *filter = snw_gltf_string(reader, meshopt, "filter", "NONE");
     gltf_bytes in = read_range(reader, meshopt);
+    const char *version = newer_version_needed(mode, filter, in);
+    if (version)
+        return read_fallback(reader, view, version);
     uint8_t *out = snw_gltf_allocate(reader, count, stride);
     if (!out)
         return (gltf_bytes){0};
@@ -102,6 +132,6 @@ gltf_bytes snw_gltf_view(gltf_reader *reader, const gltf_value *view) {
         meshopt = snw_gltf_member(&extensions, "KHR_meshopt_compression");
     gltf_bytes *loaded = &reader->loaded_views[view->index];
     if (!loaded->bytes)
-        *loaded = meshopt.json ? read_compressed(reader, &meshopt) : read_range(reader, view);
+        *loaded = meshopt.json ? read_compressed(reader, view, &meshopt) : read_range(reader, view);
     return *loaded;
 }

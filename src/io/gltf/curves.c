@@ -49,25 +49,6 @@ void snw_gltf_read_listed_curves(gltf_reader *reader, const gltf_value *animatio
     }
 }
 
-// For "/nodes/3/extras/grip" it gives node 3, and returns "grip". NULL for a pointer to anything else.
-static const char *split_pointer(const gltf_reader *reader, const char *pointer, int32_t *node) {
-    static const char nodes[] = "/nodes/", extras[] = "/extras/";
-    if (!pointer || strncmp(pointer, nodes, strlen(nodes)) != 0)
-        return NULL;
-    const char *digits = pointer + strlen(nodes);
-    const char *at = digits;
-    int64_t index = 0;
-    for (; *at >= '0' && *at <= '9'; at++) {
-        index = 10 * index + (*at - '0');
-        if (index >= snw_gltf_length(&reader->nodes))
-            return NULL;
-    }
-    if (at == digits || strncmp(at, extras, strlen(extras)) != 0)
-        return NULL;
-    *node = (int32_t)index;
-    return at + strlen(extras);
-}
-
 // In a JSON pointer "~1" is a slash and "~0" a tilde. The steps of a nested path are joined by dots.
 static void unescape_path(char *path) {
     char *out = path;
@@ -84,17 +65,11 @@ static void unescape_path(char *path) {
     *out = '\0';
 }
 
-bool snw_gltf_read_pointed_curve(gltf_reader *reader, const gltf_value *target, const gltf_value *sampler,
+void snw_gltf_read_pointed_curve(gltf_reader *reader, int32_t node, const char *path, const gltf_value *sampler,
                                  snw_track track, snw_scene_clip *clip) {
-    gltf_value extensions = snw_gltf_member(target, "extensions");
-    gltf_value extension = snw_gltf_member(&extensions, "KHR_animation_pointer");
-    int32_t node = SNW_NONE;
-    const char *path = split_pointer(reader, json_string_value(snw_gltf_member(&extension, "pointer").json), &node);
-    if (!path || reader->loaded_nodes[node].scene_node == SNW_NONE)
-        return false;
     char *name = snw_arena_string(reader->import->arena, path);
     if (!name)
-        return true;
+        return;
     unescape_path(name);
 
     int32_t count = (int32_t)SNW_MIN(track.key_count * (int64_t)snw_values_per_key(track.interpolation), INT32_MAX);
@@ -102,10 +77,9 @@ bool snw_gltf_read_pointed_curve(gltf_reader *reader, const gltf_value *target, 
     track.values = snw_gltf_read_floats(reader, snw_gltf_member(sampler, "output"), 1, &count);
     if (!track.values) {
         drop_curve(reader, clip, name);
-        return true;
+        return;
     }
-    snw_scene_curve curve = {.node = reader->loaded_nodes[node].scene_node, .curve.name = name};
+    snw_scene_curve curve = {.node = node, .curve.name = name};
     reader->failed = !snw_curve_from_track(reader->import, &track, &curve.curve) ||
                      !snw_scene_add_curve(reader->import, clip, curve);
-    return true;
 }

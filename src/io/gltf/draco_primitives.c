@@ -34,7 +34,9 @@ void snw_gltf_end_draco(gltf_reader *reader) {
     reader->draco = (gltf_draco){0};
 }
 
-static void *read_indices(gltf_reader *reader, int32_t *count) {
+uint32_t *snw_gltf_read_draco_indices(gltf_reader *reader, int32_t *count) {
+    if (!reader->draco.mesh)
+        return NULL;
     int64_t length = snw_draco_index_count(reader->draco.mesh);
     if (length > GLTF_MOST_ELEMENTS)
         snw_gltf_fail(reader, &reader->draco.extension, SNW_ERROR_LIMIT, "has too many triangles");
@@ -86,10 +88,6 @@ bool snw_gltf_read_draco(gltf_reader *reader, gltf_value reference, int32_t widt
     const gltf_draco *draco = &reader->draco;
     if (!draco->mesh || !reference.parent || !reference.key)
         return false;
-    if (reference.parent->json == draco->primitive) { // whose only accessor is its indices
-        *out = read_indices(reader, count);
-        return true;
-    }
     bool is_attribute = reference.parent->json == json_object_get(draco->primitive, "attributes");
     const json_t *compressed = json_object_get(draco->extension.json, "attributes");
     if (!is_attribute || !json_object_get(compressed, reference.key))
@@ -110,6 +108,12 @@ void snw_gltf_begin_draco(gltf_reader *reader, const gltf_value *primitive) {
 
 void snw_gltf_end_draco(gltf_reader *reader) {
     (void)reader;
+}
+
+uint32_t *snw_gltf_read_draco_indices(gltf_reader *reader, int32_t *count) {
+    (void)reader;
+    (void)count;
+    return NULL;
 }
 
 bool snw_gltf_read_draco(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats,

@@ -2,6 +2,7 @@
 #ifndef SNW_IO_GLTF_FORMAT_H
 #define SNW_IO_GLTF_FORMAT_H
 
+#include "core/memory.h"
 #include "io/scene/tracks.h"
 
 // A .glb is a header (magic, version, length) and then chunks, each with a header of its own (length, type).
@@ -19,8 +20,19 @@ typedef enum gltf_component {
 // A primitive's mode. Those between points and triangles are lines.
 enum { GLTF_POINTS = 0, GLTF_TRIANGLES = 4, GLTF_TRIANGLE_STRIP = 5, GLTF_TRIANGLE_FAN = 6 };
 
+// Where in a node KHR_animation_pointer finds its visibility, and how the name of the channel that holds it ends.
+#define GLTF_VISIBILITY_PATH "extensions/KHR_node_visibility/visible"
+#define GLTF_VISIBILITY_ENDING ".visible"
+
 // A vertex's joints and weights come in sets of this many: JOINTS_0, JOINTS_1 and so on.
 enum { GLTF_INFLUENCES_PER_SET = 4 };
+
+// Significant digits: enough to read a float back exactly, and as many as print a file's own numbers as they were.
+enum { GLTF_FLOAT_DIGITS = 9, GLTF_KEPT_DIGITS = 15 };
+
+// Compact and terminated. NULL if the arena fails.
+struct json_t;
+const char *snw_gltf_print(snw_arena *arena, const struct json_t *json, int digits);
 
 static inline size_t snw_gltf_component_size(gltf_component component) {
     if (component <= GLTF_UNSIGNED_BYTE)

@@ -51,10 +51,19 @@ static void check_version(gltf_reader *reader) {
 }
 
 static bool is_known_extension(const char *name) {
-    // Those about materials, textures and lights change nothing that sinew keeps, or at worst lose a texture.
-    static const char *const prefixes[] = {
-        "KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_materials_", "KHR_texture_",
-        "EXT_texture_",          "KHR_lights_punctual"};
+    // Those about materials and textures pass through to the renderer, and lights change nothing that sinew keeps.
+    static const char *const prefixes[] = {"KHR_mesh_quantization",
+                                           "EXT_meshopt_compression",
+                                           "KHR_meshopt_compression",
+                                           "KHR_materials_",
+                                           "KHR_texture_",
+                                           "EXT_texture_",
+                                           "KHR_lights_punctual",
+                                           "KHR_node_visibility",
+                                           "KHR_animation_pointer",
+                                           "EXT_mesh_gpu_instancing",
+                                           "MSFT_texture_dds",
+                                           "VRM"};
     for (int32_t i = 0; i < SNW_COUNT_OF(prefixes); i++)
         if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
@@ -91,20 +100,30 @@ static void find_arrays(gltf_reader *reader) {
     reader->loaded_buffers = snw_gltf_allocate(reader, json_array_size(reader->buffers.json), sizeof(gltf_bytes));
     reader->loaded_views = snw_gltf_allocate(reader, json_array_size(reader->views.json), sizeof(gltf_bytes));
     reader->mesh_uses = snw_gltf_allocate(reader, json_array_size(reader->meshes.json), sizeof(int32_t));
+    reader->loaded_materials =
+        snw_gltf_allocate(reader, json_array_size(reader->materials.json), sizeof(snw_material *));
     reader->loaded_images = snw_gltf_allocate(reader, json_array_size(reader->images.json), sizeof(gltf_image));
+}
+
+json_t *snw_gltf_open(gltf_reader *reader, size_t flags) {
+    snw_import *import = reader->import;
+    if (is_binary(import->bytes, import->size) && !split_chunks(import, &reader->binary_chunk))
+        return NULL;
+    json_t *root = snw_import_parse_json(import, flags | JSON_ALLOW_NUL);
+    if (!root)
+        return NULL;
+    reader->root.json = root;
+    check_version(reader);
+    check_required_extensions(reader);
+    find_arrays(reader);
+    return root;
 }
 
 bool snw_read_gltf(snw_import *import, snw_scene *scene) {
     gltf_reader reader = {.import = import, .scene = scene};
-    if (is_binary(import->bytes, import->size) && !split_chunks(import, &reader.binary_chunk))
-        return false;
-    json_t *root = snw_import_parse_json(import, JSON_ALLOW_NUL);
+    json_t *root = snw_gltf_open(&reader, JSON_DECODE_INT_AS_REAL);
     if (!root)
         return false;
-    reader.root.json = root;
-    check_version(&reader);
-    check_required_extensions(&reader);
-    find_arrays(&reader);
     snw_gltf_read_nodes(&reader);
     snw_gltf_read_vrm(&reader);
     snw_gltf_read_animations(&reader);

@@ -1,53 +1,7 @@
-// Saving a model as binary glTF: the order of the work, the images, and the container.
+// Saving a model as binary glTF: the order of the work, and the container.
 #include "io/gltf/writer.h"
-#include "io/load/text.h"
 
 #include <string.h>
-
-// NULL for a format that glTF does not allow.
-static const char *mime_type(const snw_image *image) {
-    if (image->size > 4 && memcmp(image->bytes, "\x89PNG", 4) == 0)
-        return "image/png";
-    if (image->size > 2 && memcmp(image->bytes, "\xFF\xD8", 2) == 0)
-        return "image/jpeg";
-    return NULL;
-}
-
-static int32_t add_texture(glb_writer *writer, const snw_image *image, const char *type) {
-    int32_t view = snw_glb_add_view(writer, image->bytes, image->size, GLB_NO_TARGET);
-    json_t *entry =
-        json_pack("{s:o, s:s, s:i}", "name", snw_glb_name(writer, image->name), "mimeType", type, "bufferView", view);
-    int32_t source = snw_glb_append(writer, writer->root, "images", entry);
-    return snw_glb_append(writer, writer->root, "textures", json_pack("{s:i}", "source", source));
-}
-
-static void write_images(glb_writer *writer, snw_report *report, const char *path) {
-    writer->textures = SNW_NEW(&writer->arena, int32_t, writer->model->image_count);
-    if (!writer->textures)
-        return;
-    for (int32_t i = 0; i < writer->model->image_count; i++) {
-        const snw_image *image = &writer->model->images[i];
-        const char *type = mime_type(image);
-        if (type) {
-            writer->textures[i] = add_texture(writer, image, type);
-        } else {
-            writer->textures[i] = SNW_NONE;
-            snw_report_format(report, SNW_WARNING, "%s: image \"%s\" is left out, as it is not PNG or JPEG", path,
-                              image->name);
-        }
-    }
-}
-
-static void write_animations(glb_writer *writer, snw_report *report, const char *path) {
-    for (int32_t i = 0; i < writer->model->clip_count && !writer->arena.failed; i++) {
-        const snw_clip *clip = writer->model->clips[i];
-        const snw_clip_info *info = snw_clip_data(clip);
-        if (info->event_count || info->marker_count || info->loop_start > 0)
-            snw_report_format(report, SNW_WARNING, "%s: clip \"%s\": glTF holds no events, markers or intro", path,
-                              info->name);
-        snw_glb_write_animation(writer, clip);
-    }
-}
 
 static void write_uint32(snw_output *out, size_t value) {
     const uint8_t bytes[] = {(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16), (uint8_t)(value >> 24)};
@@ -57,34 +11,17 @@ static void write_uint32(snw_output *out, size_t value) {
 static void write_buffer(glb_writer *writer) {
     if (writer->binary.size == 0) // glTF has no empty buffers
         write_uint32(&writer->binary, 0);
-    snw_glb_append(writer, writer->root, "buffers", json_pack("{s:I}", "byteLength", (json_int_t)writer->binary.size));
+    if (json_array_size(json_object_get(writer->root, "buffers")) == 0)
+        snw_glb_append(writer, writer->root, "buffers", json_object());
+    json_t *buffer = json_array_get(json_object_get(writer->root, "buffers"), 0);
+    snw_glb_set(writer, buffer, "byteLength", json_integer((json_int_t)writer->binary.size));
 }
 
-// Jansson prints numbers in the user's locale, and then turns only the first byte of the decimal point into '.'. What
-// is left of a longer point is the only thing that it prints which is not UTF-8.
-static void write_without_stray_bytes(snw_output *out, const char *text, size_t size) {
-    if (snw_is_utf8((const uint8_t *)text, size)) {
-        snw_output_bytes(out, text, size);
-        return;
-    }
-    for (size_t i = 0; i < size; i++)
-        if ((uint8_t)text[i] < 0x80)
-            snw_output_bytes(out, &text[i], 1);
-}
-
-static int receive_json(const char *text, size_t size, void *user) {
-    snw_output *out = user;
-    write_without_stray_bytes(out, text, size);
-    return out->arena->failed ? -1 : 0;
-}
-
-// json_dumps overlooks a failure to grow its text while it prints a key, and returns the rest. The arena remembers one.
 static snw_output print_json(glb_writer *writer) {
-    enum { EXACT_FLOAT_DIGITS = 9 };
     snw_output json = {.arena = &writer->arena};
-    size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(EXACT_FLOAT_DIGITS);
-    if (json_dump_callback(writer->root, receive_json, &json, flags) != 0)
-        writer->arena.failed = true;
+    const char *text = snw_gltf_print(&writer->arena, writer->root, writer->digits);
+    if (text)
+        snw_output_text(&json, text);
     snw_output_bytes(&json, "   ", snw_round_up(json.size, GLB_ALIGNMENT) - json.size);
     return json;
 }
@@ -114,28 +51,55 @@ static bool check_meshes(const snw_model_desc *model, const char *path, snw_erro
     return true;
 }
 
+// Returns false only if the source cannot be read. Any other failure is left in the arena.
+static bool make_tree(glb_writer *writer, const snw_export_desc *desc, snw_error *error) {
+    const snw_model_desc *model = writer->model;
+    glb_moved moved = {.joints = SNW_NEW(&writer->arena, uint8_t, writer->skeleton->joint_count)};
+    moved.channels = SNW_NEW(&writer->arena, bool, writer->skeleton->channel_count);
+    writer->node_of_joint = SNW_NEW(&writer->arena, int32_t, writer->skeleton->joint_count);
+    snw_glb_set(writer, writer->root, "asset", json_pack("{s:s, s:s}", "version", "2.0", "generator", "sinew"));
+    if (writer->arena.failed)
+        return true;
+    bool is_kept = false;
+    if (desc->source && !snw_glb_keep_source(writer, desc, &moved, &is_kept, error))
+        return false;
+    if (!is_kept)
+        snw_glb_write_model(writer);
+    int32_t first = is_kept ? desc->source_clip_count : 0;
+    if (first < model->clip_count)
+        snw_glb_write_animations(writer, model->clips + first, model->clip_count - first, &moved);
+    write_buffer(writer);
+    return true;
+}
+
 snw_status snw_model_save_glb(const snw_model *model, const char *path, const snw_export_desc *desc, snw_error *error) {
+    snw_error own_error; // a load gives its status only through one
+    if (!error)
+        error = &own_error;
     snw_export_desc own;
     if (!SNW_READ_DESC(snw_export_desc, &own, desc, error))
         return SNW_ERROR_ARGUMENT;
     const snw_model_desc *data = snw_model_data(model);
+    if (own.source_clip_count < 0 || own.source_clip_count > data->clip_count)
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, "%s: source_clip_count is %d, but the model has %d clips", path,
+                             own.source_clip_count, data->clip_count);
     if (!check_meshes(data, path, error))
         return SNW_ERROR_UNSUPPORTED;
     glb_writer writer = {.arena = snw_arena_make(own.allocator),
                          .model = data,
                          .skeleton = snw_skeleton_data(data->skeleton),
+                         .path = path,
+                         .report = own.report,
                          .root = json_object(),
-                         .binary = {.arena = &writer.arena}};
+                         .binary = {.arena = &writer.arena},
+                         .digits = GLTF_FLOAT_DIGITS};
     if (writer.skeleton->axes != SNW_Y_UP)
         snw_report_format(own.report, SNW_WARNING, "%s: glTF is right-handed with Y up, and this model is not", path);
-    snw_glb_set(&writer, writer.root, "asset", json_pack("{s:s, s:s}", "version", "2.0", "generator", "sinew"));
-    write_images(&writer, own.report, path);
-    snw_glb_write_nodes(&writer);
-    for (int32_t i = 0; i < data->mesh_count && !writer.arena.failed; i++)
-        snw_glb_write_mesh(&writer, snw_mesh_data(data->meshes[i]));
-    write_animations(&writer, own.report, path);
-    write_buffer(&writer);
-
+    if (!make_tree(&writer, &own, error)) {
+        json_decref(writer.root);
+        snw_arena_free(&writer.arena);
+        return error->status;
+    }
     snw_output json = print_json(&writer);
     json_decref(writer.root);
     snw_output file = {.arena = &writer.arena};

@@ -21,13 +21,17 @@ static void find_corners(int32_t mode, uint32_t triangle, uint32_t corners[3]) {
 }
 
 // Points and lines keep their vertices, and get no triangles.
-static void read_triangles(gltf_reader *reader, const gltf_value *primitive, snw_scene_mesh *mesh) {
+static void read_triangles(gltf_reader *reader, const gltf_value *primitive, int32_t vertex_count,
+                           snw_scene_mesh *mesh) {
+    mesh->indices = snw_gltf_read_draco_indices(reader, &mesh->index_count);
+    if (mesh->indices)
+        return;
     int32_t mode = snw_gltf_integer(reader, primitive, "mode", GLTF_TRIANGLES, GLTF_TRIANGLE_FAN);
     if (mode < GLTF_TRIANGLES)
         return;
     // Without indices, the vertices themselves are the corners.
     const uint32_t *vertex_of_corner = NULL;
-    int32_t count = mesh->vertex_count;
+    int32_t count = vertex_count;
     gltf_value reference = snw_gltf_member(primitive, "indices");
     if (reference.json) {
         count = GLTF_ANY_COUNT;
@@ -112,34 +116,46 @@ static bool is_zero(const snw_vec3 *vectors, int32_t index) {
 
 // Keeps only the vertices that move.
 static void read_morph(gltf_reader *reader, const gltf_value *target, snw_scene_mesh *mesh, snw_scene_morph *morph) {
-    morph->positions = read_vectors(reader, target, "POSITION", &mesh->vertex_count);
-    morph->normals = read_vectors(reader, target, "NORMAL", &mesh->vertex_count);
-    if (!morph->positions)
-        morph->positions = snw_gltf_allocate(reader, (size_t)mesh->vertex_count, sizeof(snw_vec3));
-    morph->vertices = snw_gltf_allocate(reader, (size_t)mesh->vertex_count, sizeof(uint32_t));
-    if (!morph->vertices || !morph->positions)
-        return;
-    for (int32_t i = 0; i < mesh->vertex_count; i++) {
-        if (is_zero(morph->positions, i) && is_zero(morph->normals, i))
+    snw_vec3 *positions = read_vectors(reader, target, "POSITION", &mesh->vertex_count);
+    snw_vec3 *normals =
+        (snw_vec3 *)snw_gltf_read_shading(reader, snw_gltf_member(target, "NORMAL"), 3, mesh->vertex_count);
+    size_t count = 0;
+    for (int32_t i = 0; i < mesh->vertex_count; i++)
+        count += !is_zero(positions, i) || !is_zero(normals, i);
+    morph->vertices = snw_gltf_allocate(reader, count, sizeof(uint32_t));
+    morph->normals = normals ? snw_gltf_allocate(reader, count, sizeof(snw_vec3)) : NULL;
+    morph->positions = snw_gltf_allocate(reader, count, sizeof(snw_vec3));
+    for (int32_t i = 0; morph->positions && i < mesh->vertex_count; i++) {
+        if (is_zero(positions, i) && is_zero(normals, i))
             continue;
-        morph->vertices[morph->count] = (uint32_t)i;
-        if (morph->normals)
-            morph->normals[morph->count] = morph->normals[i];
-        morph->positions[morph->count++] = morph->positions[i];
+        if (positions)
+            morph->positions[morph->count] = positions[i];
+        if (normals)
+            morph->normals[morph->count] = normals[i];
+        morph->vertices[morph->count++] = (uint32_t)i;
     }
 }
 
+// glTF has no place for these names. Most tools put them in the mesh's extras, and UniVRM once put them in each
+// primitive's.
 static const char *target_name(const gltf_value *mesh, int32_t index, char fallback[32]) {
     const json_t *names = json_object_get(json_object_get(mesh->json, "extras"), "targetNames");
+    const json_t *primitive = json_array_get(json_object_get(mesh->json, "primitives"), 0);
+    if (!names)
+        names = json_object_get(json_object_get(primitive, "extras"), "targetNames");
     const char *name = json_string_value(json_array_get(names, (size_t)index));
     snw_format(fallback, 32, "%d", index);
     return name && *name ? name : fallback;
 }
 
+static snw_scene_node *node_in_scene(const gltf_reader *reader, const gltf_value *node) {
+    return &reader->scene->nodes[reader->scene_nodes[node->index]];
+}
+
 // One for each morph target. The primitives of a mesh share them, but each node that uses the mesh has its own.
 static void add_channels(gltf_reader *reader, const gltf_value *node, const gltf_value *mesh, int32_t count) {
     snw_scene *scene = reader->scene;
-    gltf_node *loaded = &reader->loaded_nodes[node->index];
+    snw_scene_node *loaded = node_in_scene(reader, node);
     float *weights = snw_gltf_allocate(reader, (size_t)count, sizeof *weights);
     if (!weights || !count)
         return;
@@ -148,8 +164,7 @@ static void add_channels(gltf_reader *reader, const gltf_value *node, const gltf
     loaded->first_channel = scene->channel_count;
     for (int32_t i = 0; i < count; i++) {
         char fallback[32], name[1024];
-        snw_format(name, sizeof name, "%.500s.%.500s", scene->nodes[loaded->scene_node].name,
-                   target_name(mesh, i, fallback));
+        snw_format(name, sizeof name, "%.500s.%.500s", loaded->name, target_name(mesh, i, fallback));
         snw_channel *channel = SNW_PUSH(reader->import->arena, snw_channel, scene->channels, scene->channel_count);
         if (!channel)
             return;
@@ -159,46 +174,98 @@ static void add_channels(gltf_reader *reader, const gltf_value *node, const gltf
 }
 
 static void read_morphs(gltf_reader *reader, const gltf_value *source, const gltf_value *primitive,
-                        const gltf_node *loaded, snw_scene_mesh *mesh) {
+                        snw_scene_mesh *mesh) {
+    const snw_scene_node *node = &reader->scene->nodes[mesh->node];
     gltf_value targets = snw_gltf_array(reader, primitive, "targets");
-    int32_t count = SNW_MIN(snw_gltf_length(&targets), loaded->channel_count);
+    int32_t count = SNW_MIN(snw_gltf_length(&targets), node->channel_count);
     mesh->morphs = snw_gltf_allocate(reader, (size_t)count, sizeof(snw_scene_morph));
     for (int32_t i = 0; i < count && !reader->failed; i++) {
         char fallback[32];
         gltf_value target = snw_gltf_item(&targets, i);
         snw_scene_morph *morph = &mesh->morphs[mesh->morph_count++];
         morph->name = snw_arena_string(reader->import->arena, target_name(source, i, fallback));
-        morph->channel = loaded->first_channel + i;
+        morph->channel = node->first_channel + i;
         read_morph(reader, &target, mesh, morph);
+        if (snw_gltf_member(&target, "TANGENT").json)
+            snw_scene_leave_out(reader->import, reader->scene, "morphs' tangents", morph->name);
+    }
+}
+
+static void read_skinning(gltf_reader *reader, const gltf_value *node, const gltf_value *attributes,
+                          snw_scene_mesh *mesh) {
+    gltf_value skin = snw_gltf_follow_optional(reader, snw_gltf_member(node, "skin"), &reader->skins);
+    if (!skin.json)
+        return;
+    int32_t first = reader->skin_starts[skin.index];
+    mesh->bind_count = reader->skin_starts[skin.index + 1] - first;
+    mesh->binds = SNW_COPY(reader->import->arena, snw_scene_bind, reader->scene->binds + first, mesh->bind_count);
+    read_influences(reader, attributes, mesh);
+    // A skinned mesh ignores its node, so a vertex without weights stays with the rest only by following a joint.
+    if (mesh->bind_count > 0 && mesh->influence_count > 0)
+        mesh->attachment = reader->scene->binds[first];
+}
+
+static bool have_equal_member(const json_t *a, const json_t *b, const char *key) {
+    const json_t *member = json_object_get(a, key);
+    return member ? json_equal(member, json_object_get(b, key)) : !json_object_get(b, key);
+}
+
+// The last primitive of a node's mesh that has vertices of its own.
+typedef struct vertex_owner {
+    const json_t *primitive; // or NULL
+    int32_t mesh;            // in the scene
+} vertex_owner;
+
+// Without normals in the file, each primitive computes those of its own triangles.
+static bool can_share(const gltf_reader *reader, const gltf_value *primitive, vertex_owner owner) {
+    if (!owner.primitive || reader->draco.mesh || !reader->scene->meshes[owner.mesh].normals)
+        return false;
+    return have_equal_member(primitive->json, owner.primitive, "attributes") &&
+           have_equal_member(primitive->json, owner.primitive, "targets");
+}
+
+static void check_texture_coordinates(gltf_reader *reader, const snw_scene_mesh *mesh, int32_t set_count) {
+    for (int32_t i = 0; mesh->material && !reader->import->arena->failed && i < mesh->material->texture_count; i++) {
+        const snw_texture *texture = &mesh->material->textures[i];
+        if (texture->image && texture->uv_set >= set_count) {
+            snw_import_warn(reader->import, "mesh \"%s\" lacks the coordinates that its texture needs", mesh->name);
+            return;
+        }
     }
 }
 
 static void read_primitive(gltf_reader *reader, const gltf_value *node, const gltf_value *source,
-                           const gltf_value *primitive) {
+                           const gltf_value *primitive, vertex_owner *owner) {
     snw_scene *scene = reader->scene;
     snw_arena *arena = reader->import->arena;
-    const gltf_node *loaded = &reader->loaded_nodes[node->index];
-    gltf_value attributes = snw_gltf_member(primitive, "attributes");
-    gltf_value skin = snw_gltf_follow_optional(reader, snw_gltf_member(node, "skin"), &reader->skins);
-    snw_scene_mesh mesh = {.attachment = {.node = loaded->scene_node, .inverse_bind = snw_matrix_identity()},
-                           .vertex_count = GLTF_ANY_COUNT};
-    mesh.name = snw_arena_string(arena, snw_gltf_string(reader, source, "name", scene->nodes[loaded->scene_node].name));
-    mesh.positions = read_vectors(reader, &attributes, "POSITION", &mesh.vertex_count);
-    if (!mesh.positions || !mesh.vertex_count)
+    snw_scene_mesh mesh = {.node = reader->scene_nodes[node->index]};
+    mesh.attachment = (snw_scene_bind){.node = mesh.node, .inverse_bind = snw_matrix_identity()};
+    mesh.name = snw_arena_string(arena, snw_gltf_string(reader, source, "name", scene->nodes[mesh.node].name));
+    if (!mesh.name)
         return;
-    mesh.normals = read_vectors(reader, &attributes, "NORMAL", &mesh.vertex_count);
-    read_triangles(reader, primitive, &mesh);
-    if (skin.json) {
-        int32_t first = reader->skin_starts[skin.index];
-        mesh.bind_count = reader->skin_starts[skin.index + 1] - first;
-        mesh.binds = SNW_COPY(arena, snw_scene_bind, scene->binds + first, mesh.bind_count);
-        read_influences(reader, &attributes, &mesh);
+    const snw_scene_mesh *vertices = &mesh;
+    if (can_share(reader, primitive, *owner)) {
+        mesh.shares = scene->mesh_count - owner->mesh;
+        vertices = &scene->meshes[owner->mesh];
+    } else {
+        gltf_value attributes = snw_gltf_member(primitive, "attributes");
+        mesh.vertex_count = GLTF_ANY_COUNT;
+        mesh.positions = read_vectors(reader, &attributes, "POSITION", &mesh.vertex_count);
+        if (!mesh.positions || !mesh.vertex_count)
+            return;
+        snw_gltf_read_attributes(reader, &attributes, &mesh);
+        read_skinning(reader, node, &attributes, &mesh);
+        read_morphs(reader, source, primitive, &mesh);
     }
-    read_morphs(reader, source, primitive, loaded, &mesh);
-    snw_gltf_read_material(reader, primitive, &mesh);
+    read_triangles(reader, primitive, vertices->vertex_count, &mesh);
+    mesh.material = snw_gltf_read_material(reader, primitive);
+    check_texture_coordinates(reader, &mesh, vertices->uv_set_count);
     snw_scene_mesh *added = SNW_PUSH(arena, snw_scene_mesh, scene->meshes, scene->mesh_count);
-    if (added)
-        *added = mesh;
+    if (!added)
+        return;
+    *added = mesh;
+    if (!mesh.shares)
+        *owner = (vertex_owner){.primitive = primitive->json, .mesh = scene->mesh_count - 1};
 }
 
 static void read_instance(gltf_reader *reader, const gltf_value *node, gltf_value mesh) {
@@ -211,10 +278,11 @@ static void read_instance(gltf_reader *reader, const gltf_value *node, gltf_valu
         target_count = SNW_MAX(target_count, snw_gltf_length(&targets));
     }
     add_channels(reader, node, &mesh, target_count);
+    vertex_owner owner = {0};
     for (int32_t i = 0; i < snw_gltf_length(&primitives) && !reader->failed && !reader->import->arena->failed; i++) {
         gltf_value primitive = snw_gltf_item(&primitives, i);
         snw_gltf_begin_draco(reader, &primitive);
-        read_primitive(reader, node, &mesh, &primitive);
+        read_primitive(reader, node, &mesh, &primitive, &owner);
         snw_gltf_end_draco(reader);
     }
 }

@@ -22,17 +22,35 @@ static snw_matrix matrix_from_columns(const float *columns) {
     return matrix;
 }
 
-static snw_transform read_transform(gltf_reader *reader, const gltf_value *node) {
+// Whether two of its axes are off square by more than a file's rounding.
+static bool shears(const snw_matrix *matrix) {
+    const float rounding = 1e-3f;
+    for (int32_t i = 0; i < 3; i++) {
+        snw_vec3 axis = snw_vec3_normalize(snw_matrix_column(matrix, i));
+        snw_vec3 next = snw_vec3_normalize(snw_matrix_column(matrix, (i + 1) % 3));
+        if (fabsf(snw_vec3_dot(axis, next)) > rounding)
+            return true;
+    }
+    return false;
+}
+
+static snw_transform read_transform(gltf_reader *reader, const gltf_value *node, const char *name) {
     if (snw_gltf_member(node, "matrix").json) {
         float columns[16] = {0};
         snw_gltf_floats(reader, node, "matrix", columns, 16);
         snw_matrix matrix = matrix_from_columns(columns);
+        if (shears(&matrix))
+            snw_scene_leave_out(reader->import, reader->scene, "the shear of a node's matrix", name);
         return snw_matrix_to_transform(&matrix);
     }
     float t[3] = {0}, r[4] = {0, 0, 0, 1}, s[3] = {1, 1, 1};
     snw_gltf_floats(reader, node, "translation", t, 3);
-    snw_gltf_floats(reader, node, "rotation", r, 4);
     snw_gltf_floats(reader, node, "scale", s, 3);
+    // A converter cannot find the rotation of a flattened matrix, and writes NaN, which JSON turns into null.
+    bool may_lack_rotation = !reader->failed && (s[0] == 0 || s[1] == 0 || s[2] == 0);
+    snw_gltf_floats(reader, node, "rotation", r, 4);
+    if (may_lack_rotation)
+        snw_gltf_forgive(reader);
     return (snw_transform){
         .translation = {t[0], t[1], t[2]}, .rotation = {r[0], r[1], r[2], r[3]}, .scale = {s[0], s[1], s[2]}};
 }
@@ -125,15 +143,15 @@ static void number_nodes(gltf_reader *reader, const hierarchy *nodes) {
         if (nodes->shown[i])
             keep_with_ancestors(nodes, i);
     for (int32_t i = 0; i < nodes->count; i++) {
-        reader->loaded_nodes[i].scene_node = SNW_NONE;
+        reader->scene_nodes[i] = SNW_NONE;
         if (nodes->kept[i])
-            reader->loaded_nodes[i].scene_node = reader->scene->node_count++;
+            reader->scene_nodes[i] = reader->scene->node_count++;
     }
 }
 
 static int32_t scene_node_of(const gltf_reader *reader, int32_t kept_node) {
-    SNW_ASSERT(kept_node != SNW_NONE && reader->loaded_nodes[kept_node].scene_node != SNW_NONE);
-    return reader->loaded_nodes[kept_node].scene_node;
+    SNW_ASSERT(kept_node != SNW_NONE && reader->scene_nodes[kept_node] != SNW_NONE);
+    return reader->scene_nodes[kept_node];
 }
 
 static void read_node(gltf_reader *reader, const gltf_value *node, int32_t parent) {
@@ -144,7 +162,12 @@ static void read_node(gltf_reader *reader, const gltf_value *node, int32_t paren
     snw_scene_node *out = &reader->scene->nodes[scene_node_of(reader, node->index)];
     out->name = snw_arena_string(reader->import->arena, *name ? name : fallback);
     out->parent = parent == SNW_NONE ? SNW_NONE : scene_node_of(reader, parent);
-    out->rest = read_transform(reader, node);
+    out->rest = read_transform(reader, node, out->name);
+    out->file_index = node->index;
+    out->is_hidden =
+        json_is_false(json_object_get(snw_gltf_member(&extensions, "KHR_node_visibility").json, "visible"));
+    if (snw_gltf_member(&extensions, "EXT_mesh_gpu_instancing").json)
+        snw_scene_leave_out(reader->import, reader->scene, "instancing, but for one copy at the node", out->name);
     out->is_viewpoint =
         snw_gltf_member(node, "camera").json || snw_gltf_member(&extensions, "KHR_lights_punctual").json;
 }
@@ -170,7 +193,7 @@ void snw_gltf_read_nodes(gltf_reader *reader) {
     hierarchy nodes = {.count = snw_gltf_length(&reader->nodes)};
     size_t count = (size_t)nodes.count;
     int32_t skin_count = snw_gltf_length(&reader->skins);
-    reader->loaded_nodes = snw_gltf_allocate(reader, count, sizeof(gltf_node));
+    reader->scene_nodes = snw_gltf_allocate(reader, count, sizeof(int32_t));
     reader->skin_starts = snw_gltf_allocate(reader, (size_t)skin_count + 1, sizeof(int32_t));
     scene->nodes = snw_gltf_allocate(reader, count, sizeof(snw_scene_node));
     nodes.parents = snw_gltf_allocate(reader, count, sizeof(int32_t));
@@ -190,6 +213,9 @@ void snw_gltf_read_nodes(gltf_reader *reader) {
         gltf_value node = snw_gltf_item(&reader->nodes, i);
         if (nodes.shown[i])
             snw_gltf_count_mesh(reader, &node);
+        else if (snw_gltf_member(&node, "mesh").json)
+            snw_scene_leave_out(reader->import, scene, "meshes that are in a second scene, or in none",
+                                json_string_value(json_object_get(node.json, "name")));
     }
     for (int32_t i = 0; i < nodes.count && !reader->failed; i++) {
         gltf_value node = snw_gltf_item(&reader->nodes, i);

@@ -7,8 +7,9 @@
 #include "io/load/json.h"
 
 enum {
-    GLTF_REQUIRED = -1,  // as the fallback of snw_gltf_integer
-    GLTF_ANY_COUNT = -1, // as the count of an accessor
+    GLTF_REQUIRED = -1,   // as the fallback of snw_gltf_integer
+    GLTF_ANY_COUNT = -1,  // as the count of an accessor
+    GLTF_LONE_NUMBER = 0, // as the count of snw_gltf_floats, for one that is in no array
     GLTF_MOST_STRIDE = 256,
     GLTF_MOST_ELEMENTS = 6 * SNW_MAX_VERTICES, // of an accessor, as a mesh has about six indices for each vertex
 };
@@ -25,12 +26,6 @@ typedef struct gltf_value {
     const char *key; // or NULL in an array
     int32_t index;
 } gltf_value;
-
-// What a node of the file has become in the scene.
-typedef struct gltf_node {
-    int32_t scene_node;                   // or SNW_NONE outside the scene
-    int32_t first_channel, channel_count; // the morph weights of its mesh
-} gltf_node;
 
 // An image is read when a material first uses it.
 typedef struct gltf_image {
@@ -52,7 +47,8 @@ typedef struct gltf_reader {
     gltf_bytes binary_chunk;
     // These run parallel to the file's arrays.
     gltf_bytes *loaded_buffers, *loaded_views;
-    gltf_node *loaded_nodes;
+    int32_t *scene_nodes; // what each node has become, or SNW_NONE outside the scene
+    const snw_material **loaded_materials;
     gltf_image *loaded_images;
     int32_t *skin_starts; // into the scene's binds, with one more at the end
     int32_t *mesh_uses;   // by the nodes that are still to be read
@@ -60,8 +56,16 @@ typedef struct gltf_reader {
     bool failed;
 } gltf_reader;
 
+// Finds the file's JSON and its arrays. `flags` are Jansson's. Returns the tree, for the caller to json_decref, or
+// NULL.
+json_t *snw_gltf_open(gltf_reader *reader, size_t flags);
+
 bool snw_gltf_fail(gltf_reader *reader, const gltf_value *place, snw_status status, const char *format, ...)
     SNW_PRINTF(4, 5);
+
+// Turns a fault of the file into a warning, so that the reader goes on, and returns whether there was one. Call it
+// after reading something that the model can do without, and only if the reader had not failed before that.
+bool snw_gltf_forgive(gltf_reader *reader);
 
 // Zeroed memory. NULL after any failure, so that checking the last allocation checks all that went before.
 void *snw_gltf_allocate(gltf_reader *reader, size_t count, size_t size);
@@ -82,12 +86,16 @@ gltf_value snw_gltf_follow_optional(gltf_reader *reader, gltf_value reference, c
 
 const char *snw_gltf_string(gltf_reader *reader, const gltf_value *object, const char *key, const char *fallback);
 
-// Leaves `out` as it is if the member is absent.
+// Leaves `out` as it is if the member is absent or wrong.
 void snw_gltf_floats(gltf_reader *reader, const gltf_value *object, const char *key, float *out, int32_t count);
 
-// The contents of a buffer view, decompressed. These give no bytes on failure.
+// The contents of a buffer, and of a buffer view, decompressed. These give no bytes on failure.
+gltf_bytes snw_gltf_buffer(gltf_reader *reader, const gltf_value *buffer);
 gltf_bytes snw_gltf_view(gltf_reader *reader, const gltf_value *view);
 gltf_bytes snw_gltf_data_uri(gltf_reader *reader, const gltf_value *place, const char *uri);
+
+// Whether it has any. One that stands in for compressed data need not.
+bool snw_gltf_buffer_has_data(const gltf_reader *reader, const gltf_value *buffer);
 
 bool snw_gltf_is_data_uri(const char *uri);
 
@@ -99,10 +107,13 @@ const char *snw_gltf_uri_path(gltf_reader *reader, const char *uri);
 float *snw_gltf_read_floats(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count);
 uint32_t *snw_gltf_read_integers(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count);
 
-// Between these two calls, a compressed primitive's indices and attributes are read from its Draco data.
+// Between these two calls, a compressed primitive's attributes are read from its Draco data.
 extern const bool snw_gltf_has_draco;
 void snw_gltf_begin_draco(gltf_reader *reader, const gltf_value *primitive);
 void snw_gltf_end_draco(gltf_reader *reader);
+
+// Its triangles, whether or not an accessor stands for them. NULL if the primitive is not being read from Draco data.
+uint32_t *snw_gltf_read_draco_indices(gltf_reader *reader, int32_t *count);
 
 // Whether `reference` is one of those. If so, `*out` is what snw_gltf_read_floats or snw_gltf_read_integers gives.
 bool snw_gltf_read_draco(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats,
@@ -117,12 +128,23 @@ void snw_gltf_read_vrm(gltf_reader *reader);
 // Call the first for every node that the second will be called for.
 void snw_gltf_count_mesh(gltf_reader *reader, const gltf_value *node);
 void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node);
-void snw_gltf_read_material(gltf_reader *reader, const gltf_value *primitive, snw_scene_mesh *mesh);
+
+// attributes.c. The second gives `width` floats for each of `count` vertices, or NULL.
+void snw_gltf_read_attributes(gltf_reader *reader, const gltf_value *attributes, snw_scene_mesh *mesh);
+float *snw_gltf_read_shading(gltf_reader *reader, gltf_value reference, int32_t width, int32_t count);
+
+// materials.c. The first gives NULL for a primitive without one, and the second an index in the scene or SNW_NONE.
+const snw_material *snw_gltf_read_material(gltf_reader *reader, const gltf_value *primitive);
+int32_t snw_gltf_read_image(gltf_reader *reader, const gltf_value *image);
+
 void snw_gltf_read_animations(gltf_reader *reader);
 
-// curves.c. The second takes a track that has its times, and returns whether the channel's target is a curve.
+// These need the clip's duration.
+void snw_gltf_read_annotations(gltf_reader *reader, const gltf_value *animation, snw_scene_clip *clip);
+
+// curves.c. The second takes a track that has its times, and the rest of a pointer into a scene node's extras.
 void snw_gltf_read_listed_curves(gltf_reader *reader, const gltf_value *animation, snw_scene_clip *clip);
-bool snw_gltf_read_pointed_curve(gltf_reader *reader, const gltf_value *target, const gltf_value *sampler,
+void snw_gltf_read_pointed_curve(gltf_reader *reader, int32_t node, const char *path, const gltf_value *sampler,
                                  snw_track track, snw_scene_clip *clip);
 
 static inline uint32_t snw_little_endian(const uint8_t *bytes, size_t size) {

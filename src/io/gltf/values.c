@@ -32,6 +32,16 @@ bool snw_gltf_fail(gltf_reader *reader, const gltf_value *place, snw_status stat
     return snw_import_fail(reader->import, status, "%s: %s", path, message);
 }
 
+bool snw_gltf_forgive(gltf_reader *reader) {
+    snw_import *import = reader->import;
+    if (!reader->failed || import->arena->failed || import->error->status == SNW_ERROR_MEMORY)
+        return false;
+    snw_report_format(import->desc->report, SNW_WARNING, "%s; it is left out", import->error->message);
+    *import->error = (snw_error){.status = SNW_OK};
+    reader->failed = false;
+    return true;
+}
+
 void *snw_gltf_allocate(gltf_reader *reader, size_t count, size_t size) {
     if (reader->failed)
         return NULL;
@@ -113,20 +123,30 @@ const char *snw_gltf_string(gltf_reader *reader, const gltf_value *object, const
     return text;
 }
 
-static bool copy_floats(const json_t *array, float *out, int32_t count) {
-    if (json_array_size(array) != (size_t)count)
-        return false;
-    for (int32_t i = 0; i < count; i++) {
-        const json_t *item = json_array_get(array, (size_t)i);
-        if (!json_is_number(item) || fabs(json_number_value(item)) > SNW_MAX_MAGNITUDE)
+static bool is_float(const json_t *json) {
+    return json_is_number(json) && fabs(json_number_value(json)) <= SNW_MAX_MAGNITUDE;
+}
+
+static bool are_floats(const json_t *array, int32_t count) {
+    for (int32_t i = 0; i < count; i++)
+        if (!is_float(json_array_get(array, (size_t)i)))
             return false;
-        out[i] = (float)json_number_value(item);
-    }
-    return true;
+    return json_array_size(array) == (size_t)count;
 }
 
 void snw_gltf_floats(gltf_reader *reader, const gltf_value *object, const char *key, float *out, int32_t count) {
-    gltf_value array = snw_gltf_member(object, key);
-    if (array.json && !copy_floats(array.json, out, count))
-        snw_gltf_fail(reader, &array, SNW_ERROR_DATA, "must be %d numbers, none larger than 1e12", count);
+    gltf_value value = snw_gltf_member(object, key);
+    if (!value.json)
+        return;
+    if (count == GLTF_LONE_NUMBER) {
+        if (is_float(value.json))
+            *out = (float)json_number_value(value.json);
+        else
+            snw_gltf_fail(reader, &value, SNW_ERROR_DATA, "must be a number, no larger than 1e12");
+    } else if (are_floats(value.json, count)) {
+        for (int32_t i = 0; i < count; i++)
+            out[i] = (float)json_number_value(json_array_get(value.json, (size_t)i));
+    } else {
+        snw_gltf_fail(reader, &value, SNW_ERROR_DATA, "must be %d numbers, none larger than 1e12", count);
+    }
 }

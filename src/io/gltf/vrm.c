@@ -70,7 +70,7 @@ static void read_human_bone(gltf_reader *reader, const char *bone, const json_t 
     double index = json_is_number(node) ? json_number_value(node) : -1;
     int32_t scene_node = SNW_NONE;
     if (index >= 0 && index < snw_gltf_length(&reader->nodes))
-        scene_node = reader->loaded_nodes[(int32_t)index].scene_node;
+        scene_node = reader->scene_nodes[(int32_t)index];
     if (scene_node == SNW_NONE)
         snw_import_warn(reader->import, "humanBones: \"%s\" names no node of the scene, and is left out", bone);
     else

@@ -3,7 +3,6 @@
 
 #include "asset/clip.h"
 #include "io/load/cache.h"
-#include "retarget/humanoid.h"
 #include "sinew/clip_edit.h"
 #include "sinew/retarget.h"
 
@@ -105,14 +104,9 @@ static snw_clip *retarget_as_asked(snw_graph_reader *r, snw_item item, snw_retar
 static bool is_turned_capture(snw_graph_reader *r, const snw_clip *clip) {
     if (snw_skeleton_equal(clip->info.skeleton, skeleton_of(r->rig)))
         return false;
-    snw_arena arena = snw_arena_make(r->file->desc->allocator);
-    const snw_witnesses witnesses = {.clip = clip, .may_be_turned = true};
-    snw_humanoid body;
-    bool is_turned = snw_find_roles(&body, clip->info.skeleton, &witnesses, &arena) && snw_can_measure(&body) &&
-                     snw_measure_humanoid(&body, &witnesses, &arena) && body.is_turned;
-    r->file->arena->failed |= arena.failed;
-    snw_arena_free(&arena);
-    return is_turned;
+    snw_facing facing = {.is_upright = true};
+    r->file->arena->failed |= snw_find_facing(NULL, clip, &facing, NULL) != SNW_OK;
+    return !facing.is_upright;
 }
 
 // Once a clip is on the rig, a root joint that only its own rig has is the rig's hips.
@@ -120,13 +114,15 @@ static const char *root_joint_in_rig(snw_graph_reader *r, const snw_skeleton *ow
     const snw_skeleton *rig = skeleton_of(r->rig);
     if (!name || snw_skeleton_find_joint(rig, name) != SNW_NONE || snw_skeleton_find_joint(own, name) == SNW_NONE)
         return name;
-    snw_arena arena = snw_arena_make(r->file->desc->allocator);
-    snw_humanoid body;
-    if (snw_find_roles(&body, rig, &(snw_witnesses){.model = r->rig}, &arena) && body.joints[SNW_HIPS] != SNW_NONE)
-        name = rig->data.joints[body.joints[SNW_HIPS]].name;
-    r->file->arena->failed |= arena.failed;
-    snw_arena_free(&arena);
-    return name;
+    snw_error error;
+    snw_retargeter *retargeter = snw_retargeter_create(
+        own, rig,
+        SNW_DESC(snw_retarget_desc, .allocator = r->file->desc->allocator, .model = r->rig, .accept_misfit = true),
+        &error);
+    int32_t hips = retargeter ? snw_retargeter_role(retargeter, "hips").target : SNW_NONE;
+    r->file->arena->failed |= !retargeter && error.status == SNW_ERROR_MEMORY;
+    snw_retargeter_destroy(retargeter);
+    return hips == SNW_NONE ? name : snw_skeleton_data(rig)->joints[hips].name;
 }
 
 // Returns NULL, and sets the load's error, if the clip cannot be mirrored.

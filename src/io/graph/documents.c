@@ -114,7 +114,7 @@ static snw_graph_document *open_reference(snw_graph_reader *r, snw_item referenc
 static bool compose(snw_graph_reader *r, snw_graph_document *document, const snw_graph_trail *outer) {
     if (document->top.json)
         return true;
-    json_t *root = snw_import_parse_json(&document->file, JSON_REJECT_DUPLICATES);
+    json_t *root = snw_import_parse_json(&document->file, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL);
     if (!root)
         return false;
     if (!snw_keep_tree(r, root))

@@ -123,7 +123,7 @@ static bool warn_of_facing(snw_graph_reader *r, snw_item reference) {
                       "it faces %s with %s up, so its clips and root motion will not go toward %s; to turn it, load it "
                       "with snw_load_desc.face_front or --face-front",
                       snw_axis_name(facing.front), snw_axis_name(facing.up),
-                      snw_axis_name(snw_front_vector(snw_model_data(r->rig)->skeleton->data.axes)));
+                      snw_axis_name(snw_front_vector(snw_skeleton_data(snw_model_data(r->rig)->skeleton)->axes)));
     return true;
 }
 

@@ -52,9 +52,9 @@ void snw_note_reference(snw_import *file) {
 static uint64_t digest_of_settings(const snw_load_desc *desc) {
     snw_allocator allocator = snw_allocator_or_default(desc->allocator);
     const float numbers[] = {desc->precision, desc->scale};
-    const uint64_t others[] = {
-        (uint64_t)desc->axes,          desc->skip_clips,         desc->keep_weights, desc->face_front,
-        (uintptr_t)allocator.allocate, (uintptr_t)allocator.user};
+    const uint64_t others[] = {(uint64_t)desc->axes,     desc->skip_clips,  desc->keep_weights,
+                               desc->face_front,         desc->keep_hidden, (uintptr_t)allocator.allocate,
+                               (uintptr_t)allocator.user};
     uint64_t digest = snw_digest(snw_digest(0, numbers, sizeof numbers), others, sizeof others);
     return snw_digest_string(snw_digest_string(digest, desc->rig), desc->encoding);
 }

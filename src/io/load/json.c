@@ -97,7 +97,7 @@ json_t *snw_import_parse_json(snw_import *import, size_t flags) {
     }
     json_error_t error = {0};
     errno = 0;
-    json_t *root = json_loadb(text, import->size, flags | JSON_DECODE_INT_AS_REAL, &error);
+    json_t *root = json_loadb(text, import->size, flags, &error);
     if (root)
         return root;
     enum json_error_code code = json_error_code(&error);

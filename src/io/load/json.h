@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 // Decodes and parses the file, for the caller to json_decref. `flags` are Jansson's, such as JSON_REJECT_DUPLICATES.
-// Every number is a real. Fails with "NAME:LINE:COLUMN: MESSAGE", which names comments and trailing commas.
+// Fails with "NAME:LINE:COLUMN: MESSAGE", which names comments and trailing commas.
 json_t *snw_import_parse_json(snw_import *import, size_t flags);
 
 #endif

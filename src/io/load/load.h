@@ -76,8 +76,10 @@ bool snw_import_open(snw_import *from, const char *reference, snw_import *out);
 // A model file of any format, with its clips not yet compressed. Zeroed, it can be freed.
 typedef struct snw_source {
     snw_import file;
-    snw_model *rig;        // the skeleton, meshes and images; a pack's also has its clips
-    snw_scene_clip *clips; // in the rig's joints and units; NULL for a pack
+    snw_model *rig;          // the skeleton, meshes and images; a pack's also has its clips
+    snw_scene scene;         // that the rig was made from; empty for a pack or an XML clip
+    int32_t file_node_count; // before any was added to turn it
+    snw_scene_clip *clips;   // in the rig's joints and units; NULL for a pack
     int32_t clip_count;
     snw_name_table clip_names;
     int32_t *namesakes;                   // for the first clip of each name, how many have it

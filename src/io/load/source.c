@@ -24,9 +24,13 @@ static bool read_scene(snw_source *source, const scene_format *format) {
     snw_scene scene = {.basis = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .unit = 1};
     if (!format->read(file, &scene) || !snw_scene_validate(file, &scene) || !snw_scene_convert(file, &scene))
         return false;
+    if (!snw_scene_place_meshes(file, &scene) || !snw_scene_warn_of_left_out(file, &scene))
+        return false;
+    source->file_node_count = scene.node_count;
     if (file->desc->face_front && !snw_scene_face_front(file, &scene))
         return false;
     source->rig = snw_scene_make_rig(file, &scene);
+    source->scene = scene;
     source->clips = scene.clips;
     source->clip_count = scene.clip_count;
     return source->rig != NULL;

@@ -58,9 +58,9 @@ snw_clip *snw_source_clip(snw_source *source, int32_t index, float precision) {
         SNW_DESC(snw_clip_desc, .allocator = source->file.desc->allocator,
                  .skeleton = snw_model_data(source->rig)->skeleton, .name = raw->name, .tracks = raw->tracks,
                  .track_count = raw->track_count, .duration = raw->duration, .loop_start = raw->loop_start,
-                 .precision = precision, .events = raw->events, .event_count = raw->event_count,
-                 .markers = raw->markers, .marker_count = raw->marker_count, .curves = raw->curves,
-                 .curve_count = raw->curve_count, .progress = relay_progress, .user = source),
+                 .precision = precision, .events = raw->events, .payloads = raw->payloads,
+                 .event_count = raw->event_count, .markers = raw->markers, .marker_count = raw->marker_count,
+                 .curves = raw->curves, .curve_count = raw->curve_count, .progress = relay_progress, .user = source),
         source->file.error);
     if (!clip) {
         snw_import_blame(&source->file, "clip", raw->name);

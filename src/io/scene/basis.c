@@ -88,7 +88,7 @@ static void convert_binds(const snw_basis *basis, snw_scene_bind *binds, int32_t
     }
 }
 
-static void reverse_winding(snw_scene_mesh *mesh) {
+void snw_reverse_winding(snw_scene_mesh *mesh) {
     SNW_ASSERT(mesh->index_count % 3 == 0);
     for (int32_t i = 0; i < mesh->index_count; i += 3) {
         uint32_t second = mesh->indices[i + 1];
@@ -97,17 +97,29 @@ static void reverse_winding(snw_scene_mesh *mesh) {
     }
 }
 
+static void convert_tangents(const snw_basis *basis, float *tangents, int32_t count) {
+    for (size_t i = 0; tangents && i < (size_t)count; i++) {
+        float *tangent = tangents + 4 * i;
+        snw_vec3 direction = convert_vector(basis, snw_vec3_make(tangent[0], tangent[1], tangent[2]), 1);
+        tangent[0] = direction.x;
+        tangent[1] = direction.y;
+        tangent[2] = direction.z;
+        tangent[3] *= basis->handedness;
+    }
+}
+
 static void convert_mesh(const snw_basis *basis, snw_scene_mesh *mesh) {
     convert_binds(basis, &mesh->attachment, 1);
     convert_binds(basis, mesh->binds, mesh->bind_count);
     convert_vectors(basis, mesh->positions, mesh->vertex_count, basis->scale);
     convert_vectors(basis, mesh->normals, mesh->vertex_count, 1);
+    convert_tangents(basis, mesh->tangents, mesh->vertex_count);
     for (int32_t i = 0; i < mesh->morph_count; i++) {
         convert_vectors(basis, mesh->morphs[i].positions, mesh->morphs[i].count, basis->scale);
         convert_vectors(basis, mesh->morphs[i].normals, mesh->morphs[i].count, 1);
     }
     if (basis->handedness < 0)
-        reverse_winding(mesh);
+        snw_reverse_winding(mesh);
 }
 
 // Every conversion is linear, so it serves tangents as it does values.

@@ -20,4 +20,6 @@ snw_transform snw_basis_transform(const snw_basis *basis, snw_transform transfor
 // Converts a valid scene in place. Fails if its basis is not a signed permutation.
 bool snw_scene_convert(snw_import *import, snw_scene *scene);
 
+void snw_reverse_winding(snw_scene_mesh *mesh);
+
 #endif

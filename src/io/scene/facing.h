@@ -2,13 +2,9 @@
 #ifndef SNW_IO_SCENE_FACING_H
 #define SNW_IO_SCENE_FACING_H
 
+#include "core/axes.h"
 #include "io/scene/scene.h"
-#include "retarget/stance.h"
-
-typedef struct snw_facing {
-    snw_vec3 up, front; // in the model's space
-    bool is_front;      // they are those of its axes, or the model does not show them
-} snw_facing;
+#include "sinew/retarget.h"
 
 // These fail as an import does.
 

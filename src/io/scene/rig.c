@@ -161,6 +161,8 @@ static snw_model *make_model(rig_builder *rig, const snw_skeleton *skeleton, snw
     const snw_scene *scene = rig->scene;
     for (int32_t i = 0; i < scene->mesh_count; i++) {
         rig->skins.meshes[i].skeleton = skeleton;
+        if (scene->meshes[i].shares)
+            rig->skins.meshes[i].shares = meshes[i - scene->meshes[i].shares];
         meshes[i] = snw_mesh_create(&rig->skins.meshes[i], import->error);
         if (!meshes[i]) {
             snw_import_blame(import, "mesh", scene->meshes[i].name);
@@ -199,6 +201,7 @@ snw_model *snw_scene_make_rig(snw_import *import, snw_scene *scene) {
         return NULL;
     }
     order_joints(&rig, chain);
+    scene->joint_of_node = rig.joint_of_node;
     find_used_nodes(&rig);
     if (!warn_of_duplicates(&rig) || !snw_gather_skins(import, scene, rig.joint_of_node, &rig.skins))
         return NULL;

@@ -25,6 +25,10 @@ static void store_sample(snw_samples *out, const snw_clip *clip, snw_pose *pose,
             local.rotation = snw_quat_mul(root.rotation, local.rotation);
         }
         local.rotation = snw_quat_normalize(local.rotation);
+        // Some players blend quaternions by component, whatever their signs.
+        snw_quat before = key > 0 ? snw_sampled_local(out, i, key - 1)->rotation : skeleton->joints[i].rest.rotation;
+        if (snw_quat_dot(before, local.rotation) < 0)
+            local.rotation = snw_quat_make(-local.rotation.x, -local.rotation.y, -local.rotation.z, -local.rotation.w);
         *snw_sampled_local(out, i, key) = local;
         out->moved[i] |= kinds_that_differ(local, skeleton->joints[i].rest);
     }
@@ -32,21 +36,35 @@ static void store_sample(snw_samples *out, const snw_clip *clip, snw_pose *pose,
         *snw_sampled_channel(out, i, key) = snw_pose_channels(pose)[i];
 }
 
+// The clip's own frames, each split evenly if they are too far apart: for a tool that interpolates Euler angles, or to
+// show the keys that lie between them.
+static int32_t count_even_frames(const snw_clip_info *info, const float *key_times, int32_t key_count) {
+    enum { LEAST_RATE = 20, RATE_FOR_LOOSE_KEYS = 60, MOST_ADDED_FRAMES = 100000 };
+    if (key_count == 1 || info->duration == 0)
+        return 1;
+    double intervals = SNW_MAX(info->frame_count - 1, 1);
+    bool has_loose_keys = key_count > info->frame_count;
+    for (int32_t i = 1; i < key_count; i++)
+        has_loose_keys |= key_times[i] - key_times[i - 1] > 1.5 * info->duration / intervals;
+    double wanted = (has_loose_keys ? RATE_FOR_LOOSE_KEYS : LEAST_RATE) * (double)info->duration;
+    double splits = ceil(fmin(wanted, MOST_ADDED_FRAMES) / intervals - 0.01);
+    return (int32_t)(intervals * fmax(splits, 1)) + 1;
+}
+
 // Returns false for want of memory, which listing a clip's key times also needs.
 static bool choose_times(snw_arena *arena, const snw_clip *clip, snw_sample_times when, snw_samples *out) {
     const snw_clip_info *info = snw_clip_data(clip);
-    if (when == SNW_AT_FRAMES)
-        out->count = SNW_MAX(info->frame_count, 1);
-    else
-        out->count = snw_clip_key_times(clip, NULL, 0);
+    out->count = snw_clip_key_times(clip, NULL, 0);
     out->times = SNW_NEW(arena, float, out->count);
-    if (!out->times || out->count == 0)
+    if (!out->times || out->count == 0 || snw_clip_key_times(clip, out->times, out->count) == 0)
         return false;
     if (when == SNW_AT_KEYS)
-        return snw_clip_key_times(clip, out->times, out->count) != 0;
-    for (int32_t key = 1; key < out->count; key++)
+        return true;
+    out->count = count_even_frames(info, out->times, out->count);
+    out->times = SNW_NEW(arena, float, out->count);
+    for (int32_t key = 1; out->times && key < out->count; key++)
         out->times[key] = (float)(info->duration * (double)key / (double)(out->count - 1));
-    return true;
+    return out->times != NULL;
 }
 
 bool snw_sample_clip(snw_arena *arena, const snw_clip *clip, snw_sample_times when, snw_samples *out) {

@@ -15,6 +15,13 @@ typedef struct snw_scene_node {
     snw_transform rest;
     bool is_viewpoint; // a camera or a light, which does not count toward the rig's extent
     const char *role;  // from the file's own table, as snw_skeleton_desc has it, or NULL
+    // These three are as snw_mesh_desc has them, for the meshes on it and under it.
+    bool is_hidden;
+    int32_t detail;
+    int32_t visibility;
+    // Only of glTF, for adding clips to the file.
+    int32_t file_index;
+    int32_t first_channel, channel_count; // the morph weights of its mesh
 } snw_scene_node;
 
 typedef struct snw_scene_bind {
@@ -32,16 +39,22 @@ typedef struct snw_scene_morph {
 } snw_scene_morph;
 
 // One instance of one material's triangles. The change of basis works in place, so no two meshes or tracks may share an
-// array that it converts: positions, normals, indices, binds, morph offsets and track values.
+// array that it converts: positions, normals, tangents, indices, binds, morph offsets and track values.
 typedef struct snw_scene_mesh {
     const char *name;
+    int32_t node;
+    // How many places back the mesh is whose vertices it uses, or 0. It is of the same node, and this one has none.
+    int32_t shares;
     snw_scene_bind attachment; // moves a mesh without a skin, and any vertex without weights
     snw_scene_bind *binds;     // the skin, which `joints` indexes
     int32_t bind_count;
     int32_t vertex_count;
     snw_vec3 *positions;
-    snw_vec3 *normals; // or NULL
-    float *uvs;        // or NULL; (0, 0) is the top left
+    snw_vec3 *normals;               // or NULL
+    float *tangents;                 // or NULL
+    float *colors;                   // or NULL
+    float *uv_sets[SNW_MAX_UV_SETS]; // (0, 0) is the top left
+    int32_t uv_set_count;
     int32_t influence_count;
     uint16_t *joints;
     float *weights; // as the file has them; they are normalised later, with a warning
@@ -49,8 +62,12 @@ typedef struct snw_scene_mesh {
     int32_t index_count;
     snw_scene_morph *morphs;
     int32_t morph_count;
-    float color[4];
-    int32_t image; // or SNW_NONE
+    const snw_material *material; // or NULL
+    bool is_mirrored;             // by a transform of its own, beneath its node's
+    // snw_scene_place_meshes sets these three from the nodes.
+    bool is_hidden;
+    int32_t detail;
+    int32_t visibility;
 } snw_scene_mesh;
 
 // A curve as the file has it, under its property's own name. See scene/curves.h.
@@ -66,6 +83,7 @@ typedef struct snw_scene_clip {
     float duration;
     float loop_start;
     snw_clip_event *events;
+    snw_payload *payloads; // or NULL
     int32_t event_count;
     snw_marker *markers;
     int32_t marker_count;
@@ -74,6 +92,12 @@ typedef struct snw_scene_clip {
     snw_clip_curve *curves; // made from those when the scene is validated
     int32_t curve_count;
 } snw_scene_clip;
+
+typedef struct snw_left_out {
+    const char *what;
+    const char *first_name;
+    int64_t count;
+} snw_left_out;
 
 typedef struct snw_scene {
     snw_scene_node *nodes;
@@ -89,6 +113,9 @@ typedef struct snw_scene {
     snw_image *images;
     int32_t image_count;
     snw_name_table image_paths; // kept by snw_import_image_file
+    snw_left_out *left_out;
+    int32_t left_out_count;
+    const int32_t *joint_of_node; // once it has been made a rig
     // From the file's space to right-handed Y up: a signed permutation, by rows, and metres per unit. These start as
     // the identity and 1.
     int8_t basis[3][3];
@@ -153,8 +180,20 @@ bool snw_is_bvh(const uint8_t *bytes, size_t size);
 bool snw_is_surely_bvh(const uint8_t *bytes, size_t size); // even if its notice begins as another format does
 bool snw_read_bvh(snw_import *import, snw_scene *scene);
 
+// Notes something that the file has and the model will lack. `what` must outlive the scene, and `name` says where it
+// is.
+void snw_scene_leave_out(snw_import *import, snw_scene *scene, const char *what, const char *name);
+bool snw_scene_warn_of_left_out(snw_import *import, const snw_scene *scene);
+
 // Checks every count, index and number of a scene, and makes its names valid text.
 bool snw_scene_validate(snw_import *import, snw_scene *scene);
+
+// Replaces the broken numbers among the shading attributes of a mesh that is otherwise valid, with a warning.
+bool snw_scene_mend_shading(snw_import *import, snw_scene_mesh *mesh);
+
+// Gives a valid scene's meshes what they inherit from their nodes, and drops the hidden ones unless the load wants
+// them.
+bool snw_scene_place_meshes(snw_import *import, snw_scene *scene);
 
 // Makes a model without clips from a valid, converted scene, and turns its tracks' targets from nodes into joints.
 snw_model *snw_scene_make_rig(snw_import *import, snw_scene *scene);

@@ -2,8 +2,6 @@
 
 #include "core/assert.h"
 
-#include <string.h>
-
 typedef struct gatherer {
     snw_import *import;
     const int32_t *joints;
@@ -76,8 +74,9 @@ static void report_repairs(snw_import *import, const snw_scene_mesh *mesh, repai
         snw_import_warn(import, "mesh \"%s\": the weights of %d of %d vertices did not sum to 1, and were normalised",
                         mesh->name, repaired.normalised, mesh->vertex_count);
     if (repaired.unweighted && mesh->influence_count)
-        snw_import_warn(import, "mesh \"%s\": %d of %d vertices have no weights, and follow the mesh's node",
-                        mesh->name, repaired.unweighted, mesh->vertex_count);
+        snw_import_warn(import, "mesh \"%s\": %d of %d vertices have no weights, and follow %s", mesh->name,
+                        repaired.unweighted, mesh->vertex_count,
+                        mesh->attachment.node == mesh->node ? "the mesh's node" : "the skin's first joint");
 }
 
 static bool bind_vertices(gatherer *gather, const snw_scene_mesh *mesh, snw_mesh_desc *out) {
@@ -119,7 +118,7 @@ static bool bind_vertices(gatherer *gather, const snw_scene_mesh *mesh, snw_mesh
     return true;
 }
 
-static bool describe_mesh(gatherer *gather, const snw_scene_mesh *mesh, snw_mesh_desc *out) {
+static bool describe_mesh(gatherer *gather, const snw_scene *scene, const snw_scene_mesh *mesh, snw_mesh_desc *out) {
     snw_morph *morphs = SNW_NEW(gather->import->arena, snw_morph, mesh->morph_count);
     if (!morphs)
         return snw_import_fail_memory(gather->import);
@@ -138,13 +137,19 @@ static bool describe_mesh(gatherer *gather, const snw_scene_mesh *mesh, snw_mesh
                            .vertex_count = mesh->vertex_count,
                            .positions = mesh->positions,
                            .normals = mesh->normals,
-                           .uvs = mesh->uvs,
+                           .tangents = mesh->tangents,
+                           .colors = mesh->colors,
+                           .uv_sets = (const float *const *)mesh->uv_sets,
+                           .uv_set_count = mesh->uv_set_count,
                            .indices = mesh->indices,
                            .index_count = mesh->index_count,
                            .morphs = morphs,
                            .morph_count = mesh->morph_count,
-                           .texture = mesh->image + 1};
-    memcpy(out->color, mesh->color, sizeof out->color);
+                           .material = mesh->material,
+                           .node = scene->nodes[mesh->node].name,
+                           .is_hidden = mesh->is_hidden,
+                           .detail = mesh->detail,
+                           .visibility = mesh->visibility};
     return bind_vertices(gather, mesh, out);
 }
 
@@ -174,10 +179,11 @@ bool snw_gather_skins(snw_import *import, const snw_scene *scene, const int32_t 
             if (!add_bind(&gather, &scene->meshes[i].binds[j], &index))
                 return false;
     for (int32_t i = 0; i < scene->mesh_count; i++)
-        if (!describe_mesh(&gather, &scene->meshes[i], &out->meshes[i]))
+        if (!describe_mesh(&gather, scene, &scene->meshes[i], &out->meshes[i]))
             return false;
     for (int32_t i = 0; i < scene->mesh_count; i++)
-        if (snw_mesh_measure(&out->meshes[i], out->binds, out->bind_count, import->error) != SNW_OK)
+        if (!scene->meshes[i].shares &&
+            snw_mesh_measure(&out->meshes[i], out->binds, out->bind_count, import->error) != SNW_OK)
             return snw_import_blame(import, "mesh", scene->meshes[i].name);
     return true;
 }

@@ -72,8 +72,7 @@ static const char *morph_fault(const snw_scene *scene, const snw_scene_mesh *mes
     for (int32_t i = 0; morph->vertices && i < morph->count; i++)
         if (morph->vertices[i] >= (uint32_t)mesh->vertex_count)
             return "a morph moves a vertex that does not exist";
-    if (!usable(morph->positions, morph->count, sizeof(snw_vec3)) ||
-        !usable(morph->normals, morph->count, sizeof(snw_vec3)))
+    if (!usable(morph->positions, morph->count, sizeof(snw_vec3)))
         return "a morph's offset " NOT_USABLE;
     return NULL;
 }
@@ -83,8 +82,9 @@ static const char *geometry_fault(const snw_scene_mesh *mesh) {
         return "a position " NOT_USABLE;
     if (mesh->index_count < 0 || mesh->index_count % 3)
         return "its indices are not a whole number of triangles";
+    const snw_scene_mesh *owner = mesh - mesh->shares;
     for (int32_t i = 0; i < mesh->index_count; i++)
-        if (mesh->indices[i] >= (uint32_t)mesh->vertex_count)
+        if (mesh->indices[i] >= (uint32_t)owner->vertex_count)
             return "a triangle uses a vertex that does not exist";
     int64_t influences = (int64_t)mesh->vertex_count * mesh->influence_count;
     if (!usable(mesh->weights, influences, sizeof(float)))
@@ -103,25 +103,7 @@ static const char *mesh_fault(const snw_scene *scene, const snw_scene_mesh *mesh
         fault = geometry_fault(mesh);
     for (int32_t i = 0; i < mesh->morph_count && !fault; i++)
         fault = morph_fault(scene, mesh, &mesh->morphs[i]);
-    if (fault)
-        return fault;
-    if (mesh->image != SNW_NONE && !in_range(mesh->image, scene->image_count))
-        return "its image does not exist";
-    if (!usable(mesh->color, 4, sizeof(float)))
-        return "its colour " NOT_USABLE;
-    return NULL;
-}
-
-// Exporters do write NaN for degenerate faces, and these two attributes do not affect motion.
-static void drop_broken_shading(snw_import *import, snw_scene_mesh *mesh) {
-    if (!usable(mesh->normals, mesh->vertex_count, sizeof(snw_vec3))) {
-        snw_import_warn(import, "mesh \"%s\": a normal " NOT_USABLE "; normals are computed afresh", mesh->name);
-        mesh->normals = NULL;
-    }
-    if (!usable(mesh->uvs, mesh->vertex_count, 2 * sizeof(float))) {
-        snw_import_warn(import, "mesh \"%s\": a texture coordinate " NOT_USABLE "; all are left out", mesh->name);
-        mesh->uvs = NULL;
-    }
+    return fault;
 }
 
 static bool check_mesh(snw_import *import, const snw_scene *scene, snw_scene_mesh *mesh) {
@@ -134,11 +116,10 @@ static bool check_mesh(snw_import *import, const snw_scene *scene, snw_scene_mes
         !check_count(import, mesh->influence_count, SNW_MAX_INFLUENCES, "joints moving one vertex") ||
         !check_count(import, mesh->bind_count, SNW_MAX_BINDS, "joints in a skin"))
         return false;
-    drop_broken_shading(import, mesh);
     const char *fault = mesh_fault(scene, mesh);
     if (fault)
         return snw_import_fail(import, SNW_ERROR_DATA, "mesh \"%s\": %s", mesh->name, fault);
-    return true;
+    return snw_scene_mend_shading(import, mesh);
 }
 
 static const char *track_fault(const snw_track *track) {

@@ -73,6 +73,20 @@ static void expect_vector(snw_vec3 got, snw_vec3 want) {
     expect_point(got, want.x, want.y, want.z, 1e-4 * (1 + snw_vec3_length(want)));
 }
 
+// The direction that is square to the surface, which is the inverse transpose of the vertex's whole matrix.
+static snw_vec3 true_normal(const snw_mesh_desc *mesh, int32_t vertex, const snw_matrix *matrices,
+                            const snw_matrix *placement, snw_vec3 normal) {
+    snw_matrix blended = {0}, inverse;
+    for (int32_t i = vertex * mesh->influence_count; i < (vertex + 1) * mesh->influence_count; i++)
+        for (int32_t k = 0; k < 12; k++)
+            blended.m[k / 4][k % 4] += mesh->weights[i] * matrices[mesh->binds[i]].m[k / 4][k % 4];
+    blended = snw_matrix_mul(placement, &blended);
+    assert_true(snw_matrix_invert(&blended, &inverse));
+    return snw_vec3_normalize(snw_vec3_make(snw_vec3_dot(snw_matrix_column(&inverse, 0), normal),
+                                            snw_vec3_dot(snw_matrix_column(&inverse, 1), normal),
+                                            snw_vec3_dot(snw_matrix_column(&inverse, 2), normal)));
+}
+
 static void compare_instance(snw_world *world, snw_instance instance, const snw_mesh *mesh, const snw_matrix *placement,
                              const snw_vec3 *gpu) {
     const snw_mesh_desc *data = snw_mesh_data(mesh);
@@ -82,10 +96,12 @@ static void compare_instance(snw_world *world, snw_instance instance, const snw_
     snw_vec3 *normals = positions + data->vertex_count;
     expect_ok(snw_get_pose(world, instance, pose));
     snw_pose_skinning_matrices(pose, matrices);
-    snw_mesh_skin(mesh, matrices, snw_pose_channels(pose), positions, normals);
+    snw_mesh_morph(mesh, snw_pose_channels(pose), positions, normals);
+    snw_mesh_skin(mesh, matrices, snw_pose_channels(pose), positions, NULL);
     for (int32_t v = 0; v < data->vertex_count; v++) {
         expect_vector(gpu[2 * v], snw_matrix_point(placement, positions[v]));
-        expect_vector(gpu[2 * v + 1], snw_matrix_vector(placement, normals[v]));
+        snw_vec3 normal = true_normal(data, v, matrices, placement, normals[v]);
+        expect_point(snw_vec3_normalize(gpu[2 * v + 1]), normal.x, normal.y, normal.z, 2e-3);
     }
     free(positions);
     free(matrices);

@@ -51,10 +51,64 @@ TEST(a_scaled_armature_is_written_in_the_models_units) {
     snw_skeleton_destroy(skeleton);
 }
 
+TEST(held_keys_far_apart_are_not_lost_between_frames) {
+    snw_skeleton *body = make_body(NULL);
+    const snw_track hop = {
+        SNW_TRACK_TRANSLATION, SNW_STEP, HIPS, 4, (float[]){0, 1, 2, 3}, (float[]){0, 1, 0, 0, 2, 0, 0, 1, 0, 0, 1, 0}};
+    snw_clip *clip = snw_clip_create(SNW_DESC(snw_clip_desc, .skeleton = body, .tracks = &hop, .track_count = 1), NULL);
+    snw_model *model = written_and_read(clip);
+    const float times[] = {0.97f, 1.01f, 1.97f, 2.01f}, heights[] = {1, 2, 2, 1};
+    for (int i = 0; i < COUNT(times); i++)
+        expect_near(place_at(snw_model_data(model)->clips[0], HIPS, times[i]).y, heights[i], 1e-3);
+    snw_model_destroy(model);
+    snw_clip_destroy(clip);
+    snw_skeleton_destroy(body);
+}
+
+// Two whole turns, which about X pass through gimbal lock four times.
+static void expect_continuous_spin(char axis) {
+    enum { KEYS = 81, COLUMNS = 6 };
+    const snw_joint joint = {"Hips", SNW_NONE, snw_transform_identity()};
+    snw_skeleton *skeleton = snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = &joint, .joint_count = 1), NULL);
+    float times[KEYS];
+    snw_quat keys[KEYS];
+    for (int k = 0; k < KEYS; k++) {
+        times[k] = (float)k / 30;
+        keys[k] = turn(axis, 9 * (float)k);
+    }
+    const snw_track spin = {SNW_TRACK_ROTATION, SNW_LINEAR, 0, KEYS, times, &keys[0].x};
+    snw_clip *clip =
+        snw_clip_create(SNW_DESC(snw_clip_desc, .skeleton = skeleton, .tracks = &spin, .track_count = 1), NULL);
+    const char *path = "test_bvh_write.bvh";
+    expect_ok(snw_clip_save_bvh(clip, path, NULL, NULL));
+    char *text = snw_text_load(path, NULL, NULL);
+    char *at = strchr(strstr(text, "Frame Time"), '\n');
+    double last[COLUMNS] = {0}, total = 0;
+    for (int i = 0; i < KEYS * COLUMNS; i++) {
+        double angle = strtod(at, &at);
+        expect_near(angle, last[i % COLUMNS], 10);
+        total += angle - last[i % COLUMNS];
+        last[i % COLUMNS] = angle;
+    }
+    expect_near(total, 720, 0.1);
+    snw_text_destroy(text, NULL);
+    assert_int_equal(remove(path), 0);
+    snw_clip_destroy(clip);
+    snw_skeleton_destroy(skeleton);
+}
+
+TEST(angles_are_continuous_about_each_axis) {
+    expect_continuous_spin('x');
+    expect_continuous_spin('y');
+    expect_continuous_spin('z');
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joints_are_where_they_were_at_rest_and_in_motion),
         cmocka_unit_test(a_scaled_armature_is_written_in_the_models_units),
+        cmocka_unit_test(held_keys_far_apart_are_not_lost_between_frames),
+        cmocka_unit_test(angles_are_continuous_about_each_axis),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,6 +67,13 @@ static const char meshopt[] = JSON({"asset": {"version": "2.0"}, "nodes": [{"mes
             {"buffer": 0, "byteOffset": 8192, "byteLength": %zu, "byteStride": 4, "count": 6, "mode": "TRIANGLES"}}}],
     "buffers": [{"uri": "data", "byteLength": 16384}, {"byteLength": 72}]});
 
+static const char newer[] = JSON({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 6}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 4}],
+        "bufferViews": [{"buffer": 1, "byteLength": 48, "extensions": {"KHR_meshopt_compression":
+            {"buffer": 0, "byteOffset": 64, "byteLength": 64, "byteStride": 12, "count": 4, "mode": "ATTRIBUTES"}}}],
+        "buffers": [{"uri": "data", "byteLength": 128}, {%s "byteLength": 48}]});
+
 static const char draco[] = JSON({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0, "skin": 0}, {}, {}],
     "extensionsRequired": ["KHR_draco_mesh_compression"], "skins": [{"joints": [1, 2]}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 2, "WEIGHTS_0": 3}, "indices": 1,
@@ -98,6 +105,17 @@ TEST(meshopt_views) {
     expect_refused("damaged");
 }
 
+TEST(a_stream_newer_than_the_library_uses_its_fallback_or_names_the_version) {
+    if (MESHOPTIMIZER_VERSION >= 230)
+        return; // it knows every format
+    memcpy(data, corners, sizeof corners);
+    data[64] = 0xa1;
+    snprintf(text, sizeof text, newer, "");
+    expect_refused("needs meshoptimizer 0.23");
+    snprintf(text, sizeof text, newer, "\"uri\": \"data\",");
+    expect_rectangle(0);
+}
+
 #ifdef HAS_DRACO
 size_t draco_encode(const float *positions, const uint32_t *indices, int triangle_count, void *out, size_t room);
 
@@ -118,7 +136,9 @@ TEST(draco_primitives) {
 #endif
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(strips_and_fans), cmocka_unit_test(meshopt_views),
-                                       cmocka_unit_test(draco_primitives)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(strips_and_fans), cmocka_unit_test(meshopt_views),
+        cmocka_unit_test(a_stream_newer_than_the_library_uses_its_fallback_or_names_the_version),
+        cmocka_unit_test(draco_primitives)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,7 +76,8 @@ TEST(a_wrong_curve_is_only_a_warning) {
     assert_int_equal(curves_in(ANIMATED("\"output\": 3", GRIP, "{}"), "SCALAR; so clip \"grab\" has no curve \"grip\""),
                      0);
     assert_int_equal(curves_in(ANIMATED(PLAIN, GRIP "," GRIP, "{}"), "two curves named \"grip\""), 1);
-    assert_int_equal(curves_in(ANIMATED(PLAIN, POINTER("/nodes/2/extras/grip"), "{}"), "channel is left out"), 0);
+    assert_int_equal(curves_in(ANIMATED(PLAIN, POINTER("/nodes/2/extras/grip"), "{}"), "tracks with nothing to drive"),
+                     0);
 }
 
 TEST(saved_curves_come_back_exactly) {

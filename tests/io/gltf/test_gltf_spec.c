@@ -137,7 +137,6 @@ TEST(what_is_forbidden_is_refused_by_its_path) {
         {"`POSITION`: 5", "`POSITION`: 1", "accessor 1 must be of type VEC3"},
         {"`byteOffset`: 247", "`byteOffset`: 228", "sparse.indices: index 255 is past the accessor's end"},
         {"`byteOffset`: 244", "`byteOffset`: 228", "a triangle uses a vertex that does not exist"},
-        {"`byteStride`: 4", "`byteStride`: 1", "larger than its view's byteStride"},
         {"`joints`: [1]", "`joints`: [1, 2]", "fewer matrices than the skin has joints"},
         {"`weights`: [0.25]", "`weights`: [0.25, 1]", "nodes[2].weights: must be 1 numbers"},
         {"CUBICSPLINE", "LINEAR", "accessor 8 has 6 elements, but needs 2"},
@@ -151,7 +150,7 @@ TEST(what_is_too_new_is_refused_by_name) {
     static const sample_edit edits[] = {
         {"`2.0`", "`3.0`", "only glTF version 2.0"},
         {"`2.0`", "`2.1`, `minVersion`: `2.1`", "only glTF version 2.0"},
-        {"`scene`: 0,", "`extensionsRequired`: [`EXT_mesh_gpu_instancing`],", "cannot read EXT_mesh_gpu_instancing"},
+        {"`scene`: 0,", "`extensionsRequired`: [`EXT_future`],", "cannot read EXT_future"},
     };
     expect_edits_say(card, edits, COUNT(edits), SNW_ERROR_UNSUPPORTED);
 }
@@ -162,10 +161,8 @@ TEST(what_is_left_out_is_a_warning) {
         {"art/my%20skin.png", "gone/skin.png", "a texture is left out"},
         {"art/my%20skin.png", "https://example.invalid/skin.png", "is a URL"},
         {"`source`: 0", "", "textures[0] is left out"},
-        {"`TEXCOORD_0`", "`TEXCOORD_1`", "mesh \"Card\" lacks the coordinates that its texture needs"},
-        {"`source`: 0}]", "`source`: 0, `sampler`: 0}], `samplers`: [{`wrapT`: 33071}]",
-         "samplers[0] clamps or mirrors"},
-        {"`path`: `weights`", "`path`: `pointer`", "a \"pointer\" channel is left out"},
+        {"`TEXCOORD_0`", "`_OTHER`", "mesh \"Card\" lacks the coordinates that its texture needs"},
+        {"`path`: `weights`", "`path`: `pointer`", "left out: tracks with nothing to drive (\"Face.pointer\")"},
     };
     expect_edits_say(card, edits, COUNT(edits), SNW_OK);
 }

@@ -1,0 +1,49 @@
+// Which way a rig faces.
+#include "core/error.h"
+#include "retarget/stance.h"
+#include "sinew/retarget.h"
+
+// Leaves `out` as it is if the rig does not show it. False if the arena fails.
+static bool measure_facing(const snw_skeleton *skeleton, const snw_witnesses *witnesses, snw_arena *arena,
+                           snw_facing *out) {
+    bool has_mesh = witnesses->model && snw_model_data(witnesses->model)->mesh_count > 0;
+    snw_humanoid body;
+    if (!snw_find_roles(&body, skeleton, witnesses, arena))
+        return false;
+    bool is_humanoid = witnesses->clip ? snw_can_measure(&body) : snw_check_humanoid(&body, NULL);
+    if (!is_humanoid) { // any other creature goes by its sides and its feet
+        if (has_mesh)
+            out->front = snw_nearest_axis(skeleton->body.front);
+        return true;
+    }
+    if (!snw_measure_humanoid(&body, witnesses, arena))
+        return false;
+    // A bare rig that is some frame of a clip may be turned any way, and says nothing of how it was made.
+    if (body.is_level || has_mesh || witnesses->clip) {
+        out->up = snw_up_in_file(&body);
+        out->front = snw_front_in_file(&body);
+    }
+    return true;
+}
+
+snw_status snw_find_facing(const snw_model *model, const snw_clip *clip, snw_facing *out, snw_error *error) {
+    if (!model && !clip)
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, "finding a facing needs a model or a clip");
+    const snw_skeleton *skeleton = model ? snw_model_data(model)->skeleton : snw_clip_data(clip)->skeleton;
+    if (clip && !snw_skeleton_equal(skeleton, snw_clip_data(clip)->skeleton))
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, "the clip is not of the model's skeleton");
+    const snw_vec3 usual_up = snw_up_vector(skeleton->data.axes);
+    const snw_vec3 usual_front = snw_front_vector(skeleton->data.axes);
+    const snw_witnesses witnesses = {.model = model, .clip = clip, .may_be_turned = true};
+    snw_facing facing = {.up = usual_up, .front = usual_front};
+    snw_arena arena = snw_arena_make(skeleton->data.allocator);
+    bool is_measured = measure_facing(skeleton, &witnesses, &arena, &facing);
+    snw_arena_free(&arena);
+    if (!is_measured)
+        return snw_set_memory_error(error);
+    facing.turn = snw_align(facing.up, facing.front, usual_up, usual_front);
+    facing.is_upright = snw_vec3_dot(facing.up, usual_up) > 0;
+    facing.is_front = facing.is_upright && snw_vec3_dot(facing.front, usual_front) > 0;
+    *out = facing;
+    return SNW_OK;
+}
