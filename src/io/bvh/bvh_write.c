@@ -166,7 +166,7 @@ static float nearest_turn(float degrees, float last) {
 // Z, X and Y in degrees. Y comes from what Z leaves, so that the three agree even at gimbal lock. There any Z will
 // do, and it stays as it was.
 static snw_vec3 euler_angles(snw_quat rotation, float last_z) {
-    const float locked = 1e-5f; // the cosine of X
+    const float locked = 1e-4f; // the cosine of X
     snw_matrix r = snw_matrix_from_transform((snw_transform){.rotation = rotation, .scale = {1, 1, 1}});
     bool is_locked = fabsf(r.m[0][1]) + fabsf(r.m[1][1]) < locked;
     float z = is_locked ? nearest_turn(last_z, 0) * SNW_PI / 180 : snw_atan2(-r.m[0][1], r.m[1][1]);

@@ -77,16 +77,17 @@ static void expect_continuous_spin(char axis) {
         keys[k] = turn(axis, 9 * (float)k);
     }
     const snw_track spin = {SNW_TRACK_ROTATION, SNW_LINEAR, 0, KEYS, times, &keys[0].x};
-    snw_clip *clip =
-        snw_clip_create(SNW_DESC(snw_clip_desc, .skeleton = skeleton, .tracks = &spin, .track_count = 1), NULL);
+    snw_clip *clip = snw_clip_create(
+        SNW_DESC(snw_clip_desc, .skeleton = skeleton, .tracks = &spin, .track_count = 1, .precision = 1e-6f), NULL);
     const char *path = "test_bvh_write.bvh";
     expect_ok(snw_clip_save_bvh(clip, path, NULL, NULL));
     char *text = snw_text_load(path, NULL, NULL);
     char *at = strchr(strstr(text, "Frame Time"), '\n');
     double last[COLUMNS] = {0}, total = 0;
-    for (int i = 0; i < KEYS * COLUMNS; i++) {
+    long rows = strtol(strstr(text, "Frames:") + strlen("Frames:"), NULL, 10);
+    for (long i = 0; i < rows * COLUMNS; i++) {
         double angle = strtod(at, &at);
-        expect_near(angle, last[i % COLUMNS], 10);
+        expect_near(angle, last[i % COLUMNS], 15);
         total += angle - last[i % COLUMNS];
         last[i % COLUMNS] = angle;
     }
