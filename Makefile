@@ -1,7 +1,7 @@
 # A front for CMake. `make` builds build/sinew; `make test` and `make demo` first install what is missing.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 PACKAGES = gcc libc6-dev cmake libjansson-dev libexpat1-dev zlib1g-dev libmeshoptimizer-dev
-VIEWER_PACKAGES = g++ pkg-config libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libcgif-dev \
+VIEWER_PACKAGES = g++ pkg-config libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libcgif-dev libwebp-dev \
 	libgl1 libegl1 libgl1-mesa-dri
 TEST_PACKAGES = python3 libcmocka-dev xvfb xdotool
 CROWD = --count 1000 --pitch 16 --zoom 2.5

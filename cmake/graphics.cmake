@@ -2,6 +2,7 @@
 # Each is left out if something of it is missing.
 sinew_find(epoxy HEADER epoxy/gl.h LIBRARIES epoxy)
 sinew_find(cgif HEADER cgif.h LIBRARIES cgif)
+sinew_find(webp HEADER webp/decode.h LIBRARIES webp)
 sinew_find(glfw HEADER GLFW/glfw3.h LIBRARIES glfw glfw3 PACKAGE glfw3 TARGETS glfw)
 find_path(SINEW_stb_INCLUDE stb_image_write.h PATH_SUFFIXES stb)
 if(NOT (TARGET sinew-epoxy AND TARGET sinew-glfw AND SINEW_stb_INCLUDE))
@@ -13,6 +14,10 @@ target_link_libraries(sinew-graphics INTERFACE sinew-epoxy sinew-glfw)
 if(TARGET sinew-cgif) # few systems package it, and only GIFs need it
   target_link_libraries(sinew-graphics INTERFACE sinew-cgif)
   target_compile_definitions(sinew-graphics INTERFACE RENDER_HAS_GIF)
+endif()
+if(TARGET sinew-webp)
+  target_link_libraries(sinew-graphics INTERFACE sinew-webp)
+  target_compile_definitions(sinew-graphics INTERFACE RENDER_HAS_WEBP)
 endif()
 if(EXISTS ${SINEW_epoxy_INCLUDE}/epoxy/egl.h AND NOT WIN32)
   target_compile_definitions(sinew-graphics INTERFACE RENDER_HAS_EGL)

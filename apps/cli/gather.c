@@ -41,7 +41,7 @@ typedef struct file_job {
     const snw_model *rig;
     const char *rig_path;
     const snw_model *file; // the source, once it is loaded
-    char *map; // its text, or NULL
+    char *map;             // its text, or NULL
     gathered_file *out;
 } file_job;
 

@@ -154,11 +154,15 @@ static void print_tables(const snw_model_desc *model) {
     printf("joints %d, skinning matrices %d, channels %d, images %d, size %.4g\n", skeleton->joint_count,
            skeleton->bind_count, skeleton->channel_count, model->image_count, skeleton->extent);
     if (model->mesh_count)
-        printf("\nmesh  vertices  triangles  morphs  name\n");
+        printf("\nmesh  vertices  triangles  morphs  name, node and material\n");
     for (int32_t i = 0; i < model->mesh_count; i++) {
         const snw_mesh_desc *mesh = snw_mesh_data(model->meshes[i]);
         printf("%4d  %8d  %9d  %6d  ", i, mesh->vertex_count, mesh->index_count / 3, mesh->morph_count);
-        end_row(mesh->name);
+        cli_print_text(stdout, mesh->name);
+        printf(", ");
+        cli_print_text(stdout, *mesh->node ? mesh->node : "-");
+        printf(", ");
+        end_row(*mesh->material->name ? mesh->material->name : "-");
     }
     if (model->clip_count)
         printf("\nclip   seconds  frames     bytes     error  name\n");

@@ -64,6 +64,8 @@ struct renderer {
     gpu_table joints, channels;
     GLuint placements, lines, line_array, empty_array, white, shadow_map, shadow_framebuffer;
     gpu_model *models;
+    const snw_graph *dressed_graph;
+    const snw_model *outfit; // or NULL
     gpu_range *ranges;
     int32_t range_count;
     render_counters counters;

@@ -4,6 +4,10 @@
 #include <limits.h>
 #include <stb_image.h>
 #include <stdio.h>
+#include <stdlib.h>
+#ifdef RENDER_HAS_WEBP
+#include <webp/decode.h>
+#endif
 
 static const snw_texture *texture_of(const snw_mesh_desc *mesh, int unit) {
     static const snw_texture_use uses[] = {[UNIT_IMAGE] = SNW_TEXTURE_COLOR,
@@ -23,15 +27,30 @@ void gpu_material_uv(const snw_mesh_desc *mesh, int unit, size_t vertex, float o
     out[1] = cosine * v - sine * u + texture->offset[1];
 }
 
+// As RGBA, in memory from `malloc`, which is stb's too. NULL on failure.
+static uint8_t *decode_image(const snw_image *image, int *width, int *height) {
+#ifdef RENDER_HAS_WEBP
+    if (WebPGetInfo(image->bytes, image->size, width, height)) {
+        size_t size = 4 * (size_t)*width * (size_t)*height;
+        uint8_t *pixels = malloc(size);
+        if (pixels && WebPDecodeRGBAInto(image->bytes, image->size, pixels, size, 4 * *width))
+            return pixels;
+        free(pixels);
+        return NULL;
+    }
+#endif
+    if (image->size == 0 || image->size > INT_MAX)
+        return NULL;
+    return stbi_load_from_memory(image->bytes, (int)image->size, width, height, NULL, 4);
+}
+
 // 0 if it cannot be shown.
 static GLuint upload_image(const snw_image *image, GLint format, snw_report *report) {
     GLint largest;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
     int width = 0;
     int height = 0;
-    stbi_uc *pixels = NULL;
-    if (image->size > 0 && image->size <= INT_MAX)
-        pixels = stbi_load_from_memory(image->bytes, (int)image->size, &width, &height, NULL, 4);
+    uint8_t *pixels = decode_image(image, &width, &height);
     GLuint texture = 0;
     if (pixels && width <= largest && height <= largest) {
         glGenTextures(1, &texture);
@@ -44,7 +63,7 @@ static GLuint upload_image(const snw_image *image, GLint format, snw_report *rep
                  snw_image_type(image), pixels ? "is too large for the driver" : "cannot be decoded");
         snw_report_add(report, SNW_WARNING, message);
     }
-    stbi_image_free(pixels);
+    free(pixels);
     return texture;
 }
 

@@ -95,6 +95,11 @@ static gpu_model *find_or_upload_model(renderer *r, const snw_model *model) {
     return *link;
 }
 
+void render_dress(renderer *r, const snw_graph *graph, const snw_model *model) {
+    r->dressed_graph = graph;
+    r->outfit = model;
+}
+
 static bool take_ranges(renderer *r, const snw_layout *layout) {
     gpu_range *ranges = realloc(r->ranges, ((size_t)layout->range_count + 1) * sizeof *ranges);
     if (!ranges)
@@ -103,6 +108,8 @@ static bool take_ranges(renderer *r, const snw_layout *layout) {
     bool has_room = true;
     for (int32_t i = 0; has_room && i < layout->range_count; i++) {
         const snw_model *model = snw_graph_data(layout->ranges[i].graph)->model;
+        if (r->outfit && layout->ranges[i].graph == r->dressed_graph)
+            model = r->outfit;
         ranges[i] = (gpu_range){.range = layout->ranges[i], .model = find_or_upload_model(r, model)};
         has_room = ranges[i].model != NULL;
     }

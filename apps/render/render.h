@@ -44,6 +44,11 @@ typedef struct render_counters {
 renderer *render_create(render_joint_path path, snw_report *report, snw_error *error);
 void render_destroy(renderer *r);
 
+// Draws a graph's instances as another model of the same skeleton, such as one with parts added, from the next
+// evaluation on. That model must last until then. NULL gives the graph its own back. One graph at a time can be
+// dressed.
+void render_dress(renderer *r, const snw_graph *graph, const snw_model *model);
+
 // Evaluates the world straight into the GPU's buffers. `placements` has a model-to-world matrix for each instance, in
 // the layout's order, and `bounds`, if not NULL, gets a box for each. A graph's meshes are uploaded when it first
 // appears, and freed when it is gone.

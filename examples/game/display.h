@@ -5,6 +5,8 @@
 #include "game/replay.h"
 #include "render/render.h"
 
+bool display_evaluate(renderer *gpu, const game_scene *scene, snw_error *error);
+
 // Draws what was last evaluated, with a caption at the top left and another at the bottom left.
 void display_draw(renderer *gpu, const game_scene *scene, int32_t width, int32_t height, const char *top,
                   const char *bottom);

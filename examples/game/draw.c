@@ -30,6 +30,11 @@ static void add_text(lettering *l, const char *text, float top) {
     }
 }
 
+bool display_evaluate(renderer *gpu, const game_scene *scene, snw_error *error) {
+    render_dress(gpu, scene->dressed_graph, scene->outfit);
+    return render_evaluate(gpu, scene->world, scene->placements, NULL, error);
+}
+
 void display_draw(renderer *gpu, const game_scene *scene, int32_t width, int32_t height, const char *top,
                   const char *bottom) {
     static snw_line lines[MOST_STROKES];

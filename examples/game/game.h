@@ -21,6 +21,8 @@ typedef struct game_input {
 typedef struct game_scene {
     snw_world *world;
     snw_matrix placements[GAME_MOST_INSTANCES]; // in the layout's order
+    const snw_graph *dressed_graph;             // is drawn as `outfit`, unless that is NULL
+    const snw_model *outfit;
     render_camera camera;
     float floor, tile;
     char status[160];

@@ -19,7 +19,7 @@ bool display_sheet(game_session *session, const replay *script, float from, cons
     bool is_well = gpu != NULL;
     for (int32_t frame = 0; is_well && frame < script->frame_count; frame++) {
         game_step(session, script->frames[frame], 1.0f / REPLAY_RATE);
-        is_well = render_evaluate(gpu, session->scene.world, session->scene.placements, NULL, error);
+        is_well = display_evaluate(gpu, &session->scene, error);
         for (; is_well && cell < CELLS && first + span * cell / (CELLS - 1) == frame; cell++) {
             char time[32];
             (void)snprintf(time, sizeof time, "%.2f s", (double)frame / REPLAY_RATE);

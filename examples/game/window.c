@@ -61,7 +61,7 @@ bool display_window(game_session *session, snw_error *error) {
         last = now;
         int width, height;
         glfwGetFramebufferSize(window, &width, &height);
-        is_well = render_evaluate(gpu, session->scene.world, session->scene.placements, NULL, error);
+        is_well = display_evaluate(gpu, &session->scene, error);
         if (width > 0 && height > 0)
             display_draw(gpu, &session->scene, width, height, session->scene.status, the_game.controls);
         glfwSwapBuffers(window);

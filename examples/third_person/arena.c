@@ -52,7 +52,18 @@ static bool spawn_scenery(arena_game *g, snw_error *error) {
     return g->scenery.id && g->weapons[SWORD].id && g->weapons[MAUL].id;
 }
 
+static bool load_armour(arena_game *g, snw_error *error) {
+    const snw_graph *graph = snw_get_graph(g->scene->world, g->player.instance);
+    snw_model *armour = snw_model_load(GAME_FOLDER "/armour.glb", NULL, error);
+    if (armour)
+        g->armoured = snw_model_add_part(snw_graph_data(graph)->model, SNW_DESC(snw_part_desc, .model = armour), error);
+    snw_model_destroy(armour);
+    g->scene->dressed_graph = graph;
+    return g->armoured != NULL;
+}
+
 static void destroy(void *game) {
+    snw_model_destroy(((arena_game *)game)->armoured);
     horde_destroy(&((arena_game *)game)->enemies);
     free(game);
 }
@@ -66,7 +77,8 @@ static void *create(game_scene *scene, const char *character, snw_report *report
                       .enemies = {.scene = scene, .ground = &ground}};
     scene->camera = (render_camera){{0, 1, 0}, .distance = 5, .yaw = SNW_PI, .pitch = 0.3f};
     if (hero_create(&g->player, GAME_FOLDER "/hero.json", character, report, error) &&
-        horde_create(&g->enemies, GAME_FOLDER "/enemy.json", report, error) && spawn_scenery(g, error)) {
+        horde_create(&g->enemies, GAME_FOLDER "/enemy.json", report, error) && spawn_scenery(g, error) &&
+        (character || load_armour(g, error))) {
         g->fight = combat_create(&g->player);
         return g;
     }
@@ -127,6 +139,7 @@ static void show(void *game) {
     horde_choose_detail(&g->enemies, &g->player);
     hero_plant_feet(&g->player);
     place_all(g);
+    scene->outfit = g->fight.held == MAUL ? g->armoured : NULL;
     (void)snprintf(scene->status, sizeof scene->status,
                    "%d slain.  %d instances: %d drawn, %d posed, %d with fewer joints.", g->enemies.slain,
                    last.instances, last.drawn, last.posed, last.reduced);
@@ -137,7 +150,7 @@ static void show(void *game) {
 const game_rules the_game = {
     .title = "The third-person character",
     .controls = "W A S D / left stick: run    Shift / LB: guard, walk and strafe    Q E / right stick: camera\n"
-                "Space / A: jump    F / X: attack, up to three times    R / Y: change weapon\n"
+                "Space / A: jump    F / X: attack, up to three times    R / Y: change weapon and armour\n"
                 "T / RB: emote    G / B: flinch    Esc: quit",
     .buttons = {"jump", "attack", "flinch", "guard", "change", "emote"},
     .takes_character = true,

@@ -10,7 +10,8 @@ typedef struct arena_game {
     combat fight;
     horde enemies;
     snw_instance scenery, weapons[WEAPON_COUNT];
-    int32_t emotes; // played so far
+    snw_model *armoured; // the hero as it is drawn with the maul, or NULL for another character
+    int32_t emotes;      // played so far
     snw_error emote_fault;
 } arena_game;
 

@@ -17,6 +17,7 @@
 #define SNW_MAX_SPEED 10000           ///< A playback speed, either way.
 #define SNW_MAX_LAYERS 64             ///< Layers in a graph.
 #define SNW_MAX_STATES 32767          ///< States in a graph. Its nodes, parameters and transitions likewise.
+#define SNW_MAX_PARTS 256             ///< Parts that a graph's rig wears.
 #define SNW_MAX_MASKS 256             ///< Masks in a graph.
 #define SNW_MAX_SETS 1024             ///< Sets that a graph is written with.
 #define SNW_MAX_POINTS 64             ///< Points in a blend space.

@@ -13,6 +13,7 @@
 #include "sinew/mocap.h"
 #include "sinew/model.h"
 #include "sinew/pack.h"
+#include "sinew/parts.h"
 #include "sinew/pose.h"
 #include "sinew/proportions.h"
 #include "sinew/prune.h"

@@ -265,6 +265,21 @@ static bool list_used_binds(snw_mesh *mesh) {
     return used != NULL;
 }
 
+static bool exceeds_radii(const snw_mesh_desc *mesh) {
+    const float rounding = 1.001f;
+    size_t width = (size_t)mesh->influence_count;
+    for (size_t v = 0; v < (size_t)mesh->vertex_count; v++) {
+        for (size_t i = v * width; i < (v + 1) * width; i++) {
+            if (mesh->weights[i] == 0)
+                continue;
+            const snw_bind *bind = &mesh->skeleton->data.binds[mesh->binds[i]];
+            if (snw_vec3_length(snw_matrix_point(&bind->inverse_bind, mesh->positions[v])) > bind->radius * rounding)
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool is_plain_mesh(const snw_mesh_desc *mesh) {
     bool has_more_attributes = mesh->uv_set_count > 0 || mesh->tangents || mesh->colors;
     bool has_place = mesh->node || mesh->is_hidden || mesh->detail != 0 || mesh->visibility != 0;
@@ -301,6 +316,7 @@ snw_mesh *snw_mesh_create(const snw_mesh_desc *desc, snw_error *error) {
         snw_set_memory_error(error);
         return NULL;
     }
+    mesh->exceeds_radii = data.shares ? data.shares->exceeds_radii : exceeds_radii(&mesh->data);
     return mesh;
 }
 

@@ -11,7 +11,8 @@ struct snw_mesh {
     snw_mesh_desc data;
     const uint16_t *used_binds; // each that has weight on some vertex, once
     int32_t used_bind_count;
-    bool is_plain; // it was given none of the fields from `material` on, so version 1 of a pack's section holds it
+    bool exceeds_radii; // of its binds, as a part from another file may
+    bool is_plain;      // it was given none of the fields from `material` on, so version 1 of a pack's section holds it
 };
 
 // Gives `mesh` the vertices, skin and morphs of `owner`.

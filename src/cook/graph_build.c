@@ -78,7 +78,10 @@ static bool find_root_joints(snw_graph_builder *builder, snw_record *record, roo
         return true;
     }
     snw_error error;
-    const snw_retarget_desc desc = {.size = sizeof desc, .allocator = builder->desc.allocator, .model = builder->rig, .source_clip = record->clip.clip};
+    const snw_retarget_desc desc = {.size = sizeof desc,
+                                    .allocator = builder->desc.allocator,
+                                    .model = builder->rig,
+                                    .source_clip = record->clip.clip};
     snw_retargeter *retargeter = snw_retargeter_create(own, rig, &desc, &error);
     if (!retargeter) {
         snw_fault_error(&builder->faults, record, NULL, &error);

@@ -1,5 +1,6 @@
 // Writes the game's characters and clips into a folder, as separate files such as people download.
 #include "characters/characters.h"
+#include "third_person/maker/armour.h"
 #include "third_person/maker/blows.h"
 #include "third_person/maker/moves.h"
 
@@ -67,6 +68,9 @@ int main(int argc, char **argv) {
         is_well = clip && save_clip(clip, argv[1], &error);
         snw_clip_destroy(clip);
     }
+    snw_model *armour = is_well ? armour_create(&error) : NULL;
+    is_well = armour && save(snw_model_data(armour), argv[1], "armour", &error);
+    snw_model_destroy(armour);
     if (!is_well)
         fprintf(stderr, "%s\n", error.message);
     snw_model_destroy(mannequin);

@@ -200,7 +200,7 @@ static void measure_vertices(survey *s) {
         stretches[b] = snw_matrix_largest_stretch(&rig->binds[b].inverse_bind);
     for (int32_t i = 0; i < model->mesh_count; i++) {
         const snw_mesh_desc *mesh = snw_mesh_data(model->meshes[i]);
-        if (mesh->morph_count > 0 || !are_radii_enough)
+        if (mesh->morph_count > 0 || model->meshes[i]->exceeds_radii || !are_radii_enough)
             include_mesh(s, mesh, stretches);
     }
 }

@@ -27,8 +27,9 @@ enum { GLTF_POINTS = 0, GLTF_TRIANGLES = 4, GLTF_TRIANGLE_STRIP = 5, GLTF_TRIANG
 // A vertex's joints and weights come in sets of this many: JOINTS_0, JOINTS_1 and so on.
 enum { GLTF_INFLUENCES_PER_SET = 4 };
 
-// Significant digits: enough to read a float back exactly, and as many as print a file's own numbers as they were.
-enum { GLTF_FLOAT_DIGITS = 9, GLTF_KEPT_DIGITS = 15 };
+// Significant digits: enough to read a float back exactly, as many as print a typed number as it was typed, and enough
+// for a double.
+enum { GLTF_FLOAT_DIGITS = 9, GLTF_KEPT_DIGITS = 15, GLTF_DOUBLE_DIGITS = 17 };
 
 // Compact and terminated. NULL if the arena fails.
 struct json_t;

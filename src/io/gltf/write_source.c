@@ -1,8 +1,10 @@
 // Keeping the glTF file that a model came from. Its JSON stays as it is, so that every index in an extension that sinew
 // does not know still holds. Only its buffers and images move, into the one binary chunk.
 #include "io/gltf/reader.h"
-#include "io/gltf/writer.h"
+#include "io/gltf/write_repairs.h"
 #include "io/load/load.h"
+
+#include <stdlib.h>
 
 typedef struct buffer_place {
     int32_t index;
@@ -70,16 +72,17 @@ static void embed_images(glb_writer *writer, gltf_reader *reader) {
         json_object_del(entry, "bufferView"); // the URI wins
         int32_t index = snw_gltf_read_image(reader, &image);
         snw_gltf_forgive(reader);
+        snw_image read = index == SNW_NONE ? snw_glb_stand_in_image() : reader->scene->images[index];
         if (index == SNW_NONE) {
+            json_t *uri = json_object_get(entry, "uri");
             snw_report_format(writer->report, SNW_WARNING,
-                              "%s: images[%d] cannot be read, so it still names \"%.100s\"", writer->path, i,
-                              json_string_value(json_object_get(entry, "uri")));
-            continue;
+                              "%s: \"%.100s\" cannot be read, so a white pixel stands in for images[%d]", writer->path,
+                              json_string_value(uri), i);
+            snw_glb_set(writer, snw_glb_member(writer, entry, "extras"), "missing_uri", json_incref(uri));
         }
-        const snw_image *read = &reader->scene->images[index];
-        int32_t view = snw_glb_add_view(writer, read->bytes, read->size, GLB_NO_TARGET);
+        int32_t view = snw_glb_add_view(writer, read.bytes, read.size, GLB_NO_TARGET);
         json_object_del(entry, "uri");
-        snw_glb_set(writer, entry, "mimeType", json_string(snw_image_type(read)));
+        snw_glb_set(writer, entry, "mimeType", json_string(snw_image_type(&read)));
         snw_glb_set(writer, entry, "bufferView", json_integer(view));
     }
 }
@@ -138,6 +141,22 @@ static void start_afresh(glb_writer *writer, const gltf_reader *reader, const ch
             writer->path, reader->import->name, reason, json_object_iter_key(first));
 }
 
+// Whether each of a tree's numbers would read back the same. Jansson's parser bounds the depth.
+static bool fits_in_digits(json_t *json, int digits) {
+    if (json_is_real(json)) {
+        char text[48];
+        snw_format(text, sizeof text, "%.*g", digits, json_real_value(json));
+        return strtod(text, NULL) == json_real_value(json); // both follow the locale
+    }
+    for (size_t i = 0; i < json_array_size(json); i++)
+        if (!fits_in_digits(json_array_get(json, i), digits))
+            return false;
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
+        if (!fits_in_digits(json_object_iter_value(at), digits))
+            return false;
+    return true;
+}
+
 static bool take_over(glb_writer *writer, snw_import *file, const snw_source *source, const char *reason,
                       const glb_moved *moved) {
     snw_scene images = {0};
@@ -152,8 +171,10 @@ static bool take_over(glb_writer *writer, snw_import *file, const snw_source *so
     }
     json_decref(writer->root);
     writer->root = root;
-    writer->digits = GLTF_KEPT_DIGITS;
+    writer->digits = fits_in_digits(root, GLTF_KEPT_DIGITS) ? GLTF_KEPT_DIGITS : GLTF_DOUBLE_DIGITS;
     merge_buffers(writer, &reader);
+    if (!reader.failed && !file->desc->keep_weights)
+        snw_glb_normalise_weights(writer);
     embed_images(writer, &reader);
     find_targets(writer, &source->scene, moved);
     return file->arena->failed ? snw_import_fail_memory(file) : !reader.failed;

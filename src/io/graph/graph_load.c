@@ -143,7 +143,8 @@ static void read_sections(snw_graph_reader *r, const snw_graph_document *documen
         if (i == 0 || r->documents[i]->first_layer.json)
             snw_item_object(
                 r, r->documents[i]->top,
-                "version extends rig parameters clips masks layers modifiers sockets sets proportions $schema");
+                "version extends rig parts parameters clips masks layers modifiers sockets sets proportions $schema");
+    each_element(r, snw_item_member(r, document->top, "parts"), snw_check_graph_part);
     each_member(r, document->sections[SNW_SECTION_PARAMETERS], read_param);
     each_member(r, document->sections[SNW_SECTION_CLIPS], snw_read_graph_clip);
     each_member(r, document->sections[SNW_SECTION_MASKS], read_mask);
@@ -158,10 +159,11 @@ static snw_graph *build_graph(snw_graph_reader *r) {
     snw_import *file = r->file;
     snw_graph_document *document = snw_open_first_document(r);
     if (!document || !snw_gather_includes(r, document) || !read_rig(r, document->top) ||
+        !snw_dress_graph_rig(r, snw_item_member(r, document->top, "parts")) ||
         !snw_plan_graph_clips(r, document->sections[SNW_SECTION_CLIPS]))
         return NULL;
     snw_graph_desc desc = graph_desc(file);
-    r->builder = snw_graph_builder_create(r->rig, &desc, file->error);
+    r->builder = snw_graph_builder_create(r->dressed, &desc, file->error);
     if (!r->builder)
         return NULL;
     read_sections(r, document);
@@ -195,6 +197,7 @@ static snw_graph *read_json(snw_import *file) {
     snw_relay_messages(&r, desc->report, callers_report);
     snw_report_destroy(desc->report);
     desc->report = callers_report;
+    snw_model_destroy(r.dressed);
     for (int32_t i = 0; i < r.file_count; i++)
         snw_source_free(&r.files[i]->source);
     for (int32_t i = 0; i < r.tree_count; i++)

@@ -12,9 +12,10 @@ static shape shape_of_member(shape parent, const char *key) {
         const char *key;
         shape parent, member;
     } shapes[] = {
-        {"clips", TOP, CLIPS},        {"layers", TOP, LAYERS},    {"modifiers", TOP, LIST},
-        {"events", CLIP, LIST},       {"states", LAYER, STATES},  {"states", MACHINE, STATES},
-        {"transitions", LAYER, LIST}, {"machine", NODE, MACHINE}, {"transitions", MACHINE, LIST},
+        {"clips", TOP, CLIPS},          {"layers", TOP, LAYERS},      {"modifiers", TOP, LIST},
+        {"parts", TOP, LIST},           {"events", CLIP, LIST},       {"states", LAYER, STATES},
+        {"states", MACHINE, STATES},    {"transitions", LAYER, LIST}, {"machine", NODE, MACHINE},
+        {"transitions", MACHINE, LIST},
     };
     if (parent == CLIPS)
         return CLIP;

@@ -78,6 +78,7 @@ typedef struct snw_graph_reader {
     snw_import *file;
     snw_graph_builder *builder;
     const snw_model *rig;
+    snw_model *dressed; // the rig with its parts; clips are fitted to the bare one
     uint64_t rig_identity;
     uint64_t *clip_keys;    // in the cache, in the order that the clips are read
     snw_graph_file **files; // each is read once
@@ -179,6 +180,11 @@ void snw_read_clip_curves(snw_graph_reader *r, snw_item object, snw_clip_edit_de
 
 snw_source *snw_graph_source(snw_graph_reader *r, snw_item reference);
 bool snw_open_graph_rig(snw_graph_reader *r, snw_item reference);
+
+// parts.c. The first sets `dressed`, and its faults end the load. The second finds unknown keys, once there is a
+// builder.
+bool snw_dress_graph_rig(snw_graph_reader *r, snw_item parts);
+void snw_check_graph_part(snw_graph_reader *r, snw_item part);
 uint64_t snw_graph_file_identity(snw_graph_reader *r, snw_item reference);
 
 // sharing.c

@@ -60,7 +60,7 @@ bool snw_share_graph(snw_graph_reader *r, const snw_graph *graph) {
     if (!r->file->desc->cache)
         return true;
     const snw_model *model = snw_graph_data(graph)->model;
-    snw_model_borrow_images(model, r->rig);
+    snw_model_borrow_images(model, r->dressed);
     SNW_ASSERT(snw_model_data(model)->clip_count == r->clip_count);
     for (int32_t i = 0; i < r->clip_count; i++)
         if (!snw_cache_keep_clip(r->file, r->clip_keys[i], snw_model_data(model)->clips[i]))

@@ -212,6 +212,16 @@ TEST(it_stays_whole_in_a_pack_and_when_pruned) {
     snw_model_destroy(model);
 }
 
+// It was cooked from `character`, with --keep-hidden.
+TEST(version_2_of_a_pack_s_meshes_opens_whole) {
+    const char *path = SINEW_SOURCE_DIR "/tests/fixtures/character-v2.snw";
+    snw_model *model = expect_made(snw_model_load(path, NULL, &error), &error);
+    saved_file stored = read_saved(path), written;
+    assert_int_equal(snw_model_pack(model, written.bytes, sizeof written.bytes), stored.size);
+    assert_memory_equal(written.bytes, stored.bytes, stored.size);
+    expect_whole(model);
+}
+
 TEST(it_stays_whole_when_written_afresh) {
     snw_model *model = load_whole();
     expect_ok(snw_model_save_glb(model, OUTPUT, NULL, &error));
@@ -247,6 +257,15 @@ TEST(adding_a_clip_keeps_the_rest_of_the_file) {
     snw_model_destroy(model);
     snw_clip_destroy(added);
     snw_model_destroy(rig);
+}
+
+TEST(a_missing_image_gets_a_stand_in_and_keeps_its_path) {
+    snw_model *model = load_edited("data:,%89PNG....", "gone.png", (snw_load_desc){0});
+    expect_ok(snw_model_save_glb(
+        model, OUTPUT, SNW_DESC(snw_export_desc, .report = report, .source = INPUT, .source_clip_count = 1), &error));
+    expect_text(snw_report_message(report, snw_report_count(report) - 1), "a white pixel stands in for images[0]");
+    expect_saved_text("{\"extras\":{\"missing_uri\":\"gone.png\"},\"mimeType\":\"image/png\"");
+    snw_model_destroy(model);
 }
 
 TEST(a_scaled_model_is_written_afresh_with_its_copyright_and_a_warning) {
@@ -359,8 +378,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_arrives_whole),
         cmocka_unit_test(it_stays_whole_in_a_pack_and_when_pruned),
+        cmocka_unit_test(version_2_of_a_pack_s_meshes_opens_whole),
         cmocka_unit_test(it_stays_whole_when_written_afresh),
         cmocka_unit_test(adding_a_clip_keeps_the_rest_of_the_file),
+        cmocka_unit_test(a_missing_image_gets_a_stand_in_and_keeps_its_path),
         cmocka_unit_test(a_scaled_model_is_written_afresh_with_its_copyright_and_a_warning),
         cmocka_unit_test(a_mirror_of_the_axes_reverses_the_bitangents),
         cmocka_unit_test(all_that_is_left_out_is_in_one_warning),
