@@ -21,11 +21,13 @@ snw_matrix root_path_advance(root_path *path, const snw_world *world, snw_instan
 static bool works_in_world_space(snw_modifier_kind kind) {
     switch (kind) {
     case SNW_MODIFIER_SPRING:
+    case SNW_MODIFIER_SPRINGS:
     case SNW_MODIFIER_FEET:
         return true;
     case SNW_MODIFIER_TWO_BONE:
     case SNW_MODIFIER_AIM:
     case SNW_MODIFIER_CHAIN:
+    case SNW_MODIFIER_EYES:
         break;
     }
     return false;
@@ -37,7 +39,8 @@ bool graph_needs_placing(const snw_graph *graph) {
         if (modifier && works_in_world_space(modifier->kind))
             return true;
     }
-    return false;
+    const snw_avatar_desc *avatar = snw_skeleton_data(snw_model_data(snw_graph_data(graph)->model)->skeleton)->avatar;
+    return avatar && avatar->spring_group_count > 0;
 }
 
 snw_vec3 slope_normal(double degrees, snw_axes axes) {

@@ -152,7 +152,10 @@ static bool allocate(actor *a, snw_error *error) {
     a->matrices = calloc((size_t)a->rig->joint_count, sizeof *a->matrices);
     a->skinning = calloc((size_t)a->rig->bind_count + 1, sizeof *a->skinning);
     a->vertices = calloc(most_vertices, sizeof *a->vertices);
-    if (!a->pose || !a->matrices || !a->skinning || !a->vertices)
+    a->springs = snw_springs_create(SNW_DESC(snw_springs_desc, .skeleton = a->model->skeleton), error);
+    if (a->springs)
+        a->spring_history = calloc(snw_springs_history_count(a->springs), sizeof *a->spring_history);
+    if (!a->pose || !a->spring_history || !a->matrices || !a->skinning || !a->vertices)
         return viewer_fail(error, NULL, "out of memory");
     return true;
 }
@@ -181,6 +184,8 @@ bool actor_create(actor *a, const snw_graph *graph, const snw_model *model, cons
 void actor_destroy(actor *a) {
     snw_graph_destroy(a->graph);
     snw_pose_destroy(a->pose);
+    snw_springs_destroy(a->springs);
+    free(a->spring_history);
     free(a->matrices);
     free(a->skinning);
     free(a->vertices);
@@ -202,6 +207,11 @@ void actor_sample(actor *a, float seconds) {
     }
     snw_clip_sample(a->clip, seconds, a->pose);
     a->root = snw_clip_root_motion(a->clip, seconds);
+}
+
+void actor_swing(actor *a, float dt) {
+    snw_matrix root = actor_root_matrix(a);
+    snw_springs_update(a->pose, a->springs, &root, dt, a->spring_history, 1);
 }
 
 void actor_advance(actor *a, snw_motion motion) {

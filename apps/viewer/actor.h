@@ -2,6 +2,7 @@
 #ifndef VIEWER_ACTOR_H
 #define VIEWER_ACTOR_H
 
+#include "sinew/springs.h"
 #include "sinew/world.h"
 
 #ifdef __cplusplus
@@ -32,6 +33,9 @@ typedef struct actor {
     snw_vec3 path[ACTOR_PATH_POINTS]; // of a root without root keys, from where it started
     int32_t path_count;
 
+    snw_springs *springs; // its rig's, for when it plays a clip
+    float *spring_history;
+
     snw_matrix *skinning;
     snw_vec3 *vertices;
 } actor;
@@ -39,6 +43,9 @@ typedef struct actor {
 // With a graph, it plays that. Otherwise it plays `clip` on `model`, or stands at rest if that is NULL.
 bool actor_create(actor *a, const snw_graph *graph, const snw_model *model, const snw_clip *clip, snw_error *error);
 void actor_destroy(actor *a);
+
+// Swings its springs on by `dt`, in a pose that has just been sampled.
+void actor_swing(actor *a, float dt);
 
 // Turns all that it does about the floor's vertical.
 void actor_turn(actor *a, float yaw);

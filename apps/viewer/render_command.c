@@ -8,6 +8,8 @@
 #include "render/offscreen.h"
 #include "viewer/stage.h"
 
+#include "sinew/crowd.h"
+
 #include <stdlib.h>
 
 enum { SCRIPT_FRAMES_PER_SECOND = 60, MOST_PIXELS = 300000000, BYTES_PER_PIXEL = 3 };
@@ -112,6 +114,8 @@ static void run_until(render_job *job, double seconds) {
         double next = fmin(seconds, script_frame_end(job));
         stage_step(scene, (float)(next - job->elapsed));
         job->elapsed = next;
+        if (scene->hero.rig->avatar && next < seconds) // springs swing only as they are posed
+            snw_world_evaluate_frame(scene->world, &(snw_frame_desc){.size = sizeof(snw_frame_desc)});
     }
     if (seconds <= stage_duration(scene) + 1e-6) // summed steps could overshoot the last frame, and loop
         scene->time = (float)seconds;

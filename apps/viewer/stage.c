@@ -183,6 +183,23 @@ static float looped_time(const snw_clip_info *clip, float seconds) {
     return clip->loop_start + fmodf(seconds - clip->loop_start, loop);
 }
 
+// Where a loop begins again the character may jump back, which its hair must not feel.
+static void play_clip(stage *s, float dt) {
+    float unlooped = s->time + dt;
+    s->time = looped_time(snw_clip_data(s->hero.clip), unlooped);
+    if (s->is_held)
+        return;
+    stage_sample_hero(s);
+    actor_swing(&s->hero, s->time == unlooped ? dt : 0);
+}
+
+void stage_sample_hero(stage *s) {
+    if (!s->is_held)
+        actor_sample(&s->hero, s->time);
+    if (s->shows_body)
+        stage_pose_body(s);
+}
+
 void stage_step(stage *s, float dt) {
     s->frame = s->frame % (1 << 30) + 1; // wraps long before it could overflow
     if (s->plays_graph && s->is_directed && s->frame > 1)
@@ -194,6 +211,6 @@ void stage_step(stage *s, float dt) {
         actor_advance(&s->hero, motion);
         plant_hero(s);
     } else if (s->hero.clip) {
-        s->time = looped_time(snw_clip_data(s->hero.clip), s->time + dt);
+        play_clip(s, dt);
     }
 }

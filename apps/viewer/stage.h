@@ -81,6 +81,9 @@ void stage_step(stage *s, float dt);
 // Poses and places the hero and the source for the present time. Call it before the three below.
 void stage_pose(stage *s);
 
+// Gives a hero that plays a clip its pose at the stage's time, before springs.
+void stage_sample_hero(stage *s);
+
 // Aims the camera at everyone, from the direction that it has.
 void stage_fit_camera(const stage *s, render_camera *camera, float aspect);
 

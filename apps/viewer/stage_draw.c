@@ -40,10 +40,10 @@ snw_vec3 stage_anchor(const stage *s) {
 void stage_pose(stage *s) {
     if (s->plays_graph)
         snw_get_pose(s->world, s->hero.instance, s->hero.pose);
-    else if (!s->is_held)
-        actor_sample(&s->hero, s->time);
-    if (!s->plays_graph && s->shows_body)
-        stage_pose_body(s);
+    else
+        stage_sample_hero(s);
+    if (!s->plays_graph && s->hero.clip && !s->is_held)
+        actor_swing(&s->hero, 0);
     if (s->is_held) // a camera that followed would pull the joint from under the pointer
         snw_pose_model_matrices(s->hero.pose, s->hero.matrices);
     else

@@ -36,8 +36,8 @@ SNW_API snw_status snw_get_animated_pose(snw_world *world, snw_instance instance
 SNW_API snw_status snw_set_hooked(snw_world *world, snw_instance instance, bool is_hooked);
 
 /// Holds a morph or another channel at `value`, over what the clips give it. `channel` is a channel's name, or a
-/// morph's own, which stands for that morph in every mesh. An `amount` of 1 replaces the clips' value, less mixes with
-/// it, and 0 gives the channel back. It is not in snapshots.
+/// morph's own, which stands for that morph in every mesh. An avatar's expressions, such as "happy", are channels. An
+/// `amount` of 1 replaces the clips' value, less mixes with it, and 0 gives the channel back. It is not in snapshots.
 SNW_API snw_status snw_set_channel(snw_world *world, snw_instance instance, snw_name_id channel, float value,
                                    float amount);
 

@@ -8,6 +8,7 @@
 
 #include "sinew/graph.h"
 #include "sinew/ik.h"
+#include "sinew/springs.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -140,6 +141,10 @@ typedef enum snw_modifier_kind {
     SNW_MODIFIER_CHAIN = 2,    ///< `joints` run from the root to the tip. Those between may be left out.
     SNW_MODIFIER_SPRING = 3,   ///< Likewise.
     SNW_MODIFIER_FEET = 4,     ///< `joints` are the pelvis, and then each leg's from its hip to its ankle.
+    /// `joints` are those that `spring_groups` use. With neither, it runs the springs of the rig's avatar, but for
+    /// joints that earlier springs have. A graph that has no such modifier runs those last.
+    SNW_MODIFIER_SPRINGS = 5,
+    SNW_MODIFIER_EYES = 6, ///< snw_pose_look_at, at the full level of detail. It has a target, and no `joints`.
 } snw_modifier_kind;
 
 /// A solver of sinew/ik.h, run after the layers. That header says what the settings mean.
@@ -150,7 +155,7 @@ typedef struct snw_modifier_desc {
     const char *const *joints;
     int32_t joint_count;
     snw_value weight; ///< By default 1.
-    snw_value target; ///< A point in model space, for the first three kinds.
+    snw_value target; ///< A point in model space, for the first three kinds and for eyes.
     snw_value pole;
     snw_vec3 bend;
     float softness;
@@ -170,10 +175,12 @@ typedef struct snw_modifier_desc {
     /// For `match_rotation`: the end joint's rotation within the socket. All zero means none. snw_graph_retarget sets
     /// it, since the new rig's joint may have other axes.
     snw_quat rotation_in_socket;
-    snw_value align;                 ///< This and the rest are for feet, as in snw_creature_desc. By default 0.
+    snw_value align;                 ///< This and the next three are for feet, as in snw_creature_desc. By default 0.
     const int32_t *leg_joint_counts; ///< NULL if every leg has three joints.
     const float *sole_heights;       ///< NULL to learn them. snw_graph_retarget leaves them out.
     int32_t leg_count;               ///< Of those two lists. It may be 0 if both are NULL.
+    const snw_spring_group *spring_groups; ///< For SNW_MODIFIER_SPRINGS. Each joint in them is an index into `joints`.
+    int32_t spring_group_count;
 } snw_modifier_desc;
 
 /// A named place on a joint, for a prop or an effect.

@@ -77,6 +77,7 @@ typedef struct snw_chain {
 SNW_API snw_status snw_ik_chain(snw_pose *pose, const snw_chain *chain, snw_vec3 target, float weight);
 
 /// Hair or a tail, which lags behind the animation. Every joint from `root` to the parent of `tip` turns.
+/// sinew/springs.h has springs that also branch and collide.
 typedef struct snw_spring {
     int32_t root, tip;
     float frequency;  ///< Of its swing, in hertz. By default 2.

@@ -24,6 +24,8 @@
 #define SNW_MAX_MIXED_CLIPS 4         ///< Clips that have weight in one mix.
 #define SNW_MAX_LEGS 32               ///< Legs of a creature, or of a feet modifier.
 #define SNW_MAX_LEG_JOINTS 8          ///< Joints that are listed for one leg.
+#define SNW_MAX_COLLIDERS 64          ///< Colliders of one group of springs.
+#define SNW_MAX_SPRING_GROUPS 256     ///< Such groups in an avatar, or in a modifier.
 #define SNW_MAX_NESTING 32            ///< Nodes inside one another, and brackets in a condition.
 #define SNW_MAX_WINDOWS 32            ///< Events with a duration in one clip.
 #define SNW_MAX_CLIP_EVENTS 16384     ///< Events in one clip, and markers likewise.

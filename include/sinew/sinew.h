@@ -4,6 +4,7 @@
 
 #include "sinew/action.h"
 #include "sinew/attach.h"
+#include "sinew/avatar.h"
 #include "sinew/clip_edit.h"
 #include "sinew/crowd.h"
 #include "sinew/debug.h"
@@ -20,6 +21,7 @@
 #include "sinew/retarget.h"
 #include "sinew/scene.h"
 #include "sinew/snapshot.h"
+#include "sinew/springs.h"
 #include "sinew/world.h"
 
 #endif

@@ -103,6 +103,7 @@ SNW_OWNER(pool);
 SNW_OWNER(pose);
 SNW_OWNER(report);
 SNW_OWNER(retargeter);
+SNW_OWNER(springs);
 SNW_OWNER(world);
 
 #undef SNW_OWNER

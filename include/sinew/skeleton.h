@@ -55,6 +55,7 @@ typedef struct snw_skeleton_desc {
     snw_kernel_set kernels;   ///< The set that the pose and mesh calls use.
     const char *const *roles; ///< NULL, or for each joint NULL or its role as a retargeting map names it, such as
                               ///< "left_hand". A VRM file's own table arrives here. Poses do not depend on it.
+    const struct snw_avatar_desc *avatar; ///< NULL, or its springs, expressions and look-at. See sinew/avatar.h.
 } snw_skeleton_desc;
 
 SNW_API snw_skeleton *snw_skeleton_create(const snw_skeleton_desc *desc, snw_error *error);
@@ -64,7 +65,7 @@ SNW_API void snw_skeleton_destroy(snw_skeleton *skeleton);
 SNW_API snw_skeleton *snw_skeleton_retain(const snw_skeleton *skeleton);
 
 /// The skeleton's contents with every default filled in, valid while it lives. Its `size` ends before `roles`, so to
-/// make a skeleton from a copy with those, set the copy's `size` again.
+/// make a skeleton from a copy with those and the avatar, set the copy's `size` again.
 SNW_API const snw_skeleton_desc *snw_skeleton_data(const snw_skeleton *skeleton);
 
 /// The joint of that name, or SNW_NONE. Of several, it is the one with the lowest bind, else the first. A name that no

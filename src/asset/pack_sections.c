@@ -1,19 +1,23 @@
 // The contents of a model's sections. Each function serves to write one and to read it, in any of its versions.
 #include "asset/pack_sections.h"
 
+#include "asset/avatar.h"
 #include "asset/track.h"
 #include "sinew/limits.h"
 
-// They end the section, where a release that does not know them stops reading.
+static bool section_goes_on(const snw_stream *stream, bool is_to_be_written) {
+    return stream->mode == SNW_STREAM_READ ? !snw_stream_is_at_end(stream) : is_to_be_written;
+}
+
+// There are none, or as many as there are joints.
 static void stream_roles(snw_stream *stream, snw_skeleton_desc *item) {
-    bool has_roles = stream->mode == SNW_STREAM_READ ? !snw_stream_is_at_end(stream) : item->roles != NULL;
-    if (!has_roles)
-        return;
-    int32_t count = item->joint_count;
+    int32_t count = item->roles ? item->joint_count : 0;
     const char **roles = snw_stream_list(stream, (void *)&item->roles, &count, sizeof *roles);
-    snw_stream_require(stream, count == item->joint_count);
+    snw_stream_require(stream, count == 0 || count == item->joint_count);
     for (int32_t j = 0; j < count; j++)
         snw_stream_string(stream, &roles[j]);
+    if (count == 0)
+        item->roles = NULL;
 }
 
 void snw_stream_skeleton(snw_stream *stream, snw_skeleton_desc *item, const int16_t **ranked_joints) {
@@ -33,7 +37,11 @@ void snw_stream_skeleton(snw_stream *stream, snw_skeleton_desc *item, const int1
     snw_stream_array(stream, (void *)ranked_joints, item->joint_count, sizeof(int16_t));
     SNW_STREAM(stream, item->extent);
     SNW_STREAM(stream, item->axes);
-    stream_roles(stream, item);
+    // These end the section, where a release that does not know them stops reading.
+    if (section_goes_on(stream, item->roles || item->avatar))
+        stream_roles(stream, item);
+    if (section_goes_on(stream, item->avatar != NULL))
+        snw_stream_avatar(stream, &item->avatar);
 }
 
 static void stream_plain_mesh(snw_stream *stream, snw_mesh_desc *item) {

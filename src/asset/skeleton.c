@@ -1,6 +1,7 @@
 // Checking and copying a skeleton, and finding its joints by name.
 #include "asset/skeleton.h"
 
+#include "asset/avatar.h"
 #include "core/error.h"
 #include "core/number.h"
 
@@ -231,7 +232,7 @@ static bool fill_skeleton(snw_skeleton *skeleton, const int16_t *ranked_joints, 
     skeleton->body = snw_measure_rest_body(skeleton);
     if (!copy_binds(skeleton) || !copy_channels(skeleton) || !index_names(skeleton))
         return snw_fail_memory(error);
-    if (!snw_skeleton_lay_out(skeleton, ranked_joints, error))
+    if (!snw_skeleton_lay_out(skeleton, ranked_joints, error) || !snw_adopt_avatar(skeleton, error))
         return false;
     skeleton->hash = hash_skeleton(skeleton);
     return true;

@@ -90,7 +90,7 @@ snw_hierarchy_plan snw_plan_first_groups(const snw_skeleton *skeleton, int32_t g
 bool snw_plan_model_matrices(const snw_skeleton *skeleton, snw_arena *arena, snw_hierarchy_plan *plan);
 
 // A pose's scratch holds a matrix for each joint, or this many bytes for each joint of a chain.
-enum { SNW_SCRATCH_PER_LEVEL = 288 };
+enum { SNW_SCRATCH_PER_LEVEL = 400 };
 
 static inline size_t snw_scratch_bytes(const snw_skeleton *skeleton) {
     return SNW_MAX((size_t)skeleton->data.joint_count * sizeof(snw_matrix),

@@ -1,6 +1,7 @@
 // Builds a graph again on a rig that has only the joints that it needs.
 #include "graph/compile/compiler.h"
 
+#include "graph/modifiers/modifier.h"
 #include "sinew/prune.h"
 
 typedef struct name_list {
@@ -46,12 +47,21 @@ static void keep_named_joints(name_list *list, const snw_graph *graph, const snw
     }
 }
 
+// A strand without a tip takes joints that it does not name.
+static void keep_strands(name_list *list, const snw_graph *graph, const snw_modifier *modifier) {
+    const snw_modifier_desc *desc = &modifier->record->modifier;
+    for (int32_t i = 0; desc->spring_group_count > 0 && i < modifier->joint_count; i++)
+        keep_name(list, graph->skeleton->data.joints[modifier->joints[i]].name);
+}
+
 static snw_model *prune_model(const snw_graph *graph, const char *const *keep, int32_t keep_count, snw_error *error) {
     name_list list = {.arena = snw_arena_make(&graph->arena.allocator)};
     for (int32_t i = 0; i < keep_count; i++)
         keep_name(&list, keep[i]);
     for (int32_t i = 0; i < graph->info.record_count; i++)
         keep_named_joints(&list, graph, &graph->records[i]);
+    for (int32_t i = 0; i < graph->modifier_count; i++)
+        keep_strands(&list, graph, &graph->modifiers[i]);
     snw_model *model = NULL;
     if (list.arena.failed)
         snw_set_memory_error(error);

@@ -4,6 +4,7 @@
 #include "cook/retarget_quality.h"
 #include "graph/modifiers/modifier.h"
 #include "retarget/retarget.h"
+#include "sinew/avatar.h"
 #include "sinew/ik.h"
 
 // The source's rest pose, retargeted. The target's own may be quite another, such as an A-pose for a T-pose.
@@ -125,6 +126,13 @@ static const char *find_broken_link(const translator *t, const snw_modifier_desc
     return NULL;
 }
 
+static void translate_targets(const translator *t, snw_modifier_desc *modifier) {
+    if (modifier->in_world_space) // where a point is no part of the rig
+        return;
+    translate_point(t, &modifier->target);
+    translate_point(t, &modifier->pole);
+}
+
 static void translate_modifier(translator *t, snw_modifier_desc *modifier) {
     const char **names = SNW_NEW(&t->arena, const char *, modifier->joint_count);
     int32_t root = snw_skeleton_find_joint(t->source, modifier->joints[0]);
@@ -139,10 +147,7 @@ static void translate_modifier(translator *t, snw_modifier_desc *modifier) {
     }
     modifier->joints = names;
     modifier->joint_count = count;
-    if (!modifier->in_world_space) { // where a point is no part of the rig
-        translate_point(t, &modifier->target);
-        translate_point(t, &modifier->pole);
-    }
+    translate_targets(t, modifier);
     translate_limits(t, modifier, tip, snw_ik_chain_length(t->source, root, tip));
     if (modifier->match_rotation) {
         snw_matrix space = joint_space(t, tip);
@@ -158,9 +163,92 @@ static void translate_modifier(translator *t, snw_modifier_desc *modifier) {
     modifier->sole_heights = NULL; // they are those of the old rig's feet
 }
 
+static int32_t listed_joint(const translator *t, const snw_modifier_desc *modifier, int32_t place) {
+    return snw_skeleton_find_joint(t->source, modifier->joints[place]);
+}
+
+// Only a root's own counterpart will do: hair that the rig lacks must not swing its head.
+static bool translate_strand(const translator *t, const snw_modifier_desc *modifier, snw_strand *strand) {
+    int32_t root = listed_joint(t, modifier, strand->root);
+    int32_t last = strand->tip == SNW_NONE ? root : listed_joint(t, modifier, strand->tip);
+    if (t->retargeter->target_joints[root] == SNW_NONE)
+        return false;
+    int32_t length = snw_chain_length(t->target, counterpart(t, root), counterpart(t, last));
+    if (length < (last == root ? 1 : 2))
+        return false;
+    snw_matrix space = joint_space(t, last);
+    strand->end = snw_matrix_vector(&space, strand->end);
+    strand->radius *= snw_matrix_largest_scale(&space);
+    strand->gravity = snw_vec3_scale(strand->gravity, t->retargeter->ratio);
+    return true;
+}
+
+static void translate_collider(const translator *t, int32_t joint, snw_collider *collider) {
+    snw_matrix space = joint_space(t, joint);
+    collider->offset = snw_matrix_vector(&space, collider->offset);
+    collider->end = snw_matrix_vector(&space, collider->end);
+    collider->normal = snw_vec3_normalize(snw_matrix_vector(&space, collider->normal));
+    collider->radius *= snw_matrix_largest_scale(&space);
+}
+
+static void translate_spring_group(translator *t, snw_graph_builder *builder, const snw_record *record,
+                                   snw_spring_group *group) {
+    const snw_modifier_desc *modifier = &record->modifier;
+    snw_strand *strands = SNW_NEW(&t->arena, snw_strand, group->strand_count);
+    snw_collider *colliders = SNW_COPY(&t->arena, snw_collider, group->colliders, group->collider_count);
+    if (t->arena.failed)
+        return;
+    int32_t count = 0;
+    for (int32_t i = 0; i < group->strand_count; i++) {
+        strands[count] = group->strands[i];
+        if (translate_strand(t, modifier, &strands[count]))
+            count++;
+        else
+            snw_caution(&builder->faults, record, "the strand from \"%s\" is left out, as the rig has no joints for it",
+                        modifier->joints[group->strands[i].root]);
+    }
+    for (int32_t i = 0; i < group->collider_count; i++)
+        translate_collider(t, listed_joint(t, modifier, colliders[i].joint), &colliders[i]);
+    group->strands = strands;
+    group->strand_count = count;
+    group->colliders = colliders;
+}
+
+// Each name keeps its place in the list, since the groups go by those.
+static void translate_springs(translator *t, snw_graph_builder *builder, snw_record *record) {
+    snw_modifier_desc *modifier = &record->modifier;
+    snw_spring_group *groups =
+        SNW_COPY(&t->arena, snw_spring_group, modifier->spring_groups, modifier->spring_group_count);
+    const char **names = SNW_NEW(&t->arena, const char *, modifier->joint_count);
+    if (t->arena.failed)
+        return;
+    for (int32_t i = 0; i < modifier->spring_group_count; i++)
+        translate_spring_group(t, builder, record, &groups[i]);
+    for (int32_t i = 0; i < modifier->joint_count; i++)
+        names[i] = translate_name(t, modifier->joints[i]);
+    modifier->spring_groups = groups;
+    modifier->joints = names;
+}
+
+static bool fit_eyes(const translator *t, snw_graph_builder *builder, snw_record *record) {
+    const snw_avatar_desc *avatar = t->target->data.avatar;
+    if (!avatar || !avatar->look_at) {
+        snw_caution(&builder->faults, record, "it is left out, as the rig has no look-at");
+        return false;
+    }
+    translate_targets(t, &record->modifier);
+    return true;
+}
+
 // False, with a warning, for one that the rig has no joints for.
 static bool fit_modifier(translator *t, snw_graph_builder *builder, snw_record *record) {
     snw_modifier_desc *modifier = &record->modifier;
+    if (modifier->kind == SNW_MODIFIER_EYES)
+        return fit_eyes(t, builder, record);
+    if (modifier->kind == SNW_MODIFIER_SPRINGS) {
+        translate_springs(t, builder, record);
+        return true;
+    }
     const char *broken = find_broken_link(t, modifier);
     if (broken) {
         snw_caution(&builder->faults, record, "it is left out, as the rig has no joint for \"%s\" in that chain",

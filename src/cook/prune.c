@@ -1,5 +1,6 @@
 // A model without the joints that nothing depends on.
 #include "sinew/prune.h"
+#include "asset/avatar.h"
 #include "asset/mesh.h"
 
 #include "cook/rebake.h"
@@ -43,8 +44,13 @@ static bool choose_joints(pruner *p, const char *const *keep, int32_t keep_count
     if (!snw_check_array(keep, keep_count, INT32_MAX, "names to keep", p->error))
         return false;
     p->needed = SNW_NEW(&p->arena, bool, p->rig->joint_count);
-    if (!p->needed)
+    bool *is_avatars = SNW_NEW(&p->arena, bool, p->rig->joint_count);
+    if (!p->needed || !is_avatars)
         return snw_fail_memory(p->error);
+    snw_mark_avatar_joints(p->model->skeleton, is_avatars);
+    for (int32_t j = 0; j < p->rig->joint_count; j++)
+        if (is_avatars[j])
+            need(p, j);
     for (int32_t b = 0; b < p->rig->bind_count; b++)
         need(p, p->rig->binds[b].joint);
     for (int32_t i = 0; i < keep_count; i++)
@@ -80,6 +86,10 @@ static bool make_skeleton(pruner *p) {
     desc.joint_count = p->joint_count;
     desc.binds = binds;
     desc.roles = p->rig->roles ? roles : NULL;
+    if (desc.avatar)
+        desc.avatar = snw_renumber_avatar(&p->arena, desc.avatar, p->new_joint);
+    if (p->arena.failed)
+        return snw_fail_memory(p->error);
     p->skeleton = snw_skeleton_create(&desc, p->error);
     return p->skeleton != NULL;
 }

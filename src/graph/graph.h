@@ -236,6 +236,7 @@ struct snw_graph {
     // What a world must set aside.
     int32_t history_size; // for each instance's springs and foot locks
     int32_t probe_count;
+    bool has_eyes;             // among its modifiers
     int32_t probing_modifiers; // those up to the last that has probes
     int32_t most_current_states;
     int32_t most_poses;

@@ -36,7 +36,8 @@ typedef enum snw_graph_version {
     SNW_GRAPH_V2, // gives each record its length, and has the select node
     SNW_GRAPH_V3, // has slots, random nodes, sets, held triggers, restarts, functions in conditions, libraries, and
                   // targets at sockets and in the world
-    SNW_GRAPH_V4, // has proportions, phases from parameters, and feet that align the body or have long legs
+    SNW_GRAPH_V4, // has proportions, phases from parameters, feet that align the body or have long legs, springs that
+                  // collide, and eyes
     SNW_GRAPH_VERSIONS_END,
 } snw_graph_version;
 

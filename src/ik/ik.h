@@ -8,6 +8,7 @@
 #define SNW_IK_IK_H
 
 #include "core/assert.h"
+#include "ik/springs.h"
 #include "pose/anatomy.h"
 #include "pose/joints.h"
 #include "sinew/ik.h"
@@ -112,6 +113,11 @@ bool snw_has_usable_limits(const snw_chain *chain);
 // Of the joint so far below the chain's root.
 snw_joint_range snw_joint_range_of(const snw_chain *chain, int32_t index);
 
+#define SNW_SPRING_DAMPING 0.4f // by default
+
+// In radians a second, for a setting in hertz.
+float snw_spring_omega(float frequency);
+
 typedef struct snw_swinger {
     int32_t root, tip, bone_count;
     float omega; // radians a second
@@ -191,6 +197,7 @@ typedef struct snw_solvers {
     void (*aim)(const snw_lanes *lanes, const snw_aimer *aim, const snw_reach *reach);
     void (*chain)(const snw_lanes *lanes, const snw_chain *chain, const snw_reach *reach);
     void (*spring)(const snw_lanes *lanes, const snw_swinger *spring, const snw_motion_lanes *motion);
+    void (*springs)(const snw_lanes *lanes, const snw_spring_plan *plan, const snw_motion_lanes *motion);
     // This one changes only the probes.
     void (*probe_feet)(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion);
     void (*plant_feet)(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion);

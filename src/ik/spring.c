@@ -2,7 +2,6 @@
 #include "ik/ik.h"
 
 #define DEFAULT_FREQUENCY 2.0f
-#define DEFAULT_DAMPING 0.4f
 
 // The solution is that of a spring which swings, and divides by how fast. So damping stops just short of critical.
 #define LEAST_DAMPING 1e-3f
@@ -13,14 +12,15 @@
 // After this many time constants a float has nothing left of a swing.
 #define SETTLED 20
 
+float snw_spring_omega(float frequency) {
+    return 2 * SNW_PI * (frequency > 0 ? snw_clamp(frequency, LOWEST_FREQUENCY, HIGHEST_FREQUENCY) : DEFAULT_FREQUENCY);
+}
+
 snw_swinger snw_make_swinger(const snw_skeleton *skeleton, const snw_spring *spring) {
-    float frequency = DEFAULT_FREQUENCY;
-    if (spring->frequency > 0)
-        frequency = snw_clamp(spring->frequency, LOWEST_FREQUENCY, HIGHEST_FREQUENCY);
-    float damping = DEFAULT_DAMPING;
+    float damping = SNW_SPRING_DAMPING;
     if (spring->damping > 0)
         damping = snw_clamp(spring->damping, LEAST_DAMPING, MOST_DAMPING);
-    float omega = 2 * SNW_PI * frequency;
+    float omega = snw_spring_omega(spring->frequency);
     return (snw_swinger){.root = spring->root,
                          .tip = spring->tip,
                          .bone_count = snw_chain_length(skeleton, spring->root, spring->tip) - 1,

@@ -3,6 +3,8 @@
 #include "world/misuse.h"
 #include "world/outputs.h"
 
+#include "sinew/avatar.h"
+
 #include <string.h>
 
 // A buffer larger than this has left the cache by the time that anything reads it.
@@ -68,7 +70,7 @@ static void chain_alone(const evaluate_context *context, uint32_t index, snw_gro
         snw_joint_set modified = pool->graph->skeleton->everything;
         modified.group_count = pool->coverage->modifier_groups;
         snw_pose_widen(&pose, joints, &modified);
-        snw_modify_pose(&context->poser, index, &pose);
+        snw_modify_pose(&context->poser, index, &pose, false);
     }
     context->outputs.kernels->chain_one(groups, joints, plan, pose.scratch);
     snw_matrix *sockets = staged_sockets(context, 0);
@@ -202,8 +204,8 @@ static snw_batch *choose_batch(evaluate_context *context, uint32_t index, int le
     return &context->body_batches[level];
 }
 
-// The hook may have moved any joint, so none can be folded away.
-static void chain_hooked(const evaluate_context *context, uint32_t index, const snw_group *groups) {
+// The hook or the eyes may have moved any joint, so none can be folded away.
+static void chain_whole(const evaluate_context *context, uint32_t index, const snw_group *groups) {
     const snw_graph *graph = context->poser.pool->graph;
     const snw_skeleton *skeleton = graph->skeleton;
     snw_matrix *models = context->poser.scratch->program.stack->scratch;
@@ -225,16 +227,18 @@ static void chain_hooked(const evaluate_context *context, uint32_t index, const 
     finish_alone(context, index, models, &plan, sockets, 0);
 }
 
-static void finish_hooked(const evaluate_context *context, uint32_t index, int level, snw_pose *pose) {
+static void finish_whole(const evaluate_context *context, uint32_t index, int level, snw_pose *pose) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_world_desc *desc = &context->poser.world->desc;
     snw_pose_complete(pose, &pool->coverage->joints[level]);
     snw_fit_pose(&context->poser, index, pose, pose->skeleton->group_count);
     if (context->has_modifiers)
-        snw_modify_pose(&context->poser, index, pose);
-    desc->hook(desc->hook_user, snw_make_handle(pool, index), pose);
+        snw_modify_pose(&context->poser, index, pose, true);
+    if (pool->records[index].is_hooked)
+        desc->hook(desc->hook_user, snw_make_handle(pool, index), pose);
+    snw_pose_apply_expressions(pose);
     snw_deliver_channels(&context->outputs, index, pose->channels);
-    chain_hooked(context, index, pose->groups);
+    chain_whole(context, index, pose->groups);
 }
 
 // It fetches the parts that the hierarchy reads.
@@ -252,8 +256,8 @@ SNW_INLINE void prefetch_pose(const snw_group *groups, const snw_joint_set *join
 static void replay_instance(evaluate_context *context, uint32_t index) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_last_frame *last = snw_last_frame_of(pool, index);
-    if (last->was_hooked) {
-        chain_hooked(context, index, snw_kept_pose(pool, index));
+    if (last->was_alone) {
+        chain_whole(context, index, snw_kept_pose(pool, index));
         return;
     }
     snw_batch *batch = choose_batch(context, index, last->level);
@@ -285,13 +289,15 @@ static void pose_instance(evaluate_context *context, uint32_t index) {
     if (context->has_modifiers && !record->detail.skip_modifiers)
         context->counters->modified++;
 
-    if (record->is_hooked) {
+    if (snw_is_posed_alone(pool, index)) {
         batch->count--;
-        finish_hooked(context, index, level, pose);
+        finish_whole(context, index, level, pose);
         return;
     }
-    if (context->outputs.range->channel_stride > 0)
+    if (context->outputs.range->channel_stride > 0) {
+        snw_pose_apply_expressions(pose);
         snw_deliver_channels(&context->outputs, index, pose->channels);
+    }
     flush_if_full(context, batch, level);
 }
 

@@ -2,6 +2,7 @@
 #include "world/misuse.h"
 
 #include "core/number.h"
+#include "sinew/avatar.h"
 
 #include <stdlib.h>
 
@@ -18,6 +19,16 @@ static int compare_channel_names(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+// An expression may well drive a morph of its own name, which would then count twice.
+static bool names_an_expression(const snw_skeleton *skeleton, const char *name) {
+    const snw_avatar_desc *avatar = skeleton->data.avatar;
+    int32_t channel = avatar ? snw_name_table_find(&skeleton->channel_names, name) : SNW_NONE;
+    for (int32_t i = 0; channel != SNW_NONE && i < avatar->expression_count; i++)
+        if (avatar->expressions[i].channel == channel)
+            return true;
+    return false;
+}
+
 void snw_make_faces(snw_instance_pool *pool) {
     const snw_model_desc *model = snw_model_data(pool->graph->info.model);
     const snw_skeleton_desc *rig = &pool->graph->skeleton->data;
@@ -30,7 +41,8 @@ void snw_make_faces(snw_instance_pool *pool) {
     for (int32_t i = 0; i < model->mesh_count; i++) {
         const snw_mesh_desc *mesh = snw_mesh_data(model->meshes[i]);
         for (int32_t m = 0; m < mesh->morph_count; m++)
-            add_channel_name(pool, mesh->morphs[m].name, mesh->morphs[m].channel);
+            if (!names_an_expression(pool->graph->skeleton, mesh->morphs[m].name))
+                add_channel_name(pool, mesh->morphs[m].name, mesh->morphs[m].channel);
     }
     if (pool->channel_name_count > 1)
         qsort(pool->channel_names, (size_t)pool->channel_name_count, sizeof *pool->channel_names,

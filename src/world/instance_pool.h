@@ -48,7 +48,7 @@ typedef struct snw_last_frame {
     snw_box bounds;
     uint8_t unchanged; // evaluations before it in which its matrices and their place were the same
     uint8_t level;     // that it was posed at
-    bool was_hooked;
+    bool was_alone;
     bool has_bounds;
     snw_matrix sockets[];
 } snw_last_frame;

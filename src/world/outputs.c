@@ -72,7 +72,7 @@ void snw_deliver_pose(const snw_outputs *outputs, uint32_t index, const snw_pose
         last->bounds = *posed->bounds;
     last->has_bounds = posed->bounds != NULL;
     last->unchanged = 0;
-    last->was_hooked = pool->records[index].is_hooked;
+    last->was_alone = snw_is_posed_alone(pool, index);
     last->level = (uint8_t)posed->level;
     move_on(outputs, index, last);
 }

@@ -113,6 +113,7 @@ void snw_gather_batch(const snw_poser *poser, const snw_batch *batch, const snw_
                              .shared = (snw_group *)joints->rest,
                              .notes = (void *)poser->scratch->program.stack->scratch};
     run->count = 0;
+    run->whole_pose = NULL;
 }
 
 snw_ground_probe *snw_answered_probes(const snw_world *world, const snw_instance_pool *pool, uint32_t index) {
@@ -183,8 +184,9 @@ void snw_modify_in_place(const snw_poser *poser, const snw_batch *batch, int lev
     snw_scatter_batch(poser, batch);
 }
 
-void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose) {
+void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose, bool is_whole) {
     snw_modifier_run run = {.solvers = snw_find_solvers(poser->world->kernels), .lanes = snw_lanes_of_pose(pose)};
+    run.whole_pose = is_whole ? pose : NULL;
     add_to_run(poser, index, &run);
     snw_run_modifiers(poser->pool->graph, &run);
 }

@@ -4,11 +4,13 @@
 // answered from it if those bytes are still the same, so no other call has to say that it changes a pose.
 #include "world/misuse.h"
 
+#include "sinew/avatar.h"
+
 #include <string.h>
 
 // The groups that must be posed for the first `wanted` to be right.
 static int32_t groups_needed(const snw_instance_pool *pool, bool is_hooked, int32_t wanted) {
-    bool may_read_any_joint = pool->graph->custom_blend_count > 0 || is_hooked;
+    bool may_read_any_joint = pool->graph->custom_blend_count > 0 || pool->graph->has_eyes || is_hooked;
     if (may_read_any_joint)
         return pool->graph->skeleton->group_count;
     return snw_groups_with_supports(pool, SNW_MAX(wanted, pool->coverage->modifier_groups));
@@ -41,9 +43,10 @@ static snw_pose *pose_as_drawn(const snw_poser *poser, uint32_t index, int32_t g
     const snw_world_desc *desc = &poser->world->desc;
     snw_pose *pose = pose_alone(poser, index, group_count);
     if (poser->pool->graph->modifier_count > 0)
-        snw_modify_pose(poser, index, pose);
+        snw_modify_pose(poser, index, pose, poser->pool->graph->has_eyes);
     if (poser->pool->records[index].is_hooked)
         desc->hook(desc->hook_user, snw_make_handle(poser->pool, index), pose);
+    snw_pose_apply_expressions(pose);
     return pose;
 }
 
@@ -188,8 +191,12 @@ static void fit_and_modify(const snw_poser *poser, const snw_batch *batch, int32
     snw_scatter_groups(poser, batch, group_count);
 }
 
+static bool is_answered_alone(const snw_found *found) {
+    return found->record->is_hooked || snw_has_moving_eyes(found->pool, found->index);
+}
+
 static bool can_join_batch(const snw_found *found, const snw_instance_pool *pool, bool has_bodies) {
-    if (found->pool != pool || found->record->is_hooked)
+    if (found->pool != pool || is_answered_alone(found))
         return false;
     return (snw_body_of(pool, found->index) != NULL) == has_bodies;
 }
@@ -205,7 +212,7 @@ static int32_t answer_batch(const joints_job *job, int32_t worker, int32_t first
     const snw_poser poser = snw_make_poser(world, pool, worker, true);
     int32_t group_count = groups_needed(pool, found.record->is_hooked, groups_of_joints(skeleton, job->list));
     snw_batch batch = poser.scratch->batches[0];
-    if (found.record->is_hooked) {
+    if (is_answered_alone(&found)) {
         pose_as_drawn(&poser, found.index, group_count);
         batch.count = 1;
     } else {

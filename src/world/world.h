@@ -232,8 +232,23 @@ void snw_scatter_batch(const snw_poser *poser, const snw_batch *batch);
 // All three of those, for poses that have the modifiers' groups of a level.
 void snw_modify_in_place(const snw_poser *poser, const snw_batch *batch, int level);
 
-// Runs them on one pose, which must have all the parts of the modifiers' groups.
-void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose);
+// Runs them on one pose, which must have all the parts of the modifiers' groups. Eyes move only if it `is_whole`.
+void snw_modify_pose(const snw_poser *poser, uint32_t index, snw_pose *pose, bool is_whole);
+
+static inline bool snw_has_moving_eyes(const snw_instance_pool *pool, uint32_t index) {
+    if (!pool->graph->has_eyes)
+        return false;
+    const snw_animator animator = {.graph = pool->graph, .bytes = snw_instance_bytes(pool, index)};
+    return snw_moves_eyes(pool->graph, snw_params(&animator));
+}
+
+// Whether evaluate gives an instance a whole pose, outside any batch. At a lower detail, eyes are too small to see.
+static inline bool snw_is_posed_alone(const snw_instance_pool *pool, uint32_t index) {
+    const snw_instance_record *record = &pool->records[index];
+    if (record->is_hooked)
+        return true;
+    return snw_has_moving_eyes(pool, index) && record->detail.joint_level == 0 && !record->detail.skip_modifiers;
+}
 
 // Whether a drawn instance's turn for a new pose has come.
 static inline bool snw_is_due(const snw_world *world, const snw_instance_pool *pool, uint32_t index) {

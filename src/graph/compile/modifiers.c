@@ -3,6 +3,7 @@
 
 #include "core/number.h"
 #include "graph/modifiers/modifier.h"
+#include "sinew/avatar.h"
 
 enum { MOST_ITERATIONS = 1024 };
 
@@ -188,9 +189,28 @@ static void compile_modifier(snw_graph_builder *builder, const snw_record *recor
     modifier->joint_count = desc->joint_count;
     if (modifier->socket) {
         joints[modifier->joint_count++] = modifier->socket->joint;
-        check_socket_is_left_alone(builder, modifier);
+        if (desc->joint_count > 0)
+            check_socket_is_left_alone(builder, modifier);
     }
+    if (desc->spring_group_count > 0 && desc->kind != SNW_MODIFIER_SPRINGS)
+        snw_fault(&builder->faults, record, type->key, "only SNW_MODIFIER_SPRINGS takes spring_groups");
     type->compile(builder, modifier, desc, joints);
+}
+
+// They come with the rig, so the graph keeps no record of them.
+static void add_rig_springs(snw_graph_builder *builder) {
+    static const snw_record record = {
+        .kind = SNW_RECORD_MODIFIER,
+        .parent = SNW_NONE,
+        .modifier = {.size = sizeof record.modifier, .where = "the rig's springs", .kind = SNW_MODIFIER_SPRINGS}};
+    const snw_graph *graph = builder->graph;
+    const snw_avatar_desc *avatar = graph->skeleton->data.avatar;
+    if (!avatar || avatar->spring_group_count == 0 || snw_is_out_of_memory(builder))
+        return;
+    for (int32_t i = 0; i < graph->modifier_count; i++)
+        if (snw_runs_rig_springs(&graph->modifiers[i].record->modifier))
+            return;
+    compile_modifier(builder, &record);
 }
 
 void snw_compile_modifiers(snw_graph_builder *builder) {
@@ -198,4 +218,5 @@ void snw_compile_modifiers(snw_graph_builder *builder) {
     for (int32_t i = 0; i < graph->info.record_count && !snw_is_out_of_memory(builder); i++)
         if (graph->records[i].kind == SNW_RECORD_MODIFIER)
             compile_modifier(builder, &graph->records[i]);
+    add_rig_springs(builder);
 }

@@ -33,6 +33,7 @@ typedef struct snw_modifier_run {
     int32_t count;
     snw_modified instances[SNW_LANES]; // the lanes past `count` repeat the first
     float weights[SNW_LANES];          // of the modifier in hand, from 0 to 1
+    snw_pose *whole_pose; // of an instance that is posed alone, with all its joints and channels; else NULL
 } snw_modifier_run;
 
 // A point that a joint is drawn towards, as the modifier is given it: see its `socket` and `in_world_space`.
@@ -110,6 +111,13 @@ const snw_modifier_type *snw_find_modifier_type(snw_modifier_kind kind);
 static inline bool snw_has_root_and_tip(int32_t joint_count) {
     return joint_count >= 2;
 }
+
+static inline bool snw_runs_rig_springs(const snw_modifier_desc *desc) {
+    return desc->kind == SNW_MODIFIER_SPRINGS && desc->spring_group_count == 0;
+}
+
+// Whether an eyes modifier has any weight: eyes.c.
+bool snw_moves_eyes(const snw_graph *graph, const float *params);
 
 // What a solver needs of each instance.
 void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run, snw_reach *out);

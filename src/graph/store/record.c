@@ -1,6 +1,7 @@
 // The builder's calls as a pack stores them. The same functions make the builder's own deep copies.
 #include "graph/record.h"
 
+#include "asset/avatar.h"
 #include "graph/modifiers/modifier.h"
 #include "graph/nodes/node.h"
 
@@ -116,6 +117,8 @@ static void stream_modifier(snw_stream *stream, snw_modifier_desc *desc) {
         snw_stream_array(stream, (void *)&desc->leg_joint_counts, desc->leg_count, sizeof(int32_t));
         snw_stream_array(stream, (void *)&desc->sole_heights, desc->leg_count, sizeof(float));
     }
+    if (desc->kind == SNW_MODIFIER_SPRINGS || stream->mode == SNW_STREAM_COPY)
+        snw_stream_spring_groups(stream, &desc->spring_groups, &desc->spring_group_count);
 }
 
 static void stream_socket(snw_stream *stream, snw_socket_desc *desc) {

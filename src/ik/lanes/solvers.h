@@ -28,6 +28,12 @@
 #include "ik/lanes/targets.h"
 #include "ik/lanes/two_bone.h"
 
+#include "ik/lanes/path.h"
+
+#include "ik/lanes/colliders.h"
+
+#include "ik/lanes/springs.h"
+
 #include "ik/lanes/stance.h"
 
 #include "ik/lanes/feet.h"
@@ -37,9 +43,9 @@
 
 #include "ik/lanes/plant.h"
 
-#define SNW_SOLVER_TABLE                                                                                    \
-    {                                                                                                       \
-        .two_bone = solve_two_bone, .aim = solve_aim, .chain = solve_chain, .spring = solve_spring,         \
-        .probe_feet = probe_ground, .plant_feet = plant_on_ground, .reach_from_world = locate_world_points, \
-        .reach_for_socket = locate_socket                                                                   \
+#define SNW_SOLVER_TABLE                                                                            \
+    {                                                                                               \
+        .two_bone = solve_two_bone, .aim = solve_aim, .chain = solve_chain, .spring = solve_spring, \
+        .springs = solve_springs, .probe_feet = probe_ground, .plant_feet = plant_on_ground,        \
+        .reach_from_world = locate_world_points, .reach_for_socket = locate_socket                  \
     }

@@ -1,6 +1,5 @@
-// The table of humanoid bones in a VRM 0.x, VRM 1.0 or VRMA file. A model is whole without it, so an entry that makes
-// no sense is a warning.
-#include "io/gltf/reader.h"
+// The table of humanoid bones in a VRM 0.x, VRM 1.0 or VRMA file, and the values that the other parts are made of.
+#include "io/gltf/vrm.h"
 
 #include <string.h>
 
@@ -62,10 +61,23 @@ static const char *role_of_bone(snw_arena *arena, const char *bone, bool is_vers
     return snw_arena_string(arena, role);
 }
 
-static void read_human_bone(gltf_reader *reader, const char *bone, const json_t *entry, bool is_version_1) {
-    const char *role = bone ? role_of_bone(reader->import->arena, bone, is_version_1) : NULL;
+// Where the look-at keeps a bone, or NULL if it has no use for it.
+static int32_t *place_of_face_bone(vrm_reader *reader, const char *bone) {
+    if (strcmp(bone, "head") == 0)
+        return &reader->head;
+    if (strcmp(bone, "leftEye") == 0)
+        return &reader->eyes[0];
+    return strcmp(bone, "rightEye") == 0 ? &reader->eyes[1] : NULL;
+}
+
+static void read_human_bone(vrm_reader *vrm, const char *bone, const json_t *entry, bool is_version_1) {
+    gltf_reader *reader = vrm->gltf;
     const json_t *node = json_object_get(entry, "node");
-    if (!role || !node || json_number_value(node) == -1) // version 0.x lists the bones that it lacks
+    if (!bone || !node || json_number_value(node) == -1) // version 0.x lists the bones that it lacks
+        return;
+    const char *role = role_of_bone(reader->import->arena, bone, is_version_1);
+    int32_t *face_bone = place_of_face_bone(vrm, bone);
+    if (!role && !face_bone)
         return;
     double index = json_is_number(node) ? json_number_value(node) : -1;
     int32_t scene_node = SNW_NONE;
@@ -73,18 +85,18 @@ static void read_human_bone(gltf_reader *reader, const char *bone, const json_t 
         scene_node = reader->scene_nodes[(int32_t)index];
     if (scene_node == SNW_NONE)
         snw_import_warn(reader->import, "humanBones: \"%s\" names no node of the scene, and is left out", bone);
-    else
+    else if (role)
         reader->scene->nodes[scene_node].role = role;
+    if (face_bone)
+        *face_bone = scene_node;
 }
 
-static json_t *find_human_bones(const gltf_reader *reader, const char *extension) {
-    const json_t *vrm = json_object_get(json_object_get(reader->root.json, "extensions"), extension);
+static json_t *find_human_bones(const vrm_reader *reader, const char *extension) {
+    const json_t *vrm = json_object_get(reader->extensions.json, extension);
     return json_object_get(json_object_get(vrm, "humanoid"), "humanBones");
 }
 
-void snw_gltf_read_vrm(gltf_reader *reader) {
-    if (reader->failed || reader->import->arena->failed)
-        return;
+static void read_humanoid(vrm_reader *reader) {
     json_t *bones = find_human_bones(reader, "VRMC_vrm");
     if (!bones)
         bones = find_human_bones(reader, "VRMC_vrm_animation");
@@ -95,4 +107,63 @@ void snw_gltf_read_vrm(gltf_reader *reader) {
         const json_t *entry = json_array_get(list, i);
         read_human_bone(reader, json_string_value(json_object_get(entry, "bone")), entry, false);
     }
+}
+
+int32_t snw_vrm_node(vrm_reader *reader, gltf_value reference) {
+    int32_t index = snw_gltf_follow(reader->gltf, reference, &reader->gltf->nodes).index;
+    if (index == SNW_NONE)
+        return SNW_NONE;
+    if (reader->gltf->scene_nodes[index] == SNW_NONE)
+        snw_gltf_fail(reader->gltf, &reference, SNW_ERROR_DATA, "node %d is not in the scene", index);
+    return reader->gltf->scene_nodes[index];
+}
+
+int32_t snw_vrm_optional_node(vrm_reader *reader, gltf_value reference) {
+    if (!reference.json || json_number_value(reference.json) == -1)
+        return SNW_NONE;
+    return snw_vrm_node(reader, reference);
+}
+
+snw_vec3 snw_vrm_vector(vrm_reader *reader, const gltf_value *object, const char *key, snw_vec3 fallback) {
+    float v[3] = {fallback.x, fallback.y, fallback.z};
+    gltf_value value = snw_gltf_member(object, key);
+    if (reader->is_version_1 || !value.json) {
+        snw_gltf_floats(reader->gltf, object, key, v, 3);
+        return (snw_vec3){v[0], v[1], v[2]};
+    }
+    if (!json_is_object(value.json))
+        snw_gltf_fail(reader->gltf, &value, SNW_ERROR_DATA, "must be an object with x, y and z");
+    snw_vec3 given = {0};
+    snw_gltf_floats(reader->gltf, &value, "x", &given.x, GLTF_LONE_NUMBER);
+    snw_gltf_floats(reader->gltf, &value, "y", &given.y, GLTF_LONE_NUMBER);
+    snw_gltf_floats(reader->gltf, &value, "z", &given.z, GLTF_LONE_NUMBER);
+    return (snw_vec3){given.x, given.y, -given.z}; // version 0.x left these in Unity's axes
+}
+
+float snw_vrm_amount(vrm_reader *reader, const gltf_value *object, const char *key, float fallback) {
+    float amount = fallback;
+    snw_gltf_floats(reader->gltf, object, key, &amount, GLTF_LONE_NUMBER);
+    gltf_value place = snw_gltf_member(object, key);
+    if (amount < 0)
+        snw_gltf_fail(reader->gltf, &place, SNW_ERROR_DATA, "must not be negative");
+    return amount;
+}
+
+void snw_gltf_read_vrm(gltf_reader *reader) {
+    if (reader->failed || reader->import->arena->failed)
+        return;
+    snw_scene_avatar avatar = {.turn = snw_quat_identity()};
+    vrm_reader vrm = {.gltf = reader, .avatar = &avatar, .head = SNW_NONE, .eyes = {SNW_NONE, SNW_NONE}};
+    vrm.extensions = snw_gltf_member(&reader->root, "extensions");
+    bool is_version_0 =
+        !json_object_get(vrm.extensions.json, "VRMC_vrm") && json_object_get(vrm.extensions.json, "VRM");
+    vrm.is_version_1 = !is_version_0;
+    vrm.vrm = snw_gltf_member(&vrm.extensions, is_version_0 ? "VRM" : "VRMC_vrm");
+    read_humanoid(&vrm);
+    if (!vrm.vrm.json && !json_object_get(vrm.extensions.json, "VRMC_springBone")) // which any glTF file may have
+        return;
+    snw_vrm_read_springs(&vrm);
+    snw_vrm_read_face(&vrm);
+    if (avatar.springs_count > 0 || avatar.expression_count > 0 || avatar.look_at)
+        reader->scene->avatar = SNW_COPY(reader->import->arena, snw_scene_avatar, &avatar, 1);
 }

@@ -26,6 +26,12 @@ static modifier_syntax syntax_of(snw_modifier_kind kind) {
             .key = "feet",
             .keys =
                 "feet weight pelvis align sole_heights max_step max_tilt max_slide contact_height settle_time lock"};
+    case SNW_MODIFIER_SPRINGS:
+        return (modifier_syntax){
+            .key = "springs",
+            .keys = "springs weight frequency damping drag max_angle gravity radius end colliders center"};
+    case SNW_MODIFIER_EYES:
+        return (modifier_syntax){.key = "eyes", .keys = "eyes weight target space"};
     }
     return (modifier_syntax){.key = NULL};
 }
@@ -154,14 +160,19 @@ void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier) {
         report_missing_kind(r, modifier);
         return;
     }
-    snw_item_object(r, modifier, syntax.keys);
-    snw_modifier_desc desc = {.size = sizeof desc, .where = snw_item_where(r, modifier), .kind = kind};
     snw_item joints = snw_item_member(r, modifier, syntax.key);
+    bool has_rigs_settings = kind == SNW_MODIFIER_SPRINGS && json_is_string(joints.json);
+    snw_item_object(r, modifier, has_rigs_settings ? "springs weight" : syntax.keys);
+    snw_modifier_desc desc = {.size = sizeof desc, .where = snw_item_where(r, modifier), .kind = kind};
     if (kind == SNW_MODIFIER_FEET)
         add_legs(r, modifier, joints, &desc);
-    else
+    else if (kind == SNW_MODIFIER_EYES)
+        snw_item_word(r, joints, "rig");
+    else if (kind != SNW_MODIFIER_SPRINGS)
         add_joints(r, joints, &desc);
     read_settings(r, modifier, &desc);
+    if (kind == SNW_MODIFIER_SPRINGS)
+        snw_read_graph_springs(r, modifier, &desc);
     snw_graph_add_modifier(r->builder, &desc);
 }
 

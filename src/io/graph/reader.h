@@ -170,6 +170,9 @@ const char *snw_item_where(snw_graph_reader *r, snw_item item);
 void snw_correct_error(const snw_graph_reader *r, snw_error *error);
 void snw_relay_messages(const snw_graph_reader *r, const snw_report *from, snw_report *to);
 
+// springs.c. It takes the strands' common settings from `desc`, and adds the rest to it.
+void snw_read_graph_springs(snw_graph_reader *r, snw_item modifier, snw_modifier_desc *desc);
+
 // annotations.c
 
 void snw_read_clip_events(snw_graph_reader *r, snw_item list, snw_clip_edit_desc *edit);

@@ -1,5 +1,7 @@
 #include "io/scene/facing.h"
 
+#include "io/scene/avatar.h"
+
 #define FACING_NODE "Facing"
 
 bool snw_find_model_facing(snw_import *import, const snw_model *model, snw_facing *out) {
@@ -15,6 +17,7 @@ static bool find_scene_facing(snw_import *import, const snw_scene *scene, snw_fa
     snw_scene still = *scene;
     still.clip_count = 0;
     still.image_count = 0;
+    still.avatar = NULL;
     still.meshes = SNW_COPY(import->arena, snw_scene_mesh, scene->meshes, scene->mesh_count);
     if (!still.meshes)
         return snw_import_fail_memory(import);
@@ -45,6 +48,8 @@ bool snw_scene_face_front(snw_import *import, snw_scene *scene) {
         .name = FACING_NODE, .parent = SNW_NONE, .rest = {.rotation = facing.turn, .scale = {1, 1, 1}}};
     scene->nodes = nodes;
     scene->node_count++;
+    if (scene->avatar)
+        scene->avatar->turn = facing.turn;
     return true;
 }
 

@@ -1,5 +1,6 @@
 // From a scene's nodes and meshes to a skeleton and a model.
 #include "core/assert.h"
+#include "io/scene/avatar.h"
 #include "io/scene/skins.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@ typedef struct rig_builder {
     int32_t *joint_of_node;
     bool *is_used; // for each node, whether a skin or a clip names it
     snw_joint *joints;
+    snw_matrix *rest; // in model space, once the extent has been measured
     snw_skins skins;
 } rig_builder;
 
@@ -98,6 +100,7 @@ static bool measure_extent(rig_builder *rig, float *extent) {
         snw_matrix local = snw_matrix_from_transform(rig->joints[i].rest);
         rest[i] = rig->joints[i].parent == SNW_NONE ? local : snw_matrix_mul(&rest[rig->joints[i].parent], &local);
     }
+    rig->rest = rest;
     for (int32_t i = 0; i < rig->skins.bind_count; i++)
         skinning[i] = snw_matrix_mul(&rest[rig->skins.binds[i].joint], &rig->skins.binds[i].inverse_bind);
     snw_box box = snw_box_empty();
@@ -144,12 +147,14 @@ static snw_skeleton *make_skeleton(rig_builder *rig) {
                               .channel_count = rig->scene->channel_count,
                               .axes = rig->import->desc->axes,
                               .roles = list_roles(rig)};
+    if (!measure_extent(rig, &desc.extent))
+        return NULL;
+    if (rig->scene->avatar)
+        desc.avatar = snw_scene_make_avatar(rig->import, rig->scene, &desc, rig->rest);
     if (rig->import->arena->failed) {
         snw_import_fail_memory(rig->import);
         return NULL;
     }
-    if (!measure_extent(rig, &desc.extent))
-        return NULL;
     snw_skeleton *skeleton = snw_skeleton_create(&desc, rig->import->error);
     if (!skeleton)
         snw_import_blame(rig->import, NULL, NULL);

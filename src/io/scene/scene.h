@@ -112,7 +112,8 @@ typedef struct snw_scene {
     int32_t clip_count;
     snw_image *images;
     int32_t image_count;
-    snw_name_table image_paths; // kept by snw_import_image_file
+    snw_name_table image_paths;      // kept by snw_import_image_file
+    struct snw_scene_avatar *avatar; // or NULL
     snw_left_out *left_out;
     int32_t left_out_count;
     const int32_t *joint_of_node; // once it has been made a rig

@@ -83,6 +83,11 @@ def comparisons(folder):
     for kind, form in modifiers.items():
         yield f"the {kind} modifier", loader_keys(folder, in_modifier, {kind: None}), set(form["properties"])
 
+    sphere, plane = modifiers["springs"]["properties"]["colliders"]["items"]["oneOf"]
+    for what, form, members in ("a collider", sphere, {}), ("a plane", plane, {"normal": [0, 1, 0]}):
+        keys = loader_keys(folder, lambda o: in_modifier({"springs": ["Hips"], "colliders": [o]}), members)
+        yield what, keys, set(form["properties"])
+
     top = DEFINITIONS["sections"]["properties"]
     clip = DEFINITIONS["clip"]["properties"]
     others = {
