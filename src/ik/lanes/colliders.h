@@ -27,7 +27,7 @@ typedef struct moving_collider {
 typedef struct bone_sweep {
     v8 start, finish; // from 0 to 1
     v8 per_second;    // over the whole of that time
-    p8 old_end;
+    p8 old_head, old_bone;
     p8 head; // at the finish, as the rest are
     p8 bone;
     p8 velocity; // of the end
@@ -120,7 +120,8 @@ static LANE_INLINE p8 nearest_on_axis(const moving_collider *collider, bool is_c
 static LANE_INLINE m8 keep_outside(bone_sweep *sweep, m8 is_active, const moving_collider *collider, bool is_capsule) {
     p8 moved;
     p8 end = p8_add(sweep->head, sweep->bone);
-    p8 from = p8_sub(sweep->old_end, nearest_on_axis(collider, is_capsule, sweep->start, sweep->old_end, &moved));
+    p8 old_end = p8_add(sweep->old_head, sweep->old_bone);
+    p8 from = p8_sub(old_end, nearest_on_axis(collider, is_capsule, sweep->start, old_end, &moved));
     p8 center = nearest_on_axis(collider, is_capsule, sweep->finish, end, &moved);
     p8 way = p8_sub(p8_sub(end, center), from);
     v8 reach = v8_add(collider->now.radius, sweep->radius);
@@ -170,8 +171,8 @@ static LANE_INLINE m8 meet_collider(bone_sweep *sweep, m8 is_active, snw_collide
 }
 
 // One collider may push the end into another, so a lane that was pushed goes round again.
-static void collide_bone(bone_sweep *sweep, m8 is_active, const snw_bone_group *group,
-                         const moving_collider *colliders) {
+static void meet_colliders(bone_sweep *sweep, m8 is_active, const snw_bone_group *group,
+                           const moving_collider *colliders) {
     enum { MOST_PASSES = 4 };
     for (int pass = 0; pass < MOST_PASSES && m8_any(is_active); pass++) {
         m8 was_pushed = m8_set(false);
@@ -180,4 +181,43 @@ static void collide_bone(bone_sweep *sweep, m8 is_active, const snw_bone_group *
                 m8_or(was_pushed, meet_collider(sweep, is_active, group->colliders[i].given.shape, &colliders[i]));
         is_active = was_pushed;
     }
+}
+
+// The end moves on an arc, and a straight sweep across a wide one could miss a thin collider. So a turn is taken in
+// pieces of about 8 degrees, which stray from the arc by a 400th of the bone's length. A push carries over to the next.
+static void collide_bone(bone_sweep *sweep, m8 is_active, const snw_bone_group *group,
+                         const moving_collider *colliders) {
+    enum { MOST_PIECES = 15 };
+    const float longest_piece = 0.14f; // of the bone's length
+    const v8 one = v8_set(1);
+    v8 turned = p8_distance(sweep->bone, sweep->old_bone);
+    v8 piece = v8_scale(sweep->length, longest_piece);
+    m8 is_wide = m8_and(is_active, v8_less(piece, turned));
+    if (m8_any(m8_and_not(is_active, is_wide)))
+        meet_colliders(sweep, m8_and_not(is_active, is_wide), group, colliders);
+    if (!m8_any(is_wide))
+        return;
+
+    v8 share = v8_fraction(piece, turned);
+    bone_sweep part = *sweep;
+    part.finish = sweep->start;
+    part.head = sweep->old_head;
+    part.bone = sweep->old_bone;
+    p8 unhindered = sweep->old_bone;
+    m8 goes_on = is_wide;
+    for (int i = 1; i <= MOST_PIECES && m8_any(goes_on); i++) {
+        v8 done = i < MOST_PIECES ? v8_min(v8_scale(share, (float)i), one) : one;
+        p8 pushed = p8_sub(part.bone, unhindered);
+        unhindered = p8_scale(p8_normalize(p8_lerp(sweep->old_bone, sweep->bone, done)), sweep->length);
+        part.start = part.finish;
+        part.finish = v8_mul_add(v8_sub(sweep->finish, sweep->start), done, sweep->start);
+        part.old_head = part.head;
+        part.old_bone = part.bone;
+        part.head = p8_lerp(sweep->old_head, sweep->head, done);
+        part.bone = p8_select(goes_on, p8_scale(p8_normalize(p8_add(unhindered, pushed)), sweep->length), part.bone);
+        meet_colliders(&part, goes_on, group, colliders);
+        goes_on = m8_and(goes_on, v8_less(done, one));
+    }
+    sweep->bone = p8_select(is_wide, part.bone, sweep->bone);
+    sweep->velocity = p8_select(is_wide, part.velocity, sweep->velocity);
 }

@@ -119,6 +119,18 @@ typedef struct bone_motion {
     v8 radius;
 } bone_motion;
 
+// The bone's tension pulls half along its old direction, which is done here, and half along its new, when its velocity
+// is squared up. Otherwise the swing would depend on the step. The first half gives way to plain shortening in a step
+// that would stretch the bone a great deal, where it would overshoot.
+static LANE_INLINE void keep_length(bone_sweep *sweep, v8 steps_per_second) {
+    v8 stretch = v8_sub(p8_length(sweep->bone), sweep->length);
+    v8 squared = v8_mul(sweep->length, sweep->length);
+    v8 pull = v8_mul(stretch, v8_fraction(squared, v8_mul_add(stretch, stretch, squared)));
+    p8 back = p8_scale(p8_normalize(sweep->old_bone), v8_sub(v8_set(0), pull));
+    sweep->bone = p8_scale(p8_normalize(p8_add(sweep->bone, back)), sweep->length);
+    sweep->velocity = p8_bounded(p8_add_scaled(sweep->velocity, back, steps_per_second));
+}
+
 static LANE_INLINE void limit_bone(bone_sweep *sweep, const snw_spring_bone *bone, const bone_motion *motion,
                                    p8 animated) {
     if (bone->least_cosine > -1)
@@ -149,11 +161,13 @@ static void step_bone(const spring_run *s, const snw_bone_group *group, const mo
 
         sweep.start = sweep.finish;
         sweep.finish = v8_div(v8_set((float)(step + 1)), s->step_count);
-        sweep.old_end = p8_add(state->head, state->bone);
+        sweep.old_head = state->head;
+        sweep.old_bone = state->bone;
         sweep.head = p8_lerp(old_head, motion->head, sweep.finish);
         p8 animated = p8_lerp(old_animated, motion->animated, sweep.finish);
-        sweep.bone = p8_scale(p8_normalize(p8_bounded(p8_add(animated, offset))), sweep.length);
-        sweep.velocity = p8_bounded(p8_add(state->velocity, gain));
+        sweep.bone = p8_bounded(p8_add(animated, offset));
+        sweep.velocity = p8_add(state->velocity, gain);
+        keep_length(&sweep, v8_mul(s->per_second, s->step_count));
         limit_bone(&sweep, bone, motion, animated);
         if (group->collider_count > 0)
             collide_bone(&sweep, is_active, group, colliders);
