@@ -105,6 +105,8 @@ static void draw_crowd(Shader shader, unsigned joints, const snw_model_desc *mod
     rlActiveTextureSlot(0);
     for (int32_t i = 0; i < model->mesh_count; i++) {
         const snw_mesh_desc *mesh = snw_mesh_data(model->meshes[i]);
+        if (!snw_mesh_is_visible(model->meshes[i], NULL)) // at rest, as one draw serves the whole crowd
+            continue;
         SetShaderValue(shader, GetShaderLocation(shader, "color"), mesh->color, SHADER_UNIFORM_VEC4);
         rlEnableTexture(parts[i].texture);
         rlEnableVertexArray(parts[i].vertices);

@@ -187,6 +187,8 @@ int main(int argc, char **argv) {
                                   .matrix_stride = layout->ranges[0].matrix_stride};
             for (int32_t i = 0; i < model->mesh_count; i++) {
                 const snw_mesh_desc *mesh = snw_mesh_data(model->meshes[i]);
+                if (!snw_mesh_is_visible(model->meshes[i], NULL)) // at rest, as one draw serves the whole crowd
+                    continue;
                 memcpy(draw.color, mesh->color, sizeof draw.color);
                 SDL_PushGPUVertexUniformData(commands, 0, &draw, sizeof draw);
                 SDL_BindGPUVertexBuffers(pass, 0, &(SDL_GPUBufferBinding){parts[i].vertices, 0}, 1);

@@ -25,7 +25,8 @@ typedef struct snw_part_desc {
 /// more.
 ///
 /// The part's vertices follow the rig's joints of the same names, which may have other axes or another rest pose, but
-/// not both. A rigid mesh hangs from its node's parent. The error names any joints that the rig lacks.
+/// not both. A rigid mesh hangs from its node's parent, unless the rig has the node too. The error names any joints
+/// that the rig lacks.
 SNW_API snw_model *snw_model_add_part(const snw_model *rig, const snw_part_desc *desc, snw_error *error);
 
 #ifdef __cplusplus

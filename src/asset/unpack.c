@@ -1,8 +1,10 @@
 // Reading a pack. Each section's contents go through the same checks as a caller's own descriptor would.
 #include "asset/pack_shared.h"
 
+#include "asset/material.h"
 #include "asset/model.h"
 #include "core/error.h"
+#include "sinew/limits.h"
 
 #include <string.h>
 
@@ -41,6 +43,8 @@ typedef struct unpacker {
     int32_t mesh_count;
     int32_t clip_count;
     int32_t image_count;
+    uint64_t mesh_bytes;        // of the sections so far
+    uint64_t transformed_bytes; // of the coordinates that meshes make from another's
     snw_lender lender;
     const char *shared_path; // NULL if the pack is whole
     snw_error *error;
@@ -64,6 +68,18 @@ static bool read_skeleton(unpacker *parts, snw_stream *section) {
     return parts->skeleton != NULL;
 }
 
+// A mesh that shares vertices takes few bytes, yet may ask for its own copy of all their coordinates.
+static bool has_room_for_coordinates(unpacker *parts, const snw_stream *section, const snw_mesh_desc *mesh) {
+    const snw_material *material = mesh->material;
+    parts->mesh_bytes += section->size;
+    bool has_textures = material && material->textures && material->texture_count > SNW_TEXTURE_COLOR;
+    if (mesh->shares && has_textures && snw_texture_has_transform(&material->textures[SNW_TEXTURE_COLOR]))
+        parts->transformed_bytes += (uint64_t)snw_mesh_data(mesh->shares)->vertex_count * sizeof(float[2]);
+    if (parts->transformed_bytes <= SNW_LOAD_MEMORY + SNW_LOAD_MEMORY_PER_BYTE * parts->mesh_bytes)
+        return true;
+    return snw_fail(parts->error, SNW_ERROR_LIMIT, "its meshes' texture transforms pass the limit on a load's memory");
+}
+
 static bool read_mesh(unpacker *parts, snw_stream *section) {
     snw_mesh_desc desc = {.size = sizeof desc, .allocator = &parts->arena->allocator, .skeleton = parts->skeleton};
     int32_t owner = SNW_NONE;
@@ -72,7 +88,7 @@ static bool read_mesh(unpacker *parts, snw_stream *section) {
         desc.shares = parts->meshes[owner];
     snw_stream_require(section, desc.shares || owner == SNW_NONE);
     const snw_mesh **mesh = SNW_PUSH(parts->arena, const snw_mesh *, parts->meshes, parts->mesh_count);
-    if (!was_read_whole(parts, section))
+    if (!was_read_whole(parts, section) || !has_room_for_coordinates(parts, section, &desc))
         return false;
     *mesh = snw_mesh_create(&desc, parts->error);
     return *mesh != NULL;

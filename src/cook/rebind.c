@@ -5,6 +5,7 @@
 #include "asset/skeleton.h"
 #include "core/error.h"
 #include "core/geometry.h"
+#include "core/names.h"
 
 #include <string.h>
 
@@ -24,18 +25,55 @@ static snw_vec3 rest_bone(const snw_skeleton *skeleton, int32_t joint) {
                          snw_rest_position(skeleton, joint));
 }
 
+// A name that tells a joint from its namesakes under other parents. NULL if the arena fails.
+static const char *name_under(snw_arena *arena, int32_t parent, const char *name) {
+    size_t size = strlen(name) + sizeof "-2147483648 ";
+    char *text = SNW_NEW(arena, char, size);
+    if (text)
+        snw_format(text, size, "%d %s", parent, snw_without_namespace(name));
+    return text;
+}
+
+// Of several joints of one name, such as the tips of fingers, the twin is the one under the parent's twin.
+static void find_twins(snw_rebinder *r) {
+    const snw_joint *joints = r->from->data.joints, *others = r->to->data.joints;
+    snw_name_table by_parent = {0};
+    for (int32_t j = 0; j < r->to->data.joint_count; j++) {
+        const char *key = name_under(r->arena, others[j].parent, others[j].name);
+        if (!key || !snw_name_table_add(&by_parent, r->arena, key, j))
+            return;
+    }
+    for (int32_t j = 0; j < r->from->data.joint_count; j++) {
+        int32_t parent = joints[j].parent == SNW_NONE ? SNW_NONE : r->twins[joints[j].parent];
+        r->twins[j] = snw_skeleton_find_joint(r->to, joints[j].name);
+        if (parent == SNW_NONE || r->twins[j] == SNW_NONE || others[r->twins[j]].parent == parent)
+            continue;
+        const char *key = name_under(r->arena, parent, joints[j].name);
+        int32_t in_place = key ? snw_name_table_find(&by_parent, key) : SNW_NONE;
+        if (in_place != SNW_NONE)
+            r->twins[j] = in_place;
+    }
+}
+
+static void find_mesh_namesakes(snw_rebinder *r) {
+    for (int32_t j = 0; j < r->from->data.joint_count; j++) {
+        int32_t named = snw_skeleton_find_joint(r->from, r->from->data.joints[j].name);
+        if (named != j && named != SNW_NONE && !r->has_bind[j])
+            r->has_mesh_namesake[named] = true;
+    }
+}
+
 // Weighted by length, so that short bones, whose directions mean little, count for little.
 static bone_agreement compare_bones(const snw_rebinder *r) {
     bone_agreement sum = {0};
     float total = 0;
     for (int32_t j = 0; j < r->from->data.joint_count; j++) {
         const snw_joint *joint = &r->from->data.joints[j];
-        int32_t twin = snw_skeleton_find_joint(r->to, joint->name);
+        int32_t twin = r->twins[j];
         if (twin == SNW_NONE || joint->parent == SNW_NONE || !r->has_bind[j] || !r->has_bind[joint->parent])
             continue;
         const snw_joint *other = &r->to->data.joints[twin];
-        if (other->parent == SNW_NONE ||
-            other->parent != snw_skeleton_find_joint(r->to, r->from->data.joints[joint->parent].name))
+        if (other->parent == SNW_NONE || other->parent != r->twins[joint->parent])
             continue;
         float length = snw_vec3_distance(snw_rest_position(r->from, j), snw_rest_position(r->from, joint->parent));
         sum.in_axes += length * snw_vec3_dot(snw_vec3_normalize(joint->rest.translation),
@@ -54,6 +92,8 @@ bool snw_rebinder_start(snw_rebinder *rebinder, const snw_skeleton *from, const 
     *rebinder = (snw_rebinder){.arena = arena, .from = from, .to = to, .error = error};
     rebinder->first_bind = SNW_NEW(arena, int32_t, to->data.joint_count);
     rebinder->has_bind = SNW_NEW(arena, bool, from->data.joint_count);
+    rebinder->twins = SNW_NEW(arena, int32_t, from->data.joint_count);
+    rebinder->has_mesh_namesake = SNW_NEW(arena, bool, from->data.joint_count);
     rebinder->map = SNW_NEW(arena, rebound_bind, from->data.bind_count);
     if (arena->failed)
         return snw_fail_memory(error);
@@ -63,6 +103,10 @@ bool snw_rebinder_start(snw_rebinder *rebinder, const snw_skeleton *from, const 
         rebinder->first_bind[to->data.binds[b].joint] = b;
     for (int32_t b = 0; b < from->data.bind_count; b++)
         rebinder->has_bind[from->data.binds[b].joint] = true;
+    find_mesh_namesakes(rebinder);
+    find_twins(rebinder);
+    if (arena->failed)
+        return snw_fail_memory(error);
     // Bones that agree in their axes may still differ in their roll, so the posture is believed first.
     bone_agreement agreement = compare_bones(rebinder);
     rebinder->goes_by_axes = agreement.in_posture < all_but_equal && agreement.in_axes > agreement.in_posture;
@@ -73,21 +117,48 @@ bool snw_rebinder_start(snw_rebinder *rebinder, const snw_skeleton *from, const 
 }
 
 static int32_t find_bound_twin(const snw_rebinder *r, int32_t joint) {
-    int32_t twin = snw_skeleton_find_joint(r->to, r->from->data.joints[joint].name);
+    int32_t twin = r->twins[joint];
     return twin != SNW_NONE && r->first_bind[twin] != SNW_NONE ? twin : SNW_NONE;
 }
 
-// The joint that the rig must have. A rigid mesh follows a node of its own, which another file has no reason to have.
-// It hangs from the bone above, past any nodes that only group things.
-static int32_t find_carrier(const snw_rebinder *r, const snw_mesh *mesh, int32_t joint) {
+static snw_matrix rest_skinning(const snw_skeleton *skeleton, int32_t bind) {
+    const snw_bind *item = &skeleton->data.binds[bind];
+    return snw_matrix_mul(&snw_skeleton_rest_matrices(skeleton)[item->joint], &item->inverse_bind);
+}
+
+// A skinned mesh's node is in no skin, and may be named for the one bone that the mesh follows.
+static bool follows_own_node(const snw_rebinder *r, const snw_mesh *mesh, int32_t joint) {
+    bool has_name_of_node = strcmp(r->from->data.joints[joint].name, mesh->data.node) == 0;
+    return mesh->used_bind_count == 1 && has_name_of_node && !r->has_mesh_namesake[joint];
+}
+
+// Whether the rig has the same node under the same parent, and does not hide it at rest.
+static bool has_twin_in_place(const snw_rebinder *r, int32_t joint) {
+    int32_t twin = find_bound_twin(r, joint);
+    int32_t parent = r->twins[r->from->data.joints[joint].parent];
+    if (twin == SNW_NONE || parent == SNW_NONE || r->to->data.joints[twin].parent != parent)
+        return false;
+    snw_matrix skinning = rest_skinning(r->to, r->first_bind[twin]), inverse;
+    return snw_matrix_invert(&skinning, &inverse);
+}
+
+// Two joints of `from`. A vertex follows the twin of the first, and keeps its place beside that of the second.
+typedef struct part_anchor {
+    int32_t followed, beside;
+} part_anchor;
+
+// A rigid mesh follows a node of its own. Another file has that node if it is a limb of a rigid figure. Otherwise the
+// mesh hangs from the bone above, past any nodes that only group things.
+static part_anchor find_anchor(const snw_rebinder *r, const snw_mesh *mesh, int32_t joint) {
     const snw_joint *joints = r->from->data.joints;
-    bool is_rigid = mesh->used_bind_count == 1 && strcmp(joints[joint].name, mesh->data.node) == 0;
-    if (!is_rigid || joints[joint].parent == SNW_NONE)
-        return joint;
-    int32_t carrier = joints[joint].parent;
-    while (!r->has_bind[carrier] && find_bound_twin(r, carrier) == SNW_NONE && joints[carrier].parent != SNW_NONE)
-        carrier = joints[carrier].parent;
-    return carrier;
+    int32_t above = joints[joint].parent;
+    if (above == SNW_NONE || !follows_own_node(r, mesh, joint))
+        return (part_anchor){.followed = joint, .beside = joint};
+    if (has_twin_in_place(r, joint))
+        return (part_anchor){.followed = joint, .beside = above};
+    while (!r->has_bind[above] && find_bound_twin(r, above) == SNW_NONE && joints[above].parent != SNW_NONE)
+        above = joints[above].parent;
+    return (part_anchor){.followed = above, .beside = above};
 }
 
 // From the old rig's model space to the new one's, near a pair of joints.
@@ -100,29 +171,24 @@ static snw_matrix carry_across(const snw_rebinder *r, int32_t joint, int32_t twi
     return snw_matrix_from_transform((snw_transform){.translation = shift, .rotation = turn, .scale = {1, 1, 1}});
 }
 
-static snw_matrix rest_skinning(const snw_skeleton *skeleton, int32_t bind) {
-    const snw_bind *item = &skeleton->data.binds[bind];
-    return snw_matrix_mul(&snw_skeleton_rest_matrices(skeleton)[item->joint], &item->inverse_bind);
-}
-
 static bool map_binds(snw_rebinder *r, const snw_mesh *mesh) {
     enum { MOST_NAMED = 8 };
     char missing[512] = "";
     int32_t missing_count = 0;
     for (int32_t i = 0; i < mesh->used_bind_count; i++) {
         int32_t bind = mesh->used_binds[i];
-        int32_t joint = find_carrier(r, mesh, r->from->data.binds[bind].joint);
-        int32_t twin = find_bound_twin(r, joint);
+        part_anchor anchor = find_anchor(r, mesh, r->from->data.binds[bind].joint);
+        int32_t twin = find_bound_twin(r, anchor.followed);
         if (twin == SNW_NONE) {
-            const char *name = r->from->data.joints[joint].name;
-            bool is_unbound = snw_skeleton_find_joint(r->to, name) != SNW_NONE;
+            const char *name = r->from->data.joints[anchor.followed].name;
+            bool is_unbound = r->twins[anchor.followed] != SNW_NONE;
             size_t length = strlen(missing);
             if (missing_count++ < MOST_NAMED)
                 snw_format(missing + length, sizeof missing - length, "%s\"%.40s\"%s", length ? ", " : "", name,
                            is_unbound ? " in its skin" : "");
             continue;
         }
-        snw_matrix across = carry_across(r, joint, twin);
+        snw_matrix across = carry_across(r, anchor.beside, r->twins[anchor.beside]);
         snw_matrix own = rest_skinning(r->from, bind);
         r->map[bind] = (rebound_bind){.bind = (uint16_t)r->first_bind[twin],
                                       .placing = snw_matrix_mul(&across, &own),

@@ -9,6 +9,8 @@ typedef struct snw_rebinder {
     const snw_skeleton *from, *to;
     bool goes_by_axes;        // a vertex keeps its place in its joint's own space, and not in the model's
     int32_t *first_bind;      // of each joint of `to`, or SNW_NONE
+    int32_t *twins;           // for each joint of `from`, that of `to` which stands for it, or SNW_NONE
+    bool *has_mesh_namesake;  // for each joint of `from`, whether a node outside the skin has its name
     bool *has_bind;           // for each joint of `from`
     struct rebound_bind *map; // for each bind of `from`, as the last mesh uses it
     snw_error *error;

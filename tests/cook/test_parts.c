@@ -180,6 +180,53 @@ TEST(a_rigid_mesh_hangs_from_its_bone_and_is_within_a_graphs_bounds) {
     snw_model_destroy(rig);
 }
 
+// Each joint lies 1 above its parent. The mesh is a point at the joint of that bind.
+static snw_model *make_figure(const char *const *names, const int32_t *parents, int32_t joint_count, int32_t bind_count,
+                              const char *node, uint16_t bind) {
+    snw_joint joints[8];
+    snw_bind binds[8];
+    for (int32_t j = 0; j < joint_count; j++) {
+        joints[j] = (snw_joint){names[j], parents[j], snw_transform_identity()};
+        joints[j].rest.translation.y = 1;
+        binds[j] = (snw_bind){.joint = j, .inverse_bind = snw_matrix_identity()};
+    }
+    snw_skeleton *skeleton =
+        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = joint_count, .binds = binds,
+                                     .bind_count = bind_count),
+                            &error);
+    snw_mesh *mesh = snw_mesh_create(SNW_DESC(snw_mesh_desc, .skeleton = expect_made(skeleton, &error), .node = node,
+                                              .vertex_count = 1, .positions = &(snw_vec3){0}, .influence_count = 1,
+                                              .binds = &bind, .weights = &(float){1}),
+                                     &error);
+    snw_model *figure = make_model(skeleton, expect_made(mesh, &error), "paint");
+    snw_skeleton_destroy(skeleton);
+    return figure;
+}
+
+// It destroys the part.
+static void expect_part_follows(const snw_model *rig, snw_model *part, uint16_t bind) {
+    snw_model *dressed = expect_made(snw_model_add_part(rig, SNW_DESC(snw_part_desc, .model = part), &error), &error);
+    const snw_mesh_desc *mesh = snw_mesh_data(snw_model_data(dressed)->meshes[1]);
+    assert_int_equal(mesh->binds[0], bind);
+    expect_point(mesh->positions[0], 0, 0, 0, 1e-6);
+    snw_model_destroy(dressed);
+    snw_model_destroy(part);
+}
+
+TEST(a_part_follows_the_right_joint_whatever_else_has_its_name) {
+    const char *const names[] = {"Hips", "Hand", "Tip", "Head", "Tip"};
+    const int32_t parents[] = {SNW_NONE, 0, 1, 0, 3};
+    snw_model *rig = make_figure(names, parents, 5, 5, "Body", 0);
+    expect_part_follows(rig, make_figure(names, parents, 5, 5, "Plume", 4), 4); // on the second Tip
+    expect_part_follows(rig, make_figure(names, parents, 5, 5, "Head", 3), 3);  // a limb of a rigid figure
+    // Skinned to the bone that its node is named for, in a rig with a further bone.
+    expect_part_follows(rig,
+                        make_figure((const char *[]){"Hips", "Neck", "Head", "Head"},
+                                    (int32_t[]){SNW_NONE, 0, 1, SNW_NONE}, 4, 3, "Head", 2),
+                        3);
+    snw_model_destroy(rig);
+}
+
 TEST(each_failed_allocation_is_reported) {
     snw_model *rig = make_rig(), *sleeve = make_sleeve(rig, usual), *dressed = NULL;
     counter memory;
@@ -202,6 +249,7 @@ int main(void) {
         cmocka_unit_test(what_does_not_fit_is_named),
         cmocka_unit_test(a_rigid_mesh_hangs_from_its_bone_and_is_within_a_graphs_bounds),
         cmocka_unit_test(each_failed_allocation_is_reported),
+        cmocka_unit_test(a_part_follows_the_right_joint_whatever_else_has_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 // BVH has no rest rotations or scales: a reader takes the offsets alone for the rest pose. So each joint's axes are
 // turned to those that the model has at rest, and its offset is measured there. Every joint stays where the clip has
 // it.
+#include "io/bvh/bvh_angles.h"
 #include "io/scene/output.h"
 #include "io/scene/samples.h"
 
@@ -14,6 +15,7 @@ typedef struct bvh_writer {
     snw_samples samples; // which `realign` changes to the file's axes
     snw_vec3 *offsets;
     snw_vec3 *angles;                    // of each joint, in the last row
+    bvh_order *axis_orders;              // of each joint
     bool is_rescaled;                    // some joint's scale leaves its rest
     int32_t *first_child, *next_sibling; // of each joint, or SNW_NONE
     int32_t *order;                      // the joints as the hierarchy lists them, which is the order of the columns
@@ -61,6 +63,7 @@ static bool realign(bvh_writer *writer, snw_arena *arena) {
     joint_basis *now = SNW_NEW(arena, joint_basis, count + 1);
     writer->offsets = SNW_NEW(arena, snw_vec3, count);
     writer->angles = SNW_NEW(arena, snw_vec3, count);
+    writer->axis_orders = SNW_NEW(arena, bvh_order, count);
     if (arena->failed)
         return false;
     const joint_basis model = {.matrix = snw_matrix_identity(), .rotation = snw_quat_identity()};
@@ -73,6 +76,8 @@ static bool realign(bvh_writer *writer, snw_arena *arena) {
     }
     for (int32_t key = 0; key < writer->samples.count; key++)
         realign_key(writer, key, rest, now);
+    for (int32_t j = 0; j < count; j++)
+        writer->axis_orders[j] = snw_bvh_choose_order(snw_sampled_local(&writer->samples, j, 0), writer->samples.count);
     return true;
 }
 
@@ -103,6 +108,9 @@ static bool is_end_site(const bvh_writer *writer, int32_t index) {
 }
 
 static void open_joint(bvh_writer *writer, int32_t index) {
+    static const char *const rotations[] = {[BVH_ZXY] = "Zrotation Xrotation Yrotation",
+                                            [BVH_XYZ] = "Xrotation Yrotation Zrotation",
+                                            [BVH_YZX] = "Yrotation Zrotation Xrotation"};
     const snw_joint *joint = &writer->skeleton->joints[index];
     snw_output *out = &writer->out;
     if (is_end_site(writer, index)) {
@@ -116,8 +124,8 @@ static void open_joint(bvh_writer *writer, int32_t index) {
     write_name(out, joint->name);
     snw_output_text(out, "\n{\nOFFSET ");
     snw_output_floats(out, &writer->offsets[index], 3, " ");
-    snw_output_format(out, "\nCHANNELS %s Zrotation Xrotation Yrotation\n",
-                      has_position(writer, index) ? "6 Xposition Yposition Zposition" : "3");
+    snw_output_format(out, "\nCHANNELS %s %s\n", has_position(writer, index) ? "6 Xposition Yposition Zposition" : "3",
+                      rotations[writer->axis_orders[index]]);
     if (writer->first_child[index] == SNW_NONE)
         snw_output_text(out, "End Site\n{\nOFFSET 0 0 0\n}\n");
 }
@@ -159,36 +167,6 @@ static void write_hierarchy(bvh_writer *writer) {
     }
 }
 
-static float nearest_turn(float degrees, float last) {
-    return degrees + 360 * roundf((last - degrees) / 360);
-}
-
-// Z, X and Y in degrees. Y comes from what Z leaves, so that the three agree even at gimbal lock. There any Z will
-// do, and it stays as it was.
-static snw_vec3 euler_angles(snw_quat rotation, float last_z) {
-    const float locked = 1e-4f; // the cosine of X
-    snw_matrix r = snw_matrix_from_transform((snw_transform){.rotation = rotation, .scale = {1, 1, 1}});
-    bool is_locked = fabsf(r.m[0][1]) + fabsf(r.m[1][1]) < locked;
-    float z = is_locked ? nearest_turn(last_z, 0) * SNW_PI / 180 : snw_atan2(-r.m[0][1], r.m[1][1]);
-    float sine = snw_sin(z), cosine = snw_cos(z);
-    float x = snw_atan2(r.m[2][1], cosine * r.m[1][1] - sine * r.m[0][1]);
-    float y = snw_atan2(cosine * r.m[0][2] + sine * r.m[1][2], cosine * r.m[0][0] + sine * r.m[1][0]);
-    return snw_vec3_scale(snw_vec3_make(z, x, y), 180 / SNW_PI);
-}
-
-static snw_vec3 nearest_turns(snw_vec3 angles, snw_vec3 last) {
-    return snw_vec3_make(nearest_turn(angles.x, last.x), nearest_turn(angles.y, last.y),
-                         nearest_turn(angles.z, last.z));
-}
-
-// Of all the angles that give a rotation, those nearest to the last row's, since a tool may interpolate each by itself.
-static snw_vec3 continuous_angles(snw_quat rotation, snw_vec3 last) {
-    snw_vec3 angles = euler_angles(rotation, last.x);
-    snw_vec3 usual = nearest_turns(angles, last);
-    snw_vec3 flipped = nearest_turns(snw_vec3_make(angles.x + 180, 180 - angles.y, angles.z + 180), last);
-    return snw_vec3_distance(flipped, last) < snw_vec3_distance(usual, last) ? flipped : usual;
-}
-
 static void write_row(bvh_writer *writer, int32_t key) {
     snw_output *out = &writer->out;
     for (int32_t i = 0; i < writer->written; i++) {
@@ -201,7 +179,7 @@ static void write_row(bvh_writer *writer, int32_t key) {
             snw_output_text(out, " ");
         }
         snw_vec3 *angles = &writer->angles[joint];
-        *angles = key == 0 ? euler_angles(local->rotation, 0) : continuous_angles(local->rotation, *angles);
+        *angles = snw_bvh_angles(local->rotation, writer->axis_orders[joint], key > 0 ? angles : NULL);
         snw_output_floats(out, angles, 3, " ");
     }
     snw_output_text(out, "\n");

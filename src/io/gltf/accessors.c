@@ -80,23 +80,74 @@ static strided locate(gltf_reader *reader, const gltf_value *object, const layou
     return (strided){.first = data.bytes + offset, .stride = stride};
 }
 
-static void apply_sparse(gltf_reader *reader, const gltf_value *sparse, const layout *format, int32_t count,
-                         uint8_t *out) {
+// The elements that a sparse accessor replaces. There are none after a failure.
+typedef struct sparse_elements {
+    strided indices, values;
+    size_t index_size, count;
+} sparse_elements;
+
+static uint32_t sparse_index(const sparse_elements *elements, size_t i) {
+    return snw_little_endian(elements->indices.first + i * elements->indices.stride, elements->index_size);
+}
+
+static sparse_elements locate_sparse(gltf_reader *reader, const gltf_value *sparse, const layout *format,
+                                     int32_t count) {
     gltf_value indices = snw_gltf_member(sparse, "indices"), values = snw_gltf_member(sparse, "values");
-    size_t changed = (size_t)snw_gltf_integer(reader, sparse, "count", GLTF_REQUIRED, count);
+    sparse_elements found = {.count = (size_t)snw_gltf_integer(reader, sparse, "count", GLTF_REQUIRED, count)};
     layout index_format = read_layout(reader, &indices, 1, false);
-    strided index_data = locate(reader, &indices, &index_format, changed);
-    strided value_data = locate(reader, &values, format, changed);
-    if (!index_data.first || !value_data.first)
-        return;
-    for (size_t i = 0; i < changed; i++) {
-        uint32_t index = snw_little_endian(index_data.first + i * index_data.stride, index_format.size);
+    found.index_size = index_format.size;
+    found.indices = locate(reader, &indices, &index_format, found.count);
+    found.values = locate(reader, &values, format, found.count);
+    if (!found.indices.first || !found.values.first)
+        return (sparse_elements){0};
+    for (size_t i = 0; i < found.count; i++) {
+        uint32_t index = sparse_index(&found, i);
         if (index >= (uint32_t)count) {
             snw_gltf_fail(reader, &indices, SNW_ERROR_DATA, "index %u is past the accessor's end", (unsigned)index);
-            return;
+            return (sparse_elements){0};
         }
-        convert_element(format, value_data.first + i * value_data.stride, out + index * format->width * sizeof(float));
     }
+    return found;
+}
+
+static void apply_sparse(gltf_reader *reader, const gltf_value *sparse, const layout *format, int32_t count,
+                         uint8_t *out) {
+    sparse_elements changed = locate_sparse(reader, sparse, format, count);
+    for (size_t i = 0; i < changed.count; i++)
+        convert_element(format, changed.values.first + i * changed.values.stride,
+                        out + sparse_index(&changed, i) * format->width * sizeof(float));
+}
+
+static bool is_vectors_without_view(const gltf_value *accessor, int32_t count) {
+    const char *type = json_string_value(json_object_get(accessor->json, "type"));
+    bool has_count = json_number_value(json_object_get(accessor->json, "count")) == count;
+    return has_count && type && strcmp(type, "VEC3") == 0 && !snw_gltf_member(accessor, "bufferView").json;
+}
+
+bool snw_gltf_read_sparse_offsets(gltf_reader *reader, gltf_value reference, int32_t vertex_count, gltf_offsets *out) {
+    *out = (gltf_offsets){0};
+    if (reader->draco.mesh)
+        return false;
+    gltf_value accessor = snw_gltf_follow(reader, reference, &reader->accessors);
+    if (!reader->failed && !is_vectors_without_view(&accessor, vertex_count))
+        return false;
+    layout format = read_layout(reader, &accessor, 3, true);
+    gltf_value sparse = snw_gltf_member(&accessor, "sparse");
+    sparse_elements changed = {0};
+    if (sparse.json)
+        changed = locate_sparse(reader, &sparse, &format, vertex_count);
+    uint32_t *vertices = snw_gltf_allocate(reader, changed.count, sizeof *vertices);
+    snw_vec3 *values = snw_gltf_allocate(reader, changed.count, sizeof *values);
+    if (!values)
+        return true;
+    for (size_t i = 0; i < changed.count; i++) {
+        vertices[i] = sparse_index(&changed, i);
+        if (i > 0 && vertices[i] <= vertices[i - 1]) // against the specification, but it can be read in full
+            return false;
+        convert_element(&format, changed.values.first + i * changed.values.stride, (uint8_t *)&values[i]);
+    }
+    *out = (gltf_offsets){.vertices = vertices, .values = values, .count = (int32_t)changed.count};
+    return true;
 }
 
 static void *read_accessor(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count, bool as_floats) {

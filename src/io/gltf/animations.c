@@ -194,6 +194,7 @@ void snw_gltf_read_animations(gltf_reader *reader) {
             gltf_value channel = snw_gltf_item(&channels, j);
             read_channel(reader, &channel, &samplers, clip);
         }
+        snw_gltf_mend_flat_keys(reader, clip);
         snw_gltf_read_annotations(reader, &animation, clip);
     }
 }

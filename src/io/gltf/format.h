@@ -35,6 +35,10 @@ enum { GLTF_FLOAT_DIGITS = 9, GLTF_KEPT_DIGITS = 15, GLTF_DOUBLE_DIGITS = 17 };
 struct json_t;
 const char *snw_gltf_print(snw_arena *arena, const struct json_t *json, int digits);
 
+// A tree whose integers were parsed as reals would print 1 as 1.0, which strict readers refuse as an index. This makes
+// the whole numbers in an array or an object integers again. Failure is left in the arena.
+void snw_gltf_restore_integers(snw_arena *arena, struct json_t *json);
+
 static inline size_t snw_gltf_component_size(gltf_component component) {
     if (component <= GLTF_UNSIGNED_BYTE)
         return 1;

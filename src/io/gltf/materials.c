@@ -1,5 +1,4 @@
-// Materials and their textures. A model is of use without most of one, so a fault in any part but the base colour costs
-// only that part.
+// Materials and their textures. A model is of use without most of one, so a fault in any part costs only that part.
 #include "io/gltf/reader.h"
 #include "io/gltf/textures.h"
 
@@ -158,11 +157,15 @@ static const char *keep_as_text(material_builder *builder, const char *key) {
     if (json_object_size(object) == 0 || builder->reader->failed)
         return NULL;
     snw_gltf_visit_textures(object, adopt_texture, builder);
+    snw_gltf_restore_integers(builder->reader->import->arena, object);
     return snw_gltf_print(builder->reader->import->arena, object, GLTF_KEPT_DIGITS);
 }
 
 static snw_alpha_mode read_alpha_mode(gltf_reader *reader, const gltf_value *material) {
+    if (reader->failed)
+        return SNW_ALPHA_OPAQUE;
     const char *name = snw_gltf_string(reader, material, "alphaMode", "OPAQUE");
+    snw_gltf_forgive(reader);
     if (strcmp(name, "OPAQUE") == 0)
         return SNW_ALPHA_OPAQUE;
     return strcmp(name, "MASK") == 0 ? SNW_ALPHA_MASK : SNW_ALPHA_BLEND;
@@ -178,8 +181,8 @@ static void read_surface(material_builder *builder) {
     const gltf_value *colored = glossy.json ? &glossy : &metal;
     gltf_value color_info = snw_gltf_member(colored, glossy.json ? "diffuseTexture" : "baseColorTexture");
     gltf_value metal_info = snw_gltf_member(&metal, "metallicRoughnessTexture");
-    snw_gltf_floats(reader, colored, glossy.json ? "diffuseFactor" : "baseColorFactor", out->color, 4);
-    builder->textures[SNW_TEXTURE_COLOR] = read_texture(reader, &color_info);
+    read_optional_floats(reader, colored, glossy.json ? "diffuseFactor" : "baseColorFactor", out->color, 4);
+    builder->textures[SNW_TEXTURE_COLOR] = read_optional_texture(reader, &color_info);
     builder->textures[SNW_TEXTURE_METALLIC_ROUGHNESS] = read_optional_texture(reader, &metal_info);
     out->metallic = glossy.json && !metal.json ? 0 : 1;
     read_optional_floats(reader, &metal, "metallicFactor", &out->metallic, GLTF_LONE_NUMBER);
@@ -206,7 +209,10 @@ static void read_details(material_builder *builder) {
 }
 
 const snw_material *snw_gltf_read_material(gltf_reader *reader, const gltf_value *primitive) {
+    if (reader->failed)
+        return NULL;
     gltf_value source = snw_gltf_follow_optional(reader, snw_gltf_member(primitive, "material"), &reader->materials);
+    snw_gltf_forgive(reader);
     if (!source.json || reader->failed)
         return NULL;
     const snw_material **loaded = &reader->loaded_materials[source.index];

@@ -1,5 +1,8 @@
 // Each primitive of each node becomes one mesh of the scene.
+#include "asset/material.h"
 #include "io/gltf/reader.h"
+
+#include <string.h>
 
 // Where in a primitive's list of corners one of its triangles has its three.
 static void find_corners(int32_t mode, uint32_t triangle, uint32_t corners[3]) {
@@ -110,32 +113,6 @@ static snw_vec3 *read_vectors(gltf_reader *reader, const gltf_value *attributes,
     return reference.json ? (snw_vec3 *)snw_gltf_read_floats(reader, reference, 3, count) : NULL;
 }
 
-static bool is_zero(const snw_vec3 *vectors, int32_t index) {
-    return !vectors || (vectors[index].x == 0 && vectors[index].y == 0 && vectors[index].z == 0);
-}
-
-// Keeps only the vertices that move.
-static void read_morph(gltf_reader *reader, const gltf_value *target, snw_scene_mesh *mesh, snw_scene_morph *morph) {
-    snw_vec3 *positions = read_vectors(reader, target, "POSITION", &mesh->vertex_count);
-    snw_vec3 *normals =
-        (snw_vec3 *)snw_gltf_read_shading(reader, snw_gltf_member(target, "NORMAL"), 3, mesh->vertex_count);
-    size_t count = 0;
-    for (int32_t i = 0; i < mesh->vertex_count; i++)
-        count += !is_zero(positions, i) || !is_zero(normals, i);
-    morph->vertices = snw_gltf_allocate(reader, count, sizeof(uint32_t));
-    morph->normals = normals ? snw_gltf_allocate(reader, count, sizeof(snw_vec3)) : NULL;
-    morph->positions = snw_gltf_allocate(reader, count, sizeof(snw_vec3));
-    for (int32_t i = 0; morph->positions && i < mesh->vertex_count; i++) {
-        if (is_zero(positions, i) && is_zero(normals, i))
-            continue;
-        if (positions)
-            morph->positions[morph->count] = positions[i];
-        if (normals)
-            morph->normals[morph->count] = normals[i];
-        morph->vertices[morph->count++] = (uint32_t)i;
-    }
-}
-
 // glTF has no place for these names. Most tools put them in the mesh's extras, and UniVRM once put them in each
 // primitive's.
 static const char *target_name(const gltf_value *mesh, int32_t index, char fallback[32]) {
@@ -185,7 +162,7 @@ static void read_morphs(gltf_reader *reader, const gltf_value *source, const glt
         snw_scene_morph *morph = &mesh->morphs[mesh->morph_count++];
         morph->name = snw_arena_string(reader->import->arena, target_name(source, i, fallback));
         morph->channel = node->first_channel + i;
-        read_morph(reader, &target, mesh, morph);
+        snw_gltf_read_morph(reader, &target, mesh->vertex_count, morph);
         if (snw_gltf_member(&target, "TANGENT").json)
             snw_scene_leave_out(reader->import, reader->scene, "morphs' tangents", morph->name);
     }
@@ -234,6 +211,19 @@ static void check_texture_coordinates(gltf_reader *reader, const snw_scene_mesh 
     }
 }
 
+// Each mesh gets its own copy of a material's text and of the coordinates that it transforms, however much it shares.
+static void charge_for_material(gltf_reader *reader, const snw_material *material, int32_t vertex_count) {
+    if (!material || reader->failed || reader->import->arena->failed)
+        return;
+    const char *const texts[] = {material->name, material->extensions, material->extras};
+    uint64_t bytes = 0;
+    for (int32_t i = 0; i < SNW_COUNT_OF(texts); i++)
+        bytes += texts[i] ? strlen(texts[i]) : 0;
+    if (snw_texture_has_transform(&material->textures[SNW_TEXTURE_COLOR]))
+        bytes += (uint64_t)vertex_count * sizeof(float[2]);
+    reader->failed = !snw_import_charge(reader->import, bytes);
+}
+
 static void read_primitive(gltf_reader *reader, const gltf_value *node, const gltf_value *source,
                            const gltf_value *primitive, vertex_owner *owner) {
     snw_scene *scene = reader->scene;
@@ -260,6 +250,7 @@ static void read_primitive(gltf_reader *reader, const gltf_value *node, const gl
     read_triangles(reader, primitive, vertices->vertex_count, &mesh);
     mesh.material = snw_gltf_read_material(reader, primitive);
     check_texture_coordinates(reader, &mesh, vertices->uv_set_count);
+    charge_for_material(reader, mesh.material, vertices->vertex_count);
     snw_scene_mesh *added = SNW_PUSH(arena, snw_scene_mesh, scene->meshes, scene->mesh_count);
     if (!added)
         return;

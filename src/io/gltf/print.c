@@ -31,3 +31,27 @@ const char *snw_gltf_print(snw_arena *arena, const struct json_t *json, int digi
     snw_output_bytes(&text, "", 1);
     return arena->failed ? NULL : (const char *)text.bytes;
 }
+
+static bool is_whole_real(const json_t *json) {
+    const double largest_exact = 9007199254740992.0;
+    double number = json_real_value(json);
+    return json_is_real(json) && number == floor(number) && fabs(number) <= largest_exact;
+}
+
+// Jansson's parser bounds the depth.
+void snw_gltf_restore_integers(snw_arena *arena, struct json_t *json) {
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        json_t *item = json_array_get(json, i);
+        if (is_whole_real(item))
+            arena->failed |= json_array_set_new(json, i, json_integer((json_int_t)json_real_value(item))) != 0;
+        else
+            snw_gltf_restore_integers(arena, item);
+    }
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
+        json_t *member = json_object_iter_value(at);
+        if (is_whole_real(member))
+            arena->failed |= json_object_iter_set_new(json, at, json_integer((json_int_t)json_real_value(member))) != 0;
+        else
+            snw_gltf_restore_integers(arena, member);
+    }
+}

@@ -107,6 +107,17 @@ const char *snw_gltf_uri_path(gltf_reader *reader, const char *uri);
 float *snw_gltf_read_floats(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count);
 uint32_t *snw_gltf_read_integers(gltf_reader *reader, gltf_value reference, int32_t width, int32_t *count);
 
+// Offsets of some of a mesh's vertices, in rising order. Without `vertices` they are of all.
+typedef struct gltf_offsets {
+    const uint32_t *vertices;
+    const snw_vec3 *values;
+    int32_t count;
+} gltf_offsets;
+
+// Reads an accessor of `vertex_count` vectors that is zero but for its sparse elements, at the cost of those alone.
+// Returns false if it is of another kind. A failure gives true, and no offsets.
+bool snw_gltf_read_sparse_offsets(gltf_reader *reader, gltf_value reference, int32_t vertex_count, gltf_offsets *out);
+
 // Between these two calls, a compressed primitive's attributes are read from its Draco data.
 extern const bool snw_gltf_has_draco;
 void snw_gltf_begin_draco(gltf_reader *reader, const gltf_value *primitive);
@@ -133,11 +144,17 @@ void snw_gltf_read_mesh(gltf_reader *reader, const gltf_value *node);
 void snw_gltf_read_attributes(gltf_reader *reader, const gltf_value *attributes, snw_scene_mesh *mesh);
 float *snw_gltf_read_shading(gltf_reader *reader, gltf_value reference, int32_t width, int32_t count);
 
+// morphs.c gives a morph its offsets.
+void snw_gltf_read_morph(gltf_reader *reader, const gltf_value *target, int32_t vertex_count, snw_scene_morph *morph);
+
 // materials.c. The first gives NULL for a primitive without one, and the second an index in the scene or SNW_NONE.
 const snw_material *snw_gltf_read_material(gltf_reader *reader, const gltf_value *primitive);
 int32_t snw_gltf_read_image(gltf_reader *reader, const gltf_value *image);
 
 void snw_gltf_read_animations(gltf_reader *reader);
+
+// Replaces the rotations that are NaN while their node's scale is 0, with a warning.
+void snw_gltf_mend_flat_keys(gltf_reader *reader, const snw_scene_clip *clip);
 
 // These need the clip's duration.
 void snw_gltf_read_annotations(gltf_reader *reader, const gltf_value *animation, snw_scene_clip *clip);

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { JOINT_KINDS = SNW_TRACK_SCALE + 1 };
-
 typedef struct animation_builder {
     glb_writer *writer;
     json_t *animation;
@@ -207,9 +205,9 @@ static void write_extras(glb_writer *writer, const snw_clip_info *info, json_t *
 // Many players leave a node as the last clip left it. So each clip keys, at rest, whatever only other clips move.
 static void reset_joints(glb_writer *writer, animation_builder *builders, int32_t count, const glb_moved *by_any,
                          int32_t *start_time) {
-    for (int32_t i = 0; i < writer->skeleton->joint_count * JOINT_KINDS; i++) {
-        int32_t joint = i / JOINT_KINDS;
-        snw_track_kind kind = (snw_track_kind)(i % JOINT_KINDS);
+    for (int32_t i = 0; i < writer->skeleton->joint_count * SNW_JOINT_TRACK_KINDS; i++) {
+        int32_t joint = i / SNW_JOINT_TRACK_KINDS;
+        snw_track_kind kind = (snw_track_kind)(i % SNW_JOINT_TRACK_KINDS);
         const uint8_t *rest = (const uint8_t *)&writer->skeleton->joints[joint].rest + snw_offset_in_transform(kind);
         int32_t values = SNW_NONE;
         for (int32_t b = 0; b < count && snw_has_kind(by_any->joints[joint], kind); b++) {

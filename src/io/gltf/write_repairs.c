@@ -16,6 +16,13 @@ typedef struct stored_weights {
     size_t stride, count;
 } stored_weights;
 
+// Accessors that do not overlap fit in the binary chunk, so no sound file runs out of `bytes_left`.
+typedef struct weight_mender {
+    glb_writer *writer;
+    bool *is_seen; // for each accessor, as primitives often share them
+    size_t bytes_left;
+} weight_mender;
+
 static double number_in(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
@@ -30,7 +37,9 @@ static const json_t *item_named_by(const glb_writer *writer, const char *array, 
 static bool locate_weights(const glb_writer *writer, const json_t *accessor, stored_weights *out) {
     const json_t *view = item_named_by(writer, "bufferViews", json_object_get(accessor, "bufferView"));
     bool is_plain = view && !json_object_get(view, "extensions") && !json_object_get(accessor, "sparse");
-    if (!is_plain || number_in(accessor, "componentType") != GLTF_FLOAT || number_in(view, "buffer") != 0)
+    const char *type = json_string_value(json_object_get(accessor, "type"));
+    bool is_four_floats = type && strcmp(type, "VEC4") == 0 && number_in(accessor, "componentType") == GLTF_FLOAT;
+    if (!is_plain || !is_four_floats || number_in(view, "buffer") != 0)
         return false;
     double start = number_in(view, "byteOffset") + number_in(accessor, "byteOffset");
     double stride = fmax(number_in(view, "byteStride"), WEIGHT_SET_BYTES);
@@ -60,7 +69,19 @@ static bool normalise_vertex(const stored_weights *sets, int32_t set_count, size
     return true;
 }
 
-static void normalise_primitive(glb_writer *writer, const json_t *attributes) {
+// Returns false if the first set of these attributes has been seen before, or there is none.
+static bool mark_as_seen(weight_mender *mender, const json_t *attributes) {
+    const json_t *reference = json_object_get(attributes, "WEIGHTS_0");
+    if (!item_named_by(mender->writer, "accessors", reference))
+        return false;
+    bool *is_seen = &mender->is_seen[(size_t)json_number_value(reference)];
+    bool is_new = !*is_seen;
+    *is_seen = true;
+    return is_new;
+}
+
+static void normalise_primitive(weight_mender *mender, const json_t *attributes) {
+    glb_writer *writer = mender->writer;
     stored_weights sets[MOST_WEIGHT_SETS];
     json_t *accessors[MOST_WEIGHT_SETS];
     int32_t set_count = 0;
@@ -73,8 +94,12 @@ static void normalise_primitive(glb_writer *writer, const json_t *attributes) {
         if (!locate_weights(writer, accessors[set_count], &sets[set_count]) || sets[set_count].count != sets[0].count)
             return;
     }
+    size_t count = set_count > 0 ? sets[0].count : 0;
+    if (count * (size_t)set_count > mender->bytes_left / WEIGHT_SET_BYTES)
+        return;
+    mender->bytes_left -= count * (size_t)set_count * WEIGHT_SET_BYTES;
     bool has_changed = false;
-    for (size_t vertex = 0; set_count > 0 && vertex < sets[0].count; vertex++)
+    for (size_t vertex = 0; vertex < count; vertex++)
         has_changed |= normalise_vertex(sets, set_count, vertex);
     for (int32_t s = 0; has_changed && s < set_count; s++) {
         json_object_del(accessors[s], "min");
@@ -83,15 +108,15 @@ static void normalise_primitive(glb_writer *writer, const json_t *attributes) {
 }
 
 void snw_glb_normalise_weights(glb_writer *writer) {
+    weight_mender mender = {.writer = writer, .bytes_left = writer->binary.size};
+    mender.is_seen = SNW_NEW(&writer->arena, bool, json_array_size(json_object_get(writer->root, "accessors")));
     const json_t *meshes = json_object_get(writer->root, "meshes");
     for (size_t i = 0; i < json_array_size(meshes) && !writer->arena.failed; i++) {
         const json_t *primitives = json_object_get(json_array_get(meshes, i), "primitives");
-        const json_t *last = NULL;
         for (size_t k = 0; k < json_array_size(primitives); k++) {
             const json_t *attributes = json_object_get(json_array_get(primitives, k), "attributes");
-            if (!json_equal(attributes, last)) // primitives often share their vertices
-                normalise_primitive(writer, attributes);
-            last = attributes;
+            if (mark_as_seen(&mender, attributes))
+                normalise_primitive(&mender, attributes);
         }
     }
 }

@@ -31,15 +31,27 @@ static bool read_names(snw_graph_reader *r, snw_item list, const char *const **n
 
 // Each part is a copy of its meshes, so it counts against the load's limit.
 static bool charge_for_part(snw_graph_reader *r, const snw_model *model) {
-    enum { BYTES_PER_VERTEX = 160 };
+    enum { BYTES_PER_VERTEX = 160, BYTES_PER_OFFSET = 28 };
     const snw_model_desc *data = snw_model_data(model);
     uint64_t bytes = 0;
     for (int32_t i = 0; i < data->mesh_count; i++) {
         const snw_mesh_desc *mesh = snw_mesh_data(data->meshes[i]);
         bytes += (uint64_t)mesh->index_count * sizeof *mesh->indices;
-        if (!mesh->shares)
-            bytes += (uint64_t)mesh->vertex_count * BYTES_PER_VERTEX;
+        if (mesh->shares)
+            continue;
+        bytes += (uint64_t)mesh->vertex_count * BYTES_PER_VERTEX;
+        for (int32_t m = 0; m < mesh->morph_count; m++)
+            bytes += sizeof(snw_morph) + (uint64_t)mesh->morphs[m].count * BYTES_PER_OFFSET;
     }
+    return snw_import_charge(r->file, bytes);
+}
+
+// And of the images that it has brought, which follow those that were there.
+static bool charge_for_images(snw_graph_reader *r, int32_t first) {
+    const snw_model_desc *data = snw_model_data(r->dressed);
+    uint64_t bytes = 0;
+    for (int32_t i = first; i < data->image_count; i++)
+        bytes += data->images[i].size;
     return snw_import_charge(r->file, bytes);
 }
 
@@ -58,9 +70,10 @@ static bool add_part(snw_graph_reader *r, snw_item item) {
     snw_model *dressed = charge_for_part(r, source->rig) ? snw_model_add_part(r->dressed, &desc, r->file->error) : NULL;
     if (!dressed)
         return fail_part(r, item);
+    int32_t old_image_count = snw_model_data(r->dressed)->image_count;
     snw_model_destroy(r->dressed);
     r->dressed = dressed;
-    return true;
+    return charge_for_images(r, old_image_count) || fail_part(r, item);
 }
 
 bool snw_dress_graph_rig(snw_graph_reader *r, snw_item parts) {

@@ -12,6 +12,10 @@ bool snw_is_xml(const uint8_t *bytes, size_t size);
 void snw_xml_escape(snw_output *out, const char *text);
 void snw_xml_unescape(char *text);
 
+// What a clip calls each joint. Where several have one name, those that the name does not find are "Tip#2" and so on.
+// NULL if the arena fails.
+const char **snw_xml_joint_names(snw_arena *arena, const snw_skeleton *skeleton);
+
 // The result lives in the import's arena.
 bool snw_parse_keyframes(snw_import *import, snw_keyframes *out);
 

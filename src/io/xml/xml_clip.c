@@ -11,7 +11,8 @@ typedef struct timeline {
     int32_t *keyframe_of_key;
     int32_t *key_of_keyframe; // SNW_NONE for one that never plays
     float *times;
-    float **values; // of each joint's translation, rotation and scale track; NULL until a keyframe sets it
+    float **values;           // of each joint's translation, rotation and scale track; NULL until a keyframe sets it
+    snw_name_table namesakes; // the joints that have a number after their name
 } timeline;
 
 static snw_model *load_rig(snw_import *file, const char *named) {
@@ -105,6 +106,8 @@ static bool set_joint(snw_source *source, timeline *line, int32_t key, const snw
     const snw_skeleton_desc *rig = snw_skeleton_data(skeleton);
     int32_t index = snw_skeleton_find_joint(skeleton, joint->name);
     if (index == SNW_NONE)
+        index = snw_name_table_find(&line->namesakes, joint->name);
+    if (index == SNW_NONE)
         return fail_unknown_joint(file, rig, joint);
     snw_basis basis = snw_basis_make(file->desc->axes, file->desc->scale);
     snw_transform local = snw_basis_transform(&basis, joint->local);
@@ -122,6 +125,14 @@ static bool set_joint(snw_source *source, timeline *line, int32_t key, const snw
     return true;
 }
 
+static void index_namesakes(snw_arena *arena, const snw_skeleton *skeleton, snw_name_table *namesakes) {
+    const snw_skeleton_desc *rig = snw_skeleton_data(skeleton);
+    const char **names = snw_xml_joint_names(arena, skeleton);
+    for (int32_t i = 0; names && i < rig->joint_count; i++)
+        if (names[i] != rig->joints[i].name)
+            snw_name_table_add(namesakes, arena, names[i], i);
+}
+
 static bool make_clip(snw_source *source, const snw_keyframes *parsed) {
     snw_import *file = &source->file;
     snw_arena *arena = file->arena;
@@ -132,6 +143,7 @@ static bool make_clip(snw_source *source, const snw_keyframes *parsed) {
     line.times = SNW_NEW(arena, float, most_keys);
     line.values = SNW_NEW(arena, float *, SNW_JOINT_TRACK_KINDS *joint_count);
     line.key_of_keyframe = SNW_NEW(arena, int32_t, parsed->keyframe_count);
+    index_namesakes(arena, snw_model_data(source->rig)->skeleton, &line.namesakes);
     source->clips = SNW_NEW(arena, snw_scene_clip, 1);
     if (arena->failed)
         return snw_import_fail_memory(file);

@@ -80,28 +80,29 @@ static int32_t nearest_key(const snw_samples *samples, float time) {
     return nearest;
 }
 
-static void add_moving_joints(snw_arena *arena, const snw_skeleton_desc *skeleton, const snw_samples *samples,
-                              int32_t key, snw_keyframe *keyframe) {
-    for (int32_t i = 0; i < skeleton->joint_count; i++) {
+static void add_moving_joints(snw_arena *arena, const char *const *names, int32_t joint_count,
+                              const snw_samples *samples, int32_t key, snw_keyframe *keyframe) {
+    for (int32_t i = 0; i < joint_count; i++) {
         if (!samples->moved[i])
             continue;
         snw_keyframe_joint *joint = SNW_PUSH(arena, snw_keyframe_joint, keyframe->joints, keyframe->joint_count);
         if (!joint)
             return;
         *joint = (snw_keyframe_joint){
-            .name = skeleton->joints[i].name, .local = *snw_sampled_local(samples, i, key), .given = samples->moved[i]};
+            .name = names[i], .local = *snw_sampled_local(samples, i, key), .given = samples->moved[i]};
     }
 }
 
 static snw_keyframe *make_keyframes(snw_arena *arena, const snw_clip_info *info, const snw_samples *samples) {
     snw_keyframe *keyframes = SNW_NEW(arena, snw_keyframe, samples->count);
-    if (!keyframes)
+    const char *const *names = snw_xml_joint_names(arena, info->skeleton);
+    if (!keyframes || !names)
         return NULL;
     int32_t last = samples->count - 1;
     for (int32_t key = 0; key <= last; key++) {
         float end = key == last ? info->duration : samples->times[key + 1];
         keyframes[key] = (snw_keyframe){.duration = end - samples->times[key], .next = SNW_NONE};
-        add_moving_joints(arena, snw_skeleton_data(info->skeleton), samples, key, &keyframes[key]);
+        add_moving_joints(arena, names, snw_skeleton_data(info->skeleton)->joint_count, samples, key, &keyframes[key]);
     }
     if (info->loop_start > 0)
         keyframes[last].next = nearest_key(samples, info->loop_start);

@@ -104,12 +104,50 @@ TEST(angles_are_continuous_about_each_axis) {
     expect_continuous_spin('z');
 }
 
+// It bends past a quarter turn about X while it is a little off that axis, as a knee does.
+TEST(a_joint_that_passes_near_gimbal_lock_gets_another_order) {
+    enum { KEYS = 31, COLUMNS = 6 };
+    const snw_joint joint = {"Knee", SNW_NONE, snw_transform_identity()};
+    snw_skeleton *skeleton = snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = &joint, .joint_count = 1), NULL);
+    float times[KEYS];
+    snw_quat keys[KEYS];
+    for (int k = 0; k < KEYS; k++) {
+        times[k] = (float)k / 30;
+        keys[k] = snw_quat_mul(turn('y', 2), turn('x', 4 * (float)k));
+    }
+    const snw_track bend = {SNW_TRACK_ROTATION, SNW_LINEAR, 0, KEYS, times, &keys[0].x};
+    snw_clip *clip = snw_clip_create(
+        SNW_DESC(snw_clip_desc, .skeleton = skeleton, .tracks = &bend, .track_count = 1, .precision = 1e-6f), NULL);
+    const char *path = "test_bvh_write.bvh";
+    expect_ok(snw_clip_save_bvh(clip, path, NULL, NULL));
+    char *text = snw_text_load(path, NULL, NULL);
+    char *at = strchr(strstr(text, "Frame Time"), '\n');
+    double last[COLUMNS] = {0};
+    long rows = strtol(strstr(text, "Frames:") + strlen("Frames:"), NULL, 10);
+    for (long i = 0; i < rows * COLUMNS; i++) {
+        double angle = strtod(at, &at);
+        expect_near(angle, last[i % COLUMNS], 7); // it turns by 6 at most, at 20 frames a second
+        last[i % COLUMNS] = angle;
+    }
+    snw_model *model = written_and_read(clip);
+    snw_pose *pose = snw_pose_create(snw_model_data(model)->skeleton, NULL);
+    snw_clip_sample(snw_model_data(model)->clips[0], 1, pose);
+    expect_near(snw_quat_angle(snw_quat_mul(snw_pose_joint(pose, 0).rotation, snw_quat_inverse(keys[KEYS - 1]))), 0,
+                1e-3);
+    snw_pose_destroy(pose);
+    snw_model_destroy(model);
+    snw_text_destroy(text, NULL);
+    snw_clip_destroy(clip);
+    snw_skeleton_destroy(skeleton);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joints_are_where_they_were_at_rest_and_in_motion),
         cmocka_unit_test(a_scaled_armature_is_written_in_the_models_units),
         cmocka_unit_test(held_keys_far_apart_are_not_lost_between_frames),
         cmocka_unit_test(angles_are_continuous_about_each_axis),
+        cmocka_unit_test(a_joint_that_passes_near_gimbal_lock_gets_another_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

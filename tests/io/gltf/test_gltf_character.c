@@ -268,6 +268,79 @@ TEST(a_missing_image_gets_a_stand_in_and_keeps_its_path) {
     snw_model_destroy(model);
 }
 
+static void save_with_source(snw_model *model) {
+    expect_ok(snw_model_save_glb(
+        model, OUTPUT, SNW_DESC(snw_export_desc, .report = report, .source = INPUT, .source_clip_count = 1), &error));
+    snw_model_destroy(model);
+}
+
+static const char *last_message(void) {
+    return snw_report_message(report, snw_report_count(report) - 1);
+}
+
+TEST(an_integer_past_64_bits_is_rounded_and_the_others_stay_integers) {
+    save_with_source(load_edited("`gain`: 0.1", "`gain`: 18446744073709551615", (snw_load_desc){0}));
+    expect_text(last_message(), "are rounded");
+    expect_saved_text("\"ACME_rig\":{\"node\":1,\"gain\":1.8446744073709552e19}");
+    expect_saved_text("\"children\":[1,3,4]");
+    expect_whole(load_output());
+}
+
+TEST(a_missing_buffer_that_nothing_uses_does_not_stop_a_save) {
+    save_with_source(load_edited("data:,abcdef", "gone.bin", (snw_load_desc){0}));
+    expect_text(last_message(), "afresh, as one of its buffers cannot be read");
+    snw_model *model = expect_made(load_output(), &error);
+    expect_materials(model);
+    snw_model_destroy(model);
+}
+
+TEST(images_that_name_one_file_share_it_and_keep_their_type) {
+    save_with_source(load_edited("WEBP....`}",
+                                 "WEBP....`}, {`uri`: `" DATA "`, `mimeType`: `image/x-own`}, {`uri`: `" DATA "`}",
+                                 (snw_load_desc){0}));
+    expect_saved_text("{\"mimeType\":\"image/x-own\",\"bufferView\":3},"
+                      "{\"mimeType\":\"application/octet-stream\",\"bufferView\":3}");
+}
+
+TEST(only_vectors_of_four_are_normalised_as_weights) {
+    save_with_source(load_edited("`NORMAL`: 1}, `indices`: 8}]}]", "`NORMAL`: 1, `WEIGHTS_0`: 0}, `indices`: 8}]}]",
+                                 (snw_load_desc){0}));
+    snw_model *model = expect_made(load_output(), &error);
+    assert_memory_equal(mesh_of(model, 0)->positions, data.positions, sizeof data.positions);
+    snw_model_destroy(model);
+}
+
+TEST(a_mesh_in_anothers_place_is_not_passed_off_as_the_files_own) {
+    snw_model *rig = load_edited("", "", (snw_load_desc){0});
+    snw_model_desc contents = *snw_model_data(rig);
+    snw_mesh_desc plate = *mesh_of(rig, 2);
+    plate.positions = (const snw_vec3 *)data.offsets;
+    snw_mesh *other = expect_made(snw_mesh_create(&plate, &error), &error);
+    contents.meshes = (const snw_mesh *[]){contents.meshes[0], contents.meshes[1], other};
+    save_with_source(expect_made(snw_model_create(&contents, &error), &error));
+    expect_text(last_message(), "its joints or meshes have changed");
+    snw_model *model = expect_made(load_output(), &error);
+    expect_point(mesh_of(model, 2)->positions[3], 0, 0, 2, 0);
+    snw_model_destroy(model);
+    snw_mesh_destroy(other);
+    snw_model_destroy(rig);
+}
+
+TEST(a_materials_integers_stay_integers) {
+    snw_model *model = load_edited("`note`: `thin`", "`queue`: 2450, `tint`: [1, 0.5]", (snw_load_desc){0});
+    assert_string_equal(mesh_of(model, 1)->material->extras, "{\"queue\":2450,\"tint\":[1,0.5]}");
+    snw_model_destroy(model);
+}
+
+TEST(lost_extras_are_told_too) {
+    snw_load_desc load = {.size = sizeof load, .scale = 2};
+    snw_model *model = load_edited("`extensions`: {`ACME_rig`", "`other`: {`ACME_rig`", load);
+    expect_ok(snw_model_save_glb(
+        model, OUTPUT, SNW_DESC(snw_export_desc, .report = report, .source = INPUT, .source_load = &load), &error));
+    expect_text(last_message(), "so it loses its extras");
+    snw_model_destroy(model);
+}
+
 TEST(a_scaled_model_is_written_afresh_with_its_copyright_and_a_warning) {
     snw_load_desc load = {.size = sizeof load, .scale = 2, .keep_hidden = true};
     snw_model *model = load_edited("", "", load);
@@ -306,6 +379,10 @@ TEST(a_slip_costs_only_its_own_value) {
         {"`roughnessFactor`: 0", "`roughnessFactor`: `low`", "roughnessFactor: must be a number"},
         {"`POSITION`: 0, `NORMAL`: 1}, `indices`: 8}]}]", "`POSITION`: 0, `NORMAL`: 7}, `indices`: 8}]}]",
          "accessor 7 has 2 elements"},
+        {"`baseColorTexture`: {`index`: 0", "`baseColorTexture`: {`index`: -1", "baseColorTexture.index: must be"},
+        {"`roughnessFactor`: 0", "`baseColorFactor`: [1, null, 1, 1]", "baseColorFactor: must be 4 numbers"},
+        {"`alphaMode`: `BLEND`", "`alphaMode`: 2", "alphaMode: must be a string"},
+        {"`material`: 1", "`material`: -1", "primitives[1].material: must be"},
         {"`time`: 0.25", "`time`: 7", "extras.events[0]: needs a name, and a time"},
         {"`mesh`: 1, `scale`: [-1, 1, 1]", "`mesh`: 1, `scale`: [0, 0, 0], `rotation`: [null, null, null, null]",
          "nodes[3].rotation"},
@@ -389,6 +466,13 @@ int main(void) {
         cmocka_unit_test(one_broken_normal_is_replaced_by_its_surface),
         cmocka_unit_test(a_descriptor_that_is_handed_out_claims_only_the_first_release_s_fields),
         cmocka_unit_test(each_failed_allocation_is_reported),
+        cmocka_unit_test(an_integer_past_64_bits_is_rounded_and_the_others_stay_integers),
+        cmocka_unit_test(a_missing_buffer_that_nothing_uses_does_not_stop_a_save),
+        cmocka_unit_test(images_that_name_one_file_share_it_and_keep_their_type),
+        cmocka_unit_test(only_vectors_of_four_are_normalised_as_weights),
+        cmocka_unit_test(a_mesh_in_anothers_place_is_not_passed_off_as_the_files_own),
+        cmocka_unit_test(a_materials_integers_stay_integers),
+        cmocka_unit_test(lost_extras_are_told_too),
     };
     return cmocka_run_group_tests(tests, NULL, remove_files);
 }

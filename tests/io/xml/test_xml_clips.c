@@ -1,6 +1,7 @@
 #include "io/reader_checks.h"
 #include "support/support.h"
 
+#include "sinew/export.h"
 #include "sinew/keyframes.h"
 
 static const char rig[] =
@@ -102,6 +103,31 @@ TEST(saving_keyframes_keeps_every_value) {
     snw_keyframes_destroy(clip);
 }
 
+TEST(joints_of_one_name_are_numbered_and_read_back) {
+    static const char tips[] = "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 0\n"
+                               "JOINT Tip\n{\nOFFSET 1 0 0\nCHANNELS 0\n}\n"
+                               "JOINT Tip\n{\nOFFSET 2 0 0\nCHANNELS 0\n}\n"
+                               "JOINT Tip#2\n{\nOFFSET 3 0 0\nCHANNELS 0\n}\n}\nMOTION\nFrames: 0\nFrame Time: 1\n";
+    const char *rig_path = "test_xml_tips.bvh", *path = "test_xml_tips.xml";
+    snw_error error;
+    expect_ok(snw_file_write(rig_path, tips, strlen(tips), &error));
+    snw_model *model = expect_made(snw_model_load(rig_path, NULL, &error), &error);
+    snw_clip *clip = make_slide(snw_model_data(model)->skeleton, 2, snw_vec3_make(0, 0, 0), snw_vec3_make(0, 0, 1), 1);
+    expect_ok(snw_clip_save_xml(clip, path, SNW_DESC(snw_export_desc, .rig = rig_path), &error));
+    char *text = snw_text_load(path, NULL, NULL);
+    expect_text(text, "name=\"Tip#3\""); // as a joint is really named Tip#2
+    snw_model *read = expect_made(snw_model_load(path, NULL, &error), &error);
+    snw_pose *pose = pose_at(read, 1);
+    expect_point(position_of(pose, 1), 1, 0, 0, 1e-3);
+    expect_point(position_of(pose, 2), 2, 0, 1, 1e-3);
+    snw_pose_destroy(pose);
+    snw_model_destroy(read);
+    snw_text_destroy(text, NULL);
+    snw_clip_destroy(clip);
+    snw_model_destroy(model);
+    assert_int_equal(remove(path) | remove(rig_path), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(next_makes_a_loop_with_an_intro),
@@ -109,6 +135,7 @@ int main(void) {
         cmocka_unit_test(every_prefix_is_refused),
         cmocka_unit_test(each_failed_allocation_is_reported),
         cmocka_unit_test(saving_keyframes_keeps_every_value),
+        cmocka_unit_test(joints_of_one_name_are_numbered_and_read_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
