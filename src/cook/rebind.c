@@ -35,7 +35,7 @@ static const char *name_under(snw_arena *arena, int32_t parent, const char *name
 }
 
 // Of several joints of one name, such as the tips of fingers, the twin is the one under the parent's twin.
-static void find_twins(snw_rebinder *r) {
+static void match_joints_by_name(snw_rebinder *r) {
     const snw_joint *joints = r->from->data.joints, *others = r->to->data.joints;
     snw_name_table by_parent = {0};
     for (int32_t j = 0; j < r->to->data.joint_count; j++) {
@@ -104,7 +104,7 @@ bool snw_rebinder_start(snw_rebinder *rebinder, const snw_skeleton *from, const 
     for (int32_t b = 0; b < from->data.bind_count; b++)
         rebinder->has_bind[from->data.binds[b].joint] = true;
     find_mesh_namesakes(rebinder);
-    find_twins(rebinder);
+    match_joints_by_name(rebinder);
     if (arena->failed)
         return snw_fail_memory(error);
     // Bones that agree in their axes may still differ in their roll, so the posture is believed first.
