@@ -192,9 +192,9 @@ void actor_destroy(actor *a) {
     *a = (actor){0};
 }
 
-void actor_turn(actor *a, float yaw) {
+void actor_turn(actor *a, snw_quat rotation) {
     snw_transform turn = snw_transform_identity();
-    turn.rotation = snw_quat_from_axis_angle(snw_vec3_make(0, 1, 0), yaw);
+    turn.rotation = rotation;
     snw_matrix matrix = snw_matrix_from_transform(turn);
     a->to_floor = snw_matrix_mul(&matrix, &a->to_floor);
     measure_clip(a);

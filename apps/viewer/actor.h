@@ -47,8 +47,8 @@ void actor_destroy(actor *a);
 // Swings its springs on by `dt`, in a pose that has just been sampled.
 void actor_swing(actor *a, float dt);
 
-// Turns all that it does about the floor's vertical.
-void actor_turn(actor *a, float yaw);
+// Turns all that it does about the floor's origin.
+void actor_turn(actor *a, snw_quat rotation);
 
 // Takes the pose and the root from the clip.
 void actor_sample(actor *a, float seconds);

@@ -2,6 +2,7 @@
 #include "viewer/stage.h"
 
 #include "characters/characters.h"
+#include "common/cli.h"
 #include "common/stagger.h"
 #include "common/view.h"
 
@@ -21,15 +22,29 @@ static bool spawn_actor(snw_world *world, actor *a, int32_t capacity, bool is_ho
     return snw_set_hooked(world, a->instance, is_hooked) == SNW_OK;
 }
 
-// A retargeted clip faces as its new rig does, and the two are compared best when they face the same way.
-static void face_like(actor *source, const actor *hero) {
-    snw_retargeter *retargeter = snw_retargeter_create(source->model->skeleton, hero->model->skeleton, NULL, NULL);
+// The turn, in the floor's space, that stands the source up as retargeting does.
+static snw_quat find_upright(const actor *source, const snw_retarget_desc *desc) {
+    snw_facing facing = {.up = desc->source_up};
+    bool is_given = snw_vec3_length(facing.up) > 0;
+    if (!is_given && snw_find_facing(desc->source_model, desc->source_clip, &facing, NULL) != SNW_OK)
+        return snw_quat_identity();
+    return snw_quat_between(snw_matrix_vector(&source->to_floor, facing.up), snw_vec3_make(0, 1, 0));
+}
+
+// A retargeted clip stands and faces as its new rig does, and the two are compared best when the source does too.
+static void face_like(const loaded_assets *assets, const loaded_clip *entry, actor *source, const actor *hero) {
+    snw_retarget_desc desc = cli_retarget_desc(assets->cli, entry->origin, assets->rig, NULL);
+    desc.source_clip = entry->source;
+    desc.report = NULL;
+    snw_retargeter *retargeter = snw_retargeter_create(source->model->skeleton, hero->model->skeleton, &desc, NULL);
     if (!retargeter)
         return;
     snw_motion step = {.translation = {1, 0, 0}};
     snw_vec3 from = snw_matrix_vector(&source->to_floor, step.translation);
     snw_vec3 to = snw_matrix_vector(&hero->to_floor, snw_retargeter_motion(retargeter, step).translation);
-    actor_turn(source, atan2f(snw_vec3_cross(from, to).y, snw_vec3_dot(from, to)));
+    float yaw = atan2f(snw_vec3_cross(from, to).y, snw_vec3_dot(from, to));
+    actor_turn(source,
+               snw_quat_mul(snw_quat_from_axis_angle(snw_vec3_make(0, 1, 0), yaw), find_upright(source, &desc)));
     snw_retargeter_destroy(retargeter);
 }
 
@@ -45,7 +60,7 @@ static bool create_actors(stage *s, int32_t clip, actor *hero, actor *source, sn
         return true;
     if (!actor_create(source, NULL, entry->origin, entry->source, error))
         return false;
-    face_like(source, hero);
+    face_like(&s->assets, entry, source, hero);
     return true;
 }
 

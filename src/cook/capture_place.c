@@ -118,11 +118,6 @@ static float starting_heading(const clip_placing *p) {
     return heading;
 }
 
-static int compare_heights(const void *a, const void *b) {
-    float first = *(const float *)a, second = *(const float *)b;
-    return (first > second) - (first < second);
-}
-
 static float rest_height(const snw_capture *c, int32_t joint) {
     return snw_vec3_dot(snw_matrix_position(&c->rest[joint]), c->up);
 }
@@ -162,7 +157,7 @@ static bool find_lift(clip_placing *p) {
         snw_motion root = snw_clip_root_motion(c->clip, c->times[key]);
         heights[key] = lowest_point(c, floor) + snw_vec3_dot(root.translation, c->up);
     }
-    qsort(heights, (size_t)c->key_count, sizeof *heights, compare_heights);
+    qsort(heights, (size_t)c->key_count, sizeof *heights, snw_compare_floats);
     p->lift = -heights[(int32_t)(GROUNDED_SHARE * (float)c->key_count)];
     return true;
 }

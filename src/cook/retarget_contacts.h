@@ -40,7 +40,7 @@ void snw_place_hands(const snw_retargeter *retargeter, const snw_touches *touche
 // SNW_UPPER_ARM or SNW_UPPER_LEG. It works in the pose's scratch.
 void snw_reach_with_limb(const snw_humanoid *body, int32_t side, int32_t first_part, snw_vec3 goal, snw_pose *pose);
 
-// Lifts each tail or braid that the clip swings through the floor. It needs the model matrices in the pose's scratch,
+// Lifts each tail or braid that hangs through the floor. It needs the model matrices in the pose's scratch,
 // and keeps them there.
 void snw_lift_trimmings(const snw_retargeter *retargeter, const snw_touches *touches, snw_pose *pose);
 

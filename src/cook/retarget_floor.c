@@ -10,10 +10,6 @@
 // In radians. Nor is a trunk tilted further than this from its source's.
 #define MOST_TILT 0.27f
 
-// In leg lengths: how deep hair or a skirt may sink, and the most that they may raise a body that lies on them.
-#define TRIMMING_DEPTH 0.08f
-#define MOST_TRIMMING_LIFT 0.15f
-
 // The legs of a body that lies thick hang down toward the floor by up to this share of their span.
 #define MOST_DROOP 0.15f
 
@@ -99,15 +95,6 @@ static void tilt_trunk(const snw_humanoid *body, const snw_matrix *matrices, flo
     snw_carry_loose_joints(body, pose);
 }
 
-static float lift_for_trimmings(const resting *s, float lift) {
-    float leg = s->retargeter->target.leg_length;
-    snw_touch back = s->touches->upper_body;
-    if (back.weight == 0)
-        return lift;
-    float lacking = back.least - TRIMMING_DEPTH * leg - height_over_floor(s, SNW_TRIMMINGS) - lift;
-    return lift + snw_clamp(lacking, 0, MOST_TRIMMING_LIFT * leg) * back.weight;
-}
-
 // Returns the hips' lift, given that which the feet ask for, and tilts the trunk.
 static float settle_trunk(const snw_retargeter *r, const snw_touches *touches, float for_feet, snw_pose *pose) {
     float on_floor = touches->lower_body.weight + touches->upper_body.weight + touches->forearms[SNW_LEFT].weight +
@@ -128,7 +115,7 @@ static float settle_trunk(const snw_retargeter *r, const snw_touches *touches, f
         lift = SNW_MAX(lift, touches->lower_body.least - height_over_floor(&s, SNW_LOWER_BODY));
         lift = SNW_MAX(lift, touches->upper_body.least - height_over_floor(&s, SNW_UPPER_BODY));
     }
-    return lift_for_trimmings(&s, lift);
+    return lift;
 }
 
 // Bending a leg to its goal may press its knee into the floor, and a short one may not fold far enough.

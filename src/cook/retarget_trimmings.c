@@ -1,11 +1,17 @@
-// Keeping a tail out of the floor. A horse's hangs to its hocks, and at the same angles a dog's would be underground.
-// Only what the clip drives is touched, since the rest is the game's to move, most often with a spring.
+// Keeping tails, hair and long ears out of the floor. A horse's tail hangs to its hocks, and at the same angles a dog's
+// would be underground. So would the braids of one who lies down.
 #include "cook/retarget_contacts.h"
 
 #define MOST_LIFTING 1.0f // radians, for the sake of each joint
 
 // The sine of the angle from straight down, within which a thing could be lifted any way.
 #define PLUMB 0.12f
+
+// In leg lengths: how deep what the clip does not drive may sink. A hem would otherwise flap with each step.
+#define UNDRIVEN_DEPTH 0.08f
+
+// This bounds the work at one key, since each lift poses the whole rig again.
+enum { MOST_LIFTS = 128 };
 
 snw_quat snw_lifting_turn(snw_vec3 direction, snw_vec3 up, float rise, float most) {
     float height = snw_vec3_dot(direction, up);
@@ -20,11 +26,12 @@ void snw_lift_trimmings(const snw_retargeter *r, const snw_touches *touches, snw
     const snw_flesh_region *trimmings = &r->target_flesh.regions[SNW_TRIMMINGS];
     const snw_matrix *matrices = pose->scratch;
     snw_vec3 up = r->target.up;
-    float floor = touches->floor + touches->lower_body.least;
-    for (int32_t i = 0; i < trimmings->lump_count; i++) {
+    int32_t lifts = 0;
+    for (int32_t i = 0; i < trimmings->lump_count && lifts < MOST_LIFTS; i++) {
         snw_lump *lump = &trimmings->lumps[i];
+        float floor = touches->floor + touches->lower_body.least;
         if (r->drives[lump->branch].source == SNW_NONE)
-            continue;
+            floor -= UNDRIVEN_DEPTH * r->target.leg_length;
         const snw_flesh_region alone = {
             .lumps = lump, .lump_count = 1, .is_from_mesh = true, .floor = trimmings->floor};
         float depth = floor - snw_region_height(&alone, matrices, up, floor);
@@ -36,5 +43,6 @@ void snw_lift_trimmings(const snw_retargeter *r, const snw_touches *touches, snw
         snw_quat turn = snw_lifting_turn(snw_vec3_normalize(lever), up, depth / length, MOST_LIFTING);
         snw_set_model_rotation(pose, lump->branch, snw_quat_mul(turn, snw_model_rotation(pose, lump->branch)));
         snw_pose_model_matrices(pose, pose->scratch);
+        lifts++;
     }
 }

@@ -12,6 +12,9 @@
 
 enum { MOST_SPINE_JOINTS = 64 };
 
+// Only so many of the joints above the hips are followed, since each is placed through all the rest.
+enum { MOST_ROOT_BONES = 16 };
+
 // In leg lengths: a joint above the hips that goes this far, and lies this near the floor, is a root bone.
 #define LEAST_ROOT_TRAVEL 0.05f
 #define HIGHEST_ROOT 0.2f
@@ -120,7 +123,8 @@ static int32_t find_travelling_root(const snw_humanoid *source, const snw_clip *
         return SNW_NONE;
     snw_pose pose = snw_pose_over(skeleton, bytes, NULL);
     snw_pose_reset(&pose);
-    for (int32_t j = snw_parent_of(skeleton, source->joints[SNW_HIPS]); j != SNW_NONE; j = snw_parent_of(skeleton, j)) {
+    int32_t j = snw_parent_of(skeleton, source->joints[SNW_HIPS]);
+    for (int32_t i = 0; i < MOST_ROOT_BONES && j != SNW_NONE; i++, j = snw_parent_of(skeleton, j)) {
         snw_clip_sample(clip, 0, &pose);
         snw_vec3 first = snw_upright_position(source, &pose, j);
         snw_clip_sample(clip, snw_clip_data(clip)->duration, &pose);
@@ -136,7 +140,8 @@ static int32_t find_travelling_root(const snw_humanoid *source, const snw_clip *
 static void drive_root_bones(snw_retargeter *r, const snw_map_choices *choices, const snw_clip *clip) {
     const snw_skeleton *target = r->target.skeleton;
     int32_t root_bone = snw_find_root_bone(&r->target);
-    for (int32_t j = snw_parent_of(target, r->target.joints[SNW_HIPS]); j != SNW_NONE; j = snw_parent_of(target, j)) {
+    int32_t j = snw_parent_of(target, r->target.joints[SNW_HIPS]);
+    for (int32_t i = 0; i < MOST_ROOT_BONES && j != SNW_NONE; i++, j = snw_parent_of(target, j)) {
         snw_drive *drive = &r->drives[j];
         int32_t namesake = namesake_above_hips(&r->source, target->data.joints[j].name);
         if (namesake == SNW_NONE && j == root_bone)

@@ -27,8 +27,9 @@ static bool measure_facing(const snw_skeleton *skeleton, const snw_witnesses *wi
 }
 
 snw_status snw_find_facing(const snw_model *model, const snw_clip *clip, snw_facing *out, snw_error *error) {
-    if (!model && !clip)
-        return snw_set_error(error, SNW_ERROR_ARGUMENT, "finding a facing needs a model or a clip");
+    if ((!model && !clip) || !out)
+        return snw_set_error(error, SNW_ERROR_ARGUMENT,
+                             "finding a facing needs a model or a clip, and room for the result");
     const snw_skeleton *skeleton = model ? snw_model_data(model)->skeleton : snw_clip_data(clip)->skeleton;
     if (clip && !snw_skeleton_equal(skeleton, snw_clip_data(clip)->skeleton))
         return snw_set_error(error, SNW_ERROR_ARGUMENT, "the clip is not of the model's skeleton");

@@ -42,7 +42,7 @@ static snw_joint_flesh flesh_of_role(int32_t role) {
         return (snw_joint_flesh){.region = role == SNW_HIPS ? SNW_LOWER_BODY : SNW_UPPER_BODY,
                                  .leg = SNW_NONE,
                                  .is_trunk = role <= SNW_CHEST};
-    int32_t side = role < snw_role(SNW_RIGHT, 0) ? SNW_LEFT : SNW_RIGHT;
+    int32_t side = snw_side_of_role(role);
     switch (snw_part_of_role(role)) {
     case SNW_SHOULDER:
     case SNW_UPPER_ARM:

@@ -61,6 +61,16 @@ static void doubt_table(const snw_survey *s, snw_humanoid *body, snw_arena *aren
                           snw_surveyed_name(s, s->stated[role]));
 }
 
+// Shape alone may take a collarbone for an upper arm, or a crown for the head, and score it well ahead of the truth.
+static void doubt_nameless(const snw_survey *s, snw_humanoid *body, snw_arena *arena) {
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++) {
+        int32_t joint = body->joints[role];
+        if (joint != SNW_NONE && (s->joints[joint].name.region != SNW_NO_REGION || s->joints[joint].stated != SNW_NONE))
+            return;
+    }
+    snw_add_doubt(body, arena, SNW_HIPS, "no name says what a joint is, so all roles go by shape; check the map");
+}
+
 // Returns the points that they have scored.
 static float find_all_limbs(const snw_survey *s, snw_humanoid *body, snw_arena *arena) {
     *body = (snw_humanoid){.skeleton = s->skeleton};
@@ -134,6 +144,7 @@ bool snw_find_roles(snw_humanoid *body, const snw_skeleton *skeleton, const snw_
     int32_t arm = snw_part(body, SNW_LEFT, SNW_UPPER_ARM);
     body->has_forelegs = arm != SNW_NONE && survey.joints[arm].name.is_leg;
     doubt_table(&survey, body, arena);
+    doubt_nameless(&survey, body, arena);
     settle_doubts(body, witnesses->chosen);
     snw_find_tips(&at_rest, body);
     snw_list_loose_joints(&at_rest, body, arena);

@@ -156,6 +156,9 @@ void snw_doubt_joint(snw_humanoid *body, snw_arena *arena, int32_t joint, const 
 // The first role that has this joint, or SNW_NONE.
 int32_t snw_role_of_joint(const snw_humanoid *body, int32_t joint);
 
+// Whether the joint has a role, or is above one that does.
+bool snw_carries_role(const snw_humanoid *body, int32_t joint);
+
 // The nearest role above this one that has a joint. The hips must have one.
 int32_t snw_filled_role_above(const snw_humanoid *body, int32_t role);
 

@@ -78,6 +78,13 @@ int32_t snw_role_of_joint(const snw_humanoid *body, int32_t joint) {
     return SNW_NONE;
 }
 
+bool snw_carries_role(const snw_humanoid *body, int32_t joint) {
+    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
+        if (snw_chain_length(body->skeleton, joint, body->joints[role]) > 0)
+            return true;
+    return false;
+}
+
 static bool is_role_below(int32_t role, int32_t ancestor) {
     while (role > ancestor)
         role = snw_role_above(role);

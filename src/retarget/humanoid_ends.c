@@ -104,20 +104,13 @@ static void add_loose_joint(snw_humanoid *body, snw_arena *arena, snw_loose_join
         *added = loose;
 }
 
-static bool carries_role(const snw_humanoid *body, int32_t joint) {
-    for (int32_t role = 0; role < SNW_ROLE_COUNT; role++)
-        if (snw_chain_length(body->skeleton, joint, body->joints[role]) > 0)
-            return true;
-    return false;
-}
-
 // A piece of the body that hangs from a far root: a spider's third foot, or the shoulder of a flattened control rig.
 static bool is_stray(const snw_survey *s, const snw_humanoid *body, int32_t joint, float distance) {
     const snw_joint_facts *own = &s->joints[joint];
     if (own->skin == 0 || own->twin == SNW_NONE || own->parent == SNW_NONE || own->bone < distance)
         return false;
     bool hangs_from_root = snw_chain_length(s->skeleton, own->parent, body->joints[SNW_HIPS]) > 0;
-    return hangs_from_root && s->joints[own->parent].skin == 0 && !carries_role(body, joint);
+    return hangs_from_root && s->joints[own->parent].skin == 0 && !snw_carries_role(body, joint);
 }
 
 // The nearest joint within `distance` that follows a role, or SNW_NONE.
@@ -128,7 +121,7 @@ static int32_t find_stray_carrier(const snw_survey *s, const snw_humanoid *body,
         if (snw_apart(s, j, stray) >= distance || snw_chain_length(s->skeleton, stray, j) > 0)
             continue;
         // A far pole target is in the tree of the body, but says nothing of it.
-        if (carries_role(body, j) || (s->joints[j].name.is_tip && !snw_is_bare(s, s->joints[j].parent))) {
+        if (snw_carries_role(body, j) || (s->joints[j].name.is_tip && !snw_is_bare(s, s->joints[j].parent))) {
             distance = snw_apart(s, j, stray);
             best = j;
         }

@@ -91,6 +91,14 @@ bool snw_have_same_build(const snw_retargeter *r) {
     return !both_stand(r) || fabsf(rise) < 2 * MOST_LENGTH_GAP * r->target.leg_length;
 }
 
+bool snw_are_limbs_paired(const snw_retargeter *r) {
+    for (int32_t side = 0; side < 2; side++)
+        if (r->drives[snw_part(&r->target, side, SNW_UPPER_ARM)].source == SNW_NONE ||
+            r->drives[snw_part(&r->target, side, SNW_UPPER_LEG)].source == SNW_NONE)
+            return false;
+    return true;
+}
+
 bool snw_share_axes(const snw_retargeter *r) {
     for (int32_t side = 0; side < 2; side++)
         if (!share_limb(r, snw_role(side, SNW_UPPER_ARM)) || !share_limb(r, snw_role(side, SNW_UPPER_LEG)))

@@ -18,12 +18,12 @@ static void list_name(char *list, size_t capacity, const char *name) {
         snw_format(list + used, capacity - used, "%s...", separator);
 }
 
-int32_t snw_list_unmatched(const snw_retargeter *r, char *list, size_t capacity) {
+int32_t snw_list_unmatched(const snw_retargeter *r, const bool *matter, char *list, size_t capacity) {
     const snw_skeleton_desc *rig = &r->source.skeleton->data;
     int32_t count = 0;
     list[0] = 0;
     for (int32_t j = 0; j < rig->joint_count; j++) {
-        if (r->target_joints[j] == SNW_NONE) {
+        if (r->target_joints[j] == SNW_NONE && (!matter || matter[j])) {
             list_name(list, capacity, rig->joints[j].name);
             count++;
         }
@@ -38,7 +38,7 @@ static void refuse_rigs(snw_retargeter *r, const char *which, const snw_error *w
         if (r->drives[j].source != SNW_NONE)
             r->target_joints[r->drives[j].source] = j;
     char names[200];
-    int32_t count = snw_list_unmatched(r, names, sizeof names);
+    int32_t count = snw_list_unmatched(r, NULL, names, sizeof names);
     snw_set_error(error, SNW_ERROR_DATA,
                   "the rigs cannot be matched. As a humanoid, the %s fails: %s. By name, %d of the source's %d joints "
                   "have no match%s%s. Supply a map (--map FILE, or snw_retarget_desc.map) with lines such as "
@@ -65,8 +65,9 @@ static bool share_local_rotations(const snw_retargeter *r) {
         return false;
     if (r->source.is_level && r->target.is_level && r->source.facing != r->target.facing)
         return false;
-    bool is_one_rig = snw_skeleton_equal(r->source.skeleton, r->target.skeleton);
-    return is_one_rig || r->source.is_creature || snw_share_axes(r);
+    if (snw_skeleton_equal(r->source.skeleton, r->target.skeleton))
+        return true;
+    return r->source.is_creature ? snw_are_limbs_paired(r) : snw_share_axes(r);
 }
 
 static bool study_rigs(snw_retargeter *r, const snw_retarget_desc *desc, const snw_map_choices *choices) {

@@ -62,6 +62,40 @@ static bool measure_flesh(snw_retargeter *r, const snw_retarget_desc *desc) {
            snw_gather_flesh(&r->target, desc->model, &r->arena, &r->target_flesh);
 }
 
+// By joint of the source: whether its motion would be lost without a match. It is not if the clip leaves it at rest,
+// nor by role if it lies above a joint that has one, since that is followed in model space. NULL if the arena fails.
+static const bool *find_losses(const snw_retargeter *r, const snw_clip *clip, snw_arena *arena) {
+    const snw_skeleton *source = r->source.skeleton;
+    bool *is_followed = SNW_NEW(arena, bool, source->data.joint_count);
+    snw_moved_parts moved;
+    if (!snw_find_moved_parts(clip, arena, &moved))
+        return NULL;
+    for (int32_t j = source->data.joint_count - 1; r->by_role && j >= 0; j--) {
+        int32_t target = r->target_joints[j];
+        is_followed[j] |= target != SNW_NONE && !r->drives[target].is_extra && !r->drives[target].is_derived;
+        moved.joints[j] &= !is_followed[j];
+        if (is_followed[j] && snw_parent_of(source, j) != SNW_NONE)
+            is_followed[snw_parent_of(source, j)] = true;
+    }
+    return moved.joints;
+}
+
+// `clip` may be NULL. False if memory runs out.
+static bool warn_of_lost_joints(const snw_retargeter *r, const snw_clip *clip, snw_report *report) {
+    char names[600];
+    if (!report || snw_list_unmatched(r, NULL, names, sizeof names) == 0)
+        return true;
+    snw_arena scratch = snw_arena_make(&r->arena.allocator);
+    const bool *losses = clip ? find_losses(r, clip, &scratch) : NULL;
+    bool has_memory = losses || !clip;
+    int32_t count = has_memory ? snw_list_unmatched(r, losses, names, sizeof names) : 0;
+    if (count > 0)
+        snw_report_format(report, SNW_WARNING, "%d of the clip's %d joints have no match in the rig: %s", count,
+                          r->source.skeleton->data.joint_count, names);
+    snw_arena_free(&scratch);
+    return has_memory;
+}
+
 static bool fill_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, snw_error *error) {
     const snw_skeleton *source = r->source.skeleton;
     const snw_skeleton *target = r->target.skeleton;
@@ -81,7 +115,7 @@ static bool fill_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, sn
     index_drives(r);
     r->keeps_contacts = keeps_contacts(r, desc->contacts);
     r->map = snw_write_map(r, &choices);
-    if (!r->map)
+    if (!r->map || !warn_of_lost_joints(r, desc->source_clip, desc->report))
         return snw_fail_memory(error);
     return true;
 }
@@ -118,11 +152,6 @@ snw_retargeter *snw_retargeter_create(const snw_skeleton *source, const snw_skel
         snw_retargeter_destroy(r);
         return NULL;
     }
-    char names[600];
-    int32_t count = snw_list_unmatched(r, names, sizeof names);
-    if (count > 0)
-        snw_report_format(data.report, SNW_WARNING, "%d of the clip's %d joints have no match in the rig: %s", count,
-                          source->data.joint_count, names);
     return r;
 }
 

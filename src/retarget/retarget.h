@@ -128,7 +128,8 @@ bool snw_match_chains(snw_retargeter *retargeter, const snw_clip *clip, snw_map_
 bool snw_make_remarks(snw_retargeter *retargeter, const snw_map_choices *choices, snw_report *report);
 
 // Lists the source's joints that have no entry in `target_joints`, as far as they fit, and returns how many there are.
-int32_t snw_list_unmatched(const snw_retargeter *retargeter, char *list, size_t capacity);
+// It passes over those that are false in `matter`, unless that is NULL.
+int32_t snw_list_unmatched(const snw_retargeter *retargeter, const bool *matter, char *list, size_t capacity);
 
 // NULL if the arena fails.
 const char *snw_write_map(snw_retargeter *retargeter, const snw_map_choices *choices);
@@ -142,8 +143,9 @@ bool snw_match_channels(snw_retargeter *retargeter);
 // Names the source's channels that have nowhere to go: those that `clip` moves, or all if it is NULL.
 bool snw_warn_of_lost_channels(const snw_retargeter *retargeter, const snw_clip *clip, snw_report *report);
 
-// Whether a clip ever takes each joint's rotation, and each channel, from rest.
+// Whether a clip ever takes each part from rest.
 typedef struct snw_moved_parts {
+    bool *joints; // in any way
     bool *rotations;
     bool *channels;
 } snw_moved_parts;
@@ -154,6 +156,9 @@ bool snw_find_moved_parts(const snw_clip *clip, snw_arena *arena, snw_moved_part
 bool snw_match_names(snw_retargeter *retargeter, const snw_map_choices *choices);
 void snw_drive_by_name(snw_retargeter *retargeter);
 void snw_apply_by_name(const snw_retargeter *retargeter, const snw_pose *source, snw_pose *out);
+
+// Whether names have given a source to each of a humanoid target's four limbs.
+bool snw_are_limbs_paired(const snw_retargeter *retargeter);
 
 // Whether two humanoids whose names match would also stand alike with the same local rotations.
 bool snw_share_axes(const snw_retargeter *retargeter);

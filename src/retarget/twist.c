@@ -7,6 +7,8 @@
 // their own bone. Rigs place them too differently for one's to drive another's, so they go by the target's own pose.
 #include "retarget/retarget.h"
 
+#include "retarget/survey.h"
+
 #include <string.h>
 
 // In lengths of the bone: how far from it a twist joint may lie, if its name says what it is and if not.
@@ -50,20 +52,13 @@ static float place_on_bone(const snw_humanoid *body, limb_bone bone, int32_t joi
     return is_twist ? snw_clamp(along, 0, 1) : -1;
 }
 
-// The child of `joint` that `end` is, or hangs from. SNW_NONE if it has none.
-static int32_t child_toward(const snw_skeleton *skeleton, int32_t joint, int32_t end) {
-    while (end != SNW_NONE && snw_parent_of(skeleton, end) != joint)
-        end = snw_parent_of(skeleton, end);
-    return end;
-}
-
 // `shares` has, for each joint, how much more of the roll it has than it would without twist joints.
 static bool add_twist(snw_retargeter *r, limb_bone bone, int32_t joint, float along, float *shares, snw_roll *roll) {
     const snw_humanoid *body = &r->target;
     snw_twist *twist = SNW_PUSH(&r->arena, snw_twist, roll->twists, roll->twist_count);
     if (!twist)
         return false;
-    int32_t next = child_toward(body->skeleton, joint, bone.end);
+    int32_t next = snw_child_toward(body->skeleton, joint, bone.end);
     int32_t axis_start = next != SNW_NONE ? joint : bone.start; // so that the bone's end stays where it is
     snw_vec3 axis = snw_direction(reference_place(body, axis_start), reference_place(body, bone.end));
     if (snw_is_zero_vector(axis))
@@ -103,7 +98,7 @@ static bool find_bone_twists(snw_retargeter *r, limb_bone bone, float *shares, b
     roll->rest = rotation_below(&body->reference, roll->above, roll->joint);
 
     // Where the bone is cut in two, its first part is the one that gives the roll back.
-    int32_t second_part = child_toward(skeleton, bone.start, bone.end);
+    int32_t second_part = snw_child_toward(skeleton, bone.start, bone.end);
     bool is_cut = second_part != bone.end && may_twist(r, second_part) && place_on_bone(body, bone, second_part) >= 0;
     if (bone.is_upper && is_cut && !add_twist(r, bone, bone.start, 0, shares, roll))
         return false;

@@ -193,6 +193,31 @@ TEST(a_long_tail_is_lifted_out_of_the_floor) {
     snw_model_destroy(figures[1].model);
 }
 
+TEST(hair_that_the_clip_does_not_drive_is_lifted_and_the_body_is_not) {
+    figure from, to;
+    make_figure(&from, (biped_style){0});
+    begin_figure(&to, (biped_style){.convention = UNREAL}, NULL);
+    add_box(&to, 0, (snw_vec3){-0.2f, 0.85f, -0.1f}, (snw_vec3){0.2f, 1.1f, 0.1f});
+    int32_t hair = part_of(&to, 0, SKULL);
+    const char *names[] = {"Braid1", "Braid2", "Braid3"};
+    for (int32_t k = 0; k < COUNT(names); k++) {
+        snw_vec3 place = {0, 1.65f - 0.25f * (float)k, -0.05f - 0.2f * (float)k};
+        hair = add_figure_joint(&to, names[k], hair, place, snw_quat_identity());
+        add_box(&to, hair, snw_vec3_add(place, (snw_vec3){-0.02f, -0.02f, -0.02f}),
+                snw_vec3_add(place, (snw_vec3){0.02f, 0.02f, 0.02f}));
+    }
+    finish_figure(&to);
+    snw_clip *clip = make_act(from.skeleton, 60, act_lie_down, NULL);
+    snw_clip *result = play_on(clip, &to, SNW_CONTACTS_AUTO, NULL);
+    expect_near(lowest_corner(result, &to, 0, 1), 0, 0.02);
+    expect_near(lowest_corner(result, &to, 3, 1), -0.07, 0.02);
+    expect_point(carried_vector(result, &to, hair, 0.1f, (snw_vec3){0, 1, 0}), 0, 1, 0, 1e-3);
+    snw_clip_destroy(result);
+    snw_clip_destroy(clip);
+    snw_model_destroy(from.model);
+    snw_model_destroy(to.model);
+}
+
 typedef struct reaching {
     const figure *who;
     snw_vec3 left_wrist; // the right one mirrors it
@@ -354,6 +379,29 @@ TEST(each_failed_allocation_with_a_mesh_and_a_report_is_an_error) {
     snw_model_destroy(to.model);
 }
 
+TEST(only_joints_that_the_clip_moves_are_said_to_have_no_match) {
+    figure from, to;
+    begin_figure(&from, (biped_style){0}, NULL);
+    add_figure_joint(&from, "Still", 0, (snw_vec3){0, 1, 0.1f}, snw_quat_identity());
+    int32_t turned = add_figure_joint(&from, "Turned", 0, (snw_vec3){0, 1, 0.2f}, snw_quat_identity());
+    int32_t shifted = add_figure_joint(&from, "Shifted", 0, (snw_vec3){0, 1, -0.3f}, snw_quat_identity());
+    finish_figure(&from);
+    make_figure(&to, (biped_style){0});
+    const held_joint moves[] = {{turned, turn('x', 10), {0, 0, 0}}, {shifted, snw_quat_identity(), {0, 0.1f, 0}}};
+    for (int32_t count = 0; count <= COUNT(moves); count += COUNT(moves)) {
+        snw_report *report = snw_report_create(NULL, NULL);
+        snw_clip *clip = hold(&from, moves, count);
+        snw_clip_destroy(play_on(clip, &to, SNW_CONTACTS_AUTO, report));
+        assert_int_equal(snw_report_count(report), count > 0);
+        if (count > 0)
+            expect_text(snw_report_message(report, 0), "have no match in the rig: Turned, Shifted");
+        snw_clip_destroy(clip);
+        snw_report_destroy(report);
+    }
+    snw_model_destroy(from.model);
+    snw_model_destroy(to.model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(by_name_a_rig_on_thick_soles_stands_on_them),
@@ -369,6 +417,8 @@ int main(void) {
         cmocka_unit_test(the_report_measures_the_clip_that_it_is_given),
         cmocka_unit_test(a_graph_warns_of_hands_that_cannot_meet),
         cmocka_unit_test(each_failed_allocation_with_a_mesh_and_a_report_is_an_error),
+        cmocka_unit_test(hair_that_the_clip_does_not_drive_is_lifted_and_the_body_is_not),
+        cmocka_unit_test(only_joints_that_the_clip_moves_are_said_to_have_no_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,6 +65,8 @@ TEST(a_clip_only_rig_binds_through_namespaces_and_helpers) {
     snw_report *report = snw_report_create(NULL, NULL);
     snw_clip *clip = make_walk(&b, false),
              *result = snw_clip_retarget(clip, rig, SNW_DESC(snw_retarget_desc, .report = report), NULL);
+    assert_int_equal(snw_report_count(report), 0); // the walk leaves the toes alone, but some other clip may not
+    snw_retargeter_destroy(snw_retargeter_create(b.skeleton, rig, SNW_DESC(snw_retarget_desc, .report = report), NULL));
     assert_int_equal(snw_report_count(report), 1);
     expect_text(snw_report_message(report, 0), "rig: mixamorig:RightToeBase");
     for (int32_t j = 0; j < b.count - 1; j++)

@@ -1,4 +1,5 @@
 // Finding the body in rigs of many makes.
+#include "support/acts.h"
 #include "support/figures.h"
 
 #include "sinew/graph_builder.h"
@@ -56,6 +57,12 @@ TEST(names_may_carry_a_prefix_or_be_japanese) {
     expect_roles(FIGURE_TRUNK FIGURE_LEGS "chest:\xe8\x85\x95.< 18 145 0; \xe8\x85\x95\xe6\x8d\xa9.< 44 145 0;"
                                           "\xe8\x82\x98.< 52 145 0; \xe6\x89\x8b\xe9\xa6\x96.< 71 145 0",
                  "left_lower_arm=\xe8\x82\x98.L", NULL);
+}
+
+TEST(a_rig_without_names_is_matched_with_a_doubt) {
+    expect_roles("n0 0 100 0; n1 0 135 0; n2 0 160 0; n1:a# 18 145 0; b# 46 145 -1; c# 71 145 0;"
+                 "n0:d# 10 95 0; e# 10 50 1; f# 10 8 0; g# 10 2 14",
+                 "head=n2 left_hand=c1 right_foot=f2", "all roles go by shape");
 }
 
 TEST(hair_is_neither_the_head_nor_an_arm) {
@@ -127,6 +134,39 @@ TEST(joints_that_hang_from_the_root_stay_on_their_limbs) {
     snw_skeleton_destroy(f.skeleton);
 }
 
+TEST(a_bare_control_that_is_named_as_the_foot_follows_it) {
+    biped source;
+    figure_rig f;
+    make_biped(&source, (biped_style){0});
+    make_figure(&f, "root 0 0 0; hips 0 100 0 ~15; chest 0 135 0 ~15; head 0 160 0 ~15;"
+                    "chest:upperarm.< 18 145 0 ~28; forearm.< 46 145 -1 ~25; hand.< 71 145 0 ~10;"
+                    "hips:thigh.< 10 95 0 ~45; shin.< 10 50 1 ~50; shin_end.< 10 8 0; root:foot.< 10 8 0");
+    snw_clip *walk = make_walk(&source, false), *result = retargeted(walk, f.skeleton, SNW_CONTACTS_AUTO, NULL);
+    for (int k = 0; k <= 10; k++)
+        expect_near(distance_at(result, &f, "shin_end.R", "foot.R", (float)k / 10), 0, 0.003);
+    snw_clip_destroy(walk);
+    snw_clip_destroy(result);
+    snw_skeleton_destroy(source.skeleton);
+    snw_skeleton_destroy(f.skeleton);
+}
+
+TEST(a_neck_without_a_match_is_no_loss_as_the_head_takes_its_turn) {
+    figure_rig source, target;
+    make_figure(&source, FIGURE_TRUNK FIGURE_ARMS FIGURE_LEGS);
+    make_figure(&target, "hips 0 100 0; spine 0 115 0; chest 0 135 0; head 0 160 0;" FIGURE_ARMS FIGURE_LEGS);
+    snw_clip *nod = make_spin(source.skeleton, figure_joint(&source, "neck"), turn('x', 0), turn('x', 30), 1);
+    snw_report *report = snw_report_create(NULL, NULL);
+    snw_retarget_desc desc = {.size = sizeof desc, .report = report, .map = "head: head -> head"};
+    snw_clip *result = snw_clip_retarget(nod, target.skeleton, &desc, NULL);
+    expect_point(point_at(result, figure_joint(&target, "head"), 1, (snw_vec3){0, 1, 0}), 0, 2.466, 0.5, 0.005);
+    assert_int_equal(snw_report_count(report), 0);
+    snw_report_destroy(report);
+    snw_clip_destroy(result);
+    snw_clip_destroy(nod);
+    snw_skeleton_destroy(source.skeleton);
+    snw_skeleton_destroy(target.skeleton);
+}
+
 TEST(a_limb_of_one_bone_points_at_the_sources_ankle) {
     biped source;
     figure_rig f;
@@ -192,6 +232,27 @@ TEST(a_horses_leg_and_tail_move_a_dogs_of_other_names) {
     snw_skeleton_destroy(person.skeleton);
     snw_skeleton_destroy(horse.skeleton);
     snw_skeleton_destroy(dog.skeleton);
+}
+
+TEST(a_short_foreleg_swings_further_to_keep_in_step) {
+#define HIND_LEGS "hips:back_thigh_< 15 80 -50; back_shin_< 15 45 -40; back_foot_< 15 3 -50"
+    figure_rig tall, low;
+    make_figure(&tall, "hips 0 90 -50; chest 0 90 50; head 0 110 80; chest:front_thigh_< 15 83 50;"
+                       "front_shin_< 15 43 35; front_foot_< 15 3 50;" HIND_LEGS);
+    make_figure(&low, "hips 0 90 -50; chest 0 70 50; head 0 90 80; chest:upperarm_< 15 63 50;"
+                      "forearm_< 15 33 35; hand_< 15 3 50;" HIND_LEGS);
+    snw_clip *step = make_spin(tall.skeleton, figure_joint(&tall, "front_thigh_L"), turn('x', -15), turn('x', 15), 1);
+    const snw_contact_mode modes[] = {SNW_CONTACTS_IGNORE, SNW_CONTACTS_AUTO};
+    const float radii[] = {0.6f, 0.8f}; // its own leg's, and the source's
+    for (int i = 0; i < COUNT(modes); i++) {
+        snw_clip *result = retargeted(step, low.skeleton, modes[i], NULL);
+        int32_t paw = figure_joint(&low, "hand_L");
+        expect_near(place_at(result, paw, 0).z - place_at(result, paw, 1).z, 2 * radii[i] * snw_sin(SNW_PI / 12), 0.01);
+        snw_clip_destroy(result);
+    }
+    snw_clip_destroy(step);
+    snw_skeleton_destroy(tall.skeleton);
+    snw_skeleton_destroy(low.skeleton);
 }
 
 TEST(rigs_that_do_not_match_give_a_draft_of_their_map) {
@@ -308,6 +369,10 @@ int main(void) {
         cmocka_unit_test(rigs_that_do_not_match_give_a_draft_of_their_map),
         cmocka_unit_test(a_graph_goes_onto_a_rig_without_hands_and_with_loose_feet),
         cmocka_unit_test(jumbled_rigs_are_matched_or_refused),
+        cmocka_unit_test(a_rig_without_names_is_matched_with_a_doubt),
+        cmocka_unit_test(a_bare_control_that_is_named_as_the_foot_follows_it),
+        cmocka_unit_test(a_short_foreleg_swings_further_to_keep_in_step),
+        cmocka_unit_test(a_neck_without_a_match_is_no_loss_as_the_head_takes_its_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

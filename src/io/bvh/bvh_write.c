@@ -1,11 +1,12 @@
 // Saving a clip as BVH. Every joint has three rotation channels, and position channels if it is a root or it moves.
 //
 // BVH has no rest rotations or scales: a reader takes the offsets alone for the rest pose. So each joint's axes are
-// turned to those that the model has at rest, and its offset is measured there. Every joint stays where the clip has
-// it.
+// turned to those that the model has in a pose in which it stands, and its offset is measured there. Every joint stays
+// where the clip has it.
 #include "io/bvh/bvh_angles.h"
 #include "io/scene/output.h"
 #include "io/scene/samples.h"
+#include "retarget/humanoid.h"
 
 #include <string.h>
 
@@ -57,7 +58,19 @@ static void realign_key(bvh_writer *writer, int32_t key, const joint_basis *rest
     }
 }
 
-static bool realign(bvh_writer *writer, snw_arena *arena) {
+// The rest pose, unless it is that of a humanoid which stands only in its bind pose or in the clip. A failure shows in
+// the arena.
+static snw_pose choose_zero_pose(const snw_clip *clip, snw_arena *arena) {
+    const snw_skeleton *skeleton = snw_clip_data(clip)->skeleton;
+    const snw_witnesses witnesses = {.clip = clip, .may_be_turned = true};
+    snw_humanoid body;
+    bool is_measured = snw_find_roles(&body, skeleton, &witnesses, arena) && snw_check_humanoid(&body, NULL) &&
+                       snw_measure_humanoid(&body, &witnesses, arena);
+    return is_measured && body.stance != SNW_STANCE_REST ? body.reference : skeleton->rest;
+}
+
+static bool realign(bvh_writer *writer, const snw_clip *clip, snw_arena *arena) {
+    const snw_pose zero = choose_zero_pose(clip, arena);
     int32_t count = writer->skeleton->joint_count;
     joint_basis *rest = SNW_NEW(arena, joint_basis, count + 1);
     joint_basis *now = SNW_NEW(arena, joint_basis, count + 1);
@@ -70,9 +83,11 @@ static bool realign(bvh_writer *writer, snw_arena *arena) {
     *rest++ = model;
     *now++ = model;
     for (int32_t j = 0; j < count; j++) {
-        const snw_joint *joint = &writer->skeleton->joints[j];
-        rest[j] = basis_below(&rest[joint->parent], joint->rest);
-        writer->offsets[j] = snw_matrix_vector(&rest[joint->parent].matrix, joint->rest.translation);
+        int32_t parent = writer->skeleton->joints[j].parent;
+        snw_transform local = snw_pose_joint(&zero, j);
+        local.scale = writer->skeleton->joints[j].rest.scale;
+        rest[j] = basis_below(&rest[parent], local);
+        writer->offsets[j] = snw_matrix_vector(&rest[parent].matrix, local.translation);
     }
     for (int32_t key = 0; key < writer->samples.count; key++)
         realign_key(writer, key, rest, now);
@@ -207,7 +222,7 @@ snw_status snw_clip_save_bvh(const snw_clip *clip, const char *path, const snw_e
     writer.first_child = SNW_NEW(&arena, int32_t, writer.skeleton->joint_count);
     writer.next_sibling = SNW_NEW(&arena, int32_t, writer.skeleton->joint_count);
     writer.order = SNW_NEW(&arena, int32_t, writer.skeleton->joint_count);
-    if (snw_sample_clip(&arena, clip, SNW_AT_FRAMES, &writer.samples) && realign(&writer, &arena)) {
+    if (snw_sample_clip(&arena, clip, SNW_AT_FRAMES, &writer.samples) && realign(&writer, clip, &arena)) {
         if (writer.is_rescaled)
             snw_report_format(own.report, SNW_WARNING, "%s: BVH holds no scale, so the clip's changes of it are lost",
                               path);

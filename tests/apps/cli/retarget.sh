@@ -29,7 +29,11 @@ expect 2 'needs --onto' retarget mannequin
 cp out.glb stroll.glb
 "$sinew" convert mannequin stroll.glb -o both.glb
 expect 0 'stroll' info both.glb
-expect 0 '^warning: both.glb: [0-9]+ of the clip.s [0-9]+ joints have no match' convert stick.gltf both.glb -o stick.glb
+expect 0 '^warning: both.glb: [0-9]+ of the clip.s [0-9]+ joints have no match.*Head' convert stick.gltf both.glb \
+    --map edited.map -o stick.glb
+if "$sinew" convert mannequin both.glb -o again.glb 2>&1 | grep 'no match'; then
+    exit 1 # its mesh nodes never move
+fi
 
 # A map is printed even if the rigs do not match.
 expect 1 '^left_foot: LeftFoot ->$' retarget mannequin --onto box.gltf --print-map

@@ -55,6 +55,14 @@ draw pair.png walk.bvh --onto mannequin
 draw alone.png walk.bvh --onto mannequin --show skin,ground,shadows
 differ pair.png alone.png
 
+# The source is stood up as its clip is, whether its up is found or given.
+expect 0 end convert walk.bvh --axes z-up -o z.bvh
+draw found.png z.bvh --onto mannequin --show source
+draw given.png z.bvh --onto mannequin --show source --up +z --front -y
+cmp found.png given.png
+draw upright.png walk.bvh --onto mannequin --show source
+cmp found.png upright.png
+
 # A far camera beside the bones, as clip-only FBX files have, does not change the framing.
 bones='{"translation": [0, 1, 0], "children": [1]}, {"translation": [0, 1, 0]}'
 echo '{"asset": {"version": "2.0"}, "nodes": ['"$bones"']}' >bones.gltf

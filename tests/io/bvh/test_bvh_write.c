@@ -39,6 +39,42 @@ TEST(joints_are_where_they_were_at_rest_and_in_motion) {
     snw_skeleton_destroy(b.skeleton);
 }
 
+static void pose_as_other_clip(void *user, float seconds, snw_pose *out) {
+    const snw_clip *clip = user;
+    snw_pose *pose = snw_pose_create(snw_clip_data(clip)->skeleton, NULL);
+    snw_clip_sample(clip, seconds, pose);
+    for (int32_t j = 0; j < snw_skeleton_data(snw_pose_skeleton(out))->joint_count; j++)
+        snw_pose_set_joint(out, j, snw_pose_joint(pose, j));
+    snw_pose_destroy(pose);
+}
+
+TEST(a_rig_whose_rest_pose_is_no_stance_is_written_standing) {
+    biped b;
+    make_biped(&b, (biped_style){.axes_seed = 11});
+    snw_clip *walk = make_walk(&b, false);
+    for (int32_t j = 0; j < b.count; j++)
+        b.joints[j].rest.rotation = snw_quat_identity();
+    snw_skeleton *jumbled =
+        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = b.joints, .joint_count = b.count), NULL);
+    const float times[] = {0, 0.25f, 0.5f, 0.75f, 1};
+    snw_clip *clip = snw_clip_bake(SNW_DESC(snw_clip_desc, .skeleton = jumbled), times, COUNT(times),
+                                   pose_as_other_clip, walk, NULL);
+    snw_model *model = written_and_read(clip);
+    const snw_model_desc *read = snw_model_data(model);
+    snw_pose *rest = snw_pose_create(read->skeleton, NULL);
+    int32_t ankle = snw_skeleton_find_joint(read->skeleton, b.names[b.parts[0][ANKLE]]);
+    int32_t head = snw_skeleton_find_joint(read->skeleton, b.names[b.parts[0][SKULL]]);
+    assert_true(snw_vec3_normalize(snw_vec3_sub(position_of(rest, head), position_of(rest, ankle))).y > 0.97f);
+    expect_near(snw_vec3_distance(place_at(read->clips[0], ankle, 0.5f), place_at(clip, b.parts[0][ANKLE], 0.5f)), 0,
+                1e-3);
+    snw_pose_destroy(rest);
+    snw_model_destroy(model);
+    snw_clip_destroy(clip);
+    snw_clip_destroy(walk);
+    snw_skeleton_destroy(jumbled);
+    snw_skeleton_destroy(b.skeleton);
+}
+
 TEST(a_scaled_armature_is_written_in_the_models_units) {
     const snw_joint joints[] = {{"Armature", SNW_NONE, {.rotation = turn('x', 90), .scale = {0.01f, 0.01f, 0.01f}}},
                                 {"Hips", 0, {{0, 0, -100}, snw_quat_identity(), {1, 1, 1}}}};
@@ -148,6 +184,7 @@ int main(void) {
         cmocka_unit_test(held_keys_far_apart_are_not_lost_between_frames),
         cmocka_unit_test(angles_are_continuous_about_each_axis),
         cmocka_unit_test(a_joint_that_passes_near_gimbal_lock_gets_another_order),
+        cmocka_unit_test(a_rig_whose_rest_pose_is_no_stance_is_written_standing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
