@@ -60,6 +60,19 @@ static bool is_beside_fingers(const snw_survey *s, int32_t joint) {
     return false;
 }
 
+// "leg_1" to "leg_3" end in a foot, and so do "Leg", "Leg.001" and "Leg.002".
+static bool is_third_of_its_name(const snw_survey *s, int32_t joint) {
+    const snw_meaning *name = &s->joints[joint].name;
+    if (name->digit >= 3)
+        return true;
+    for (int32_t step = 0; step < 2; step++) {
+        joint = s->joints[joint].parent;
+        if (joint == SNW_NONE || !snw_mean_the_same(name, &s->joints[joint].name))
+            return false;
+    }
+    return name->digit != SNW_NONE;
+}
+
 static float name_points(const limb_search *search, int32_t joint, int32_t station) {
     const snw_meaning *name = &search->survey->joints[joint].name;
     if (name->is_tip)
@@ -71,14 +84,13 @@ static float name_points(const limb_search *search, int32_t joint, int32_t stati
         return 0;
     if (station == SNW_AT_END && name->last >= SNW_AT_PALM && is_beside_fingers(search->survey, joint))
         return FOR_OTHER_REGION;
-    // "leg_1" to "leg_3" end in a foot.
-    bool is_numbered_end = station == SNW_AT_END && name->first == SNW_AT_ROOT && name->last == SNW_AT_MIDDLE;
-    if (is_numbered_end && name->digit >= 3)
+    bool is_any_bone = name->first == SNW_AT_ROOT && name->last == SNW_AT_MIDDLE;
+    if (station == SNW_AT_END && is_any_bone && is_third_of_its_name(search->survey, joint))
         return 0;
     if (!snw_may_mean(name, search->region, station))
         return name->region == search->region && name->last != SNW_AT_GIRDLE ? FOR_OTHER_STATION : FOR_OTHER_REGION;
     float points = name->first == name->last ? FOR_SURE_NAME : FOR_VAGUE_NAME;
-    if (search->survey->joints[joint].repeats)
+    if (search->survey->joints[joint].repeats && name->first == name->last) // "shoulder2" may be the upper arm
         return points / 3;
     const float inexact_share = 0.75f;
     return name->is_exact ? points : inexact_share * points;
@@ -389,6 +401,19 @@ static void mark_past_arms(limb_search *search) {
     }
 }
 
+// Some rigs have a "hip", and then a "thigh" half way down the bone, which only takes its twist.
+static bool may_start_higher(const limb_search *search, snw_limb limb) {
+    const snw_survey *s = search->survey;
+    const snw_joint_facts *root = &s->joints[limb.root];
+    if (limb.end == SNW_NONE || root->parent == SNW_NONE || root->parent == root->fork || root->stated != SNW_NONE)
+        return false;
+    const float most_ratio = 0.65f, straight = 0.98f;
+    float upper = snw_apart(s, limb.root, limb.middle);
+    bool is_short = upper < most_ratio * snw_apart(s, limb.middle, limb.end) && root->bone > upper / 2;
+    bool is_in_line = snw_apart(s, root->parent, limb.middle) > straight * (root->bone + upper);
+    return is_short && is_in_line && name_points(search, root->parent, SNW_AT_ROOT) > 0;
+}
+
 static void doubt_limb(const limb_search *search, snw_humanoid *body, snw_arena *arena) {
     const snw_survey *s = search->survey;
     const int32_t taken[] = {search->best.root, search->best.middle, search->best.end};
@@ -406,6 +431,9 @@ static void doubt_limb(const limb_search *search, snw_humanoid *body, snw_arena 
             is_close = false;
         }
     }
+    if (may_start_higher(search, search->best))
+        snw_doubt_joint(body, arena, taken[0], "\"%s\" makes a short bone, which may really start at \"%s\"",
+                        snw_surveyed_name(s, taken[0]), snw_surveyed_name(s, s->joints[taken[0]].parent));
 }
 
 float snw_find_limbs(const snw_survey *survey, int32_t first_part, snw_humanoid *body, snw_arena *arena) {

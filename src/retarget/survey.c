@@ -32,12 +32,17 @@ static void read_stated_role(snw_survey *s, int32_t joint) {
     s->joints[joint].stated = role;
 }
 
-static bool have_one_word(const snw_survey *s, int32_t a, int32_t b) {
-    if (s->joints[a].name.region == SNW_NO_REGION || s->joints[b].name.is_helper)
+// "upperarm02" below "upperarm01", or "HipPart1" below "Hip". But "leg2" below "leg1" may be the next bone.
+static bool repeats_parent(const snw_survey *s, int32_t joint) {
+    const snw_meaning *own = &s->joints[joint].name;
+    int32_t parent = s->joints[joint].parent;
+    bool may_be_next_bone = own->first == SNW_AT_ROOT && own->last == SNW_AT_MIDDLE;
+    if (own->region == SNW_NO_REGION || may_be_next_bone || s->joints[parent].name.is_helper)
         return false;
-    snw_name_parts first = snw_split_name(snw_surveyed_name(s, a));
-    snw_name_parts second = snw_split_name(snw_surveyed_name(s, b));
-    return first.word[0] && strcmp(first.word, second.word) == 0;
+    snw_name_parts name = snw_split_name(snw_surveyed_name(s, joint));
+    snw_name_parts above = snw_split_name(snw_surveyed_name(s, parent));
+    bool starts_alike = above.word[0] && strncmp(name.word, above.word, strlen(above.word)) == 0;
+    return starts_alike && snw_mean_the_same(own, &s->joints[parent].name);
 }
 
 static void survey_joint(snw_survey *s, int32_t joint) {
@@ -57,7 +62,7 @@ static void survey_joint(snw_survey *s, int32_t joint) {
     const snw_joint_facts *parent = &s->joints[own->parent];
     own->depth = parent->depth + 1;
     own->bone = snw_apart(s, joint, own->parent);
-    own->repeats = own->name.first == own->name.last && have_one_word(s, joint, own->parent);
+    own->repeats = repeats_parent(s, joint);
     // A whole rig may hang from a node that is named after its outfit.
     own->is_on_extra = (parent->is_on_extra && parent->depth > 2) || own->name.region == SNW_IN_EXTRAS;
     own->is_on_head =
@@ -71,6 +76,8 @@ static bool lengthens_branch(const snw_joint_facts *joint) {
 
 static void link_to_parent(snw_survey *s, int32_t joint) {
     snw_joint_facts *own = &s->joints[joint];
+    if (own->below > 1) // "Arm_Top" is the upper arm, though "Head_Top" is a tip
+        own->name.is_tip = false;
     if (own->parent == SNW_NONE) {
         own->next_sibling = s->first_root;
         s->first_root = joint;

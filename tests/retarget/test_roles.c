@@ -48,6 +48,24 @@ TEST(twist_joints_are_passed_over_by_name_and_by_shape) {
                  "left_shoulder=a1 left_upper_arm=b1 left_lower_arm=d1 left_hand=f1 right_hand=f2", NULL);
 }
 
+TEST(a_bone_may_be_cut_into_parts_and_a_limb_may_be_numbered) {
+    expect_roles(FIGURE_TRUNK "chest:Scapula_< 4 145 0; Shoulder_< 18 145 0; ShoulderPart1_< 27 145 0;"
+                              "ShoulderPart2_< 36 145 0; Elbow_< 46 145 -1; ElbowPart1_< 58 145 0; Wrist_< 71 145 0;"
+                              "hips:Hip_< 10 95 0; HipPart1_< 10 80 0; HipPart2_< 10 65 0; Knee_< 10 50 1;"
+                              "Ankle_< 10 8 0; Toes_< 10 2 14",
+                 "left_upper_arm=Shoulder_L left_lower_arm=Elbow_L right_upper_leg=Hip_R", NULL);
+    expect_roles(FIGURE_TRUNK FIGURE_ARMS "hips:Leg.< 10 95 0; Leg.<.001 10 50 1; Leg.<.002 10 8 0",
+                 "left_upper_leg=Leg.L left_foot=Leg.L.002", NULL);
+    expect_roles(FIGURE_TRUNK "chest:Shoulder_< 4 145 0; Arm_Top_< 18 145 0; Arm_Bottom_< 46 145 -1; Hand_< 71 145 0;"
+                              "hips:<_hip 10 95 0; <_hip_01 10 80 0; <_hip_02 10 65 0; <_knee 10 50 1; <_ankle 10 8 0",
+                 "left_upper_arm=Arm_Top_L left_upper_leg=L_hip", NULL);
+    expect_roles(FIGURE_TRUNK FIGURE_LEGS "chest:<_shoulder 4 145 0; <_shoulder2 18 145 0; <_elbow 46 145 -1;"
+                                          "<_wrist 71 145 0",
+                 "left_shoulder=L_shoulder left_upper_arm=L_shoulder2", NULL);
+    expect_roles(FIGURE_TRUNK FIGURE_ARMS "hips:<_hip 10 95 0; <_thigh 10 73 0; <_knee 10 50 1; <_ankle 10 8 0",
+                 "left_lower_leg=L_knee", "may really start at \"L_hip\"");
+}
+
 TEST(names_may_carry_a_prefix_or_be_japanese) {
     expect_roles("BobHips_1 0 100 0; BobSpine_2 0 135 0; BobHead_3 0 160 0; BobHead1_4 0 180 0;"
                  "BobSpine_2:Bob_<_Arm 18 145 0; Bob_<_LoArm 46 145 0; Bob_<_Fist 71 145 0;"
@@ -373,6 +391,7 @@ int main(void) {
         cmocka_unit_test(a_bare_control_that_is_named_as_the_foot_follows_it),
         cmocka_unit_test(a_short_foreleg_swings_further_to_keep_in_step),
         cmocka_unit_test(a_neck_without_a_match_is_no_loss_as_the_head_takes_its_turn),
+        cmocka_unit_test(a_bone_may_be_cut_into_parts_and_a_limb_may_be_numbered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
