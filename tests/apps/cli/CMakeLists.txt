@@ -10,6 +10,7 @@ if(TARGET sinew-cli)
   add_test(NAME cli_actions COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/actions.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_bodies COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/bodies.sh $<TARGET_FILE:sinew-cli>)
   add_test(NAME cli_reuse COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/reuse.sh $<TARGET_FILE:sinew-cli>)
+  add_test(NAME cli_parts COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/parts.sh $<TARGET_FILE:sinew-cli>)
   find_program(SINEW_PYTHON python3)
   if(SINEW_PYTHON)
     add_test(NAME cli_schema COMMAND ${SINEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schema.py $<TARGET_FILE:sinew-cli>

@@ -8,6 +8,7 @@
 
 #define INPUT "test_gltf_character.gltf"
 #define DATA "test_gltf_character.bin"
+#define GRAPH "test_gltf_character.json"
 #define OUTPUT "test_gltf_character.glb"
 #define SECOND_OUTPUT "test_gltf_character_2.glb"
 
@@ -220,6 +221,32 @@ TEST(version_2_of_a_pack_s_meshes_opens_whole) {
     assert_int_equal(snw_model_pack(model, written.bytes, sizeof written.bytes), stored.size);
     assert_memory_equal(written.bytes, stored.bytes, stored.size);
     expect_whole(model);
+}
+
+static snw_graph *load_dressed(snw_cache *cache) {
+    static const char graph[] =
+        "{\"version\": 1, \"rig\": \"" OUTPUT "\", \"parts\": [{\"file\": \"" INPUT "\", \"meshes\": [\"Hair\"],"
+        "\"replaces\": [\"Hair\"]}], \"clips\": {\"own\": {\"file\": \"" OUTPUT "\"}},"
+        "\"layers\": [{\"name\": \"base\", \"states\": {\"own\": {\"clip\": \"own\"}}}]}";
+    expect_ok(snw_file_write(GRAPH, graph, strlen(graph), &error));
+    return expect_made(snw_graph_load(GRAPH, SNW_DESC(snw_load_desc, .cache = cache), &error), &error);
+}
+
+TEST(a_load_through_a_cache_sees_a_changed_part) {
+    snw_model *model = load_whole();
+    expect_ok(snw_model_save_glb(model, OUTPUT, NULL, &error));
+    snw_model_destroy(model);
+    snw_cache *cache = snw_cache_create(NULL, NULL);
+    snw_graph *before = load_dressed(cache);
+    snw_model_destroy(load_edited("data:,%89PNG....", "data:,GIF8....", (snw_load_desc){0}));
+    snw_graph *after = load_dressed(cache);
+    snw_cache_destroy(cache);
+    const snw_model *models[] = {snw_graph_data(before)->model, snw_graph_data(after)->model};
+    assert_string_equal(image_type(models[0], mesh_of(models[0], 1)->material->textures), "image/png");
+    snw_graph_destroy(before);
+    assert_string_equal(image_type(models[1], mesh_of(models[1], 1)->material->textures), "image/gif");
+    assert_ptr_equal(mesh_of(models[1], 2)->positions, mesh_of(models[1], 1)->positions);
+    snw_graph_destroy(after);
 }
 
 TEST(it_stays_whole_when_written_afresh) {
@@ -444,7 +471,7 @@ TEST(each_failed_allocation_is_reported) {
 }
 
 static int remove_files(__attribute__((unused)) void **state) {
-    const char *const paths[] = {INPUT, DATA, OUTPUT, SECOND_OUTPUT};
+    const char *const paths[] = {INPUT, DATA, GRAPH, OUTPUT, SECOND_OUTPUT};
     for (int32_t i = 0; i < COUNT(paths); i++)
         (void)remove(paths[i]);
     snw_report_destroy(report);
@@ -456,6 +483,7 @@ int main(void) {
         cmocka_unit_test(it_arrives_whole),
         cmocka_unit_test(it_stays_whole_in_a_pack_and_when_pruned),
         cmocka_unit_test(version_2_of_a_pack_s_meshes_opens_whole),
+        cmocka_unit_test(a_load_through_a_cache_sees_a_changed_part),
         cmocka_unit_test(it_stays_whole_when_written_afresh),
         cmocka_unit_test(adding_a_clip_keeps_the_rest_of_the_file),
         cmocka_unit_test(a_missing_image_gets_a_stand_in_and_keeps_its_path),
