@@ -2,6 +2,7 @@
 #include "common/cli.h"
 #include "common/json.h"
 
+#include "sinew/avatar.h"
 #include "sinew/graph_builder.h"
 
 static json_t *joints_json(const snw_skeleton_desc *skeleton) {
@@ -149,10 +150,26 @@ static void print_joints(const snw_skeleton_desc *skeleton) {
     }
 }
 
+static void print_avatar(const snw_skeleton_desc *skeleton) {
+    const snw_avatar_desc *avatar = skeleton->avatar;
+    int32_t strands = 0;
+    for (int32_t i = 0; i < avatar->spring_group_count; i++)
+        strands += avatar->spring_groups[i].strand_count;
+    printf("an avatar: strands %d, %s, expressions %d", strands, avatar->look_at ? "a look-at" : "no look-at",
+           avatar->expression_count);
+    for (int32_t i = 0; i < avatar->expression_count; i++) {
+        printf(i == 0 ? ": " : ", ");
+        cli_print_text(stdout, skeleton->channels[avatar->expressions[i].channel].name);
+    }
+    putchar('\n');
+}
+
 static void print_tables(const snw_model_desc *model) {
     const snw_skeleton_desc *skeleton = snw_skeleton_data(model->skeleton);
     printf("joints %d, skinning matrices %d, channels %d, images %d, size %.4g\n", skeleton->joint_count,
            skeleton->bind_count, skeleton->channel_count, model->image_count, skeleton->extent);
+    if (skeleton->avatar)
+        print_avatar(skeleton);
     if (model->mesh_count)
         printf("\nmesh  vertices  triangles  morphs  name, node and material\n");
     for (int32_t i = 0; i < model->mesh_count; i++) {

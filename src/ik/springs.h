@@ -41,9 +41,9 @@ typedef struct snw_bone_group {
 
 // The floats of a history: first the character's, and then for each group its colliders' and its bones'.
 enum {
-    SNW_SPRINGS_ORIGIN_FLOATS = 4,   // its place in the world, and 1 once it has started
-    SNW_SPRINGS_COLLIDER_FLOATS = 8, // two points, 1 if it was visible, and its radius
-    SNW_SPRINGS_BONE_FLOATS = 16,    // four vectors, and room to note the animated rotation
+    SNW_SPRINGS_ORIGIN_FLOATS = 4,    // its place in the world, and 1 once it has started
+    SNW_SPRINGS_COLLIDER_FLOATS = 16, // its place in the last pose, and room to note that in the one before
+    SNW_SPRINGS_BONE_FLOATS = 16,     // four vectors, and room to note the animated rotation
 };
 
 typedef struct snw_spring_plan {

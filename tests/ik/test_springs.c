@@ -4,7 +4,7 @@
 #include "sinew/springs.h"
 
 // A braid hangs behind the chest, and forks at its second joint.
-enum { BASE, CHEST, BRAID, KNOT, BRAID_END, FORK, FORK_END, BRAID_JOINTS, HISTORY = 256 };
+enum { BASE, CHEST, BRAID, KNOT, BRAID_END, FORK, FORK_END, BRAID_JOINTS, HISTORY = 2048 };
 
 typedef struct braid {
     snw_pose *pose;
@@ -133,6 +133,28 @@ TEST(a_bone_does_not_pass_through_a_thin_collider) {
         assert_true(has_rod ? farthest < -0.145f : farthest > -0.1f);
         end_braid(&b);
     }
+}
+
+// A leg that kicks through a hanging braid in one frame takes it along, wherever it is in a long list.
+TEST(a_fast_collider_carries_a_bone) {
+    snw_vec3 ends[2];
+    for (int is_last = 0; is_last < 2; is_last++) {
+        snw_collider colliders[SNW_MAX_COLLIDERS] = {{0}};
+        colliders[is_last ? SNW_MAX_COLLIDERS - 1 : 0] =
+            (snw_collider){SNW_COLLIDER_CAPSULE, FORK, .offset = {0, -0.1f, -1}, .end = {0, -0.1f, 1}, .radius = 0.02f};
+        braid b = start_braid_on(make_braid_rig(1, 0), (snw_strand){.root = BRAID, .tip = KNOT},
+                                 (snw_spring_group){.colliders = colliders, .collider_count = COUNT(colliders)});
+        for (int frame = 0; frame < 2; frame++) {
+            snw_pose_reset(b.pose);
+            snw_transform leg = {{frame == 0 ? 0.1f : -0.04f, 0.1f, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+            expect_ok(snw_pose_set_joint(b.pose, FORK, leg));
+            expect_ok(snw_springs_update(b.pose, b.springs, NULL, 1 / 60.0f, b.history, 1));
+        }
+        ends[is_last] = position_of(b.pose, KNOT);
+        expect_near(ends[is_last].x, -0.06, 1e-3);
+        end_braid(&b);
+    }
+    assert_memory_equal(&ends[0], &ends[1], sizeof ends[0]);
 }
 
 typedef struct sprint {
@@ -293,6 +315,7 @@ int main(void) {
         cmocka_unit_test(wind_and_drag_give_their_angles_at_any_step),
         cmocka_unit_test(each_shape_holds_a_bone_against_the_wind),
         cmocka_unit_test(a_bone_does_not_pass_through_a_thin_collider),
+        cmocka_unit_test(a_fast_collider_carries_a_bone),
         cmocka_unit_test(the_swing_is_the_same_at_any_rate_and_scale),
         cmocka_unit_test(a_tree_turns_every_branch_and_an_end_turns_its_leaves),
         cmocka_unit_test(a_centre_hides_the_motion_above_it),

@@ -9,19 +9,41 @@
 //
 // A capsule is the sphere about the nearest point of its axis.
 
+enum { PLACE_FLOATS = SNW_SPRINGS_COLLIDER_FLOATS / 2 };
+
 // Where a collider is at one time. A sphere's two points are the same, and a plane's second is its unit normal.
 typedef union collider_place {
     struct {
         p8 first, second;
         v8 is_visible, radius;
     };
-    v8 floats[SNW_SPRINGS_COLLIDER_FLOATS];
+    v8 floats[PLACE_FLOATS];
 } collider_place;
 
 // In the last pose, and in this one.
 typedef struct moving_collider {
     collider_place before, now;
 } moving_collider;
+
+// Those of one group. A frame must fit a small stack, so any past the first few are read back from the histories.
+enum { COLLIDERS_AT_HAND = 16 };
+
+typedef struct collider_set {
+    const snw_bone_group *group;
+    const void *const *histories;
+    size_t offset; // of the first in each, in bytes
+    moving_collider at_hand[COLLIDERS_AT_HAND];
+} collider_set;
+
+static LANE_INLINE const moving_collider *find_collider(const collider_set *set, int32_t index,
+                                                        moving_collider *spare) {
+    if (index < COLLIDERS_AT_HAND)
+        return &set->at_hand[index];
+    size_t offset = set->offset + (size_t)index * SNW_SPRINGS_COLLIDER_FLOATS * sizeof(float);
+    load_lanes(set->histories, offset, PLACE_FLOATS, spare->now.floats);
+    load_lanes(set->histories, offset + PLACE_FLOATS * sizeof(float), PLACE_FLOATS, spare->before.floats);
+    return spare;
+}
 
 // A part of the time between two poses, and a bone's motion in it.
 typedef struct bone_sweep {
@@ -171,22 +193,22 @@ static LANE_INLINE m8 meet_collider(bone_sweep *sweep, m8 is_active, snw_collide
 }
 
 // One collider may push the end into another, so a lane that was pushed goes round again.
-static void meet_colliders(bone_sweep *sweep, m8 is_active, const snw_bone_group *group,
-                           const moving_collider *colliders) {
+static void meet_colliders(bone_sweep *sweep, m8 is_active, const collider_set *colliders) {
     enum { MOST_PASSES = 4 };
     for (int pass = 0; pass < MOST_PASSES && m8_any(is_active); pass++) {
         m8 was_pushed = m8_set(false);
-        for (int32_t i = 0; i < group->collider_count; i++)
-            was_pushed =
-                m8_or(was_pushed, meet_collider(sweep, is_active, group->colliders[i].given.shape, &colliders[i]));
+        for (int32_t i = 0; i < colliders->group->collider_count; i++) {
+            moving_collider spare;
+            snw_collider_shape shape = colliders->group->colliders[i].given.shape;
+            was_pushed = m8_or(was_pushed, meet_collider(sweep, is_active, shape, find_collider(colliders, i, &spare)));
+        }
         is_active = was_pushed;
     }
 }
 
 // The end moves on an arc, and a straight sweep across a wide one could miss a thin collider. So a turn is taken in
 // pieces of about 8 degrees, which stray from the arc by a 400th of the bone's length. A push carries over to the next.
-static void collide_bone(bone_sweep *sweep, m8 is_active, const snw_bone_group *group,
-                         const moving_collider *colliders) {
+static void collide_bone(bone_sweep *sweep, m8 is_active, const collider_set *colliders) {
     enum { MOST_PIECES = 15 };
     const float longest_piece = 0.14f; // of the bone's length
     const v8 one = v8_set(1);
@@ -194,7 +216,7 @@ static void collide_bone(bone_sweep *sweep, m8 is_active, const snw_bone_group *
     v8 piece = v8_scale(sweep->length, longest_piece);
     m8 is_wide = m8_and(is_active, v8_less(piece, turned));
     if (m8_any(m8_and_not(is_active, is_wide)))
-        meet_colliders(sweep, m8_and_not(is_active, is_wide), group, colliders);
+        meet_colliders(sweep, m8_and_not(is_active, is_wide), colliders);
     if (!m8_any(is_wide))
         return;
 
@@ -215,7 +237,7 @@ static void collide_bone(bone_sweep *sweep, m8 is_active, const snw_bone_group *
         part.old_bone = part.bone;
         part.head = p8_lerp(sweep->old_head, sweep->head, done);
         part.bone = p8_select(goes_on, p8_scale(p8_normalize(p8_add(unhindered, pushed)), sweep->length), part.bone);
-        meet_colliders(&part, goes_on, group, colliders);
+        meet_colliders(&part, goes_on, colliders);
         goes_on = m8_and(goes_on, v8_less(done, one));
     }
     sweep->bone = p8_select(is_wide, part.bone, sweep->bone);

@@ -83,12 +83,24 @@ static void enter_spring_space(spring_run *s, snw_leveled_joint center) {
 static void move_collider(spring_run *s, const snw_spring_collider *collider, moving_collider *out) {
     collider_place *before = &out->before;
     place_collider(&s->path, collider, s->motion, &out->now);
-    load_lanes((const void *const *)s->motion->states, s->offset, SNW_SPRINGS_COLLIDER_FLOATS, before->floats);
+    load_lanes((const void *const *)s->motion->states, s->offset, PLACE_FLOATS, before->floats);
     m8 has_moved = m8_and(s->has_time, v8_is_positive(before->is_visible));
     before->first = p8_select(has_moved, before->first, out->now.first);
     before->second = p8_select(has_moved, before->second, out->now.second);
-    store_lanes(s->motion->states, s->offset, SNW_SPRINGS_COLLIDER_FLOATS, out->now.floats);
-    s->offset += SNW_SPRINGS_COLLIDER_FLOATS * sizeof(float);
+    store_lanes(s->motion->states, s->offset, PLACE_FLOATS, out->now.floats);
+}
+
+static void move_colliders(spring_run *s, const snw_bone_group *group, collider_set *out) {
+    out->group = group;
+    out->histories = (const void *const *)s->motion->states;
+    out->offset = s->offset;
+    for (int32_t i = 0; i < group->collider_count; i++) {
+        moving_collider spare;
+        move_collider(s, &group->colliders[i], i < COLLIDERS_AT_HAND ? &out->at_hand[i] : &spare);
+        if (i >= COLLIDERS_AT_HAND)
+            store_lanes(s->motion->states, s->offset + PLACE_FLOATS * sizeof(float), PLACE_FLOATS, spare.before.floats);
+        s->offset += SNW_SPRINGS_COLLIDER_FLOATS * sizeof(float);
+    }
 }
 
 // A step changes an offset by `rate * of_rate + acceleration * of_change`, and a rate likewise. This is the (1, 2) Pade
@@ -139,8 +151,8 @@ static LANE_INLINE void limit_bone(bone_sweep *sweep, const snw_spring_bone *bon
 }
 
 // Takes `state` from the last pose to this one.
-static void step_bone(const spring_run *s, const snw_bone_group *group, const moving_collider *colliders,
-                      const snw_spring_bone *bone, const bone_motion *motion, bone_history *state) {
+static void step_bone(const spring_run *s, const collider_set *colliders, const snw_spring_bone *bone,
+                      const bone_motion *motion, bone_history *state) {
     const p8 old_head = state->head, old_animated = state->animated;
     const v8 resistance = v8_set(-(bone->friction + bone->drag)), stiffness = v8_set(-bone->stiffness);
     bone_sweep sweep;
@@ -169,8 +181,8 @@ static void step_bone(const spring_run *s, const snw_bone_group *group, const mo
         sweep.velocity = p8_add(state->velocity, gain);
         keep_length(&sweep, v8_mul(s->per_second, s->step_count));
         limit_bone(&sweep, bone, motion, animated);
-        if (group->collider_count > 0)
-            collide_bone(&sweep, is_active, group, colliders);
+        if (colliders->group->collider_count > 0)
+            collide_bone(&sweep, is_active, colliders);
 
         p8 swinging = p8_across(p8_sub(sweep.velocity, motion->head_velocity), p8_normalize(sweep.bone));
         state->velocity =
@@ -203,8 +215,7 @@ static LANE_INLINE void keep_bone(const spring_run *s, const bone_motion *motion
     store_lanes(s->motion->states, s->offset, SNW_COUNT_OF(state->floats), state->floats);
 }
 
-static void swing_spring_bone(spring_run *s, const snw_bone_group *group, const moving_collider *colliders,
-                              const snw_spring_bone *bone) {
+static void swing_spring_bone(spring_run *s, const collider_set *colliders, const snw_spring_bone *bone) {
     const snw_lanes *lanes = s->lanes;
     x8 parent, into_parent;
     matrix_on_path(&s->path, snw_parent_of(lanes->skeleton, bone->at.joint), bone->at.level - 1, &parent);
@@ -225,11 +236,11 @@ static void swing_spring_bone(spring_run *s, const snw_bone_group *group, const 
         motion.force = p8_add_scaled(motion.force, x8_vector(&s->from_world, p8_set(bone->gravity)), s->world_scale);
     motion.step = find_step_factors(s->step_seconds, bone->stiffness, bone->friction + bone->drag);
     motion.radius = v8_set(0);
-    if (group->collider_count > 0) {
+    if (colliders->group->collider_count > 0) {
         v8 radius = v8_scale(v8_mul(x8_scale_of(&parent), p8_largest(local.scale)), bone->radius);
         motion.radius = v8_min(radius, v8_set(SNW_MAX_MAGNITUDE));
     }
-    step_bone(s, group, colliders, bone, &motion, &state);
+    step_bone(s, colliders, bone, &motion, &state);
 
     q8 turn = q8_between(own, p8_bounded(x8_vector(&into_parent, state.bone)));
     q8 rotation = q8_unit_or(q8_mul(turn, local.rotation), local.rotation);
@@ -266,15 +277,14 @@ static void solve_springs(const snw_lanes *lanes, const snw_spring_plan *plan, c
     s.is_weighed = m8_any(v8_less(v8_load(motion->weights), v8_set(1)));
     time_spring_run(&s);
     place_spring_run(&s);
-    moving_collider colliders[SNW_MAX_COLLIDERS];
+    collider_set colliders;
     for (int32_t g = 0; g < plan->group_count; g++) {
         const snw_bone_group *group = &plan->groups[g];
         if (g == 0 || group->center.joint != plan->groups[g - 1].center.joint)
             enter_spring_space(&s, group->center);
-        for (int32_t i = 0; i < group->collider_count; i++)
-            move_collider(&s, &group->colliders[i], &colliders[i]);
+        move_colliders(&s, group, &colliders);
         for (int32_t i = 0; i < group->bone_count; i++)
-            swing_spring_bone(&s, group, colliders, &group->bones[i]);
+            swing_spring_bone(&s, &colliders, &group->bones[i]);
     }
     if (s.is_weighed)
         weigh_springs(lanes, plan, motion);

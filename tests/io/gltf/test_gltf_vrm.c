@@ -356,6 +356,20 @@ TEST(springs_are_the_same_in_a_batch_a_pack_and_a_rebuilt_graph) {
     }
 }
 
+// It was cooked from `version_0`, with the modifier of OWN_SPRINGS and then eyes on "look".
+TEST(a_stored_avatar_and_its_modifiers_open) {
+    snw_error error;
+    snw_graph *graph =
+        expect_made(snw_graph_load(SINEW_SOURCE_DIR "/tests/fixtures/avatar-v4.snw", NULL, &error), &error);
+    const snw_spring_group *group = avatar_of(snw_graph_data(graph)->model)->spring_groups;
+    expect_point(group->colliders[0].offset, 0.01f, 0.1f, -0.02f, 0);
+    expect_near(group->strands[0].drag, 30, 1e-4);
+    drawn got = play_one(graph);
+    expect_near(bows_apart(got, play_one(load_graph(version_0, OWN_SPRINGS))), 0, 0);
+    expect_near(got.channels[V_SMILE], 0.4, 1e-6);
+    expect_near(got.channels[V_SHUT], 0.25, 1e-5);
+}
+
 TEST(a_modifier_moves_eyes_that_are_morphs) {
     const char *text = GRAPH({"eyes" : "rig", "target" : "look", "weight" : "amount"});
     drawn want = play_one(load_graph(version_0, text));
@@ -405,6 +419,7 @@ int main(void) {
         cmocka_unit_test(eyes_turn_within_their_ranges),
         cmocka_unit_test(a_graph_swings_its_rigs_hair_unless_it_says_otherwise),
         cmocka_unit_test(springs_are_the_same_in_a_batch_a_pack_and_a_rebuilt_graph),
+        cmocka_unit_test(a_stored_avatar_and_its_modifiers_open),
         cmocka_unit_test(a_modifier_moves_eyes_that_are_morphs),
         cmocka_unit_test(an_expression_hides_a_morph_of_its_name),
         cmocka_unit_test(a_graphs_faults_are_named),
