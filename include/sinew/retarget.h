@@ -119,6 +119,10 @@ typedef struct snw_facing {
 /// It goes by a model's meshes, or by how a clip moves. Give either, or both if they are of one skeleton.
 SNW_API snw_status snw_find_facing(const snw_model *model, const snw_clip *clip, snw_facing *out, snw_error *error);
 
+/// Writes a pose in which a clip's rig stands. That is its rest pose, unless it is a humanoid that stands only in its
+/// bind pose or in some frame of the clip. `out` must belong to the clip's skeleton.
+SNW_API snw_status snw_clip_find_stance(const snw_clip *clip, snw_pose *out, snw_error *error);
+
 /// A time during which a foot is on the ground.
 typedef struct snw_contact {
     int32_t foot; ///< 0 for the left, 1 for the right.

@@ -1,4 +1,4 @@
-// Which way a rig faces.
+// Which way a rig faces, and the pose that it stands in.
 #include "core/error.h"
 #include "retarget/stance.h"
 #include "sinew/retarget.h"
@@ -47,4 +47,22 @@ snw_status snw_find_facing(const snw_model *model, const snw_clip *clip, snw_fac
     facing.is_front = facing.is_upright && snw_vec3_dot(facing.front, usual_front) > 0;
     *out = facing;
     return SNW_OK;
+}
+
+snw_status snw_clip_find_stance(const snw_clip *clip, snw_pose *out, snw_error *error) {
+    if (!clip || !out || !snw_skeleton_equal(snw_clip_data(clip)->skeleton, out->skeleton))
+        return snw_set_error(error, SNW_ERROR_ARGUMENT, "finding a stance needs a clip, and a pose of its skeleton");
+    const snw_skeleton *skeleton = snw_clip_data(clip)->skeleton;
+    const snw_witnesses witnesses = {.clip = clip, .may_be_turned = true};
+    snw_arena arena = snw_arena_make(skeleton->data.allocator);
+    snw_humanoid body;
+    bool is_measured = snw_find_roles(&body, skeleton, &witnesses, &arena) && snw_check_humanoid(&body, NULL) &&
+                       snw_measure_humanoid(&body, &witnesses, &arena);
+    if (is_measured && body.stance != SNW_STANCE_REST)
+        snw_pose_copy(&body.reference, out);
+    else
+        snw_pose_reset(out);
+    bool has_failed = arena.failed;
+    snw_arena_free(&arena);
+    return has_failed ? snw_set_memory_error(error) : SNW_OK;
 }

@@ -6,7 +6,7 @@
 #include "io/bvh/bvh_angles.h"
 #include "io/scene/output.h"
 #include "io/scene/samples.h"
-#include "retarget/humanoid.h"
+#include "sinew/retarget.h"
 
 #include <string.h>
 
@@ -58,19 +58,22 @@ static void realign_key(bvh_writer *writer, int32_t key, const joint_basis *rest
     }
 }
 
-// The rest pose, unless it is that of a humanoid which stands only in its bind pose or in the clip. A failure shows in
-// the arena.
-static snw_pose choose_zero_pose(const snw_clip *clip, snw_arena *arena) {
-    const snw_skeleton *skeleton = snw_clip_data(clip)->skeleton;
-    const snw_witnesses witnesses = {.clip = clip, .may_be_turned = true};
-    snw_humanoid body;
-    bool is_measured = snw_find_roles(&body, skeleton, &witnesses, arena) && snw_check_humanoid(&body, NULL) &&
-                       snw_measure_humanoid(&body, &witnesses, arena);
-    return is_measured && body.stance != SNW_STANCE_REST ? body.reference : skeleton->rest;
+// Fills in the offsets, and each joint's basis in the zero pose. A failure shows in the arena.
+static void measure_zero_pose(bvh_writer *writer, const snw_clip *clip, joint_basis *bases, snw_arena *arena) {
+    snw_pose *zero = snw_pose_create(snw_clip_data(clip)->skeleton, NULL);
+    if (!zero || snw_clip_find_stance(clip, zero, NULL) != SNW_OK)
+        arena->failed = true;
+    for (int32_t j = 0; !arena->failed && j < writer->skeleton->joint_count; j++) {
+        const snw_joint *joint = &writer->skeleton->joints[j];
+        snw_transform local = snw_pose_joint(zero, j);
+        local.scale = joint->rest.scale;
+        bases[j] = basis_below(&bases[joint->parent], local);
+        writer->offsets[j] = snw_matrix_vector(&bases[joint->parent].matrix, local.translation);
+    }
+    snw_pose_destroy(zero);
 }
 
 static bool realign(bvh_writer *writer, const snw_clip *clip, snw_arena *arena) {
-    const snw_pose zero = choose_zero_pose(clip, arena);
     int32_t count = writer->skeleton->joint_count;
     joint_basis *rest = SNW_NEW(arena, joint_basis, count + 1);
     joint_basis *now = SNW_NEW(arena, joint_basis, count + 1);
@@ -82,13 +85,9 @@ static bool realign(bvh_writer *writer, const snw_clip *clip, snw_arena *arena) 
     const joint_basis model = {.matrix = snw_matrix_identity(), .rotation = snw_quat_identity()};
     *rest++ = model;
     *now++ = model;
-    for (int32_t j = 0; j < count; j++) {
-        int32_t parent = writer->skeleton->joints[j].parent;
-        snw_transform local = snw_pose_joint(&zero, j);
-        local.scale = writer->skeleton->joints[j].rest.scale;
-        rest[j] = basis_below(&rest[parent], local);
-        writer->offsets[j] = snw_matrix_vector(&rest[parent].matrix, local.translation);
-    }
+    measure_zero_pose(writer, clip, rest, arena);
+    if (arena->failed)
+        return false;
     for (int32_t key = 0; key < writer->samples.count; key++)
         realign_key(writer, key, rest, now);
     for (int32_t j = 0; j < count; j++)
