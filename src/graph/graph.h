@@ -234,7 +234,8 @@ struct snw_graph {
     uint8_t *initial_bytes;
 
     // What a world must set aside.
-    int32_t history_size; // for each instance's springs and foot locks
+    int32_t history_size;     // for each instance's springs and foot locks
+    int32_t rig_history_size; // the part of that for the rig's own springs
     int32_t probe_count;
     bool has_eyes;             // among its modifiers
     int32_t probing_modifiers; // those up to the last that has probes

@@ -129,9 +129,60 @@ static snw_bone_group plan_bone_group(strand_planner *p, const snw_spring_group 
     return group;
 }
 
-// A group that hangs from another's bone goes after it.
 static int compare_bone_groups(const void *a, const void *b) {
     return compare_spring_bones(((const snw_bone_group *)a)->bones, ((const snw_bone_group *)b)->bones);
+}
+
+// Sets `hangs[a * count + b]` if a bone of group a hangs from one of group b. `owners` is scratch for every joint.
+static void find_hanging_groups(const snw_skeleton *skeleton, const snw_bone_group *groups, int32_t count,
+                                int32_t *owners, bool *hangs) {
+    for (int32_t j = 0; j < skeleton->data.joint_count; j++)
+        owners[j] = SNW_NONE;
+    for (int32_t g = 0; g < count; g++)
+        for (int32_t i = 0; i < groups[g].bone_count; i++)
+            owners[groups[g].bones[i].at.joint] = g;
+    for (int32_t j = 0; j < skeleton->data.joint_count; j++) {
+        int32_t parent = snw_parent_of(skeleton, j);
+        int32_t above = parent == SNW_NONE ? SNW_NONE : owners[parent];
+        if (owners[j] == SNW_NONE)
+            owners[j] = above;
+        else if (above != SNW_NONE && above != owners[j])
+            hangs[owners[j] * count + above] = true;
+    }
+}
+
+// The first that is not yet placed and waits for no other. If they hang from one another in a ring, the first of all.
+static int32_t choose_next_group(const bool *is_placed, const int32_t *waits, int32_t count) {
+    int32_t first = SNW_NONE;
+    for (int32_t g = 0; g < count; g++) {
+        if (!is_placed[g] && waits[g] == 0)
+            return g;
+        if (!is_placed[g] && first == SNW_NONE)
+            first = g;
+    }
+    return first;
+}
+
+// A group that hangs from another's bone goes after it. Otherwise it would collide where that bone had not yet swung.
+static void order_bone_groups(const snw_skeleton *skeleton, snw_bone_group *groups, int32_t count, snw_arena *scratch) {
+    qsort(groups, (size_t)count, sizeof *groups, compare_bone_groups);
+    const snw_bone_group *sorted = SNW_COPY(scratch, snw_bone_group, groups, count);
+    int32_t *owners = SNW_NEW(scratch, int32_t, skeleton->data.joint_count);
+    bool *hangs = SNW_NEW(scratch, bool, (int64_t)count *count);
+    bool *is_placed = SNW_NEW(scratch, bool, count);
+    int32_t *waits = SNW_NEW(scratch, int32_t, count); // for how many groups
+    if (scratch->failed)
+        return;
+    find_hanging_groups(skeleton, sorted, count, owners, hangs);
+    for (int32_t i = 0; i < count * count; i++)
+        waits[i / count] += hangs[i];
+    for (int32_t place = 0; place < count; place++) {
+        int32_t next = choose_next_group(is_placed, waits, count);
+        groups[place] = sorted[next];
+        is_placed[next] = true;
+        for (int32_t g = 0; g < count; g++)
+            waits[g] -= hangs[g * count + next];
+    }
 }
 
 snw_spring_plan snw_plan_springs(const snw_skeleton *skeleton, const snw_spring_group *groups, int32_t count,
@@ -159,7 +210,8 @@ snw_spring_plan snw_plan_springs(const snw_skeleton *skeleton, const snw_spring_
             group.collider_count * SNW_SPRINGS_COLLIDER_FLOATS + group.bone_count * SNW_SPRINGS_BONE_FLOATS;
     }
     if (!arena->failed && plan.group_count > 1)
-        qsort(planned, (size_t)plan.group_count, sizeof *planned, compare_bone_groups);
+        order_bone_groups(skeleton, planned, plan.group_count, &scratch);
+    arena->failed |= scratch.failed;
     snw_arena_free(&scratch);
     return plan;
 }

@@ -2,6 +2,7 @@
 #include "retarget/retarget.h"
 
 #include "core/error.h"
+#include "sinew/avatar.h"
 
 #include <string.h>
 
@@ -120,6 +121,21 @@ static bool list_morphs(const snw_skeleton *skeleton, snw_arena *arena, snw_name
     return true;
 }
 
+// An expression "blink" and a morph "Face.blink" match the same channel, which would count twice if the first drives
+// the second. The expression keeps a channel that has its very name, and the morph keeps any other.
+static void match_expression_once(snw_retargeter *r, const snw_expression *expression) {
+    int32_t from = r->channels[expression->channel];
+    if (from == SNW_NONE)
+        return;
+    const char *name = r->target.skeleton->data.channels[expression->channel].name;
+    bool has_its_name = strcmp(name, r->source.skeleton->data.channels[from].name) == 0;
+    for (int32_t m = 0; m < expression->morph_count; m++) {
+        int32_t morph = expression->morphs[m].channel;
+        if (r->channels[morph] == from)
+            r->channels[has_its_name ? morph : expression->channel] = SNW_NONE;
+    }
+}
+
 bool snw_match_channels(snw_retargeter *r) {
     const snw_skeleton *source = r->source.skeleton;
     const snw_skeleton *target = r->target.skeleton;
@@ -134,6 +150,9 @@ bool snw_match_channels(snw_retargeter *r) {
             r->channels[c] = snw_name_table_find(&morphs, morph_key(name, &scratch));
         has_memory = !scratch.failed;
     }
+    const snw_avatar_desc *avatar = target->data.avatar;
+    for (int32_t i = 0; has_memory && avatar && i < avatar->expression_count; i++)
+        match_expression_once(r, &avatar->expressions[i]);
     snw_arena_free(&scratch);
     return has_memory;
 }

@@ -19,13 +19,16 @@ static int compare_channel_names(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-// An expression may well drive a morph of its own name, which would then count twice.
-static bool names_an_expression(const snw_skeleton *skeleton, const char *name) {
+// An expression may well drive a morph of its own name, which would count twice if the name meant both.
+static bool is_driven_by_namesake(const snw_skeleton *skeleton, const snw_morph *morph) {
     const snw_avatar_desc *avatar = skeleton->data.avatar;
-    int32_t channel = avatar ? snw_name_table_find(&skeleton->channel_names, name) : SNW_NONE;
-    for (int32_t i = 0; channel != SNW_NONE && i < avatar->expression_count; i++)
-        if (avatar->expressions[i].channel == channel)
-            return true;
+    int32_t channel = avatar && morph->name ? snw_name_table_find(&skeleton->channel_names, morph->name) : SNW_NONE;
+    for (int32_t i = 0; channel != SNW_NONE && i < avatar->expression_count; i++) {
+        const snw_expression *expression = &avatar->expressions[i];
+        for (int32_t m = 0; expression->channel == channel && m < expression->morph_count; m++)
+            if (expression->morphs[m].channel == morph->channel)
+                return true;
+    }
     return false;
 }
 
@@ -41,7 +44,7 @@ void snw_make_faces(snw_instance_pool *pool) {
     for (int32_t i = 0; i < model->mesh_count; i++) {
         const snw_mesh_desc *mesh = snw_mesh_data(model->meshes[i]);
         for (int32_t m = 0; m < mesh->morph_count; m++)
-            if (!names_an_expression(pool->graph->skeleton, mesh->morphs[m].name))
+            if (!is_driven_by_namesake(pool->graph->skeleton, &mesh->morphs[m]))
                 add_channel_name(pool, mesh->morphs[m].name, mesh->morphs[m].channel);
     }
     if (pool->channel_name_count > 1)

@@ -245,6 +245,32 @@ TEST(a_centre_hides_the_motion_above_it) {
     end_braid(&b);
 }
 
+// The second group has the first of all the bones, and yet one of its bones hangs from the first group's.
+TEST(a_group_collides_after_the_one_that_it_hangs_from_has_swung) {
+    const snw_strand blown = {.root = BRAID, .tip = KNOT, .gravity = {0, 0, -30}};
+    const snw_strand others[] = {{.root = 0, .tip = 0, .end = {0, 1, 0}}, {.root = KNOT, .tip = KNOT + 1}};
+    snw_joint joints[] = {{"ear", SNW_NONE, snw_transform_identity()},
+                          {"chest", SNW_NONE, snw_transform_identity()},
+                          {"braid", CHEST, snw_transform_identity()},
+                          {"knot", BRAID, snw_transform_identity()},
+                          {"end", KNOT, snw_transform_identity()}};
+    joints[KNOT].rest.translation.y = joints[KNOT + 1].rest.translation.y = -0.2f;
+    snw_skeleton *skeleton =
+        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = COUNT(joints)), NULL);
+    const snw_collider wall = {
+        .shape = SNW_COLLIDER_PLANE, .joint = CHEST, .offset = {0, 0, -0.1f}, .normal = {0, 0, 1}};
+    const snw_spring_group groups[] = {{.strands = &blown, .strand_count = 1},
+                                       {.strands = others, .strand_count = 2, .colliders = &wall, .collider_count = 1}};
+    braid b = {.pose = snw_pose_create(skeleton, NULL)};
+    b.springs =
+        snw_springs_create(SNW_DESC(snw_springs_desc, .skeleton = skeleton, .groups = groups, .group_count = 2), NULL);
+    hold_still(&b, 3, 1 / 60.0f);
+    assert_true(position_of(b.pose, KNOT).z < -0.11f);
+    expect_near(position_of(b.pose, KNOT + 1).z, -0.1, 1e-4);
+    end_braid(&b);
+    snw_skeleton_destroy(skeleton);
+}
+
 TEST(limits_weights_pauses_and_a_moved_origin) {
     snw_strand strand = {.root = BRAID, .tip = KNOT, .max_angle = 0.4f, .gravity = {100, 0, 0}};
     braid b = start_braid(strand, NULL);
@@ -319,6 +345,7 @@ int main(void) {
         cmocka_unit_test(the_swing_is_the_same_at_any_rate_and_scale),
         cmocka_unit_test(a_tree_turns_every_branch_and_an_end_turns_its_leaves),
         cmocka_unit_test(a_centre_hides_the_motion_above_it),
+        cmocka_unit_test(a_group_collides_after_the_one_that_it_hangs_from_has_swung),
         cmocka_unit_test(limits_weights_pauses_and_a_moved_origin),
         cmocka_unit_test(extreme_settings_give_a_finite_pose),
         cmocka_unit_test(bad_settings_are_named),

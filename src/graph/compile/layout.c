@@ -176,7 +176,8 @@ void snw_lay_out_instance(snw_graph_builder *builder) {
     for (int32_t i = 0; i < layer_count; i++)
         fade_room += lay_out_layer(builder, &graph->layers[i]);
 
-    if (graph->steady_size + graph->history_size > SNW_MAX_INSTANCE_BYTES) {
+    // The rig's springs do not count, so that a graph fits on any rig.
+    if (graph->steady_size + graph->history_size - graph->rig_history_size > SNW_MAX_INSTANCE_BYTES) {
         snw_fault_limit(&builder->faults, NULL, "bytes in an instance, before the room for its fades",
                         SNW_MAX_INSTANCE_BYTES);
         return;

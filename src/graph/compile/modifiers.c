@@ -25,12 +25,18 @@ static snw_point_operand resolve_point(snw_graph_builder *builder, snw_value val
     return point;
 }
 
+// The cap is above what an instance may have together with the most that a rig's springs can take.
+static int32_t capped_history(int64_t size) {
+    enum { MOST_HISTORY_BYTES = 1 << 24 };
+    return (int32_t)SNW_MIN(size, MOST_HISTORY_BYTES);
+}
+
 void snw_reserve_history(snw_graph_builder *builder, snw_modifier *modifier, int32_t count, size_t size) {
     snw_graph *graph = builder->graph;
     modifier->history_at = SNW_MAX(graph->history_size, (int32_t)sizeof(snw_history));
-    modifier->history_size = snw_capped_size((int64_t)snw_round_up((size_t)count * size, sizeof(int64_t)));
+    modifier->history_size = capped_history((int64_t)snw_round_up((size_t)count * size, sizeof(int64_t)));
     modifier->history_count = count;
-    graph->history_size = snw_capped_size((int64_t)modifier->history_at + modifier->history_size);
+    graph->history_size = capped_history((int64_t)modifier->history_at + modifier->history_size);
 }
 
 void snw_reserve_probes(snw_graph_builder *builder, snw_modifier *modifier, int32_t count) {

@@ -77,6 +77,8 @@ static void plan_modifier_springs(snw_graph_builder *builder, snw_modifier *modi
         return;
     modifier->settings = SNW_COPY(&graph->arena, snw_spring_plan, &plan, 1);
     snw_reserve_history(builder, modifier, plan.history_count, sizeof(float));
+    if (snw_runs_rig_springs(&modifier->record->modifier))
+        graph->rig_history_size = SNW_MAX(graph->rig_history_size, modifier->history_size);
     snw_mark_spring_joints(graph->skeleton, groups, count, is_used);
     list_spring_joints(builder, modifier, is_used);
 }

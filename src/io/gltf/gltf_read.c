@@ -125,8 +125,8 @@ bool snw_read_gltf(snw_import *import, snw_scene *scene) {
     if (!root)
         return false;
     snw_gltf_read_nodes(&reader);
-    snw_gltf_read_vrm(&reader);
     snw_gltf_read_animations(&reader);
+    snw_gltf_read_vrm(&reader);
     json_decref(root);
     if (import->arena->failed)
         return snw_import_fail_memory(import);

@@ -133,7 +133,8 @@ bool snw_gltf_read_draco(gltf_reader *reader, gltf_value reference, int32_t widt
 // Reads the nodes, with their skins and meshes.
 void snw_gltf_read_nodes(gltf_reader *reader);
 
-// Gives roles to the nodes that a VRM or VRMA file lists as its humanoid, and reads its avatar.
+// Gives roles to the nodes that a VRM or VRMA file lists as its humanoid, and reads its avatar. It adds to the
+// clips, so call it after they are read.
 void snw_gltf_read_vrm(gltf_reader *reader);
 
 // Call the first for every node that the second will be called for.

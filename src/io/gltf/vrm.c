@@ -149,6 +149,35 @@ float snw_vrm_amount(vrm_reader *reader, const gltf_value *object, const char *k
     return amount;
 }
 
+void snw_vrm_check_expression(vrm_reader *reader, const gltf_value *place, const char *name) {
+    gltf_reader *gltf = reader->gltf;
+    if (!*name || snw_name_table_find(&reader->expression_channels, name) != SNW_NONE)
+        snw_gltf_fail(gltf, place, SNW_ERROR_DATA, "its name, \"%s\", is empty or is an earlier expression's", name);
+    if (gltf->scene->channel_count >= SNW_MAX_CHANNELS)
+        snw_gltf_fail(gltf, place, SNW_ERROR_LIMIT, "there are more than %d morphs and expressions", SNW_MAX_CHANNELS);
+}
+
+int32_t snw_vrm_add_expression_channel(vrm_reader *reader, const char *name) {
+    snw_arena *arena = reader->gltf->import->arena;
+    snw_scene *scene = reader->gltf->scene;
+    name = snw_arena_string(arena, name);
+    snw_channel *channel = name ? SNW_PUSH(arena, snw_channel, scene->channels, scene->channel_count) : NULL;
+    if (!channel)
+        return SNW_NONE;
+    *channel = (snw_channel){.name = name};
+    snw_name_table_add(&reader->expression_channels, arena, name, scene->channel_count - 1);
+    return scene->channel_count - 1;
+}
+
+static void leave_out_constraints(gltf_reader *reader) {
+    for (int32_t i = 0; i < snw_gltf_length(&reader->nodes); i++) {
+        const json_t *extensions = json_object_get(snw_gltf_item(&reader->nodes, i).json, "extensions");
+        int32_t node = reader->scene_nodes[i];
+        if (node != SNW_NONE && json_object_get(extensions, "VRMC_node_constraint"))
+            snw_scene_leave_out(reader->import, reader->scene, "node constraints", reader->scene->nodes[node].name);
+    }
+}
+
 void snw_gltf_read_vrm(gltf_reader *reader) {
     if (reader->failed || reader->import->arena->failed)
         return;
@@ -160,6 +189,8 @@ void snw_gltf_read_vrm(gltf_reader *reader) {
     vrm.is_version_1 = !is_version_0;
     vrm.vrm = snw_gltf_member(&vrm.extensions, is_version_0 ? "VRM" : "VRMC_vrm");
     read_humanoid(&vrm);
+    leave_out_constraints(reader);
+    snw_vrm_read_animation(&vrm);
     if (!vrm.vrm.json && !json_object_get(vrm.extensions.json, "VRMC_springBone")) // which any glTF file may have
         return;
     snw_vrm_read_springs(&vrm);

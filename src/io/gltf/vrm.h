@@ -12,6 +12,7 @@ typedef struct vrm_reader {
     bool is_version_1;
     gltf_value extensions, vrm;
     int32_t head, eyes[2]; // nodes of the scene, or SNW_NONE
+    snw_name_table expression_channels;
 } vrm_reader;
 
 // The scene's node for the file's that `reference` names. Only the second allows it to be absent, or -1 as version 0.x
@@ -30,6 +31,11 @@ static inline bool snw_vrm_accept(vrm_reader *reader) {
     return !snw_gltf_forgive(reader->gltf) && !reader->gltf->failed && !reader->gltf->import->arena->failed;
 }
 
+// The first fails the part if there can be no expression of that name. The second gives SNW_NONE if the arena fails.
+void snw_vrm_check_expression(vrm_reader *reader, const gltf_value *place, const char *name);
+int32_t snw_vrm_add_expression_channel(vrm_reader *reader, const char *name);
+
+void snw_vrm_read_animation(vrm_reader *reader);
 void snw_vrm_read_springs(vrm_reader *reader);
 void snw_vrm_read_face(vrm_reader *reader);
 

@@ -33,7 +33,7 @@ typedef struct face_reader {
     vrm_reader *vrm;
     gltf_reader *gltf;
     snw_arena *arena;
-    snw_name_table channels; // of the expressions
+    int32_t morph_count; // in all the expressions
     // For version 0.x, which names meshes: the file's first node with each mesh, and the next with each node's.
     int32_t *first_users, *next_users;
 } face_reader;
@@ -63,6 +63,11 @@ static void add_expression_morph(face_reader *r, const gltf_value *bind, int32_t
                       owner->channel_count);
         return;
     }
+    if (r->morph_count == SNW_MAX_CHANNELS) {
+        snw_gltf_fail(r->gltf, bind, SNW_ERROR_LIMIT, "the expressions drive more than %d morphs", SNW_MAX_CHANNELS);
+        return;
+    }
+    r->morph_count++;
     snw_expression_morph *morph = SNW_PUSH(r->arena, snw_expression_morph, expression->morphs, expression->morph_count);
     if (morph)
         *morph = (snw_expression_morph){.channel = owner->first_channel + index, .weight = weight};
@@ -114,16 +119,13 @@ static snw_expression_kind kind_of_expression(const char *name) {
 }
 
 static void read_expression(face_reader *r, const gltf_value *item, const char *name) {
-    snw_scene *scene = r->gltf->scene;
-    snw_expression expression = {.channel = scene->channel_count,
-                                 .kind = kind_of_expression(name),
+    snw_expression expression = {.kind = kind_of_expression(name),
                                  .is_binary = json_is_true(json_object_get(item->json, "isBinary"))};
     expression.overrides[SNW_EXPRESSION_MOUTH] = read_override(r, item, "overrideMouth");
     expression.overrides[SNW_EXPRESSION_BLINK] = read_override(r, item, "overrideBlink");
     expression.overrides[SNW_EXPRESSION_LOOK] = read_override(r, item, "overrideLookAt");
     gltf_value binds = snw_gltf_array(r->gltf, item, r->vrm->is_version_1 ? "morphTargetBinds" : "binds");
-    if (!*name || snw_name_table_find(&r->channels, name) != SNW_NONE)
-        snw_gltf_fail(r->gltf, item, SNW_ERROR_DATA, "its name, \"%s\", is empty or is an earlier expression's", name);
+    snw_vrm_check_expression(r->vrm, item, name);
     if (!snw_vrm_accept(r->vrm))
         return;
     for (int32_t i = 0; i < snw_gltf_length(&binds); i++) {
@@ -133,16 +135,12 @@ static void read_expression(face_reader *r, const gltf_value *item, const char *
     }
 
     snw_scene_avatar *avatar = r->vrm->avatar;
-    name = snw_arena_string(r->arena, name);
-    snw_channel *channel = SNW_PUSH(r->arena, snw_channel, scene->channels, scene->channel_count);
+    expression.channel = snw_vrm_add_expression_channel(r->vrm, name);
     snw_expression *added = SNW_PUSH(r->arena, snw_expression, avatar->expressions, avatar->expression_count);
-    if (!name || !channel || !added)
-        return;
-    *channel = (snw_channel){.name = name};
-    *added = expression;
-    snw_name_table_add(&r->channels, r->arena, name, expression.channel);
+    if (added)
+        *added = expression;
     if (changes_materials(item))
-        snw_scene_leave_out(r->gltf->import, scene, "what expressions do to materials", name);
+        snw_scene_leave_out(r->gltf->import, r->gltf->scene, "what expressions do to materials", name);
 }
 
 static void read_named_expressions(face_reader *r, const gltf_value *all, const char *key) {
@@ -176,6 +174,23 @@ static void read_blend_shapes(face_reader *r) {
     }
 }
 
+// Each key is a time, a value, and the slopes before and after it.
+static bool is_straight_curve(const json_t *curve) {
+    enum { TIME, VALUE, SLOPE_BEFORE, SLOPE_AFTER, KEY_SIZE };
+    const double rounding = 1e-3;
+    size_t count = json_array_size(curve) / KEY_SIZE;
+    for (size_t k = 0; k < count; k++) {
+        double key[KEY_SIZE];
+        for (size_t i = 0; i < KEY_SIZE; i++)
+            key[i] = json_number_value(json_array_get(curve, k * KEY_SIZE + i));
+        bool bends_before = k > 0 && fabs(key[SLOPE_BEFORE] - 1) > rounding;
+        bool bends_after = k + 1 < count && fabs(key[SLOPE_AFTER] - 1) > rounding;
+        if (bends_before || bends_after || fabs(key[VALUE] - key[TIME]) > rounding)
+            return false;
+    }
+    return true;
+}
+
 // The curve that version 0.x may give is taken as a straight line, as it is when a file is brought up to 1.0.
 static snw_look_range read_look_range(vrm_reader *reader, const gltf_value *look, const char *side, bool turns_eyes) {
     const float degree = SNW_PI / 180, usual_input = 90, usual_turn = 10;
@@ -183,6 +198,8 @@ static snw_look_range read_look_range(vrm_reader *reader, const gltf_value *look
     char key[32];
     snw_format(key, sizeof key, "%s%s", is_version_1 ? "rangeMap" : "lookAt", side);
     gltf_value range = snw_gltf_member(look, key);
+    if (!is_straight_curve(snw_gltf_member(&range, "curve").json))
+        snw_scene_leave_out(reader->gltf->import, reader->gltf->scene, "the bends in the look-at's curves", key);
     float input = snw_vrm_amount(reader, &range, is_version_1 ? "inputMaxValue" : "xRange", usual_input);
     float output = snw_vrm_amount(reader, &range, is_version_1 ? "outputScale" : "yRange", turns_eyes ? usual_turn : 1);
     return (snw_look_range){.input = input * degree, .output = turns_eyes ? output * degree : output};
@@ -207,7 +224,7 @@ static void read_look_at(face_reader *r) {
     for (int32_t i = 0; i < SNW_COUNT_OF(look.eyes); i++)
         look.eyes[i] = turns_eyes ? vrm->eyes[i] : SNW_NONE;
     for (int32_t i = 0; i < SNW_COUNT_OF(look.channels); i++)
-        look.channels[i] = turns_eyes ? SNW_NONE : snw_name_table_find(&r->channels, vrm_presets[i].name);
+        look.channels[i] = turns_eyes ? SNW_NONE : snw_name_table_find(&vrm->expression_channels, vrm_presets[i].name);
     if (snw_vrm_accept(vrm))
         vrm->avatar->look_at = SNW_COPY(r->arena, snw_look_at, &look, 1);
 }

@@ -11,30 +11,38 @@ typedef struct springs_reader {
     gltf_reader *gltf;
     snw_arena *arena;
     gltf_value groups;
-    collider_list *lists; // by group
-    bool *has_bone;       // by node of the scene
-    int32_t *pending;     // room for every node of the file
+    collider_list *lists;   // by group
+    collider_list gathered; // for the group or the spring in hand, with room for the most
+    bool *has_bone;         // by node of the scene
+    int32_t *pending;       // room for every node of the file
 } springs_reader;
 
-static bool is_same_collider(const snw_collider *a, const snw_collider *b) {
-    bool has_same_points = snw_vec3_distance(a->offset, b->offset) == 0 && snw_vec3_distance(a->end, b->end) == 0 &&
-                           snw_vec3_distance(a->normal, b->normal) == 0;
-    return a->shape == b->shape && a->joint == b->joint && a->radius == b->radius && has_same_points;
+static bool is_same_point(snw_vec3 a, snw_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-// Each is listed once.
-static void add_collider(springs_reader *r, const gltf_value *place, collider_list *list, snw_collider collider) {
+static bool is_same_collider(const snw_collider *a, const snw_collider *b) {
+    return a->joint == b->joint && a->radius == b->radius && a->shape == b->shape &&
+           is_same_point(a->offset, b->offset) && is_same_point(a->end, b->end) && is_same_point(a->normal, b->normal);
+}
+
+// To those that are being gathered, unless it is among them.
+static void add_collider(springs_reader *r, const gltf_value *place, const snw_collider *collider) {
+    collider_list *list = &r->gathered;
     for (int32_t i = 0; i < list->count; i++)
-        if (is_same_collider(&list->items[i], &collider))
+        if (is_same_collider(&list->items[i], collider))
             return;
     if (list->count == SNW_MAX_COLLIDERS) {
         snw_gltf_fail(r->gltf, place, SNW_ERROR_LIMIT, "it takes a spring past its limit of %d colliders",
                       SNW_MAX_COLLIDERS);
         return;
     }
-    snw_collider *added = SNW_PUSH(r->arena, snw_collider, list->items, list->count);
-    if (added)
-        *added = collider;
+    list->items[list->count++] = *collider;
+}
+
+static collider_list keep_gathered(springs_reader *r) {
+    snw_collider *items = SNW_COPY(r->arena, snw_collider, r->gathered.items, r->gathered.count);
+    return (collider_list){.items = items, .count = items ? r->gathered.count : 0};
 }
 
 static snw_collider read_sphere(springs_reader *r, const gltf_value *sphere, int32_t node) {
@@ -83,29 +91,30 @@ static void read_collider_group(springs_reader *r, const gltf_value *group, cons
     int32_t node = r->vrm->is_version_1 ? SNW_NONE : snw_vrm_node(r->vrm, snw_gltf_member(group, "node"));
     if (!snw_vrm_accept(r->vrm))
         return;
+    r->gathered.count = 0;
     for (int32_t i = 0; i < snw_gltf_length(&items); i++) {
         gltf_value item = snw_gltf_item(&items, i);
         if (r->vrm->is_version_1)
             item = snw_gltf_follow(r->gltf, item, all);
         snw_collider collider = r->vrm->is_version_1 ? read_collider(r, &item) : read_sphere(r, &item, node);
         if (!r->gltf->failed)
-            add_collider(r, &item, &r->lists[group->index], collider);
+            add_collider(r, &item, &collider);
         snw_vrm_accept(r->vrm);
     }
+    r->lists[group->index] = keep_gathered(r);
 }
 
-static collider_list gather_colliders(springs_reader *r, const gltf_value *spring) {
-    collider_list all = {0};
+static void gather_colliders(springs_reader *r, const gltf_value *spring) {
+    r->gathered.count = 0;
     gltf_value named = snw_gltf_array(r->gltf, spring, "colliderGroups");
     snw_vrm_accept(r->vrm);
     for (int32_t i = 0; i < snw_gltf_length(&named); i++) {
         gltf_value reference = snw_gltf_item(&named, i);
         int32_t group = snw_gltf_follow(r->gltf, reference, &r->groups).index;
         for (int32_t c = 0; !r->gltf->failed && c < r->lists[group].count; c++)
-            add_collider(r, &reference, &all, r->lists[group].items[c]);
+            add_collider(r, &reference, &r->lists[group].items[c]);
         snw_vrm_accept(r->vrm);
     }
-    return all;
 }
 
 static bool can_share_group(const snw_scene_springs *group, collider_list colliders, int32_t center) {
@@ -120,17 +129,18 @@ static bool can_share_group(const snw_scene_springs *group, collider_list collid
 // Springs with the same colliders and centre go in one group, which places those once. NULL after a fault.
 static snw_scene_springs *find_group(springs_reader *r, const gltf_value *spring) {
     snw_scene_avatar *avatar = r->vrm->avatar;
-    collider_list colliders = gather_colliders(r, spring);
+    gather_colliders(r, spring);
     int32_t center = snw_vrm_optional_node(r->vrm, snw_gltf_member(spring, "center"));
     snw_vrm_accept(r->vrm);
     for (int32_t i = 0; i < avatar->springs_count; i++)
-        if (can_share_group(&avatar->springs[i], colliders, center))
+        if (can_share_group(&avatar->springs[i], r->gathered, center))
             return &avatar->springs[i];
     if (avatar->springs_count == SNW_MAX_SPRING_GROUPS) {
         snw_gltf_fail(r->gltf, spring, SNW_ERROR_LIMIT, "there are more than %d sets of colliders and centres",
                       SNW_MAX_SPRING_GROUPS);
         return NULL;
     }
+    collider_list colliders = keep_gathered(r);
     snw_scene_springs *group = SNW_PUSH(r->arena, snw_scene_springs, avatar->springs, avatar->springs_count);
     if (group)
         *group = (snw_scene_springs){.colliders = colliders.items, .collider_count = colliders.count, .center = center};
@@ -173,8 +183,12 @@ static void read_joints(springs_reader *r, const gltf_value *spring, snw_scene_s
         snw_scene_bone bone = read_bone_settings(r, &head);
         bone.node = snw_vrm_node(r->vrm, snw_gltf_member(&head, "node"));
         bone.tail = snw_vrm_node(r->vrm, snw_gltf_member(&tail, "node"));
-        if (snw_vrm_accept(r->vrm))
-            add_scene_bone(r, group, bone);
+        if (!snw_vrm_accept(r->vrm))
+            continue;
+        add_scene_bone(r, group, bone);
+        if (json_object_get(json_object_get(head.json, "extensions"), "VRMC_springBone_limit"))
+            snw_scene_leave_out(r->gltf->import, r->gltf->scene, "the limits on springs' angles",
+                                r->gltf->scene->nodes[bone.node].name);
     }
 }
 
@@ -223,6 +237,7 @@ void snw_vrm_read_springs(vrm_reader *reader) {
     gltf_value colliders = snw_gltf_array(gltf, &top, "colliders");
     gltf_value springs = snw_gltf_array(gltf, &top, reader->is_version_1 ? "springs" : "boneGroups");
     r.lists = snw_gltf_allocate(gltf, (size_t)snw_gltf_length(&r.groups), sizeof *r.lists);
+    r.gathered.items = snw_gltf_allocate(gltf, SNW_MAX_COLLIDERS, sizeof *r.gathered.items);
     r.has_bone = snw_gltf_allocate(gltf, (size_t)gltf->scene->node_count, sizeof *r.has_bone);
     r.pending = snw_gltf_allocate(gltf, (size_t)snw_gltf_length(&gltf->nodes) + 1, sizeof *r.pending);
     if (!snw_vrm_accept(reader))

@@ -1,5 +1,6 @@
 #include "io/scene/avatar.h"
 
+#include "core/axes.h"
 #include "core/geometry.h"
 #include "io/scene/basis.h"
 
@@ -22,6 +23,13 @@ typedef struct avatar_maker {
 
 static int32_t joint_for(const avatar_maker *m, int32_t node) {
     return node == SNW_NONE ? SNW_NONE : m->scene->joint_of_node[node];
+}
+
+// A number that was within the limit in the file may be past it after the load's scale. Returns false.
+static bool leave_out_as_too_large(const avatar_maker *m, const char *part, int32_t joint) {
+    snw_import_warn(m->import, "the %s on \"%s\" is left out, as it is too large at this scale", part,
+                    m->rig->joints[joint].name);
+    return false;
 }
 
 static snw_vec3 convert_point(const avatar_maker *m, snw_vec3 point) {
@@ -89,6 +97,8 @@ static bool make_strand(const avatar_maker *m, const snw_scene_bone *bone, snw_s
                         .drag = bone->drag * per_force,
                         .radius = bone->radius * m->scale,
                         .gravity = snw_quat_rotate(m->scene->avatar->turn, gravity)};
+    if (!snw_is_usable(out->radius) || !snw_is_usable_vector(out->gravity))
+        return leave_out_as_too_large(m, "spring", joint);
     if (tail != SNW_NONE && m->rig->joints[tail].parent == joint)
         return true;
     out->tip = joint; // any joints on the way to the tail do not turn
@@ -96,34 +106,50 @@ static bool make_strand(const avatar_maker *m, const snw_scene_bone *bone, snw_s
     return !snw_is_zero_vector(out->end);
 }
 
+static bool make_collider(const avatar_maker *m, const snw_collider *given, snw_collider *out) {
+    *out = (snw_collider){.shape = given->shape,
+                          .joint = joint_for(m, given->joint),
+                          .offset = convert_point(m, given->offset),
+                          .end = convert_point(m, given->end),
+                          .normal = convert_direction(m, given->normal),
+                          .radius = given->radius * m->scale};
+    if (!snw_is_usable(out->radius) || !snw_is_usable_vector(out->offset) || !snw_is_usable_vector(out->end))
+        return leave_out_as_too_large(m, "collider", out->joint);
+    return true;
+}
+
 static snw_spring_group make_spring_group(const avatar_maker *m, const snw_scene_springs *springs) {
     snw_strand *strands = SNW_NEW(m->import->arena, snw_strand, springs->bone_count);
-    snw_collider *colliders = SNW_COPY(m->import->arena, snw_collider, springs->colliders, springs->collider_count);
+    snw_collider *colliders = SNW_NEW(m->import->arena, snw_collider, springs->collider_count);
     snw_spring_group group = {.strands = strands,
                               .colliders = colliders,
-                              .collider_count = springs->collider_count,
                               .has_center = springs->center != SNW_NONE,
                               .center = joint_for(m, springs->center)};
     for (int32_t i = 0; strands && i < springs->bone_count; i++)
         if (make_strand(m, &springs->bones[i], &strands[group.strand_count]))
             group.strand_count++;
-    for (int32_t i = 0; colliders && i < springs->collider_count; i++) {
-        snw_collider *collider = &colliders[i];
-        collider->joint = joint_for(m, collider->joint);
-        collider->offset = convert_point(m, collider->offset);
-        collider->end = convert_point(m, collider->end);
-        collider->normal = convert_direction(m, collider->normal);
-        collider->radius *= m->scale;
-    }
+    for (int32_t i = 0; colliders && i < springs->collider_count; i++)
+        if (make_collider(m, &springs->colliders[i], &colliders[group.collider_count]))
+            group.collider_count++;
     return group;
 }
 
+// NULL if it is left out.
 static const snw_look_at *make_look_at(const avatar_maker *m, snw_look_at look) {
     look.head = joint_for(m, look.head);
     look.eyes[0] = joint_for(m, look.eyes[0]);
     look.eyes[1] = joint_for(m, look.eyes[1]);
     look.offset = convert_point(m, look.offset);
     look.front = snw_quat_rotate(m->scene->avatar->turn, convert_direction(m, look.front));
+    if (!snw_is_usable_vector(look.offset)) {
+        leave_out_as_too_large(m, "look-at", look.head);
+        return NULL;
+    }
+    const float steepest = 0.9f; // a sine
+    if (fabsf(snw_vec3_dot(look.front, snw_up_vector(m->rig->axes))) > steepest) {
+        snw_import_warn(m->import, "the look-at is left out, as the model does not stand along Y as VRM requires");
+        return NULL;
+    }
     return SNW_COPY(m->import->arena, snw_look_at, &look, 1);
 }
 

@@ -124,12 +124,60 @@ TEST(a_part_that_makes_no_sense_costs_a_warning) {
         {version_1, "\"sly\"", "\"happy\"", "custom.happy: its name"},
         {version_1, "\"blend\"", "\"mix\"", "happy.overrideBlink: must be"},
         {version_1, "\"sly\": {", "\"sly\": {\"materialColorBinds\": [{}], ", "what expressions do to materials"},
+        {version_1, "\"Knot\",", "\"Knot\", \"extensions\": {\"VRMC_node_constraint\": {}},",
+         "node constraints (\"Knot\")"},
+        {version_1, "\"stiffness\"", "\"extensions\": {\"VRMC_springBone_limit\": {}}, \"stiffness\"",
+         "springs' angles (\"Hair\")"},
+        {version_0, "\"xRange\"", "\"curve\": [0, 0, 0, 0, 1, 1, 0, 0], \"xRange\"",
+         "curves (\"lookAtHorizontalOuter\")"},
+        {version_0, "\"xRange\"", "\"curve\": [0, 0, 0, 1, 1, 1, 1, 0], \"xRange\"", NULL},
         {version_0, "\"bones\": [5]", "\"bones\": [5, 5, 6, 99]", "bones[3]: must be the index"},
         {version_0, "\"mesh\": 0, \"index\": 0", "\"mesh\": 1, \"index\": 0", "its mesh has no morphs"},
         {version_0, "\"x\": 0.01", "\"x\": \"NaN\"", "colliders[0].offset.x: must be a number"},
     };
     for (int32_t i = 0; i < COUNT(cases); i++)
         snw_model_destroy(load_text(edited(cases[i].text, cases[i].from, cases[i].to), cases[i].warning));
+}
+
+TEST(a_part_that_the_scale_makes_too_large_costs_a_warning) {
+    static const char *const cases[][3] = {
+        {"\"radius\": 0.1}", "\"radius\": 1e11}", "the collider on \"Head\" is left out"},
+        {"\"hitRadius\": 0.02", "\"hitRadius\": 1e11", "the spring on \"Hair\" is left out"},
+        {"Bone\": [0, 0.1, 0]", "Bone\": [0, 1e11, 0]", "the look-at on \"Head\" is left out"},
+    };
+    for (int32_t i = 0; i < COUNT(cases); i++) {
+        const char *text = edited(version_1, cases[i][0], cases[i][1]);
+        snw_report *report = snw_report_create(NULL, NULL);
+        const snw_load_desc *desc = SNW_DESC(snw_load_desc, .scale = 100, .report = report);
+        snw_error error;
+        snw_model_destroy(expect_made(snw_model_load_memory(text, strlen(text), desc, &error), &error));
+        expect_text(snw_report_message(report, 0), cases[i][2]);
+        snw_report_destroy(report);
+    }
+}
+
+// It puts copies of `item` after `place`. Each has its number in place of the '#'. Free the result.
+static char *with_copies(const char *text, const char *place, const char *item, int count) {
+    size_t size = strlen(text) + (size_t)count * (strlen(item) + 8) + 1;
+    char *out = malloc(size);
+    const char *rest = strstr(text, place) + strlen(place);
+    const char *number = strchr(item, '#');
+    int length = snprintf(out, size, "%.*s", (int)(rest - text), text);
+    for (int i = 0; i < count; i++)
+        length += snprintf(out + length, size - (size_t)length, "%.*s%d%s", (int)(number - item), item, i, number + 1);
+    (void)snprintf(out + length, size - (size_t)length, "%s", rest);
+    return out;
+}
+
+TEST(expressions_past_a_limit_cost_a_warning) {
+    enum { CHANNELS_IN_FILE = 7 };
+    char *text = with_copies(version_1, "\"custom\": {", "\"e#\": {},", SNW_MAX_CHANNELS - CHANNELS_IN_FILE + 1);
+    snw_model_destroy(load_text(text, "custom.sly: there are more than 32767 morphs and expressions"));
+    free(text);
+    text = with_copies(version_0, "\"lookleft\", \"binds\": [", "{\"mesh\": 0, \"index\": 0, \"weight\": #},",
+                       SNW_MAX_CHANNELS - 1);
+    snw_model_destroy(load_text(text, "the expressions drive more than 32767 morphs"));
+    free(text);
 }
 
 // The reference implementation of the specification, in two dimensions and at the rate that files are tuned for.
@@ -224,14 +272,21 @@ TEST(eyes_turn_within_their_ranges) {
     }
 }
 
-static bool serve_rig(void *user, const char *path, const void **bytes, size_t *size) {
-    *bytes = user;
-    *size = strlen(user);
+typedef struct served_file {
+    const void *bytes;
+    size_t size;
+} served_file;
+
+static bool serve_file(void *user, const char *path, const void **bytes, size_t *size) {
+    const served_file *file = user;
+    *bytes = file->bytes;
+    *size = file->size;
     return strcmp(path, "rig.vrm") == 0;
 }
 
 static snw_graph *try_graph(const char *rig, const char *text, snw_error *error) {
-    return snw_graph_load_memory(text, strlen(text), SNW_DESC(snw_load_desc, .resolve = serve_rig, .user = (void *)rig),
+    served_file file = {.bytes = rig, .size = strlen(rig)};
+    return snw_graph_load_memory(text, strlen(text), SNW_DESC(snw_load_desc, .resolve = serve_file, .user = &file),
                                  error);
 }
 
@@ -380,8 +435,8 @@ TEST(a_modifier_moves_eyes_that_are_morphs) {
     expect_near(far.channels[V_SHUT], 0, 0);
 }
 
-TEST(an_expression_hides_a_morph_of_its_name) {
-    snw_graph *graph = load_graph(version_1, GRAPH());
+static void expect_blink_by_name(const char *rig) {
+    snw_graph *graph = load_graph(rig, GRAPH());
     snw_world *world = snw_world_create(NULL, NULL);
     snw_instance instance = snw_spawn(world, graph, NULL);
     snw_pose *pose = snw_pose_create(skeleton_of(snw_graph_data(graph)->model), NULL);
@@ -391,6 +446,83 @@ TEST(an_expression_hides_a_morph_of_its_name) {
     snw_pose_destroy(pose);
     snw_world_destroy(world);
     snw_graph_destroy(graph);
+}
+
+TEST(a_name_that_an_expression_and_a_morph_share_sets_the_morph_once) {
+    expect_blink_by_name(version_1);
+    expect_blink_by_name(edited(version_1, "{\"node\": 4, \"index\": 1, \"weight\": 1}", ""));
+}
+
+// Its one clip has a length of 1, and takes node 0 from the origin to (0.5, 0, 0).
+// clang-format off
+static const char animation[] = JSON({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+    "nodes": [{"name": "Key"}, {"name": "Hips", "translation": [0, 1, 0]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "type": "SCALAR", "count": 2},
+        {"bufferView": 0, "byteOffset": 8, "componentType": 5126, "type": "VEC3", "count": 2}],
+    "bufferViews": [{"buffer": 0, "byteLength": 32}],
+    "buffers": [{"byteLength": 32, "uri": "data:;base64,AAAAAAAAgD8AAAAAAAAAAAAAAAAAAAA/AAAAAAAAAAA="}],
+    "animations": [{"samplers": [{"input": 0, "output": 1}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}],
+    "extensions": {"VRMC_vrm_animation": {"expressions": {"preset": {"blink": {"node": 0}}}}}});
+// clang-format on
+
+// It destroys the source.
+static float blink_on_avatar(snw_model *source) {
+    snw_model *avatar = load_text(version_1, NULL);
+    snw_error error;
+    snw_clip *clip =
+        expect_made(snw_clip_retarget(snw_model_data(source)->clips[0], skeleton_of(avatar), NULL, &error), &error);
+    snw_pose *pose = snw_pose_create(skeleton_of(avatar), NULL);
+    expect_ok(snw_clip_sample(clip, 1, pose));
+    snw_pose_apply_expressions(pose);
+    float shut = snw_pose_channels(pose)[V_SHUT];
+    snw_pose_destroy(pose);
+    snw_clip_destroy(clip);
+    snw_model_destroy(avatar);
+    snw_model_destroy(source);
+    return shut;
+}
+
+TEST(a_clip_of_an_expression_or_a_morph_moves_the_morph_once) {
+    expect_near(blink_on_avatar(load_text(animation, NULL)), 0.5, 1e-3);
+    expect_near(blink_on_avatar(load_text(edited(animation, "blink", "Head.blink"), NULL)), 0.5, 1e-3);
+    const char *looking = edited(animation, "\"expressions\"", "\"lookAt\": {\"node\": 1}, \"expressions\"");
+    snw_model_destroy(load_text(looking, "where a clip's eyes look"));
+    snw_model_destroy(load_text(edited(animation, "{\"node\": 0}}}", "{\"node\": 9}}}"), "preset.blink.node: must be"));
+    assert_allocation_failures_reported(animation, strlen(animation));
+}
+
+TEST(a_graph_fits_on_a_rig_with_any_number_of_springs) {
+    enum { LOCKS = 5000 }; // whose history alone is more than an instance may have
+    static snw_joint joints[LOCKS];
+    static snw_strand strands[LOCKS];
+    for (int32_t j = 0; j < LOCKS; j++) {
+        joints[j] = (snw_joint){.name = "lock", .parent = SNW_NONE, .rest = snw_transform_identity()};
+        strands[j] = (snw_strand){.root = j, .tip = j, .end = {0, -1, 0}, .gravity = {9, 0, 0}};
+    }
+    const snw_spring_group group = {.strands = strands, .strand_count = LOCKS};
+    const snw_avatar_desc *avatar = SNW_DESC(snw_avatar_desc, .spring_groups = &group, .spring_group_count = 1);
+    snw_error error;
+    snw_skeleton *skeleton = snw_skeleton_create(
+        SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = LOCKS, .avatar = avatar), &error);
+    snw_model *model = expect_made(snw_model_create(SNW_DESC(snw_model_desc, .skeleton = skeleton), &error), &error);
+    static uint8_t pack[1 << 21];
+    size_t size = snw_model_pack(model, pack, sizeof pack);
+    const served_file file = {.bytes = pack, .size = size};
+    const char *text = GRAPH();
+    const snw_load_desc *desc = SNW_DESC(snw_load_desc, .resolve = serve_file, .user = (void *)&file);
+    snw_graph *graph = expect_made(snw_graph_load_memory(text, strlen(text), desc, &error), &error);
+    snw_world *world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = 1), NULL);
+    snw_instance instance = snw_spawn(world, graph, NULL);
+    snw_pose *pose = snw_pose_create(skeleton, NULL);
+    snw_world_update(world, 0.1f);
+    expect_ok(snw_get_pose(world, instance, pose));
+    assert_true(axis_of(pose, LOCKS - 1, 1).x < -0.01f);
+    snw_pose_destroy(pose);
+    snw_world_destroy(world);
+    snw_graph_destroy(graph);
+    snw_model_destroy(model);
+    snw_skeleton_destroy(skeleton);
 }
 
 TEST(a_graphs_faults_are_named) {
@@ -421,7 +553,11 @@ int main(void) {
         cmocka_unit_test(springs_are_the_same_in_a_batch_a_pack_and_a_rebuilt_graph),
         cmocka_unit_test(a_stored_avatar_and_its_modifiers_open),
         cmocka_unit_test(a_modifier_moves_eyes_that_are_morphs),
-        cmocka_unit_test(an_expression_hides_a_morph_of_its_name),
+        cmocka_unit_test(a_name_that_an_expression_and_a_morph_share_sets_the_morph_once),
+        cmocka_unit_test(a_clip_of_an_expression_or_a_morph_moves_the_morph_once),
+        cmocka_unit_test(a_graph_fits_on_a_rig_with_any_number_of_springs),
+        cmocka_unit_test(a_part_that_the_scale_makes_too_large_costs_a_warning),
+        cmocka_unit_test(expressions_past_a_limit_cost_a_warning),
         cmocka_unit_test(a_graphs_faults_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
