@@ -11,8 +11,12 @@ compile() {
 }
 
 # The two sets take the place of the library's own objects. Unoptimised, the test would itself fill the stack.
-compile -O1 -c "$root/tests/golden/golden.c" -o "$folder/golden.o"
-compile -O0 "$folder/golden.o" "$root/src/kernels/set_sse2.c" "$root/src/ik/lanes/set_sse2.c" "$library" -lm -pthread \
-    -o "$folder/unoptimised"
+compile -O0 -c "$root/src/kernels/set_sse2.c" -o "$folder/kernels.o"
+compile -O0 -c "$root/src/ik/lanes/set_sse2.c" -o "$folder/solvers.o"
+for program in golden avatar_frame; do
+    compile -O1 "$root/tests/golden/$program.c" "$folder/kernels.o" "$folder/solvers.o" "$library" -lm -pthread \
+        -o "$folder/$program"
+done
 ulimit -s 64
-env -i "$folder/unoptimised" "$root/tests/fixtures/busy-v1.snw" sse2 1
+env -i "$folder/golden" "$root/tests/fixtures/busy-v1.snw" sse2 1
+env -i "$folder/avatar_frame" "$root/tests/fixtures/avatar-v4.snw"

@@ -2,6 +2,7 @@
 #include "io/gltf/writer.h"
 #include "io/load/text.h"
 #include "io/scene/samples.h"
+#include "sinew/avatar.h"
 
 #include <string.h>
 
@@ -141,12 +142,30 @@ static void write_float_track(animation_builder *builder, clip_keys *keys, const
     add_channel(builder, make_float_target(writer, target), written, target->is_visibility);
 }
 
+// glTF animates only morphs, so what a clip does to an avatar's expressions is added to those.
+static void add_expressions_to_morphs(clip_keys *keys, const snw_skeleton *skeleton) {
+    const snw_skeleton_desc *rig = snw_skeleton_data(skeleton);
+    if (!rig->avatar || !snw_samples_move_channels(&keys->samples, rig))
+        return;
+    snw_pose *pose = snw_pose_create(skeleton, NULL);
+    keys->scratch.failed |= !pose;
+    for (int32_t key = 0; pose && key < keys->samples.count; key++) {
+        for (int32_t c = 0; c < rig->channel_count; c++)
+            snw_pose_set_channel(pose, c, *snw_sampled_channel(&keys->samples, c, key));
+        snw_pose_apply_expressions(pose);
+        for (int32_t c = 0; c < rig->channel_count; c++)
+            *snw_sampled_channel(&keys->samples, c, key) = snw_pose_channels(pose)[c];
+    }
+    snw_pose_destroy(pose);
+}
+
 static void write_tracks(animation_builder *builder, const snw_clip *clip) {
     glb_writer *writer = builder->writer;
     clip_keys keys = {.scratch = snw_arena_make(&writer->arena.allocator), .times = SNW_NONE, .last_time = SNW_NONE};
     if (snw_sample_clip(&keys.scratch, clip, SNW_AT_KEYS, &keys.samples)) {
         if (keys.samples.count == 1)
             keys.samples.times[0] = snw_clip_data(clip)->duration;
+        add_expressions_to_morphs(&keys, snw_clip_data(clip)->skeleton);
         for (int32_t joint = 0; joint < writer->skeleton->joint_count; joint++)
             for (snw_track_kind kind = SNW_TRACK_TRANSLATION; kind <= SNW_TRACK_SCALE; kind++)
                 if (snw_has_kind(keys.samples.moved[joint], kind))

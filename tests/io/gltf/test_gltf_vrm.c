@@ -2,6 +2,7 @@
 #include "io/reader_checks.h"
 #include "support/support.h"
 
+#include "sinew/export.h"
 #include "sinew/sinew.h"
 
 #define JSON(...) #__VA_ARGS__
@@ -492,6 +493,30 @@ TEST(a_clip_of_an_expression_or_a_morph_moves_the_morph_once) {
     assert_allocation_failures_reported(animation, strlen(animation));
 }
 
+TEST(a_clips_expressions_are_written_as_morphs) {
+    snw_model *source = load_text(animation, NULL);
+    snw_model *avatar = load_text(version_1, NULL);
+    snw_clip *clip = snw_clip_retarget(snw_model_data(source)->clips[0], skeleton_of(avatar), NULL, NULL);
+    snw_model_desc desc = *snw_model_data(avatar);
+    const snw_clip *const clips[] = {clip};
+    desc.clips = clips;
+    desc.clip_count = 1;
+    snw_error error;
+    snw_model *blinking = expect_made(snw_model_create(&desc, &error), &error);
+    const char *path = "test_gltf_vrm.glb";
+    expect_ok(snw_model_save_glb(blinking, path, NULL, &error));
+    snw_model *written = expect_made(snw_model_load(path, NULL, &error), &error);
+    assert_int_equal(remove(path), 0);
+    snw_pose *pose = pose_at(written, 1);
+    expect_near(snw_pose_channels(pose)[V_SHUT], 0.5, 1e-3);
+    snw_pose_destroy(pose);
+    snw_model_destroy(written);
+    snw_model_destroy(blinking);
+    snw_clip_destroy(clip);
+    snw_model_destroy(avatar);
+    snw_model_destroy(source);
+}
+
 TEST(a_graph_fits_on_a_rig_with_any_number_of_springs) {
     enum { LOCKS = 5000 }; // whose history alone is more than an instance may have
     static snw_joint joints[LOCKS];
@@ -555,6 +580,7 @@ int main(void) {
         cmocka_unit_test(a_modifier_moves_eyes_that_are_morphs),
         cmocka_unit_test(a_name_that_an_expression_and_a_morph_share_sets_the_morph_once),
         cmocka_unit_test(a_clip_of_an_expression_or_a_morph_moves_the_morph_once),
+        cmocka_unit_test(a_clips_expressions_are_written_as_morphs),
         cmocka_unit_test(a_graph_fits_on_a_rig_with_any_number_of_springs),
         cmocka_unit_test(a_part_that_the_scale_makes_too_large_costs_a_warning),
         cmocka_unit_test(expressions_past_a_limit_cost_a_warning),
