@@ -168,13 +168,14 @@ static void order_bone_groups(const snw_skeleton *skeleton, snw_bone_group *grou
     qsort(groups, (size_t)count, sizeof *groups, compare_bone_groups);
     const snw_bone_group *sorted = SNW_COPY(scratch, snw_bone_group, groups, count);
     int32_t *owners = SNW_NEW(scratch, int32_t, skeleton->data.joint_count);
-    bool *hangs = SNW_NEW(scratch, bool, (int64_t)count *count);
+    int32_t pair_count = count * count;
+    bool *hangs = SNW_NEW(scratch, bool, pair_count);
     bool *is_placed = SNW_NEW(scratch, bool, count);
     int32_t *waits = SNW_NEW(scratch, int32_t, count); // for how many groups
     if (scratch->failed)
         return;
     find_hanging_groups(skeleton, sorted, count, owners, hangs);
-    for (int32_t i = 0; i < count * count; i++)
+    for (int32_t i = 0; i < pair_count; i++)
         waits[i / count] += hangs[i];
     for (int32_t place = 0; place < count; place++) {
         int32_t next = choose_next_group(is_placed, waits, count);

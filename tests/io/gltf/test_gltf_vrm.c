@@ -157,6 +157,30 @@ TEST(a_part_that_the_scale_makes_too_large_costs_a_warning) {
     }
 }
 
+TEST(an_avatar_that_lies_along_z_can_be_turned_to_the_front) {
+    // clang-format off
+    static const char text[] = JSON({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+        "nodes": [{"name": "Hips", "translation": [0, 0, 1], "children": [1, 3, 6, 9, 12]},
+            {"name": "Spine", "translation": [0, 0, 0.3], "children": [2]}, {"name": "Head", "translation": [0, 0, 0.3]},
+            {"name": "LeftUpLeg", "translation": [0.1, 0, 0], "children": [4]},
+            {"name": "LeftLeg", "translation": [0, 0, -0.5], "children": [5]}, {"name": "LeftFoot", "translation": [0, 0, -0.4]},
+            {"name": "RightUpLeg", "translation": [-0.1, 0, 0], "children": [7]},
+            {"name": "RightLeg", "translation": [0, 0, -0.5], "children": [8]}, {"name": "RightFoot", "translation": [0, 0, -0.4]},
+            {"name": "LeftArm", "translation": [0.2, 0, 0.4], "children": [10]},
+            {"name": "LeftForeArm", "translation": [0.3, 0, 0], "children": [11]}, {"name": "LeftHand", "translation": [0.3, 0, 0]},
+            {"name": "RightArm", "translation": [-0.2, 0, 0.4], "children": [13]},
+            {"name": "RightForeArm", "translation": [-0.3, 0, 0], "children": [14]}, {"name": "RightHand", "translation": [-0.3, 0, 0]}],
+        "extensions": {"VRMC_vrm": {"humanoid": {"humanBones": {"head": {"node": 2}}}, "lookAt": {}}}});
+    // clang-format on
+    snw_report *report = snw_report_create(NULL, NULL);
+    const snw_load_desc *desc = SNW_DESC(snw_load_desc, .face_front = true, .report = report);
+    snw_error error;
+    snw_model_destroy(expect_made(snw_model_load_memory(text, strlen(text), desc, &error), &error));
+    assert_int_equal(snw_report_count(report), 1);
+    expect_text(snw_report_message(report, 0), "the look-at is left out");
+    snw_report_destroy(report);
+}
+
 // It puts copies of `item` after `place`. Each has its number in place of the '#'. Free the result.
 static char *with_copies(const char *text, const char *place, const char *item, int count) {
     size_t size = strlen(text) + (size_t)count * (strlen(item) + 8) + 1;
@@ -583,6 +607,7 @@ int main(void) {
         cmocka_unit_test(a_clips_expressions_are_written_as_morphs),
         cmocka_unit_test(a_graph_fits_on_a_rig_with_any_number_of_springs),
         cmocka_unit_test(a_part_that_the_scale_makes_too_large_costs_a_warning),
+        cmocka_unit_test(an_avatar_that_lies_along_z_can_be_turned_to_the_front),
         cmocka_unit_test(expressions_past_a_limit_cost_a_warning),
         cmocka_unit_test(a_graphs_faults_are_named),
     };
