@@ -11,7 +11,8 @@ static int32_t begin_with_bow(void) {
 }
 
 static void start_with_bow(snw_playback playback) {
-    add_node(begin_with_bow(), .name = "bow", .clip = "draw", .playback = playback, .phase = SNW_PARAM("t"));
+    int32_t base = begin_with_bow();
+    add_node(base, .name = "bow", .clip = "draw", .playback = playback, .phase = SNW_PARAM("t"));
     start();
     run(0.1f);
 }
@@ -171,13 +172,16 @@ TEST(a_saved_state_and_a_pack_keep_the_phase) {
 }
 
 TEST(a_phase_that_could_do_nothing_is_a_fault) {
-    add_node(begin_with_bow(), .name = "s", .clip = "x", .phase = SNW_PARAM("t"), .speed = SNW_LITERAL(2, 0, 0));
+    int32_t base = begin_with_bow();
+    add_node(base, .name = "s", .clip = "x", .phase = SNW_PARAM("t"), .speed = SNW_LITERAL(2, 0, 0));
     assert_null(build());
     expect_text(stage.error.message, "give one of them");
-    add_node(begin_with_bow(), .name = "s", .kind = SNW_NODE_SLOT, .slot = "all", .phase = SNW_PARAM("t"));
+    base = begin_with_bow();
+    add_node(base, .name = "s", .kind = SNW_NODE_SLOT, .slot = "all", .phase = SNW_PARAM("t"));
     assert_null(build());
     expect_text(stage.error.message, "no clip to move");
-    add_node(begin_with_bow(), .name = "s", .clip = "x", .phase = SNW_LITERAL(NAN, 0, 0));
+    base = begin_with_bow();
+    add_node(base, .name = "s", .clip = "x", .phase = SNW_LITERAL(NAN, 0, 0));
     assert_null(build());
     expect_text(stage.error.message, "not from 0 to 1");
 }
