@@ -57,6 +57,7 @@ file(GLOB sources CONFIGURE_DEPENDS ${tests}/io/bvh/test_*.c ${tests}/io/fbx/tes
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(seeds_${name} ${source})
+  target_compile_definitions(seeds_${name} PRIVATE SINEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(seeds_${name} PRIVATE -O0 -fno-sanitize=all)
   target_link_libraries(seeds_${name} PRIVATE seed-keeper)
   add_dependencies(fuzzers seeds_${name})
