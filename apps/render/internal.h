@@ -94,8 +94,8 @@ void gpu_model_show_weights(gpu_model *model, int32_t joint);
 void gpu_material_create(gpu_model *model, gpu_mesh *mesh, snw_report *report);
 void gpu_material_bind(const renderer *r, GLuint program, const gpu_mesh *mesh);
 
-// The coordinates of a vertex on one of a material's textures.
-void gpu_material_uv(const snw_mesh_desc *mesh, int unit, size_t vertex, float out[2]);
+// The coordinates of a vertex on the normal map. The mesh holds those on the colour image as `uvs`.
+void gpu_normal_map_uv(const snw_mesh_desc *mesh, size_t vertex, float out[2]);
 
 // draw.c
 

@@ -16,8 +16,8 @@ static const snw_texture *texture_of(const snw_mesh_desc *mesh, int unit) {
     return &mesh->material->textures[uses[unit]];
 }
 
-void gpu_material_uv(const snw_mesh_desc *mesh, int unit, size_t vertex, float out[2]) {
-    const snw_texture *texture = texture_of(mesh, unit);
+void gpu_normal_map_uv(const snw_mesh_desc *mesh, size_t vertex, float out[2]) {
+    const snw_texture *texture = texture_of(mesh, UNIT_NORMAL_MAP);
     if (texture->uv_set >= mesh->uv_set_count)
         return;
     const float *uv = mesh->uv_sets[texture->uv_set] + 2 * vertex;

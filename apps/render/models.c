@@ -53,8 +53,9 @@ static void fill_vertices(const snw_mesh_desc *mesh, vertex *vertices) {
         vertex *out = &vertices[v];
         out->position = mesh->positions[v];
         out->normal = mesh->normals[v];
-        gpu_material_uv(mesh, UNIT_IMAGE, v, out->uv);
-        gpu_material_uv(mesh, UNIT_NORMAL_MAP, v, out->normal_uv);
+        if (mesh->uvs)
+            memcpy(out->uv, &mesh->uvs[2 * v], sizeof out->uv);
+        gpu_normal_map_uv(mesh, v, out->normal_uv);
         if (mesh->tangents)
             memcpy(out->tangent, &mesh->tangents[4 * v], sizeof out->tangent);
         for (size_t i = 0; i < 4; i++)

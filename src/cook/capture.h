@@ -35,7 +35,7 @@ static inline snw_vec3 snw_captured_position(const snw_capture *capture, int32_t
 }
 
 static inline snw_vec3 snw_level_part(const snw_capture *capture, snw_vec3 v) {
-    return snw_add_scaled(v, capture->up, -snw_vec3_dot(v, capture->up));
+    return snw_across(v, capture->up);
 }
 
 // The level direction across the hips in the pose in hand. It is short where the body lies on its side.

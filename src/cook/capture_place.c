@@ -185,7 +185,7 @@ static void bake_placed(void *user, float seconds, snw_pose *out) {
         snw_vec3 position = moved_by(slide, snw_captured_position(c, j), axes);
         if (p->moves[j] == SLIDES_AND_RISES)
             position = snw_add_scaled(position, c->up, p->lift);
-        snw_move_joint(out, j, snw_vec3_sub(position, snw_joint_position(out, j)));
+        snw_place_joint(out, j, position);
         snw_set_model_rotation(out, j, snw_quat_mul(turn, snw_rotation_of(&c->matrices[j])));
     }
 }

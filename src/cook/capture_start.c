@@ -50,17 +50,14 @@ static int32_t key_after_jump(snw_capture *c, snw_vec3 *last) {
 }
 
 static bool has_arms(const snw_humanoid *roles) {
-    for (int32_t side = 0; side < 2; side++)
-        if (snw_part(roles, side, SNW_UPPER_ARM) == SNW_NONE || snw_part(roles, side, SNW_LOWER_ARM) == SNW_NONE)
-            return false;
-    return true;
+    return snw_has_both(roles, SNW_UPPER_ARM) && snw_has_both(roles, SNW_LOWER_ARM);
 }
 
 // From the shoulder to the elbow.
 static snw_vec3 arm_direction(const snw_capture *c, int32_t side) {
     snw_vec3 shoulder = snw_captured_position(c, snw_part(&c->roles, side, SNW_UPPER_ARM));
     snw_vec3 elbow = snw_captured_position(c, snw_part(&c->roles, side, SNW_LOWER_ARM));
-    return snw_vec3_normalize(snw_vec3_sub(elbow, shoulder));
+    return snw_direction(shoulder, elbow);
 }
 
 static bool is_t_pose(const snw_capture *c) {

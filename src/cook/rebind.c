@@ -75,7 +75,7 @@ static bone_agreement compare_bones(const snw_rebinder *r) {
         const snw_joint *other = &r->to->data.joints[twin];
         if (other->parent == SNW_NONE || other->parent != r->twins[joint->parent])
             continue;
-        float length = snw_vec3_distance(snw_rest_position(r->from, j), snw_rest_position(r->from, joint->parent));
+        float length = snw_rest_distance(r->from, j, joint->parent);
         sum.in_axes += length * snw_vec3_dot(snw_vec3_normalize(joint->rest.translation),
                                              snw_vec3_normalize(other->rest.translation));
         sum.in_posture += length * snw_vec3_dot(rest_bone(r->from, j), rest_bone(r->to, twin));
@@ -166,7 +166,7 @@ static snw_matrix carry_across(const snw_rebinder *r, int32_t joint, int32_t twi
     snw_transform from = snw_matrix_to_transform(&snw_skeleton_rest_matrices(r->from)[joint]);
     snw_transform to = snw_matrix_to_transform(&snw_skeleton_rest_matrices(r->to)[twin]);
     // A file's units may be in its joints' scales, so those do not count.
-    snw_quat turn = r->goes_by_axes ? snw_quat_mul(to.rotation, snw_quat_inverse(from.rotation)) : snw_quat_identity();
+    snw_quat turn = r->goes_by_axes ? snw_turn_between(from.rotation, to.rotation) : snw_quat_identity();
     snw_vec3 shift = snw_vec3_sub(to.translation, snw_quat_rotate(turn, from.translation));
     return snw_matrix_from_transform((snw_transform){.translation = shift, .rotation = turn, .scale = {1, 1, 1}});
 }

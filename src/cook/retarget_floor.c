@@ -85,13 +85,12 @@ static void tilt_trunk(const snw_humanoid *body, const snw_matrix *matrices, flo
     float most = (MOST_TILT - spent) * length / snw_vec3_length(trunk); // an upright trunk would gain nothing
     snw_vec3 axis = snw_vec3_normalize(snw_vec3_cross(lever, body->up));
     snw_quat tilt = snw_quat_from_axis_angle(axis, snw_clamp(rise / length, -most, most));
-    snw_set_model_rotation(pose, waist, snw_quat_mul(tilt, snw_model_rotation(pose, waist)));
+    snw_turn_in_model(pose, waist, tilt);
     const int32_t kept[] = {body->joints[SNW_HEAD], snw_part(body, SNW_LEFT, SNW_UPPER_ARM),
                             snw_part(body, SNW_RIGHT, SNW_UPPER_ARM)};
     for (int32_t i = 0; i < (int32_t)SNW_COUNT_OF(kept); i++)
         if (snw_is_below(body->skeleton, kept[i], waist))
-            snw_set_model_rotation(pose, kept[i],
-                                   snw_quat_mul(snw_quat_inverse(tilt), snw_model_rotation(pose, kept[i])));
+            snw_turn_in_model(pose, kept[i], snw_quat_inverse(tilt));
     snw_carry_loose_joints(body, pose);
 }
 

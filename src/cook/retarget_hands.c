@@ -133,7 +133,7 @@ static bool curl_hand(const snw_retargeter *r, const snw_touches *touches, int32
         bool is_finger = arm.end == SNW_NONE && snw_parent_of(body->skeleton, j) == last &&
                          snw_vec3_distance(snw_matrix_position(&matrices[j]), wrist) < PALM_DISTANCE * arm_length;
         if (j == arm.end || is_finger)
-            snw_set_model_rotation(pose, j, snw_quat_mul(curl, snw_model_rotation(pose, j)));
+            snw_turn_in_model(pose, j, curl);
     }
     return true;
 }

@@ -6,10 +6,6 @@
 // The sine of the angle below which a limb is too straight to show its hinge.
 #define CLEARLY_BENT 0.1f
 
-static void turn_in_model(snw_pose *pose, int32_t joint, snw_quat turn) {
-    snw_set_model_rotation(pose, joint, snw_quat_mul(turn, snw_model_rotation(pose, joint)));
-}
-
 // Opens or closes the middle joint until the limb spans `distance`, and returns where its end then is. `bend` is the
 // way that the middle joint goes.
 static snw_vec3 fold_limb(snw_limb limb, snw_vec3 end, snw_vec3 bend, float distance, snw_pose *pose) {
@@ -27,7 +23,7 @@ static snw_vec3 fold_limb(snw_limb limb, snw_vec3 end, snw_vec3 bend, float dist
     cosine = snw_clamp(cosine, -1, 1);
     snw_vec3 wanted = snw_add_scaled(snw_vec3_scale(along, cosine), fold, sqrtf(1 - cosine * cosine));
     snw_quat turn = snw_quat_between(lower, wanted);
-    turn_in_model(pose, limb.middle, turn);
+    snw_turn_in_model(pose, limb.middle, turn);
     return snw_vec3_add(middle, snw_quat_rotate(turn, lower));
 }
 
@@ -49,7 +45,7 @@ void snw_reach_with_limb(const snw_humanoid *body, int32_t side, int32_t first_p
         bend = snw_vec3_normalize(snw_matrix_vector(&matrices[limb.root], bend));
         if (snw_is_below(body->skeleton, limb.middle, limb.root))
             end = fold_limb(limb, end, bend, snw_vec3_distance(root, goal), pose);
-        turn_in_model(pose, limb.root, snw_quat_between(snw_vec3_sub(end, root), snw_vec3_sub(goal, root)));
+        snw_turn_in_model(pose, limb.root, snw_quat_between(snw_vec3_sub(end, root), snw_vec3_sub(goal, root)));
     }
     snw_carry_loose_joints(body, pose);
 }

@@ -41,7 +41,7 @@ void snw_lift_trimmings(const snw_retargeter *r, const snw_touches *touches, snw
         if (!(depth > 0 && length > 0))
             continue;
         snw_quat turn = snw_lifting_turn(snw_vec3_normalize(lever), up, depth / length, MOST_LIFTING);
-        snw_set_model_rotation(pose, lump->branch, snw_quat_mul(turn, snw_model_rotation(pose, lump->branch)));
+        snw_turn_in_model(pose, lump->branch, turn);
         snw_pose_model_matrices(pose, pose->scratch);
         lifts++;
     }

@@ -123,9 +123,7 @@ static snw_bone_group plan_bone_group(strand_planner *p, const snw_spring_group 
                             .bone_count = p->bone_count,
                             .colliders = colliders,
                             .collider_count = given->collider_count,
-                            .center = {.joint = SNW_NONE}};
-    if (given->has_center)
-        group.center = (snw_leveled_joint){.joint = given->center, .level = p->levels[given->center]};
+                            .center = given->has_center ? given->center : SNW_NONE};
     return group;
 }
 

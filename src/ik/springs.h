@@ -36,7 +36,7 @@ typedef struct snw_bone_group {
     int32_t bone_count;
     const snw_spring_collider *colliders;
     int32_t collider_count;
-    snw_leveled_joint center; // or SNW_NONE
+    int32_t center; // or SNW_NONE
 } snw_bone_group;
 
 // The floats of a history: first the character's, and then for each group its colliders' and its bones'.

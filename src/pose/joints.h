@@ -44,4 +44,12 @@ void snw_turn_joint(snw_pose *pose, int32_t joint, snw_quat turn);
 void snw_set_model_rotation(snw_pose *pose, int32_t joint, snw_quat rotation);
 void snw_move_joint(snw_pose *pose, int32_t joint, snw_vec3 model_offset);
 
+static inline void snw_turn_in_model(snw_pose *pose, int32_t joint, snw_quat turn) {
+    snw_set_model_rotation(pose, joint, snw_quat_mul(turn, snw_model_rotation(pose, joint)));
+}
+
+static inline void snw_place_joint(snw_pose *pose, int32_t joint, snw_vec3 model_place) {
+    snw_move_joint(pose, joint, snw_vec3_sub(model_place, snw_joint_position(pose, joint)));
+}
+
 #endif

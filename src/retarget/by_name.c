@@ -223,7 +223,7 @@ static void follow_in_model_space(const snw_retargeter *r, const snw_pose *sourc
     snw_set_model_rotation(out, joint, snw_model_rotation(source, drive->source));
     if (drive->travels || driven_ancestor(r, joint) == SNW_NONE) {
         snw_vec3 place = snw_vec3_scale(snw_matrix_position(&model), r->ratio);
-        snw_move_joint(out, joint, snw_vec3_sub(place, snw_joint_position(out, joint)));
+        snw_place_joint(out, joint, place);
     }
 }
 

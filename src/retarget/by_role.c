@@ -7,6 +7,7 @@
 
 #include "core/assert.h"
 #include "pose/pose.h"
+#include "retarget/stance.h"
 
 #include <string.h>
 
@@ -202,11 +203,6 @@ static snw_quat source_turn(const snw_drive *drive, const snw_matrix *source) {
     return snw_quat_mul(snw_quat_between(snw_quat_rotate(turn, drive->bone), bone), turn);
 }
 
-static snw_vec3 between_hips(const snw_humanoid *body, const snw_matrix *matrices) {
-    return snw_vec3_lerp(snw_matrix_position(&matrices[snw_part(body, SNW_LEFT, SNW_UPPER_LEG)]),
-                         snw_matrix_position(&matrices[snw_part(body, SNW_RIGHT, SNW_UPPER_LEG)]), 0.5f);
-}
-
 static snw_matrix chain_local(const snw_matrix *parent, const snw_pose *pose, int32_t joint) {
     snw_matrix local = snw_matrix_from_transform(snw_shown_joint(pose, joint));
     return snw_matrix_mul(parent, &local);
@@ -222,16 +218,18 @@ static void move_root_bone(const snw_retargeter *r, const snw_matrix *source, in
     snw_set_model_rotation(out, joint, snw_quat_mul(turn, snw_rotation_of(rest)));
     snw_vec3 shift = snw_vec3_sub(snw_matrix_position(&source[from]), snw_matrix_position(source_rest));
     snw_vec3 place = snw_add_scaled(snw_matrix_position(rest), snw_quat_rotate(r->facing, shift), r->ratio);
-    snw_move_joint(out, joint, snw_vec3_sub(place, snw_joint_position(out, joint)));
+    snw_place_joint(out, joint, place);
 }
 
 // Legs scale from the ankles up; what lies below them is each rig's own.
 static void place_hips(const snw_retargeter *r, const snw_matrix *source, const snw_matrix *target, snw_pose *out) {
-    snw_vec3 place = snw_vec3_scale(snw_quat_rotate(r->facing, between_hips(&r->source, source)), r->ratio);
+    snw_vec3 place =
+        snw_vec3_scale(snw_quat_rotate(r->facing, snw_between_sides(&r->source, source, SNW_UPPER_LEG)), r->ratio);
     float source_ankle = r->source.floors[SNW_LEFT][snw_first_ground_point(&r->source)];
     float target_ankle = r->target.floors[SNW_LEFT][snw_first_ground_point(&r->target)];
     place = snw_add_scaled(place, r->target.up, target_ankle - source_ankle * r->ratio);
-    snw_move_joint(out, r->target.joints[SNW_HIPS], snw_vec3_sub(place, between_hips(&r->target, target)));
+    snw_move_joint(out, r->target.joints[SNW_HIPS],
+                   snw_vec3_sub(place, snw_between_sides(&r->target, target, SNW_UPPER_LEG)));
 }
 
 void snw_apply_by_role(const snw_retargeter *r, snw_pose *source, snw_pose *out) {

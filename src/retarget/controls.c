@@ -86,8 +86,7 @@ void snw_place_controls(const snw_retargeter *r, snw_pose *pose) {
         snw_matrix leader = snw_shown_matrix(pose, control->leader);
         snw_matrix model = snw_matrix_mul(&leader, &control->offset);
         snw_set_model_rotation(pose, control->joint, snw_rotation_of(&model));
-        snw_vec3 step = snw_vec3_sub(snw_matrix_position(&model), snw_joint_position(pose, control->joint));
-        snw_move_joint(pose, control->joint, step);
+        snw_place_joint(pose, control->joint, snw_matrix_position(&model));
     }
 }
 

@@ -37,6 +37,6 @@ void snw_carry_loose_joints(const snw_humanoid *body, snw_pose *pose) {
             snw_set_model_rotation(pose, loose.joint,
                                    snw_quat_mul(turn, snw_rotation_of(&body->matrices[loose.joint])));
         }
-        snw_move_joint(pose, loose.joint, snw_vec3_sub(place, snw_joint_position(pose, loose.joint)));
+        snw_place_joint(pose, loose.joint, place);
     }
 }

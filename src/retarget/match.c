@@ -32,11 +32,7 @@ int32_t snw_list_unmatched(const snw_retargeter *r, const bool *matter, char *li
 }
 
 static void refuse_rigs(snw_retargeter *r, const char *which, const snw_error *why, snw_error *error) {
-    for (int32_t j = 0; j < r->source.skeleton->data.joint_count; j++)
-        r->target_joints[j] = SNW_NONE;
-    for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++)
-        if (r->drives[j].source != SNW_NONE)
-            r->target_joints[r->drives[j].source] = j;
+    snw_index_drives(r);
     char names[200];
     int32_t count = snw_list_unmatched(r, NULL, names, sizeof names);
     snw_set_error(error, SNW_ERROR_DATA,

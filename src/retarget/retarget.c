@@ -4,7 +4,7 @@
 #include "core/error.h"
 
 // Fills in `target_joints`. In a spine several joints may follow one source, and one that follows it wholly wins.
-static void index_drives(snw_retargeter *r) {
+void snw_index_drives(snw_retargeter *r) {
     for (int32_t j = 0; j < r->source.skeleton->data.joint_count; j++)
         r->target_joints[j] = SNW_NONE;
     for (int32_t j = 0; j < r->target.skeleton->data.joint_count; j++)
@@ -112,7 +112,7 @@ static bool fill_retargeter(snw_retargeter *r, const snw_retarget_desc *desc, sn
     if (!make_drives(r, desc, &choices) || !snw_match_channels(r) || !measure_flesh(r, desc) ||
         !snw_warn_of_lost_channels(r, desc->source_clip, desc->report))
         return snw_fail_memory(error);
-    index_drives(r);
+    snw_index_drives(r);
     r->keeps_contacts = keeps_contacts(r, desc->contacts);
     r->map = snw_write_map(r, &choices);
     if (!r->map || !warn_of_lost_joints(r, desc->source_clip, desc->report))

@@ -154,6 +154,8 @@ bool snw_find_moved_parts(const snw_clip *clip, snw_arena *arena, snw_moved_part
 
 // Pairs joints by name, and returns whether the two trees then agree well enough to be one skeleton.
 bool snw_match_names(snw_retargeter *retargeter, const snw_map_choices *choices);
+
+void snw_index_drives(snw_retargeter *retargeter);
 void snw_drive_by_name(snw_retargeter *retargeter);
 void snw_apply_by_name(const snw_retargeter *retargeter, const snw_pose *source, snw_pose *out);
 

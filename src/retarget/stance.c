@@ -44,6 +44,10 @@ typedef struct stance_search {
     bool is_stood_up;    // so the way that it faces says nothing
 } stance_search;
 
+static snw_vec3 line_of_legs(const figure *f) {
+    return snw_vec3_normalize(snw_vec3_add(f->legs[SNW_LEFT], f->legs[SNW_RIGHT]));
+}
+
 static figure read_figure(const snw_humanoid *body, const snw_matrix *matrices) {
     figure f = {.hips = snw_between_sides(body, matrices, SNW_UPPER_LEG),
                 .hip_line = snw_toward_left(body, matrices, SNW_UPPER_LEG)};
@@ -53,17 +57,13 @@ static figure read_figure(const snw_humanoid *body, const snw_matrix *matrices) 
         f.legs[side] = snw_direction(f.ankles[side], hip);
         f.reach += snw_vec3_distance(f.ankles[side], hip) / (2 * body->leg_length);
     }
-    f.back = snw_vec3_normalize(snw_vec3_add(f.legs[SNW_LEFT], f.legs[SNW_RIGHT]));
+    f.back = line_of_legs(&f);
     f.arm_line = f.hip_line;
     if (snw_has_both(body, SNW_UPPER_ARM)) {
         f.back = snw_direction(f.hips, snw_between_sides(body, matrices, SNW_UPPER_ARM));
         f.arm_line = snw_toward_left(body, matrices, SNW_UPPER_ARM);
     }
     return f;
-}
-
-static snw_vec3 line_of_legs(const figure *f) {
-    return snw_vec3_normalize(snw_vec3_add(f->legs[SNW_LEFT], f->legs[SNW_RIGHT]));
 }
 
 static bool stands_along(const figure *f, snw_vec3 up) {
@@ -160,7 +160,7 @@ static void pose_as_bound(snw_humanoid *body, const snw_bind *const *binds) {
             continue;
         snw_set_model_rotation(&body->reference, j, snw_rotation_of(&bound));
         if (is_placed)
-            snw_move_joint(&body->reference, j, snw_vec3_sub(place, snw_joint_position(&body->reference, j)));
+            snw_place_joint(&body->reference, j, place);
     }
 }
 
@@ -280,7 +280,7 @@ static void turn_reference(snw_humanoid *body, snw_quat turn) {
         int32_t joint = i < 0 ? body->joints[SNW_HIPS] : body->loose[i].joint;
         snw_vec3 place = snw_quat_rotate(turn, snw_matrix_position(&body->matrices[joint]));
         snw_set_model_rotation(&body->reference, joint, snw_quat_mul(turn, snw_rotation_of(&body->matrices[joint])));
-        snw_move_joint(&body->reference, joint, snw_vec3_sub(place, snw_joint_position(&body->reference, joint)));
+        snw_place_joint(&body->reference, joint, place);
     }
 }
 

@@ -79,8 +79,7 @@ static void link_to_parent(snw_survey *s, int32_t joint) {
     if (own->below > 1) // "Arm_Top" is the upper arm, though "Head_Top" is a tip
         own->name.is_tip = false;
     if (own->parent == SNW_NONE) {
-        own->next_sibling = s->first_root;
-        s->first_root = joint;
+        own->next_sibling = SNW_NONE;
         return;
     }
     snw_joint_facts *parent = &s->joints[own->parent];
@@ -99,7 +98,6 @@ bool snw_survey_rig(snw_survey *survey, const snw_skeleton *skeleton, const snw_
     *survey = (snw_survey){.skeleton = skeleton,
                            .joints = SNW_NEW(arena, snw_joint_facts, skeleton->data.joint_count),
                            .count = skeleton->data.joint_count,
-                           .first_root = SNW_NONE,
                            .size = skeleton->data.extent,
                            .up = snw_up_vector(skeleton->data.axes)};
     if (!survey->joints)

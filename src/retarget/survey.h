@@ -44,7 +44,6 @@ typedef struct snw_survey {
     const snw_skeleton *skeleton;
     snw_joint_facts *joints;
     int32_t count;
-    int32_t first_root;
     int32_t stated[SNW_ROLE_COUNT]; // the file's own table, with SNW_NONE where it is silent
     bool has_skin, has_meshes;
     float size;

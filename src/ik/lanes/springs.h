@@ -65,13 +65,13 @@ static void place_spring_run(spring_run *s) {
     s->world_scale = x8_scale_of(&s->to_world);
 }
 
-static void enter_spring_space(spring_run *s, snw_leveled_joint center) {
+static void enter_spring_space(spring_run *s, int32_t center) {
     x8 top = s->to_world;
     s->from_world = x8_identity();
     s->air = p8_sub(p8_zero(), s->travel);
-    if (center.joint != SNW_NONE) {
+    if (center != SNW_NONE) {
         x8 in_model, in_world;
-        matrix_under(s->lanes, center.joint, SNW_NONE, &in_model);
+        matrix_under(s->lanes, center, SNW_NONE, &in_model);
         x8_invert(&in_model, &top);
         x8_mul(&s->to_world, &in_model, &in_world);
         x8_invert(&in_world, &s->from_world);
@@ -280,7 +280,7 @@ static void solve_springs(const snw_lanes *lanes, const snw_spring_plan *plan, c
     collider_set colliders;
     for (int32_t g = 0; g < plan->group_count; g++) {
         const snw_bone_group *group = &plan->groups[g];
-        if (g == 0 || group->center.joint != plan->groups[g - 1].center.joint)
+        if (g == 0 || group->center != plan->groups[g - 1].center)
             enter_spring_space(&s, group->center);
         move_colliders(&s, group, &colliders);
         for (int32_t i = 0; i < group->bone_count; i++)

@@ -1,5 +1,7 @@
 #include "io/bvh/bvh_angles.h"
 
+#include "core/geometry.h"
+
 static float nearest_turn(float degrees, float last) {
     return degrees + 360 * roundf((last - degrees) / 360);
 }
@@ -44,7 +46,7 @@ static float largest_detour(const snw_transform *keys, int32_t count, bvh_order 
     snw_vec3 last = snw_bvh_angles(keys[0].rotation, order, NULL);
     for (int32_t k = 1; k < count; k++) {
         snw_vec3 angles = snw_bvh_angles(keys[k].rotation, order, &last);
-        float turned = snw_quat_angle(snw_quat_mul(keys[k].rotation, snw_quat_inverse(keys[k - 1].rotation)));
+        float turned = snw_quat_angle(snw_turn_between(keys[k - 1].rotation, keys[k].rotation));
         largest = fmaxf(largest, snw_vec3_distance(angles, last) - turned * 180 / SNW_PI);
         last = angles;
     }

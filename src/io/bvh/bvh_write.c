@@ -3,6 +3,7 @@
 // BVH has no rest rotations or scales: a reader takes the offsets alone for the rest pose. So each joint's axes are
 // turned to those that the model has in a pose in which it stands, and its offset is measured there. Every joint stays
 // where the clip has it.
+#include "core/geometry.h"
 #include "io/bvh/bvh_angles.h"
 #include "io/scene/output.h"
 #include "io/scene/samples.h"
@@ -37,7 +38,7 @@ static joint_basis basis_below(const joint_basis *parent, snw_transform local) {
 }
 
 static snw_quat turn_from_rest(const joint_basis *now, const joint_basis *rest) {
-    return snw_quat_mul(now->rotation, snw_quat_inverse(rest->rotation));
+    return snw_turn_between(rest->rotation, now->rotation);
 }
 
 // `rest` and `now` have the model's own space before the first joint, so SNW_NONE is an index of them.

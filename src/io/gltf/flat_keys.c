@@ -11,7 +11,7 @@ static bool is_flat_scale(const float *scale) {
 
 static bool has_broken_rotations(const snw_track *track) {
     return track->kind == SNW_TRACK_ROTATION && track->interpolation != SNW_CUBIC &&
-           snw_find_unusable(track->values, 4 * (size_t)track->key_count) >= 0;
+           !snw_are_usable(track->values, 4 * (size_t)track->key_count);
 }
 
 // `*key` is where to start looking, so that rising times take one pass.
@@ -28,11 +28,11 @@ static int32_t mend_rotations(const snw_track *track, const snw_track *scale, co
     snw_quat *keys = (snw_quat *)track->values;
     snw_quat stand_in = rest->rotation;
     for (int32_t k = track->key_count - 1; k >= 0; k--)
-        if (snw_find_unusable(&keys[k], 4) < 0)
+        if (snw_are_usable(&keys[k], 4))
             stand_in = keys[k];
     int32_t count = 0;
     for (int32_t k = 0, scale_key = 0; k < track->key_count; k++) {
-        if (snw_find_unusable(&keys[k], 4) < 0) {
+        if (snw_are_usable(&keys[k], 4)) {
             stand_in = keys[k];
         } else if (is_flat_at(scale, track->times[k], &scale_key)) {
             keys[k] = stand_in;

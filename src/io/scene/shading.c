@@ -9,7 +9,7 @@ static int32_t replace_broken(void *items, int32_t count, size_t width, const fl
     int32_t broken = 0;
     for (size_t i = 0; items && i < (size_t)count; i++) {
         float *item = (float *)items + i * width;
-        if (snw_find_unusable(item, width) < 0)
+        if (snw_are_usable(item, width))
             continue;
         memcpy(item, replacement, width * sizeof *item);
         broken++;
