@@ -28,6 +28,7 @@ static bool works_in_world_space(snw_modifier_kind kind) {
     case SNW_MODIFIER_AIM:
     case SNW_MODIFIER_CHAIN:
     case SNW_MODIFIER_EYES:
+    case SNW_MODIFIER_BODY:
         break;
     }
     return false;

@@ -145,7 +145,16 @@ typedef enum snw_modifier_kind {
     /// joints that earlier springs have. A graph that has no such modifier runs those last.
     SNW_MODIFIER_SPRINGS = 5,
     SNW_MODIFIER_EYES = 6, ///< snw_pose_look_at, at the full level of detail. It has a target, and no `joints`.
+    /// snw_ik_full_body. `joints` are one for each of `targets`, and then any others that `body` uses.
+    SNW_MODIFIER_BODY = 7,
 } snw_modifier_kind;
+
+/// Where one joint of a full-body modifier goes.
+typedef struct snw_modifier_target {
+    snw_value point;
+    const char *socket; ///< In place of `point`: a socket, as the earlier modifiers have left it.
+    snw_value weight;   ///< By default 1.
+} snw_modifier_target;
 
 /// A solver of sinew/ik.h, run after the layers. That header says what the settings mean.
 typedef struct snw_modifier_desc {
@@ -171,7 +180,7 @@ typedef struct snw_modifier_desc {
     bool never_lock;
     const char *target_socket; ///< In place of `target`: a socket, as the earlier modifiers have left it.
     bool match_rotation;       ///< A two-bone modifier's end joint takes that socket's rotation too.
-    bool in_world_space;       ///< `target` and `pole` are. The graph then keeps a placement: see snw_set_placement.
+    bool in_world_space;       ///< Its points are. The graph then keeps a placement: see snw_set_placement.
     /// For `match_rotation`: the end joint's rotation within the socket. All zero means none. snw_graph_retarget sets
     /// it, since the new rig's joint may have other axes.
     snw_quat rotation_in_socket;
@@ -181,6 +190,9 @@ typedef struct snw_modifier_desc {
     int32_t leg_count;               ///< Of those two lists. It may be 0 if both are NULL.
     const snw_spring_group *spring_groups; ///< For SNW_MODIFIER_SPRINGS. Each joint in them is an index into `joints`.
     int32_t spring_group_count;
+    const snw_modifier_target *targets; ///< This and the next two are for SNW_MODIFIER_BODY.
+    int32_t target_count;
+    const snw_full_body *body; ///< Each joint in it is an index into `joints`.
 } snw_modifier_desc;
 
 /// A named place on a joint, for a prop or an effect.

@@ -12,6 +12,7 @@
 #define SINEW_IK_H
 
 #include "sinew/limits.h"
+#include "sinew/model.h"
 #include "sinew/pose.h"
 
 #ifdef __cplusplus
@@ -75,6 +76,44 @@ typedef struct snw_chain {
 /// Moves the tip toward `target`, starting from the animation. At weight 1 every limit holds. It works in the pose's
 /// scratch memory.
 SNW_API snw_status snw_ik_chain(snw_pose *pose, const snw_chain *chain, snw_vec3 target, float weight);
+
+/// The joints that full-body IK knows. A right one is SNW_BODY_RIGHT after its left.
+typedef enum snw_body_role {
+    SNW_BODY_HIPS = 0,
+    SNW_BODY_CHEST = 1,
+    SNW_BODY_NECK = 2,
+    SNW_BODY_HEAD = 3,
+    SNW_BODY_SHOULDER = 4, ///< The collar bone.
+    SNW_BODY_UPPER_ARM = 5,
+    SNW_BODY_LOWER_ARM = 6,
+    SNW_BODY_HAND = 7,
+    SNW_BODY_UPPER_LEG = 8,
+    SNW_BODY_LOWER_LEG = 9,
+    SNW_BODY_FOOT = 10,
+    SNW_BODY_TOES = 11,
+} snw_body_role;
+
+#define SNW_BODY_RIGHT 8
+#define SNW_BODY_ROLES 20
+
+typedef struct snw_body_joint {
+    int32_t joint; ///< Or SNW_NONE.
+    /// In the joint's own space: what points up and to the front when the body stands in a T-pose, palms down.
+    snw_vec3 up, front;
+} snw_body_joint;
+
+/// A humanoid, as full-body IK needs it. Only the hips are sure to be there. An arm or a leg that lacks one of its
+/// three joints, or whose joints do not hang from one another, is only carried along.
+typedef struct snw_full_body {
+    uint32_t size; ///< Set by the caller, as a descriptor's is.
+    snw_body_joint roles[SNW_BODY_ROLES];
+} snw_full_body;
+
+/// Finds the roles as retargeting does, which is too slow for a frame. `model` is NULL or the skeleton's: its meshes
+/// and clips help with a rig that has odd names, or does not stand at rest. The result is plain data that may be
+/// stored.
+SNW_API snw_status snw_find_full_body(const snw_skeleton *skeleton, const snw_model *model, snw_full_body *out,
+                                      snw_error *error);
 
 /// Hair or a tail, which lags behind the animation. Every joint from `root` to the parent of `tip` turns.
 /// sinew/springs.h has springs that also branch and collide.

@@ -1,6 +1,7 @@
 // Builds a graph again on another rig.
 #include "graph/compile/compiler.h"
 
+#include "cook/graph_full_body.h"
 #include "cook/retarget_quality.h"
 #include "graph/modifiers/modifier.h"
 #include "retarget/retarget.h"
@@ -245,6 +246,8 @@ static bool fit_modifier(translator *t, snw_graph_builder *builder, snw_record *
     snw_modifier_desc *modifier = &record->modifier;
     if (modifier->kind == SNW_MODIFIER_EYES)
         return fit_eyes(t, builder, record);
+    if (modifier->kind == SNW_MODIFIER_BODY)
+        return snw_retarget_full_body(t->retargeter, &t->arena, builder, record);
     if (modifier->kind == SNW_MODIFIER_SPRINGS) {
         translate_springs(t, builder, record);
         return true;

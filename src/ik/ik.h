@@ -8,6 +8,7 @@
 #define SNW_IK_IK_H
 
 #include "core/assert.h"
+#include "ik/full_body.h"
 #include "ik/springs.h"
 #include "pose/anatomy.h"
 #include "pose/joints.h"

@@ -7,8 +7,8 @@
 
 enum { MOST_ITERATIONS = 1024 };
 
-static snw_point_operand resolve_point(snw_graph_builder *builder, snw_value value, const snw_record *record,
-                                       const char *key) {
+snw_point_operand snw_resolve_point(snw_graph_builder *builder, snw_value value, const snw_record *record,
+                                    const char *key) {
     const snw_graph *graph = builder->graph;
     snw_point_operand point = {.at = SNW_NONE, .literal = value.literal};
     int32_t index = SNW_NONE;
@@ -97,6 +97,9 @@ static void check_target(snw_faults *faults, const snw_modifier *modifier) {
         if (desc->target_socket || desc->in_world_space)
             snw_fault(faults, record, "target", "a %s modifier has no target, to be on a socket or in world space",
                       modifier->type->key);
+    } else if (desc->kind == SNW_MODIFIER_BODY) {
+        if (desc->target_socket || is_given(desc->target))
+            snw_fault(faults, record, "target", "a body modifier takes `targets`, with one for each joint");
     } else if (!desc->target_socket) {
         if (!is_given(desc->target))
             snw_fault(faults, record, "target", "it needs a point, or the name of a vector parameter");
@@ -160,8 +163,8 @@ static void check_socket_is_left_alone(snw_graph_builder *builder, const snw_mod
 static void compile_target(snw_graph_builder *builder, snw_modifier *modifier) {
     const snw_record *record = modifier->record;
     const snw_modifier_desc *desc = &record->modifier;
-    modifier->target = resolve_point(builder, desc->target, record, "target");
-    modifier->pole = resolve_point(builder, desc->pole, record, "pole");
+    modifier->target = snw_resolve_point(builder, desc->target, record, "target");
+    modifier->pole = snw_resolve_point(builder, desc->pole, record, "pole");
     check_target(&builder->faults, modifier);
     if (desc->match_rotation)
         check_match_rotation(&builder->faults, record);
@@ -200,6 +203,8 @@ static void compile_modifier(snw_graph_builder *builder, const snw_record *recor
     }
     if (desc->spring_group_count > 0 && desc->kind != SNW_MODIFIER_SPRINGS)
         snw_fault(&builder->faults, record, type->key, "only SNW_MODIFIER_SPRINGS takes spring_groups");
+    if ((desc->target_count > 0 || desc->body) && desc->kind != SNW_MODIFIER_BODY)
+        snw_fault(&builder->faults, record, type->key, "only SNW_MODIFIER_BODY takes targets and a body");
     type->compile(builder, modifier, desc, joints);
 }
 

@@ -43,7 +43,7 @@ typedef struct snw_goal {
     bool is_pole;
 } snw_goal;
 
-enum { SNW_MOST_GOALS = 2 };
+enum { SNW_MOST_GOALS = SNW_BODY_GOALS };
 
 typedef struct snw_modifier_type {
     const char *key;           // what messages call its list of joints
@@ -106,6 +106,10 @@ struct snw_modifier {
 
 // NULL for a value that is not a kind.
 const snw_modifier_type *snw_find_modifier_type(snw_modifier_kind kind);
+
+// A point that a modifier is given. One that has a fault is still safe to read.
+snw_point_operand snw_resolve_point(snw_graph_builder *builder, snw_value value, const snw_record *record,
+                                    const char *key);
 
 // It serves as `takes_joints` for a chain.
 static inline bool snw_has_root_and_tip(int32_t joint_count) {

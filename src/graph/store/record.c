@@ -83,6 +83,17 @@ static void stream_transition(snw_stream *stream, snw_transition_desc *desc) {
         SNW_STREAM(stream, desc->restart);
 }
 
+static void stream_full_body(snw_stream *stream, snw_modifier_desc *desc) {
+    snw_modifier_target *targets =
+        snw_stream_list(stream, (void *)&desc->targets, &desc->target_count, sizeof *targets);
+    for (int32_t i = 0; i < desc->target_count; i++) {
+        stream_value(stream, &targets[i].point);
+        snw_stream_string(stream, &targets[i].socket);
+        stream_value(stream, &targets[i].weight);
+    }
+    snw_stream_array(stream, (void *)&desc->body, 1, sizeof *desc->body);
+}
+
 static void stream_modifier(snw_stream *stream, snw_modifier_desc *desc) {
     SNW_STREAM(stream, desc->kind);
     const char **joints = snw_stream_list(stream, (void *)&desc->joints, &desc->joint_count, sizeof *joints);
@@ -119,6 +130,8 @@ static void stream_modifier(snw_stream *stream, snw_modifier_desc *desc) {
     }
     if (desc->kind == SNW_MODIFIER_SPRINGS || stream->mode == SNW_STREAM_COPY)
         snw_stream_spring_groups(stream, &desc->spring_groups, &desc->spring_group_count);
+    if (desc->kind == SNW_MODIFIER_BODY || stream->mode == SNW_STREAM_COPY)
+        stream_full_body(stream, desc);
 }
 
 static void stream_socket(snw_stream *stream, snw_socket_desc *desc) {

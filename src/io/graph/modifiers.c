@@ -1,5 +1,5 @@
 // Modifiers and sockets.
-#include "io/graph/reader.h"
+#include "io/graph/full_body.h"
 
 // How a kind of modifier is written.
 typedef struct modifier_syntax {
@@ -32,6 +32,8 @@ static modifier_syntax syntax_of(snw_modifier_kind kind) {
             .keys = "springs weight frequency damping drag max_angle gravity radius end colliders center"};
     case SNW_MODIFIER_EYES:
         return (modifier_syntax){.key = "eyes", .keys = "eyes weight target space"};
+    case SNW_MODIFIER_BODY:
+        return (modifier_syntax){.key = "body", .keys = "body weight weights space"};
     }
     return (modifier_syntax){.key = NULL};
 }
@@ -168,6 +170,8 @@ void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier) {
         add_legs(r, modifier, joints, &desc);
     else if (kind == SNW_MODIFIER_EYES)
         snw_item_word(r, joints, "rig");
+    else if (kind == SNW_MODIFIER_BODY)
+        snw_read_graph_full_body(r, modifier, &desc);
     else if (kind != SNW_MODIFIER_SPRINGS)
         add_joints(r, joints, &desc);
     read_settings(r, modifier, &desc);
