@@ -34,6 +34,10 @@ typedef enum snw_event_kind {
     SNW_EVENT_SHOT_CUT = 7, ///< A shot is stopped, or replaced, or loses its state or its clip.
 } snw_event_kind;
 
+/// The name of an SNW_EVENT_INSTANT that tells that a warp has ended without its target, which was beyond its limit or
+/// is not among the graph's parameters. The detail's `text` is the parameter, and its `number` the warp's index.
+#define SNW_WARP_MISSED "warp_missed"
+
 typedef struct snw_event {
     snw_instance instance;
     const char *name; ///< The clip's event, or the state. Valid while the graph lives.

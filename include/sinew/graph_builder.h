@@ -45,6 +45,18 @@ typedef enum snw_additive {
     SNW_ADDITIVE_CLIP = 3, ///< `reference` at `reference_time`.
 } snw_additive;
 
+/// A window of a clip in which its root motion bends, so that the root meets a target as the window ends. A graph that
+/// has one keeps a placement: see snw_set_placement. docs/warping.md has examples.
+typedef struct snw_warp {
+    float time;
+    float duration;
+    snw_value to;   ///< A point in world space. By default the root goes where the clip takes it.
+    snw_value face; ///< A direction in world space. By default, or while it is zero, the root turns as the clip does.
+    /// `to` is ignored while it is farther than this from where the clip alone would end, and SNW_WARP_MISSED tells of
+    /// that. By default ten times the rig's size.
+    float limit;
+} snw_warp;
+
 typedef struct snw_graph_clip_desc {
     uint32_t size;
     const char *where;
@@ -55,6 +67,11 @@ typedef struct snw_graph_clip_desc {
     snw_additive additive;   ///< What the clip is a difference from.
     const char *reference;
     float reference_time;
+    const snw_warp *warps; ///< Up to SNW_MAX_WINDOWS. Two may overlap only if one has no `to` and the other no `face`.
+    int32_t warp_count;
+    /// The literal velocity, in model space, at which a clip that plays in place seems to travel. If none is given and
+    /// the graph has a use for it, snw_graph_build puts that of snw_clip_velocity in `literal`.
+    snw_value velocity;
 } snw_graph_clip_desc;
 
 typedef struct snw_graph_mask_desc {
@@ -116,6 +133,10 @@ typedef struct snw_node_desc {
     /// Takes the place of the clock of a clip, or of all the clips below a blend. It runs from 0 to 1: beyond that a
     /// loop goes round again, and any other clip stays at its end. Such a node has no `speed`.
     snw_value phase;
+    /// In place of `at`, for a clip in a blend space: it lies at its speed, or in a plane at its velocity along X and
+    /// the ground's other axis. That follows the rig, and each instance's set and proportions.
+    bool is_at_own_speed;
+    bool match_speed; ///< A blend space plays faster or slower, so that it travels at the speed of its parameters.
 } snw_node_desc;
 
 typedef enum snw_curve { SNW_CURVE_LINEAR = 0, SNW_CURVE_SMOOTH = 1 } snw_curve;

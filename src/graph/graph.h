@@ -213,6 +213,7 @@ struct snw_graph {
     int32_t smoothed_count;
     int32_t adder_count;      // additive layers and nodes
     bool keeps_placement;     // something in it is in world space
+    bool bends_root;          // some clip that it plays may have warps
     bool has_inertia;         // in some machine
     bool layers_watch_layers; // some condition looks at what the layers are playing
     bool has_afterwork;       // an update ends with held triggers, curves or a placement

@@ -43,7 +43,7 @@ static void time_shot_clip(snw_shot_clip *out, const snw_timed_clip *clip) {
                              .length = clip->length,
                              .marks = out->marks,
                              .interval_count = 1,
-                             .has_output = clip->event_count > 0 || clip->root_path.moves};
+                             .has_output = clip->event_count > 0 || snw_moves_root(clip)};
 }
 
 snw_shot_clip *snw_make_shot_clips(const snw_graph *graph, const char *library, const int32_t *table_indices,

@@ -4,6 +4,7 @@
 #define SNW_GRAPH_TIMED_CLIP_H
 
 #include "graph/root_path.h"
+#include "graph/timed_warp.h"
 #include "sinew/event.h"
 #include "sinew/graph.h"
 
@@ -27,9 +28,15 @@ typedef struct snw_timed_clip {
     int64_t loop_start;
     snw_root_path root_path;
     bool has_windows;
+    int32_t warp_count;
+    const snw_timed_warp *warps;
     const snw_name_id *curve_ids; // of the clip's curves
     snw_event_detail detail;      // for the end of a shot
 } snw_timed_clip;
+
+static inline bool snw_moves_root(const snw_timed_clip *clip) {
+    return clip->root_path.moves || clip->warp_count > 0;
+}
 
 static inline void snw_add_growing(const snw_timed_clip *clip, int32_t group_count, uint8_t *growing) {
     for (int32_t g = 0; clip->growing && g < group_count; g++)

@@ -256,7 +256,7 @@ static uint64_t play_rounds(bool has_scenes) {
 
 // The hashes are the same from every compiler and on every CPU.
 TEST(every_shot_ends_once_every_window_closes_and_a_replay_is_exact) {
-    assert_int_equal(play_rounds(false), UINT64_C(0xefac227ed7420555));
+    assert_int_equal(play_rounds(false), UINT64_C(0xcc61de70baad64a4));
 }
 
 TEST(so_too_with_mixes_phases_and_a_leader) {

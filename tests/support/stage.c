@@ -63,10 +63,14 @@ snw_clip *create_slide(const slide *plan) {
 
 void add_slide(const slide *plan) {
     snw_clip *clip = create_slide(plan);
+    int32_t warp_count = 0;
+    while (warp_count < COUNT(plan->warps) && plan->warps[warp_count].duration != 0)
+        warp_count++;
     snw_graph_add_clip(stage.builder,
                        SNW_DESC(snw_graph_clip_desc, .name = plan->name, .clip = clip,
                                 .root_motion = plan->moves_root ? "Hips" : NULL, .additive = plan->additive,
-                                .reference = plan->reference, .reference_time = plan->reference_time));
+                                .reference = plan->reference, .reference_time = plan->reference_time,
+                                .warps = plan->warps, .warp_count = warp_count));
     snw_clip_destroy(clip);
 }
 

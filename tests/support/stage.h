@@ -63,6 +63,7 @@ typedef struct slide {
     snw_additive additive;
     const char *reference;
     float reference_time;
+    snw_warp warps[3]; // up to the first without a duration
 } slide;
 
 snw_clip *create_slide(const slide *plan);

@@ -84,12 +84,12 @@ static void make_initial_bytes(snw_graph_builder *builder) {
         snw_start_instance(&(snw_animator){.graph = graph, .set = graph->sets[0], .bytes = graph->initial_bytes});
 }
 
-static uint64_t hash_record(uint64_t hash, snw_record *record, snw_arena *scratch) {
+static uint64_t hash_record(uint64_t hash, snw_record *record, uint32_t version, snw_arena *scratch) {
     snw_stream counter = snw_stream_writer(NULL, 0);
-    counter.version = SNW_GRAPH_SECTION_VERSION;
+    counter.version = version;
     snw_stream_record(&counter, record);
     snw_stream writer = snw_stream_writer(SNW_NEW(scratch, uint8_t, counter.position), counter.position);
-    writer.version = SNW_GRAPH_SECTION_VERSION;
+    writer.version = version;
     snw_stream_record(&writer, record);
     return snw_hash(hash, writer.bytes, writer.size);
 }
@@ -100,8 +100,10 @@ static void take_fingerprint(snw_graph_builder *builder) {
     snw_graph *graph = builder->graph;
     uint64_t hash = graph->skeleton->hash;
     snw_arena scratch = snw_arena_make(builder->desc.allocator);
+    // A later version's settings count only in a graph that has some, so that the others' snapshots still fit.
+    uint32_t version = snw_records_version(graph->records, graph->info.record_count);
     for (int32_t i = 0; i < graph->info.record_count; i++)
-        hash = hash_record(hash, &graph->records[i], &scratch);
+        hash = hash_record(hash, &graph->records[i], SNW_MAX(version, SNW_GRAPH_V4), &scratch);
     for (int32_t i = 0; i < graph->clip_count; i++) {
         const snw_timed_clip *clip = &graph->timed_clips[i];
         const snw_clip_info *info = snw_clip_data(clip->clip);
@@ -125,7 +127,7 @@ snw_graph *snw_compile_graph(snw_graph_builder *builder, snw_prepare_clip_fn *pr
     static compiler_stage *const checking[] = {publish_records,       snw_compile_params,      snw_compile_clips,
                                                snw_list_curves,       snw_check_sets,          snw_compile_masks,
                                                snw_compile_layers,    snw_compile_transitions, snw_compile_sockets,
-                                               snw_compile_modifiers, snw_check_proportions};
+                                               snw_compile_modifiers, snw_check_proportions,   snw_check_warps};
     static compiler_stage *const for_clips[] = {make_model, snw_time_clips};
     static compiler_stage *const for_layers[] = {snw_compile_guards,       snw_lay_out_instance, snw_make_sets,
                                                  snw_find_moving_joints,   snw_find_bounds,      make_initial_bytes,

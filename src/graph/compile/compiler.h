@@ -43,12 +43,16 @@ void snw_warn_of_instant_loops(snw_graph_builder *builder);
 void snw_compile_modifiers(snw_graph_builder *builder);
 void snw_compile_sockets(snw_graph_builder *builder);
 void snw_check_proportions(snw_graph_builder *builder);
+void snw_check_warps(snw_graph_builder *builder);
 void snw_compile_guards(snw_graph_builder *builder);
 void snw_lay_out_instance(snw_graph_builder *builder);
 void snw_time_clips(snw_graph_builder *builder);
 void snw_make_sets(snw_graph_builder *builder);
 void snw_find_moving_joints(snw_graph_builder *builder);
 void snw_find_bounds(snw_graph_builder *builder);
+
+// Part of snw_time_clips. The clip must have its root path.
+void snw_time_warps(snw_timed_clip *clip, const snw_graph_clip_desc *desc, snw_arena *arena);
 
 void snw_compile_condition(snw_graph_builder *builder, snw_machine *machine, const snw_record *record,
                            snw_condition *out);

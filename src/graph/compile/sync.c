@@ -227,8 +227,8 @@ static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_cloc
         if (member->clip->length > longest->clip->length)
             longest = member;
         clock->loops |= member->playback != SNW_ONCE;
-        clock->is_cyclic &= loops_forward(member) && member->clip->loop_start == 0;
-        clock->has_output |= info->event_count > 0 || info->root_key_count > 0;
+        clock->is_cyclic &= loops_forward(member) && member->clip->loop_start == 0 && member->clip->warp_count == 0;
+        clock->has_output |= info->event_count > 0 || snw_moves_root(member->clip);
         has_markers |= info->marker_count > 0;
     }
     bool is_blend = clock->member_count > 1;
@@ -306,7 +306,7 @@ void snw_time_clip_set(snw_clip_set *set, const snw_graph *graph, snw_arena *are
     for (int32_t i = 0; i < graph->clip_count; i++) {
         set->has_growing |= set->clips[i]->growing && set->clips[i]->owner != graph;
         set->has_windows |= set->clips[i]->has_windows;
-        set->has_root_motion |= set->clips[i]->root_path.moves;
+        set->has_root_motion |= snw_moves_root(set->clips[i]);
     }
 
     set->clocks = SNW_NEW(arena, snw_clock, graph->clock_count);

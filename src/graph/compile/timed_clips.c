@@ -54,6 +54,7 @@ static void time_clip(snw_graph *graph, int32_t index) {
     timed->loop_start = SNW_MIN(snw_ticks(info->loop_start), timed->length);
     timed->root_path = snw_make_root_path(desc->clip, timed->length, &graph->arena);
     time_events(timed, &graph->arena);
+    snw_time_warps(timed, desc, &graph->arena);
 
     snw_name_id *curve_ids = SNW_NEW(&graph->arena, snw_name_id, info->curve_count);
     for (int32_t i = 0; curve_ids && i < info->curve_count; i++)

@@ -20,6 +20,17 @@ static void stream_param(snw_stream *stream, snw_param_desc *desc) {
         SNW_STREAM(stream, desc->hold);
 }
 
+static void stream_warps(snw_stream *stream, snw_graph_clip_desc *desc) {
+    snw_warp *warps = snw_stream_list(stream, (void *)&desc->warps, &desc->warp_count, sizeof *warps);
+    for (int32_t i = 0; i < desc->warp_count; i++) {
+        SNW_STREAM(stream, warps[i].time);
+        SNW_STREAM(stream, warps[i].duration);
+        stream_value(stream, &warps[i].to);
+        stream_value(stream, &warps[i].face);
+        SNW_STREAM(stream, warps[i].limit);
+    }
+}
+
 // The clips themselves are sections of their own, in the same order.
 static void stream_graph_clip(snw_stream *stream, snw_graph_clip_desc *desc) {
     snw_stream_string(stream, &desc->name);
@@ -28,6 +39,10 @@ static void stream_graph_clip(snw_stream *stream, snw_graph_clip_desc *desc) {
     SNW_STREAM(stream, desc->additive);
     snw_stream_string(stream, &desc->reference);
     SNW_STREAM(stream, desc->reference_time);
+    if (stream->version >= SNW_GRAPH_V5) {
+        stream_warps(stream, desc);
+        stream_value(stream, &desc->velocity);
+    }
 }
 
 static void stream_mask(snw_stream *stream, snw_graph_mask_desc *desc) {
@@ -67,6 +82,10 @@ static void stream_node(snw_stream *stream, snw_node_desc *desc) {
     }
     if (stream->version >= SNW_GRAPH_V4)
         stream_value(stream, &desc->phase);
+    if (stream->version >= SNW_GRAPH_V5) {
+        snw_stream_bool(stream, &desc->is_at_own_speed);
+        snw_stream_bool(stream, &desc->match_speed);
+    }
 }
 
 static void stream_transition(snw_stream *stream, snw_transition_desc *desc) {
@@ -212,7 +231,14 @@ static uint32_t node_version(const snw_node_desc *desc) {
     uint32_t version = snw_find_node_type(snw_kind_of_node(desc))->pack_version;
     if (desc->phase.param || desc->phase.is_literal)
         version = SNW_MAX(version, SNW_GRAPH_V4);
+    if (desc->is_at_own_speed || desc->match_speed)
+        version = SNW_MAX(version, SNW_GRAPH_V5);
     return version;
+}
+
+static uint32_t graph_clip_version(const snw_graph_clip_desc *desc) {
+    bool has_velocity = desc->velocity.is_literal || !snw_is_zero_vector(desc->velocity.literal);
+    return desc->warp_count > 0 || has_velocity ? SNW_GRAPH_V5 : SNW_GRAPH_V1;
 }
 
 static uint32_t modifier_version(const snw_modifier_desc *desc) {
@@ -239,6 +265,7 @@ static uint32_t record_version(const snw_record *record) {
     case SNW_RECORD_PROPORTIONS:
         return SNW_GRAPH_V4;
     case SNW_RECORD_CLIP:
+        return graph_clip_version(&record->clip);
     case SNW_RECORD_MASK:
     case SNW_RECORD_LAYER:
     case SNW_RECORD_SOCKET:

@@ -12,6 +12,7 @@
 
 #include "graph/nodes/node.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/warp.h"
 
 #include "pose/motion.h"
 
@@ -183,6 +184,7 @@ static void advance_entries(snw_step *step, const snw_span *span, snw_fade_stack
             ticks = part->end.ticks;
         } else {
             own.is_current = false;
+            own.is_cancelled |= !step->warping || snw_is_cancelled(graph, stack, i);
         }
         if (i == top - 1) {
             own.per_tick /= part->scales.source;

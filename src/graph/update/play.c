@@ -1,6 +1,7 @@
 // Passing through clips: the events on the way, and the ground covered.
 #include "graph/nodes/node.h"
 #include "graph/update/shot.h"
+#include "graph/update/warp.h"
 
 #include "core/assert.h"
 #include "pose/motion.h"
@@ -47,6 +48,7 @@ typedef struct clip_advance {
     float weight;
     bool fires; // if not, it only closes its windows
     bool is_leaving;
+    bool warps;
     bool is_midway;    // as in clock_range, for the pass in hand
     float root_weight; // 0 if its root motion is not wanted
 } clip_advance;
@@ -92,6 +94,15 @@ static void fire_events(const clip_advance *advance, int64_t from, int64_t lengt
             pass_event(advance, event, event->start - from, event->end - from, length, includes_start);
         }
     }
+}
+
+static void bend_by_warps(const clip_advance *advance, int64_t from, int64_t length) {
+    snw_bend_pass(advance->step, &(snw_warp_pass){.state = advance->state,
+                                                  .clip = advance->member->clip,
+                                                  .from = from,
+                                                  .to = from + length,
+                                                  .start = advance->time,
+                                                  .per_tick = advance->per_tick});
 }
 
 static int64_t snap_to_cycle(const snw_member *member, int64_t position) {
@@ -141,6 +152,8 @@ static snw_motion advance_member(clip_advance *advance, const clock_range *range
             snw_add_path_motion(&moved, &member->clip->root_path, (double)pass.time, (double)until, 1);
             snw_append_motion(&motion, moved, axes);
         }
+        if (advance->warps && !runs_back)
+            bend_by_warps(advance, pass.time, length);
         position += is_backward ? -length : length;
         left -= length;
         advance->time += (double)length * advance->per_tick;
@@ -186,7 +199,8 @@ static void play_member(snw_step *step, const snw_span *span, const snw_playing 
     }
     if (span->moves_root && member->clip->root_path.moves)
         advance.root_weight = snw_member_weight(member, tree);
-    if (advance.fires || advance.root_weight != 0 || *advance.open_windows)
+    advance.warps = member->clip->warp_count > 0 && snw_member_may_warp(step, span, member, tree);
+    if (advance.fires || advance.warps || advance.root_weight != 0 || *advance.open_windows)
         snw_add_motion(sum, advance_member(&advance, range), advance.root_weight);
 }
 

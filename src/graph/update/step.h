@@ -21,6 +21,7 @@ typedef struct snw_step {
     int32_t instant_transitions;   // those of them since time last passed
     bool holds_phases;             // clocks that have a phase stay where they are
     struct snw_follow_link *leads; // a list of those in which the instance is the leader
+    struct snw_warping *warping;   // NULL unless the graph bends its root
 } snw_step;
 
 static inline snw_step snw_make_step(const snw_animator *animator, snw_event_list *events) {
@@ -38,6 +39,7 @@ typedef struct snw_span {
     bool is_cut;      // it will be gone when this step ends
     bool is_backward; // its machine is
     bool moves_root;
+    bool is_cancelled; // a machine above it has left it early, so its warps let go
 } snw_span;
 
 // Starting a state: resolve.c.

@@ -5,6 +5,7 @@
 #include "graph/update/machine.h"
 #include "graph/update/set_change.h"
 #include "graph/update/shot.h"
+#include "graph/update/warp.h"
 
 #include "core/assert.h"
 #include "core/number.h"
@@ -154,8 +155,9 @@ SNW_INLINE bool advance_if_steady(const snw_animator *animator, snw_fade_stack *
 
 // `motion` is that of the layers below. `link` is the one that the layer follows by, or NULL.
 SNW_INLINE void advance_layer(snw_step *step, const snw_layer *layer, const snw_layer_data *data, snw_fade_stack *stack,
-                              int64_t ticks, snw_follow_link *link, snw_motion *motion) {
-    snw_span span = {.per_tick = snw_seconds(1),
+                              double start, int64_t ticks, snw_follow_link *link, snw_motion *motion) {
+    snw_span span = {.start = start,
+                     .per_tick = snw_seconds(1),
                      .weight = data->weight,
                      .is_current = true,
                      .moves_root = layer->moves_root && step->animator.set->has_root_motion};
@@ -267,6 +269,79 @@ SNW_NOINLINE void release_unled_layers(const snw_animator *animator, snw_follow_
     snw_set_pending(animator, SNW_WAS_LED, follows != NULL);
 }
 
+static void start_warping(snw_step *step, snw_warping *warping, const snw_update_time *time) {
+    *warping = (snw_warping){.stride = time->stride != 0 ? time->stride : 1};
+    step->warping = warping;
+}
+
+// advance_layer, for the step's layer, in a graph that may bend its root. A layer that takes most of the root motion
+// from those below ends their warps.
+SNW_NOINLINE void advance_any_layer(snw_step *step, int64_t ticks, snw_follow_link *link, snw_motion *motion) {
+    const snw_layer *layer = &step->animator.graph->layers[step->layer];
+    const snw_layer_data *data = snw_layer_data_of(&step->animator, step->layer);
+    snw_fade_stack *stack = snw_layer_stack(&step->animator, step->layer);
+    snw_warping *warping = step->warping;
+    if (!warping) {
+        advance_layer(step, layer, data, stack, 0, ticks, link, motion);
+        return;
+    }
+    snw_warp_track below = warping->bent;
+    snw_drop_warps(warping);
+    advance_layer(step, layer, data, stack, warping->start, ticks, link, motion);
+    bool replaces = may_replace_motion(layer, step->layer) && !layer->is_additive;
+    bool takes_over = replaces && data->weight * layer->mask_at_root * (1 - step->gap) > 0.5f;
+    if (!warping->bent.is_bent && !takes_over)
+        warping->bent = below;
+}
+
+// The step is taken in parts, as graph/update/warp.c explains.
+SNW_NOINLINE void update_bending_layers(snw_step *step, int32_t first_layer, const snw_update_time *time) {
+    enum { MOST_PARTS = 4096 };
+    const snw_animator *animator = &step->animator;
+    const snw_graph *graph = animator->graph;
+    for (step->layer = first_layer; step->layer < graph->info.layer_count; step->layer++) {
+        snw_fade_stack *stack = snw_layer_stack(animator, step->layer);
+        if (graph->layers_watch_layers ||
+            (graph->layers[step->layer].has_transitions && may_take_transition(animator, stack)))
+            snw_try_transitions(step, &(snw_span){.is_current = true}, stack);
+    }
+    snw_warping warping;
+    start_warping(step, &warping, time);
+    int64_t left = time->ticks;
+    for (int32_t parts = 0; parts == 0 || left > 0; parts++) {
+        int64_t ticks = parts < MOST_PARTS ? snw_find_warp_part(step, left) : left;
+        left -= ticks;
+        snw_motion motion = {0};
+        for (step->layer = first_layer; step->layer < graph->info.layer_count; step->layer++) {
+            advance_any_layer(step, ticks, NULL, &motion);
+            if (left == 0 && snw_layer_data_of(animator, step->layer)->is_pool_full)
+                snw_relieve_pool(step, time->ticks);
+        }
+        snw_end_warp_part(step, motion, ticks);
+    }
+    snw_header(animator)->motion = warping.root;
+    step->warping = NULL;
+}
+
+SNW_INLINE void update_plain_layers(snw_step *step, int32_t first_layer, const snw_update_time *time) {
+    const snw_animator own = step->animator;
+    const bool are_transitions_done = own.graph->layers_watch_layers;
+    if (are_transitions_done)
+        try_all_transitions(step);
+    const snw_layer *layer = &own.graph->layers[first_layer];
+    const snw_layer_data *data = snw_layer_data_of(&own, first_layer);
+    for (int32_t i = first_layer; i < own.graph->info.layer_count; i++, layer++, data++) {
+        snw_fade_stack *stack = SNW_AT(snw_fade_stack, own.bytes, data->stack_at);
+        step->layer = i;
+        if (layer->has_transitions && !are_transitions_done && may_take_transition(&own, stack))
+            snw_try_transitions(step, &(snw_span){.is_current = true}, stack);
+        if (may_replace_motion(layer, i) || !advance_if_steady(&own, stack, time->ticks))
+            advance_layer(step, layer, data, stack, 0, time->ticks, NULL, &snw_header(&own)->motion);
+        if (data->is_pool_full)
+            snw_relieve_pool(step, time->ticks);
+    }
+}
+
 // The layers below `first_layer` have been updated already, and have not moved the root. Inlined, it would
 // make an instance that only loops pay for saving its registers.
 SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_layer, snw_update_time *time,
@@ -280,22 +355,10 @@ SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_laye
         begin_update(&step, time);
     }
 
-    const snw_animator own = step.animator;
-    const bool are_transitions_done = own.graph->layers_watch_layers;
-    if (are_transitions_done)
-        try_all_transitions(&step);
-    const snw_layer *layer = &own.graph->layers[first_layer];
-    const snw_layer_data *data = snw_layer_data_of(&own, first_layer);
-    for (int32_t i = first_layer; i < own.graph->info.layer_count; i++, layer++, data++) {
-        snw_fade_stack *stack = SNW_AT(snw_fade_stack, own.bytes, data->stack_at);
-        step.layer = i;
-        if (layer->has_transitions && !are_transitions_done && may_take_transition(&own, stack))
-            snw_try_transitions(&step, &(snw_span){.is_current = true}, stack);
-        if (may_replace_motion(layer, i) || !advance_if_steady(&own, stack, time->ticks))
-            advance_layer(&step, layer, data, stack, time->ticks, NULL, &snw_header(&own)->motion);
-        if (data->is_pool_full)
-            snw_relieve_pool(&step, time->ticks);
-    }
+    if (animator->graph->bends_root)
+        update_bending_layers(&step, first_layer, time);
+    else
+        update_plain_layers(&step, first_layer, time);
     if (events->count - first_event > 1)
         snw_sort_events(events, first_event);
 }
@@ -353,6 +416,9 @@ void snw_update_partner(const snw_animator *animator, snw_update_time *time, snw
     begin_update(&step, time);
     if (graph->layers_watch_layers)
         try_all_transitions(&step);
+    snw_warping warping;
+    if (graph->bends_root)
+        start_warping(&step, &warping, time);
     for (int32_t i = 0; i < graph->info.layer_count; i++) {
         const snw_layer *layer = &graph->layers[i];
         const snw_layer_data *data = snw_layer_data_of(animator, i);
@@ -361,10 +427,14 @@ void snw_update_partner(const snw_animator *animator, snw_update_time *time, snw
         if (layer->has_transitions && !graph->layers_watch_layers && may_take_transition(&step.animator, stack))
             snw_try_transitions(&step, &(snw_span){.is_current = true}, stack);
         snw_set_out(&step);
-        advance_layer(&step, layer, data, stack, time->ticks, find_layer_link(follows, i), &header->motion);
+        advance_any_layer(&step, time->ticks, find_layer_link(follows, i), &header->motion);
         snw_arrive(&step, time->ticks);
         if (data->is_pool_full)
             snw_relieve_pool(&step, time->ticks);
+    }
+    if (graph->bends_root) { // in one part, since a link's ranges are those of the whole step
+        snw_end_warp_part(&step, header->motion, time->ticks);
+        header->motion = warping.root;
     }
     if (events->count - first_event > 1)
         snw_sort_events(events, first_event);

@@ -1,4 +1,4 @@
-// What a graph adds to a clip beside its motion: events, markers and curves.
+// What a graph adds to a clip beside its motion: events, markers, curves and warps.
 #include "io/graph/reader.h"
 
 // An empty list takes the file's own events away, but with no list they stay.
@@ -73,5 +73,22 @@ void snw_read_clip_curves(snw_graph_reader *r, snw_item object, snw_clip_edit_de
         snw_clip_curve curve = read_curve(r, name, snw_item_member(r, object, name));
         if (curve.key_count > 0)
             curves[edit->curve_count++] = curve;
+    }
+}
+
+void snw_read_clip_warps(snw_graph_reader *r, snw_item list, snw_graph_clip_desc *desc) {
+    size_t count = snw_item_array(r, list);
+    snw_warp *warps = SNW_NEW(r->file->arena, snw_warp, count);
+    desc->warps = warps;
+    for (size_t i = 0; warps && i < count; i++) {
+        snw_item item = snw_item_element(r, list, i);
+        if (!snw_item_object(r, item, "time duration to face limit"))
+            continue;
+        snw_warp *warp = &warps[desc->warp_count++];
+        warp->time = snw_item_number(r, snw_item_required(r, item, "time"), 0);
+        warp->duration = snw_item_number(r, snw_item_required(r, item, "duration"), 0);
+        warp->to = snw_item_value(r, snw_item_member(r, item, "to"), 3);
+        warp->face = snw_item_value(r, snw_item_member(r, item, "face"), 3);
+        warp->limit = snw_item_number(r, snw_item_member(r, item, "limit"), 0);
     }
 }

@@ -178,6 +178,7 @@ void snw_read_graph_springs(snw_graph_reader *r, snw_item modifier, snw_modifier
 void snw_read_clip_events(snw_graph_reader *r, snw_item list, snw_clip_edit_desc *edit);
 void snw_read_clip_markers(snw_graph_reader *r, snw_item object, snw_clip_edit_desc *edit);
 void snw_read_clip_curves(snw_graph_reader *r, snw_item object, snw_clip_edit_desc *edit);
+void snw_read_clip_warps(snw_graph_reader *r, snw_item list, snw_graph_clip_desc *desc);
 
 // files.c. Each of these takes a string that names a model file, and on failure leaves the error in the reader's file.
 

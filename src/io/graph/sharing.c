@@ -46,7 +46,7 @@ uint64_t snw_graph_clip_key(snw_graph_reader *r, const char *name, snw_item clip
     uint64_t members = 0; // a sum, so that their order does not matter
     for (void *at = json_object_iter(clip.json); at; at = json_object_iter_next(clip.json, at)) {
         const char *key = json_object_iter_key(at);
-        if (strcmp(key, "additive") == 0) // the difference is taken as the clip plays
+        if (strcmp(key, "additive") == 0 || strcmp(key, "warps") == 0) // which apply as the clip plays
             continue;
         uint64_t digest = digest_member(r, clip, key);
         if (digest == 0)

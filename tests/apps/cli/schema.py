@@ -100,6 +100,7 @@ def comparisons(folder):
         "root motion": (clip["root_motion"], lambda o: in_clip({"root_motion": o})),
         "an additive reference": (clip["additive"], lambda o: in_clip({"additive": o})),
         "an event": (clip["events"]["items"], lambda o: in_clip({"events": [o]})),
+        "a warp": (clip["warps"]["items"], lambda o: in_clip({"warps": [o]})),
         "a layer": (DEFINITIONS["layer"], in_layer),
         "a transition": (DEFINITIONS["transition"], lambda o: in_layer({"transitions": [o]})),
         "a machine": (nodes["machine"]["properties"]["machine"], lambda o: in_point({"machine": o})),
