@@ -3,7 +3,10 @@
 #include "common/json.h"
 
 #include "sinew/avatar.h"
+#include "sinew/clip_edit.h"
 #include "sinew/graph_builder.h"
+
+#include <stdlib.h>
 
 static json_t *joints_json(const snw_skeleton_desc *skeleton) {
     json_t *joints = json_array();
@@ -49,13 +52,40 @@ static json_t *images_json(const snw_model_desc *model) {
     return names;
 }
 
-static json_t *clips_json(const snw_model_desc *model) {
+// One for each clip, or NULL if memory runs out. A graph may give a clip its velocity.
+static snw_vec3 *measure_clips(const snw_model_desc *model, const snw_graph *graph) {
+    snw_vec3 *velocities = calloc((size_t)model->clip_count + 1, sizeof *velocities);
+    for (int32_t i = 0; velocities && i < model->clip_count; i++) {
+        if (snw_clip_velocity(model->clips[i], &velocities[i], NULL) != SNW_OK) {
+            free(velocities);
+            return NULL;
+        }
+    }
+    for (int32_t i = 0; velocities && graph && i < snw_graph_data(graph)->record_count; i++) {
+        const snw_graph_record *record = snw_graph_record_data(graph, i);
+        if (record->clip && record->clip->velocity.is_literal && record->index < model->clip_count)
+            velocities[record->index] = record->clip->velocity.literal;
+    }
+    return velocities;
+}
+
+static json_t *vector_json(snw_vec3 v) {
+    json_t *numbers = json_array();
+    cli_json_append(&numbers, cli_json_number(v.x));
+    cli_json_append(&numbers, cli_json_number(v.y));
+    cli_json_append(&numbers, cli_json_number(v.z));
+    return numbers;
+}
+
+static json_t *clips_json(const snw_model_desc *model, const snw_vec3 *velocities) {
     json_t *clips = json_array();
     for (int32_t i = 0; i < model->clip_count; i++) {
         const snw_clip_info *data = snw_clip_data(model->clips[i]);
         json_t *clip = json_object();
         cli_json_set(&clip, "name", cli_json_string(data->name));
         cli_json_set(&clip, "duration", cli_json_number(data->duration));
+        cli_json_set(&clip, "speed", cli_json_number(snw_vec3_length(velocities[i])));
+        cli_json_set(&clip, "velocity", vector_json(velocities[i]));
         cli_json_set(&clip, "bytes", json_integer(data->bytes));
         cli_json_set(&clip, "frames", json_integer(data->frame_count));
         cli_json_set(&clip, "tracks", json_integer(data->track_count));
@@ -115,7 +145,7 @@ static json_t *graph_json(const snw_graph *graph) {
 }
 
 // `graph` may be NULL.
-static json_t *model_json(const snw_model_desc *model, const snw_graph *graph) {
+static json_t *model_json(const snw_model_desc *model, const snw_graph *graph, const snw_vec3 *velocities) {
     const snw_skeleton_desc *skeleton = snw_skeleton_data(model->skeleton);
     json_t *object = json_object();
     cli_json_set(&object, "axes", cli_json_string(cli_axes_names[skeleton->axes]));
@@ -125,7 +155,7 @@ static json_t *model_json(const snw_model_desc *model, const snw_graph *graph) {
     cli_json_set(&object, "channels", channels_json(skeleton));
     cli_json_set(&object, "meshes", meshes_json(model));
     cli_json_set(&object, "images", images_json(model));
-    cli_json_set(&object, "clips", clips_json(model));
+    cli_json_set(&object, "clips", clips_json(model, velocities));
     if (graph)
         cli_json_set(&object, "graph", graph_json(graph));
     return object;
@@ -164,7 +194,7 @@ static void print_avatar(const snw_skeleton_desc *skeleton) {
     putchar('\n');
 }
 
-static void print_tables(const snw_model_desc *model) {
+static void print_tables(const snw_model_desc *model, const snw_vec3 *velocities) {
     const snw_skeleton_desc *skeleton = snw_skeleton_data(model->skeleton);
     printf("joints %d, skinning matrices %d, channels %d, images %d, size %.4g\n", skeleton->joint_count,
            skeleton->bind_count, skeleton->channel_count, model->image_count, skeleton->extent);
@@ -182,11 +212,11 @@ static void print_tables(const snw_model_desc *model) {
         end_row(*mesh->material->name ? mesh->material->name : "-");
     }
     if (model->clip_count)
-        printf("\nclip   seconds  frames     bytes     error  name\n");
+        printf("\nclip   seconds  frames     bytes     error    speed  name\n");
     for (int32_t i = 0; i < model->clip_count; i++) {
         const snw_clip_info *clip = snw_clip_data(model->clips[i]);
-        printf("%4d  %8.3f  %6d  %8u  %8.2g  ", i, clip->duration, clip->frame_count, (unsigned)clip->bytes,
-               clip->error);
+        printf("%4d  %8.3f  %6d  %8u  %8.2g  %7.3g  ", i, clip->duration, clip->frame_count, (unsigned)clip->bytes,
+               clip->error, snw_vec3_length(velocities[i]));
         end_row(clip->name);
     }
 }
@@ -224,10 +254,11 @@ static snw_model *load_file(cli_context *cli, const char *path, snw_graph **grap
     return *graph ? snw_model_retain(snw_graph_data(*graph)->model) : NULL;
 }
 
-static int print_file(cli_context *cli, const snw_model_desc *model, const snw_graph *graph) {
+static int print_file(cli_context *cli, const snw_model_desc *model, const snw_graph *graph,
+                      const snw_vec3 *velocities) {
     if (cli_has(cli, "json"))
-        return cli_json_print(cli, model_json(model, graph));
-    print_tables(model);
+        return cli_json_print(cli, model_json(model, graph, velocities));
+    print_tables(model, velocities);
     if (graph)
         print_graph(graph);
     if (cli_has(cli, "joints"))
@@ -238,7 +269,12 @@ static int print_file(cli_context *cli, const snw_model_desc *model, const snw_g
 static int run(cli_context *cli) {
     snw_graph *graph = NULL;
     snw_model *model = load_file(cli, cli->operands[0], &graph);
-    int status = model ? print_file(cli, snw_model_data(model), graph) : CLI_BAD_INPUT;
+    int status = CLI_BAD_INPUT;
+    if (model) {
+        snw_vec3 *velocities = measure_clips(snw_model_data(model), graph);
+        status = velocities ? print_file(cli, snw_model_data(model), graph, velocities) : cli_fail_memory(cli);
+        free(velocities);
+    }
     snw_graph_destroy(graph);
     snw_model_destroy(model);
     return status;

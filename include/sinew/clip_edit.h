@@ -55,6 +55,11 @@ typedef enum snw_root_axis {
 /// under 200 a second, while root times pose would stray between them by four times the default precision.
 SNW_API snw_clip *snw_clip_extract_root_motion(const snw_clip *clip, int32_t joint, uint32_t axes, snw_error *error);
 
+/// The mean velocity over the ground at which a clip travels, in the frame where it starts. That is its root motion's,
+/// or its body's if that has not been taken out. A clip that plays in place goes as fast as its planted feet slide
+/// back, on any number of legs. It fails only for memory.
+SNW_API snw_status snw_clip_velocity(const snw_clip *clip, snw_vec3 *out, snw_error *error);
+
 /// Fills `out`, which starts at rest, with the new clip's pose at `seconds`. It is called in order of time.
 typedef void snw_bake_fn(void *user, float seconds, snw_pose *out);
 

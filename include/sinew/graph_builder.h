@@ -134,7 +134,8 @@ typedef struct snw_node_desc {
     /// loop goes round again, and any other clip stays at its end. Such a node has no `speed`.
     snw_value phase;
     /// In place of `at`, for a clip in a blend space: it lies at its speed, or in a plane at its velocity along X and
-    /// the ground's other axis. That follows the rig, and each instance's set and proportions.
+    /// the ground's other axis. That follows the rig, and each instance's set and proportions. A record
+    /// that is read back has the default set's place in `at`.
     bool is_at_own_speed;
     bool match_speed; ///< A blend space plays faster or slower, so that it travels at the speed of its parameters.
 } snw_node_desc;

@@ -105,6 +105,35 @@ static bool prepare_clip(snw_graph_builder *builder, snw_record *record) {
     return root.in_rig == SNW_NONE || extract_root_motion(builder, record, root.in_rig);
 }
 
+static bool prepare_and_measure_clip(snw_graph_builder *builder, snw_record *record) {
+    snw_graph_clip_desc *desc = &record->clip;
+    if (!prepare_clip(builder, record))
+        return false;
+    if (desc->velocity.is_literal)
+        return true;
+    desc->velocity.literal = (snw_vec3){0};
+    if (desc->additive != SNW_ADDITIVE_NONE || !snw_is_zero_vector(snw_root_velocity(desc->clip)))
+        return true;
+    snw_error error;
+    if (snw_clip_velocity(desc->clip, &desc->velocity.literal, &error) == SNW_OK)
+        return true;
+    snw_fault_error(&builder->faults, record, NULL, &error);
+    return false;
+}
+
+// A library cannot know which graph will play its clips.
+static bool needs_velocities(const snw_graph *graph) {
+    bool is_library = true;
+    for (int32_t i = 0; i < graph->info.record_count; i++) {
+        const snw_record *record = &graph->records[i];
+        is_library &= record->kind != SNW_RECORD_LAYER;
+        if (record->kind == SNW_RECORD_NODE && (record->node.is_at_own_speed || record->node.match_speed))
+            return true;
+    }
+    return is_library;
+}
+
 snw_graph *snw_graph_build(snw_graph_builder *builder, snw_error *error) {
-    return snw_compile_graph(builder, prepare_clip, error);
+    bool measures = builder && needs_velocities(builder->graph);
+    return snw_compile_graph(builder, measures ? prepare_and_measure_clip : prepare_clip, error);
 }

@@ -312,6 +312,7 @@ static snw_clip *translate_clip(translator *t, snw_graph_builder *builder, snw_r
         snw_fault_error(&builder->faults, record, NULL, &error);
     desc->clip = clip;
     desc->root_motion = translate_name(t, desc->root_motion);
+    translate_point(t, &desc->velocity); // one that was not given is measured again
     if (desc->additive == SNW_ADDITIVE_REST) {
         desc->additive = SNW_ADDITIVE_CLIP;
         desc->reference = REST_CLIP;

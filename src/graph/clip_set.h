@@ -67,6 +67,7 @@ struct snw_clip_set {
     snw_clock *clocks;
     snw_member *members;
     snw_state_timing *states;
+    const struct snw_blend_space *gaits;
     bool has_root_motion;
     bool has_windows;
     bool has_growing; // in some clip of a library

@@ -15,6 +15,7 @@
 #include "pose/program.h"
 
 typedef struct snw_clip_set snw_clip_set;
+typedef struct snw_gait snw_gait;
 typedef struct snw_machine snw_machine;
 typedef struct snw_modifier snw_modifier;
 typedef struct snw_node snw_node;
@@ -116,12 +117,14 @@ typedef struct snw_state {
     snw_node **nodes;             // of its tree, parents first
     snw_node **gaps;              // those of them that play nothing
     snw_node **weighers;          // those of them whose weights follow the parameters
+    snw_gait **gaits;             // and those whose weights follow the clips too
     snw_transition **transitions; // its own; its machine has those from any state
     snw_guard *guards;
     int32_t guard_count;
     int32_t node_count;
     int32_t gap_count;
     int32_t weigher_count;
+    int32_t gait_count;
     int32_t transition_count;
     bool waits_for_a_phase; // some transition from it has an `at`
     bool follows_params;    // some weight or rate in it may, in nested machines too
@@ -194,6 +197,7 @@ struct snw_graph {
     snw_bind *sockets; // each with its offset in place of an inverse bind matrix
     snw_graph_curve *curves;
     snw_graph_slot *slots;
+    snw_gait **gaits;
     snw_machine **choosers; // those of random nodes
     int32_t *read_curves;   // those that have a float
     int32_t *held_triggers; // parameters
@@ -206,6 +210,7 @@ struct snw_graph {
     int32_t custom_blend_count;
     int32_t modifier_count;
     int32_t set_count;
+    int32_t gait_count;
     int32_t chooser_count;
     int32_t read_curve_count;
     int32_t held_trigger_count;
@@ -219,9 +224,10 @@ struct snw_graph {
     bool has_afterwork;       // an update ends with held triggers, curves or a placement
 
     // An instance's bytes; graph/instance.h draws them.
-    int32_t float_count;  // of its parameters
-    int32_t age_at;       // if it has history
-    int32_t placement_at; // if it keeps one
+    int32_t float_count;   // of its parameters
+    int32_t gait_scale_at; // among those floats, if it has gaits
+    int32_t age_at;        // if it has history
+    int32_t placement_at;  // if it keeps one
     int32_t layers_at;
     int32_t stacks_at;
     int32_t commands_at;

@@ -116,3 +116,30 @@ void snw_add_path_motion(snw_motion *sum, const snw_root_path *path, double from
     }
     memcpy(sum, total, sizeof total); // in one store, or a caller that reads it whole would stall
 }
+
+bool snw_is_travel(const snw_skeleton *skeleton, snw_vec3 velocity) {
+    const float slowest = 0.02f; // of the rig's size, in a second
+    return snw_is_usable_vector(velocity) && snw_vec3_length(velocity) > slowest * skeleton->data.extent;
+}
+
+snw_vec3 snw_root_velocity(const snw_clip *clip) {
+    enum { PIECES = 32 };
+    const snw_clip_info *info = &clip->info;
+    snw_axes axes = info->skeleton->data.axes;
+    float start = info->loop_start < info->duration ? info->loop_start : 0;
+    float seconds = info->duration - start;
+    if (info->root_key_count == 0 || !(seconds > 1e-6f))
+        return (snw_vec3){0};
+    snw_motion first = snw_clip_root_motion(clip, start);
+    float turn = snw_clip_root_motion(clip, info->duration).yaw - first.yaw;
+    snw_vec3 from = first.translation;
+    snw_vec3 travel = {0, 0, 0};
+    for (int32_t i = 1; i <= PIECES; i++) {
+        snw_vec3 to = snw_clip_root_motion(clip, start + seconds * (float)i / PIECES).translation;
+        float yaw = first.yaw + turn * ((float)i - 0.5f) / PIECES;
+        travel = snw_vec3_add(travel, snw_turn_about_up(snw_vec3_sub(to, from), -yaw, axes));
+        from = to;
+    }
+    snw_vec3 velocity = snw_vec3_scale(snw_across(travel, snw_up_vector(axes)), 1 / seconds);
+    return snw_is_travel(info->skeleton, velocity) ? velocity : (snw_vec3){0};
+}

@@ -21,4 +21,11 @@ snw_root_path snw_make_root_path(const snw_clip *clip, int64_t length, snw_arena
 // Adds to `sum` the weighted motion from one tick of the clip to another, in the frame of the first.
 void snw_add_path_motion(snw_motion *sum, const snw_root_path *path, double from, double to, float weight);
 
+// Whether a velocity is more than the drift of a body that stays where it is.
+bool snw_is_travel(const snw_skeleton *skeleton, snw_vec3 velocity);
+
+// The mean velocity of a clip's root over the ground, or zero if that is no travel. A clip that walks in an arc has the
+// velocity with which it sets out.
+snw_vec3 snw_root_velocity(const snw_clip *clip);
+
 #endif

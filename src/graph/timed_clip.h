@@ -27,6 +27,7 @@ typedef struct snw_timed_clip {
     int64_t length;
     int64_t loop_start;
     snw_root_path root_path;
+    snw_vec3 velocity; // over the ground: the mean of its root motion, or what it seems to have if it plays in place
     bool has_windows;
     int32_t warp_count;
     const snw_timed_warp *warps;

@@ -16,6 +16,8 @@ static void compile_clip(snw_graph_builder *builder, snw_record *record) {
 
     if ((unsigned)desc->additive > SNW_ADDITIVE_CLIP)
         snw_fault(&builder->faults, record, "additive", "it is not a value of snw_additive");
+    if (desc->velocity.param || !snw_is_usable_vector(desc->velocity.literal))
+        snw_fault(&builder->faults, record, "velocity", "it must be three numbers, and not NaN or too large");
     if (!desc->clip) {
         if (builder->faults.count == 0) // else a loader has said why it is missing
             snw_fault(&builder->faults, record, NULL, "it has no clip");
@@ -23,6 +25,9 @@ static void compile_clip(snw_graph_builder *builder, snw_record *record) {
     }
     if (builder->prepare_clip && !builder->prepare_clip(builder, record))
         return;
+    if (desc->velocity.is_literal && !snw_is_zero_vector(snw_root_velocity(desc->clip)))
+        snw_fault(&builder->faults, record, "velocity",
+                  "it is for a clip that plays in place, and this has root motion");
     if (builder->root_joint == SNW_NONE)
         builder->root_joint = snw_skeleton_find_joint(graph->skeleton, desc->root_motion);
 }

@@ -129,9 +129,9 @@ snw_graph *snw_compile_graph(snw_graph_builder *builder, snw_prepare_clip_fn *pr
                                                snw_compile_layers,    snw_compile_transitions, snw_compile_sockets,
                                                snw_compile_modifiers, snw_check_proportions,   snw_check_warps};
     static compiler_stage *const for_clips[] = {make_model, snw_time_clips};
-    static compiler_stage *const for_layers[] = {snw_compile_guards,       snw_lay_out_instance, snw_make_sets,
-                                                 snw_find_moving_joints,   snw_find_bounds,      make_initial_bytes,
-                                                 snw_warn_of_instant_loops};
+    static compiler_stage *const for_layers[] = {snw_compile_guards, snw_lay_out_instance,     snw_make_sets,
+                                                 snw_publish_gaits,  snw_find_moving_joints,   snw_find_bounds,
+                                                 make_initial_bytes, snw_warn_of_instant_loops};
     if (!builder)
         return NULL;
     builder->prepare_clip = prepare_clip;

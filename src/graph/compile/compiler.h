@@ -48,6 +48,7 @@ void snw_compile_guards(snw_graph_builder *builder);
 void snw_lay_out_instance(snw_graph_builder *builder);
 void snw_time_clips(snw_graph_builder *builder);
 void snw_make_sets(snw_graph_builder *builder);
+void snw_publish_gaits(snw_graph_builder *builder);
 void snw_find_moving_joints(snw_graph_builder *builder);
 void snw_find_bounds(snw_graph_builder *builder);
 

@@ -2,7 +2,7 @@
 // own file.
 #include "graph/compile/compiler.h"
 
-#include "graph/nodes/node.h"
+#include "graph/nodes/gait.h"
 
 #include <string.h>
 
@@ -72,6 +72,18 @@ static snw_clock_layout *add_phase_clock(snw_graph_builder *builder, const snw_n
     return clock;
 }
 
+static bool is_blend_space(const snw_node *node) {
+    return node && (node->kind == SNW_NODE_BLEND1D || node->kind == SNW_NODE_BLEND2D);
+}
+
+static void check_gait_keys(snw_graph_builder *builder, const snw_node *node) {
+    const snw_node_desc *desc = &node->record->node;
+    if (desc->match_speed && !is_blend_space(node))
+        snw_fault(&builder->faults, node->record, "match_speed", "only a blend space has a speed to match");
+    if (desc->is_at_own_speed && !is_blend_space(node->parent))
+        snw_fault(&builder->faults, node->record, "at", "only a point of a blend space can be at its own speed");
+}
+
 void snw_compile_node(snw_graph_builder *builder, snw_node *node, const snw_node_context *above) {
     const snw_node_desc *desc = &node->record->node;
     snw_node_context context = *above;
@@ -104,7 +116,9 @@ void snw_compile_node(snw_graph_builder *builder, snw_node *node, const snw_node
         context.is_reversed = false;
     }
     SNW_APPEND(builder, state->nodes, state->node_count, node);
-    if (node->type->weigh)
+    check_gait_keys(builder, node);
+    bool is_gait = is_blend_space(node) && snw_is_gait(node); // which is weighed with its clips
+    if (node->type->weigh && !is_gait)
         SNW_APPEND(builder, state->weighers, state->weigher_count, node);
     int32_t faults_before = builder->faults.count;
     node->type->compile(builder, node, &context);

@@ -4,7 +4,7 @@
 
 #include "asset/clip.h"
 #include "graph/compile/faults.h"
-#include "graph/update/clock.h"
+#include "graph/nodes/gait.h"
 
 #include <string.h>
 
@@ -273,7 +273,7 @@ static int64_t first_stop_of_one_shot(const snw_clock *clock, const snw_state *s
 
 static snw_state_timing time_state(const snw_clip_set *set, const snw_state *state) {
     snw_state_timing timing = {.is_steady = state->machine_count == 0 && !state->waits_for_a_phase &&
-                                            state->timer_at == SNW_NONE};
+                                            state->timer_at == SNW_NONE && state->gait_count == 0};
     const snw_clock *clocks = snw_state_clocks(set, state);
     timing.clocks = clocks;
     timing.clocks_end = clocks + state->clock_count;
@@ -316,4 +316,5 @@ void snw_time_clip_set(snw_clip_set *set, const snw_graph *graph, snw_arena *are
         time_clock(set, graph, graph->clocks[i], arena, faults);
     for (int32_t i = 0; i < graph->info.state_count && !arena->failed; i++)
         set->states[i] = time_state(set, &graph->states[i]);
+    snw_place_gaits(set, graph, arena, faults);
 }

@@ -53,6 +53,8 @@ static void time_clip(snw_graph *graph, int32_t index) {
                               .detail = {.id = id, .clip_id = id, .clip = desc->name}};
     timed->loop_start = SNW_MIN(snw_ticks(info->loop_start), timed->length);
     timed->root_path = snw_make_root_path(desc->clip, timed->length, &graph->arena);
+    bool has_velocity = desc->velocity.is_literal || !snw_is_zero_vector(desc->velocity.literal);
+    timed->velocity = has_velocity ? desc->velocity.literal : snw_root_velocity(desc->clip);
     time_events(timed, &graph->arena);
     snw_time_warps(timed, desc, &graph->arena);
 

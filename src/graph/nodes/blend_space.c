@@ -1,29 +1,14 @@
 // A blend of the children that lie nearest to one or two parameters. A line is a plane whose points all have y = 0.
+#include "graph/nodes/blend_space.h"
+
 #include "graph/compile/compiler.h"
-#include "graph/nodes/triangulation.h"
+#include "graph/nodes/gait.h"
 #include "graph/update/emit.h"
 
 #include "core/number.h"
 
-// The axes are often in unlike units, such as metres a second and degrees, so each is scaled to run from 0 to 1.
-typedef struct space_axis {
-    snw_operand value;
-    double origin;
-    double scale;
-} space_axis;
-
-typedef struct blend_space {
-    space_axis x;
-    space_axis y;
-    snw_triangulation triangulation;
-} blend_space;
-
-static double on_axis(const space_axis *axis, float value) {
-    return (value - axis->origin) * axis->scale;
-}
-
 static void measure_axis(snw_graph_builder *builder, const snw_node *node, int index, const char *param,
-                         space_axis *axis) {
+                         snw_space_axis *axis) {
     double low = SNW_MAX_MAGNITUDE;
     double high = -SNW_MAX_MAGNITUDE;
     for (int32_t i = 0; i < node->child_count; i++) {
@@ -39,20 +24,20 @@ static void measure_axis(snw_graph_builder *builder, const snw_node *node, int i
     axis->scale = high > low ? 1 / (high - low) : 0;
 }
 
-static void place_points(snw_graph_builder *builder, const snw_node *node, blend_space *space) {
+static void place_points(snw_graph_builder *builder, const snw_node *node, snw_blend_space *space) {
     bool is_plane = node->kind == SNW_NODE_BLEND2D;
     int32_t faults_before = builder->faults.count;
     measure_axis(builder, node, 0, node->record->node.x, &space->x);
     if (is_plane)
         measure_axis(builder, node, 1, node->record->node.y, &space->y);
+    if (snw_is_gait(node)) // whose points wait for the clips
+        return;
     snw_point2 *points = SNW_NEW(&builder->graph->arena, snw_point2, node->child_count);
     if (!points)
         return;
     for (int32_t i = 0; i < node->child_count; i++) {
         const snw_record *record = node->children[i]->record;
-        points[i].x = on_axis(&space->x, record->node.at[0]);
-        if (is_plane)
-            points[i].y = on_axis(&space->y, record->node.at[1]);
+        points[i] = snw_place_in_space(space, record->node.at[0], is_plane ? record->node.at[1] : 0);
         for (int32_t j = 0; j < i; j++)
             if (snw_squared_distance2(points[i], points[j]) < SNW_FLAT * SNW_FLAT)
                 snw_fault(&builder->faults, record, "at", "point %d is at the same place", j);
@@ -66,7 +51,7 @@ static void compile_space(snw_graph_builder *builder, snw_node *node, const snw_
     bool is_plane = node->kind == SNW_NODE_BLEND2D;
     const char *key = is_plane ? "blend2d" : "blend1d";
     const char *y = is_plane ? record->node.y : NULL;
-    blend_space *space = SNW_NEW(&builder->graph->arena, blend_space, 1);
+    snw_blend_space *space = SNW_NEW(&builder->graph->arena, snw_blend_space, 1);
     if (!space)
         return;
     node->settings = space;
@@ -85,21 +70,19 @@ static void compile_space(snw_graph_builder *builder, snw_node *node, const snw_
     snw_give_each_a_share(node, context);
     snw_node_context below = snw_sync_blend(builder, node, context, true);
     snw_compile_children(builder, node, &below);
-}
-
-static float *point_weights(const snw_node *node, const uint8_t *tree) {
-    return snw_share_value(node->children[0], tree);
+    if (snw_is_gait(node))
+        snw_compile_gait(builder, node, context);
 }
 
 static void weigh_space(const snw_node *node, uint8_t *tree, const float *params) {
-    const blend_space *space = node->settings;
-    snw_point2 at = {on_axis(&space->x, snw_operand_value(space->x.value, params)),
-                     on_axis(&space->y, snw_operand_value(space->y.value, params))};
-    snw_weigh_points(&space->triangulation, at, point_weights(node, tree));
+    const snw_blend_space *space = node->settings;
+    snw_point2 at =
+        snw_place_in_space(space, snw_operand_value(space->x.value, params), snw_operand_value(space->y.value, params));
+    snw_weigh_points(&space->triangulation, at, snw_point_weights(node, tree));
 }
 
 static void emit_space(snw_emitter *emitter, const snw_node *node, const uint8_t *tree, snw_moment when) {
-    const float *all = point_weights(node, tree);
+    const float *all = snw_point_weights(node, tree);
     float weights[SNW_MOST_BLENDED] = {0};
     uint8_t count = 0;
     for (int32_t i = 0; i < node->child_count && count < SNW_MOST_BLENDED; i++) {
@@ -121,7 +104,7 @@ static int32_t space_held_poses(const snw_node *node) {
 }
 
 static bool is_valid_space(const snw_node *node, const uint8_t *tree) {
-    const float *weights = point_weights(node, tree);
+    const float *weights = snw_point_weights(node, tree);
     float sum = 0;
     int32_t playing = 0;
     for (int32_t i = 0; i < node->child_count; i++) {

@@ -1,7 +1,7 @@
 // Turns parameters into the weights and rates that an instance keeps, when a state is entered and when a parameter has
 // changed. Only an update reads parameters for the layers, so a frozen entry keeps its weights, and a steady instance
 // does none of this.
-#include "graph/nodes/node.h"
+#include "graph/nodes/gait.h"
 #include "graph/update/choice.h"
 #include "graph/update/mix.h"
 
@@ -18,11 +18,13 @@ static double nested_speed(const snw_machine *machine, const float *params, bool
     return snw_times_speeds(is_backward ? -1 : 1, machine->node, NULL, params);
 }
 
-static void resolve_weights(snw_playing playing, const float *params) {
+SNW_INLINE void resolve_weights(const snw_animator *animator, snw_playing playing, const float *params) {
     for (int32_t i = 0; i < playing.state->weigher_count; i++) {
         const snw_node *node = playing.state->weighers[i];
         node->type->weigh(node, playing.tree, params);
     }
+    if (playing.state->gait_count > 0)
+        snw_weigh_gaits(animator, playing);
 }
 
 static void start_stack(snw_fade_stack *stack, double speed) {
@@ -52,7 +54,7 @@ static void start_tree(const snw_animator *animator, snw_playing playing, bool i
     for (int32_t i = 0; i < state->node_count; i++)
         if (state->nodes[i]->type->enter)
             state->nodes[i]->type->enter(state->nodes[i], playing.tree, params);
-    resolve_weights(playing, params);
+    resolve_weights(animator, playing, params);
 
     const snw_clock *clocks = snw_state_clocks(animator->set, state);
     for (int32_t i = 0; i < state->clock_count; i++) {
@@ -92,7 +94,7 @@ static void resolve_stack(const snw_animator *animator, snw_fade_stack *stack, d
 // `is_backward` is its machine's direction.
 SNW_INLINE void resolve_tree(const snw_animator *animator, snw_playing playing, bool is_backward) {
     const float *params = snw_params(animator);
-    resolve_weights(playing, params);
+    resolve_weights(animator, playing, params);
     const snw_clock *clocks = snw_state_clocks(animator->set, playing.state);
     for (int32_t i = 0; i < playing.state->clock_count; i++)
         snw_clock_set_rate(&clocks[i], playing.tree, params, is_backward);

@@ -1,4 +1,5 @@
 // One update of one instance: commands, then conditional transitions, then time. It never touches a joint.
+#include "graph/nodes/gait.h"
 #include "graph/store/store.h"
 #include "graph/update/fade_stack.h"
 #include "graph/update/link.h"
@@ -349,6 +350,8 @@ SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_laye
     snw_step step = snw_make_step(animator, events);
     step.instance = instance;
     int32_t first_event = events->count;
+    if (animator->graph->gait_count > 0)
+        snw_set_gait_scale(animator, time->stride);
     if (has_news(snw_header(animator))) {
         if (snw_header(animator)->pending & SNW_WAS_LED)
             release_unled_layers(animator, NULL);
@@ -410,6 +413,8 @@ void snw_update_partner(const snw_animator *animator, snw_update_time *time, snw
     step.leads = leads;
     int32_t first_event = events->count;
     header->motion = (snw_motion){0};
+    if (graph->gait_count > 0)
+        snw_set_gait_scale(animator, time->stride);
     snw_start_ranges(&step);
     if (header->pending & SNW_WAS_LED)
         release_unled_layers(animator, follows);

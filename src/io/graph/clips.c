@@ -235,10 +235,11 @@ void snw_read_graph_clip(snw_graph_reader *r, const char *name, snw_item clip) {
     snw_graph_clip_desc desc = {.size = sizeof desc, .where = snw_item_where(r, clip), .name = name};
     if (snw_item_object(r, clip,
                         "file name root_motion markers events curves additive trim loop_blend mirror map contacts up "
-                        "front precision warps")) {
+                        "front precision warps velocity")) {
         read_root_motion(r, snw_item_member(r, clip, "root_motion"), &desc);
         read_additive(r, snw_item_member(r, clip, "additive"), &desc);
         snw_read_clip_warps(r, snw_item_member(r, clip, "warps"), &desc);
+        desc.velocity = snw_item_value(r, snw_item_member(r, clip, "velocity"), 3);
         const snw_clip *known = snw_cache_find(r->file, SNW_CACHED_CLIP, r->clip_keys[r->clips_read]);
         desc.clip = known ? snw_clip_retain(known) : make_clip(r, clip, &desc);
     }

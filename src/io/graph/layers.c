@@ -89,11 +89,17 @@ static node_syntax syntax_of(snw_node_kind kind) {
     case SNW_NODE_CLIP:
         return (node_syntax){.key = "clip", .keys = "clip loop phase", .read = read_clip};
     case SNW_NODE_BLEND1D:
-        return (node_syntax){
-            .key = "blend1d", .keys = "blend1d points phase", .children = "points", .axes = 1, .read = read_one_param};
+        return (node_syntax){.key = "blend1d",
+                             .keys = "blend1d points phase match_speed",
+                             .children = "points",
+                             .axes = 1,
+                             .read = read_one_param};
     case SNW_NODE_BLEND2D:
-        return (node_syntax){
-            .key = "blend2d", .keys = "blend2d points phase", .children = "points", .axes = 2, .read = read_two_params};
+        return (node_syntax){.key = "blend2d",
+                             .keys = "blend2d points phase match_speed",
+                             .children = "points",
+                             .axes = 2,
+                             .read = read_two_params};
     case SNW_NODE_LERP:
         return (node_syntax){.key = "lerp", .keys = "lerp weight mask phase", .children = "lerp", .read = read_pair};
     case SNW_NODE_ADD:
@@ -256,6 +262,16 @@ static const char *where_of_node(snw_graph_reader *r, snw_item node, const node_
     return snw_item_where(r, whole);
 }
 
+static void read_point(snw_graph_reader *r, snw_item at, size_t axes, snw_node_desc *desc) {
+    desc->is_at_own_speed = json_is_string(at.json);
+    if (desc->is_at_own_speed)
+        snw_item_word(r, at, "auto");
+    else if (axes == 1)
+        desc->at[0] = snw_item_number(r, at, 0);
+    else
+        snw_item_numbers(r, at, 2, desc->at);
+}
+
 static void read_node(snw_graph_reader *r, snw_item node, node_place place) {
     snw_key_list keys = {""};
     node_syntax syntax = find_syntax(node.json);
@@ -276,10 +292,10 @@ static void read_node(snw_graph_reader *r, snw_item node, node_place place) {
         desc.phase = snw_item_value(r, snw_item_member(r, node, "phase"), 1);
         if (place.names_itself)
             desc.name = snw_item_string(r, snw_item_member(r, node, "name"));
-        if (place.axes == 1)
-            desc.at[0] = snw_item_number(r, snw_item_required(r, node, "at"), 0);
-        else if (place.axes == 2)
-            snw_item_numbers(r, snw_item_required(r, node, "at"), 2, desc.at);
+        if (syntax.axes > 0)
+            desc.match_speed = snw_item_bool(r, snw_item_member(r, node, "match_speed"), false);
+        if (place.axes > 0)
+            read_point(r, snw_item_required(r, node, "at"), place.axes, &desc);
     }
 
     int32_t added = snw_graph_add_node(r->builder, place.parent, &desc);

@@ -46,8 +46,8 @@ uint64_t snw_graph_clip_key(snw_graph_reader *r, const char *name, snw_item clip
     uint64_t members = 0; // a sum, so that their order does not matter
     for (void *at = json_object_iter(clip.json); at; at = json_object_iter_next(clip.json, at)) {
         const char *key = json_object_iter_key(at);
-        if (strcmp(key, "additive") == 0 || strcmp(key, "warps") == 0) // which apply as the clip plays
-            continue;
+        if (strcmp(key, "additive") == 0 || strcmp(key, "warps") == 0 || strcmp(key, "velocity") == 0)
+            continue; // these apply as the clip plays
         uint64_t digest = digest_member(r, clip, key);
         if (digest == 0)
             return 0;
