@@ -70,6 +70,7 @@ endif()
 
 include(cmake/libraries.cmake)
 add_subdirectory(src)
+include(cmake/shaders.cmake)
 if(SINEW_IO)
   include(cmake/dependencies.cmake)
   include(cmake/draco.cmake)

@@ -30,13 +30,14 @@ demo:
 # `make package SYSTEM=windows` builds with MinGW.
 package:
 ifeq ($(SYSTEM),windows)
+	@cmake/install-packages glslang-tools
 	JOBS=$(JOBS) cmake/windows-dependencies build-windows/bundle
 	cmake -S . -B build-windows -DCMAKE_TOOLCHAIN_FILE=cmake/mingw.cmake -DSINEW_BUNDLE="$(CURDIR)/build-windows/bundle" \
 		-DBUILD_SHARED_LIBS=ON
 	cmake --build build-windows --parallel $(JOBS)
 	cd build-windows && cpack
 else
-	@cmake/install-packages $(PACKAGES) $(VIEWER_PACKAGES) dpkg-dev file
+	@cmake/install-packages $(PACKAGES) $(VIEWER_PACKAGES) dpkg-dev file glslang-tools
 	@$(MAKE) all
 	cd build && cpack
 endif

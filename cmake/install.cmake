@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 set(staged ${PROJECT_BINARY_DIR}/installed)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(RELATIVE_PATH package_to_data ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/sinew ${CMAKE_INSTALL_FULL_DATADIR})
 
 # The libraries that the static sinew-io needs, by name.
 set(io_libraries jansson expat z meshoptimizer)
@@ -48,6 +49,7 @@ write_basic_package_version_file(${staged}/sinew-config-version.cmake COMPATIBIL
 install(FILES ${staged}/sinew-config.cmake ${staged}/sinew-config-version.cmake DESTINATION ${package_folder})
 install(DIRECTORY include/sinew TYPE INCLUDE)
 install(FILES schema/graph.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
+install(FILES shaders/poses.comp ${SINEW_POSES_SPIRV} DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew/shaders)
 install(DIRECTORY examples/engines examples/languages DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew/examples
         PATTERN zig EXCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)

@@ -2,6 +2,7 @@
 #include "characters/characters.h"
 #include "cli/run_ground.h"
 #include "cli/run_json.h"
+#include "common/programs.h"
 #include "common/script.h"
 #include "common/stagger.h"
 
@@ -25,6 +26,8 @@ typedef struct runner {
     root_path *paths; // one for each instance, or NULL if the graph has no use for placements
     snw_matrix *joint_buffer;
     size_t matrix_count;
+    bool writes_programs; // in place of the joint buffer
+    cli_programs programs;
     snw_error misuse; // the first by a frame's commands
 } runner;
 
@@ -95,8 +98,11 @@ static int spawn_crowd(runner *r) {
     return CLI_OK;
 }
 
-static int allocate_joint_buffer(runner *r) {
+static int allocate_buffer(runner *r) {
     r->matrix_count = (size_t)snw_world_layout(r->world)->matrix_count;
+    snw_error error;
+    if (r->writes_programs)
+        return cli_programs_prepare(&r->programs, r->world, &error) ? CLI_OK : cli_fail_error(r->cli, &error);
     size_t size = r->matrix_count * sizeof(snw_matrix);
     r->joint_buffer = snw_program_allocate_lines(size);
     if (!r->joint_buffer)
@@ -121,8 +127,13 @@ static void print_summary(const runner *r, int32_t frames, double seconds) {
                seconds * 1e9 / frames / r->instance_count, seconds * 1e3 / frames);
     printf("last frame: %d updated, %d posed from %d clip samples, %d hidden\n", counters->updated, counters->posed,
            counters->clips_sampled, counters->never_drawn);
-    printf("%u bytes per instance, %.2f MB joint buffer\n", (unsigned)info->instance_bytes,
-           (double)r->matrix_count * sizeof(snw_matrix) / 1e6);
+    double joint_bytes = (double)r->matrix_count * sizeof(snw_matrix);
+    printf("%u bytes per instance, %.2f MB joint buffer\n", (unsigned)info->instance_bytes, joint_bytes / 1e6);
+    double written = r->writes_programs ? (double)r->programs.size : joint_bytes;
+    printf("%.0f bytes written a frame, %.1f per character", written, written / r->instance_count);
+    if (r->writes_programs)
+        printf(", as programs for the GPU; %d posed on the CPU", r->programs.posed_on_cpu);
+    putchar('\n');
 }
 
 static int64_t count_dropped_events(const snw_world *world) {
@@ -160,7 +171,11 @@ static int run_frames(runner *r) {
         snw_world_update(r->world, (float)dt);
         if (r->paths)
             place_on_ground(r, slope);
-        snw_world_evaluate(r->world, r->joint_buffer, r->matrix_count);
+        snw_error error;
+        if (!r->writes_programs)
+            snw_world_evaluate(r->world, r->joint_buffer, r->matrix_count);
+        else if (!cli_programs_write(&r->programs, r->world, &error))
+            return cli_fail_error(cli, &error);
         dropped_events += count_dropped_events(r->world);
         if (!prints_json)
             continue;
@@ -188,13 +203,14 @@ static int prepare(runner *r) {
     if (status == CLI_OK)
         status = spawn_crowd(r);
     if (status == CLI_OK)
-        status = allocate_joint_buffer(r);
+        status = allocate_buffer(r);
     return status;
 }
 
 static int run(cli_context *cli) {
     runner r = {
         .cli = cli, .instance_count = cli_integer(cli, "count", 1), .thread_count = cli_integer(cli, "threads", 1)};
+    r.writes_programs = cli_has(cli, "programs");
     int status = prepare(&r);
     if (status == CLI_OK)
         status = run_frames(&r);
@@ -202,6 +218,7 @@ static int run(cli_context *cli) {
     cli_libraries_free(&r.libraries);
     frame_printer_destroy(&r.printer);
     snw_program_free_lines(r.joint_buffer);
+    cli_programs_free(&r.programs);
     free(r.paths);
     free(r.instances);
     snw_world_destroy(r.world);
@@ -247,6 +264,7 @@ static const cli_option options[] = {
      .low = 1,
      .high = SNW_MAX_WORKERS},
     {.name = "hidden", .type = CLI_FLAG, .help = "Update the instances without posing them"},
+    {.name = "programs", .type = CLI_FLAG, .help = "Write pose programs for a GPU to run, in place of matrices"},
     {.name = "slope",
      .type = CLI_NUMBER,
      .value = "DEGREES",

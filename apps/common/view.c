@@ -32,6 +32,8 @@
      .help = "Of the window, the picture, or each cell of a sheet", .low = 16, .high = 8192}, \
     {.name = "height", .type = CLI_INTEGER, .value = "PIXELS", \
      .help = "Likewise", .low = 16, .high = 8192}, \
+    {.name = "poses", .type = CLI_TEXT, .value = "cpu|gpu", \
+     .help = "Which fills the joint buffer; gpu needs OpenGL 4.3 (default: cpu)"}, \
     {.name = "joints-in", .type = CLI_TEXT, .value = "storage|texture", \
      .help = "How shaders read joints (default: storage, from OpenGL 4.3)"}
 // clang-format on

@@ -1,5 +1,5 @@
 # Each shader becomes a string, named after its file.
-file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl ${PROJECT_SOURCE_DIR}/shaders/poses.comp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
 set(strings "")
 foreach(shader ${shaders})

@@ -4,6 +4,8 @@
 
 #include "render/render.h"
 
+#include "sinew/gpu.h"
+
 #include <epoxy/gl.h>
 
 // As in shaders/mesh_vertex.glsl.
@@ -58,9 +60,19 @@ typedef struct gpu_programs {
     GLuint mesh, shadow, ground, line;
 } gpu_programs;
 
+typedef struct gpu_poser {
+    GLuint shader; // 0 while the CPU poses
+    GLuint assets, programs;
+    snw_gpu_limits limits;
+    snw_gpu_assets uploaded; // for its versions and its size
+    size_t program_capacity;
+    size_t program_bytes; // in the last frame
+} gpu_poser;
+
 struct renderer {
     snw_report *report;
     gpu_programs programs;
+    gpu_poser poser;
     gpu_table joints, channels;
     GLuint placements, lines, line_array, empty_array, white, shadow_map, shadow_framebuffer;
     gpu_model *models;
@@ -78,6 +90,15 @@ bool render_fail(snw_error *error, snw_status status, const char *message, const
 
 bool gpu_programs_create(gpu_programs *programs, render_joint_path path, snw_error *error);
 void gpu_programs_destroy(gpu_programs *programs);
+bool gpu_pose_shader_create(GLuint *program, snw_error *error);
+
+// poses.c
+
+bool gpu_poser_create(gpu_poser *poser, snw_error *error);
+void gpu_poser_destroy(gpu_poser *poser);
+
+// The two buffers must be large enough for the world's layout.
+bool gpu_poser_run(gpu_poser *poser, snw_world *world, GLuint joints, GLuint channels, snw_error *error);
 
 // models.c
 

@@ -18,6 +18,17 @@ static bool attach(GLuint program, GLenum stage, const char *const sources[3], s
     return true;
 }
 
+static bool link_program(GLuint program, snw_error *error) {
+    GLint is_linked;
+    char log[800] = "";
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    if (!is_linked)
+        return render_fail(error, SNW_ERROR_UNSUPPORTED, "the driver cannot link the shaders: ", log);
+    return true;
+}
+
 static void assign_units(GLuint program) {
     static const char *const samplers[] = {
         [UNIT_IMAGE] = "image",       [UNIT_NORMAL_MAP] = "normal_map", [UNIT_GLOW_MAP] = "glow_map",
@@ -40,13 +51,8 @@ static bool build(GLuint *program, const char *preamble, const char *vertex, con
         return false;
     if (fragment == mesh_fragment_glsl) // for render_read_vertices
         glTransformFeedbackVaryings(*program, 2, captured, GL_INTERLEAVED_ATTRIBS);
-    GLint is_linked;
-    char log[800] = "";
-    glLinkProgram(*program);
-    glGetProgramiv(*program, GL_LINK_STATUS, &is_linked);
-    glGetProgramInfoLog(*program, sizeof log, NULL, log);
-    if (!is_linked)
-        return render_fail(error, SNW_ERROR_UNSUPPORTED, "the driver cannot link the shaders: ", log);
+    if (!link_program(*program, error))
+        return false;
     assign_units(*program);
     return true;
 }
@@ -58,6 +64,12 @@ bool gpu_programs_create(gpu_programs *programs, render_joint_path path, snw_err
            build(&programs->shadow, preamble, mesh_vertex_glsl, shadow_fragment_glsl, error) &&
            build(&programs->ground, preamble, ground_vertex_glsl, ground_fragment_glsl, error) &&
            build(&programs->line, preamble, line_vertex_glsl, line_fragment_glsl, error);
+}
+
+bool gpu_pose_shader_create(GLuint *program, snw_error *error) {
+    const char *const sources[] = {poses_glsl, "", ""};
+    *program = glCreateProgram();
+    return attach(*program, GL_COMPUTE_SHADER, sources, error) && link_program(*program, error);
 }
 
 void gpu_programs_destroy(gpu_programs *programs) {

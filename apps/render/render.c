@@ -37,13 +37,20 @@ renderer *render_create(render_joint_path path, snw_report *report, snw_error *e
     r->report = report;
     r->counters.path = path;
     gpu_table_create(&r->joints, GL_RGBA32F, NULL, sizeof(snw_matrix));
-    gpu_table_create(&r->channels, GL_R32F, NULL, sizeof(float));
+    gpu_table_create(&r->channels, GL_R32F, NULL, sizeof(float[4]));
     glGenBuffers(1, &r->placements);
     gpu_passes_create(r);
     if (gpu_programs_create(&r->programs, path, error))
         return r;
     render_destroy(r);
     return NULL;
+}
+
+bool render_pose_on_gpu(renderer *r, snw_error *error) {
+    if (r->poser.shader || gpu_poser_create(&r->poser, error))
+        return true;
+    gpu_poser_destroy(&r->poser);
+    return false;
 }
 
 static void free_unused_models(renderer *r) {
@@ -64,6 +71,7 @@ void render_destroy(renderer *r) {
         return;
     free_unused_models(r);
     gpu_programs_destroy(&r->programs);
+    gpu_poser_destroy(&r->poser);
     gpu_passes_destroy(r);
     gpu_table_destroy(&r->joints);
     gpu_table_destroy(&r->channels);
@@ -117,13 +125,18 @@ static bool take_ranges(renderer *r, const snw_layout *layout) {
     return has_room;
 }
 
-// Invalidating lets the driver hand out fresh memory while the GPU still draws from the last frame's.
-static void *map_table(gpu_table *table, size_t size) {
+// It leaves the table bound.
+static void grow_table(gpu_table *table, size_t size, GLenum usage) {
     glBindBuffer(GL_TEXTURE_BUFFER, table->buffer);
     if (size > table->capacity) {
         table->capacity = size;
-        glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_DRAW);
+        glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)size, NULL, usage);
     }
+}
+
+// Invalidating lets the driver hand out fresh memory while the GPU still draws from the last frame's.
+static void *map_table(gpu_table *table, size_t size) {
+    grow_table(table, size, GL_STREAM_DRAW);
     return glMapBufferRange(GL_TEXTURE_BUFFER, 0, (GLsizeiptr)table->capacity,
                             GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
 }
@@ -143,16 +156,8 @@ static bool fits_driver(const renderer *r, const snw_layout *layout) {
     return layout->matrix_count * sizeof(snw_matrix) <= (uint64_t)bytes && layout->channel_count <= (uint64_t)texels;
 }
 
-bool render_evaluate(renderer *r, snw_world *world, const snw_matrix *placements, snw_box *bounds, snw_error *error) {
+static bool pose_on_cpu(renderer *r, snw_world *world, snw_box *bounds, snw_error *error) {
     const snw_layout *layout = snw_world_layout(world);
-    r->range_count = 0;
-    if (!fits_driver(r, layout))
-        return render_fail(error, SNW_ERROR_LIMIT, "the crowd's joints exceed this driver's largest buffer", "");
-    if (!take_ranges(r, layout))
-        return render_fail(error, SNW_ERROR_MEMORY,
-                           "there is no room for the meshes, in memory or in the driver's buffers", "");
-
-    r->counters.joint_bytes = (size_t)layout->matrix_count * sizeof(snw_matrix);
     snw_frame_desc frame = {.size = sizeof frame,
                             .joints = map_table(&r->joints, r->counters.joint_bytes),
                             .joint_capacity = (size_t)layout->matrix_count,
@@ -168,7 +173,36 @@ bool render_evaluate(renderer *r, snw_world *world, const snw_matrix *placements
         return render_fail(error, SNW_ERROR_MEMORY, "the driver has no memory for the joint buffer", "");
     if (status != SNW_OK)
         return render_fail(error, status, "cannot evaluate the world: ", snw_status_text(status));
+    return true;
+}
 
+// The shader makes no bounds, so asking for those poses everyone on the CPU as well.
+static bool pose_on_gpu(renderer *r, snw_world *world, snw_box *bounds, snw_error *error) {
+    const snw_layout *layout = snw_world_layout(world);
+    grow_table(&r->joints, r->counters.joint_bytes, GL_DYNAMIC_COPY);
+    grow_table(&r->channels, (size_t)layout->channel_count * sizeof(float), GL_DYNAMIC_COPY);
+    if (!gpu_poser_run(&r->poser, world, r->joints.buffer, r->channels.buffer, error))
+        return false;
+    r->counters.program_bytes = r->poser.program_bytes;
+    if (!bounds)
+        return true;
+    snw_frame_desc frame = {.size = sizeof frame, .bounds = bounds, .bounds_capacity = (size_t)layout->instance_count};
+    snw_status status = snw_world_evaluate_frame(world, &frame);
+    return status == SNW_OK || render_fail(error, status, "cannot evaluate the world: ", snw_status_text(status));
+}
+
+bool render_evaluate(renderer *r, snw_world *world, const snw_matrix *placements, snw_box *bounds, snw_error *error) {
+    const snw_layout *layout = snw_world_layout(world);
+    r->range_count = 0;
+    if (!fits_driver(r, layout))
+        return render_fail(error, SNW_ERROR_LIMIT, "the crowd's joints exceed this driver's largest buffer", "");
+    if (!take_ranges(r, layout))
+        return render_fail(error, SNW_ERROR_MEMORY,
+                           "there is no room for the meshes, in memory or in the driver's buffers", "");
+
+    r->counters.joint_bytes = (size_t)layout->matrix_count * sizeof(snw_matrix);
+    if (!(r->poser.shader ? pose_on_gpu(r, world, bounds, error) : pose_on_cpu(r, world, bounds, error)))
+        return false;
     glBindBuffer(GL_ARRAY_BUFFER, r->placements);
     glBufferData(GL_ARRAY_BUFFER, layout->instance_count * (GLsizeiptr)sizeof *placements, placements, GL_STREAM_DRAW);
     r->range_count = layout->range_count;

@@ -37,12 +37,16 @@ typedef struct render_counters {
     int32_t draws; // of meshes, without the shadow pass
     int64_t triangles;
     size_t joint_bytes;
+    size_t program_bytes; // 0 unless the GPU poses
     render_joint_path path;
 } render_counters;
 
 // `report`, which may be NULL, hears of images that cannot be decoded.
 renderer *render_create(render_joint_path path, snw_report *report, snw_error *error);
 void render_destroy(renderer *r);
+
+// From now on the world writes pose programs, and a compute shader fills the joint buffer. It needs OpenGL 4.3.
+bool render_pose_on_gpu(renderer *r, snw_error *error);
 
 // Draws a graph's instances as another model of the same skeleton, such as one with parts added, from the next
 // evaluation on. That model must last until then. NULL gives the graph its own back. One graph at a time can be

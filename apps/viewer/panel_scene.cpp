@@ -130,6 +130,8 @@ void crowd_controls(viewer &v) {
     ImGui::Text("%d draws, %lld triangles", gpu.draws, static_cast<long long>(gpu.triangles));
     ImGui::Text("%.1f kB of joints, in %s", static_cast<double>(gpu.joint_bytes) / 1e3,
                 gpu.path == RENDER_JOINTS_STORAGE ? "storage" : "a texture");
+    if (gpu.program_bytes > 0)
+        ImGui::Text("posed on the GPU, from %.1f kB", static_cast<double>(gpu.program_bytes) / 1e3);
     ImGui::Text("update %.2f ms, %.0f frames a second", v.update_seconds * 1e3, ImGui::GetIO().Framerate);
     ImGui::Text("evaluate and submit %.2f ms", v.draw_seconds * 1e3);
 }

@@ -149,5 +149,10 @@ renderer *stage_create_renderer(const stage *s, snw_error *error) {
     render_joint_path path = RENDER_JOINTS_AUTO;
     if (wanted)
         path = strcmp(wanted, "texture") == 0 ? RENDER_JOINTS_TEXTURE : RENDER_JOINTS_STORAGE;
-    return render_create(path, s->assets.cli->report, error);
+    renderer *r = render_create(path, s->assets.cli->report, error);
+    const char *poses = cli_text(s->assets.cli, "poses");
+    if (!r || !poses || strcmp(poses, "cpu") == 0 || render_pose_on_gpu(r, error))
+        return r;
+    render_destroy(r);
+    return NULL;
 }

@@ -156,7 +156,11 @@ static void run_op(snw_program *program, const snw_op *op) {
 }
 
 void snw_program_run(snw_program *program) {
-    for (int32_t i = 0; i < program->op_count; i++)
-        run_op(program, &program->ops[i]);
+    if (program->take) {
+        program->take(program->taker, program);
+    } else {
+        for (int32_t i = 0; i < program->op_count; i++)
+            run_op(program, &program->ops[i]);
+    }
     program->op_count = 0;
 }

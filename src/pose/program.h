@@ -88,6 +88,10 @@ typedef struct snw_program {
     int32_t stack_capacity;
     int32_t offset_capacity;
 
+    // If this is set, each window of operations is handed to it, and none is run.
+    void (*take)(void *taker, const struct snw_program *program);
+    void *taker;
+
     const snw_joint_set *whole;
     const snw_joint_set *joints; // the whole, or `narrow`
     snw_joint_set narrow;

@@ -222,6 +222,7 @@ static bool set_proportions(snw_world *world, const snw_graph *graph, const snw_
                         SNW_MAX_PROPORTIONS);
     if (!store_body(pool, key, true))
         return snw_fail_memory(error);
+    world->has_gpu_bodies = false;
     if (is_new && bodies->has_unlinked)
         link_all_bodies(pool);
     return true;
@@ -274,6 +275,7 @@ snw_status snw_world_remove_proportions(snw_world *world, const snw_graph *graph
         store_written_body(pool, written);
     else
         delete_body(pool, body);
+    world->has_gpu_bodies = false;
     return SNW_OK;
 }
 

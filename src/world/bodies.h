@@ -13,6 +13,7 @@ typedef struct snw_body {
     uint64_t key;
     uint64_t digest; // of its measures; never 0
     snw_joint_measures *measures;
+    uint32_t gpu_address; // in the GPU's assets
     bool is_from_code;
     _Alignas(16) float floats[];
 } snw_body;
@@ -37,7 +38,8 @@ typedef struct snw_bodies {
     snw_body_row *rows;
     snw_body_scratch *scratch;
     snw_joint_measures *spare_measures;
-    bool has_unlinked; // some instance may name a body that is not here
+    bool fits_gpu[SNW_POSE_LEVELS]; // as in a pool
+    bool has_unlinked;              // some instance may name a body that is not here
     snw_arena arena;
 } snw_bodies;
 

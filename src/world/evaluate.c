@@ -36,8 +36,7 @@ static snw_matrix *staged_sockets(const evaluate_context *context, size_t lane) 
 }
 
 static snw_matrix *matrices_in_buffer(const evaluate_context *context, uint32_t index) {
-    int32_t draw_index = context->poser.pool->records[index].draw_index;
-    return context->outputs.frame->out.joints + snw_first_matrix(context->outputs.range, draw_index);
+    return snw_matrices_in_buffer(&context->outputs, index);
 }
 
 // Writes the skinning matrices of one pose, and delivers them with `sockets`.
@@ -431,11 +430,21 @@ static void evaluate_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) 
         job->world->kernels->fence();
 }
 
+void snw_pose_listed(const snw_world *world, const snw_instance_pool *pool, int32_t worker, const snw_frame *frame,
+                     const uint32_t *indices, int32_t count) {
+    evaluate_context context = make_context(world, pool, worker, frame, false);
+    for (int32_t i = 0; i < count; i++)
+        pose_instance(&context, indices[i]);
+    flush_batches(&context);
+    if (frame->streams)
+        world->kernels->fence();
+}
+
 // Large chunks have more instances in each state, but workers need several each to finish together.
-static int32_t choose_chunk_size(const snw_world *world) {
+int32_t snw_choose_chunk_size(const snw_world *world, int32_t instance_count) {
     enum { CHUNKS_PER_WORKER = 16 };
     int32_t chunks = world->desc.worker_count > 1 ? CHUNKS_PER_WORKER * world->desc.worker_count : 1;
-    int32_t smallest_chunks = world->layout.instance_count / chunks / SNW_EVALUATE_CHUNK + 1;
+    int32_t smallest_chunks = instance_count / chunks / SNW_EVALUATE_CHUNK + 1;
     return SNW_MIN(smallest_chunks * SNW_EVALUATE_CHUNK, SNW_LARGEST_CHUNK);
 }
 
@@ -482,13 +491,31 @@ static snw_status check_frame(const snw_world *world, const char *call, const sn
 // evaluates twice with them, or that loses the last matrices.
 static void note_use_of_probes(snw_world *world, const snw_frame_desc *out) {
     bool loses_matrices = !world->desc.keep_matrices && !out->last_joints && world->evaluations > 0;
+    loses_matrices |= world->was_on_gpu;
     if (world->has_probes && (world->are_probes_used || loses_matrices))
         world->poses_out_of_turn = true;
     world->are_probes_used = true;
     world->draws_ahead = out->ahead > 0;
 }
 
-static void sum_counters(snw_world *world) {
+void snw_forget_last_frames(const snw_world *world) {
+    for (int32_t i = 0; i < world->pool_count; i++) {
+        const snw_instance_pool *pool = world->pools[i];
+        for (int32_t index = 0; pool->last_frames && index < pool->used; index++)
+            pool->records[index].has_matrices = false;
+    }
+}
+
+void snw_begin_evaluation(snw_world *world, const snw_frame_desc *out, bool is_on_gpu) {
+    if (is_on_gpu != world->was_on_gpu) // neither has what the other made
+        snw_forget_last_frames(world);
+    world->was_on_gpu = is_on_gpu;
+    note_use_of_probes(world, out);
+    for (int32_t w = 0; w < world->desc.worker_count; w++)
+        world->workers[w].counters = (snw_counters){0};
+}
+
+void snw_end_evaluation(snw_world *world) {
     snw_counters sum = {.updated = world->counters.updated, .drawn = world->layout.instance_count};
     for (int32_t w = 0; w < world->desc.worker_count; w++) {
         const snw_counters *own = &world->workers[w].counters;
@@ -498,6 +525,7 @@ static void sum_counters(snw_world *world) {
         sum.clips_sampled += own->clips_sampled;
     }
     world->counters = sum;
+    world->evaluations++;
 }
 
 static snw_status evaluate_frame(snw_world *world, const char *call, const snw_frame_desc *out) {
@@ -506,16 +534,13 @@ static snw_status evaluate_frame(snw_world *world, const char *call, const snw_f
     if (status != SNW_OK)
         return status;
     snw_frame frame = plan_frame(layout, out);
-    note_use_of_probes(world, out);
-    for (int32_t w = 0; w < world->desc.worker_count; w++)
-        world->workers[w].counters = (snw_counters){0};
+    snw_begin_evaluation(world, out, false);
     snw_run_job(&(snw_job){.world = world,
                            .run = evaluate_chunk,
                            .data = &frame,
                            .is_over_drawn = true,
-                           .chunk_size = choose_chunk_size(world)});
-    sum_counters(world);
-    world->evaluations++;
+                           .chunk_size = snw_choose_chunk_size(world, layout->instance_count)});
+    snw_end_evaluation(world);
     return SNW_OK;
 }
 

@@ -29,6 +29,7 @@ void snw_index_pools(snw_world *world) {
         world->pools_by_tag[pool->tag] = pool;
         world->pools_by_graph[find_in_graph_table(world, pool->graph)] = pool;
     }
+    world->has_gpu_clips = false;
     snw_layout_changed(world);
 }
 

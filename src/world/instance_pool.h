@@ -154,6 +154,10 @@ typedef struct snw_instance_pool {
     int32_t *clip_indices; // the same without their generations, for the emitter
     snw_worker_scratch *scratch;
 
+    uint32_t gpu_rig;               // its address in the GPU's assets
+    bool fits_gpu[SNW_POSE_LEVELS]; // no chain of its joints is too long for the shader
+    snw_range gpu_range;            // in the last frame of programs
+
     int32_t first_chunk; // of the job in hand
     int32_t first_probe;
     bool has_events; // among those of the last update

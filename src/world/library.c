@@ -107,6 +107,7 @@ snw_status snw_world_add_library(snw_world *world, const char *name, const snw_g
         return status;
     }
     snw_add_table_clips(&world->clips, library, added->clip_ids, added->clip_indices);
+    world->has_gpu_clips = false;
     added->next = world->libraries;
     world->libraries = added;
     for (int32_t i = 0; i < world->pool_count; i++)
@@ -163,6 +164,7 @@ static void unlist_library(snw_world *world, const snw_library *library) {
     list->count = kept;
     for (int32_t i = 0; i < library->graph->clip_count; i++)
         snw_clip_table_remove(&world->clips, library->clip_ids[i]);
+    world->has_gpu_clips = false;
 
     snw_library **link = &world->libraries;
     while (*link != library)

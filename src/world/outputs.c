@@ -23,6 +23,8 @@ static void write_channels(const snw_outputs *outputs, uint32_t index, const flo
     size_t count = (size_t)outputs->range->channel_stride;
     size_t draw_index = (size_t)outputs->pool->records[index].draw_index;
     float *out = outputs->frame->out.channels;
+    if (outputs->frame->programs && count > 0)
+        memcpy(snw_matrices_in_buffer(outputs, index) + outputs->range->matrix_stride, channels, count * sizeof *out);
     if (out && count > 0)
         memcpy(out + outputs->range->first_channel + draw_index * count, channels, count * sizeof *out);
 }
@@ -35,14 +37,14 @@ static void write_sockets(const snw_outputs *outputs, uint32_t index, const snw_
         memcpy(out + outputs->first_socket + draw_index * count, sockets, count * sizeof *out);
 }
 
-// Tells the caller where the instance was, and notes where it is.
-static void move_on(const snw_outputs *outputs, uint32_t index, snw_last_frame *last) {
+void snw_move_on(const snw_outputs *outputs, uint32_t index) {
+    snw_last_frame *last = snw_last_frame_of(outputs->pool, index);
     const snw_frame_desc *out = &outputs->frame->out;
     snw_instance_record *record = &outputs->pool->records[index];
     if (out->last_places)
         out->last_places[layout_index(outputs, index)] = record->has_matrices ? (int32_t)last->first_matrix : SNW_NONE;
     last->first_matrix = place_of(outputs, index);
-    record->has_matrices = out->joints || outputs->pool->kept_poses;
+    record->has_matrices = out->joints || outputs->frame->programs || outputs->pool->kept_poses;
 }
 
 void snw_deliver_channels(const snw_outputs *outputs, uint32_t index, const float *channels) {
@@ -74,7 +76,7 @@ void snw_deliver_pose(const snw_outputs *outputs, uint32_t index, const snw_pose
     last->unchanged = 0;
     last->was_alone = snw_is_posed_alone(pool, index);
     last->level = (uint8_t)posed->level;
-    move_on(outputs, index, last);
+    snw_move_on(outputs, index);
 }
 
 // NULL if they are lost. In a buffer that is being filled again, others may have written over those that have to move.
@@ -101,7 +103,7 @@ snw_still_needed snw_deliver_again(const snw_outputs *outputs, uint32_t index) {
     bool needs_bounds = out->bounds && !last->has_bounds;
     write_channels(outputs, index, snw_last_channels(pool, last));
     write_sockets(outputs, index, last->sockets);
-    move_on(outputs, index, last);
+    snw_move_on(outputs, index);
     if (pool->kept_poses && (needs_matrices || needs_bounds))
         return SNW_NEEDS_REPLAY;
 

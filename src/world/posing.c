@@ -42,8 +42,7 @@ SNW_NOINLINE void prepare_unusual_pose(const snw_poser *poser, uint32_t index, s
     }
 }
 
-snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, const snw_joint_set *joints,
-                          snw_batch *batch) {
+void snw_begin_layers(const snw_poser *poser, uint32_t index, int level, const snw_joint_set *joints) {
     const snw_instance_pool *pool = poser->pool;
     const snw_instance_record *record = &pool->records[index];
     snw_emitter *emitter = &poser->scratch->emitter;
@@ -52,16 +51,22 @@ snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, con
     emitter->is_whole = level == SNW_WHOLE_LEVEL;
     emitter->shelf.first =
         program->offset_capacity + (int32_t)((uint32_t)record->draw_index / SNW_DRAW_BLOCK) * emitter->shelf.count;
-    program->stack->groups = batch->poses[batch->count];
-    batch->indices[batch->count++] = index;
     snw_program_begin(program, joints);
     if (poser->ahead > 0 || pool->repertoire.set_count > 1 || emitter->is_whole || record->is_hooked ||
         program->tables.custom_blends)
         prepare_unusual_pose(poser, index, emitter);
+}
 
-    snw_emit_instance(emitter);
+snw_pose *snw_pose_layers(const snw_poser *poser, uint32_t index, int level, const snw_joint_set *joints,
+                          snw_batch *batch) {
+    const snw_instance_pool *pool = poser->pool;
+    snw_program *program = &poser->scratch->program;
+    program->stack->groups = batch->poses[batch->count];
+    batch->indices[batch->count++] = index;
+    snw_begin_layers(poser, index, level, joints);
+    snw_emit_instance(&poser->scratch->emitter);
     snw_program_run(program);
-    if (record->has_face && joints->channel_count > 0)
+    if (pool->records[index].has_face && joints->channel_count > 0)
         snw_apply_face(pool, index, program->stack->channels);
     SNW_ASSERT(program->depth == 1);
     return program->stack;

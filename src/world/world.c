@@ -1,4 +1,5 @@
 // A world's lifetime, and those of its instances.
+#include "world/gpu.h"
 #include "world/misuse.h"
 
 enum { DEFAULT_MAX_INSTANCES = 1024 };
@@ -62,6 +63,7 @@ void snw_world_destroy(snw_world *world) {
     snw_destroy_libraries(world->libraries);
     snw_release(allocator, (void *)world->library_clips.clips);
     snw_clip_table_free(&world->clips, allocator);
+    snw_destroy_gpu(world);
     snw_release(allocator, world->event_memory);
     snw_release(allocator, world->closings.items);
     snw_release(allocator, world->probes);

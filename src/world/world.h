@@ -87,6 +87,11 @@ struct snw_world {
     bool draws_ahead;       // the last evaluation did
     bool poses_out_of_turn; // some evaluation could not be foreseen when the probes were made, so none are left out
 
+    struct snw_gpu *gpu; // or NULL
+    bool has_gpu_clips;  // its assets have the clips and the graphs as they are now
+    bool has_gpu_bodies; // and the proportions
+    bool was_on_gpu;     // the last evaluation wrote programs
+
     snw_arena arena;
 };
 
@@ -202,6 +207,9 @@ typedef struct snw_poser {
 
 // It sets the worker's scratch up, so a worker can use only one at a time.
 snw_poser snw_make_poser(const snw_world *world, const snw_instance_pool *pool, int32_t worker, bool is_query);
+
+// Sets the scratch's emitter and program up for an instance's layers.
+void snw_begin_layers(const snw_poser *poser, uint32_t index, int level, const snw_joint_set *joints);
 
 // Runs an instance's layers into the next lane of a batch, and returns that pose, which lasts until the next call.
 // `joints` are those of `level`, or the first groups of those.

@@ -137,12 +137,16 @@ static void churn(uint64_t *seed, snw_world *world, snw_graph *graphs[TYPES], sn
     expect_ok(snw_world_update(world, 0.07f));
 }
 
-static void check_path(render_joint_path path) {
+static void check_path(render_joint_path path, bool poses_on_gpu) {
     snw_error error;
     renderer *r = render_create(path, NULL, &error);
     if (!r && path == RENDER_JOINTS_STORAGE && strstr(error.message, "no storage buffers"))
         skip();
     expect_made(r, &error);
+    if (poses_on_gpu && !render_pose_on_gpu(r, &error)) {
+        expect_text(error.message, "needs OpenGL 4.3");
+        skip();
+    }
     uint64_t seed = 7;
     snw_graph *graphs[TYPES];
     snw_instance slots[MOST_INSTANCES] = {{0}};
@@ -163,6 +167,7 @@ static void check_path(render_joint_path path) {
         }
         render_draw(r, &(render_view){.camera = {.distance = 9}, .width = SIDE, .height = SIDE, .hides_shadows = true});
         assert_int_equal(render_get_counters(r).draws, draws);
+        assert_int_equal(render_get_counters(r).program_bytes > 0, poses_on_gpu);
     }
     for (int32_t type = 0; type < TYPES; type++) {
         assert_true(compared[type] > 20);
@@ -173,11 +178,15 @@ static void check_path(render_joint_path path) {
 }
 
 TEST(joints_in_a_storage_buffer_skin_as_the_cpu_does) {
-    check_path(RENDER_JOINTS_STORAGE);
+    check_path(RENDER_JOINTS_STORAGE, false);
 }
 
 TEST(joints_in_a_texture_skin_as_the_cpu_does) {
-    check_path(RENDER_JOINTS_TEXTURE);
+    check_path(RENDER_JOINTS_TEXTURE, false);
+}
+
+TEST(joints_that_the_gpu_has_posed_skin_as_the_cpu_does) {
+    check_path(RENDER_JOINTS_AUTO, true);
 }
 
 int main(void) {
@@ -190,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joints_in_a_storage_buffer_skin_as_the_cpu_does),
         cmocka_unit_test(joints_in_a_texture_skin_as_the_cpu_does),
+        cmocka_unit_test(joints_that_the_gpu_has_posed_skin_as_the_cpu_does),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     render_offscreen_destroy(screen);

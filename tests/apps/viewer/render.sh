@@ -1,4 +1,5 @@
 # sinew render: each option changes the picture, and bad input leaves the old one alone.
+here=$(cd "$(dirname "$0")" && pwd)
 . "$(dirname "$0")/../cli/expect.sh"
 unset DISPLAY WAYLAND_DISPLAY
 
@@ -44,6 +45,18 @@ draw sheet.png mannequin --clip run --sheet 5 --columns 3
 bytes sheet.png 16 0 0 1 32 0 0 0 128
 draw run.gif mannequin --clip run --fps 10
 bytes run.gif 0 71 73 70 56 57 97 96 0 64 0
+
+for poses in cpu gpu; do
+    draw "crowd-$poses.png" --count 9 --time 1.3 --show skin,bounds --poses $poses
+    draw "hero-$poses.png" mannequin --clip wave --count 3 --sheet 2 --joints-in texture --poses $poses
+done
+python3 "$here/same_picture.py" crowd-cpu.png crowd-gpu.png
+python3 "$here/same_picture.py" hero-cpu.png hero-gpu.png
+draw crowd-later.png --count 9 --time 1.4 --show skin,bounds --poses gpu
+if python3 "$here/same_picture.py" crowd-cpu.png crowd-later.png 2>/dev/null; then
+    echo "the GPU's crowd does not move"
+    exit 1
+fi
 
 echo '1 set speed 3' >script.txt
 draw idle.png --time 1
