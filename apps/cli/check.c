@@ -2,6 +2,7 @@
 #include "common/cli.h"
 
 #include "sinew/check.h"
+#include "sinew/match.h"
 
 static int check_model(cli_context *cli, snw_report *findings) {
     snw_load_desc desc = cli_load_desc(cli);
@@ -31,6 +32,7 @@ static int check_graph(cli_context *cli, snw_report *findings) {
     snw_graph *graph = snw_graph_load(cli->operands[0], &desc, &error);
     if (!graph && count_findings(findings, SNW_FAULT) == 0)
         snw_report_add(findings, SNW_FAULT, error.message);
+    snw_graph_note_coverage(graph, findings);
     snw_graph_destroy(graph);
     return CLI_OK;
 }

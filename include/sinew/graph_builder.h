@@ -109,7 +109,24 @@ typedef enum snw_node_kind {
     SNW_NODE_SELECT = 8,  ///< The child whose index is in `x`, rounded and clamped, when the state is entered.
     SNW_NODE_SLOT = 9,    ///< Nothing, until code plays a clip in `slot`.
     SNW_NODE_RANDOM = 10, ///< One child on entry, and another after each cycle. They are states, as a machine's are.
+    SNW_NODE_MATCH = 11,  ///< Motion matching. Its children are its takes: clips, which are states too.
 } snw_node_kind;
+
+/// What motion matching compares.
+typedef enum snw_match_feature {
+    SNW_MATCH_PATH = 0,       ///< Where the root will be, in 1/3, 2/3 and 1 second.
+    SNW_MATCH_FACINGS = 1,    ///< The way that it will face then.
+    SNW_MATCH_POSITIONS = 2,  ///< Where the chosen joints are now.
+    SNW_MATCH_VELOCITIES = 3, ///< How those are moving.
+} snw_match_feature;
+
+#define SNW_MATCH_FEATURE_GROUPS 4
+#define SNW_MATCH_PLACES 3
+
+/// Seconds of a take that are never played.
+typedef struct snw_skip {
+    float start, end;
+} snw_skip;
 
 typedef enum snw_playback { SNW_LOOP = 0, SNW_ONCE = 1, SNW_PING_PONG = 2 } snw_playback;
 
@@ -138,6 +155,20 @@ typedef struct snw_node_desc {
     /// that is read back has the default set's place in `at`.
     bool is_at_own_speed;
     bool match_speed; ///< A blend space plays faster or slower, so that it travels at the speed of its parameters.
+
+    // For a match node. Its `x` selects a tag, and its `fade` is that of a jump, by default 0.25 s.
+    snw_value move; ///< The velocity that is wanted, in world space.
+    snw_value face; ///< The direction to face, in world space. Zero, the default, faces the way that it moves.
+    const char *path[SNW_MATCH_PLACES]; ///< In place of `move`: parameters that hold the places of SNW_MATCH_PATH.
+    const char *const *joints;          ///< To compare. By default the hips and both feet.
+    const float *match_weights;         ///< One for each snw_match_feature, or NULL for all 1.
+    int32_t joint_count;
+    float response; ///< Seconds in which the path that is wanted makes 63% of a change of `move`. By default 0.2.
+
+    // For a take of one.
+    const snw_skip *skips;
+    int32_t skip_count;
+    int32_t tag; ///< It plays only while its parent's `x` is this.
 } snw_node_desc;
 
 typedef enum snw_curve { SNW_CURVE_LINEAR = 0, SNW_CURVE_SMOOTH = 1 } snw_curve;

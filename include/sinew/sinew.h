@@ -12,6 +12,7 @@
 #include "sinew/graph_builder.h"
 #include "sinew/ik.h"
 #include "sinew/limits.h"
+#include "sinew/match.h"
 #include "sinew/mocap.h"
 #include "sinew/model.h"
 #include "sinew/pack.h"

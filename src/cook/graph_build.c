@@ -3,6 +3,8 @@
 #include "graph/compile/compiler.h"
 
 #include "asset/clip.h"
+#include "cook/match_index.h"
+#include "cook/take.h"
 #include "retarget/retarget.h"
 #include "sinew/clip_edit.h"
 #include "sinew/retarget.h"
@@ -92,7 +94,31 @@ static bool find_root_joints(snw_graph_builder *builder, snw_record *record, roo
     return true;
 }
 
+static bool is_take_record(const snw_graph_builder *builder, const snw_record *record) {
+    const snw_graph *graph = builder->graph;
+    return graph->clips[graph->public_records[record - graph->records].index].is_take;
+}
+
+// Its root follows the hips, whichever joint `root_motion` names.
+static bool prepare_take(snw_graph_builder *builder, snw_record *record) {
+    const snw_graph_clip_desc *desc = &record->clip;
+    root_joints named;
+    if (desc->root_motion && desc->clip->info.root_key_count == 0 && !find_root_joints(builder, record, &named))
+        return false;
+    if (desc->root_axes != 0 && desc->root_axes != snw_ground_and_yaw(builder->graph->skeleton->data.axes))
+        snw_caution(&builder->faults, record, "a take's root follows the ground and yaw, whatever its \"axes\" are");
+    if (!snw_skeleton_equal(desc->clip->info.skeleton, builder->graph->skeleton) && !retarget_clip(builder, record))
+        return false;
+    snw_error error;
+    if (!snw_has_take_root(desc->clip) &&
+        !replace_clip(builder, record, snw_give_take_root(desc->clip, &error), NULL, &error))
+        return false;
+    return replace_clip(builder, record, snw_add_contact_curves(desc->clip, &error), NULL, &error);
+}
+
 static bool prepare_clip(snw_graph_builder *builder, snw_record *record) {
+    if (is_take_record(builder, record))
+        return prepare_take(builder, record);
     const snw_graph_clip_desc *desc = &record->clip;
     root_joints root = {.own = SNW_NONE, .in_rig = SNW_NONE};
     bool needs_root_motion = desc->root_motion && desc->clip->info.root_key_count == 0;
@@ -134,6 +160,9 @@ static bool needs_velocities(const snw_graph *graph) {
 }
 
 snw_graph *snw_graph_build(snw_graph_builder *builder, snw_error *error) {
-    bool measures = builder && needs_velocities(builder->graph);
-    return snw_compile_graph(builder, measures ? prepare_and_measure_clip : prepare_clip, error);
+    if (!builder)
+        return NULL;
+    builder->cook_index = snw_cook_match_index;
+    return snw_compile_graph(builder, needs_velocities(builder->graph) ? prepare_and_measure_clip : prepare_clip,
+                             error);
 }

@@ -38,10 +38,13 @@ static void keep_named_joints(name_list *list, const snw_graph *graph, const snw
         for (int32_t i = 0; i < record->proportions.joint_count; i++)
             keep_name(list, record->proportions.joints[i].joint);
         break;
+    case SNW_RECORD_NODE:
+        for (int32_t i = 0; i < record->node.joint_count; i++)
+            keep_name(list, record->node.joints[i]);
+        break;
     case SNW_RECORD_PARAM:
     case SNW_RECORD_SET:
     case SNW_RECORD_LAYER:
-    case SNW_RECORD_NODE:
     case SNW_RECORD_TRANSITION:
         break;
     }

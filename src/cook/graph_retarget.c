@@ -303,6 +303,13 @@ static void translate_proportions(translator *t, snw_graph_builder *builder, snw
     desc->joint_count = count;
 }
 
+static void translate_matched_joints(translator *t, snw_node_desc *node) {
+    const char **names = SNW_NEW(&t->arena, const char *, node->joint_count);
+    for (int32_t i = 0; names && i < node->joint_count; i++)
+        names[i] = translate_name(t, node->joints[i]);
+    node->joints = names;
+}
+
 // Returns the retargeted clip, which the caller must destroy.
 static snw_clip *translate_clip(translator *t, snw_graph_builder *builder, snw_record *record) {
     snw_graph_clip_desc *desc = &record->clip;
@@ -341,10 +348,12 @@ static void add_translated(translator *t, snw_graph_builder *builder, snw_record
     case SNW_RECORD_PROPORTIONS:
         translate_proportions(t, builder, &record);
         break;
+    case SNW_RECORD_NODE:
+        translate_matched_joints(t, &record.node);
+        break;
     case SNW_RECORD_PARAM:
     case SNW_RECORD_SET:
     case SNW_RECORD_LAYER:
-    case SNW_RECORD_NODE:
     case SNW_RECORD_TRANSITION:
         break;
     }

@@ -13,9 +13,10 @@
 //
 // Moving the top joint back would take one track, but the body would then hang from a lever as long as the path. It
 // would swing wide between keys, and in every blend with another clip.
-#include "cook/rebake.h"
+#include "cook/root_motion.h"
 
 #include "cook/heading.h"
+#include "cook/rebake.h"
 #include "core/error.h"
 #include "pose/joints.h"
 #include "sinew/limits.h"
@@ -62,7 +63,9 @@ typedef struct extraction {
     const snw_skeleton *skeleton;
     snw_axes axes;
     int32_t joint;
-    uint32_t root_axes; // snw_root_axis flags
+    uint32_t root_axes;   // snw_root_axis flags
+    snw_path_fn *path_at; // in place of those, or NULL
+    const void *path_user;
     snw_arena *arena;
     snw_pose *pose; // of the source, at the time in hand
     joint_plan *plans;
@@ -98,7 +101,7 @@ static float if_extracted(const extraction *e, snw_root_axis axis, float value) 
 }
 
 // The root stands under the joint. Its height counts from the first frame, so that the pose keeps its own.
-static bool find_path(extraction *e) {
+static bool find_path_under_joint(extraction *e) {
     snw_quat *rotations = SNW_NEW(e->arena, snw_quat, e->key_count);
     float *headings = SNW_NEW(e->arena, float, e->key_count);
     e->path = SNW_NEW(e->arena, snw_motion, e->key_count);
@@ -120,6 +123,15 @@ static bool find_path(extraction *e) {
     for (int32_t k = 0; k < e->key_count; k++)
         e->path[k].yaw = if_extracted(e, SNW_ROOT_YAW, headings[k]);
     return true;
+}
+
+static bool find_path(extraction *e) {
+    if (!e->path_at)
+        return find_path_under_joint(e);
+    e->path = SNW_NEW(e->arena, snw_motion, e->key_count);
+    for (int32_t k = 0; e->path && k < e->key_count; k++)
+        e->path[k] = e->path_at(e->path_user, e->times[k]);
+    return e->path != NULL;
 }
 
 static bool is_flat(snw_vec3 scale) {
@@ -326,14 +338,30 @@ static snw_clip *extract(extraction *e, snw_error *error) {
         snw_set_memory_error(error);
         return NULL;
     }
-    for (int32_t k = 0; k < e->key_count; k++) {
-        keys[k] = (snw_root_key){.time = e->times[k], .motion = e->path[k]};
-        keys[k].motion.translation = snw_vec3_sub(e->path[k].translation, e->path[0].translation);
-    }
+    for (int32_t k = 0; k < e->key_count; k++)
+        keys[k] = (snw_root_key){.time = e->times[k], .motion = snw_motion_between(e->path[0], e->path[k], e->axes)};
     snw_clip_desc desc = snw_derived_clip_desc(e->source, e->skeleton);
     desc.root_keys = keys;
     desc.root_key_count = e->key_count;
     return snw_clip_bake(&desc, e->times, e->key_count, bake_in_place, e, error);
+}
+
+// `e` has the caller's choices.
+static snw_clip *run_extraction(extraction e, snw_error *error) {
+    snw_arena arena = snw_arena_make(&e.source->allocator);
+    e.skeleton = e.source->info.skeleton;
+    e.axes = e.skeleton->data.axes;
+    e.arena = &arena;
+    e.pose = snw_pose_create(e.skeleton, error);
+    snw_clip *result = extract(&e, error);
+    snw_pose_destroy(e.pose);
+    snw_arena_free(&arena);
+    return result;
+}
+
+snw_clip *snw_clip_extract_path(const snw_clip *clip, int32_t joint, snw_path_fn *path_at, const void *user,
+                                snw_error *error) {
+    return run_extraction((extraction){.source = clip, .joint = joint, .path_at = path_at, .path_user = user}, error);
 }
 
 snw_clip *snw_clip_extract_root_motion(const snw_clip *clip, int32_t joint, uint32_t axes, snw_error *error) {
@@ -347,16 +375,6 @@ snw_clip *snw_clip_extract_root_motion(const snw_clip *clip, int32_t joint, uint
         snw_set_error(error, SNW_ERROR_ARGUMENT, "clip \"%s\" plays in place already", clip->info.name);
         return NULL;
     }
-    snw_arena arena = snw_arena_make(&clip->allocator);
-    extraction e = {.source = clip,
-                    .skeleton = skeleton,
-                    .axes = skeleton->data.axes,
-                    .joint = joint,
-                    .root_axes = axes != 0 ? axes : snw_ground_and_yaw(skeleton->data.axes),
-                    .arena = &arena,
-                    .pose = snw_pose_create(skeleton, error)};
-    snw_clip *result = extract(&e, error);
-    snw_pose_destroy(e.pose);
-    snw_arena_free(&arena);
-    return result;
+    uint32_t root_axes = axes != 0 ? axes : snw_ground_and_yaw(skeleton->data.axes);
+    return run_extraction((extraction){.source = clip, .joint = joint, .root_axes = root_axes}, error);
 }

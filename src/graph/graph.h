@@ -17,6 +17,7 @@
 typedef struct snw_clip_set snw_clip_set;
 typedef struct snw_gait snw_gait;
 typedef struct snw_machine snw_machine;
+typedef struct snw_matcher snw_matcher;
 typedef struct snw_modifier snw_modifier;
 typedef struct snw_node snw_node;
 typedef struct snw_node_type snw_node_type;
@@ -52,7 +53,10 @@ typedef struct snw_graph_clip {
     const snw_record *record;
     int32_t reference; // the clip that it is a difference from, or SNW_NONE
     bool is_used;
+    bool is_take; // of a match node
 } snw_graph_clip;
+
+#define SNW_SWAPPED_TAKE "\"%s\" is a take of a match node, which no set can swap; give the other takes a tag"
 
 // A node's weight within its parent: a float of the tree times a factor, or what that leaves of 1.
 typedef struct snw_share {
@@ -93,6 +97,7 @@ struct snw_node {
     int32_t member;     // its index among the members of all the graph's clocks
     int32_t windows_at; // of a bit for each of the clip's windows, set while it is open
     bool is_reversed;   // it runs against its clock
+    bool is_take;       // of a match node, so it plays once
 };
 
 typedef struct snw_transition {
@@ -149,11 +154,12 @@ struct snw_machine {
     int32_t any_transition_count;
     snw_name_table state_names;
     const snw_state *start;
-    int32_t entry_size; // of its largest state, when nothing in it is fading
-    int32_t fade_size;  // what each of its fades takes from the layer's pool
-    int32_t slot;       // or SNW_NONE; its states are then nothing, a shot and a mix
-    int32_t choice;     // for a random node, its index among the graph's; else SNW_NONE
-    bool has_inertia;   // so `fade_size` has room for a start tree; without that, one costs as much again
+    int32_t entry_size;         // of its largest state, when nothing in it is fading
+    int32_t fade_size;          // what each of its fades takes from the layer's pool
+    int32_t slot;               // or SNW_NONE; its states are then nothing, a shot and a mix
+    int32_t choice;             // for a random node, its index among the graph's; else SNW_NONE
+    const snw_matcher *matcher; // for a match node, whose takes are its states; else NULL
+    bool has_inertia;           // so `fade_size` has room for a start tree; without that, one costs as much again
     bool has_transitions;
     bool has_timers;        // some condition asks how long its state has been current
     bool waits_for_a_phase; // some transition from any state has an `at`
@@ -199,6 +205,7 @@ struct snw_graph {
     snw_graph_slot *slots;
     snw_gait **gaits;
     snw_machine **choosers; // those of random nodes
+    snw_matcher **matchers;
     int32_t *read_curves;   // those that have a float
     int32_t *held_triggers; // parameters
     int32_t *triggers;      // the other parameters of that type
@@ -212,6 +219,7 @@ struct snw_graph {
     int32_t set_count;
     int32_t gait_count;
     int32_t chooser_count;
+    int32_t matcher_count;
     int32_t read_curve_count;
     int32_t held_trigger_count;
     int32_t trigger_count;
@@ -228,6 +236,7 @@ struct snw_graph {
     int32_t gait_scale_at; // among those floats, if it has gaits
     int32_t age_at;        // if it has history
     int32_t placement_at;  // if it keeps one
+    int32_t velocity_at;   // if it has a match node
     int32_t layers_at;
     int32_t stacks_at;
     int32_t commands_at;
@@ -265,6 +274,11 @@ struct snw_graph {
 // Such a transition starts as the clocks advance, and is not tried at the start of an update.
 static inline bool snw_waits_only_for_a_phase(const snw_transition *transition) {
     return transition->condition.count == 0 && transition->info.at >= 0;
+}
+
+// Whether a node takes its phase from a machine inside it. A match node has none, as its takes have no cycle.
+static inline bool snw_has_inner_phase(const snw_node *node) {
+    return node->machine && !node->machine->matcher;
 }
 
 static inline const char *snw_clip_name(const snw_graph *graph, int32_t clip) {

@@ -1,7 +1,7 @@
 // An instance's bytes. They hold no pointers and no poses, so a snapshot is a copy of them.
 //
-//   | header | parameters | age | placement | layers' data | stack | stack | ...     zeros     | tail |
-//                                                         ^ one for each layer  ^ room to grow
+//   | header | parameters | age | placement | velocity | layers' data | stack | stack | ...     zeros     | tail |
+//                                                                    ^ one for each layer  ^ room to grow
 //
 //   tail = | commands | proportions | change of set | shots that are asked for | random choices | holds of triggers |
 //
@@ -188,6 +188,11 @@ static inline uint64_t *snw_age(const snw_animator *animator) {
 // From model space to the world's, if the graph keeps that.
 static inline snw_matrix *snw_placement(const snw_animator *animator) {
     return animator->graph->keeps_placement ? SNW_AT(snw_matrix, animator->bytes, animator->graph->placement_at) : NULL;
+}
+
+// That of the last update's root motion, in the world. Only a graph with a match node keeps it.
+static inline snw_vec3 *snw_last_velocity(const snw_animator *animator) {
+    return SNW_AT(snw_vec3, animator->bytes, animator->graph->velocity_at);
 }
 
 // The hash of the name of its proportions, or 0 for none. Any value is valid.

@@ -7,8 +7,9 @@
 
 typedef struct snw_record {
     snw_record_kind kind;
-    int32_t parent;       // an earlier record
-    bool calls_functions; // the compiler has found that its condition does
+    int32_t parent;                      // an earlier record
+    bool calls_functions;                // the compiler has found that its condition does
+    struct snw_match_index *match_index; // what cooking has made for a match node, or NULL
     union {
         struct {
             uint32_t size;

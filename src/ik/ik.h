@@ -85,6 +85,9 @@ typedef struct snw_motion_lanes {
     const snw_matrix *worlds[SNW_LANES];
     void *states[SNW_LANES];             // one for each bone or leg
     snw_ground_probe *probes[SNW_LANES]; // one for each leg
+    // By leg: 1 where the clips say that the foot is planted, -1 where they say that it is not, and 0 where they do not
+    // say. NULL if they never do.
+    float (*contact_curves)[SNW_LANES];
     // Only a planter that `leans` reads these.
     float aligns[SNW_LANES];
     void *leans[SNW_LANES];                        // each an snw_lean_state

@@ -9,6 +9,7 @@
 #include "kernels/body_plan.h"
 #include "kernels/group.h"
 #include "kernels/hierarchy_plan.h"
+#include "kernels/search_tree.h"
 #include "kernels/segment.h"
 #include "sinew/kernels.h"
 
@@ -161,6 +162,9 @@ typedef struct snw_kernels {
     // Copies past the cache, where the CPU can. `fence` makes such copies visible to other threads.
     void (*stream)(snw_matrix *out, const snw_matrix *matrices, size_t count);
     void (*fence)(void);
+
+    // The point that is nearest to `query`, if any costs less than `cost_to_beat`.
+    snw_nearest (*search)(const snw_search_tree *tree, const float *query, float cost_to_beat);
 
     void (*skin)(const snw_skin_job *job);
 } snw_kernels;

@@ -13,6 +13,7 @@
 #include "kernels/loops_sample.h"
 
 #include "kernels/loops_body.h"
+#include "kernels/loops_search.h"
 
 #define SNW_KERNEL_TABLE(which, set_name)                                                                      \
     {                                                                                                          \
@@ -22,5 +23,5 @@
         .bound_one = bound_one_pose, .gather = gather_poses, .chain_eight = chain_eight_poses,                 \
         .stream = stream_matrices, .fence = fence_streams, .skin = skin_vertices,                              \
         .sample_channels = sample_channel_blocks, .fit = fit_eight_poses, .scatter = scatter_poses,            \
-        .chain_bodies = chain_eight_bodies                                                                     \
+        .chain_bodies = chain_eight_bodies, .search = search_nearest                                           \
     }

@@ -61,6 +61,10 @@ SNW_INLINE __m256i load_eight_bytes(const uint8_t *bytes) {
     return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(const void *)bytes));
 }
 
+SNW_INLINE v8 v8_load_bytes(const uint8_t *bytes) {
+    return _mm256_cvtepi32_ps(load_eight_bytes(bytes));
+}
+
 SNW_INLINE v8 v8_load_steps(const uint8_t *codes) {
     __m256i biased = _mm256_add_epi32(load_eight_bytes(codes), _mm256_set1_epi32(SNW_STEP_BIAS));
     return _mm256_castsi256_ps(_mm256_slli_epi32(biased, SNW_STEP_SHIFT));

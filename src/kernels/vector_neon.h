@@ -60,6 +60,10 @@ SNW_INLINE uint32x4_t load_four_bytes(const uint8_t *bytes) {
     return vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(word))));
 }
 
+SNW_INLINE v4 v4_load_bytes(const uint8_t *bytes) {
+    return vcvtq_f32_u32(load_four_bytes(bytes));
+}
+
 SNW_INLINE v4 v4_load_steps(const uint8_t *codes) {
     return vreinterpretq_f32_u32(
         vshlq_n_u32(vaddq_u32(load_four_bytes(codes), vdupq_n_u32(SNW_STEP_BIAS)), SNW_STEP_SHIFT));

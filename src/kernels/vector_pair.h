@@ -139,6 +139,11 @@ SNW_INLINE void v8_transpose(v8 v[4]) {
     v4_transpose(&v[0].high, &v[1].high, &v[2].high, &v[3].high);
 }
 
+// As whole numbers.
+SNW_INLINE v8 v8_load_bytes(const uint8_t *bytes) {
+    return (v8){v4_load_bytes(bytes), v4_load_bytes(bytes + 4)};
+}
+
 SNW_INLINE v8 v8_load_steps(const uint8_t *codes) {
     return (v8){v4_load_steps(codes), v4_load_steps(codes + 4)};
 }

@@ -115,6 +115,10 @@ SNW_INLINE void v4_transpose(v4 *a, v4 *b, v4 *c, v4 *d) {
         *out[i] = (v4){{in[0].x[i], in[1].x[i], in[2].x[i], in[3].x[i]}};
 }
 
+SNW_INLINE v4 v4_load_bytes(const uint8_t *bytes) {
+    return (v4){{bytes[0], bytes[1], bytes[2], bytes[3]}};
+}
+
 SNW_INLINE v4 v4_from_integers(const int32_t *integers) {
     return (v4){{(float)integers[0], (float)integers[1], (float)integers[2], (float)integers[3]}};
 }

@@ -52,6 +52,11 @@ SNW_INLINE void v4_transpose(v4 *a, v4 *b, v4 *c, v4 *d) {
     *d = wasm_i64x2_shuffle(high_ab, high_cd, 1, 3);
 }
 
+SNW_INLINE v4 v4_load_bytes(const uint8_t *bytes) {
+    v128_t shorts = wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(bytes));
+    return wasm_f32x4_convert_i32x4(wasm_u32x4_extend_low_u16x8(shorts));
+}
+
 SNW_INLINE v4 v4_from_integers(const int32_t *integers) {
     return wasm_f32x4_convert_i32x4(wasm_i32x4_make(integers[0], integers[1], integers[2], integers[3]));
 }

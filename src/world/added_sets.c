@@ -59,8 +59,12 @@ static const snw_timed_clip *find_timed_clip(const snw_graph *graph, const char 
     return index == SNW_NONE ? NULL : &graph->timed_clips[index];
 }
 
+static bool is_take_clip(const snw_timed_clip *clip) {
+    return clip->owner->clips[clip->index].is_take;
+}
+
 static bool can_swap(const snw_timed_clip *clip, const snw_timed_clip *with) {
-    return clip && with && (clip->reference == NULL) == (with->reference == NULL);
+    return clip && with && !is_take_clip(clip) && (clip->reference == NULL) == (with->reference == NULL);
 }
 
 // With no swaps, those of the same name.
@@ -136,6 +140,8 @@ static bool check_swaps(const snw_graph *graph, const snw_library *library, cons
             return fail_for_missing_clip(graph, "graph", swap.clip, error);
         if (!with)
             return fail_for_missing_clip(library->graph, "library", swap.with, error);
+        if (is_take_clip(clip))
+            return snw_fail(error, SNW_ERROR_ARGUMENT, SNW_SWAPPED_TAKE, swap.clip);
         if (!can_swap(clip, with))
             return snw_fail(error, SNW_ERROR_ARGUMENT,
                             "\"%s\" and the library's \"%s\" must both be additive, or neither", swap.clip, swap.with);

@@ -239,7 +239,7 @@ uint32_t snw_add_instance(snw_instance_pool *pool) {
     pool->rows_touched = SNW_MAX(pool->rows_touched, pool->alive);
     snw_reset_view(pool, index);
     memcpy(snw_instance_bytes(pool, index), pool->graph->initial_bytes, (size_t)pool->graph->instance_size);
-    if (pool->graph->chooser_count > 0) {
+    if (snw_keeps_seed(pool->graph)) {
         snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
         snw_set_choice_seed(&animator, snw_make_handle(pool, index).id);
     }

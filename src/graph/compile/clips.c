@@ -3,7 +3,21 @@
 
 #include "asset/clip.h"
 
-static void compile_clip(snw_graph_builder *builder, snw_record *record) {
+// A take is prepared in a way of its own, and that is before any node has been compiled.
+static snw_name_table list_takes(snw_graph *graph) {
+    snw_name_table takes = {0};
+    for (int32_t i = 0; i < graph->info.record_count; i++) {
+        const snw_record *record = &graph->records[i];
+        if (record->kind != SNW_RECORD_NODE || !record->node.clip || record->parent < 0 || record->parent >= i)
+            continue;
+        const snw_record *parent = &graph->records[record->parent];
+        if (parent->kind == SNW_RECORD_NODE && parent->node.kind == SNW_NODE_MATCH)
+            snw_name_table_add(&takes, &graph->arena, record->node.clip, i);
+    }
+    return takes;
+}
+
+static void compile_clip(snw_graph_builder *builder, snw_record *record, const snw_name_table *takes) {
     snw_graph *graph = builder->graph;
     const snw_graph_clip_desc *desc = &record->clip;
     if (!snw_claim_name(builder, &builder->graph->clip_names, desc->name, graph->clip_count, record))
@@ -12,7 +26,8 @@ static void compile_clip(snw_graph_builder *builder, snw_record *record) {
     snw_graph_clip *clip = SNW_PUSH(&graph->arena, snw_graph_clip, graph->clips, graph->clip_count);
     if (!clip)
         return;
-    *clip = (snw_graph_clip){.record = record, .reference = SNW_NONE};
+    *clip = (snw_graph_clip){
+        .record = record, .reference = SNW_NONE, .is_take = snw_name_table_find(takes, desc->name) != SNW_NONE};
 
     if ((unsigned)desc->additive > SNW_ADDITIVE_CLIP)
         snw_fault(&builder->faults, record, "additive", "it is not a value of snw_additive");
@@ -72,9 +87,10 @@ static void refuse_reference_cycles(snw_graph_builder *builder) {
 
 void snw_compile_clips(snw_graph_builder *builder) {
     snw_graph *graph = builder->graph;
+    snw_name_table takes = list_takes(graph);
     for (int32_t i = 0; i < graph->info.record_count && !snw_is_out_of_memory(builder); i++)
         if (graph->records[i].kind == SNW_RECORD_CLIP)
-            compile_clip(builder, &graph->records[i]);
+            compile_clip(builder, &graph->records[i], &takes);
     if (snw_is_out_of_memory(builder))
         return;
     for (int32_t i = 0; i < graph->clip_count; i++)

@@ -128,7 +128,7 @@ snw_graph *snw_compile_graph(snw_graph_builder *builder, snw_prepare_clip_fn *pr
                                                snw_list_curves,       snw_check_sets,          snw_compile_masks,
                                                snw_compile_layers,    snw_compile_transitions, snw_compile_sockets,
                                                snw_compile_modifiers, snw_check_proportions,   snw_check_warps};
-    static compiler_stage *const for_clips[] = {make_model, snw_time_clips};
+    static compiler_stage *const for_clips[] = {make_model, snw_time_clips, snw_index_matchers};
     static compiler_stage *const for_layers[] = {snw_compile_guards, snw_lay_out_instance,     snw_make_sets,
                                                  snw_publish_gaits,  snw_find_moving_joints,   snw_find_bounds,
                                                  make_initial_bytes, snw_warn_of_instant_loops};

@@ -10,12 +10,16 @@
 // Replaces a record's clip with the one that will be played, or reports a fault and returns false.
 typedef bool snw_prepare_clip_fn(snw_graph_builder *builder, snw_record *record);
 
+// Makes a match node's index from its takes. NULL after a fault, or if memory runs out.
+typedef struct snw_match_index *snw_cook_index_fn(snw_graph_builder *builder, const snw_matcher *matcher);
+
 struct snw_graph_builder {
     snw_graph *graph; // whose arena also holds the builder
     snw_graph_desc desc;
     snw_model *rig;
     snw_faults faults;
     snw_prepare_clip_fn *prepare_clip; // or NULL
+    snw_cook_index_fn *cook_index;     // or NULL, if the records have theirs
     int32_t root_joint;                // that root motion comes from, or SNW_NONE
     snw_node **nodes;                  // by record
     snw_name_table mask_names;
@@ -47,6 +51,7 @@ void snw_check_warps(snw_graph_builder *builder);
 void snw_compile_guards(snw_graph_builder *builder);
 void snw_lay_out_instance(snw_graph_builder *builder);
 void snw_time_clips(snw_graph_builder *builder);
+void snw_index_matchers(snw_graph_builder *builder);
 void snw_make_sets(snw_graph_builder *builder);
 void snw_publish_gaits(snw_graph_builder *builder);
 void snw_find_moving_joints(snw_graph_builder *builder);
@@ -103,6 +108,9 @@ bool snw_check_range(snw_graph_builder *builder, float value, snw_value_range ra
 
 // The float that holds a curve of that name, or SNW_NONE if no clip has one, or a parameter has the name: curves.c.
 int32_t snw_read_curve(snw_graph_builder *builder, const char *name);
+
+// That of the curve which says when a foot is planted: "ANKLE.contact". NULL if the arena fails.
+const char *snw_contact_curve_name(const char *ankle, snw_arena *arena);
 
 // A parameter's index, where a curve would have done too.
 int32_t snw_resolve_param(snw_graph_builder *builder, const char *name, const snw_record *record, const char *key);

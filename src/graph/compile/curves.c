@@ -2,6 +2,8 @@
 // parameters, which each update fills in. The others cost nothing until a game asks for them.
 #include "graph/compile/compiler.h"
 
+#include <string.h>
+
 static void list_curve(snw_graph_builder *builder, const snw_record *record, const char *name) {
     snw_graph *graph = builder->graph;
     if (snw_name_table_find(&graph->curve_names, name) != SNW_NONE)
@@ -38,4 +40,12 @@ int32_t snw_read_curve(snw_graph_builder *builder, const char *name) {
         snw_append_index(builder, &graph->read_curves, &graph->read_curve_count, index);
     }
     return curve->at;
+}
+
+const char *snw_contact_curve_name(const char *ankle, snw_arena *arena) {
+    size_t size = strlen(ankle) + sizeof ".contact";
+    char *name = SNW_NEW(arena, char, size);
+    if (name)
+        snw_format(name, size, "%s.contact", ankle);
+    return name;
 }

@@ -87,13 +87,25 @@ void snw_fault_limit(snw_faults *faults, const snw_record *record, const char *w
     snw_fault_error(faults, record, NULL, &error);
 }
 
-void snw_caution(snw_faults *faults, const snw_record *record, const char *format, ...) {
+static void report_at(snw_faults *faults, snw_severity severity, const snw_record *record, const char *format,
+                      va_list arguments) {
     char place[MOST_PLACE_BYTES];
     describe_place(faults, record, NULL, place);
     char message[sizeof(snw_error)];
+    snw_format_list(message, sizeof message, format, arguments);
+    snw_report_format(faults->report, severity, "%s%s", place, message);
+}
+
+void snw_caution(snw_faults *faults, const snw_record *record, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    snw_format_list(message, sizeof message, format, arguments);
+    report_at(faults, SNW_WARNING, record, format, arguments);
     va_end(arguments);
-    snw_report_format(faults->report, SNW_WARNING, "%s%s", place, message);
+}
+
+void snw_add_note(snw_faults *faults, const snw_record *record, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_at(faults, SNW_NOTE, record, format, arguments);
+    va_end(arguments);
 }

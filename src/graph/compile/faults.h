@@ -25,5 +25,6 @@ void snw_fault(snw_faults *faults, const snw_record *record, const char *key, co
 void snw_fault_error(snw_faults *faults, const snw_record *record, const char *key, const snw_error *error);
 void snw_fault_limit(snw_faults *faults, const snw_record *record, const char *what, int64_t limit);
 void snw_caution(snw_faults *faults, const snw_record *record, const char *format, ...) SNW_PRINTF(3, 4);
+void snw_add_note(snw_faults *faults, const snw_record *record, const char *format, ...) SNW_PRINTF(3, 4);
 
 #endif

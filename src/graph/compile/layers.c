@@ -196,7 +196,8 @@ snw_machine *snw_add_machine(snw_graph_builder *builder, snw_node *node, const s
     if (owner) {
         machine->position = owner->machine_count;
         SNW_APPEND(builder, owner->machines, owner->machine_count, machine);
-        builder->graph->layers[context->layer].has_nesting |= node->kind != SNW_NODE_SLOT;
+        builder->graph->layers[context->layer].has_nesting |=
+            node->kind != SNW_NODE_SLOT && node->kind != SNW_NODE_MATCH;
     }
     return machine;
 }

@@ -152,7 +152,7 @@ static int64_t lay_out_tail(snw_graph *graph) {
     graph->set_change_at = graph->commands_at + reserve_bytes(&size, sizeof(snw_set_change));
     graph->requests_at =
         graph->commands_at + reserve_bytes(&size, graph->info.slot_count * (int64_t)sizeof(snw_shot_request));
-    if (graph->chooser_count > 0) {
+    if (snw_keeps_seed(graph)) {
         int64_t choices = (int64_t)sizeof(snw_choices) + graph->chooser_count * (int64_t)sizeof(snw_last_choice);
         graph->choices_at = graph->commands_at + reserve_bytes(&size, choices);
     }
@@ -170,6 +170,9 @@ void snw_lay_out_instance(snw_graph_builder *builder) {
         graph->age_at = reserve_bytes(&graph->steady_size, sizeof(uint64_t));
     if (graph->keeps_placement)
         graph->placement_at = reserve_bytes(&graph->steady_size, sizeof(snw_matrix));
+    if (graph->matcher_count > 0)
+        graph->velocity_at =
+            reserve_bytes(&graph->steady_size, (int64_t)snw_round_up(sizeof(snw_vec3), SNW_TREE_ALIGNMENT));
     graph->layers_at = reserve_bytes(&graph->steady_size, layer_count * (int64_t)sizeof(snw_layer_data));
     graph->stacks_at = graph->steady_size;
     int64_t fade_room = 0;

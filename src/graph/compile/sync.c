@@ -173,7 +173,7 @@ static snw_member make_member(const snw_clip_set *set, const snw_graph *graph, c
                               const snw_node *node) {
     const snw_timed_clip *clip = set->clips[node->clip];
     snw_playback playback = node->record->node.playback;
-    if (clip->length == 0 || (playback == SNW_LOOP && clip->loop_start == clip->length))
+    if (node->is_take || clip->length == 0 || (playback == SNW_LOOP && clip->loop_start == clip->length))
         playback = SNW_ONCE;
     return (snw_member){.node = node,
                         .clock = clock,

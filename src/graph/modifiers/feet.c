@@ -5,6 +5,7 @@
 typedef struct feet_settings {
     snw_planter planter;
     snw_operand align;
+    const snw_operand *contacts; // by leg, or NULL if no clip has a curve for any
 } feet_settings;
 
 // count_leg_joints says more, once it has the descriptor.
@@ -37,6 +38,19 @@ static const int32_t *count_leg_joints(snw_graph_builder *builder, const snw_rec
 // A literal 0 is the same as none.
 static bool may_lean(snw_value align) {
     return align.param || (align.is_literal && align.literal.x != 0);
+}
+
+static const snw_operand *find_contact_curves(snw_graph_builder *builder, const snw_feet *feet) {
+    snw_graph *graph = builder->graph;
+    snw_operand *contacts = SNW_NEW(&graph->arena, snw_operand, feet->leg_count);
+    bool has_any = false;
+    for (int32_t i = 0; contacts && i < feet->leg_count; i++) {
+        const char *name =
+            snw_contact_curve_name(graph->skeleton->data.joints[feet->legs[i].ankle].name, &graph->arena);
+        contacts[i] = (snw_operand){.at = name ? snw_read_curve(builder, name) : SNW_NONE};
+        has_any |= contacts[i].at != SNW_NONE;
+    }
+    return has_any ? contacts : NULL;
 }
 
 // The history has a state for each foot, and then one for the lean if there is any.
@@ -75,6 +89,8 @@ static void compile_feet(snw_graph_builder *builder, snw_modifier *modifier, con
         settings->align = snw_resolve_value(builder, desc->align, SNW_UNIT_RANGE, modifier->record, "align");
         history_size += sizeof(snw_lean_state);
     }
+    if (!desc->never_lock)
+        settings->contacts = find_contact_curves(builder, &settings->planter.feet);
     modifier->settings = settings;
     snw_reserve_history(builder, modifier, 1, history_size);
     snw_reserve_probes(builder, modifier, count);
@@ -92,6 +108,15 @@ static void gather_feet(const snw_modifier *modifier, const snw_modifier_run *ru
     }
 }
 
+static void gather_contacts(const feet_settings *settings, const snw_modifier_run *run, float (*out)[SNW_LANES]) {
+    for (int32_t leg = 0; leg < settings->planter.feet.leg_count; leg++) {
+        for (int lane = 0; lane < SNW_LANES; lane++) {
+            const float *params = run->instances[lane].params;
+            out[leg][lane] = params ? snw_operand_value(settings->contacts[leg], params) : 0;
+        }
+    }
+}
+
 static void solve_feet(const snw_modifier *modifier, const snw_modifier_run *run) {
     static const snw_ground_probe misses[SNW_MAX_LEGS];
     const feet_settings *settings = modifier->settings;
@@ -100,6 +125,11 @@ static void solve_feet(const snw_modifier *modifier, const snw_modifier_run *run
     for (int lane = 0; lane < SNW_LANES; lane++)
         if (!motion.probes[lane])
             motion.probes[lane] = (snw_ground_probe *)misses;
+    float contacts[SNW_MAX_LEGS][SNW_LANES];
+    if (settings->contacts) {
+        gather_contacts(settings, run, contacts);
+        motion.contact_curves = contacts;
+    }
     run->solvers->plant_feet(&run->lanes, &settings->planter, &motion);
 }
 

@@ -94,6 +94,7 @@ void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run,
 
 void snw_gather_motion(const snw_modifier *modifier, const snw_modifier_run *run, snw_motion_lanes *out) {
     memcpy(out->weights, run->weights, sizeof out->weights);
+    out->contact_curves = NULL;
     for (int lane = 0; lane < SNW_LANES; lane++) {
         const snw_modified *instance = &run->instances[lane];
         out->measures[lane] = instance->measures;

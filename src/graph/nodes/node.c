@@ -2,7 +2,7 @@
 #include "graph/nodes/node.h"
 
 extern const snw_node_type snw_empty_node, snw_clip_node, snw_blend_space_node, snw_lerp_node, snw_add_node,
-    snw_custom_node, snw_machine_node, snw_select_node, snw_slot_node, snw_random_node;
+    snw_custom_node, snw_machine_node, snw_select_node, snw_slot_node, snw_random_node, snw_match_node;
 
 // It has no default, so the build fails until a new kind is listed.
 const snw_node_type *snw_find_node_type(snw_node_kind kind) {
@@ -28,6 +28,8 @@ const snw_node_type *snw_find_node_type(snw_node_kind kind) {
         return &snw_slot_node;
     case SNW_NODE_RANDOM:
         return &snw_random_node;
+    case SNW_NODE_MATCH:
+        return &snw_match_node;
     }
     return NULL;
 }

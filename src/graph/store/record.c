@@ -2,6 +2,7 @@
 #include "graph/record.h"
 
 #include "asset/avatar.h"
+#include "graph/match/index.h"
 #include "graph/modifiers/modifier.h"
 #include "graph/nodes/node.h"
 
@@ -85,6 +86,30 @@ static void stream_node(snw_stream *stream, snw_node_desc *desc) {
     if (stream->version >= SNW_GRAPH_V5) {
         snw_stream_bool(stream, &desc->is_at_own_speed);
         snw_stream_bool(stream, &desc->match_speed);
+    }
+}
+
+static void stream_match_settings(snw_stream *stream, snw_node_desc *desc) {
+    stream_value(stream, &desc->move);
+    stream_value(stream, &desc->face);
+    for (int32_t i = 0; i < SNW_MATCH_PLACES; i++)
+        snw_stream_string(stream, &desc->path[i]);
+    const char **joints = snw_stream_list(stream, (void *)&desc->joints, &desc->joint_count, sizeof *joints);
+    for (int32_t i = 0; i < desc->joint_count; i++)
+        snw_stream_string(stream, &joints[i]);
+    snw_stream_array(stream, (void *)&desc->match_weights, SNW_MATCH_FEATURE_GROUPS, sizeof(float));
+    SNW_STREAM(stream, desc->response);
+}
+
+static void stream_matching(snw_stream *stream, snw_record *record) {
+    snw_node_desc *desc = &record->node;
+    SNW_STREAM(stream, desc->tag);
+    SNW_STREAM(stream, desc->skip_count);
+    snw_stream_array(stream, (void *)&desc->skips, desc->skip_count, sizeof(snw_skip));
+    snw_stream_require(stream, desc->skip_count <= 0 || desc->skips);
+    if (desc->kind == SNW_NODE_MATCH || stream->mode == SNW_STREAM_COPY) {
+        stream_match_settings(stream, desc);
+        snw_stream_match_index(stream, &record->match_index);
     }
 }
 
@@ -197,6 +222,8 @@ static bool stream_desc(snw_stream *stream, snw_record *record) {
         return true;
     case SNW_RECORD_NODE:
         stream_node(stream, &record->node);
+        if (stream->version >= SNW_GRAPH_V5)
+            stream_matching(stream, record);
         return true;
     case SNW_RECORD_TRANSITION:
         stream_transition(stream, &record->transition);

@@ -186,6 +186,8 @@ bool snw_instance_is_valid(const snw_animator *animator) {
         return false;
     if (graph->keeps_placement && snw_find_unusable(snw_placement(animator), SNW_MATRIX_FLOATS) >= 0)
         return false;
+    if (graph->matcher_count > 0 && !SNW_ALL_USABLE(*snw_last_velocity(animator)))
+        return false;
     if (snw_find_unusable(snw_params(animator), (size_t)graph->float_count) >= 0)
         return false;
     byte_walk walk = {

@@ -9,6 +9,10 @@ static uint64_t scramble(uint64_t bits) {
     return bits ^ bits >> 31;
 }
 
+uint64_t snw_draw_from_seed(const snw_animator *animator) {
+    return scramble(snw_choices_of(animator)->seed);
+}
+
 static uint32_t position_of(const snw_state *state) {
     uint32_t position = 0;
     while (state->machine->states[position] != state)

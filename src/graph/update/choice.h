@@ -16,11 +16,18 @@ typedef struct snw_choices {
     snw_last_choice last[]; // by a machine's `choice`
 } snw_choices;
 
-// NULL if the graph has no random node.
-static inline snw_choices *snw_choices_of(const snw_animator *animator) {
-    return animator->graph->chooser_count > 0 ? SNW_AT(snw_choices, animator->bytes, animator->graph->choices_at)
-                                              : NULL;
+// Match nodes use it too, to spread their searches over the frames.
+static inline bool snw_keeps_seed(const snw_graph *graph) {
+    return graph->chooser_count > 0 || graph->matcher_count > 0;
 }
+
+// NULL if the graph keeps no seed.
+static inline snw_choices *snw_choices_of(const snw_animator *animator) {
+    return snw_keeps_seed(animator->graph) ? SNW_AT(snw_choices, animator->bytes, animator->graph->choices_at) : NULL;
+}
+
+// Random bits that depend on the seed alone.
+uint64_t snw_draw_from_seed(const snw_animator *animator);
 
 // For an instance that has had no update, it decides the first choices too.
 void snw_set_choice_seed(const snw_animator *animator, uint64_t seed);

@@ -99,7 +99,8 @@ void snw_seek_stack(snw_step *step, const snw_fade_stack *stack, int64_t ticks, 
         seek_clock(step, current, &clocks[i], stack->is_backward, ticks);
     for (snw_nested inner = snw_first_nested(current); inner.stack;
          inner = snw_next_nested(step->animator.graph, inner))
-        snw_seek_stack(step, inner.stack, ticks, flags);
+        if (!inner.machine->matcher) // which has no time of its own
+            snw_seek_stack(step, inner.stack, ticks, flags);
     snw_entry_clear(current.entry, SNW_ENTRY_FRESH | SNW_ENTRY_FINISHED);
     snw_entry_set(current.entry, SNW_ENTRY_PLACED | flags);
 }

@@ -32,7 +32,7 @@ snw_phase_path snw_find_phase_path(const snw_animator *animator, int32_t layer, 
         path.root_weight *= faded_in;
 
         const snw_node *node = snw_phase_node(state->root, path.playing.tree);
-        if (!node->machine) {
+        if (!snw_has_inner_phase(node)) {
             path.clock =
                 state->is_shot ? snw_clocks_of(animator, path.playing).items : snw_node_clock(animator->set, node);
             return path;

@@ -10,6 +10,7 @@
 // that it is given again, in the same way.
 #include "graph/update/machine.h"
 
+#include "graph/match/matcher.h"
 #include "graph/nodes/node.h"
 #include "graph/update/fade_stack.h"
 #include "graph/update/warp.h"
@@ -29,7 +30,10 @@ void snw_advance_nested(snw_step *step, const snw_span *span, const snw_playing 
         inside.weight *= snw_event_weight(node, playing->tree);
         inside.gap_share *= root_weight;
         snw_motion own = {0};
-        snw_advance_machine(step, &inside, inner.stack, ticks, &own);
+        if (inner.machine->matcher)
+            snw_advance_matcher(step, &inside, inner.machine->matcher, playing->tree, inner.stack, ticks, &own);
+        else
+            snw_advance_machine(step, &inside, inner.stack, ticks, &own);
         snw_add_motion(sum, own, root_weight);
     }
 }
@@ -213,7 +217,7 @@ static void finish_state(snw_step *step, const snw_span *span, const snw_fade_st
     snw_fade_entry *entry = snw_current_entry(stack);
     const snw_state *state = &step->animator.graph->states[entry->state];
     snw_entry_set(entry, SNW_ENTRY_FINISHED);
-    if (span->is_current)
+    if (span->is_current && !state->machine->matcher)
         snw_post_event(step, SNW_EVENT_FINISHED, state->info.name, &state->detail, state, span->start, 1);
 }
 

@@ -48,9 +48,8 @@ static inline bool snw_has_no_split(const snw_step *step, const snw_fade_stack *
     return split.ticks == ticks && !split.finishes && !split.change.target;
 }
 
-// `span` and `ticks` are its parent's, and it uses the span up. Its root motion goes in `path`, which starts as zeros.
-SNW_INLINE void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_stack *stack, int64_t ticks,
-                                    snw_motion *path) {
+// Turns its parent's span and ticks into a machine's own.
+SNW_INLINE int64_t snw_own_ticks(snw_span *span, snw_fade_stack *stack, int64_t ticks) {
     int64_t left = snw_rate_step(&stack->rate, ticks);
     left = SNW_MIN(left, SNW_LONGEST_STEP);
     if (!snw_rate_is_one(stack->rate)) {
@@ -60,6 +59,13 @@ SNW_INLINE void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_sta
             span->per_tick *= SNW_RATE_ONE / snw_rate_fixed(stack->rate);
     }
     span->is_backward = stack->is_backward;
+    return left;
+}
+
+// `span` and `ticks` are its parent's, and it uses the span up. Its root motion goes in `path`, which starts as zeros.
+SNW_INLINE void snw_advance_machine(snw_step *step, snw_span *span, snw_fade_stack *stack, int64_t ticks,
+                                    snw_motion *path) {
+    int64_t left = snw_own_ticks(span, stack, ticks);
     if (!snw_is_one_part(&step->animator, stack, left)) {
         snw_advance_in_parts(step, span, stack, left, path);
         return;

@@ -1,6 +1,7 @@
 // Turns parameters into the weights and rates that an instance keeps, when a state is entered and when a parameter has
 // changed. Only an update reads parameters for the layers, so a frozen entry keeps its weights, and a steady instance
 // does none of this.
+#include "graph/match/matcher.h"
 #include "graph/nodes/gait.h"
 #include "graph/update/choice.h"
 #include "graph/update/mix.h"
@@ -47,6 +48,14 @@ static void make_first_choice(const snw_animator *animator, snw_nested random, f
         replace_only_entry(animator, random.stack, chosen, phase);
 }
 
+static void play_first_match(const snw_animator *animator, snw_nested match, uint8_t *tree) {
+    snw_take_time first = snw_start_matching(animator, match.machine->matcher, tree);
+    replace_only_entry(animator, match.stack, match.machine->states[first.take], 0);
+    snw_playing take = snw_current(animator->graph, match.stack);
+    snw_playhead_in(snw_state_clocks(animator->set, take.state), take.tree)->position = first.ticks;
+    snw_entry_set(take.entry, SNW_ENTRY_MIDWAY);
+}
+
 static void start_tree(const snw_animator *animator, snw_playing playing, bool is_backward, float phase, bool chooses) {
     const snw_state *state = playing.state;
     const float *params = snw_params(animator);
@@ -78,6 +87,8 @@ static void start_tree(const snw_animator *animator, snw_playing playing, bool i
         start_tree(animator, snw_current(animator->graph, inner.stack), inner.stack->is_backward, phase, chooses);
         if (chooses && inner.machine->choice != SNW_NONE)
             make_first_choice(animator, inner, phase);
+        if (chooses && inner.machine->matcher)
+            play_first_match(animator, inner, playing.tree);
     }
 }
 

@@ -78,7 +78,7 @@ static approach approach_phase(const snw_step *step, const snw_fade_stack *stack
     if (current.state->is_mix) // which lasts until code ends it
         return (approach){.ticks = limit, .is_reached = false};
     const snw_node *node = snw_phase_node(current.state->root, current.tree);
-    if (node->machine)
+    if (snw_has_inner_phase(node))
         return approach_in_machine(step, snw_nested_stack(graph, node->machine, current.tree), phase, limit);
     return approach_on_clock(step, current, snw_node_clock(step->animator.set, node), phase, limit);
 }

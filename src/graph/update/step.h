@@ -17,6 +17,7 @@ typedef struct snw_step {
     snw_instance instance;
     int32_t layer;
     float gap;                     // the share of this update in which that layer leaves the root to those below
+    float stride;                  // as in snw_update_time
     int32_t transitions;           // in this update
     int32_t instant_transitions;   // those of them since time last passed
     bool holds_phases;             // clocks that have a phase stay where they are

@@ -8,7 +8,8 @@
 // Outer states are entered first, and left last.
 void snw_announce(snw_step *step, snw_playing playing, snw_event_kind kind, double time) {
     const snw_graph *graph = step->animator.graph;
-    if (playing.state->machine->slot != SNW_NONE) // whose shots have events of their own
+    // A shot has events of its own, and a game has no use for each jump between takes.
+    if (playing.state->machine->slot != SNW_NONE || playing.state->machine->matcher)
         return;
     if (kind == SNW_EVENT_ENTERED)
         snw_post_event(step, kind, playing.state->info.name, &playing.state->detail, playing.state, time, 1);
@@ -22,7 +23,7 @@ snw_phase_clock snw_find_phase_clock(const snw_animator *animator, snw_playing p
     if (playing.state->is_shot)
         return (snw_phase_clock){.clock = snw_clocks_of(animator, playing).items, .tree = playing.tree};
     const snw_node *node = snw_phase_node(playing.state->root, playing.tree);
-    if (!node->machine)
+    if (!snw_has_inner_phase(node))
         return (snw_phase_clock){.clock = snw_node_clock(animator->set, node), .tree = playing.tree};
     const snw_fade_stack *inner = snw_nested_stack(animator->graph, node->machine, playing.tree);
     return snw_find_phase_clock(animator, snw_current(animator->graph, inner));

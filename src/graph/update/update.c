@@ -246,12 +246,21 @@ static void move_placement(snw_matrix *placement, snw_motion motion, snw_axes ax
         *placement = moved;
 }
 
+static void note_velocity(const snw_animator *animator, int64_t ticks) {
+    snw_vec3 step = snw_matrix_vector(snw_placement(animator), snw_header(animator)->motion.translation);
+    snw_vec3 velocity = snw_vec3_scale(step, (float)(1 / snw_seconds(ticks)));
+    if (snw_is_usable_vector(velocity))
+        *snw_last_velocity(animator) = velocity;
+}
+
 SNW_NOINLINE void do_afterwork(snw_animator animator, int64_t ticks) {
     const snw_graph *graph = animator.graph;
     if (animator.repertoire) // the update may have changed it
         animator.set = snw_current_set(&animator)->set;
     run_down_holds(&animator, ticks);
     snw_refresh_curves(&animator);
+    if (graph->matcher_count > 0 && ticks > 0)
+        note_velocity(&animator, ticks);
     if (graph->keeps_placement)
         move_placement(snw_placement(&animator), snw_header(&animator)->motion, graph->skeleton->data.axes);
 }
@@ -349,6 +358,7 @@ SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_laye
                                 snw_instance instance, snw_event_list *events) {
     snw_step step = snw_make_step(animator, events);
     step.instance = instance;
+    step.stride = time->stride;
     int32_t first_event = events->count;
     if (animator->graph->gait_count > 0)
         snw_set_gait_scale(animator, time->stride);
@@ -410,6 +420,7 @@ void snw_update_partner(const snw_animator *animator, snw_update_time *time, snw
     snw_instance_header *header = snw_header(animator);
     snw_step step = snw_make_step(animator, events);
     step.instance = instance;
+    step.stride = time->stride;
     step.leads = leads;
     int32_t first_event = events->count;
     header->motion = (snw_motion){0};

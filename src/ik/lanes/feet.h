@@ -70,6 +70,9 @@
 // The pelvis sinks at most this far below a foot's ground to reach it. Past that the foot gives way.
 #define DEEPEST_CROUCH 0.25f
 
+// A take's contact curve is 1 for a planted foot and -1 for a lifted one. In a jump's fade it may be neither.
+#define SURE_CONTACT 0.5f
+
 // What the game found along a probe.
 typedef struct ground_hit {
     m8 has_ground;
@@ -121,14 +124,21 @@ static LANE_INLINE v8 slide_length(const planting *p, const foot_state *state) {
 
 // Locking
 
-static m8 seems_in_contact(const planting *p, const stance *leg, const foot_motion *motion, const foot_state *state) {
+static m8 seems_in_contact(const planting *p, int32_t index, const stance *leg, const foot_motion *motion,
+                           const foot_state *state) {
     v8 highest = highest_contact(p, leg);
     v8 touching = v8_scale(highest, TOUCHING_SHARE);
     v8 lifted_off = v8_add(v8_at_least(state->lowest, 0), touching);
     m8 is_low = v8_at_most(leg->lift, v8_select(state->locked, v8_min(highest, lifted_off), highest));
 
     v8 fastest = v8_select(v8_at_most(leg->lift, touching), v8_set(LANDING_SPEED), v8_set(RESTING_SPEED));
-    fastest = v8_select(state->locked, v8_set(SWINGING_SPEED), fastest);
+    m8 is_surely_planted = m8_set(false);
+    if (p->motion->contact_curves) {
+        v8 curve = v8_load(p->motion->contact_curves[index]);
+        is_surely_planted = v8_less(v8_set(SURE_CONTACT), curve);
+        is_low = m8_and(is_low, v8_less(v8_set(-SURE_CONTACT), curve));
+    }
+    fastest = v8_select(m8_or(state->locked, is_surely_planted), v8_set(SWINGING_SPEED), fastest);
     m8 is_slow = v8_at_most(motion->travel, v8_mul(fastest, distance_at(p, leg, 1)));
     // With no time there is no speed to judge by, so a foot stays as it was. A new one is taken to be standing.
     m8 was_standing = m8_or(state->locked, m8_not(state->started));
@@ -301,6 +311,28 @@ static void raise_foot(const planting *p, const stance *leg, const foot_motion *
 
 // Planting
 
+// The most that the hip may move along `up` for this leg to reach its ankle, or the least that it must drop if
+// negative.
+static LANE_INLINE v8 shift_to_reach(const planting *p, int32_t index, const stance *leg, p8 ankle_to_hip, p8 up) {
+    v8 span = p8_distance(leg->hip, leg->ankle);
+    v8 reach = v8_max(span, v8_scale(leg->length, STRAIGHTEST));
+    if (is_long_leg(p, index))
+        reach = v8_min(reach, v8_lerp(span, leg->length, v8_set(LONG_LEG_STRETCH)));
+    p8 aside = p8_across(ankle_to_hip, up);
+    v8 upright = v8_root(v8_sub(v8_mul(reach, reach), p8_dot(aside, aside)));
+    return v8_sub(upright, p8_dot(ankle_to_hip, up));
+}
+
+// A foot that is held behind its stride pulls the pelvis down until it leaves the ground, and then lets it spring back.
+// Motion matching holds one so at every other step. This is how far the foot must rise instead, leaving the ground a
+// little sooner.
+static v8 early_toe_off(const planting *p, int32_t index, const stance *leg, const foot_state *state) {
+    p8 unheld = p8_sub(state->ankle, p8_sub(offset_ankle(p, leg, state), leg->ankle));
+    v8 free_shift = v8_min(shift_to_reach(p, index, leg, p8_sub(leg->hip, unheld), p->up), state->height);
+    v8 held_shift = shift_to_reach(p, index, leg, p8_sub(leg->hip, state->ankle), p->up);
+    return v8_at_least(v8_sub(free_shift, held_shift), 0);
+}
+
 // Until the end of this, `state->locked` and `state->sole` are still the last update's.
 static void update_foot(const planting *p, int32_t index, const stance *leg, foot_state *state) {
     ground_hit hit;
@@ -308,7 +340,7 @@ static void update_foot(const planting *p, int32_t index, const stance *leg, foo
     load_hit(p, index, &hit);
     measure_motion(p, leg, state, &motion);
     const bool *contacts = p->planter->contacts;
-    m8 is_in_contact = contacts ? m8_set(contacts[index]) : seems_in_contact(p, leg, &motion, state);
+    m8 is_in_contact = contacts ? m8_set(contacts[index]) : seems_in_contact(p, index, leg, &motion, state);
     m8 wants_lock = m8_and(m8_and(is_in_contact, hit.has_ground), m8_set(!p->planter->feet.never_lock));
     m8 locks = m8_and(wants_lock, can_lock(p, leg, &motion, state));
 
@@ -329,6 +361,8 @@ static void update_foot(const planting *p, int32_t index, const stance *leg, foo
     p8 lean = p8_sub(leg->roll, q8_rotate(turn_of_tilt(state->tilt), leg->roll));
     p8 ankle = p8_add(offset_ankle(p, leg, state), lean);
     state->ankle = p8_add_scaled(ankle, p->up, v8_add(state->height, state->raised));
+    if (p->motion->contact_curves)
+        state->ankle = p8_add_scaled(state->ankle, p->up, early_toe_off(p, index, leg, state));
     if (p->planter->leans) { // a swinging foot is lifted away from the slope, as the body is
         v8 swing = v8_at_least(v8_sub(leg->lift, highest_contact(p, leg)), 0);
         state->ankle = p8_add_scaled(state->ankle, p8_sub(q8_rotate(p->lean, p->up), p->up), swing);
@@ -342,18 +376,6 @@ static void update_foot(const planting *p, int32_t index, const stance *leg, foo
     // A hidden leg asks nothing of the pelvis, and starts afresh when it is shown again.
     state->started = m8_and(p->is_visible, v8_is_positive(leg->length));
     state->locked = locks;
-}
-
-// The most that the hip may move along `up` for this leg to reach its ankle, or the least that it must drop if
-// negative.
-static LANE_INLINE v8 shift_to_reach(const planting *p, int32_t index, const stance *leg, p8 ankle_to_hip, p8 up) {
-    v8 span = p8_distance(leg->hip, leg->ankle);
-    v8 reach = v8_max(span, v8_scale(leg->length, STRAIGHTEST));
-    if (is_long_leg(p, index))
-        reach = v8_min(reach, v8_lerp(span, leg->length, v8_set(LONG_LEG_STRETCH)));
-    p8 aside = p8_across(ankle_to_hip, up);
-    v8 upright = v8_root(v8_sub(v8_mul(reach, reach), p8_dot(aside, aside)));
-    return v8_sub(upright, p8_dot(ankle_to_hip, up));
 }
 
 // That for a body which does not lean. It never rises by more than the foot's ground has.

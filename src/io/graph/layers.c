@@ -117,6 +117,9 @@ static node_syntax syntax_of(snw_node_kind kind) {
     case SNW_NODE_RANDOM:
         return (node_syntax){
             .key = "random", .keys = "random fade", .children = "random", .names_children = true, .read = read_random};
+    case SNW_NODE_MATCH:
+        return (node_syntax){
+            .key = "match", .keys = "match move face path tag joints weights response fade", .read = snw_read_match};
     }
     return (node_syntax){.key = NULL};
 }
@@ -305,6 +308,8 @@ static void read_node(snw_graph_reader *r, snw_item node, node_place place) {
         read_machine(r, snw_included_layer(r, own), added, place.depth);
     else if (syntax.kind == SNW_NODE_MACHINE)
         read_machine(r, own, added, place.depth);
+    else if (syntax.kind == SNW_NODE_MATCH)
+        snw_read_takes(r, own, added);
     if (!syntax.children)
         return;
     snw_item children = snw_item_member(r, node, syntax.children);

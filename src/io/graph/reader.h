@@ -220,6 +220,10 @@ void snw_read_graph_layer(snw_graph_reader *r, snw_item layer);
 void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier);
 void snw_read_graph_socket(snw_graph_reader *r, const char *name, snw_item socket);
 
+// match.c. `own` and `takes` are both the node's member "match".
+void snw_read_match(snw_graph_reader *r, snw_item node, snw_item own, snw_node_desc *desc);
+void snw_read_takes(snw_graph_reader *r, snw_item takes, int32_t parent);
+
 // proportions.c
 void snw_read_graph_proportions(snw_graph_reader *r, const char *name, snw_item item);
 
