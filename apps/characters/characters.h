@@ -25,6 +25,12 @@ snw_graph *mannequin_graph_create(const snw_model *mannequin, snw_error *error);
 // Gives a crowd on that graph a spread of speeds in frame 1, and has each of them wave now and then.
 void mannequin_direct(snw_world *world, const snw_instance *instances, int32_t count, int32_t frame);
 
+// A raw take, in which the mannequin starts, stops and turns at random. It goes forward only, at up to 2.2 m/s.
+snw_clip *mannequin_take(const snw_skeleton *skeleton, uint64_t seed, int32_t seconds, snw_error *error);
+
+// The mannequin with planted feet, on a match node of so many minutes of those. Its parameters are "move" and "face".
+snw_graph *mannequin_matching_graph_create(const snw_model *mannequin, int32_t minutes, snw_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -236,11 +236,14 @@ static void cut_everything(scene *s) {
 }
 
 // Returns a hash of all that was told and drawn.
-static uint64_t play_rounds(bool has_scenes) {
+static uint64_t play_rounds(bool has_scenes, bool has_matching) {
     uint64_t hash = 0;
     for (uint64_t round = 0; round < ROUNDS; round++) {
-        scene s = start_scene(
-            (graph_recipe){.seed = round, .is_rich = true, .is_deep = round % 8 == 0, .has_phases = has_scenes});
+        scene s = start_scene((graph_recipe){.seed = round,
+                                             .is_rich = true,
+                                             .is_deep = round % 8 == 0,
+                                             .has_phases = has_scenes,
+                                             .has_matching = has_matching});
         for (int part = 0; part < 4; part++) {
             play_twice(&s);
             lose_library_for_an_update(&s);
@@ -256,19 +259,25 @@ static uint64_t play_rounds(bool has_scenes) {
 
 // The hashes are the same from every compiler and on every CPU.
 TEST(every_shot_ends_once_every_window_closes_and_a_replay_is_exact) {
-    assert_int_equal(play_rounds(false), UINT64_C(0xcc61de70baad64a4));
+    assert_int_equal(play_rounds(false, false), UINT64_C(0xcc61de70baad64a4));
 }
 
 TEST(so_too_with_mixes_phases_and_a_leader) {
-    assert_int_equal(play_rounds(true), UINT64_C(0x77336aef74e39277));
+    assert_int_equal(play_rounds(true, false), UINT64_C(0x77336aef74e39277));
+}
+
+TEST(so_too_with_match_nodes) {
+    assert_int_equal(play_rounds(true, true), UINT64_C(0xa47246a5bd49a50c));
 }
 
 TEST(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded) {
     static uint8_t first[BYTES], second[BYTES], third[BYTES];
     for (uint64_t round = 0; round < ROUNDS; round++) {
-        scene s = start_scene((graph_recipe){.seed = round, .is_rich = true, .has_phases = round % 3 == 0});
-        scene other =
-            start_scene((graph_recipe){.seed = round + round % 2, .is_rich = true, .has_phases = round % 3 == 0});
+        graph_recipe recipe = {
+            .seed = round, .is_rich = true, .has_phases = round % 3 == 0, .has_matching = round % 5 < 2};
+        scene s = start_scene(recipe);
+        recipe.seed += round % 2;
+        scene other = start_scene(recipe);
         play_frames(&s, 20);
         act(&s);
         size_t size = snw_save_state(s.world, s.one, first, BYTES);
@@ -286,7 +295,7 @@ TEST(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded) {
 
 TEST(poses_never_jump) {
     for (uint64_t round = 0; round < ROUNDS; round++) {
-        scene s = start_scene((graph_recipe){.seed = round, .is_smooth = true});
+        scene s = start_scene((graph_recipe){.seed = round, .is_smooth = true, .has_matching = round % 3 == 0});
         update(&s, 0);
         draw(&s);
         for (int frame = 0; frame < 600; frame++) {
@@ -307,6 +316,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shot_ends_once_every_window_closes_and_a_replay_is_exact),
         cmocka_unit_test(so_too_with_mixes_phases_and_a_leader),
+        cmocka_unit_test(so_too_with_match_nodes),
         cmocka_unit_test(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded),
         cmocka_unit_test(poses_never_jump),
     };

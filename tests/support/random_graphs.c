@@ -157,13 +157,15 @@ static void fill_deep_machine(graph_recipe *r, snw_graph_builder *b, int32_t mac
     add_transitions(r, b, machine, STATES);
 }
 
-static snw_node_kind pick_kind(graph_recipe *r, int depth) {
+static snw_node_kind pick_kind(graph_recipe *r, bool is_difference, int depth) {
     // The leaves come first, and those that only a rich graph has come last.
     static const snw_node_kind kinds[] = {SNW_NODE_CLIP,    SNW_NODE_CLIP,    SNW_NODE_CLIP,    SNW_NODE_EMPTY,
                                           SNW_NODE_BLEND1D, SNW_NODE_BLEND2D, SNW_NODE_LERP,    SNW_NODE_ADD,
                                           SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_MACHINE, SNW_NODE_CUSTOM,
                                           SNW_NODE_SELECT};
     enum { LEAF_KINDS = 4, PLAIN_KINDS = 9 };
+    if (r->has_matching && !is_difference && pick(r, 4) == 0)
+        return SNW_NODE_MATCH;
     if (r->has_actions && pick(r, 4) == 0)
         return depth < PLAIN_DEPTH && pick(r, 2) ? SNW_NODE_RANDOM : SNW_NODE_SLOT;
     if (depth >= (r->is_rich ? RICH_DEPTH : PLAIN_DEPTH)) {
@@ -182,11 +184,23 @@ static uint32_t pick_child_count(graph_recipe *r, snw_node_kind kind) {
     return kind == SNW_NODE_LERP || kind == SNW_NODE_ADD || kind == SNW_NODE_CUSTOM ? 2 : 0;
 }
 
+static void add_match(graph_recipe *r, snw_graph_builder *b, int32_t parent, snw_node_desc desc) {
+    desc.move = (snw_value)SNW_LITERAL(random_between(&r->seed, -1, 1), 0, 1);
+    desc.x = "q";
+    int32_t match = snw_graph_add_node(b, parent, &desc);
+    snw_graph_add_node(b, match, SNW_DESC(snw_node_desc, .clip = "t0"));
+    snw_graph_add_node(b, match, SNW_DESC(snw_node_desc, .clip = "t1", .tag = r->is_smooth ? 0 : (int32_t)pick(r, 2)));
+}
+
 static void add_node(graph_recipe *r, snw_graph_builder *b, int32_t parent, snw_node_desc desc, bool is_difference,
                      int depth) {
     static const float speeds[] = {1, 1, 1, 1.2f, -1, 0.5f};
     desc.size = sizeof desc;
-    desc.kind = pick_kind(r, depth);
+    desc.kind = pick_kind(r, is_difference, depth);
+    if (desc.kind == SNW_NODE_MATCH) {
+        add_match(r, b, parent, desc);
+        return;
+    }
     if (desc.kind == SNW_NODE_CLIP)
         desc.clip = clip_names[is_difference ? CLIPS + pick(r, ADDITIVE_CLIPS) : pick(r, CLIPS - !may_be_empty(r))];
     desc.playback = pick(r, 2) ? SNW_LOOP : (snw_playback)pick(r, 3);
@@ -301,6 +315,10 @@ snw_graph *make_random_graph(const snw_model *model, graph_recipe *r) {
         static const snw_clip_swap swaps[] = {{"c0", "c2"}, {"c1", "c4"}, {"d0", "d1"}, {"c3", "c0"}, {"c2", "c1"}};
         snw_graph_add_set(b, SNW_DESC(snw_set_desc, .name = "A", .swaps = swaps, .swap_count = 3));
         snw_graph_add_set(b, SNW_DESC(snw_set_desc, .name = "B", .swaps = swaps + 2, .swap_count = 3));
+    }
+    if (r->has_matching) {
+        snw_graph_add_clip(b, SNW_DESC(snw_graph_clip_desc, .name = "t0", .clip = snw_model_data(model)->clips[2]));
+        snw_graph_add_clip(b, SNW_DESC(snw_graph_clip_desc, .name = "t1", .clip = snw_model_data(model)->clips[4]));
     }
     if (r->has_bodies)
         add_bodies(b);

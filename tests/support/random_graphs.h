@@ -22,6 +22,7 @@ typedef struct graph_recipe {
     bool has_creature;  // with `is_rich`: feet that lean the body, and have a long leg
     bool has_bodies;    // the proportions "lanky" and "squat"
     bool has_phases;    // some nodes take theirs from "p" or "q"
+    bool has_matching;  // match nodes, whose takes no set swaps
     snw_report *report; // or NULL
 } graph_recipe;
 

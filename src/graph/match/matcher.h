@@ -108,6 +108,10 @@ typedef struct snw_standpoint {
 snw_ground snw_seen_by_character(const snw_animator *animator, const snw_matcher *matcher,
                                  const snw_standpoint *standpoint, snw_vec3 v);
 
+// Eases its velocity towards the wish, over the time since the last search.
+void snw_move_ideal_character(const snw_animator *animator, const snw_matcher *matcher, snw_match_state *state,
+                              const snw_standpoint *standpoint);
+
 snw_trajectory snw_wanted_trajectory(const snw_animator *animator, const snw_matcher *matcher,
                                      const snw_match_state *state, const snw_standpoint *standpoint);
 

@@ -37,14 +37,16 @@ static void note_wish(const snw_matcher *matcher, const float *params, snw_match
 }
 
 static bool has_wish_changed(const snw_matcher *matcher, const float *params, const snw_match_state *state) {
+    if (wished_tag(matcher, params) != state->tag)
+        return true;
+    if (state->since_search < SNW_MATCH_FRAME / 2) // a stick that flickers must not cost a search in every short step
+        return false;
     float sharp_move = SHARP_CHANGE * matcher->index->leg_length;
     snw_vec3 move = snw_point_value(matcher->move, params);
     if (snw_length_squared(snw_vec3_sub(move, state->move)) > sharp_move * sharp_move)
         return true;
     snw_vec3 face = snw_point_value(matcher->face, params);
-    if (snw_length_squared(snw_vec3_sub(face, state->face)) > SHARP_CHANGE * SHARP_CHANGE * snw_length_squared(face))
-        return true;
-    return wished_tag(matcher, params) != state->tag;
+    return snw_length_squared(snw_vec3_sub(face, state->face)) > SHARP_CHANGE * SHARP_CHANGE * snw_length_squared(face);
 }
 
 // SNW_NONE if no frame of the tag costs less.
@@ -145,20 +147,12 @@ static void jump(matching *m, snw_take_time from, snw_take_time to) {
     snw_enter_state(m->step, &m->span, m->stack, change);
 }
 
-static void move_ideal_character(const matching *m) {
-    snw_match_state *state = m->state;
-    float seconds = (float)snw_seconds(state->since_search);
-    state->velocity = snw_vec3_lerp(state->move, state->velocity, snw_exp(-seconds / m->matcher->response));
-    if (snw_vec3_distance(state->velocity, state->move) < 1e-6f * m->matcher->index->leg_length)
-        state->velocity = state->move; // or it would go on to denormals
-    state->since_search = 0;
-}
-
 static void search(matching *m) {
     const snw_animator *animator = &m->step->animator;
     const snw_matcher *matcher = m->matcher;
     snw_match_state *state = m->state;
-    move_ideal_character(m);
+    snw_move_ideal_character(animator, matcher, state, &m->standpoint);
+    state->since_search = 0;
     note_wish(matcher, m->step->params, state);
     snw_trajectory wanted = snw_wanted_trajectory(animator, matcher, state, &m->standpoint);
 
@@ -235,7 +229,7 @@ void snw_advance_matcher(snw_step *step, const snw_span *span, const snw_matcher
         bool is_due = state->until_search == 0;
         if (is_due)
             state->until_search = SNW_SEARCH_TICKS;
-        bool is_urgent = state->since_search >= SNW_MATCH_FRAME / 2 && has_wish_changed(matcher, step->params, state);
+        bool is_urgent = has_wish_changed(matcher, step->params, state);
         if (searches &&
             (is_due || is_urgent || ticks_to_forced_jump(&m, snw_playing_take(&step->animator, stack)) == 0))
             search(&m);

@@ -93,6 +93,20 @@ snw_ground snw_seen_by_character(const snw_animator *animator, const snw_matcher
     return see_velocity(&view, v);
 }
 
+void snw_move_ideal_character(const snw_animator *animator, const snw_matcher *matcher, snw_match_state *state,
+                              const snw_standpoint *standpoint) {
+    float decay = snw_exp(-(float)snw_seconds(state->since_search) / matcher->response);
+    snw_vec3 surplus = snw_vec3_scale(snw_vec3_sub(state->velocity, state->move), decay);
+    float scale = snw_vec3_length(snw_matrix_column(snw_placement(animator), 0)) * standpoint->stride;
+    float leg_length = matcher->index->leg_length * scale;
+    if (snw_vec3_length(surplus) < 1e-6f * leg_length)
+        surplus = (snw_vec3){0}; // or it would go on to denormals
+    state->velocity = snw_vec3_add(state->move, surplus);
+    float speed = snw_vec3_length(state->velocity);
+    if (speed > FASTEST_WISH * leg_length) // or an absurd wish would take seconds to forget
+        state->velocity = snw_vec3_scale(state->velocity, FASTEST_WISH * leg_length / speed);
+}
+
 // The velocity eases from the ideal character's to the one that is wished for, which it returns.
 static snw_ground predict_places(const world_view *view, const snw_match_state *state, snw_ground *places) {
     float response = view->matcher->response;
