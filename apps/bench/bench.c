@@ -399,7 +399,9 @@ static int bench_game(cli_context *cli, const char *path) {
 
 static int run(cli_context *cli) {
     const char *path = cli_first_operand(cli, "mannequin");
-    if (cli_has(cli, "game"))
+    if (cli_has(cli, "matching") && !cli_is_mannequin(path))
+        return cli_fail_usage(cli, "--matching makes its own takes; time a graph of yours with --game");
+    if (cli_has(cli, "game") || cli_has(cli, "matching"))
         return bench_game(cli, path);
     snw_model *model = cli_load_model(cli, path, NULL);
     if (!model)
@@ -420,6 +422,12 @@ static const cli_option options[] = {
     {.name = "game",
      .type = CLI_FLAG,
      .help = "Time only a game's whole frame, for a crowd and for four heroes; the file may be a graph"},
+    {.name = "matching",
+     .type = CLI_INTEGER,
+     .value = "MINUTES",
+     .help = "Time only a crowd of mannequins that match motion over so many minutes of takes",
+     .low = 1,
+     .high = 600},
     {.name = "count",
      .type = CLI_INTEGER,
      .value = "N",

@@ -301,20 +301,6 @@ static int bench_file(cli_context *cli, const char *path, int32_t count, json_t 
     return status;
 }
 
-// Half an hour of takes is what a game's hero has.
-static int bench_matching(cli_context *cli, const snw_model *model, int32_t count, json_t **results) {
-    enum { MINUTES = 30, LARGEST_CROWD = 2000 };
-    snw_error error;
-    snw_graph *graph = mannequin_matching_graph_create(model, MINUTES, &error);
-    const workload matching = {.name = "matching",
-                               .what = "motion matching over 30 minutes of takes, and planted feet",
-                               .graph = graph,
-                               .count = count < LARGEST_CROWD ? count : LARGEST_CROWD};
-    int status = graph ? time_workload(cli, &matching, results) : cli_fail_error(cli, &error);
-    snw_graph_destroy(graph);
-    return status;
-}
-
 static int bench_mannequin(cli_context *cli, int32_t count, json_t **results) {
     snw_model *model = cli_load_model(cli, "mannequin", NULL);
     if (!model)
@@ -333,15 +319,29 @@ static int bench_mannequin(cli_context *cli, int32_t count, json_t **results) {
         {.name = "heroes", .what = "the same as game-ik", .graph = with_ik, .count = HEROES},
     };
     int status = with_ik ? time_workloads(cli, "the mannequin", workloads, 4, results) : cli_fail_error(cli, &error);
-    if (status == CLI_OK)
-        status = bench_matching(cli, model, count, results);
     snw_graph_destroy(with_ik);
     snw_graph_destroy(without_ik);
     snw_model_destroy(model);
     return status;
 }
 
+static int bench_matching(cli_context *cli, int32_t count, json_t **results) {
+    snw_model *model = cli_load_model(cli, "mannequin", NULL);
+    if (!model)
+        return CLI_BAD_INPUT;
+    snw_error error;
+    snw_graph *graph = mannequin_matching_graph_create(model, cli_integer(cli, "matching", 0), &error);
+    const workload matching = {
+        .name = "matching", .what = "a changing wish, and planted feet", .graph = graph, .count = count};
+    int status = graph ? time_workloads(cli, "the mannequin", &matching, 1, results) : cli_fail_error(cli, &error);
+    snw_graph_destroy(graph);
+    snw_model_destroy(model);
+    return status;
+}
+
 int game_bench(cli_context *cli, const char *path, int32_t count, json_t **results) {
+    if (cli_has(cli, "matching"))
+        return bench_matching(cli, count, results);
     if (cli_is_mannequin(path))
         return bench_mannequin(cli, count, results);
     return bench_file(cli, path, count, results);

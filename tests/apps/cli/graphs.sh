@@ -74,5 +74,7 @@ expect 0 '"game x3".*"probes_per_frame": *0[,.}].*"game-ik x3".*"events_per_fram
     bench --game --count 3 --json
 expect 0 '"game x2".*"heroes x4"' bench --game hero.snw --count 2 --json
 expect 1 'short.snw: the pack is cut short' bench --game short.snw --json
+expect 0 '"matching x2"' bench --matching 1 --count 2 --json
+expect 2 'makes its own takes' bench --matching 1 hero.snw
 expect 2 'neither --clip nor --clips' bench --game --clips
 expect 0 '"52 channels".*"between frames".*"10 minutes"' bench --clips --count 2 --json
