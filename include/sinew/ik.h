@@ -90,11 +90,10 @@ typedef enum snw_body_role {
     SNW_BODY_UPPER_LEG = 8,
     SNW_BODY_LOWER_LEG = 9,
     SNW_BODY_FOOT = 10,
-    SNW_BODY_TOES = 11,
 } snw_body_role;
 
-#define SNW_BODY_RIGHT 8
-#define SNW_BODY_ROLES 20
+#define SNW_BODY_RIGHT 7
+#define SNW_BODY_ROLES 18
 
 typedef struct snw_body_joint {
     int32_t joint; ///< Or SNW_NONE.
@@ -114,6 +113,20 @@ typedef struct snw_full_body {
 /// stored.
 SNW_API snw_status snw_find_full_body(const snw_skeleton *skeleton, const snw_model *model, snw_full_body *out,
                                       snw_error *error);
+
+typedef struct snw_body_target {
+    /// The hips, a joint of the spine, the neck or the head, a hand or a foot or a joint below one, an elbow or a knee.
+    /// Those last two only point at their targets, as at a pole.
+    int32_t joint;
+    snw_vec3 point;
+    float weight; ///< From 0, which is no target, to 1.
+} snw_body_target;
+
+/// Leans, twists and crouches until each joint is at its target, or as near as a person's joints allow. A foot that has
+/// no target stays where it is, at any weight. Each part of the body takes one target at most. The result is continuous
+/// in every target. A call that fails changes nothing, and `error`, which may be NULL, says why.
+SNW_API snw_status snw_ik_full_body(snw_pose *pose, const snw_full_body *body, const snw_body_target *targets,
+                                    int32_t target_count, float weight, snw_error *error);
 
 /// Hair or a tail, which lags behind the animation. Every joint from `root` to the parent of `tip` turns.
 /// sinew/springs.h has springs that also branch and collide.

@@ -8,7 +8,6 @@
 #define SNW_IK_IK_H
 
 #include "core/assert.h"
-#include "ik/full_body.h"
 #include "ik/springs.h"
 #include "pose/anatomy.h"
 #include "pose/joints.h"
@@ -195,6 +194,9 @@ snw_planter snw_make_creature_planter(const snw_skeleton *skeleton, const snw_cr
 
 bool snw_are_usable_probes(const snw_ground_probe *probes, int32_t count);
 
+typedef struct snw_full_body_plan snw_full_body_plan;
+typedef struct snw_body_goals snw_body_goals;
+
 // The solvers of one instruction set. They check nothing.
 typedef struct snw_solvers {
     void (*two_bone)(const snw_lanes *lanes, const snw_two_bone *limb, const snw_reach *reach);
@@ -205,6 +207,7 @@ typedef struct snw_solvers {
     // This one changes only the probes.
     void (*probe_feet)(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion);
     void (*plant_feet)(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion);
+    void (*full_body)(const snw_lanes *lanes, const snw_full_body_plan *plan, const snw_body_goals *goals);
 
     // These two change only the reach. The first takes its points from world space to model space, and its weight from
     // a character that is scaled to nothing. The second takes its target from the space of the socket's joint, and sets

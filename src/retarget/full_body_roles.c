@@ -1,10 +1,7 @@
-// Describing a humanoid for full-body IK, which itself links nothing of this folder.
-#include "retarget/humanoid.h"
+#include "retarget/full_body_roles.h"
 
-#include "sinew/ik.h"
-
-_Static_assert((int)SNW_BODY_SHOULDER == SNW_TRUNK_ROLES && SNW_BODY_RIGHT == SNW_FINGERS && SNW_LEFT == 0,
-               "a body's roles are a humanoid's, without the fingers");
+_Static_assert((int)SNW_BODY_SHOULDER == SNW_TRUNK_ROLES && SNW_BODY_RIGHT == SNW_TOES && SNW_LEFT == 0,
+               "a body's roles are a humanoid's, without the toes and the fingers");
 
 static int32_t humanoid_role(int32_t role) {
     if (role < SNW_TRUNK_ROLES)
@@ -23,6 +20,11 @@ static snw_body_joint describe_joint(const snw_humanoid *body, int32_t joint) {
                             .front = snw_vec3_normalize(snw_matrix_vector(&inward, front))};
 }
 
+void snw_describe_full_body(const snw_humanoid *body, snw_full_body *out) {
+    for (int32_t role = 0; role < SNW_BODY_ROLES; role++)
+        out->roles[role] = describe_joint(body, body->joints[humanoid_role(role)]);
+}
+
 static snw_status describe_body(const snw_skeleton *skeleton, const snw_witnesses *witnesses, snw_arena *arena,
                                 snw_full_body *out, snw_error *error) {
     snw_humanoid body;
@@ -36,8 +38,7 @@ static snw_status describe_body(const snw_skeleton *skeleton, const snw_witnesse
         return snw_set_memory_error(error);
     if (body.is_creature)
         return snw_set_error(error, SNW_ERROR_DATA, "full-body IK needs a humanoid, but this rig stands on all fours");
-    for (int32_t role = 0; role < SNW_BODY_ROLES; role++)
-        out->roles[role] = describe_joint(&body, body.joints[humanoid_role(role)]);
+    snw_describe_full_body(&body, out);
     return SNW_OK;
 }
 

@@ -60,7 +60,7 @@ static void *own_history(const snw_modifier *modifier, const snw_modified *insta
     return (uint8_t *)instance->history + modifier->history_at;
 }
 
-static void leave_world_space(const snw_modifier_run *run, snw_reach *reach) {
+void snw_leave_world_space(const snw_modifier_run *run, snw_reach *reach) {
     const snw_matrix *placements[SNW_LANES];
     for (int lane = 0; lane < SNW_LANES; lane++) {
         placements[lane] = run->instances[lane].placement;
@@ -69,13 +69,13 @@ static void leave_world_space(const snw_modifier_run *run, snw_reach *reach) {
     run->solvers->reach_from_world(placements, reach);
 }
 
-static void gather_socket(const snw_modifier *modifier, const snw_modifier_run *run, snw_reach *reach) {
+void snw_gather_socket(const snw_bind *socket, int32_t index, const snw_modifier_run *run, snw_reach *reach) {
     for (int lane = 0; lane < SNW_LANES; lane++) {
         const snw_matrix *own = run->instances[lane].sockets;
-        const snw_matrix *offset = own ? &own[modifier->socket_index] : &modifier->socket->inverse_bind;
+        const snw_matrix *offset = own ? &own[index] : &socket->inverse_bind;
         snw_set_lane_point(&reach->target, lane, snw_matrix_position(offset));
     }
-    run->solvers->reach_for_socket(&run->lanes, modifier->socket, reach);
+    run->solvers->reach_for_socket(&run->lanes, socket, reach);
 }
 
 void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run, snw_reach *out) {
@@ -87,9 +87,9 @@ void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run,
     }
     out->has_rotation = modifier->matches_rotation;
     if (modifier->in_world_space)
-        leave_world_space(run, out);
+        snw_leave_world_space(run, out);
     if (modifier->socket)
-        gather_socket(modifier, run, out);
+        snw_gather_socket(modifier->socket, modifier->socket_index, run, out);
 }
 
 void snw_gather_motion(const snw_modifier *modifier, const snw_modifier_run *run, snw_motion_lanes *out) {

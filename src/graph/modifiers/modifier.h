@@ -4,7 +4,7 @@
 #define SNW_GRAPH_MODIFIERS_MODIFIER_H
 
 #include "graph/graph.h"
-#include "ik/ik.h"
+#include "ik/full_body.h"
 
 // Springs and foot locks need what came before. That is kept apart from an instance's bytes, since it depends on when
 // poses were evaluated. Each modifier's own history follows this.
@@ -43,7 +43,7 @@ typedef struct snw_goal {
     bool is_pole;
 } snw_goal;
 
-enum { SNW_MOST_GOALS = SNW_BODY_GOALS };
+enum { SNW_MOST_GOALS = SNW_GOAL_COUNT };
 
 typedef struct snw_modifier_type {
     const char *key;           // what messages call its list of joints
@@ -126,6 +126,10 @@ bool snw_moves_eyes(const snw_graph *graph, const float *params);
 // What a solver needs of each instance.
 void snw_gather_reach(const snw_modifier *modifier, const snw_modifier_run *run, snw_reach *out);
 void snw_gather_motion(const snw_modifier *modifier, const snw_modifier_run *run, snw_motion_lanes *out);
+
+// The two steps of snw_gather_reach that take its points into model space. `index` is the socket's among the graph's.
+void snw_leave_world_space(const snw_modifier_run *run, snw_reach *reach);
+void snw_gather_socket(const snw_bind *socket, int32_t index, const snw_modifier_run *run, snw_reach *reach);
 
 // Forgets the motion of springs and the places of feet, and keeps the world matrix.
 void snw_history_reset(const snw_graph *graph, snw_history *history);

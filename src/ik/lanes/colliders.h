@@ -120,12 +120,6 @@ static m8 push_bone(bone_sweep *sweep, m8 may_touch, p8 normal, v8 least, p8 sur
     return m8_and(touches, v8_less(v8_scale(sweep->length, rounding), depth));
 }
 
-// A fraction from 0 to 1, which never divides by zero.
-static LANE_INLINE v8 v8_fraction(v8 part, v8 whole) {
-    whole = v8_at_least(whole, SHORTEST_LENGTH * SHORTEST_LENGTH);
-    return v8_div(v8_min(v8_at_least(part, 0), whole), whole);
-}
-
 // The point of a sphere's or a capsule's axis that is nearest to `point` at a time, and how far it goes in all.
 static LANE_INLINE p8 nearest_on_axis(const moving_collider *collider, bool is_capsule, v8 time, p8 point, p8 *moved) {
     *moved = p8_sub(collider->now.first, collider->before.first);

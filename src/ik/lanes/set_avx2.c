@@ -1,5 +1,5 @@
 // The solvers on AVX2.
-#include "ik/ik.h"
+#include "ik/full_body.h"
 #include "kernels/target.h"
 
 #ifdef SNW_HAS_X86

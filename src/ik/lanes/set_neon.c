@@ -1,5 +1,5 @@
 // The solvers on AArch64.
-#include "ik/ik.h"
+#include "ik/full_body.h"
 
 #ifdef SNW_HAS_NEON
 #include "kernels/vector_neon.h"

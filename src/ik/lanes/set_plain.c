@@ -1,5 +1,5 @@
 // The solvers in plain C.
-#include "ik/ik.h"
+#include "ik/full_body.h"
 
 #include "kernels/vector_plain.h"
 

@@ -1,5 +1,5 @@
 // The solvers on SSE2.
-#include "ik/ik.h"
+#include "ik/full_body.h"
 
 #ifdef SNW_HAS_X86
 #include "kernels/vector_sse2.h"

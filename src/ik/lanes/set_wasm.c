@@ -1,5 +1,5 @@
 // The solvers on WebAssembly SIMD.
-#include "ik/ik.h"
+#include "ik/full_body.h"
 
 #ifdef SNW_HAS_WASM
 #include "kernels/vector_wasm.h"

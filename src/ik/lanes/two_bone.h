@@ -72,21 +72,25 @@ static p8 choose_bend(const limb_shape *animated, p8 line, const p8 *pole) {
     return p8_perpendicular(line, bend);
 }
 
-// The same bones with the end at `target`, which is from the root.
-static void reach_for(const limb_shape *animated, p8 target, const p8 *pole, float softness, limb_shape *shape) {
-    shape->line = p8_select(p8_has_length(target), p8_normalize(target), animated->line);
-    shape->bend = choose_bend(animated, shape->line, pole);
-
+// Gives a shape that has its line and its bend the animation's bones, with the end as near that far away as they allow.
+static LANE_INLINE void fold_limb(const limb_shape *animated, v8 distance, float softness, limb_shape *shape) {
     v8 upper = p8_length(animated->upper);
     v8 lower = p8_length(animated->lower);
     v8 reach = v8_add(upper, lower);
     v8 excess = v8_sub(upper, lower);
-    v8 distance = v8_max(soften_distance(p8_length(target), reach, softness), v8_abs(excess));
+    distance = v8_max(soften_distance(distance, reach, softness), v8_abs(excess));
     // The law of cosines gives the middle joint's place. Its differences of squares are factored, to keep precision.
     v8 along = v8_scale(v8_add(distance, v8_div(v8_mul(excess, reach), v8_at_least(distance, SHORTEST_LENGTH))), 0.5f);
     v8 out = v8_root(v8_mul(v8_sub(upper, along), v8_add(upper, along)));
     shape->upper = p8_add_scaled(p8_scale(shape->line, along), shape->bend, out);
     shape->lower = p8_sub(p8_scale(shape->line, distance), shape->upper);
+}
+
+// The same bones with the end at `target`, which is from the root.
+static void reach_for(const limb_shape *animated, p8 target, const p8 *pole, float softness, limb_shape *shape) {
+    shape->line = p8_select(p8_has_length(target), p8_normalize(target), animated->line);
+    shape->bend = choose_bend(animated, shape->line, pole);
+    fold_limb(animated, p8_length(target), softness, shape);
 }
 
 static LANE_INLINE p8 hinge_of(const limb_shape *shape) {

@@ -31,6 +31,12 @@ static LANE_INLINE v8 v8_root(v8 v) {
     return v8_sqrt(v8_at_least(v, 0));
 }
 
+// A fraction from 0 to 1, which never divides by zero.
+static LANE_INLINE v8 v8_fraction(v8 part, v8 whole) {
+    whole = v8_at_least(whole, SHORTEST_LENGTH * SHORTEST_LENGTH);
+    return v8_div(v8_min(v8_at_least(part, 0), whole), whole);
+}
+
 // What decays for ever would become denormal, which some CPUs multiply slowly.
 static LANE_INLINE v8 v8_drop_dust(v8 v) {
     return v8_zero_unless(v8_less(v8_set(1e-12f), v8_abs(v)), v);
@@ -189,6 +195,11 @@ static LANE_INLINE p8 p8_normalize(p8 v) {
 // The part of `v` at right angles to a unit `axis`.
 static LANE_INLINE p8 p8_across(p8 v, p8 axis) {
     return p8_sub(v, p8_scale(axis, p8_dot(v, axis)));
+}
+
+// The same direction, and no longer than `most`.
+static LANE_INLINE p8 p8_at_most(p8 v, v8 most) {
+    return p8_scale(v, v8_fraction(most, p8_length(v)));
 }
 
 // By size, and without its sign.
