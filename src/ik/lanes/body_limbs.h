@@ -16,12 +16,16 @@ typedef struct limb_range {
     snw_vec3 bend;     // where the elbow or the knee points when the limb lies along the middle
     float folded;      // the elbow or the knee is then bent by 150 degrees
     float comfortable; // the trunk helps from here on
+    float stiffness;   // the cotangent of the most that a pole turns the bend by
 } limb_range;
 
 static const limb_range arm_range = {
     .middle = {0.57f, -0.05f, 0.82f}, .bend = {0.45f, -0.82f, -0.36f}, .folded = 0.26f, .comfortable = 0.96f};
-static const limb_range leg_range = {
-    .middle = {0.25f, -0.79f, 0.56f}, .bend = {0, 0.58f, 0.82f}, .folded = 0.26f, .comfortable = 0.985f};
+static const limb_range leg_range = {.middle = {0.25f, -0.79f, 0.56f},
+                                     .bend = {0, 0.58f, 0.82f},
+                                     .folded = 0.26f,
+                                     .comfortable = 0.985f,
+                                     .stiffness = 0.58f};
 
 // How steeply the cone falls from its tip. A foot that stays where it is may take more than one that is sent somewhere.
 #define ARM_SLOPE 0.8f
@@ -96,14 +100,15 @@ static LANE_INLINE v8 ease_distance(v8 distance, v8 start, v8 length) {
     return v8_mul_add(v8_mul(u, v8_sub(v8_set(2), u)), zone, v8_min(distance, start));
 }
 
-// Turns a bend toward a pole by up to a right angle. A pole on the far side loses its hold by degrees.
-static p8 heed_pole(p8 line, p8 bend, p8 pole, v8 weight, v8 length) {
+// Turns a bend toward a pole by up to what the range allows. A pole on the far side loses its hold by degrees.
+static p8 heed_pole(const limb_range *range, p8 line, p8 bend, p8 pole, v8 weight, v8 length) {
     const float least_hold = 0.35f;
     const float near_the_line = 0.15f; // of the limb's length
     p8 toward = p8_across(pole, line);
     toward = p8_scale(p8_normalize(toward), v8_fraction(p8_length(toward), v8_scale(length, near_the_line)));
     p8 aside = p8_across(toward, bend);
     v8 least = v8_scale(v8_sub(v8_set(1), p8_length(aside)), least_hold);
+    least = v8_max(least, v8_scale(p8_length(aside), range->stiffness));
     p8 wanted = p8_add_scaled(aside, bend, v8_max(p8_dot(toward, bend), least));
     return p8_lerp(bend, p8_normalize(wanted), weight);
 }
@@ -135,7 +140,7 @@ static p8 reach_within_range(const snw_lanes *lanes, const snw_two_bone *bones, 
     bend = q8_rotate(q8_between_units(middle, line), q8_rotate(swivel, bend));
     if (order->pole) {
         p8 pole = p8_sub(p8_bounded(x8_point(to_parent, *order->pole)), root);
-        bend = heed_pole(line, p8_normalize(bend), pole, order->pole_weight, length);
+        bend = heed_pole(range, line, p8_normalize(bend), pole, order->pole_weight, length);
     }
     solved.line = p8_select(p8_has_length(line), line, animated.line);
     solved.bend = p8_perpendicular(solved.line, bend);

@@ -14,7 +14,7 @@ typedef struct trunk_range {
 static const trunk_range pelvis_ranges[TRUNK_ANGLES] = {
     {-10 * DEGREE, 45 * DEGREE}, {-10 * DEGREE, 10 * DEGREE}, {-25 * DEGREE, 25 * DEGREE}};
 static const trunk_range spine_ranges[TRUNK_ANGLES] = {
-    {-25 * DEGREE, 50 * DEGREE}, {-35 * DEGREE, 35 * DEGREE}, {-40 * DEGREE, 40 * DEGREE}};
+    {-25 * DEGREE, 50 * DEGREE}, {-35 * DEGREE, 35 * DEGREE}, {-35 * DEGREE, 35 * DEGREE}};
 static const float spine_shares[TRUNK_ANGLES] = {0.55f, 0.78f, 0.62f};
 
 typedef struct body_posture {
