@@ -29,6 +29,7 @@ static bool works_in_world_space(snw_modifier_kind kind) {
     case SNW_MODIFIER_CHAIN:
     case SNW_MODIFIER_EYES:
     case SNW_MODIFIER_BODY:
+    case SNW_MODIFIER_STRIDE:
         break;
     }
     return false;

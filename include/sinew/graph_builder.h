@@ -200,6 +200,9 @@ typedef enum snw_modifier_kind {
     SNW_MODIFIER_EYES = 6, ///< snw_pose_look_at, at the full level of detail. It has a target, and no `joints`.
     /// snw_ik_full_body. `joints` are one for each of `targets`, and then any others that `body` uses.
     SNW_MODIFIER_BODY = 7,
+    /// Warps a humanoid's stride, and its root motion, to travel at the velocity `target`. `joints` are those that
+    /// `body` uses. A graph may have one.
+    SNW_MODIFIER_STRIDE = 8,
 } snw_modifier_kind;
 
 /// Where one joint of a full-body modifier goes.
@@ -243,9 +246,9 @@ typedef struct snw_modifier_desc {
     int32_t leg_count;               ///< Of those two lists. It may be 0 if both are NULL.
     const snw_spring_group *spring_groups; ///< For SNW_MODIFIER_SPRINGS. Each joint in them is an index into `joints`.
     int32_t spring_group_count;
-    const snw_modifier_target *targets; ///< This and the next two are for SNW_MODIFIER_BODY.
+    const snw_modifier_target *targets; ///< This and the next are for SNW_MODIFIER_BODY.
     int32_t target_count;
-    const snw_full_body *body; ///< Each joint in it is an index into `joints`.
+    const snw_full_body *body; ///< For that, and for a stride. Each joint in it is an index into `joints`.
 } snw_modifier_desc;
 
 /// A named place on a joint, for a prop or an effect.

@@ -90,10 +90,11 @@ typedef enum snw_body_role {
     SNW_BODY_UPPER_LEG = 8,
     SNW_BODY_LOWER_LEG = 9,
     SNW_BODY_FOOT = 10,
+    SNW_BODY_TOES = 11,
 } snw_body_role;
 
-#define SNW_BODY_RIGHT 7
-#define SNW_BODY_ROLES 18
+#define SNW_BODY_RIGHT 8
+#define SNW_BODY_ROLES 20
 
 typedef struct snw_body_joint {
     int32_t joint; ///< Or SNW_NONE.

@@ -155,6 +155,8 @@ static bool needs_velocities(const snw_graph *graph) {
         is_library &= record->kind != SNW_RECORD_LAYER;
         if (record->kind == SNW_RECORD_NODE && (record->node.is_at_own_speed || record->node.match_speed))
             return true;
+        if (record->kind == SNW_RECORD_MODIFIER && record->modifier.kind == SNW_MODIFIER_STRIDE)
+            return true;
     }
     return is_library;
 }

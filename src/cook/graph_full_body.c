@@ -43,6 +43,11 @@ bool snw_retarget_full_body(const snw_retargeter *retargeter, snw_arena *arena, 
         snw_caution(&builder->faults, record, "it is left out, as the rig is not a humanoid");
         return false;
     }
+    bool is_stride = old.kind == SNW_MODIFIER_STRIDE;
+    if (is_stride && !plan.has_legs) {
+        snw_caution(&builder->faults, record, "it is left out, as the rig lacks a thigh, a shin or a foot");
+        return false;
+    }
     int32_t count = 0;
     for (int32_t i = 0; i < old.target_count; i++) {
         int32_t joint = body_counterpart(retargeter, old.joints[i]);
@@ -62,5 +67,5 @@ bool snw_retarget_full_body(const snw_retargeter *retargeter, snw_arena *arena, 
     desc->target_count = count;
     desc->joint_count = count;
     list_body_roles(skeleton, body, names, desc);
-    return count > 0;
+    return is_stride || count > 0;
 }

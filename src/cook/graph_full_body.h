@@ -1,4 +1,5 @@
-// Giving a full-body modifier the roles of its rig. A pack stores them, so a game that loads one finds none itself.
+// Giving a full-body or a stride modifier the roles of its rig. A pack stores them, so a game that loads one finds none
+// itself.
 #ifndef SNW_COOK_GRAPH_FULL_BODY_H
 #define SNW_COOK_GRAPH_FULL_BODY_H
 

@@ -246,7 +246,7 @@ static bool fit_modifier(translator *t, snw_graph_builder *builder, snw_record *
     snw_modifier_desc *modifier = &record->modifier;
     if (modifier->kind == SNW_MODIFIER_EYES)
         return fit_eyes(t, builder, record);
-    if (modifier->kind == SNW_MODIFIER_BODY)
+    if (snw_takes_body(modifier))
         return snw_retarget_full_body(t->retargeter, &t->arena, builder, record);
     if (modifier->kind == SNW_MODIFIER_SPRINGS) {
         translate_springs(t, builder, record);

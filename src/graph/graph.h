@@ -21,6 +21,7 @@ typedef struct snw_matcher snw_matcher;
 typedef struct snw_modifier snw_modifier;
 typedef struct snw_node snw_node;
 typedef struct snw_node_type snw_node_type;
+typedef struct snw_stride_control snw_stride_control;
 
 typedef struct snw_param {
     snw_param_info info;
@@ -200,7 +201,8 @@ struct snw_graph {
     snw_mask **masks;
     snw_custom_blend *custom_blends;
     snw_modifier *modifiers;
-    snw_bind *sockets; // each with its offset in place of an inverse bind matrix
+    const snw_stride_control *stride; // or NULL
+    snw_bind *sockets;                // each with its offset in place of an inverse bind matrix
     snw_graph_curve *curves;
     snw_graph_slot *slots;
     snw_gait **gaits;
@@ -229,7 +231,7 @@ struct snw_graph {
     bool bends_root;          // some clip that it plays may have warps
     bool has_inertia;         // in some machine
     bool layers_watch_layers; // some condition looks at what the layers are playing
-    bool has_afterwork;       // an update ends with held triggers, curves or a placement
+    bool has_afterwork;       // an update ends with held triggers, curves, a stride or a placement
 
     // An instance's bytes; graph/instance.h draws them.
     int32_t float_count;   // of its parameters

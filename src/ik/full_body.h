@@ -1,4 +1,4 @@
-// What the full-body solver is given. lanes/full_body.h has the solver.
+// What the solvers that go by a humanoid's roles are given. They are in lanes/full_body.h and lanes/stride.h.
 #ifndef SNW_IK_FULL_BODY_H
 #define SNW_IK_FULL_BODY_H
 
@@ -41,6 +41,19 @@ struct snw_body_goals {
     float weights[SNW_LANES];
     snw_lane_points points[SNW_GOAL_COUNT];
     float goal_weights[SNW_GOAL_COUNT][SNW_LANES];
+};
+
+struct snw_stride_plan {
+    snw_full_body_plan body; // which has legs
+    snw_body_joint feet[2];
+    int32_t toes[2]; // below those, or SNW_NONE
+};
+
+// A linear map of the ground. It adds to a point so much to the front and along up x front, for each unit that the
+// point lies along either.
+struct snw_stride_lanes {
+    float per_ahead[2][SNW_LANES], per_aside[2][SNW_LANES];
+    float turns[SNW_LANES]; // of the feet, up to a right angle
 };
 
 // A plan with no goals yet. It checks all of `body`.

@@ -196,6 +196,8 @@ bool snw_are_usable_probes(const snw_ground_probe *probes, int32_t count);
 
 typedef struct snw_full_body_plan snw_full_body_plan;
 typedef struct snw_body_goals snw_body_goals;
+typedef struct snw_stride_plan snw_stride_plan;
+typedef struct snw_stride_lanes snw_stride_lanes;
 
 // The solvers of one instruction set. They check nothing.
 typedef struct snw_solvers {
@@ -208,6 +210,7 @@ typedef struct snw_solvers {
     void (*probe_feet)(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion);
     void (*plant_feet)(const snw_lanes *lanes, const snw_planter *planter, const snw_motion_lanes *motion);
     void (*full_body)(const snw_lanes *lanes, const snw_full_body_plan *plan, const snw_body_goals *goals);
+    void (*stride)(const snw_lanes *lanes, const snw_stride_plan *plan, const snw_stride_lanes *stride);
 
     // These two change only the reach. The first takes its points from world space to model space, and its weight from
     // a character that is scaled to nothing. The second takes its target from the space of the socket's joint, and sets

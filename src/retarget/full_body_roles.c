@@ -1,7 +1,7 @@
 #include "retarget/full_body_roles.h"
 
-_Static_assert((int)SNW_BODY_SHOULDER == SNW_TRUNK_ROLES && SNW_BODY_RIGHT == SNW_TOES && SNW_LEFT == 0,
-               "a body's roles are a humanoid's, without the toes and the fingers");
+_Static_assert((int)SNW_BODY_SHOULDER == SNW_TRUNK_ROLES && SNW_BODY_RIGHT == SNW_FINGERS && SNW_LEFT == 0,
+               "a body's roles are a humanoid's, without the fingers");
 
 static int32_t humanoid_role(int32_t role) {
     if (role < SNW_TRUNK_ROLES)
@@ -31,13 +31,13 @@ static snw_status describe_body(const snw_skeleton *skeleton, const snw_witnesse
     if (!snw_find_roles(&body, skeleton, witnesses, arena))
         return snw_set_memory_error(error);
     if (!snw_check_humanoid(&body, error)) {
-        snw_error_prefix(error, "full-body IK needs a humanoid");
+        snw_error_prefix(error, "it needs a humanoid");
         return SNW_ERROR_DATA;
     }
     if (!snw_measure_humanoid(&body, witnesses, arena))
         return snw_set_memory_error(error);
     if (body.is_creature)
-        return snw_set_error(error, SNW_ERROR_DATA, "full-body IK needs a humanoid, but this rig stands on all fours");
+        return snw_set_error(error, SNW_ERROR_DATA, "it needs a humanoid, but this rig stands on all fours");
     snw_describe_full_body(&body, out);
     return SNW_OK;
 }

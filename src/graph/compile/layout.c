@@ -190,6 +190,7 @@ void snw_lay_out_instance(snw_graph_builder *builder) {
     if (tail > SNW_MAX_INSTANCE_BYTES)
         snw_fault_limit(&builder->faults, NULL, "bytes for an instance's commands", SNW_MAX_INSTANCE_BYTES);
     graph->instance_size = (int32_t)snw_round_up((size_t)(graph->commands_at + tail), SNW_CACHE_LINE);
-    graph->has_afterwork = graph->held_trigger_count > 0 || graph->read_curve_count > 0 || graph->keeps_placement;
+    graph->has_afterwork =
+        graph->held_trigger_count > 0 || graph->read_curve_count > 0 || graph->stride || graph->keeps_placement;
     graph->info.instance_bytes = (uint32_t)(graph->instance_size + graph->history_size + SNW_BOOKKEEPING_BYTES);
 }

@@ -203,8 +203,10 @@ static void compile_modifier(snw_graph_builder *builder, const snw_record *recor
     }
     if (desc->spring_group_count > 0 && desc->kind != SNW_MODIFIER_SPRINGS)
         snw_fault(&builder->faults, record, type->key, "only SNW_MODIFIER_SPRINGS takes spring_groups");
-    if ((desc->target_count > 0 || desc->body) && desc->kind != SNW_MODIFIER_BODY)
-        snw_fault(&builder->faults, record, type->key, "only SNW_MODIFIER_BODY takes targets and a body");
+    if (desc->target_count > 0 && desc->kind != SNW_MODIFIER_BODY)
+        snw_fault(&builder->faults, record, type->key, "only SNW_MODIFIER_BODY takes targets");
+    if (desc->body && !snw_takes_body(desc))
+        snw_fault(&builder->faults, record, type->key, "only SNW_MODIFIER_BODY and SNW_MODIFIER_STRIDE take a body");
     type->compile(builder, modifier, desc, joints);
 }
 

@@ -18,30 +18,37 @@ typedef struct full_body_settings {
     int32_t target_count;
 } full_body_settings;
 
-// check_body_lists says more, once it has the descriptor.
+// compile_full_body says more, once it has the descriptor.
 static bool takes_any_joints(int32_t count) {
     return count >= 0;
 }
 
-static bool check_body_lists(snw_graph_builder *builder, const snw_record *record) {
+bool snw_plan_modifier_body(snw_graph_builder *builder, const snw_modifier *modifier, const int32_t *joints,
+                            snw_full_body *body, snw_full_body_plan *plan) {
+    const snw_record *record = modifier->record;
     const snw_modifier_desc *desc = &record->modifier;
-    if (desc->target_count < 1 || desc->target_count > desc->joint_count) {
-        snw_fault(&builder->faults, record, "body", "it needs one target or more, and a joint for each");
-        return false;
-    }
+    const char *key = modifier->type->key;
     if (!desc->body) {
-        snw_fault(&builder->faults, record, "body", "it has no roles; see snw_find_full_body");
+        snw_fault(&builder->faults, record, key, "it has no roles; see snw_find_full_body");
         return false;
     }
+    *body = *desc->body;
     for (int32_t i = 0; i < SNW_BODY_ROLES; i++) {
-        int32_t place = desc->body->roles[i].joint;
-        if (place != SNW_NONE && (place < 0 || place >= desc->joint_count)) {
-            snw_fault(&builder->faults, record, "body", "role %d is joint %d of its list, which has %d", i, place,
+        int32_t place = body->roles[i].joint;
+        if (place == SNW_NONE)
+            continue;
+        if (place < 0 || place >= desc->joint_count) {
+            snw_fault(&builder->faults, record, key, "role %d is joint %d of its list, which has %d", i, place,
                       desc->joint_count);
             return false;
         }
+        body->roles[i].joint = joints[place];
     }
-    return true;
+    snw_error error;
+    if (snw_plan_full_body(builder->graph->skeleton, body, plan, &error))
+        return true;
+    snw_fault(&builder->faults, record, key, "%s", error.message);
+    return false;
 }
 
 static void compile_body_target(snw_graph_builder *builder, const snw_record *record, int32_t place,
@@ -76,18 +83,15 @@ static void list_socket_joints(snw_graph *graph, snw_modifier *modifier, const f
 static void compile_full_body(snw_graph_builder *builder, snw_modifier *modifier, const snw_modifier_desc *desc,
                               const int32_t *joints) {
     snw_graph *graph = builder->graph;
-    full_body_settings *settings = SNW_NEW(&graph->arena, full_body_settings, 1);
-    if (!settings || !check_body_lists(builder, modifier->record))
-        return;
-    snw_full_body body = *desc->body;
-    for (int32_t i = 0; i < SNW_BODY_ROLES; i++)
-        if (body.roles[i].joint != SNW_NONE)
-            body.roles[i].joint = joints[body.roles[i].joint];
-    snw_error error;
-    if (!snw_plan_full_body(graph->skeleton, &body, &settings->plan, &error)) {
-        snw_fault(&builder->faults, modifier->record, "body", "%s", error.message);
+    if (desc->target_count < 1 || desc->target_count > desc->joint_count) {
+        snw_fault(&builder->faults, modifier->record, "body", "it needs one target or more, and a joint for each");
         return;
     }
+    full_body_settings *settings = SNW_NEW(&graph->arena, full_body_settings, 1);
+    snw_full_body body;
+    if (!settings || !snw_plan_modifier_body(builder, modifier, joints, &body, &settings->plan))
+        return;
+    snw_error error;
     for (int32_t i = 0; i < desc->target_count; i++) {
         compiled_target target = {.goal = snw_add_body_goal(graph->skeleton, &settings->plan, joints[i], &error)};
         if (target.goal == SNW_NONE)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 extern const snw_modifier_type snw_two_bone_modifier, snw_aim_modifier, snw_chain_modifier, snw_spring_modifier,
-    snw_feet_modifier, snw_springs_modifier, snw_eyes_modifier, snw_full_body_modifier;
+    snw_feet_modifier, snw_springs_modifier, snw_eyes_modifier, snw_full_body_modifier, snw_stride_modifier;
 
 // It has no default, so the build fails until a new kind is listed.
 const snw_modifier_type *snw_find_modifier_type(snw_modifier_kind kind) {
@@ -27,6 +27,8 @@ const snw_modifier_type *snw_find_modifier_type(snw_modifier_kind kind) {
         return &snw_eyes_modifier;
     case SNW_MODIFIER_BODY:
         return &snw_full_body_modifier;
+    case SNW_MODIFIER_STRIDE:
+        return &snw_stride_modifier;
     }
     return NULL;
 }

@@ -120,6 +120,14 @@ static inline bool snw_runs_rig_springs(const snw_modifier_desc *desc) {
     return desc->kind == SNW_MODIFIER_SPRINGS && desc->spring_group_count == 0;
 }
 
+static inline bool snw_takes_body(const snw_modifier_desc *desc) {
+    return desc->kind == SNW_MODIFIER_BODY || desc->kind == SNW_MODIFIER_STRIDE;
+}
+
+// For such a kind: its roles as joints of the skeleton, and their plan. False after a fault. full_body.c has it.
+bool snw_plan_modifier_body(snw_graph_builder *builder, const snw_modifier *modifier, const int32_t *joints,
+                            snw_full_body *body, snw_full_body_plan *plan);
+
 // Whether an eyes modifier has any weight: eyes.c.
 bool snw_moves_eyes(const snw_graph *graph, const float *params);
 

@@ -244,6 +244,10 @@ static snw_vec3 velocity_within(const snw_animator *animator, snw_playing playin
     return velocity;
 }
 
+snw_vec3 snw_state_velocity(const snw_animator *animator, snw_playing playing) {
+    return velocity_within(animator, playing, playing.state->root, NULL);
+}
+
 // A point that keeps its own time and goes nowhere, such as an idle, is left at its own pace.
 static void match_gait_speed(const snw_animator *animator, snw_playing playing, const snw_node *node, double wanted) {
     float own = snw_vec3_length(velocity_within(animator, playing, node, node));

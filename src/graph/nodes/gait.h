@@ -24,6 +24,9 @@ void snw_place_gaits(snw_clip_set *set, const snw_graph *graph, snw_arena *arena
 // Resolves the weights and speeds of the points of a state's gaits, after those of its other nodes.
 void snw_weigh_gaits(const snw_animator *animator, snw_playing playing);
 
+// The mean velocity of a state's own clips, at their weights and speeds.
+snw_vec3 snw_state_velocity(const snw_animator *animator, snw_playing playing);
+
 // Notes what the instance's proportions multiply its travel by, or 0 for none.
 void snw_set_gait_scale(const snw_animator *animator, float stride);
 

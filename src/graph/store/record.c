@@ -174,7 +174,7 @@ static void stream_modifier(snw_stream *stream, snw_modifier_desc *desc) {
     }
     if (desc->kind == SNW_MODIFIER_SPRINGS || stream->mode == SNW_STREAM_COPY)
         snw_stream_spring_groups(stream, &desc->spring_groups, &desc->spring_group_count);
-    if (desc->kind == SNW_MODIFIER_BODY || stream->mode == SNW_STREAM_COPY)
+    if (snw_takes_body(desc) || stream->mode == SNW_STREAM_COPY)
         stream_full_body(stream, desc);
 }
 

@@ -6,6 +6,7 @@
 #include "graph/update/machine.h"
 #include "graph/update/set_change.h"
 #include "graph/update/shot.h"
+#include "graph/update/stride.h"
 #include "graph/update/warp.h"
 
 #include "core/assert.h"
@@ -253,14 +254,16 @@ static void note_velocity(const snw_animator *animator, int64_t ticks) {
         *snw_last_velocity(animator) = velocity;
 }
 
-SNW_NOINLINE void do_afterwork(snw_animator animator, int64_t ticks) {
+SNW_NOINLINE void do_afterwork(snw_animator animator, const snw_update_time *time) {
     const snw_graph *graph = animator.graph;
     if (animator.repertoire) // the update may have changed it
         animator.set = snw_current_set(&animator)->set;
-    run_down_holds(&animator, ticks);
+    run_down_holds(&animator, time->ticks);
     snw_refresh_curves(&animator);
-    if (graph->matcher_count > 0 && ticks > 0)
-        note_velocity(&animator, ticks);
+    if (graph->stride)
+        snw_warp_stride(&animator, time->stride);
+    if (graph->matcher_count > 0 && time->ticks > 0)
+        note_velocity(&animator, time->ticks);
     if (graph->keeps_placement)
         move_placement(snw_placement(&animator), snw_header(&animator)->motion, graph->skeleton->data.axes);
 }
@@ -395,7 +398,7 @@ SNW_INLINE void end_update(const snw_animator *animator, const snw_update_time *
         snw_header(animator)->motion.translation =
             snw_vec3_scale(snw_header(animator)->motion.translation, time->stride);
     if (graph->has_afterwork)
-        do_afterwork(*animator, ticks);
+        do_afterwork(*animator, time);
     if (graph->history_size > 0)
         *snw_age(animator) += (uint64_t)ticks;
 }

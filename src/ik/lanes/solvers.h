@@ -51,9 +51,12 @@
 
 #include "ik/lanes/full_body.h"
 
-#define SNW_SOLVER_TABLE                                                                                         \
-    {                                                                                                            \
-        .two_bone = solve_two_bone, .aim = solve_aim, .chain = solve_chain, .spring = solve_spring,              \
-        .springs = solve_springs, .probe_feet = probe_ground, .plant_feet = plant_on_ground,                     \
-        .full_body = solve_full_body, .reach_from_world = locate_world_points, .reach_for_socket = locate_socket \
+#include "ik/lanes/stride.h"
+
+#define SNW_SOLVER_TABLE                                                                               \
+    {                                                                                                  \
+        .two_bone = solve_two_bone, .aim = solve_aim, .chain = solve_chain, .spring = solve_spring,    \
+        .springs = solve_springs, .probe_feet = probe_ground, .plant_feet = plant_on_ground,           \
+        .full_body = solve_full_body, .stride = solve_stride, .reach_from_world = locate_world_points, \
+        .reach_for_socket = locate_socket                                                              \
     }

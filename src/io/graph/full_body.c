@@ -1,4 +1,4 @@
-// The "body" modifier of a graph's JSON.
+// The "body" and "stride" modifiers of a graph's JSON, which go by the rig's roles.
 #include "io/graph/full_body.h"
 
 static snw_modifier_target read_joint_target(snw_graph_reader *r, snw_item item) {
@@ -63,4 +63,13 @@ void snw_read_graph_full_body(snw_graph_reader *r, snw_item modifier, snw_modifi
         names[desc->joint_count++] = name;
     }
     add_body_roles(r, items, names, desc);
+}
+
+void snw_read_graph_stride(snw_graph_reader *r, snw_item velocity, snw_modifier_desc *desc) {
+    const char **names = SNW_NEW(r->file->arena, const char *, SNW_BODY_ROLES);
+    if (!names)
+        return;
+    desc->joints = names;
+    desc->target = snw_item_value(r, velocity, 3);
+    add_body_roles(r, velocity, names, desc);
 }

@@ -34,6 +34,8 @@ static modifier_syntax syntax_of(snw_modifier_kind kind) {
         return (modifier_syntax){.key = "eyes", .keys = "eyes weight target space"};
     case SNW_MODIFIER_BODY:
         return (modifier_syntax){.key = "body", .keys = "body weight weights space"};
+    case SNW_MODIFIER_STRIDE:
+        return (modifier_syntax){.key = "stride", .keys = "stride weight space"};
     }
     return (modifier_syntax){.key = NULL};
 }
@@ -172,11 +174,13 @@ void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier) {
         snw_item_word(r, joints, "rig");
     else if (kind == SNW_MODIFIER_BODY)
         snw_read_graph_full_body(r, modifier, &desc);
-    else if (kind != SNW_MODIFIER_SPRINGS)
+    else if (kind != SNW_MODIFIER_SPRINGS && kind != SNW_MODIFIER_STRIDE)
         add_joints(r, joints, &desc);
     read_settings(r, modifier, &desc);
     if (kind == SNW_MODIFIER_SPRINGS)
         snw_read_graph_springs(r, modifier, &desc);
+    if (kind == SNW_MODIFIER_STRIDE)
+        snw_read_graph_stride(r, joints, &desc);
     snw_graph_add_modifier(r->builder, &desc);
 }
 
