@@ -52,6 +52,9 @@ typedef struct snw_load_desc {
     bool face_front;  ///< Turns a rig that was made facing another way, as every VRM 0.x is, to the front of its axes.
                       ///< It gets a joint named "Facing" above all others, and nothing else changes.
     bool keep_hidden; ///< Also loads the meshes that a file hides, and its lower levels of detail, marked `is_hidden`.
+    /// For an editor. It is asked about each file that has been opened on disk, and may give other bytes to read in
+    /// its place, such as changes that are not saved yet. It gets `user`.
+    snw_resolve_fn *substitute;
 } snw_load_desc;
 
 /// Loads a glTF, FBX, BVH, XML clip or pack, told apart by content. `desc` may be NULL.

@@ -8,6 +8,7 @@
 #include "sinew/clip_edit.h"
 #include "sinew/crowd.h"
 #include "sinew/debug.h"
+#include "sinew/explain.h"
 #include "sinew/gpu.h"
 #include "sinew/graph_builder.h"
 #include "sinew/ik.h"

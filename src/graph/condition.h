@@ -69,12 +69,24 @@ static inline int32_t snw_values_taken(snw_term_kind kind) {
     return kind < SNW_TERM_AND ? 1 : 2;
 }
 
+// A part of a condition's text, and the terms that it became. snw_clause gives their order.
+typedef struct snw_written_clause {
+    int32_t start;
+    int32_t length;
+    int32_t first_term;
+    int32_t term_count;
+    int32_t depth;
+    bool is_number;
+} snw_written_clause;
+
 // In postfix order. With no terms it always holds.
 typedef struct snw_condition {
     snw_term *terms;
     int32_t count;
     bool reads_a_trigger;
     bool reads_the_states; // their time, their windows or which are current, all of which a transition can change
+    snw_written_clause *clauses;
+    int32_t clause_count;
 } snw_condition;
 
 // A range of one of the instance's floats. graph/compile/guards.c explains it.

@@ -68,6 +68,38 @@ static void add_literal(condition_parser *parser, float value) {
     add_term(parser, (snw_term){.kind = SNW_TERM_VALUE, .value = snw_literal_operand(value)});
 }
 
+// Where the parser was when a clause began.
+typedef struct clause_start {
+    const char *text;
+    int32_t term;
+    int32_t clause;
+} clause_start;
+
+static clause_start begin_clause(condition_parser *parser) {
+    skip_spaces(parser);
+    return (clause_start){.text = parser->next, .term = parser->out->count, .clause = parser->out->clause_count};
+}
+
+// It goes before the clauses that have ended since it began, which are inside it. Returns `type`.
+static value_type end_clause(condition_parser *parser, clause_start start, value_type type) {
+    snw_condition *out = parser->out;
+    if (!SNW_PUSH(&parser->builder->graph->arena, snw_written_clause, out->clauses, out->clause_count))
+        return type;
+    for (int32_t i = out->clause_count - 1; i > start.clause; i--) {
+        out->clauses[i] = out->clauses[i - 1];
+        out->clauses[i].depth++;
+    }
+    const char *end = parser->next;
+    while (end > start.text && strchr(" \t\r\n", end[-1]))
+        end--;
+    out->clauses[start.clause] = (snw_written_clause){.start = (int32_t)(start.text - parser->text),
+                                                      .length = (int32_t)(end - start.text),
+                                                      .first_term = start.term,
+                                                      .term_count = out->count - start.term,
+                                                      .is_number = type == TYPE_NUMBER};
+    return type;
+}
+
 static value_type parse_param(condition_parser *parser) {
     snw_graph *graph = parser->builder->graph;
     const char *start = parser->next;
@@ -179,6 +211,7 @@ static value_type parse_value(condition_parser *parser) {
         value_type type = parse_or(parser);
         return accept(parser, ")") ? type : expected(parser, "\")\"");
     }
+    clause_start start = begin_clause(parser);
     static const struct {
         const char *name;
         value_type (*parse)(condition_parser *);
@@ -188,19 +221,19 @@ static value_type parse_value(condition_parser *parser) {
             snw_record *records = parser->builder->graph->records;
             records[parser->record - records].calls_functions = true;
             value_type type = calls[i].parse(parser);
-            return accept(parser, ")") ? type : expected(parser, "\")\"");
+            return accept(parser, ")") ? end_clause(parser, start, type) : expected(parser, "\")\"");
         }
     }
     bool is_true = accept(parser, "true");
     if (is_true || accept(parser, "false")) {
         add_literal(parser, is_true ? 1.0f : 0.0f);
-        return TYPE_TRUTH;
+        return end_clause(parser, start, TYPE_TRUTH);
     }
     if (accept_number(parser))
         return TYPE_NUMBER;
     if (parser->has_stopped || !is_name_character(*parser->next))
         return expected(parser, "a parameter or a number");
-    return parse_param(parser);
+    return end_clause(parser, start, parse_param(parser));
 }
 
 static bool can_compare(snw_term_kind kind, value_type left, value_type right) {
@@ -218,6 +251,7 @@ static value_type parse_comparison(condition_parser *parser) {
     } comparisons[] = {{"<=", SNW_TERM_AT_MOST}, {">=", SNW_TERM_AT_LEAST}, {"==", SNW_TERM_EQUAL},
                        {"!=", SNW_TERM_UNEQUAL}, {"<", SNW_TERM_LESS},      {">", SNW_TERM_GREATER}};
     parser->last_param = NULL;
+    clause_start start = begin_clause(parser);
     value_type left = parse_value(parser);
     for (int32_t i = 0; i < SNW_COUNT_OF(comparisons); i++) {
         if (!accept(parser, comparisons[i].token))
@@ -227,7 +261,7 @@ static value_type parse_comparison(condition_parser *parser) {
             snw_fault(parser->faults, parser->record, "when", "\"%s\" needs a number on each side, in \"%.200s\"",
                       comparisons[i].token, parser->text);
         add_term(parser, (snw_term){.kind = comparisons[i].kind});
-        return TYPE_TRUTH;
+        return end_clause(parser, start, TYPE_TRUTH);
     }
     return left;
 }
@@ -246,9 +280,11 @@ static value_type parse_not(condition_parser *parser) {
         parser->has_stopped = true;
     }
     value_type type = TYPE_TRUTH;
+    clause_start start = begin_clause(parser);
     if (accept(parser, "not") || accept(parser, "!")) {
         need_truth(parser, parse_not(parser));
         add_term(parser, (snw_term){.kind = SNW_TERM_NOT});
+        end_clause(parser, start, type);
     } else {
         type = parse_comparison(parser);
     }
@@ -259,14 +295,17 @@ static value_type parse_not(condition_parser *parser) {
 // One or more operands, joined by an operator that is written as a word or as a sign.
 static value_type parse_joined(condition_parser *parser, value_type (*parse_operand)(condition_parser *),
                                const char *word, const char *sign, snw_term_kind kind) {
+    clause_start start = begin_clause(parser);
     value_type type = parse_operand(parser);
+    bool is_joined = false;
     while (accept(parser, word) || accept(parser, sign)) {
         need_truth(parser, type);
         need_truth(parser, parse_operand(parser));
         add_term(parser, (snw_term){.kind = kind});
         type = TYPE_TRUTH;
+        is_joined = true;
     }
-    return type;
+    return is_joined ? end_clause(parser, start, type) : type;
 }
 
 static value_type parse_and(condition_parser *parser) {

@@ -32,6 +32,10 @@ typedef struct candidate_edge {
     uint8_t to;
 } candidate_edge;
 
+const uint8_t *snw_triangle_corners(const snw_triangulation *space, int32_t triangle) {
+    return space->triangles[triangle].corners;
+}
+
 // Twice the signed area of a triangle.
 static double double_area(snw_point2 a, snw_point2 b, snw_point2 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);

@@ -30,6 +30,9 @@ static inline double snw_squared_distance2(snw_point2 a, snw_point2 b) {
 // It keeps `points`, which are distinct, in the unit square, and at most SNW_MAX_POINTS. A failure shows in the arena.
 snw_triangulation snw_triangulate(const snw_point2 *points, int32_t count, snw_arena *arena);
 
+// Three indices of points.
+const uint8_t *snw_triangle_corners(const snw_triangulation *space, int32_t triangle);
+
 // Writes the weight of each point.
 void snw_weigh_points(const snw_triangulation *space, snw_point2 at, float *weights);
 

@@ -43,7 +43,7 @@ static float term_value(const snw_animator *animator, const snw_fade_stack *stac
     if (term->kind == SNW_TERM_VALUE)
         return snw_operand_value(term->value, snw_params(animator));
     if (term->kind == SNW_TERM_TIME)
-        return (float)snw_seconds(*snw_timer(snw_current(graph, stack)));
+        return stack ? (float)snw_seconds(*snw_timer(snw_current(graph, stack))) : 0;
     if (term->kind == SNW_TERM_WINDOW)
         return snw_is_window_open(animator, term->window) ? 1.0f : 0.0f;
     SNW_ASSERT(term->kind == SNW_TERM_STATE);
@@ -51,7 +51,7 @@ static float term_value(const snw_animator *animator, const snw_fade_stack *stac
     return other && snw_current_entry(other)->state == term->state ? 1.0f : 0.0f;
 }
 
-bool snw_condition_holds(const snw_animator *animator, const snw_fade_stack *stack, const snw_condition *condition) {
+float snw_condition_value(const snw_animator *animator, const snw_fade_stack *stack, const snw_condition *condition) {
     float waiting[MOST_WAITING];
     int32_t count = 0;
     float top = 1;
@@ -70,7 +70,7 @@ bool snw_condition_holds(const snw_animator *animator, const snw_fade_stack *sta
             top = apply_operator(term->kind, left, top) ? 1.0f : 0.0f;
         }
     }
-    return top != 0;
+    return top;
 }
 
 // The trigger itself stays true for the rest of the update, so that every layer sees it.

@@ -3,6 +3,7 @@
 #include "graph/nodes/node.h"
 #include "graph/update/choice.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/inquiry.h"
 #include "graph/update/shot.h"
 
 // Bounds on one update, for graphs whose transitions go round in no time or next to none.
@@ -104,15 +105,19 @@ static const snw_transition *next_transition(transition_cursor *cursor) {
     return any;
 }
 
-// The state that a transition would lead to now, or NULL if it does not apply.
-static const snw_state *find_target(const snw_step *step, const snw_transition *transition,
-                                    const snw_fade_stack *stack) {
+int32_t snw_transition_target(const snw_transition *transition, const snw_fade_stack *stack) {
     int32_t to = transition->info.to == SNW_NONE ? stack->previous : transition->info.to;
     bool spares_its_target = transition->info.from == SNW_NONE && transition->record->transition.restart != SNW_YES;
-    if (to == SNW_NONE || (spares_its_target && to == snw_current_entry(stack)->state))
+    return spares_its_target && to == snw_current_entry(stack)->state ? SNW_NONE : to;
+}
+
+// The same as a state, or NULL if the condition does not hold either.
+static const snw_state *find_target(const snw_step *step, const snw_transition *transition,
+                                    const snw_fade_stack *stack) {
+    int32_t to = snw_transition_target(transition, stack);
+    if (to == SNW_NONE || !snw_condition_holds(&step->animator, stack, &transition->condition))
         return NULL;
-    return snw_condition_holds(&step->animator, stack, &transition->condition) ? &step->animator.graph->states[to]
-                                                                               : NULL;
+    return &step->animator.graph->states[to];
 }
 
 static snw_change change_by(const snw_transition *transition, const snw_state *target) {
@@ -132,7 +137,7 @@ static snw_change change_by(const snw_transition *transition, const snw_state *t
 }
 
 // A clock that has yet to be driven there must first play the way.
-static bool is_at_phase(const snw_step *step, const snw_fade_stack *stack, float phase) {
+bool snw_is_at_phase(const snw_step *step, const snw_fade_stack *stack, float phase) {
     snw_step still = *step;
     still.holds_phases = true;
     return approach_phase(&still, stack, phase, 0).is_reached;
@@ -141,13 +146,17 @@ static bool is_at_phase(const snw_step *step, const snw_fade_stack *stack, float
 bool snw_try_transitions(snw_step *step, const snw_span *span, snw_fade_stack *stack) {
     const snw_graph *graph = step->animator.graph;
     transition_cursor cursor = {.state = &graph->states[snw_current_entry(stack)->state]};
+    if (step->inquiry && cursor.state->machine == graph->layers[step->inquiry->transition->info.layer].machine)
+        snw_inquiry_assess(step);
     for (const snw_transition *transition = next_transition(&cursor); transition;
          transition = next_transition(&cursor)) {
         if (snw_waits_only_for_a_phase(transition))
             continue;
         bool has_phase = transition->info.at >= 0;
         const snw_state *target = find_target(step, transition, stack);
-        if (target && (!has_phase || is_at_phase(step, stack, transition->info.at))) {
+        if (target && (!has_phase || snw_is_at_phase(step, stack, transition->info.at))) {
+            if (step->inquiry)
+                snw_inquiry_note_turn(step, transition);
             snw_enter_state(step, span, stack, change_by(transition, target));
             return true;
         }

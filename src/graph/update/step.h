@@ -23,6 +23,7 @@ typedef struct snw_step {
     bool holds_phases;             // clocks that have a phase stay where they are
     struct snw_follow_link *leads; // a list of those in which the instance is the leader
     struct snw_warping *warping;   // NULL unless the graph bends its root
+    struct snw_inquiry *inquiry;   // NULL unless the update is only a rehearsal
 } snw_step;
 
 static inline snw_step snw_make_step(const snw_animator *animator, snw_event_list *events) {
@@ -126,13 +127,24 @@ typedef struct snw_phase_clock {
 
 snw_phase_clock snw_find_phase_clock(const snw_animator *animator, snw_playing playing);
 
-// Whether a condition of a machine holds: condition.c.
-bool snw_condition_holds(const snw_animator *animator, const snw_fade_stack *stack, const snw_condition *condition);
+// The value of a condition of a machine, or of a part of one: condition.c. `stack` is NULL if it is not playing.
+float snw_condition_value(const snw_animator *animator, const snw_fade_stack *stack, const snw_condition *condition);
+
+static inline bool snw_condition_holds(const snw_animator *animator, const snw_fade_stack *stack,
+                                       const snw_condition *condition) {
+    return snw_condition_value(animator, stack, condition) != 0;
+}
 
 // Ends the hold of each trigger that the condition reads.
 void snw_use_triggers(const snw_animator *animator, const snw_condition *condition);
 
 // Choosing transitions: split.c.
+
+// The state that a transition would lead to now, whatever its condition, or SNW_NONE if it does not apply.
+int32_t snw_transition_target(const snw_transition *transition, const snw_fade_stack *stack);
+
+// Whether the current state is at a phase before any time passes.
+bool snw_is_at_phase(const snw_step *step, const snw_fade_stack *stack, float phase);
 
 // Starts the first conditional transition that holds, in this machine or else in one inside its current state.
 bool snw_try_transitions(snw_step *step, const snw_span *span, snw_fade_stack *stack);

@@ -2,6 +2,7 @@
 #include "graph/nodes/node.h"
 #include "graph/update/choice.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/inquiry.h"
 #include "graph/update/link.h"
 #include "graph/update/shot.h"
 
@@ -86,6 +87,8 @@ void snw_enter_state(snw_step *step, const snw_span *span, snw_fade_stack *stack
         is_cut = true;
     }
 
+    if (step->inquiry && span->is_current)
+        snw_inquiry_note_change(step, &change);
     bool ends_a_range = step->leads && snw_leads_by(step, stack);
     if (ends_a_range)
         snw_arrive(step, snw_round(span->start * (double)SNW_TICKS_PER_SECOND));

@@ -2,6 +2,7 @@
 #include "graph/nodes/gait.h"
 #include "graph/store/store.h"
 #include "graph/update/fade_stack.h"
+#include "graph/update/inquiry.h"
 #include "graph/update/link.h"
 #include "graph/update/machine.h"
 #include "graph/update/set_change.h"
@@ -355,6 +356,17 @@ SNW_INLINE void update_plain_layers(snw_step *step, int32_t first_layer, const s
     }
 }
 
+SNW_INLINE void begin_layers(snw_step *step, snw_update_time *time) {
+    const snw_animator *animator = &step->animator;
+    if (animator->graph->gait_count > 0)
+        snw_set_gait_scale(animator, time->stride);
+    if (has_news(snw_header(animator))) {
+        if (snw_header(animator)->pending & SNW_WAS_LED)
+            release_unled_layers(animator, NULL);
+        begin_update(step, time);
+    }
+}
+
 // The layers below `first_layer` have been updated already, and have not moved the root. Inlined, it would
 // make an instance that only loops pay for saving its registers.
 SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_layer, snw_update_time *time,
@@ -363,14 +375,7 @@ SNW_NOINLINE void update_layers(const snw_animator *animator, int32_t first_laye
     step.instance = instance;
     step.stride = time->stride;
     int32_t first_event = events->count;
-    if (animator->graph->gait_count > 0)
-        snw_set_gait_scale(animator, time->stride);
-    if (has_news(snw_header(animator))) {
-        if (snw_header(animator)->pending & SNW_WAS_LED)
-            release_unled_layers(animator, NULL);
-        begin_update(&step, time);
-    }
-
+    begin_layers(&step, time);
     if (animator->graph->bends_root)
         update_bending_layers(&step, first_layer, time);
     else
@@ -459,6 +464,19 @@ void snw_update_partner(const snw_animator *animator, snw_update_time *time, snw
         snw_sort_events(events, first_event);
     end_update(animator, time);
     SNW_ASSERT(snw_instance_is_valid(animator));
+}
+
+void snw_rehearse_update(const snw_animator *animator, snw_update_time *time, snw_inquiry *inquiry) {
+    snw_event_list no_events = {0};
+    snw_step step = snw_make_step(animator, &no_events);
+    step.stride = time->stride;
+    begin_layers(&step, time);
+    step.inquiry = inquiry;
+    snw_inquiry_assess(&step);
+    if (animator->graph->bends_root)
+        update_bending_layers(&step, 0, time);
+    else
+        update_plain_layers(&step, 0, time);
 }
 
 void snw_coast_instance(const snw_animator *animator, int64_t ticks) {

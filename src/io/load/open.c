@@ -100,11 +100,19 @@ static bool read_pipe(snw_import *file, snw_file *handle) {
     return snw_import_fail(file, SNW_ERROR_LIMIT, "the pipe has given %zu bytes, and has not ended", file->size);
 }
 
+static bool read_opened(snw_import *file, snw_file *handle) {
+    const void *bytes = NULL;
+    size_t size = 0;
+    if (file->desc->substitute && file->desc->substitute(file->desc->user, file->path, &bytes, &size))
+        return accept_bytes(file, bytes, size);
+    return handle->is_pipe ? read_pipe(file, handle) : read_once(file, handle);
+}
+
 static bool read_from_disk(snw_import *file, bool allows_pipe) {
     snw_file handle;
     if (!snw_file_open(&handle, file->path, file->desc->root, allows_pipe, file->error))
         return false;
-    bool read = handle.is_pipe ? read_pipe(file, &handle) : read_once(file, &handle);
+    bool read = read_opened(file, &handle);
     snw_file_close(&handle);
     if (read && file->desc->opened)
         file->desc->opened(file->desc->user, file->path);
