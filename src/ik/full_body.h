@@ -46,7 +46,8 @@ struct snw_body_goals {
 struct snw_stride_plan {
     snw_full_body_plan body; // which has legs
     snw_body_joint feet[2];
-    int32_t toes[2]; // below those, or SNW_NONE
+    int32_t toes[2];    // below those, or SNW_NONE
+    float thickness[2]; // the highest that the toes, or a foot without any, may be while it stands, in legs
 };
 
 // A linear map of the ground. It adds to a point so much to the front and along up x front, for each unit that the

@@ -11,12 +11,23 @@ typedef struct stride_settings {
     snw_stride_plan plan;
 } stride_settings;
 
+// A stubby character's soles may be far thicker for its legs than a person's.
+static float find_sole_thickness(const snw_skeleton *skeleton, const snw_two_bone *leg, int32_t toes) {
+    const float margin = 0.03f, most = 0.5f;
+    float least = toes == SNW_NONE ? 0.12f : 0.02f;
+    float length =
+        snw_rest_distance(skeleton, leg->root, leg->middle) + snw_rest_distance(skeleton, leg->middle, leg->end);
+    float height = snw_rest_height(skeleton, toes == SNW_NONE ? leg->end : toes);
+    return margin + (length > 0 ? snw_clamp(height, least * length, most * length) / length : least);
+}
+
 static void plan_stride_feet(const snw_skeleton *skeleton, const snw_full_body *body, snw_stride_plan *plan) {
     for (int32_t side = 0; side < 2; side++) {
         plan->feet[side] = body->roles[SNW_BODY_FOOT + side * SNW_BODY_RIGHT];
         int32_t toes = body->roles[SNW_BODY_TOES + side * SNW_BODY_RIGHT].joint;
         bool has_toes = toes != SNW_NONE && snw_is_below(skeleton, toes, plan->feet[side].joint);
         plan->toes[side] = has_toes ? toes : SNW_NONE;
+        plan->thickness[side] = find_sole_thickness(skeleton, &plan->body.legs[side].bones, plan->toes[side]);
     }
 }
 

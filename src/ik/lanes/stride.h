@@ -58,8 +58,7 @@ static void aim_striding_foot(const snw_lanes *lanes, const snw_stride_plan *pla
     p8 print = p8_lerp(p8_add(heel, half), p8_sub(ball, half), on_ball);
     out->target = p8_add(mapped_point(map, print), q8_rotate(map->rotation, p8_sub(foot.origin, print)));
     v8 lowest = v8_min(p8_dot(heel, map->up), p8_dot(ball, map->up));
-    float thickness = plan->toes[side] == SNW_NONE ? 0.15f : 0.05f; // in legs
-    out->lift = v8_at_least(v8_sub(lowest, v8_scale(out->leg.length, thickness)), 0);
+    out->lift = v8_at_least(v8_sub(lowest, v8_scale(out->leg.length, plan->thickness[side])), 0);
 }
 
 // How far the pelvis must sink for a leg to reach. A foot in the air gives way first, by as much as it is lifted.

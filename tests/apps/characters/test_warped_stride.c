@@ -374,24 +374,41 @@ TEST(the_bits_depend_on_neither_the_batch_nor_the_kernels_nor_a_pack) {
     snw_graph_destroy(unpacked);
 }
 
-TEST(a_retargeted_graph_still_travels_at_the_velocity) {
+// Its legs are under half as long, and its soles are thicker.
+static snw_model *make_dwarf(void) {
+    static const char *const shortened[] = {"LeftLeg", "LeftFoot", "RightLeg", "RightFoot"};
     snw_joint joints[MOST_JOINTS];
-    for (int32_t j = 0; j < rig()->joint_count; j++) {
-        joints[j] = rig()->joints[j];
-        joints[j].rest.translation = snw_vec3_scale(joints[j].rest.translation, 0.6f);
+    memcpy(joints, rig()->joints, (size_t)rig()->joint_count * sizeof *joints);
+    float *hips_height = &joints[joint_named("Hips")].rest.translation.y;
+    *hips_height += 0.01f;
+    for (int32_t i = 0; i < COUNT(shortened); i++) {
+        snw_vec3 *bone = &joints[joint_named(shortened[i])].rest.translation;
+        *hips_height += 0.6f * bone->y / 2;
+        *bone = snw_vec3_scale(*bone, 0.4f);
     }
     snw_skeleton *skeleton =
         snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = rig()->joint_count), NULL);
-    snw_model *child = snw_model_create(SNW_DESC(snw_model_desc, .skeleton = skeleton), NULL);
-    snw_graph *graph = build((recipe){.clip = "walk"});
-    snw_graph *moved = expect_made(snw_graph_retarget(graph, child, NULL, NULL, &error), &error);
-    walker w = start(moved, (snw_vec3){0.5f, 0, 0.9f});
-    expect_point(travel_in_a_second(&w), 0.5f, 0, 0.9f, 0.005);
-    snw_world_destroy(w.world);
-    snw_graph_destroy(moved);
-    snw_graph_destroy(graph);
-    snw_model_destroy(child);
+    snw_model *dwarf = snw_model_create(SNW_DESC(snw_model_desc, .skeleton = skeleton), NULL);
     snw_skeleton_destroy(skeleton);
+    return dwarf;
+}
+
+TEST(a_retargeted_graph_still_travels_at_the_velocity_on_planted_feet) {
+    const snw_vec3 wanted = {0.62f, 0, 0.42f};
+    snw_model *dwarf = make_dwarf();
+    walker walkers[2];
+    for (int32_t i = 0; i < 2; i++) {
+        snw_graph *graph = build((recipe){.clip = "walk", .is_plain = i == 0});
+        snw_graph *moved = expect_made(snw_graph_retarget(graph, dwarf, NULL, NULL, &error), &error);
+        walkers[i] = start(moved, wanted);
+        snw_graph_destroy(moved);
+        snw_graph_destroy(graph);
+    }
+    assert_true(measure_slide(&walkers[0], &walkers[1], duration_of("walk")) < MOST_SLIDE);
+    expect_point(travel_in_a_second(&walkers[1]), wanted.x, 0, wanted.z, 0.005);
+    snw_world_destroy(walkers[0].world);
+    snw_world_destroy(walkers[1].world);
+    snw_model_destroy(dwarf);
 }
 
 TEST(a_second_stride_and_a_leg_without_a_foot_are_faults) {
@@ -420,7 +437,7 @@ int main(void) {
         cmocka_unit_test(nothing_jumps_as_the_velocity_circles_and_passes_through_zero),
         cmocka_unit_test(the_warp_fades_with_its_state),
         cmocka_unit_test(the_bits_depend_on_neither_the_batch_nor_the_kernels_nor_a_pack),
-        cmocka_unit_test(a_retargeted_graph_still_travels_at_the_velocity),
+        cmocka_unit_test(a_retargeted_graph_still_travels_at_the_velocity_on_planted_feet),
         cmocka_unit_test(a_second_stride_and_a_leg_without_a_foot_are_faults),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
