@@ -15,7 +15,7 @@ static const terrain_block blocks[] = {
     {-2.5f, 2.5f, 3.08f, 3.44f, 0.6f, 0.6f},
     {-2.5f, 2.5f, 3.44f, 6, 0.75f, 0.75f},
     {-2.5f, 2.5f, 6, 10, 0.75f, 0},
-    {-6, -5.5f, -1, 2, 1.1f, 1.1f},
+    {-6.2f, -5.5f, -1, 2, 0.85f, 0.85f},
     {-1.5f, 1.5f, -5, -4.5f, 1.1f, 1.1f},
     {-YARD - 1, -YARD, -YARD, YARD, 1.6f, 1.6f},
     {YARD, YARD + 1, -YARD, YARD, 1.6f, 1.6f},
@@ -80,6 +80,7 @@ static void *create(game_scene *scene, const char *character, snw_report *report
         horde_create(&g->enemies, GAME_FOLDER "/enemy.json", report, error) && spawn_scenery(g, error) &&
         (character || load_armour(g, error))) {
         g->fight = combat_create(&g->player);
+        g->moves = feats_create(&g->player);
         return g;
     }
     destroy(g);
@@ -117,6 +118,7 @@ static void step(void *game, const game_input *input, float dt) {
     game_scene *scene = g->scene;
     scene->camera.yaw -= 2 * input->orbit * dt;
     hero_orders orders = read_orders(input, scene->camera.yaw);
+    feats_steer(&g->moves, &g->player, &g->enemies, &orders);
     hero_steer(&g->player, &orders, dt);
     if (input->pressed[FLINCH])
         hero_flinch(&g->player);
@@ -150,8 +152,8 @@ static void show(void *game) {
 const game_rules the_game = {
     .title = "The third-person character",
     .controls = "W A S D / left stick: run    Shift / LB: guard, walk and strafe    Q E / right stick: camera\n"
-                "Space / A: jump    F / X: attack, up to three times    R / Y: change weapon and armour\n"
-                "T / RB: emote    G / B: flinch    Esc: quit",
+                "Space / A: jump, or vault a low wall    F / X: attack, up to three times, or lunge from guard\n"
+                "R / Y: change weapon and armour    T / RB: emote    G / B: flinch    Esc: quit",
     .buttons = {"jump", "attack", "flinch", "guard", "change", "emote"},
     .takes_character = true,
     .state_size = sizeof(arena_game),

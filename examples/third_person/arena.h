@@ -2,12 +2,13 @@
 #ifndef THIRD_PERSON_ARENA_H
 #define THIRD_PERSON_ARENA_H
 
-#include "third_person/horde.h"
+#include "third_person/feats.h"
 
 typedef struct arena_game {
     game_scene *scene;
     hero player;
     combat fight;
+    feats moves;
     horde enemies;
     snw_instance scenery, weapons[WEAPON_COUNT];
     snw_model *armoured; // the hero as it is drawn with the maul, or NULL for another character

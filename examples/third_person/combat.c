@@ -7,7 +7,6 @@ combat combat_create(const hero *h) {
                     .change = snw_graph_find_param(graph, "change"),
                     .guarding = snw_graph_find_param(graph, "guarding"),
                     .two_handed = snw_graph_find_param(graph, "two_handed"),
-                    .arms = snw_graph_find_layer(graph, "arms"),
                     .hand = snw_graph_find_socket(graph, "weapon"),
                     .back = snw_graph_find_socket(graph, "back"),
                     .hit = snw_id_of("hit"),
@@ -36,16 +35,17 @@ void combat_listen(combat *c, const hero *h) {
     const snw_event *events = snw_world_events(h->world, &count, NULL);
     for (int32_t i = 0; i < count; i++) {
         const snw_event_detail *detail = snw_world_event_data(h->world, i);
-        if (events[i].instance.id != h->instance.id || events[i].layer != c->arms)
+        if (events[i].instance.id != h->instance.id)
             continue;
         // A cancelled blow plays on as it fades. Its window may still be open, or be yet to open.
-        if (events[i].kind == SNW_EVENT_LEFT)
+        if (events[i].kind == SNW_EVENT_LEFT && events[i].layer == c->striker)
             c->damage = 0;
         if (detail->is_leaving)
             continue;
         if (detail->id.hash == c->hit.hash) {
             c->damage = events[i].kind == SNW_EVENT_BEGIN ? detail->number : 0;
             c->blow += events[i].kind == SNW_EVENT_BEGIN;
+            c->striker = events[i].layer;
         }
         if (detail->id.hash == c->exchange.hash)
             exchange_weapons(c, h);

@@ -8,7 +8,7 @@ typedef enum weapon { SWORD, MAUL, WEAPON_COUNT } weapon;
 
 typedef struct combat {
     int32_t attack, parry, change, guarding, two_handed; // parameters
-    int32_t arms;                                        // a layer
+    int32_t striker;                                     // the layer that the last blow came from
     int32_t hand, back;                                  // sockets
     snw_name_id hit, exchange;                           // events
     weapon held;

@@ -82,6 +82,11 @@ static void set_gait(hero *h, const hero_orders *orders, float dt) {
     snw_set_float(h->world, h->instance, h->aside, h->gait.x);
 }
 
+static void place_hero(hero *h) {
+    h->placement = game_placement(h->position, game_heading(h->yaw - h->front), h->scale);
+    snw_set_placement(h->world, h->instance, &h->placement);
+}
+
 void hero_steer(hero *h, const hero_orders *orders, float dt) {
     turn_toward(h, orders->guards ? orders->forward : orders->stick, dt);
     if (!h->is_airborne)
@@ -93,6 +98,7 @@ void hero_steer(hero *h, const hero_orders *orders, float dt) {
     }
     snw_set_bool(h->world, h->instance, h->moving, snw_vec3_length(orders->stick) > 0.2f);
     snw_set_bool(h->world, h->instance, h->airborne, h->is_airborne);
+    place_hero(h); // a warp starts from there
 }
 
 // The mean of the ground around the capsule, which makes a ramp of stairs.
@@ -107,12 +113,7 @@ static float smooth_ground(const hero *h, float under) {
     return sum / SAMPLES;
 }
 
-void hero_follow(hero *h, float dt) {
-    snw_motion motion;
-    snw_get_root_motion(h->world, h->instance, &motion);
-    if (!h->is_airborne) // in the air it keeps the velocity that it left with
-        h->velocity =
-            snw_vec3_scale(snw_quat_rotate(game_heading(h->yaw - h->front), motion.translation), h->scale / dt);
+static void move_capsule(hero *h, float dt) {
     snw_vec3 foot = terrain_slide(h->ground, foot_of(h), snw_vec3_scale(h->velocity, dt), RADIUS, HIGHEST_STEP);
     h->position = snw_vec3_make(foot.x, h->position.y, foot.z);
     float under = terrain_height(h->ground, foot, NULL);
@@ -125,8 +126,20 @@ void hero_follow(hero *h, float dt) {
     } else {
         h->position.y += (smooth_ground(h, under) - h->position.y) * game_closing(dt, 0.04f);
     }
-    h->placement = game_placement(h->position, game_heading(h->yaw - h->front), h->scale);
-    snw_set_placement(h->world, h->instance, &h->placement);
+}
+
+void hero_follow(hero *h, float dt) {
+    snw_motion motion;
+    snw_get_root_motion(h->world, h->instance, &motion);
+    snw_vec3 travel = snw_matrix_vector(&h->placement, motion.translation);
+    if (!h->is_airborne || h->is_vaulting) // in a jump it keeps the velocity that it left with
+        h->velocity = snw_vec3_scale(travel, 1 / dt);
+    if (h->is_vaulting)
+        h->position = snw_vec3_add(h->position, travel);
+    else
+        move_capsule(h, dt);
+    h->yaw += motion.yaw;
+    place_hero(h);
 }
 
 // A foot is longer than a ray, so a stair under its toes holds it up too.

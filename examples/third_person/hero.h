@@ -22,6 +22,7 @@ typedef struct hero {
     float yaw, turning, glance;
     snw_matrix placement;
     bool is_airborne;
+    bool is_vaulting; // its animation then takes it up and down too, and over walls
 } hero;
 
 // `character` is a model file to use in place of the graph's own, or NULL.

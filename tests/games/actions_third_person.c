@@ -1,4 +1,4 @@
-// The third-person example's combo, weapons, emotes, idles and enemies, and its rollback.
+// The third-person example's combo, lunge, vault, weapons, emotes, idles and enemies, and its rollback.
 #include "games/drawn.h"
 
 #include "game/rollback.h"
@@ -44,6 +44,14 @@ static float gap_to_haft(game_session *session) {
                              &haft));
     expect_ok(snw_get_joints(h->world, h->instance, &wrist, 1, &hand));
     return snw_vec3_distance(snw_matrix_position(&haft), snw_matrix_position(&hand));
+}
+
+static snw_vec3 joint_in_world(game_session *session, const char *name) {
+    const hero *h = &arena(session)->player;
+    int32_t joint = snw_skeleton_find_joint(player_skeleton(session), name);
+    snw_matrix matrix;
+    expect_ok(snw_get_joints(h->world, h->instance, &joint, 1, &matrix));
+    return snw_matrix_point(&h->placement, snw_matrix_position(&matrix));
 }
 
 static bool is_emoting(const game_session *session) {
@@ -125,6 +133,55 @@ TEST(an_emote_loads_its_library_and_ends_when_the_hero_moves) {
     game_stop(session);
 }
 
+// The walls are 1.1 m and 0.85 m high, and 0.5 m and 0.7 m thick.
+TEST(a_vault_meets_each_walls_ledge_from_near_and_far) {
+    const struct {
+        snw_vec3 middle, across;
+        float half;
+    } walls[] = {{{0, 1.1f, -4.75f}, {0, 0, -1}, 0.25f}, {{-5.85f, 0.85f, 0.5f}, {-1, 0, 0}, 0.35f}};
+    for (int32_t i = 0; i < 2 * COUNT_OF(walls); i++) {
+        game_session *session = start();
+        hero *h = &arena(session)->player;
+        snw_vec3 middle = walls[i / 2].middle, across = walls[i / 2].across;
+        h->position =
+            snw_vec3_sub(game_flat(middle), snw_vec3_scale(across, walls[i / 2].half + (i % 2 ? 1.6f : 0.4f)));
+        h->yaw = game_turn_to(0, across);
+        press(session, JUMP, 24);
+        snw_vec3 hips = snw_vec3_sub(joint_in_world(session, "Hips"), middle);
+        expect_near(snw_vec3_dot(hips, across), 0, 0.05);
+        expect_near(hips.y, 0.27, 0.02);
+        expect_near(joint_in_world(session, "LeftHand").y - middle.y, 0.09, 0.03);
+        assert_true(fminf(joint_in_world(session, "LeftToeBase").y, joint_in_world(session, "RightToeBase").y) >
+                    middle.y);
+        play_for(session, (game_input){0}, 60);
+        expect_near(snw_vec3_dot(snw_vec3_sub(h->position, middle), across), walls[i / 2].half + 0.85, 0.1);
+        expect_near(h->position.y, 0, 0.001);
+        assert_false(h->is_airborne);
+        game_stop(session);
+    }
+}
+
+// The enemy walks toward the hero meanwhile.
+TEST(a_lunge_lands_on_an_enemy_from_near_and_far) {
+    const snw_vec3 places[] = {{-1.2f, 0, -2.2f}, {1.5f, 0, -3.5f}};
+    for (int32_t i = 0; i < COUNT_OF(places); i++) {
+        game_session *session = start();
+        arena_game *g = arena(session);
+        enemy *prey = &g->enemies.enemies[0];
+        play_for(session, (game_input){0}, 1);
+        g->player.yaw = SNW_PI;
+        prey->position = places[i];
+        prey->yaw = game_turn_to(0, snw_vec3_scale(places[i], -1));
+        play_for(session, (game_input){.held = {[GUARD] = true, [ATTACK] = true}}, 1);
+        expect_near(play_for(session, (game_input){0}, 38), 20, 0);
+        snw_vec3 way = snw_vec3_sub(prey->position, g->player.position);
+        expect_near(snw_vec3_length(way), LUNGE_GAP, 0.05);
+        expect_near(game_turn_to(g->player.yaw, way), 0, 0.03);
+        assert_int_equal(g->enemies.slain, 1);
+        game_stop(session);
+    }
+}
+
 TEST(three_kinds_of_enemy_are_one_range) {
     game_session *session = start();
     play_for(session, (game_input){0}, 40);
@@ -167,7 +224,7 @@ static void expect_same_picture(game_session *const sessions[2], int32_t frame) 
     }
 }
 
-static void expect_rollback_draws_the_same(replay *script) {
+static void expect_rollback_draws_the_same(replay *script, bool has_emotes) {
     snw_error error;
     game_session *const sessions[2] = {start(), start()};
     sessions[1]->rollback = expect_made(rollback_create(7, &error), &error);
@@ -177,7 +234,7 @@ static void expect_rollback_draws_the_same(replay *script) {
         assert_null(rollback_fault(sessions[1]->rollback));
         expect_same_picture(sessions, frame);
     }
-    assert_true(arena(sessions[1])->enemies.slain > 0 && arena(sessions[1])->emotes > 0);
+    assert_true(arena(sessions[1])->enemies.slain > 0 && (arena(sessions[1])->emotes > 0) == has_emotes);
     game_stop(sessions[0]);
     game_stop(sessions[1]);
     free(script);
@@ -186,8 +243,10 @@ static void expect_rollback_draws_the_same(replay *script) {
 TEST(a_rollback_of_seven_ticks_in_every_frame_draws_the_same) {
     snw_error error;
     expect_rollback_draws_the_same(
-        expect_made(replay_load(SINEW_SOURCE_DIR "/examples/third_person/tour.txt", &error), &error));
-    expect_rollback_draws_the_same(expect_made(replay_random(1, 25, &error), &error));
+        expect_made(replay_load(SINEW_SOURCE_DIR "/examples/third_person/tour.txt", &error), &error), true);
+    expect_rollback_draws_the_same(
+        expect_made(replay_load(SINEW_SOURCE_DIR "/examples/third_person/feats.txt", &error), &error), false);
+    expect_rollback_draws_the_same(expect_made(replay_random(1, 25, &error), &error), true);
 }
 
 int main(void) {
@@ -198,6 +257,8 @@ int main(void) {
         cmocka_unit_test(both_hands_stay_on_the_maul_until_an_emote),
         cmocka_unit_test(the_weapons_change_places_without_a_jump),
         cmocka_unit_test(an_emote_loads_its_library_and_ends_when_the_hero_moves),
+        cmocka_unit_test(a_vault_meets_each_walls_ledge_from_near_and_far),
+        cmocka_unit_test(a_lunge_lands_on_an_enemy_from_near_and_far),
         cmocka_unit_test(three_kinds_of_enemy_are_one_range),
         cmocka_unit_test(a_rollback_of_seven_ticks_in_every_frame_draws_the_same),
     };

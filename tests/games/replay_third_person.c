@@ -21,7 +21,7 @@ typedef struct record {
     snw_vec3 places[2][MOST_JOINTS], travels[2][MOST_JOINTS], changes[2][MOST_JOINTS];
     foot_record feet[2];
     float jolt, slide;
-    int32_t frames, planted, on_stairs, airborne, striking, reduced, hidden;
+    int32_t frames, planted, on_stairs, airborne, vaulting, striking, reduced, hidden;
 } record;
 
 static void watch_joints(game_session *session, record *r) {
@@ -74,6 +74,7 @@ static void play_frame(game_session *session, game_input input, record *r) {
     bool right = watch_foot(session, "RightFoot", "RightToeBase", &r->feet[1], r);
     r->planted += left || right;
     r->airborne += h->is_airborne;
+    r->vaulting += h->is_vaulting;
     r->striking += ((arena_game *)session->game)->fight.damage > 0;
     r->reduced += counters->reduced;
     r->hidden += counters->never_drawn;
@@ -116,6 +117,16 @@ TEST(feet_stand_on_stairs) {
     assert_true(r.on_stairs > 20);
 }
 
+TEST(two_vaults_and_a_lunge_have_no_pop_and_no_slide) {
+    snw_error error;
+    int32_t slain;
+    record r =
+        play(expect_made(replay_load(SINEW_SOURCE_DIR "/examples/third_person/feats.txt", &error), &error), &slain);
+    assert_true(r.jolt < POP);
+    assert_true(r.slide < MOST_SLIDE);
+    assert_true(r.vaulting > 90 && slain > 0);
+}
+
 TEST(a_cut_and_a_shove_are_noticed) {
     snw_error error;
     game_session *session = expect_made(game_start(NULL, NULL, &error), &error);
@@ -147,6 +158,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_minute_of_random_input_has_no_pop_and_no_slide),
         cmocka_unit_test(feet_stand_on_stairs),
+        cmocka_unit_test(two_vaults_and_a_lunge_have_no_pop_and_no_slide),
         cmocka_unit_test(a_cut_and_a_shove_are_noticed),
         cmocka_unit_test(a_wall_stops_the_capsule),
     };

@@ -1,5 +1,7 @@
 #include "third_person/maker/blows.h"
 
+#include "third_person/maker/moves.h"
+
 #include "sinew/ik.h"
 
 enum { FRAME_RATE = 30, MOST_FRAMES = 60 };
@@ -17,7 +19,26 @@ typedef struct blow {
     int32_t frames;
     bool is_two_handed;
     stance ready, raised, struck;
+    controls (*legs)(float phase); // or NULL to stand
 } blow;
+
+// A leap onto the right foot, and two steps back to a stand. The root travels only while both feet are in the air, so a
+// warp can make the leap longer or shorter with no sliding.
+static controls lunging(float phase) {
+    controls set = controls_standing();
+    float travel = 1.4f * ease(phase, 0.24f, 0.58f), air = pulse(phase, 0.16f, 0.38f, 0.62f);
+    float low = ease(phase, 0, 0.2f) * 0.45f + ease(phase, 0.35f, 0.66f) * 0.55f - ease(phase, 0.7f, 1);
+    set.hips_offset = snw_vec3_add(set.hips_offset, snw_vec3_make(0, 0.1f * air - 0.2f * low, travel));
+    set.hips_turn.x = 12 * low;
+    for (int32_t side = LEFT; side <= RIGHT; side++) {
+        float back_from = side == LEFT ? 0.68f : 0.8f, back_to = back_from + 0.2f;
+        float split = ease(phase, 0.22f, 0.56f) - ease(phase, back_from, back_to);
+        set.feet[side].offset.z += travel + (side == LEFT ? -0.4f : 0.36f) * split;
+        set.feet[side].offset.y = 0.2f * air + 0.06f * pulse(phase, back_from - 0.03f, back_from + 0.1f, back_to);
+        set.feet[side].pitch = side == LEFT ? 30 * split : 0;
+    }
+    return set;
+}
 
 // clang-format off
 #define SWORD_GUARD {-35, -30, 0.44f, 25, 0, 6, -10}
@@ -25,15 +46,17 @@ typedef struct blow {
 #define ON_BACK {-140, 55, 0.29f, -175, 20, 0, 0} // the socket "back" is where this puts a weapon
 
 static const blow blows[BLOW_COUNT] = {
-    {"guard",      60, false, SWORD_GUARD, {-35, -28, 0.44f, 22, 0, 7, -10}, {-35, -31, 0.44f, 27, 0, 6, -10}},
-    {"cut",        24, false, SWORD_GUARD, {-62, 35, 0.5f, -55, 40, -4, -32}, {2, -25, 0.47f, 95, 40, 16, 28}},
-    {"backhand",   24, false, SWORD_GUARD, {15, -8, 0.36f, -15, -75, 8, 35}, {-42, -6, 0.6f, 95, -75, 8, -32}},
-    {"chop",       30, false, SWORD_GUARD, {-40, 62, 0.5f, -80, 5, -12, -15}, {-16, -15, 0.5f, 70, 0, 30, 14}},
-    {"maul_guard", 60, true, MAUL_GUARD, {-14, -26, 0.37f, 19, 22, 5, -8}, {-14, -29, 0.37f, 24, 22, 4, -8}},
-    {"sweep",      33, true, MAUL_GUARD, {-32, 0, 0.36f, -25, 65, 0, -45}, {4, -18, 0.43f, 80, 72, 12, 45}},
-    {"backswing",  33, true, MAUL_GUARD, {14, -2, 0.36f, -15, -60, 2, 45}, {-14, -16, 0.44f, 80, -68, 12, -42}},
-    {"smash",      39, true, MAUL_GUARD, {-8, 58, 0.47f, -75, 0, -14, -5}, {-4, -20, 0.45f, 68, 0, 36, 5}},
-    {"change",     30, false, SWORD_GUARD, ON_BACK, ON_BACK},
+    {"guard",      60, false, SWORD_GUARD, {-35, -28, 0.44f, 22, 0, 7, -10}, {-35, -31, 0.44f, 27, 0, 6, -10}, NULL},
+    {"cut",        24, false, SWORD_GUARD, {-62, 35, 0.5f, -55, 40, -4, -32}, {2, -25, 0.47f, 95, 40, 16, 28}, NULL},
+    {"backhand",   24, false, SWORD_GUARD, {15, -8, 0.36f, -15, -75, 8, 35}, {-42, -6, 0.6f, 95, -75, 8, -32}, NULL},
+    {"chop",       30, false, SWORD_GUARD, {-40, 62, 0.5f, -80, 5, -12, -15}, {-16, -15, 0.5f, 70, 0, 30, 14}, NULL},
+    {"maul_guard", 60, true, MAUL_GUARD, {-14, -26, 0.37f, 19, 22, 5, -8}, {-14, -29, 0.37f, 24, 22, 4, -8}, NULL},
+    {"sweep",      33, true, MAUL_GUARD, {-32, 0, 0.36f, -25, 65, 0, -45}, {4, -18, 0.43f, 80, 72, 12, 45}, NULL},
+    {"backswing",  33, true, MAUL_GUARD, {14, -2, 0.36f, -15, -60, 2, 45}, {-14, -16, 0.44f, 80, -68, 12, -42}, NULL},
+    {"smash",      39, true, MAUL_GUARD, {-8, 58, 0.47f, -75, 0, -14, -5}, {-4, -20, 0.45f, 68, 0, 36, 5}, NULL},
+    {"change",     30, false, SWORD_GUARD, ON_BACK, ON_BACK, NULL},
+    {"lunge",      33, false, SWORD_GUARD, {-60, -35, 0.36f, 70, 0, 12, -28}, {-42, 22, 0.62f, 68, 0, 24, 30}, lunging},
+    {"ram",        33, true, MAUL_GUARD, {-28, -32, 0.33f, 62, 0, 10, -22}, {-10, 2, 0.47f, 62, 0, 26, 12}, lunging},
 };
 // clang-format on
 
@@ -79,8 +102,7 @@ static void place_hand(snw_pose *pose, int32_t side, snw_vec3 wrist, snw_quat ro
     snw_pose_set_joint(pose, arm.end, hand);
 }
 
-static void pose_body(stance now, snw_pose *out) {
-    controls set = controls_standing();
+static void pose_body(controls set, stance now, snw_pose *out) {
     set.chest_turn = snw_vec3_make(now.bow, now.twist, 0);
     set.head_turn = snw_vec3_scale(set.chest_turn, 0.3f);
     set.arms[LEFT] = (arm_controls){.lower = 72, .swing = 10 - now.twist, .twist = -35, .elbow = 90};
@@ -90,8 +112,9 @@ static void pose_body(stance now, snw_pose *out) {
 
 static void bake(void *user, float seconds, snw_pose *out) {
     const blow *b = user;
-    stance now = stance_at(b, seconds * FRAME_RATE / (float)b->frames);
-    pose_body(now, out);
+    float phase = seconds * FRAME_RATE / (float)b->frames;
+    stance now = stance_at(b, phase);
+    pose_body(b->legs ? b->legs(phase) : controls_standing(), now, out);
 
     snw_transform chest = in_model(out, SPINE2);
     snw_quat bearing = snw_quat_mul(about(0, 1, 0, now.left), about(-1, 0, 0, now.up));

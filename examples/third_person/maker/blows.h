@@ -4,7 +4,7 @@
 
 #include "characters/mannequin.h"
 
-enum { BLOW_COUNT = 9 };
+enum { BLOW_COUNT = 11 };
 
 snw_clip *blow_bake(const snw_skeleton *skeleton, int32_t index, snw_error *error);
 

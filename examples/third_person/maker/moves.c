@@ -60,6 +60,33 @@ static controls land(float phase) {
     return set;
 }
 
+// Over a wall on the left hand, with the legs swung to the right. The hips are over it half way through.
+static controls vault(float phase) {
+    controls set = controls_standing();
+    float over = ease(phase, 0, 0.42f) - ease(phase, 0.62f, 1), through = ease(phase, 0.3f, 0.8f);
+    float rise = 4 * phase * (1 - phase);
+    snw_vec3 root = {0, 0.42f * rise, 2.2f * (0.5f * phase + 0.5f * ease(phase, 0, 1))};
+    set.hips_offset = snw_vec3_add(set.hips_offset, root);
+    set.hips_offset.y -= 0.07f; // it lands on bent knees
+    set.hips_turn = snw_vec3_scale(snw_vec3_make(15 - 35 * through, -15, -48), over);
+    set.chest_turn = snw_vec3_scale(snw_vec3_make(48 - 38 * through, -10, -42), over);
+    set.head_turn = snw_vec3_scale(snw_vec3_make(10, 0, -15), over);
+    for (int32_t side = LEFT; side <= RIGHT; side++) {
+        snw_vec3 tuck = {side == LEFT ? -0.5f : -0.42f, side == LEFT ? 0.7f : 0.8f, 0.6f * through - 0.2f};
+        set.feet[side].offset = snw_vec3_add(snw_vec3_add(set.feet[side].offset, root), snw_vec3_scale(tuck, over));
+        set.feet[side].pitch = 20 * over;
+        set.feet[side].toe_follow = 1;
+    }
+    set.arms[LEFT].lower -= 32 * over;
+    set.arms[LEFT].swing += (75 - 95 * through) * over;
+    set.arms[LEFT].elbow += 25 * over;
+    set.arms[LEFT].wrist += 65 * over;
+    set.arms[RIGHT].lower -= 45 * over;
+    set.arms[RIGHT].swing += 20 * over;
+    set.arms[RIGHT].elbow += 30 * over;
+    return set;
+}
+
 // The right arm rises behind the shoulder, and cuts down across the body.
 static controls attack(float phase) {
     controls set = controls_standing();
@@ -108,7 +135,7 @@ static controls die(float phase) {
 }
 
 const motion moves[MOVE_COUNT] = {
-    {"left", 24, NULL, &left},    {"right", 24, NULL, &right},  {"back", 28, NULL, &back},
-    {"jump", 20, jump, NULL},     {"fall", 24, fall, NULL},     {"land", 16, land, NULL},
-    {"attack", 24, attack, NULL}, {"flinch", 15, flinch, NULL}, {"die", 36, die, NULL},
+    {"left", 24, NULL, &left}, {"right", 24, NULL, &right}, {"back", 28, NULL, &back},    {"jump", 20, jump, NULL},
+    {"fall", 24, fall, NULL},  {"land", 16, land, NULL},    {"attack", 24, attack, NULL}, {"flinch", 15, flinch, NULL},
+    {"die", 36, die, NULL},    {"vault", 24, vault, NULL},
 };

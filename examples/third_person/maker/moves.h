@@ -4,7 +4,7 @@
 
 #include "characters/mannequin.h"
 
-enum { MOVE_COUNT = 9, GESTURE_COUNT = 9, MONSTER_COUNT = 6 };
+enum { MOVE_COUNT = 10, GESTURE_COUNT = 9, MONSTER_COUNT = 6 };
 
 extern const motion moves[MOVE_COUNT], gestures[GESTURE_COUNT], monsters[MONSTER_COUNT];
 
