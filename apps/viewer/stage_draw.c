@@ -108,6 +108,8 @@ static void add_actor_lines(stage *s, const actor *a) {
     if (is_shown(s, SHOW_PATH))
         snw_debug_path(lines, a->path, a->path_count);
     lines->placement = &a->placement;
+    if (is_shown(s, SHOW_PATH))
+        snw_debug_match(lines, s->world, a->instance, 0.1f * a->size);
     if (is_shown(s, SHOW_BOUNDS))
         snw_debug_bounds(lines, s->bounds[snw_get_index(s->world, a->instance)]);
     if (is_shown(s, SHOW_SKELETON) || (is_shown(s, SHOW_SKIN) && a->is_bare))

@@ -14,7 +14,7 @@ _Static_assert(sizeof(snw_motion) == MOTION_FLOATS * sizeof(float) &&
                "a motion is a translation and then a yaw");
 
 // A longer clip is searched, since the rounding of its keys' times grows with them.
-enum { MOST_PATH_KEYS = 4096 };
+enum { MOST_PATH_KEYS = 32768 };
 
 // How a turn about the up axis acts on each float of a motion.
 typedef struct path_ground {

@@ -25,11 +25,25 @@ static void add_blend(curve_blend *sum, curve_blend part, float weight) {
     sum->gap += part.gap * weight;
 }
 
-static float sample_curve(const snw_clip_curve *curve, float seconds) {
-    const snw_curve_key *key = curve->keys; // the last that is not later, or else the first
-    for (int32_t count = curve->key_count; count > 1; count -= count / 2)
+// The last that is not later, or else the first. A take's keys are seldom in the cache, so a long list is searched in
+// quarters, whose three loads do not wait for one another.
+static const snw_curve_key *find_curve_key(const snw_clip_curve *curve, float seconds) {
+    const snw_curve_key *key = curve->keys;
+    size_t count = (size_t)curve->key_count;
+    for (size_t part = count / 4; part > 0; part = count / 4) {
+        size_t passed = (size_t)(key[part].time <= seconds) + (size_t)(key[2 * part].time <= seconds) +
+                        (size_t)(key[3 * part].time <= seconds);
+        key += passed * part;
+        count -= 3 * part;
+    }
+    for (; count > 1; count -= count / 2)
         if (key[count / 2].time <= seconds)
             key += count / 2;
+    return key;
+}
+
+static float sample_curve(const snw_clip_curve *curve, float seconds) {
+    const snw_curve_key *key = find_curve_key(curve, seconds);
     if (seconds <= key->time || key == &curve->keys[curve->key_count - 1])
         return key->value;
     float u = (seconds - key->time) / (key[1].time - key->time);

@@ -160,6 +160,13 @@ TEST(the_status_has_both_paths_and_the_costs) {
     assert_true(status.costs[SNW_MATCH_PATH] > 0 && status.costs[SNW_MATCH_VELOCITIES] > 0);
     expect_near(status.costs[SNW_MATCH_POSITIONS], 0, 1e-9);
 
+    snw_line lines[64];
+    snw_line_list list = {.lines = lines, .capacity = COUNT(lines)};
+    expect_ok(snw_debug_match(&list, stage.world, stage.hero, 0.1f));
+    assert_int_equal(lines[0].color, SNW_COLOR_TARGET);
+    expect_near(snw_vec3_distance(lines[0].to, status.wanted.places[0]), 0, 0);
+    expect_near(snw_vec3_distance(lines[list.count - 1].from, status.chosen.places[2]), 0, 0);
+
     settled_velocity(9, 0); // faster than any take
     assert_true(match_now().costs[SNW_MATCH_PATH] > 100 * status.costs[SNW_MATCH_PATH]);
 }
