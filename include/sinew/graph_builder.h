@@ -200,7 +200,7 @@ typedef enum snw_modifier_kind {
     SNW_MODIFIER_EYES = 6, ///< snw_pose_look_at, at the full level of detail. It has a target, and no `joints`.
     /// snw_ik_full_body. `joints` are one for each of `targets`, and then any others that `body` uses.
     SNW_MODIFIER_BODY = 7,
-    /// Warps a humanoid's stride, and its root motion, to travel at the velocity `target`. `joints` are those that
+    /// Warps a humanoid's stride, cadence and root motion, to travel at the velocity `target`. `joints` are those that
     /// `body` uses. A graph may have one.
     SNW_MODIFIER_STRIDE = 8,
 } snw_modifier_kind;

@@ -43,11 +43,13 @@ typedef struct snw_clock {
     const char **mark_names; // of the marker that begins each interval; NULL without markers
     int32_t interval_count;
     bool loops;
-    bool is_cyclic;  // every member loops forward, with no intro and no warps
-    bool has_speed;  // its root, or a node above that, may have a speed other than 1
-    bool has_output; // some member has events, root motion or warps, or it has a phase
-    bool splits;     // a step must stop at its boundaries, to change rate or leader
-    bool has_phase;  // as in its layout
+    bool is_cyclic;     // every member loops forward, with no intro and no warps
+    bool has_speed;     // its root, or a node above that, may have a speed other than 1
+    bool has_output;    // some member has events, root motion or warps, or it has a phase
+    bool splits;        // a step must stop at its boundaries, to change rate or leader
+    bool has_phase;     // as in its layout
+    bool has_cadence;   // its state is a cycle, and some member travels
+    int32_t cadence_at; // that state's
     snw_operand phase;
 } snw_clock;
 

@@ -76,6 +76,7 @@ typedef struct snw_clock_layout {
     int32_t member_count;
     bool has_phase; // it keeps no time, and is put wherever `phase` says
     snw_operand phase;
+    const struct snw_state *cycle; // its state, if that is a cycle; else NULL
 } snw_clock_layout;
 
 struct snw_node {
@@ -136,9 +137,11 @@ typedef struct snw_state {
     bool follows_params;    // some weight or rate in it may, in nested machines too
     bool is_guarded;        // none of its conditions holds while every guard does
     bool is_reachable;
-    bool is_shot;     // its tree is an snw_shot, and has no clocks of the graph's
-    bool is_mix;      // likewise, an snw_mix
-    int32_t timer_at; // of the ticks since it was entered, or SNW_NONE if no condition asks
+    bool is_shot;       // its tree is an snw_shot, and has no clocks of the graph's
+    bool is_mix;        // likewise, an snw_mix
+    bool is_cycle;      // the graph's stride may warp it
+    int32_t cadence_at; // of a cycle, among the instance's floats: the share by which its stride hurries it
+    int32_t timer_at;   // of the ticks since it was entered, or SNW_NONE if no condition asks
     snw_event_detail detail;
     const char *own_name; // without those of the states that it is nested in
     snw_state_info info;
@@ -235,7 +238,7 @@ struct snw_graph {
 
     // An instance's bytes; graph/instance.h draws them.
     int32_t float_count;   // of its parameters
-    int32_t gait_scale_at; // among those floats, if it has gaits
+    int32_t gait_scale_at; // among those floats, if it has gaits or a stride
     int32_t age_at;        // if it has history
     int32_t placement_at;  // if it keeps one
     int32_t velocity_at;   // if it has a match node

@@ -39,7 +39,7 @@ typedef enum snw_graph_version {
                   // targets at sockets and in the world
     SNW_GRAPH_V4, // has proportions, phases from parameters, feet that align the body or have long legs, springs that
                   // collide, and eyes
-    SNW_GRAPH_V5, // has motion matching, warps, points and rates from clips' speeds, and full-body IK
+    SNW_GRAPH_V5, // has motion matching, warps, points and rates from clips' speeds, strides and full-body IK
     SNW_GRAPH_VERSIONS_END,
 } snw_graph_version;
 

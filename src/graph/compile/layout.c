@@ -61,7 +61,7 @@ static void lay_out_clocks(snw_graph_builder *builder, snw_state *state) {
 // Any blend is taken to, even one of fixed weights.
 static bool follows_params(const snw_state *state) {
     bool is_lone_node = state->node_count == 1 && state->machine_count == 0;
-    return !is_lone_node || state->root->speed.at != SNW_NONE;
+    return !is_lone_node || state->is_cycle || state->root->speed.at != SNW_NONE;
 }
 
 // Returns the demand of the machines that are nested in it.

@@ -214,6 +214,7 @@ static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_cloc
                          .has_output = layout->has_phase,
                          .has_phase = layout->has_phase,
                          .phase = layout->phase,
+                         .cadence_at = layout->cycle ? layout->cycle->cadence_at : SNW_NONE,
                          .has_speed = any_has_speed(layout->root, NULL)};
     const snw_member *longest = &clock->members[0];
     bool has_markers = false;
@@ -221,6 +222,7 @@ static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_cloc
     for (int32_t m = 0; m < clock->member_count; m++) {
         snw_member *member = &clock->members[m];
         *member = make_member(set, graph, clock, layout->members[m]);
+        clock->has_cadence |= layout->cycle && !snw_is_zero_vector(member->clip->velocity);
         if (!may_loop)
             member->playback = SNW_ONCE;
         const snw_clip_info *info = &member->clip->clip->info;

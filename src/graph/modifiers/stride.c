@@ -31,6 +31,28 @@ static void plan_stride_feet(const snw_skeleton *skeleton, const snw_full_body *
     }
 }
 
+static bool has_looping_clip(const snw_state *state) {
+    for (int32_t i = 0; i < state->node_count; i++) {
+        const snw_node *node = state->nodes[i];
+        if (node->clip != SNW_NONE && !node->is_take && node->record->node.playback == SNW_LOOP)
+            return true;
+    }
+    return false;
+}
+
+// Gives a cadence to each state that may carry the character along in a loop.
+static void mark_stride_cycles(snw_graph *graph) {
+    for (snw_state *state = graph->states; state < graph->states + graph->info.state_count; state++) {
+        const snw_layer *layer = &graph->layers[state->machine->layer];
+        state->is_cycle = snw_layer_strides(graph, layer) && has_looping_clip(state);
+        if (!state->is_cycle)
+            continue;
+        state->cadence_at = graph->float_count++;
+        for (int32_t i = 0; i < state->clock_count; i++)
+            state->clocks[i]->cycle = state;
+    }
+}
+
 static void compile_stride(snw_graph_builder *builder, snw_modifier *modifier, const snw_modifier_desc *desc,
                            const int32_t *joints) {
     snw_graph *graph = builder->graph;
@@ -53,13 +75,17 @@ static void compile_stride(snw_graph_builder *builder, snw_modifier *modifier, c
                                              .in_world_space = modifier->in_world_space,
                                              .map_at = graph->float_count};
     graph->float_count += SNW_STRIDE_MAP_FLOATS;
+    if (graph->gait_count == 0)
+        graph->gait_scale_at = graph->float_count++;
+    mark_stride_cycles(graph);
     graph->stride = &settings->control;
     modifier->settings = settings;
 }
 
 // No update makes a map that is out of this range, but a snapshot may hold one.
 static float within_stride_range(float value) {
-    return snw_clamp(value, -SNW_LONGEST_STRIDE - 3, SNW_LONGEST_STRIDE + 3);
+    const float most = 3 + SNW_FASTEST_STRIDE / SNW_SLOWEST_CADENCE;
+    return snw_clamp(value, -most, most);
 }
 
 // The map has the modifier's weight in it already.

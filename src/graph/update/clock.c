@@ -14,6 +14,8 @@
 // on entry, and is chosen again only at a boundary, where no event can be missed or repeated.
 #include "graph/update/clock.h"
 
+#include "graph/update/stride.h"
+
 #include "graph/nodes/node.h"
 
 #include <string.h>
@@ -110,6 +112,8 @@ void snw_clock_set_rate(const snw_clock *clock, uint8_t *tree, const float *para
     double speed = is_backward ? -1 : 1;
     if (clock->has_speed)
         speed = snw_times_speeds(speed, clock->root, NULL, params);
+    if (clock->has_cadence)
+        speed *= snw_cadence(params, clock->cadence_at);
     if (speed != 0) // a pause keeps the direction
         head->is_backward = speed < 0;
     bool is_blend = clock->root != clock->members[0].node;

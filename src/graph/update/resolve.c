@@ -5,6 +5,7 @@
 #include "graph/nodes/gait.h"
 #include "graph/update/choice.h"
 #include "graph/update/mix.h"
+#include "graph/update/stride.h"
 
 #include <string.h>
 
@@ -26,6 +27,8 @@ SNW_INLINE void resolve_weights(const snw_animator *animator, snw_playing playin
     }
     if (playing.state->gait_count > 0)
         snw_weigh_gaits(animator, playing);
+    if (playing.state->is_cycle)
+        snw_choose_cadence(animator, playing);
 }
 
 static void start_stack(snw_fade_stack *stack, double speed) {

@@ -2,6 +2,9 @@
 // one linear map of the ground has been applied to both. The map here takes the cycle's mean velocity to the one that
 // is wanted, and only turns what lies across it, so the feet keep their distance apart.
 //
+// A person who hurries takes both longer steps and quicker ones, in about equal shares. So a cycle's cadence changes by
+// the root of the ratio of the speeds, and the map makes up the rest.
+//
 // Each playing state has a map of its own, which is nothing for one that is not a travelling cycle. They are blended as
 // the root motion is.
 #include "graph/update/stride.h"
@@ -64,31 +67,39 @@ static float sway_of_member(const snw_member *member, const snw_playhead *head) 
     return so_far.yaw - whole.yaw * (float)((now - start) / ((double)clip->length - start));
 }
 
-// Returns false for a state that plays something once, or that a parameter scrubs.
-static bool find_cycle_sway(const snw_animator *animator, snw_playing playing, float *sway) {
+static float find_cycle_sway(const snw_animator *animator, snw_playing playing) {
     const snw_clock *clocks = snw_state_clocks(animator->set, playing.state);
-    *sway = 0;
+    float sway = 0;
     for (const snw_clock *clock = clocks; clock < clocks + playing.state->clock_count; clock++) {
         for (const snw_member *member = clock->members; member < clock->members + clock->member_count; member++) {
-            if ((!clock->loops || clock->has_phase) && !snw_is_zero_vector(member->clip->velocity))
-                return false;
             float weight = snw_member_weight(member, playing.tree);
             if (weight != 0)
-                *sway += weight * sway_of_member(member, snw_playhead_in(clock, playing.tree));
+                sway += weight * sway_of_member(member, snw_playhead_in(clock, playing.tree));
         }
+    }
+    return sway;
+}
+
+// False if what travels in a state plays once, or if a parameter or a leader drives it.
+static bool keeps_own_time(const snw_animator *animator, snw_playing playing) {
+    const snw_clock *clocks = snw_state_clocks(animator->set, playing.state);
+    for (const snw_clock *clock = clocks; clock < clocks + playing.state->clock_count; clock++) {
+        bool is_driven = clock->has_phase || snw_playhead_in(clock, playing.tree)->drive != SNW_DRIVE_OWN_RATE;
+        if (clock->has_cadence && (is_driven || !clock->loops))
+            return false;
     }
     return true;
 }
 
 // `forward` is the cycle's direction, and `step` is where one unit of travel along it should lead instead.
-static snw_stride_map map_of_step(snw_vec3 forward, snw_vec3 step, snw_axes axes) {
+static snw_stride_map map_of_step(snw_vec3 forward, snw_vec3 step, float longest, snw_axes axes) {
     const float widest_turn = 75 * SNW_PI / 180;
     const float shortest_turned = 0.4f; // the direction of a shorter stride counts for less, as that of none is unknown
     snw_vec3 across = snw_vec3_cross(snw_up_vector(axes), forward);
     float ahead = SNW_MAX(snw_vec3_dot(step, forward), 0);
     float aside = snw_vec3_dot(step, across);
     float length = sqrtf(ahead * ahead + aside * aside);
-    float allowed = length > SNW_LONGEST_STRIDE ? SNW_LONGEST_STRIDE / length : 1;
+    float allowed = length > longest ? longest / length : 1;
     float turn = snw_clamp(snw_atan2(aside, ahead), -widest_turn, widest_turn) * SNW_MIN(length / shortest_turned, 1);
 
     snw_vec3 per_forward = snw_add_scaled(snw_vec3_scale(forward, ahead * allowed - 1), across, aside * allowed);
@@ -100,21 +111,37 @@ static snw_stride_map map_of_step(snw_vec3 forward, snw_vec3 step, snw_axes axes
         .per_ahead = on_the_ground(per_ahead, axes), .per_aside = on_the_ground(per_aside, axes), .turn = turn};
 }
 
+// A cycle as it would play without its stride.
+typedef struct own_travel {
+    snw_vec3 direction;
+    float speed;
+    float amount; // of the warp that it takes: a blend that is nearly an idle is nearly left alone
+} own_travel;
+
+static bool find_own_travel(const snw_animator *animator, snw_playing playing, own_travel *out) {
+    const snw_skeleton_desc *rig = &animator->graph->skeleton->data;
+    const float slowest_in_full = 0.1f * rig->extent;
+    snw_vec3 velocity = snw_across(snw_state_velocity(animator, playing), snw_up_vector(rig->axes));
+    out->speed = snw_vec3_length(velocity);
+    if (!(out->speed > 1e-4f * slowest_in_full && out->speed < SNW_MAX_MAGNITUDE))
+        return false;
+    out->direction = snw_vec3_scale(velocity, 1 / out->speed);
+    out->amount = out->speed < slowest_in_full ? out->speed / slowest_in_full : 1;
+    return keeps_own_time(animator, playing);
+}
+
 // The map must hold still in the world, so it turns against the root's sway.
 static void add_cycle_stride(const stride_order *order, snw_playing playing, stride_blend *sum) {
-    const float extent = order->animator->graph->skeleton->data.extent;
-    const float slowest_in_full = 0.1f * extent; // a blend that is nearly an idle is nearly left alone
-    snw_vec3 own = snw_across(snw_state_velocity(order->animator, playing), snw_up_vector(order->axes));
-    float speed = snw_vec3_length(own);
-    float sway;
-    if (!(speed > 1e-4f * slowest_in_full && speed < SNW_MAX_MAGNITUDE) ||
-        !find_cycle_sway(order->animator, playing, &sway))
+    own_travel own;
+    if (!playing.state->is_cycle || !find_own_travel(order->animator, playing, &own))
         return;
-    snw_vec3 forward = snw_turn_about_up(snw_vec3_scale(own, 1 / speed), -sway, order->axes);
+    float cadence = snw_cadence(snw_params(order->animator), playing.state->cadence_at);
+    float sway = find_cycle_sway(order->animator, playing);
+    snw_vec3 forward = snw_turn_about_up(own.direction, -sway, order->axes);
     snw_vec3 wanted = order->is_world_fixed ? order->wanted : snw_turn_about_up(order->wanted, -sway, order->axes);
-    snw_vec3 step = snw_vec3_scale(wanted, 1 / SNW_MAX(speed, snw_vec3_length(wanted) * 1e-3f));
-    stride_blend cycle = {.map = map_of_step(forward, step, order->axes)};
-    add_stride_blend(sum, cycle, speed < slowest_in_full ? speed / slowest_in_full : 1);
+    snw_vec3 step = snw_vec3_scale(wanted, 1 / SNW_MAX(own.speed * cadence, snw_vec3_length(wanted) * 1e-3f));
+    stride_blend cycle = {.map = map_of_step(forward, step, SNW_FASTEST_STRIDE / cadence, order->axes)};
+    add_stride_blend(sum, cycle, own.amount);
 }
 
 static stride_blend stride_of_stack(const stride_order *order, const snw_fade_stack *stack);
@@ -146,7 +173,7 @@ static stride_blend stride_of_layers(const stride_order *order) {
     stride_blend sum = {.gap = 0};
     for (int32_t i = 0; i < graph->info.layer_count; i++) {
         const snw_layer *layer = &graph->layers[i];
-        if (layer->is_additive || (i > 0 && !layer->moves_root))
+        if (!snw_layer_strides(graph, layer))
             continue;
         stride_blend own = stride_of_stack(order, snw_layer_stack(order->animator, i));
         float weight = snw_layer_data_of(order->animator, i)->weight * layer->mask_at_root;
@@ -156,20 +183,35 @@ static stride_blend stride_of_layers(const stride_order *order) {
     return sum;
 }
 
-// In the frame that the update leaves the root in. Returns false for a character that is scaled to nothing.
-static bool find_wanted_velocity(const snw_animator *animator, snw_axes axes, snw_vec3 *out) {
+// In the units of the clips, and the frame of the placement as it is. Returns the stride's weight, which is 0 for a
+// character that is scaled to nothing.
+static float find_wanted_velocity(const snw_animator *animator, snw_vec3 *out) {
     const snw_stride_control *control = animator->graph->stride;
-    *out = snw_point_value(control->velocity, snw_params(animator));
-    if (!control->in_world_space)
-        return true;
-    snw_matrix to_model;
-    if (!snw_matrix_invert(snw_placement(animator), &to_model))
-        return false;
-    *out = snw_matrix_vector(&to_model, *out);
-    if (!snw_is_usable_vector(*out))
-        return false;
-    *out = snw_turn_about_up(*out, -snw_header(animator)->motion.yaw, axes);
-    return true;
+    const float *params = snw_params(animator);
+    *out = snw_point_value(control->velocity, params);
+    if (control->in_world_space) {
+        snw_matrix to_model;
+        if (!snw_matrix_invert(snw_placement(animator), &to_model))
+            return 0;
+        *out = snw_matrix_vector(&to_model, *out);
+    }
+    float scale = params[animator->graph->gait_scale_at];
+    if (scale > 1e-6f)
+        *out = snw_vec3_scale(*out, 1 / scale);
+    return snw_is_usable_vector(*out) ? snw_clamp(snw_operand_value(control->weight, params), 0, 1) : 0;
+}
+
+void snw_choose_cadence(const snw_animator *animator, snw_playing playing) {
+    float *hurry = &snw_params(animator)[playing.state->cadence_at];
+    *hurry = 0;
+    snw_vec3 wanted;
+    float weight = find_wanted_velocity(animator, &wanted);
+    own_travel own;
+    if (weight == 0 || !find_own_travel(animator, playing, &own))
+        return;
+    float speed = snw_vec3_length(snw_across(wanted, snw_up_vector(animator->graph->skeleton->data.axes)));
+    float cadence = sqrtf(SNW_MIN(speed, SNW_FASTEST_STRIDE * own.speed) / own.speed);
+    *hurry = (snw_clamp(cadence, SNW_SLOWEST_CADENCE, SNW_FASTEST_CADENCE) - 1) * weight * own.amount;
 }
 
 // The motion is in the frame that the update began in, and the map in the one that it ends in.
@@ -184,18 +226,18 @@ static void map_root_motion(const snw_stride_map *map, snw_axes axes, snw_motion
         motion->translation = warped;
 }
 
-void snw_warp_stride(const snw_animator *animator, float scale) {
+void snw_warp_stride(const snw_animator *animator) {
     const snw_stride_control *control = animator->graph->stride;
-    float *params = snw_params(animator);
+    snw_motion *motion = &snw_header(animator)->motion;
     stride_order order = {
         .animator = animator, .axes = animator->graph->skeleton->data.axes, .is_world_fixed = control->in_world_space};
-    float weight = snw_clamp(snw_operand_value(control->weight, params), 0, 1);
+    float weight = find_wanted_velocity(animator, &order.wanted);
     stride_blend weighted = {.gap = 0};
-    if (weight > 0 && find_wanted_velocity(animator, order.axes, &order.wanted)) {
-        if (scale > 1e-6f)
-            order.wanted = snw_vec3_scale(order.wanted, 1 / scale);
+    if (weight > 0) {
+        if (order.is_world_fixed) // into the frame that the update ends in
+            order.wanted = snw_turn_about_up(order.wanted, -motion->yaw, order.axes);
         add_stride_blend(&weighted, stride_of_layers(&order), weight);
-        map_root_motion(&weighted.map, order.axes, &snw_header(animator)->motion);
+        map_root_motion(&weighted.map, order.axes, motion);
     }
-    memcpy(&params[control->map_at], &weighted.map, sizeof weighted.map);
+    memcpy(&snw_params(animator)[control->map_at], &weighted.map, sizeof weighted.map);
 }

@@ -262,7 +262,7 @@ SNW_NOINLINE void do_afterwork(snw_animator animator, const snw_update_time *tim
     run_down_holds(&animator, time->ticks);
     snw_refresh_curves(&animator);
     if (graph->stride)
-        snw_warp_stride(&animator, time->stride);
+        snw_warp_stride(&animator);
     if (graph->matcher_count > 0 && time->ticks > 0)
         note_velocity(&animator, time->ticks);
     if (graph->keeps_placement)
@@ -358,7 +358,7 @@ SNW_INLINE void update_plain_layers(snw_step *step, int32_t first_layer, const s
 
 SNW_INLINE void begin_layers(snw_step *step, snw_update_time *time) {
     const snw_animator *animator = &step->animator;
-    if (animator->graph->gait_count > 0)
+    if (animator->graph->gait_count > 0 || animator->graph->stride)
         snw_set_gait_scale(animator, time->stride);
     if (has_news(snw_header(animator))) {
         if (snw_header(animator)->pending & SNW_WAS_LED)
@@ -432,7 +432,7 @@ void snw_update_partner(const snw_animator *animator, snw_update_time *time, snw
     step.leads = leads;
     int32_t first_event = events->count;
     header->motion = (snw_motion){0};
-    if (graph->gait_count > 0)
+    if (graph->gait_count > 0 || graph->stride)
         snw_set_gait_scale(animator, time->stride);
     snw_start_ranges(&step);
     if (header->pending & SNW_WAS_LED)

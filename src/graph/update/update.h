@@ -37,7 +37,8 @@ static inline void snw_set_param(const snw_animator *animator, const snw_param *
     snw_instance_header *header = snw_header(animator);
     if (param->value_at != param->target_at)
         header->is_smoothing = true;
-    if (type == SNW_PARAM_FLOAT || type == SNW_PARAM_BOOL) // the others cannot be weights or speeds
+    // The others cannot be weights or speeds, but for the vector that sets a stride's cadence.
+    if (type == SNW_PARAM_FLOAT || type == SNW_PARAM_BOOL || (type == SNW_PARAM_VEC3 && animator->graph->stride))
         header->staleness |= SNW_STALE_PARAMS;
 }
 

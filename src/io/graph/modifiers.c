@@ -181,7 +181,9 @@ void snw_read_graph_modifier(snw_graph_reader *r, snw_item modifier) {
         snw_read_graph_springs(r, modifier, &desc);
     if (kind == SNW_MODIFIER_STRIDE)
         snw_read_graph_stride(r, joints, &desc);
-    snw_graph_add_modifier(r->builder, &desc);
+    bool lacks_roles = (kind == SNW_MODIFIER_BODY || kind == SNW_MODIFIER_STRIDE) && !desc.body;
+    if (!lacks_roles) // which has been a fault already
+        snw_graph_add_modifier(r->builder, &desc);
 }
 
 void snw_read_graph_socket(snw_graph_reader *r, const char *name, snw_item socket) {

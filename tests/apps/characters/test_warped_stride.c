@@ -152,13 +152,14 @@ static snw_vec3 velocity_of(const char *clip, float share, float degrees) {
 }
 
 // How far a point of a sole strays, in any direction, while it is still in the plain cycle. It plays two cycles.
-static float measure_slide(walker *plain, walker *warped, float duration) {
+// The warped one steps at `cadence` times the rate.
+static float measure_slide(walker *plain, walker *warped, float duration, float cadence) {
     snw_vec3 before[4] = {{0}}, landed[4] = {{0}};
     float slide = 0;
     int32_t planted = 0, frames = (int32_t)lroundf(2 * duration / STEP);
     for (int32_t frame = 0; frame < frames; frame++) {
         advance(plain, STEP);
-        advance(warped, STEP);
+        advance(warped, STEP / cadence);
         for (int32_t i = 0; i < 4; i++) {
             snw_vec3 now = sole_point(plain, i), drawn = sole_point(warped, i);
             bool is_still = frame > 0 && now.y < 0.04f && snw_vec3_distance(now, before[i]) < 0.002f;
@@ -181,14 +182,15 @@ static void expect_one_cycle_serves(recipe r) {
     float worst = 0, duration = duration_of(r.clip);
     for (int32_t i = 0; i < 25; i++) {
         int32_t row = i / 5;
-        snw_vec3 wanted = velocity_of(r.clip, 0.5f + 0.25f * (float)(i % 5), 30 * (float)(row - 2));
+        float share = 0.5f + 0.25f * (float)(i % 5);
+        snw_vec3 wanted = velocity_of(r.clip, share, 30 * (float)(row - 2));
         walker plain = start(plain_graph, wanted), warped = start(graph, wanted);
         if (r.in_place) {
             plain.carried = velocity_of(r.clip, 1, 0);
             warped.carried = wanted;
         }
-        worst = fmaxf(worst, measure_slide(&plain, &warped, duration));
-        snw_vec3 travelled = snw_vec3_scale(snw_matrix_position(&warped.placement), 1 / (2 * duration));
+        worst = fmaxf(worst, measure_slide(&plain, &warped, duration, sqrtf(share)));
+        snw_vec3 travelled = snw_vec3_scale(snw_matrix_position(&warped.placement), sqrtf(share) / (2 * duration));
         expect_point(travelled, wanted.x, 0, wanted.z, 0.005);
         snw_world_destroy(plain.world);
         snw_world_destroy(warped.world);
@@ -220,7 +222,7 @@ TEST(feet_that_are_not_warped_are_seen_to_slide) {
     snw_graph *graph = build((recipe){.clip = "walk", .is_plain = true});
     walker plain = start(graph, (snw_vec3){0}), pushed = start(graph, (snw_vec3){0});
     pushed.carried = velocity_of("walk", 0.05f, 0);
-    assert_true(measure_slide(&plain, &pushed, duration_of("walk")) > MOST_SLIDE);
+    assert_true(measure_slide(&plain, &pushed, duration_of("walk"), 1) > MOST_SLIDE);
     snw_world_destroy(plain.world);
     snw_world_destroy(pushed.world);
     snw_graph_destroy(graph);
@@ -291,7 +293,30 @@ TEST(the_velocity_holds_with_a_states_speed_proportions_and_a_placement) {
     snw_graph_destroy(graph);
 }
 
-TEST(a_stride_is_at_most_doubled_and_never_goes_backward) {
+static float phase_of(const walker *w) {
+    snw_machine_status status;
+    expect_ok(snw_get_layer(w->world, w->instance, 0, &status));
+    return status.phase;
+}
+
+TEST(the_cadence_follows_the_root_of_the_speed_at_any_step_size) {
+    snw_graph *graph = build((recipe){.clip = "walk"});
+    for (int32_t steps = 1; steps <= 12; steps *= 12) {
+        walker w = start(graph, velocity_of("walk", 1.44f, 20));
+        for (int32_t i = 0; i < 2 * steps; i++) {
+            if (i == steps)
+                steer(&w, velocity_of("walk", 0.64f, 20));
+            advance(&w, 0.25f / (float)steps);
+        }
+        snw_vec3 way = velocity_of("walk", 0.25f * (1.44f + 0.64f), 20);
+        expect_near(phase_of(&w), 0.25 * (1.2 + 0.8) / duration_of("walk"), 1e-4);
+        expect_point(snw_matrix_position(&w.placement), way.x, 0, way.z, 1e-3);
+        snw_world_destroy(w.world);
+    }
+    snw_graph_destroy(graph);
+}
+
+TEST(a_speed_is_at_most_doubled_and_never_goes_backward) {
     snw_graph *graph = build((recipe){.clip = "walk"});
     walker w = start(graph, (snw_vec3){0, 5, 1e11f});
     expect_point(travel_in_a_second(&w), 0, 0, velocity_of("walk", 2, 0).z, 0.002);
@@ -404,7 +429,11 @@ TEST(a_retargeted_graph_still_travels_at_the_velocity_on_planted_feet) {
         snw_graph_destroy(moved);
         snw_graph_destroy(graph);
     }
-    assert_true(measure_slide(&walkers[0], &walkers[1], duration_of("walk")) < MOST_SLIDE);
+    snw_vec3 own;
+    const snw_model *model = snw_graph_data(snw_get_graph(walkers[0].world, walkers[0].instance))->model;
+    expect_ok(snw_clip_velocity(snw_model_data(model)->clips[0], &own, NULL));
+    float cadence = sqrtf(snw_vec3_length(wanted) / snw_vec3_length(own));
+    assert_true(measure_slide(&walkers[0], &walkers[1], duration_of("walk"), cadence) < MOST_SLIDE);
     expect_point(travel_in_a_second(&walkers[1]), wanted.x, 0, wanted.z, 0.005);
     snw_world_destroy(walkers[0].world);
     snw_world_destroy(walkers[1].world);
@@ -433,7 +462,8 @@ int main(void) {
         cmocka_unit_test(the_feet_turn_to_the_travel_and_the_chest_keeps_its_heading),
         cmocka_unit_test(an_idle_a_clip_that_plays_once_and_a_weight_of_zero_are_left_alone),
         cmocka_unit_test(the_velocity_holds_with_a_states_speed_proportions_and_a_placement),
-        cmocka_unit_test(a_stride_is_at_most_doubled_and_never_goes_backward),
+        cmocka_unit_test(the_cadence_follows_the_root_of_the_speed_at_any_step_size),
+        cmocka_unit_test(a_speed_is_at_most_doubled_and_never_goes_backward),
         cmocka_unit_test(nothing_jumps_as_the_velocity_circles_and_passes_through_zero),
         cmocka_unit_test(the_warp_fades_with_its_state),
         cmocka_unit_test(the_bits_depend_on_neither_the_batch_nor_the_kernels_nor_a_pack),
