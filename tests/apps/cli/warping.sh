@@ -3,11 +3,12 @@
 hand=$(dirname "$0")/../../../examples/hand/hand.glb
 expect 0 '' convert mannequin -o hero.glb
 
+# At this speed a cycle lasts a second, so the root's sway comes to nothing.
 # graph MODIFIER
 graph() {
     cat >graph.json <<END
-{"version": 1, "rig": "hero.glb", "parameters": {"move": [0.7505, 0, 1.2505], "off": 0},
- "clips": {"walk": {"file": "hero.glb", "name": "walk"}},
+{"version": 1, "rig": "hero.glb", "parameters": {"move": [0.7855, 0, 1.2535], "off": 0},
+ "clips": {"walk": {"file": "hero.glb", "name": "walk", "root_motion": "Hips"}},
  "layers": [{"name": "base", "states": {"walk": {"clip": "walk"}}}], "modifiers": [$1]}
 END
 }
@@ -22,11 +23,11 @@ plays() {
 }
 
 graph '{"stride": "move"}'
-plays '0\.750[0-9]*, ?0(\.0)?, ?1\.250[0-9]*\]'
-graph '{"stride": [-0.5005, 0, 0.7505], "space": "world"}'
-plays '-0\.500[0-9]*, ?0(\.0)?, ?0\.750[0-9]*\]'
-graph '{"stride": [0.7505, -1.2505, 0]}'
-expect 0 '0\.750[0-9]*, ?-1\.250[0-9]*, ?0(\.0)?\]' run graph.json --frames 1 --dt 1 --json --axes z-up
+plays '0\.785[0-9]*, ?0(\.0)?, ?1\.253[0-9]*\]'
+graph '{"stride": [-0.7855, 0, 1.2535], "space": "world"}'
+plays '-0\.785[0-9]*, ?0(\.0)?, ?1\.253[0-9]*\]'
+graph '{"stride": [0.7855, -1.2535, 0]}'
+expect 0 '0\.785[0-9]*, ?-1\.253[0-9]*, ?0(\.0)?\]' run graph.json --frames 1 --dt 1 --json --axes z-up
 graph '{"body": {"LeftHand": [0.305, 0.705, 0.405], "RightHand": "move"}, "weights": {"RightHand": "off"}}'
 plays '0\.30[0-9]*, ?0\.70[0-9]*, ?0\.40[0-9]*\]' --joints LeftHand
 
