@@ -62,7 +62,7 @@ SNW_API void snw_debug_root_path(snw_line_list *list, const snw_clip *clip);
 SNW_API snw_status snw_debug_ik_targets(snw_line_list *list, snw_world *world, snw_instance instance, float size);
 
 /// For a match node that is playing: the path that is wanted, in the colour of a target, and its take's, in that of a
-/// path. Each place has a line of `size` along its facing. All is in model space.
+/// bone. Each place has a line of `size` along its facing. All is in model space.
 SNW_API snw_status snw_debug_match(snw_line_list *list, const snw_world *world, snw_instance instance, float size);
 
 #ifdef __cplusplus

@@ -90,6 +90,8 @@ static void write_joint_features(const measuring *m, const snw_timed_clip *clip,
         write_vector(m, step, per_second * index->scales[SNW_MATCH_VELOCITIES],
                      &features[snw_first_velocity_feature(index) + 3 * j]);
     }
+    if (index->tag_count > 1)
+        features[SNW_HEIGHT_FEATURE] *= SNW_TAGGED_HEIGHT_WEIGHT;
 }
 
 static void measure_take(const measuring *m, int32_t take) {

@@ -30,7 +30,7 @@ snw_status snw_debug_match(snw_line_list *list, const snw_world *world, snw_inst
     snw_status status = snw_get_match(world, instance, &match);
     if (status == SNW_OK && match.state != SNW_NONE) {
         draw_match_path(list, &match.wanted, size, SNW_COLOR_TARGET);
-        draw_match_path(list, &match.chosen, size, SNW_COLOR_PATH);
+        draw_match_path(list, &match.chosen, size, SNW_COLOR_BONE);
     }
     return status;
 }

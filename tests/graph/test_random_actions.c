@@ -267,7 +267,7 @@ TEST(so_too_with_mixes_phases_and_a_leader) {
 }
 
 TEST(so_too_with_match_nodes) {
-    assert_int_equal(play_rounds(true, true), UINT64_C(0xa47246a5bd49a50c));
+    assert_int_equal(play_rounds(true, true), UINT64_C(0xa945ac79f0d49e8b));
 }
 
 TEST(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded) {

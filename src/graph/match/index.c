@@ -102,6 +102,20 @@ void snw_read_features(const snw_match_index *index, int32_t point, float *featu
     memcpy(features, sums, (size_t)count * sizeof *sums);
 }
 
+float snw_mean_feature(const snw_match_index *index, int32_t tag, int32_t feature) {
+    int32_t first = snw_first_point_of_tag(index, tag);
+    int32_t count = snw_feature_count(index);
+    float mean = index->means[feature];
+    for (int32_t axis = 0; axis < count; axis++) {
+        int64_t sum = 0;
+        for (int32_t point = first; point < index->tag_ends[tag]; point++)
+            sum += index->blocks[snw_point_offset(index, point) + (size_t)axis * SNW_LANES];
+        float code = (float)sum / (float)(index->tag_ends[tag] - first);
+        mean += index->axes[axis * count + feature] * (index->lows[axis] + index->steps[axis] * code);
+    }
+    return mean;
+}
+
 // Makes a box hold `count` others, or so many points, which are boxes of no size.
 static void enclose(snw_box_group *groups, int32_t box, const uint8_t *lows, const uint8_t *highs, int32_t count) {
     for (int32_t axis = 0; axis < SNW_BOXED_AXES; axis++) {

@@ -27,9 +27,13 @@ enum { SNW_FRAMES_PER_PLACE = 10 };
 enum {
     SNW_FIRST_FACING_FEATURE = 2 * SNW_MATCH_PLACES,
     SNW_FIRST_JOINT_FEATURE = 4 * SNW_MATCH_PLACES,
+    SNW_HEIGHT_FEATURE = SNW_FIRST_JOINT_FEATURE + 2, // of the first joint, which by default is the hips
     SNW_FEATURES_PER_JOINT = 6,
     SNW_MOST_FEATURES = SNW_FIRST_JOINT_FEATURE + SNW_FEATURES_PER_JOINT * SNW_MAX_MATCHED_JOINTS,
 };
+
+// What that height is multiplied by where takes have tags, since it is what tells most stances apart.
+#define SNW_TAGGED_HEIGHT_WEIGHT 3.0f
 
 typedef struct snw_match_index {
     int32_t joint_count;
@@ -70,6 +74,8 @@ void snw_features_to_query(const snw_match_index *index, const float *features, 
 
 // A point's scaled features.
 void snw_read_features(const snw_match_index *index, int32_t point, float *features);
+
+float snw_mean_feature(const snw_match_index *index, int32_t tag, int32_t feature);
 
 // A failure shows in the arena.
 snw_search_tree snw_make_search_tree(const snw_match_index *index, int32_t tag, snw_arena *arena);

@@ -23,6 +23,9 @@ enum { MOST_SEARCHES = 4096 };
 // A wish that changes by this many legs a second, or by about so many radians, is searched for at once.
 #define SHARP_CHANGE 0.5f
 
+// Where takes have tags, the hips are kept within this many legs of the tag's usual height.
+#define HEIGHT_BAND 0.05f
+
 // The time in which steering makes 63% of a change.
 #define STEERING_SECONDS 0.1f
 
@@ -111,6 +114,16 @@ static int64_t ticks_to_forced_jump(const matching *m, snw_take_time now) {
     return snw_playable_ticks(m->step->animator.graph, m->matcher, now);
 }
 
+// A take of crouching begins and ends with the actor standing, which is what a standing character would match best.
+// Returns what staying at that height costs.
+static float seek_usual_height(const snw_matcher *matcher, int32_t tag, float *height) {
+    const snw_match_index *index = matcher->index;
+    float band = HEIGHT_BAND * index->leg_length * index->scales[SNW_MATCH_POSITIONS] * SNW_TAGGED_HEIGHT_WEIGHT;
+    float own = *height;
+    *height = snw_clamp(own, matcher->usual_heights[tag] - band, matcher->usual_heights[tag] + band);
+    return (*height - own) * (*height - own);
+}
+
 // Returns `now` itself to play on.
 static snw_take_time choose_frame(const matching *m, snw_take_time now, const snw_trajectory *wanted, bool is_forced) {
     const snw_graph *graph = m->step->animator.graph;
@@ -124,6 +137,8 @@ static snw_take_time choose_frame(const matching *m, snw_take_time now, const sn
         cost += (features[f] - wanted_features[f]) * (features[f] - wanted_features[f]);
         features[f] = wanted_features[f];
     }
+    if (matcher->tag_count > 1)
+        cost += seek_usual_height(matcher, m->state->tag, &features[SNW_HEIGHT_FEATURE]);
     if (is_forced)
         return snw_time_of_frame(matcher, find_any_frame(graph, matcher, m->state->tag, features));
 

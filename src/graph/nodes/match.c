@@ -170,6 +170,7 @@ static void index_matcher(snw_graph_builder *builder, snw_matcher *matcher) {
     }
     matcher->points = SNW_NEW(&graph->arena, int32_t, matcher->first_frames[matcher->machine->state_count]);
     matcher->trees = SNW_NEW(&graph->arena, snw_search_tree, matcher->tag_count);
+    matcher->usual_heights = SNW_NEW(&graph->arena, float, matcher->tag_count);
     if (snw_is_out_of_memory(builder))
         return;
     if (!find_points(matcher, record->match_index)) {
@@ -178,8 +179,10 @@ static void index_matcher(snw_graph_builder *builder, snw_matcher *matcher) {
     }
     matcher->index = record->match_index;
     matcher->ground = snw_make_ground_axes(matcher->index->front, graph->skeleton->data.axes);
-    for (int32_t tag = 0; tag < matcher->tag_count; tag++)
+    for (int32_t tag = 0; tag < matcher->tag_count; tag++) {
         matcher->trees[tag] = snw_make_search_tree(matcher->index, tag, &graph->arena);
+        matcher->usual_heights[tag] = snw_mean_feature(matcher->index, tag, SNW_HEIGHT_FEATURE);
+    }
 }
 
 // A swap would play frames by the features of others.

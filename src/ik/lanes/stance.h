@@ -271,6 +271,9 @@ static LANE_INLINE v8 learn_floor(const planting *p, const stance *leg, const sn
     v8 lowest = v8_min(size->expected, v8_set(0));
     if (point == SNW_HEEL && shape->has_ball)
         lowest = v8_sub(lowest, v8_scale(leg->length, HEEL_LEEWAY));
+    // Matched takes are in some fade most of the time, and a ball that dips in one would be learnt as standing there.
+    if (point == SNW_BALL && p->motion->contact_curves)
+        lowest = v8_max(lowest, v8_min(v8_scale(size->expected, 0.75f), v8_scale(leg->length, SNW_BALL_THICKNESS / 2)));
     return v8_clamp(floor, lowest, size->thickest);
 }
 

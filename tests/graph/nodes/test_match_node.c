@@ -1,4 +1,4 @@
-// What a match node refuses, when it is built and when it is read. tests/apps/characters has what it does.
+// A match node's faults and stored forms. tests/apps/characters has how a character moves on one.
 #include "graph/store/stored.h"
 
 #define MOVE .move = SNW_LITERAL(0, 0, 1)
@@ -64,6 +64,18 @@ TEST(it_needs_takes_that_are_whole_poses_and_stay_themselves) {
     add_node(add_node(begin_with_params(), .name = "roam", .kind = SNW_NODE_MATCH, MOVE), .clip = "z");
     add_set("other", {"z", "x"});
     expect_refusal("\"z\"");
+}
+
+TEST(a_tag_is_not_entered_where_its_take_still_stands_like_the_others) {
+    int32_t match =
+        add_node(begin_with_params(), .name = "roam", .kind = SNW_NODE_MATCH, .move = SNW_PARAM("v"), .x = "p");
+    add_clip(.name = "sink", .to = {0, -0.4f, 0}, .seconds = 20);
+    add_node(match, .clip = "zero");
+    add_node(match, .clip = "sink", .tag = 1);
+    start();
+    run(0.5f);
+    set("p", 1);
+    expect_near(run_in_steps(1, 60).y, -0.2, 0.11);
 }
 
 static void add_small_match(int32_t base) {
@@ -142,6 +154,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_node_or_take_is_refused),
         cmocka_unit_test(it_needs_takes_that_are_whole_poses_and_stay_themselves),
+        cmocka_unit_test(a_tag_is_not_entered_where_its_take_still_stands_like_the_others),
         cmocka_unit_test(a_pack_with_a_wrong_byte_is_refused_or_plays),
         cmocka_unit_test(a_snapshot_with_a_wrong_bit_is_refused_or_plays),
         cmocka_unit_test(any_allocation_may_fail),
