@@ -9,10 +9,6 @@
 #include <raymath.h>
 #include <rlgl.h>
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { SIDE = 15, CROWD = SIDE * SIDE };
 
 static const char vertex_shader[] =
@@ -49,87 +45,67 @@ static const char fragment_shader[] =
     "out vec4 pixel;\n"
     "void main() { pixel = vec4(texture(texture0, image_uv).rgb * pow(color.rgb, vec3(1 / 2.2)) * light, 1); }\n";
 
-typedef struct vertex {
-    snw_vec3 position, normal;
-    float uv[2], binds[4], weights[4];
-} vertex;
-
 typedef struct part {
     unsigned vertices, texture;
 } part;
 
-// Three vertices for each triangle, since raylib's indices have only 16 bits. Each has its four heaviest influences.
-static unsigned upload_mesh(const snw_mesh_desc *mesh) {
-    vertex *vertices = MemAlloc((unsigned)((size_t)(mesh->index_count + 1) * sizeof *vertices));
-    for (int32_t i = 0; i < mesh->index_count; i++) {
-        size_t from = mesh->indices[i], first = from * (size_t)mesh->influence_count;
-        const float *weights = &mesh->weights[first];
-        vertices[i] = (vertex){.position = mesh->positions[from], .normal = mesh->normals[from]};
-        if (mesh->uvs)
-            memcpy(vertices[i].uv, &mesh->uvs[2 * from], sizeof vertices[i].uv);
-        for (size_t k = 0; k < 4; k++) {
-            vertices[i].binds[k] = mesh->binds[first + k];
-            vertices[i].weights[k] = weights[k] / (weights[0] + weights[1] + weights[2] + weights[3]);
-        }
-    }
+// Three vertices for each triangle, since raylib's indices have only 16 bits.
+static unsigned upload_mesh(const snw_mesh *mesh) {
+    int size = snw_mesh_data(mesh)->index_count * (int)sizeof(snw_vertex);
+    snw_vertex *vertices = MemAlloc((unsigned)size);
+    snw_mesh_interleave(mesh, true, vertices);
     unsigned array = rlLoadVertexArray();
     rlEnableVertexArray(array);
-    rlLoadVertexBuffer(vertices, mesh->index_count * (int)sizeof *vertices, false);
+    rlLoadVertexBuffer(vertices, size, false);
     const int float_counts[] = {3, 3, 2, 4, 4};
     int offset = 0;
     for (unsigned attribute = 0; attribute < 5; attribute++) {
-        rlSetVertexAttribute(attribute, float_counts[attribute], RL_FLOAT, false, sizeof *vertices, offset);
+        rlSetVertexAttribute(attribute, float_counts[attribute], RL_FLOAT, false, sizeof(snw_vertex), offset);
         rlEnableVertexAttribute(attribute);
         offset += float_counts[attribute] * (int)sizeof(float);
     }
-    rlDisableVertexArray();
     MemFree(vertices);
     return array;
 }
 
 // raylib reads JPEG only if it was built with SUPPORT_FILEFORMAT_JPG. A mesh with no texture is white.
 static unsigned upload_image(const snw_image *file) {
-    bool is_png = file->size > 0 && file->bytes[0] == 0x89;
-    Image image = LoadImageFromMemory(is_png ? ".png" : ".jpg", file->bytes, (int)file->size);
+    Image image = {0};
+    if (file)
+        image = LoadImageFromMemory(TextIsEqual(snw_image_type(file), "image/png") ? ".png" : ".jpg", file->bytes,
+                                    (int)file->size);
     unsigned texture = image.data ? LoadTextureFromImage(image).id : rlGetTextureIdDefault();
     UnloadImage(image);
     return texture;
 }
 
-static void draw_crowd(Shader shader, unsigned joints, const snw_model_desc *model, const part *parts, int count) {
-    rlDrawRenderBatchActive(); // what raylib has gathered so far
+static void draw_crowd(Shader shader, unsigned joints, const snw_model_desc *model, const part *parts) {
     SetShaderValueMatrix(shader, GetShaderLocation(shader, "mvp"),
                          MatrixMultiply(rlGetMatrixModelview(), rlGetMatrixProjection()));
+    rlDisableBackfaceCulling(); // a cape may be a single sheet
     rlActiveTextureSlot(1);
     rlEnableTexture(joints);
     rlActiveTextureSlot(0);
     for (int32_t i = 0; i < model->mesh_count; i++) {
         const snw_mesh_desc *mesh = snw_mesh_data(model->meshes[i]);
-        if (!snw_mesh_is_visible(model->meshes[i], NULL)) // at rest, as one draw serves the whole crowd
-            continue;
         SetShaderValue(shader, GetShaderLocation(shader, "color"), mesh->color, SHADER_UNIFORM_VEC4);
         rlEnableTexture(parts[i].texture);
         rlEnableVertexArray(parts[i].vertices);
-        rlDrawVertexArrayInstanced(0, mesh->index_count, count);
+        if (snw_mesh_is_visible(model->meshes[i], NULL)) // at rest, as one draw serves the whole crowd
+            rlDrawVertexArrayInstanced(0, mesh->index_count, CROWD);
     }
-    rlDisableVertexArray();
-    rlDisableShader();
 }
 
 int main(int argc, char **argv) {
     snw_error error = {.message = "usage: raylib_crowd FILE"};
     snw_graph *graph = argc == 2 ? snw_graph_load(argv[1], NULL, &error) : NULL;
     snw_world *world = graph ? snw_world_create(SNW_DESC(snw_world_desc, .max_instances = CROWD), &error) : NULL;
-    if (!world || snw_world_register(world, graph, CROWD, &error) != SNW_OK) {
-        fprintf(stderr, "%s\n", error.message);
-        return 1;
-    }
+    if (!world || snw_world_register(world, graph, CROWD, &error) != SNW_OK)
+        TraceLog(LOG_FATAL, "%s", error.message);
     const snw_graph_info *info = snw_graph_data(graph);
     const snw_model_desc *model = snw_model_data(info->model);
-    if (model->mesh_count == 0) {
-        fputs("this file has no mesh to draw\n", stderr);
-        return 1;
-    }
+    if (model->mesh_count == 0)
+        TraceLog(LOG_FATAL, "this file has no mesh to draw");
     for (int32_t i = 0; i < CROWD; i++) { // a bare model has a state for each clip
         snw_instance one = snw_spawn(world, graph, NULL);
         snw_play(world, one, i % info->state_count, 0);
@@ -149,9 +125,8 @@ int main(int argc, char **argv) {
     unsigned joints = rlLoadTexture(NULL, row_texels, CROWD, PIXELFORMAT_UNCOMPRESSED_R32G32B32A32, 1);
     part *parts = MemAlloc((unsigned)((size_t)model->mesh_count * sizeof *parts));
     for (int32_t i = 0; i < model->mesh_count; i++) {
-        const snw_mesh_desc *mesh = snw_mesh_data(model->meshes[i]);
-        parts[i].vertices = upload_mesh(mesh);
-        parts[i].texture = mesh->texture ? upload_image(&model->images[mesh->texture - 1]) : rlGetTextureIdDefault();
+        int32_t texture = snw_mesh_data(model->meshes[i])->texture;
+        parts[i] = (part){upload_mesh(model->meshes[i]), upload_image(texture ? &model->images[texture - 1] : NULL)};
     }
 
     Camera camera = {.position = {0, 3, 11}, .target = {0, 0, 3}, .up = {0, 1, 0}, .fovy = 50};
@@ -162,16 +137,11 @@ int main(int argc, char **argv) {
         BeginDrawing();
         ClearBackground(RAYWHITE);
         BeginMode3D(camera);
+        draw_crowd(shader, joints, model, parts);
         DrawGrid(SIDE + 1, 1);
-        draw_crowd(shader, joints, model, parts, layout->ranges[0].instance_count);
         EndMode3D();
-        DrawFPS(10, 10);
         EndDrawing();
     }
-    CloseWindow(); // which frees what is on the GPU
-    MemFree(parts);
-    MemFree(matrices);
-    snw_world_destroy(world);
-    snw_graph_destroy(graph);
+    CloseWindow(); // the system takes back the rest
     return 0;
 }

@@ -68,6 +68,20 @@ SNW_API const snw_mesh_desc *snw_mesh_data(const snw_mesh *mesh);
 /// Whether to draw it. `channels` holds one weight for each channel of the skeleton, or is NULL for their rest values.
 SNW_API bool snw_mesh_is_visible(const snw_mesh *mesh, const float *channels);
 
+/// A vertex as a simple skinning shader takes it. It is all floats, which every graphics API can read.
+typedef struct snw_vertex {
+    snw_vec3 position;
+    snw_vec3 normal;
+    float uv[2];      ///< Zero if the mesh has none.
+    float binds[4];   ///< Those of its four heaviest influences.
+    float weights[4]; ///< Scaled up to make good any influences that are left out.
+} snw_vertex;
+
+/// Writes the mesh's `vertex_count` vertices, to be drawn with its indices. With `for_each_index` it writes
+/// `index_count`, to be drawn without. `out` is never read, so it may be mapped GPU memory. Any thread may call this;
+/// it does not allocate.
+SNW_API void snw_mesh_interleave(const snw_mesh *mesh, bool for_each_index, snw_vertex *out);
+
 /// Grows each bind's radius to cover the vertices that it moves, with every morph at full weight. Call it for each mesh
 /// before making their skeleton (`desc->skeleton` is not read): clip precision and bounds rely on the radii.
 SNW_API snw_status snw_mesh_measure(const snw_mesh_desc *desc, snw_bind *binds, int32_t bind_count, snw_error *error);

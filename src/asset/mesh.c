@@ -348,6 +348,32 @@ bool snw_mesh_is_visible(const snw_mesh *mesh, const float *channels) {
     return weight >= 0.5f;
 }
 
+static snw_vertex interleave_vertex(const snw_mesh_desc *mesh, size_t index) {
+    enum { KEPT = 4 };
+    snw_vertex vertex = {.position = mesh->positions[index], .normal = mesh->normals[index]};
+    if (mesh->uvs)
+        memcpy(vertex.uv, &mesh->uvs[2 * index], sizeof vertex.uv);
+    size_t first = index * (size_t)mesh->influence_count;
+    const float *weights = &mesh->weights[first];
+    float kept = weights[0] + weights[1] + weights[2] + weights[3];
+    float whole = kept;
+    for (int32_t i = KEPT; i < mesh->influence_count; i++)
+        whole += weights[i];
+    float gain = kept > 0 ? whole / kept : 1;
+    for (size_t i = 0; i < KEPT; i++) {
+        vertex.binds[i] = mesh->binds[first + i];
+        vertex.weights[i] = weights[i] * gain;
+    }
+    return vertex;
+}
+
+void snw_mesh_interleave(const snw_mesh *mesh, bool for_each_index, snw_vertex *out) {
+    const snw_mesh_desc *data = &mesh->data;
+    size_t count = (size_t)(for_each_index ? data->index_count : data->vertex_count);
+    for (size_t i = 0; i < count; i++)
+        out[i] = interleave_vertex(data, for_each_index ? data->indices[i] : i);
+}
+
 // How far each vertex could move with every morph at full weight.
 static void add_morph_travel(const snw_mesh_desc *mesh, float *travel) {
     for (int32_t m = 0; m < mesh->morph_count; m++) {

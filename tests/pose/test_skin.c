@@ -133,11 +133,43 @@ TEST(a_layout_that_cannot_hold_floats_is_refused) {
     snw_skeleton_destroy(rig);
 }
 
+TEST(interleaved_vertices_keep_the_four_heaviest_influences_and_their_whole_weight) {
+    uint64_t seed = 2;
+    snw_skeleton *rig = make_random_skeleton(&seed, 6, SNW_KERNELS_BEST);
+    const snw_vec3 positions[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    const float uvs[] = {0, 0, 0.25f, 0.5f, 1, 1};
+    const uint16_t binds[] = {0, 1, 2, 3, 4, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    const float weights[] = {0.1f, 0.4f, 0.25f, 0.05f, 0.2f, 0.5f, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    const uint32_t indices[] = {0, 1, 2, 1, 2, 0};
+    snw_mesh *mesh = snw_mesh_create(SNW_DESC(snw_mesh_desc, .skeleton = rig, .vertex_count = 3, .positions = positions,
+                                              .uvs = uvs, .influence_count = 5, .binds = binds, .weights = weights,
+                                              .indices = indices, .index_count = 6),
+                                     NULL);
+    snw_vertex vertices[3], corners[6];
+    snw_mesh_interleave(mesh, false, vertices);
+    snw_mesh_interleave(mesh, true, corners);
+    for (int i = 0; i < COUNT(corners); i++)
+        assert_memory_equal(&corners[i], &vertices[indices[i]], sizeof corners[i]);
+    const int heaviest[] = {1, 2, 4, 0};
+    for (int i = 0; i < COUNT(heaviest); i++) {
+        expect_near(vertices[0].binds[i], heaviest[i], 0);
+        expect_near(vertices[0].weights[i], weights[heaviest[i]] / 0.95, 1e-6);
+        expect_near(vertices[1].weights[i], i == 0 ? 0.5 : 0, 0);
+        expect_near(vertices[2].weights[i], 0, 0);
+    }
+    expect_point(vertices[1].position, 1, 0, 0, 0);
+    expect_point(vertices[1].normal, 0, 0, 1, 1e-6);
+    assert_memory_equal(vertices[1].uv, &uvs[2], sizeof vertices[1].uv);
+    snw_mesh_destroy(mesh);
+    snw_skeleton_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(skinning_morphs_first_and_uses_every_influence_on_every_kernel_set),
         cmocka_unit_test(normals_and_tangents_are_right_under_squash_and_mirror_in_any_layout),
         cmocka_unit_test(a_layout_that_cannot_hold_floats_is_refused),
+        cmocka_unit_test(interleaved_vertices_keep_the_four_heaviest_influences_and_their_whole_weight),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
