@@ -21,13 +21,23 @@ typedef struct snw_gpu_staging {
     int32_t posed_on_cpu;
 } snw_gpu_staging;
 
+// The intervals of a clip that are a whole frame long. A time in one of those is placed without snw_find_frame, whose
+// branches at the ends a crowd would often mispredict.
+typedef struct snw_even_frames {
+    double start;
+    double rate;
+    uint32_t first;
+    uint32_t count;
+} snw_even_frames;
+
 typedef struct snw_gpu {
     snw_gpu_limits limits;
     snw_words words;
     snw_gpu_assets assets;
     snw_gpu_frame frame;
     snw_gpu_dispatch *dispatches;
-    snw_gpu_staging staging[]; // for each worker
+    snw_even_frames *even_frames; // for each index of the clip table
+    snw_gpu_staging staging[];    // for each worker
 } snw_gpu;
 
 void snw_destroy_gpu(snw_world *world);

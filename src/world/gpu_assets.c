@@ -110,6 +110,35 @@ static bool allocate_dispatches(const snw_world *world, snw_gpu *gpu, snw_error 
     return gpu->dispatches || snw_fail_memory(error);
 }
 
+static bool is_whole_interval(const snw_grid *grid, int32_t frame) {
+    const double tolerance = 1e-5; // of a frame, as a duration is often rounded to a float
+    double start = (snw_frame_time(grid, frame) - grid->start) * grid->rate;
+    double end = (snw_frame_time(grid, frame + 1) - grid->start) * grid->rate;
+    return fabs(start - frame) < tolerance && fabs(end - (frame + 1)) < tolerance;
+}
+
+static snw_even_frames find_even_frames(const snw_grid *grid) {
+    int32_t last = grid->frame_count - 2;
+    int32_t first = is_whole_interval(grid, 0) ? 0 : 1;
+    int32_t end = is_whole_interval(grid, last) ? last + 1 : last;
+    if (grid->times || end <= first)
+        return (snw_even_frames){.count = 0};
+    return (snw_even_frames){
+        .start = grid->start, .rate = grid->rate, .first = (uint32_t)first, .count = (uint32_t)(end - first)};
+}
+
+static bool list_even_frames(const snw_world *world, snw_gpu *gpu, snw_error *error) {
+    const snw_clip_table *table = &world->clips;
+    snw_release(world->desc.allocator, gpu->even_frames);
+    gpu->even_frames = snw_allocate(world->desc.allocator, (size_t)table->capacity, sizeof *gpu->even_frames);
+    if (!gpu->even_frames)
+        return snw_fail_memory(error);
+    for (int32_t i = 0; i < table->capacity; i++)
+        if (table->sources[i].clip)
+            gpu->even_frames[i] = find_even_frames(&table->sources[i].clip->grid);
+    return true;
+}
+
 static uint64_t hash_words_from(const snw_words *words, size_t first, uint64_t seed) {
     if (words->status != SNW_OK)
         return 0;
@@ -127,7 +156,7 @@ static bool write_clips_and_rigs(const snw_world *world, snw_gpu *gpu, snw_error
         snw_append_gpu_rig(words, world->pools[i]);
     gpu->assets.clip_size = words->count * sizeof(uint32_t);
     gpu->assets.clip_version = hash_words_from(words, 0, SNW_HASH_SEED);
-    return check_words(gpu, error) && allocate_dispatches(world, gpu, error);
+    return check_words(gpu, error) && allocate_dispatches(world, gpu, error) && list_even_frames(world, gpu, error);
 }
 
 static bool write_bodies(const snw_world *world, snw_gpu *gpu, snw_error *error) {
@@ -186,5 +215,6 @@ void snw_destroy_gpu(snw_world *world) {
         return;
     snw_release(world->desc.allocator, world->gpu->words.items);
     snw_release(world->desc.allocator, world->gpu->dispatches);
+    snw_release(world->desc.allocator, world->gpu->even_frames);
     snw_release(world->desc.allocator, world->gpu);
 }

@@ -55,10 +55,17 @@ static void place_cpu_instances(const chunk_writer *writer, uint32_t at) {
     }
 }
 
+// Past the cache, since only the GPU reads them. The kernel copies a matrix's worth at a time.
+static void stream_words(const snw_kernels *kernels, uint32_t *out, const uint32_t *words, size_t count) {
+    size_t streamed = count - count % SNW_MATRIX_FLOATS;
+    kernels->stream((snw_matrix *)(void *)out, (const snw_matrix *)(const void *)words, streamed / SNW_MATRIX_FLOATS);
+    memcpy(out + streamed, words + streamed, (count - streamed) * sizeof *words);
+}
+
 static void deliver_staged(const chunk_writer *writer, uint32_t at, uint32_t program_words) {
     const dispatch_job *job = writer->job;
     snw_gpu_staging *staging = writer->staging;
-    memcpy(job->words + at, staging->words, program_words * sizeof(uint32_t));
+    stream_words(writer->world->kernels, job->words + at, staging->words, program_words);
     for (int32_t i = 0; i < writer->entry_count; i++)
         staging->entries[i] = staging->entries[i] < ENTRY_ON_CPU ? at + staging->entries[i] : 0;
     place_cpu_instances(writer, at + program_words);
@@ -159,6 +166,7 @@ static void write_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
         stage_run(&writer, end);
         flush_staged(&writer);
     }
+    job->world->kernels->fence();
 }
 
 // Takes as many instances from `first_instance` on as are sure to fit.

@@ -131,6 +131,10 @@ enum {
     SNW_GPU_POSED_HEADER = 4,
 };
 
+_Static_assert(SNW_MAX_GRAPHS <= 1 << (SNW_GPU_LENGTH_SHIFT - SNW_GPU_RANGE_SHIFT), "a program can name any range");
+_Static_assert(SNW_MAX_JOINTS <= UINT16_MAX && SNW_MAX_CHANNELS <= UINT16_MAX && SNW_MAX_BINDS <= UINT16_MAX,
+               "a rank, a channel and a bind each have 16 bits");
+
 // An operation's first word has one of these, a bit for model space, and an index.
 typedef enum snw_gpu_opcode {
     SNW_GPU_SAMPLE,   // the clip; then the frame, how far it is to the next, and the seconds

@@ -5,14 +5,18 @@
 #include <string.h>
 
 typedef struct translation {
+    const snw_even_frames *even_frames;
     uint32_t *next;
     const uint32_t *end;
     int32_t depth;
+    int32_t deepest;
     int32_t sample_count;
     bool needs_cpu;
 } translation;
 
-enum { LONGEST_GPU_OP = 1 + 2 * SNW_MOST_BLENDED };
+// In words, for each of the graph's operations. A long blend is two of those.
+enum { LONGEST_GPU_OP = 4 };
+_Static_assert(1 + SNW_MOST_BLENDED <= LONGEST_GPU_OP, "a blend fits");
 
 SNW_INLINE uint32_t float_word(float value) {
     uint32_t word;
@@ -28,15 +32,24 @@ SNW_INLINE uint32_t combine_word(snw_gpu_opcode code, int32_t index, const snw_o
     return op_word(code, index) | (op->combine.in_model_space ? SNW_GPU_MODEL_SPACE : 0U);
 }
 
+SNW_INLINE void note_push(translation *t) {
+    t->depth++;
+    t->deepest = SNW_MAX(t->deepest, t->depth);
+}
+
 SNW_INLINE void translate_sample(translation *t, const snw_clip_source *clips, const snw_op *op) {
-    float u;
-    int32_t frame = snw_find_frame(&clips[op->sample.clip].clip->grid, op->sample.seconds, &u);
+    const snw_even_frames *even = &t->even_frames[op->sample.clip];
+    double position = (op->sample.seconds - even->start) * even->rate;
+    int32_t frame = (int32_t)position;
+    float u = (float)(position - frame);
+    if ((uint32_t)frame - even->first >= even->count)
+        frame = snw_find_frame(&clips[op->sample.clip].clip->grid, op->sample.seconds, &u);
     *t->next++ = op_word(SNW_GPU_SAMPLE, op->sample.clip);
     *t->next++ = (uint32_t)frame;
     *t->next++ = float_word(u);
     *t->next++ = float_word((float)op->sample.seconds);
     t->sample_count++;
-    t->depth++;
+    note_push(t);
 }
 
 // A long blend has its first weights in the operation before it.
@@ -55,7 +68,7 @@ SNW_INLINE void translate_blend(translation *t, const snw_op *op) {
 
 SNW_INLINE void translate_push(translation *t, snw_gpu_opcode code) {
     *t->next++ = code;
-    t->depth++;
+    note_push(t);
 }
 
 SNW_INLINE void translate_combine(translation *t, snw_gpu_opcode code, const snw_op *op) {
@@ -97,7 +110,7 @@ SNW_INLINE void translate_op(translation *t, const snw_clip_source *clips, const
         t->needs_cpu = true;
         break;
     case SNW_OP_WEIGHTS:
-    case SNW_OP_NARROW: // which only leaves out joints that the layer would not change
+    case SNW_OP_NARROW:
     case SNW_OP_UNNARROW:
     case SNW_OP_WIDEN:
         break;
@@ -107,13 +120,16 @@ SNW_INLINE void translate_op(translation *t, const snw_clip_source *clips, const
 static void translate_ops(void *user, const snw_program *program) {
     translation t = *(translation *)user; // a copy, which the stores to the words cannot change
     const snw_clip_source *clips = program->tables.clips;
+    if (t.end - t.next < LONGEST_GPU_OP * (ptrdiff_t)program->op_count) {
+        ((translation *)user)->needs_cpu = true;
+        return;
+    }
     const snw_op *end = program->ops + program->op_count;
     for (const snw_op *op = program->ops; op < end; op++) {
-        if (t.end - t.next < LONGEST_GPU_OP || t.depth > SNW_GPU_STACK) {
-            t.needs_cpu = true;
-            break;
-        }
-        translate_op(&t, clips, op);
+        if (op->code == SNW_OP_SAMPLE) // as most are, which saves them the switch's jump
+            translate_sample(&t, clips, op);
+        else
+            translate_op(&t, clips, op);
     }
     *(translation *)user = t;
 }
@@ -171,7 +187,8 @@ uint32_t snw_write_gpu_program(const snw_poser *poser, uint32_t index, uint32_t 
         return 0;
 
     uint32_t header = (uint32_t)level | range << SNW_GPU_RANGE_SHIFT;
-    translation t = {.next = out + 1, .end = out + SNW_GPU_LONGEST_PROGRAM};
+    translation t = {
+        .even_frames = poser->world->gpu->even_frames, .next = out + 1, .end = out + SNW_GPU_LONGEST_PROGRAM};
     if (body) {
         header |= SNW_GPU_HAS_BODY;
         *t.next++ = body->gpu_address;
@@ -188,7 +205,7 @@ uint32_t snw_write_gpu_program(const snw_poser *poser, uint32_t index, uint32_t 
     translate_ops(&t, program);
     if (record->has_face)
         translate_face(&t, pool, index);
-    if (t.needs_cpu)
+    if (t.needs_cpu || t.deepest > SNW_GPU_STACK)
         return 0;
 
     if (runs_modifiers) // as on the CPU, one without weight starts afresh when it has some again

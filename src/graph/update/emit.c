@@ -29,8 +29,9 @@ SNW_INLINE const snw_node *only_root(const snw_graph *graph, const snw_fade_stac
     return stack->count == 1 ? graph->states[stack->entries[0].state].root : NULL;
 }
 
+// Narrowing only leaves out joints that the layer would not change, which saves nothing in a program that is taken.
 SNW_INLINE bool narrow_to(const snw_emitter *emitter, const snw_graph *graph, int32_t layer) {
-    bool is_narrow = graph->coverage.is_layer_narrow[layer] && !emitter->is_whole;
+    bool is_narrow = graph->coverage.is_layer_narrow[layer] && !emitter->is_whole && !emitter->program->take;
     if (is_narrow)
         snw_program_add(emitter->program, SNW_OP_NARROW)->narrow.layer = layer;
     return is_narrow;
