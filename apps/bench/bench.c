@@ -6,6 +6,8 @@
 //     seek     poses of one clip at scattered times
 //     skin     the model's meshes, by the matrices that the last crowd left
 //
+// Play and layered then write pose programs for a GPU, and are timed against their own matrices.
+//
 // The mannequin then runs the frames of a game (game.c), which plain C has no match for. --game times only those, on
 // any graph, and --clips times awkward clips instead (awkward.c).
 #include "bench/awkward.h"
@@ -13,6 +15,7 @@
 #include "bench/game.h"
 #include "bench/mixed.h"
 #include "common/json.h"
+#include "common/programs.h"
 #include "common/stagger.h"
 
 #include "sinew/sinew.h"
@@ -49,6 +52,9 @@ typedef struct bench {
     int32_t count; // of its characters
     int32_t plain_frame;
     bool is_layered;
+    cli_programs programs;
+    bool has_failed; // to write those
+    snw_error error;
 } bench;
 
 // Each does one frame of a workload, and returns how many characters, poses or vertices that was.
@@ -69,6 +75,13 @@ static float time_in(const bench *b, int clip, int32_t index, float later) {
 static int64_t animate(bench *b) {
     snw_world_update(b->world, STEP);
     snw_world_evaluate(b->world, b->buffer, (size_t)b->count * (size_t)b->rig->bind_count);
+    return b->count;
+}
+
+static int64_t write_programs(bench *b) {
+    snw_world_update(b->world, STEP);
+    if (!b->has_failed)
+        b->has_failed = !cli_programs_write(&b->programs, b->world, &b->error);
     return b->count;
 }
 
@@ -157,20 +170,29 @@ static double nanoseconds_each(bench *b, workload *work) {
     return elapsed * 1e9 / units;
 }
 
-static void race(bench *b, const char *name, const char *unit, workload *own, workload *plain) {
-    double best = INFINITY;
-    double plain_best = INFINITY;
+typedef struct best_times {
+    double own;
+    double rival;
+} best_times;
+
+static best_times time_in_turns(bench *b, workload *own, workload *rival) {
+    best_times best = {.own = INFINITY, .rival = INFINITY};
     for (int round = 0; round < ROUNDS; round++) {
-        best = fmin(best, nanoseconds_each(b, own));
-        plain_best = fmin(plain_best, nanoseconds_each(b, plain));
+        best.own = fmin(best.own, nanoseconds_each(b, own));
+        best.rival = fmin(best.rival, nanoseconds_each(b, rival));
     }
+    return best;
+}
+
+static void race(bench *b, const char *name, const char *unit, workload *own, workload *plain) {
+    best_times best = time_in_turns(b, own, plain);
     if (!cli_has(b->cli, "json")) {
-        printf("%-16s %9.1f %9.1f %7.1f  %s\n", name, best, plain_best, plain_best / best, unit);
+        printf("%-16s %9.1f %9.1f %7.1f  %s\n", name, best.own, best.rival, best.rival / best.own, unit);
         return;
     }
     json_t *result = json_object();
-    cli_json_set(&result, "sinew_ns", cli_json_number(best));
-    cli_json_set(&result, "baseline_ns", cli_json_number(plain_best));
+    cli_json_set(&result, "sinew_ns", cli_json_number(best.own));
+    cli_json_set(&result, "baseline_ns", cli_json_number(best.rival));
     cli_json_set(&result, "per", cli_json_string(unit));
     cli_json_set(&b->results, name, result);
 }
@@ -213,22 +235,52 @@ static snw_status spawn_crowd(bench *b, const snw_graph *graph, snw_error *error
     return SNW_OK;
 }
 
-static int race_crowd(bench *b, bool is_layered, int32_t count) {
+// Each times the world in hand, and returns false with the bench's error.
+typedef bool crowd_race(bench *b);
+
+static const char *crowd_name(const bench *b) {
+    return b->is_layered ? "layered" : "play";
+}
+
+static bool race_matrices(bench *b) {
+    char name[32];
+    snprintf(name, sizeof name, "%s x%d", crowd_name(b), b->count);
+    race(b, name, "character", animate, animate_plainly);
+    return true;
+}
+
+static bool race_programs(bench *b) {
+    if (!cli_programs_prepare(&b->programs, b->world, &b->error))
+        return false;
+    best_times best = time_in_turns(b, write_programs, animate);
+    if (b->has_failed)
+        return false;
+    char name[32];
+    snprintf(name, sizeof name, "%s-programs x%d", crowd_name(b), b->count);
+    double bytes = (double)b->programs.size / b->count;
+    if (!cli_has(b->cli, "json")) {
+        printf("%-24s %9.1f %9.1f %7.1f %10.1f\n", name, best.own, best.rival, best.rival / best.own, bytes);
+        return true;
+    }
+    json_t *result = json_object();
+    cli_json_set(&result, "sinew_ns", cli_json_number(best.own));
+    cli_json_set(&result, "matrices_ns", cli_json_number(best.rival));
+    cli_json_set(&result, "bytes", cli_json_number(bytes));
+    cli_json_set(&result, "per", cli_json_string("character"));
+    cli_json_set(&b->results, name, result);
+    return true;
+}
+
+static int race_crowd(bench *b, crowd_race *run_race, bool is_layered, int32_t count) {
     b->is_layered = is_layered;
     b->count = count;
-    snw_error error;
-    snw_graph *graph = make_graph(b, &error);
+    snw_graph *graph = make_graph(b, &b->error);
     if (!graph)
-        return cli_fail_error(b->cli, &error);
-    bool is_ready = spawn_crowd(b, graph, &error) == SNW_OK;
-    if (is_ready) {
-        char name[32];
-        snprintf(name, sizeof name, "%s x%d", is_layered ? "layered" : "play", count);
-        race(b, name, "character", animate, animate_plainly);
-    }
+        return cli_fail_error(b->cli, &b->error);
+    bool has_run = spawn_crowd(b, graph, &b->error) == SNW_OK && run_race(b);
     snw_world_destroy(b->world);
     snw_graph_destroy(graph);
-    return is_ready ? CLI_OK : cli_fail_error(b->cli, &error);
+    return has_run ? CLI_OK : cli_fail_error(b->cli, &b->error);
 }
 
 static int race_mixed(bench *b, int32_t count) {
@@ -310,14 +362,22 @@ static void release(bench *b) {
     free(b->buffer);
     free(b->vertices);
     snw_pose_destroy(b->pose);
+    cli_programs_free(&b->programs);
 }
 
 // Those of the `smaller` crowds that are smaller than the largest, and then the largest. `smaller` ends with 0.
 static int race_crowds(bench *b, bool is_layered, const int32_t *smaller, int32_t largest_crowd) {
     for (const int32_t *count = smaller; *count > 0 && *count < largest_crowd; count++)
-        if (race_crowd(b, is_layered, *count) != CLI_OK)
+        if (race_crowd(b, race_matrices, is_layered, *count) != CLI_OK)
             return CLI_BAD_INPUT;
-    return race_crowd(b, is_layered, largest_crowd);
+    return race_crowd(b, race_matrices, is_layered, largest_crowd);
+}
+
+static int race_crowds_of_programs(bench *b, int32_t count) {
+    if (!cli_has(b->cli, "json"))
+        printf("\n%-24s %9s %9s %7s %10s\n", "for a GPU to pose", "CPU ns", "matrices", "ratio", "bytes each");
+    int status = race_crowd(b, race_programs, false, count);
+    return status == CLI_OK ? race_crowd(b, race_programs, true, count) : status;
 }
 
 static int race_all(bench *b, int32_t largest_crowd) {
@@ -333,9 +393,10 @@ static int race_all(bench *b, int32_t largest_crowd) {
     race(b, "seek", "pose", seek, seek_plainly);
     if (b->vertex_count > 0)
         race(b, "skin", "vertex", skin, skin_plainly);
+    status = race_crowds_of_programs(b, largest_crowd);
     // Any other model has no graph for a game to drive.
-    if (!cli_is_mannequin(b->path))
-        return CLI_OK;
+    if (status != CLI_OK || !cli_is_mannequin(b->path))
+        return status;
     if (cli_has(b->cli, "json"))
         return game_bench(b->cli, b->path, largest_crowd, &b->results);
     printf("\n");

@@ -12,6 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    SMALL_CROWD = 1 << 13,
+    EVENTS_OF_A_SMALL_CROWD = 1 << 15,
+    HUGE_CROWD = 1 << 17,
+    EVENTS_OF_A_HUGE_CROWD = 1 << 16
+};
+
 typedef struct runner {
     cli_context *cli;
     snw_graph *graph;
@@ -52,14 +59,19 @@ static void note_misuse(void *user, const snw_error *error) {
         r->misuse = *error;
 }
 
+// The default room grows with the crowd. That is too little for a long step of one instance, and for a huge crowd it
+// would take a third of all the memory, though only the first instance's events are ever printed.
+static int32_t choose_max_events(int32_t instance_count) {
+    if (instance_count < SMALL_CROWD)
+        return EVENTS_OF_A_SMALL_CROWD;
+    return instance_count > HUGE_CROWD ? EVENTS_OF_A_HUGE_CROWD : 0;
+}
+
 static int create_world(runner *r) {
-    enum { SMALL_CROWD = 1 << 13, EVENTS_OF_A_SMALL_CROWD = 1 << 15 };
     snw_world_desc desc = {.size = sizeof desc, .max_instances = r->instance_count, .worker_count = r->thread_count};
     desc.on_misuse = note_misuse;
     desc.misuse_user = r;
-    // The default room grows with the crowd, but a long step of even one instance may fire many events.
-    if (r->instance_count < SMALL_CROWD)
-        desc.max_events = EVENTS_OF_A_SMALL_CROWD;
+    desc.max_events = choose_max_events(r->instance_count);
     if (choose_kernels(r->cli, &desc.kernels) != CLI_OK)
         return CLI_BAD_INPUT;
     snw_error error;
@@ -136,11 +148,13 @@ static void print_summary(const runner *r, int32_t frames, double seconds) {
     putchar('\n');
 }
 
-static int64_t count_dropped_events(const snw_world *world) {
+// A huge crowd is meant to lose some, as it does when they all start, but the first instance is not.
+static int64_t count_dropped_events(const runner *r) {
     int32_t kept;
     int64_t dropped;
-    snw_world_events(world, &kept, &dropped);
-    return dropped;
+    const snw_event *events = snw_world_events(r->world, &kept, &dropped);
+    bool has_all_of_first = kept > 0 && events[kept - 1].instance.id != r->instances[0].id;
+    return r->instance_count > HUGE_CROWD && has_all_of_first ? 0 : dropped;
 }
 
 static void place_on_ground(runner *r, double slope) {
@@ -176,7 +190,7 @@ static int run_frames(runner *r) {
             snw_world_evaluate(r->world, r->joint_buffer, r->matrix_count);
         else if (!cli_programs_write(&r->programs, r->world, &error))
             return cli_fail_error(cli, &error);
-        dropped_events += count_dropped_events(r->world);
+        dropped_events += count_dropped_events(r);
         if (!prints_json)
             continue;
         if (frame_printer_print(&r->printer, r->world, r->instances[0], frame, frame * dt) != CLI_OK)

@@ -69,6 +69,11 @@ head -c 100 hero.snw >short.snw
 expect 1 'short.snw: the pack is cut short' run short.snw
 
 expect 0 '"layered x2".*"mixed x2".*"seek".*"skin".*"game x2".*"bodies x2".*"game-ik x2".*"heroes x4"' bench --count 2 --json
+expect 0 '"play-programs x64".*"matrices_ns".*"bytes": *24\..*"layered-programs x64"' bench --count 64 --json
+expect 0 '120000 bytes written a frame, 1200.0 per character' run mannequin --count 100
+expect 0 ' 24\.[0-9] per character, as programs for the GPU; 0 posed on the CPU' run mannequin --count 100 --programs
+expect 0 '140000 posed' run hero.snw --count 140000 --frames 1 --programs
+[ "$(grep -c warning output)" = 0 ]
 expect 0 'frame for the mannequin: 25 joints' bench --game --count 2
 expect 0 '"game x3".*"probes_per_frame": *0[,.}].*"game-ik x3".*"events_per_frame": *0\.[0-9]*[1-9].*"probes_per_frame": *6[,.}]' \
     bench --game --count 3 --json
