@@ -2,7 +2,7 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 PACKAGES = gcc libc6-dev cmake libjansson-dev libexpat1-dev zlib1g-dev libmeshoptimizer-dev
 VIEWER_PACKAGES = g++ pkg-config libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libcgif-dev libwebp-dev \
-	libgl1 libegl1 libgl1-mesa-dri
+	libgraphviz-dev libfontconfig-dev fonts-dejavu-core libgl1 libegl1 libgl1-mesa-dri
 TEST_PACKAGES = python3 libcmocka-dev xvfb xdotool
 CROWD = --count 1000 --pitch 16 --zoom 2.5
 MAKEFLAGS += --no-print-directory

@@ -23,6 +23,18 @@ if(EXISTS ${SINEW_epoxy_INCLUDE}/epoxy/egl.h AND NOT WIN32)
   target_compile_definitions(sinew-graphics INTERFACE RENDER_HAS_EGL)
 endif()
 
+# The window does without either of these: it then draws no graphs, or uses ImGui's own font.
+option(SINEW_GRAPHVIZ "Let the viewer draw graphs, if Graphviz is present" ON)
+sinew_find(fontconfig HEADER fontconfig/fontconfig.h LIBRARIES fontconfig)
+find_path(SINEW_graphviz_INCLUDE gvc.h PATH_SUFFIXES graphviz)
+find_library(SINEW_gvc_LIBRARY gvc)
+find_library(SINEW_cgraph_LIBRARY cgraph)
+if(SINEW_GRAPHVIZ AND SINEW_graphviz_INCLUDE AND SINEW_gvc_LIBRARY AND SINEW_cgraph_LIBRARY)
+  add_library(sinew-graphviz INTERFACE)
+  target_include_directories(sinew-graphviz SYSTEM INTERFACE ${SINEW_graphviz_INCLUDE})
+  target_link_libraries(sinew-graphviz INTERFACE ${SINEW_gvc_LIBRARY} ${SINEW_cgraph_LIBRARY})
+endif()
+
 # ImGui has no build of its own, so each packager lays it out in another way. It may be a library or a folder of
 # sources, and its back ends may be in that library or come as sources.
 option(SINEW_IMGUI "Give the viewer its window, if Dear ImGui is present" ON)

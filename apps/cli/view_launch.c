@@ -13,11 +13,11 @@ static const char viewer_name[] = "sinew-viewer";
 static int explain(cli_context *cli, int cause) {
     if (cause != ENOENT)
         return cli_fail(cli, "cannot run %s: %s", viewer_name, strerror(cause));
-    return cli_fail(
-        cli,
-        "\"%s\" needs the viewer, which this build lacks. On Debian, run: apt-get install g++ pkg-config "
-        "libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libcgif-dev libgl1 libegl1 libgl1-mesa-dri, and build again",
-        cli->command->name);
+    return cli_fail(cli,
+                    "\"%s\" needs the viewer, which this build lacks. On Debian, run: apt-get install g++ pkg-config "
+                    "libepoxy-dev libglfw3-dev libimgui-dev libstb-dev libcgif-dev libgraphviz-dev libfontconfig-dev "
+                    "libgl1 libegl1 libgl1-mesa-dri, and build again",
+                    cli->command->name);
 }
 
 typedef struct option_word {

@@ -22,6 +22,7 @@ static bool show(viewer *v, int32_t clip) {
     v->is_previewing = false;
     v->is_playing = true;
     v->strip_count = 0;
+    viewer_take_up_clip(v);
     stage_pose(&v->scene);
     viewer_fit_camera(v);
     return true;
@@ -41,6 +42,7 @@ static bool open_rig(viewer *v, const char *path) {
     assets_close(&old);
     v->scene.is_directed = false;
     v->joint = SNW_NONE;
+    v->mask_name[0] = 0;
     v->reload_error.status = SNW_OK;
     return true;
 }
@@ -52,6 +54,7 @@ static bool add_clips(viewer *v, const char *path, bool *only_clips) {
     if (only_clips && !*only_clips)
         return true;
     v->scene.clip = SNW_NONE;
+    viewer_open_sheet(v);
     return show(v, v->scene.assets.first_choice);
 }
 
@@ -100,6 +103,7 @@ static bool save(viewer *v) {
 
 static void perform(viewer *v, const viewer_request *request) {
     v->error.status = SNW_OK;
+    v->notice[0] = 0;
     switch (request->action) {
     case ACTION_NONE:
         break;
@@ -124,6 +128,13 @@ static void perform(viewer *v, const viewer_request *request) {
         if (save(v))
             add_clips(v, v->save_path, NULL);
         break;
+    case ACTION_SAVE_EDITS:
+        edits_save(&v->scene.assets.changes, &v->error);
+        sheet_read(&v->sheet);
+        break;
+    case ACTION_EXPORT:
+        viewer_export(v);
+        break;
     }
 }
 
@@ -137,22 +148,62 @@ void viewer_answer(viewer *v, bool goes_ahead) {
     free((void *)request.paths);
 }
 
-bool viewer_would_replace(const viewer *v, viewer_action action) {
+// Whether it would write over a file that the editor did not open or save.
+static bool would_replace(const viewer *v, viewer_action action) {
     if (!is_saving(action) || !cli_exists(v->save_path))
         return false;
     snw_error refusal; // which saving will give, with no question first
     return !cli_is_same_file(v->save_path, v->own_path) && may_save(v, &refusal);
 }
 
-bool viewer_would_discard(const viewer *v, viewer_action action) {
-    if (action == ACTION_SAVE_AND_PLAY)
-        return editor_current(&v->edit)->is_posed;
-    return action != ACTION_SAVE && editor_is_unsaved(&v->edit);
+static void add_to_question(viewer *v, const char *subject, const char *words) {
+    size_t length = strlen(v->question);
+    snprintf(v->question + length, sizeof v->question - length, "%.900s%s\n", subject, words);
+}
+
+// The files are read here and now, since the watcher may not have seen an outside save yet.
+static void question_saving_edits(viewer *v) {
+    edits *changes = &v->scene.assets.changes;
+    char conflict[sizeof(snw_error)];
+    edits_refresh(changes);
+    sheet_read(&v->sheet);
+    if (edits_conflict(changes, conflict, sizeof conflict))
+        add_to_question(v, conflict, " Saving replaces that change.");
+    if (edits_unsaved(changes) && v->reload_error.status != SNW_OK)
+        add_to_question(v, v->reload_error.message, "\nWhat is saved will have this fault.");
+}
+
+// It stays empty if the action loses nothing.
+static void word_question(viewer *v, viewer_action action) {
+    const edited_file *unsaved = edits_unsaved(&v->scene.assets.changes);
+    snw_error refusal;
+    v->question[0] = 0;
+    if (action == ACTION_SAVE_EDITS) {
+        question_saving_edits(v);
+        return;
+    }
+    if (action == ACTION_EXPORT) {
+        if (cli_exists(v->export_path) && viewer_may_export(v, &refusal))
+            add_to_question(v, v->export_path, " exists, and will be replaced.");
+        return;
+    }
+    if (would_replace(v, action))
+        add_to_question(v, v->save_path, " exists, and will be replaced.");
+    if (action == ACTION_SAVE_AND_PLAY && editor_current(&v->edit)->is_posed)
+        add_to_question(v, "", "The pose is not captured, and will be lost.");
+    if (!is_saving(action) && editor_is_unsaved(&v->edit))
+        add_to_question(v, "", "The editor's unsaved changes will be lost.");
+    if (unsaved && (action == ACTION_QUIT || action == ACTION_OPEN || action == ACTION_DROP))
+        add_to_question(v, unsaved->path, " has unsaved changes, which will be lost.");
 }
 
 void viewer_ask(viewer *v, viewer_action action, int32_t clip, const char *const *paths, int32_t path_count) {
     viewer_answer(v, false);
     viewer_finish_posing(v);
+    if (action == ACTION_SAVE_EDITS || action == ACTION_EXPORT) { // they are of the very latest edit
+        edits_end_step(&v->scene.assets.changes);
+        viewer_follow_changes(v);
+    }
     viewer_request *request = &v->pending;
     *request = (viewer_request){.action = action, .clip = clip};
     request->paths = (char **)calloc((size_t)path_count + 1, sizeof(char *));
@@ -161,7 +212,8 @@ void viewer_ask(viewer *v, viewer_action action, int32_t clip, const char *const
         if (copy)
             request->paths[request->path_count++] = copy;
     }
-    if (!viewer_would_replace(v, action) && !viewer_would_discard(v, action))
+    word_question(v, action);
+    if (!v->question[0])
         viewer_answer(v, true);
 }
 
@@ -203,6 +255,7 @@ void viewer_start_editing(viewer *v) {
         snprintf(v->save_path, sizeof v->save_path, "%s", path);
     snprintf(v->own_path, sizeof v->own_path, "%s", v->edit.loaded ? path : "");
     v->key = editor_current(&v->edit)->key_count - 1;
+    viewer_open_panel(v, PANEL_NONE);
     v->is_playing = false;
     s->time = 0;
     editor_show(&v->edit, s->hero.pose);

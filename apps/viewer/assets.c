@@ -3,7 +3,9 @@
 #include "characters/characters.h"
 #include "common/cli.h"
 #include "common/paths.h"
+#include "common/view.h"
 #include "viewer/fail.h"
+#include "viewer/model/text.h"
 
 #include "sinew/keyframes.h"
 #include "sinew/pack.h"
@@ -27,15 +29,71 @@ bool assets_are_stale(const loaded_assets *assets) {
     return watch_has_changed(&assets->graph_files);
 }
 
+bool assets_lag_edits(const loaded_assets *assets) {
+    return assets->loaded_revision != assets->changes.revision;
+}
+
+static bool give_edited_text(edits *changes, const char *path, const void **bytes, size_t *size) {
+    const char *text = edits_text(changes, path);
+    *bytes = text;
+    *size = text ? strlen(text) : 0;
+    return text != NULL;
+}
+
+static bool substitute_edits(void *user, const char *path, const void **bytes, size_t *size) {
+    return give_edited_text(&((loaded_assets *)user)->changes, path, bytes, size);
+}
+
+static void list_severity(loaded_assets *assets, const snw_report *report, snw_severity severity,
+                          const snw_graph *graph) {
+    for (int32_t i = 0; i < snw_report_count(report); i++)
+        if (snw_report_severity(report, i) == severity)
+            faults_add(&assets->faults, severity, snw_report_message(report, i), graph, assets->path, &assets->changes);
+}
+
+// `graph` is the one that will be on show. A fault that ends the load is only in its error, which is NULL on success.
+static void list_faults(loaded_assets *assets, const snw_report *report, const snw_graph *graph,
+                        const snw_error *error) {
+    faults_clear(&assets->faults);
+    list_severity(assets, report, SNW_FAULT, graph);
+    if (error && assets->faults.count == 0)
+        faults_add(&assets->faults, SNW_FAULT, error->message, graph, assets->path, &assets->changes);
+    list_severity(assets, report, SNW_WARNING, graph);
+}
+
 static snw_graph *load_graph(loaded_assets *assets, snw_error *error) {
     snw_load_desc desc = cli_load_desc(assets->cli);
+    desc.report = snw_report_create(NULL, error);
+    if (!desc.report)
+        return NULL;
     desc.progress = NULL;
     desc.opened = watch_file;
+    desc.substitute = substitute_edits;
     desc.user = assets;
     desc.cache = assets->cache;
-    watch_reset(&assets->graph_files);
     watch_add(&assets->graph_files, assets->path);
-    return snw_graph_load(assets->path, &desc, error);
+    snw_graph *graph = snw_graph_load(assets->path, &desc, error);
+    if (graph && assets->graph && cli_is_library(graph)) {
+        viewer_fail(error, assets->path, "it has no layers now; open it again to see it as a library");
+        snw_graph_destroy(graph);
+        graph = NULL;
+    }
+    list_faults(assets, desc.report, graph ? graph : assets->written, graph ? NULL : error);
+    // The terminal hears only of what is in the files, and not of each unsaved edit.
+    for (int32_t i = 0; !edits_unsaved(&assets->changes) && i < snw_report_count(desc.report); i++)
+        snw_report_add(assets->cli->report, snw_report_severity(desc.report, i), snw_report_message(desc.report, i));
+    snw_report_destroy(desc.report);
+    return graph;
+}
+
+// A library cannot be spawned, so it is shown as a model with its clips.
+static void adopt_graph(loaded_assets *assets, snw_graph *graph) {
+    snw_graph_destroy(assets->written);
+    snw_graph_destroy(assets->graph);
+    snw_model_destroy(assets->rig);
+    assets->written = graph;
+    assets->graph = cli_is_library(graph) ? NULL : snw_graph_retain(graph);
+    assets->rig = snw_model_retain(snw_graph_data(graph)->model);
 }
 
 static bool is_mannequin(const char *path) {
@@ -94,9 +152,22 @@ static void remove_clips(loaded_assets *assets, const char *path) {
             snw_clip_destroy(clip.played);
             snw_model_destroy(clip.origin);
             free(clip.path);
+            free(clip.map_path);
+            free(clip.misfit);
         }
     }
     assets->clip_count = kept;
+}
+
+// The caller frees it.
+static char *choose_map_path(const loaded_assets *assets, const char *clip_path) {
+    if (cli_has(assets->cli, "map"))
+        return strdup(cli_text(assets->cli, "map"));
+    const char *extension = strrchr(cli_file_name(clip_path), '.');
+    text_buffer path = {0};
+    text_replace(&path, 0, 0, clip_path, extension ? (size_t)(extension - clip_path) : strlen(clip_path));
+    text_add(&path, ".map");
+    return text_take(&path);
 }
 
 static bool add_clips(loaded_assets *assets, const snw_model *model, const char *path, snw_error *error) {
@@ -110,12 +181,15 @@ static bool add_clips(loaded_assets *assets, const snw_model *model, const char 
     assets->first_choice = SNW_NONE;
     for (int32_t i = 0; i < data->clip_count; i++) {
         char *copy = strdup(path);
-        if (!copy)
+        char *map_path = copy ? choose_map_path(assets, path) : NULL;
+        if (!map_path) {
+            free(copy);
             return viewer_fail(error, path, "out of memory");
+        }
         if (data->clips[i] == snw_model_find_clip(model, NULL))
             assets->first_choice = assets->clip_count;
-        clips[assets->clip_count++] =
-            (loaded_clip){.source = data->clips[i], .origin = snw_model_retain(model), .path = copy};
+        clips[assets->clip_count++] = (loaded_clip){
+            .source = data->clips[i], .origin = snw_model_retain(model), .path = copy, .map_path = map_path};
     }
     return true;
 }
@@ -142,16 +216,10 @@ static bool load_first_file(loaded_assets *assets, snw_error *error) {
     snw_load_desc desc = cli_load_desc(assets->cli);
     if (assets->path && snw_is_graph_file(assets->path, &desc)) {
         assets->cache = snw_cache_create(NULL, error);
-        assets->graph = assets->cache ? load_graph(assets, error) : NULL;
-        if (!assets->graph)
-            return false;
-        assets->rig = snw_model_retain(snw_graph_data(assets->graph)->model);
-        if (cli_is_library(assets->graph)) { // it cannot be spawned, so it is shown as a model with its clips
-            snw_graph_destroy(assets->graph);
-            assets->graph = NULL;
-            watch_reset(&assets->graph_files);
-        }
-        return true;
+        snw_graph *graph = assets->cache ? load_graph(assets, error) : NULL;
+        if (graph)
+            adopt_graph(assets, graph);
+        return graph != NULL;
     }
     assets->rig = load_model(assets, assets->path, error);
     if (!assets->rig)
@@ -186,6 +254,9 @@ bool assets_open(loaded_assets *assets, cli_context *cli, const char *path, snw_
 void assets_close(loaded_assets *assets) {
     remove_clips(assets, NULL);
     watch_free(&assets->graph_files);
+    edits_close(&assets->changes);
+    faults_clear(&assets->faults);
+    snw_graph_destroy(assets->written);
     free(assets->clips);
     free(assets->path);
     free(assets->rig_path);
@@ -214,23 +285,67 @@ bool assets_add_clips(loaded_assets *assets, const char *path, bool *only_clips,
     return is_done;
 }
 
-// The map is read each time, so adding the clip's file again shows an edit to it.
-static snw_clip *retarget_entry(const loaded_assets *assets, const loaded_clip *entry, snw_error *error) {
-    cli_context *cli = assets->cli;
-    char *map = NULL;
-    if (cli_has(cli, "map")) {
-        snw_load_desc load = cli_load_desc(cli);
-        map = snw_text_load(cli_text(cli, "map"), &load, error);
+// A map is read each time, so adding the clip's file again shows an edit to it. `loaded` is for snw_text_destroy.
+static bool describe_retargeting(const loaded_assets *assets, const loaded_clip *entry, snw_retarget_desc *desc,
+                                 char **loaded, snw_error *error) {
+    const edited_file *edited = edits_find(&assets->changes, entry->map_path);
+    const char *map = edited ? json_string_value(edited->value) : NULL;
+    *loaded = NULL;
+    if (!edited && cli_has(assets->cli, "map")) {
+        snw_load_desc load = cli_load_desc(assets->cli);
+        map = *loaded = snw_text_load(entry->map_path, &load, error);
         if (!map)
-            return NULL;
+            return false;
     }
-    snw_retarget_desc desc = cli_retarget_desc(cli, entry->origin, assets->rig, map);
+    *desc = cli_retarget_desc(assets->cli, entry->origin, assets->rig, map);
+    return true;
+}
+
+// In the window, rigs that cannot be matched are shown all the same, since that is where their map is made.
+static snw_clip *retarget_entry(const loaded_assets *assets, loaded_clip *entry, snw_error *error) {
+    snw_retarget_desc desc;
+    char *map;
+    if (!describe_retargeting(assets, entry, &desc, &map, error))
+        return NULL;
+    const snw_skeleton *onto = snw_model_data(assets->rig)->skeleton;
     snw_error cause;
-    snw_clip *played = snw_clip_retarget(entry->source, snw_model_data(assets->rig)->skeleton, &desc, &cause);
+    snw_clip *played = snw_clip_retarget(entry->source, onto, &desc, &cause);
+    free(entry->misfit);
+    entry->misfit = NULL;
+    if (!played && assets->cli->command->run == cli_run_view) {
+        desc.accept_misfit = true;
+        played = snw_clip_retarget(entry->source, onto, &desc, NULL);
+        entry->misfit = played ? strdup(cause.message) : NULL;
+    }
     if (!played)
         viewer_fail(error, entry->path, cause.message);
     snw_text_destroy(map, NULL);
     return played;
+}
+
+snw_retargeter *assets_create_retargeter(const loaded_assets *assets, const loaded_clip *clip, snw_error *error) {
+    snw_retarget_desc desc;
+    char *map;
+    if (!describe_retargeting(assets, clip, &desc, &map, error))
+        return NULL;
+    desc.report = NULL;
+    desc.source_clip = clip->source;
+    desc.accept_misfit = true;
+    snw_retargeter *retargeter = snw_retargeter_create(snw_clip_data(clip->source)->skeleton,
+                                                       snw_model_data(assets->rig)->skeleton, &desc, error);
+    snw_text_destroy(map, NULL);
+    return retargeter;
+}
+
+// One that lay beside the clip, and was not in use, comes into use.
+edited_file *assets_open_map(loaded_assets *assets, const loaded_clip *clip, snw_error *error) {
+    bool is_new = !edits_find(&assets->changes, clip->map_path);
+    edited_file *map = edits_open(&assets->changes, clip->map_path, false, error);
+    if (map && is_new) {
+        watch_add(&assets->graph_files, map->path);
+        assets->changes.revision += map->value != NULL;
+    }
+    return map;
 }
 
 const snw_clip *assets_prepare_clip(loaded_assets *assets, int32_t clip, snw_error *error) {
@@ -241,21 +356,87 @@ const snw_clip *assets_prepare_clip(loaded_assets *assets, int32_t clip, snw_err
     return entry->played;
 }
 
-bool assets_reload(loaded_assets *assets, snw_error *error) {
+static int32_t find_clip(const loaded_assets *assets, const char *path, const char *name) {
+    for (int32_t i = 0; i < assets->clip_count; i++)
+        if (strcmp(assets->clips[i].path, path) == 0 && strcmp(snw_clip_data(assets->clips[i].source)->name, name) == 0)
+            return i;
+    return SNW_NONE;
+}
+
+int32_t assets_find_own_clip(const loaded_assets *assets, const char *name) {
+    return find_clip(assets, assets->path ? assets->path : "mannequin", name);
+}
+
+static int32_t index_of_source(const loaded_assets *assets, const snw_clip *source) {
+    for (int32_t i = 0; i < assets->clip_count; i++)
+        if (assets->clips[i].source == source)
+            return i;
+    return SNW_NONE;
+}
+
+static bool replace_graph(loaded_assets *assets, int32_t *clip, snw_error *error) {
     snw_graph *fresh = load_graph(assets, error);
     if (!fresh)
         return false;
-    if (cli_is_library(fresh)) {
-        snw_graph_destroy(fresh);
-        return viewer_fail(error, assets->path, "it has no layers now; open it again to see it as a library");
-    }
-    snw_graph_destroy(assets->graph);
-    snw_model_destroy(assets->rig);
-    assets->graph = fresh;
-    assets->rig = snw_model_retain(snw_graph_data(fresh)->model);
+    snw_clip *shown = *clip != SNW_NONE ? snw_clip_retain(assets->clips[*clip].source) : NULL;
+    bool is_own = shown && strcmp(assets->clips[*clip].path, assets->path) == 0;
+    adopt_graph(assets, fresh);
+    bool is_added = add_clips(assets, assets->rig, assets->path, error);
+    *clip = is_own ? assets_find_own_clip(assets, snw_clip_data(shown)->name) : index_of_source(assets, shown);
+    snw_clip_destroy(shown);
+    return is_added;
+}
+
+bool assets_reload(loaded_assets *assets, int32_t *clip, snw_error *error) {
+    watch_reset(&assets->graph_files);
+    edits_refresh(&assets->changes);
+    assets->loaded_revision = assets->changes.revision;
     for (int32_t i = 0; i < assets->clip_count; i++) {
         snw_clip_destroy(assets->clips[i].played);
         assets->clips[i].played = NULL;
     }
-    return add_clips(assets, assets->rig, assets->path, error);
+    return !assets->written || replace_graph(assets, clip, error);
+}
+
+static const snw_graph_clip_desc *find_clip_record(const snw_graph *graph, const char *name) {
+    for (int32_t i = 0; graph && i < snw_graph_data(graph)->record_count; i++) {
+        const snw_graph_clip_desc *desc = snw_graph_record_data(graph, i)->clip;
+        if (desc && strcmp(desc->name, name) == 0)
+            return desc;
+    }
+    return NULL;
+}
+
+const snw_graph_clip_desc *assets_clip_record(const loaded_assets *assets, const loaded_clip *clip) {
+    return clip->origin == assets->rig ? find_clip_record(assets->written, snw_clip_data(clip->source)->name) : NULL;
+}
+
+static bool substitute_untrimmed(void *user, const char *path, const void **bytes, size_t *size) {
+    return give_edited_text(user, path, bytes, size);
+}
+
+// The graph is loaded again from text that lacks those keys. All its other clips come from the cache.
+snw_clip *assets_load_untrimmed(loaded_assets *assets, const origins *clip) {
+    edits without = {0};
+    snw_error ignored;
+    for (int32_t i = 0; i < clip->count; i++) {
+        edited_file *file = edits_open(&without, clip->files[i]->path, true, &ignored);
+        if (!file)
+            continue;
+        edits_set(&without, (entry_address){.file = file, .keys = {clip->section, clip->name, "trim"}}, NULL);
+        edits_set(&without, (entry_address){.file = file, .keys = {clip->section, clip->name, "loop_blend"}}, NULL);
+    }
+    snw_load_desc desc = cli_load_desc(assets->cli);
+    desc.report = NULL;
+    desc.progress = NULL;
+    desc.opened = NULL;
+    desc.substitute = substitute_untrimmed;
+    desc.user = &without;
+    desc.cache = assets->cache;
+    snw_graph *graph = snw_graph_load(assets->path, &desc, &ignored);
+    const snw_graph_clip_desc *record = find_clip_record(graph, clip->name);
+    snw_clip *whole = record ? snw_clip_retain(record->clip) : NULL;
+    snw_graph_destroy(graph);
+    edits_close(&without);
+    return whole;
 }

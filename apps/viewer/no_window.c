@@ -10,5 +10,5 @@ bool viewer_run_window(viewer *v, int32_t width, int32_t height, bool traces, sn
     (void)traces;
     return viewer_fail(error, NULL,
                        "\"view\" needs Dear ImGui, which this build lacks. On Debian, run: apt-get install g++ "
-                       "libimgui-dev, and build again");
+                       "libimgui-dev libgraphviz-dev libfontconfig-dev, and build again");
 }

@@ -10,13 +10,6 @@ void ask(viewer &v, viewer_action action) {
     viewer_ask(&v, action, SNW_NONE, nullptr, 0);
 }
 
-bool button_if(const char *label, bool is_enabled) {
-    ImGui::BeginDisabled(!is_enabled);
-    bool is_clicked = ImGui::Button(label);
-    ImGui::EndDisabled();
-    return is_clicked;
-}
-
 void tool_controls(viewer &v) {
     static const char *const names[] = {"Turn", "Drag by IK", "Move"};
     for (viewer_tool tool : {TOOL_TURN, TOOL_REACH, TOOL_MOVE}) {
@@ -60,10 +53,10 @@ void pose_controls(viewer &v) {
         snw_pose_reset(v.scene.hero.pose);
         v.is_posing = true;
     }
-    if (button_if("Undo", v.edit.position > 0))
+    if (button("Undo", v.edit.position > 0))
         editor_undo(&v.edit);
     ImGui::SameLine();
-    if (button_if("Redo", v.edit.position + 1 < v.edit.count))
+    if (button("Redo", v.edit.position + 1 < v.edit.count))
         editor_redo(&v.edit);
 }
 
@@ -95,13 +88,13 @@ void keyframe_controls(viewer &v) {
     if (ImGui::Button("Capture"))
         viewer_capture(&v);
     ImGui::SameLine();
-    if (button_if("Replace", has_key()))
+    if (button("Replace", has_key()))
         editor_replace(&v.edit, v.key);
     ImGui::SameLine();
-    if (button_if("Recall", has_key()))
+    if (button("Recall", has_key()))
         editor_recall(&v.edit, v.key);
     ImGui::SameLine();
-    if (button_if("Delete", has_key()))
+    if (button("Delete", has_key()))
         editor_remove(&v.edit, v.key);
     bool loops = has_key() && editor_current(&v.edit)->loop_to == v.key;
     if (has_key() && ImGui::Checkbox("Loop back to this keyframe", &loops))
@@ -154,11 +147,9 @@ void question_dialog(viewer &v) {
         ImGui::OpenPopup(title);
     if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize))
         return;
-    if (viewer_would_replace(&v, v.pending.action))
-        ImGui::Text("%s exists, and will be replaced.", v.save_path);
-    if (viewer_would_discard(&v, v.pending.action))
-        ImGui::TextUnformatted(v.pending.action == ACTION_SAVE_AND_PLAY ? "The pose is not captured, and will be lost."
-                                                                        : "The editor's unsaved changes will be lost.");
+    ImGui::PushTextWrapPos(px(520));
+    ImGui::TextUnformatted(v.question);
+    ImGui::PopTextWrapPos();
     bool goes_ahead = ImGui::Button("Go ahead (Y)");
     ImGui::SameLine();
     if (ImGui::Button("Cancel (Esc)") || goes_ahead)

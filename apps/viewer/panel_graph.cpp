@@ -3,8 +3,9 @@
 
 namespace {
 
-const float strip_height = 34;
-const float label_width = 90;
+float strip_height() {
+    return ImGui::GetTextLineHeight() * 2;
+}
 
 template <typename Command> void tell_everyone(const stage &s, Command command) {
     for (int32_t i = 0; i < s.count; i++)
@@ -32,19 +33,41 @@ const char *state_name(const stage &s, int32_t state) {
     return info ? info->name : "";
 }
 
-void state_menu(const stage &s) {
+void play_state(viewer &v, int32_t state) {
     const float fade = 0.25f;
-    if (!ImGui::BeginCombo("##states", "Play a state"))
+    tell_everyone(v.scene, [&](snw_instance one) { snw_play(v.scene.world, one, state, fade); });
+}
+
+// The current row is that of the layer in the picture.
+void state_list(viewer &v, panels &ui) {
+    const stage &s = v.scene;
+    const snw_graph *graph = s.hero.graph;
+    int32_t first = SNW_NONE;
+    if (ui.machines.graph == graph)
+        machine_states(graph, ui.machines.machine, &first);
+    snw_machine_status status = {};
+    if (snw_get_machine(s.world, s.hero.instance, first != SNW_NONE ? first : 0, &status) != SNW_OK)
+        status.state = SNW_NONE;
+    if (!ui.states.begin("states", snw_graph_data(graph)->state_count, 6))
         return;
-    for (int32_t state = 0; state < snw_graph_data(s.hero.graph)->state_count; state++)
-        if (list_row(state, state_name(s, state), false))
-            tell_everyone(s, [&](snw_instance one) { snw_play(s.world, one, state, fade); });
-    ImGui::EndCombo();
+    for (int32_t i = 0; i < snw_graph_data(graph)->record_count; i++) {
+        const snw_graph_record *record = snw_graph_record_data(graph, i);
+        const snw_state_info *state = record->node ? snw_graph_state_data(graph, record->index) : nullptr;
+        if (!state)
+            continue;
+        std::string text = std::string(snw_graph_layer_name(graph, state->layer)) + ": " + state->name;
+        if (!ui.states.row(record->index, text.c_str(), record->index == status.state))
+            continue;
+        play_state(v, record->index);
+        if (ui.machines.graph == graph)
+            ui.machines.reveal(i, false);
+    }
+    ImGui::EndListBox();
 }
 
 ImU32 state_color(int32_t state, float layer_weight) {
     float hue = fmodf(0.58f + 0.382f * static_cast<float>(state), 1);
-    return ImColor::HSV(hue, 0.6f, 0.3f + 0.4f * snw_clamp(layer_weight, 0, 1));
+    return ImColor::HSV(hue, 0.6f, 0.25f + 0.33f * snw_clamp(layer_weight, 0, 1));
 }
 
 // States are stacked in order of index, so that a fade is one slope.
@@ -54,8 +77,8 @@ void draw_weights(const snw_machine_status &status, float left, float right, flo
         for (int32_t other = 0; other < status.count; other++)
             if (status.states[other] < status.states[i])
                 above += status.weights[other];
-        ImGui::GetWindowDrawList()->AddRectFilled({left, top + above * strip_height},
-                                                  {right, top + (above + status.weights[i]) * strip_height},
+        ImGui::GetWindowDrawList()->AddRectFilled({left, top + above * strip_height()},
+                                                  {right, top + (above + status.weights[i]) * strip_height()},
                                                   state_color(status.states[i], status.layer_weight));
     }
 }
@@ -64,6 +87,7 @@ void draw_strip(const viewer &v, int32_t layer, area place) {
     ImDrawList *canvas = ImGui::GetWindowDrawList();
     float step = place.width / static_cast<float>(STRIP_SAMPLES);
     float label_limit = place.x + place.width; // a state's name ends where the next state begins
+    float event_limit = label_limit;           // and an event's likewise
     auto left_of = [&](int32_t age) { return place.x + place.width - static_cast<float>(age + 1) * step; };
     canvas->AddRectFilled({place.x, place.y}, {place.x + place.width, place.y + place.height}, IM_COL32(0, 0, 0, 90));
     for (int32_t age = 0; const strip_sample *sample = viewer_strip_sample(&v, layer, age); age++)
@@ -71,12 +95,18 @@ void draw_strip(const viewer &v, int32_t layer, area place) {
     for (int32_t age = 0; const strip_sample *sample = viewer_strip_sample(&v, layer, age); age++) {
         const strip_sample *older = viewer_strip_sample(&v, layer, age + 1);
         float x = left_of(age);
-        if (sample->event)
-            canvas->AddText({x, place.y + place.height / 2}, IM_COL32(255, 225, 130, 255), sample->event);
+        if (sample->event) {
+            float middle = place.y + place.height / 2;
+            canvas->PushClipRect({x, middle}, {event_limit, place.y + place.height}, true);
+            canvas->AddRectFilled({x, middle}, {x + px(1.5f), place.y + place.height}, IM_COL32(255, 235, 170, 255));
+            canvas->AddText({x + px(3), middle}, IM_COL32(255, 235, 170, 255), sample->event);
+            canvas->PopClipRect();
+            event_limit = x;
+        }
         if (older && older->status.state == sample->status.state)
             continue;
         canvas->PushClipRect({x, place.y}, {label_limit, place.y + place.height}, true);
-        canvas->AddText({x + 3, place.y + 1}, IM_COL32_WHITE, state_name(v.scene, sample->status.state));
+        canvas->AddText({x + px(3), place.y}, IM_COL32_WHITE, state_name(v.scene, sample->status.state));
         canvas->PopClipRect();
         label_limit = x;
     }
@@ -97,26 +127,55 @@ void describe_sample(const viewer &v, const strip_sample *sample) {
 
 } // namespace
 
-void graph_controls(viewer &v) {
-    for (int32_t param = 0; param < snw_graph_data(v.scene.hero.graph)->param_count; param++) {
-        ImGui::PushID(param);
-        param_control(v.scene, param);
-        ImGui::PopID();
+void graph_controls(viewer &v, panels &ui) {
+    const int32_t most_unsearched = 16;
+    const snw_graph *graph = v.scene.hero.graph;
+    if (snw_graph_data(graph)->param_count > most_unsearched || ui.params.filter.IsActive())
+        ui.params.search_box("parameters");
+    // Switches and triggers share lines, below the sliders.
+    for (bool wants_small : {false, true}) {
+        bool is_first = true;
+        for (int32_t param = 0; param < snw_graph_data(graph)->param_count; param++) {
+            const snw_param_info *info = snw_graph_param_data(graph, param);
+            bool is_small = info->type == SNW_PARAM_BOOL || info->type == SNW_PARAM_TRIGGER;
+            if (is_small != wants_small || !ui.params.filter.PassFilter(info->name))
+                continue;
+            if (is_small && !is_first)
+                same_line_if_room(ImGui::CalcTextSize(info->name).x + px(28));
+            is_first = false;
+            ImGui::PushID(param);
+            param_control(v.scene, param);
+            ImGui::PopID();
+            trace_item("param", info->name);
+        }
     }
-    state_menu(v.scene);
+    state_list(v, ui);
+}
+
+void machines_panel(viewer &v, panels &ui) {
+    const stage &s = v.scene;
+    const fault_list *faults = s.hero.graph == s.assets.written ? &s.assets.faults : nullptr;
+    graph_request request = ui.machines.draw({s.world, s.hero.instance, VIEWER_STEP, faults});
+    if (request.play != SNW_NONE)
+        play_state(v, request.play);
+    for (const std::pair<int32_t, float> &param : request.params)
+        tell_everyone(s, [&](snw_instance one) { snw_set_float(s.world, one, param.first, param.second); });
+    int32_t clip = request.clip ? assets_find_own_clip(&s.assets, request.clip) : SNW_NONE;
+    if (clip != SNW_NONE)
+        viewer_ask(&v, ACTION_SELECT, clip, nullptr, 0);
 }
 
 float graph_strips_height(const viewer &v) {
     auto layers = static_cast<float>(snw_graph_data(v.scene.hero.graph)->layer_count);
-    return layers * (strip_height + ImGui::GetStyle().ItemSpacing.y);
+    return layers * (strip_height() + ImGui::GetStyle().ItemSpacing.y);
 }
 
 void graph_strips(const viewer &v) {
     for (int32_t layer = 0; layer < snw_graph_data(v.scene.hero.graph)->layer_count; layer++) {
         ImGui::TextUnformatted(snw_graph_layer_name(v.scene.hero.graph, layer));
-        ImGui::SameLine(label_width);
+        ImGui::SameLine(px(100));
         ImVec2 corner = ImGui::GetCursorScreenPos();
-        area place = {corner.x, corner.y, fmaxf(ImGui::GetContentRegionAvail().x, 1), strip_height};
+        area place = {corner.x, corner.y, fmaxf(ImGui::GetContentRegionAvail().x, 1), strip_height()};
         ImGui::Dummy({place.width, place.height});
         draw_strip(v, layer, place);
         if (!ImGui::IsItemHovered())

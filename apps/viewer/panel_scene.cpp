@@ -10,25 +10,10 @@
 #include <cstdio>
 #include <vector>
 
-bool list_row(int id, const char *text, bool is_selected, float indent) {
-    ImVec2 corner = ImGui::GetCursorScreenPos();
-    ImGui::PushID(id);
-    bool is_clicked = ImGui::Selectable("##row", is_selected);
-    ImGui::PopID();
-    ImGui::GetWindowDrawList()->AddText({corner.x + indent, corner.y}, ImGui::GetColorU32(ImGuiCol_Text), text);
-    return is_clicked;
-}
-
 namespace {
 
 bool section(const char *title) {
     return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
-}
-
-ImVec2 list_size(int rows, int most_rows) {
-    const float whole_width = -1;
-    float shown_rows = static_cast<float>(std::min(rows, most_rows)) + 0.4f;
-    return {whole_width, ImGui::GetTextLineHeightWithSpacing() * shown_rows};
 }
 
 void file_controls(viewer &v, panels &ui) {
@@ -44,13 +29,20 @@ void file_controls(viewer &v, panels &ui) {
     if ((ImGui::Button("Open") || is_entered) && *path)
         viewer_ask(&v, ACTION_OPEN, SNW_NONE, &path, 1);
     ImGui::SameLine();
-    if (ImGui::Button("Add its clips") && *path)
+    if (button("Add its clips") && *path)
         viewer_ask(&v, ACTION_ADD, SNW_NONE, &path, 1);
     ImGui::SameLine();
     if (viewer_is_editing(&v))
         ImGui::NewLine();
     else if (ImGui::Button("Edit pose"))
         viewer_start_editing(&v);
+    if (viewer_is_editing(&v) || (!v.scene.assets.written && !v.scene.source.graph))
+        return;
+    if (button("Paint masks", v.scene.assets.written != nullptr))
+        viewer_open_panel(&v, PANEL_MASK);
+    ImGui::SameLine();
+    if (button("Fix the map", v.scene.source.graph != nullptr))
+        viewer_open_panel(&v, PANEL_MAP);
 }
 
 // SNW_NONE is the row for no clip.
@@ -68,14 +60,14 @@ void format_clip_row(const loaded_assets &assets, int32_t index, char *text, siz
         snprintf(text, size, "%s: %s  %.2f s", cli_file_name(entry.path), name, clip->duration);
 }
 
-void clip_list(viewer &v) {
+void clip_list(viewer &v, panels &ui) {
     const loaded_assets &assets = v.scene.assets;
-    if (!ImGui::BeginListBox("##clips", list_size(assets.clip_count + 1, 8)))
+    if (!ui.clips.begin("clips", assets.clip_count + 1, 6))
         return;
     for (int32_t i = SNW_NONE; i < assets.clip_count; i++) {
         char text[256];
         format_clip_row(assets, i, text, sizeof text);
-        if (list_row(i, text, i == v.scene.clip))
+        if (ui.clips.row(i, text, i == v.scene.clip))
             viewer_ask(&v, ACTION_SELECT, i, nullptr, 0);
     }
     ImGui::EndListBox();
@@ -98,19 +90,16 @@ void show_controls(viewer &v) {
 
 void joint_list(viewer &v, panels &ui) {
     const snw_skeleton_desc *rig = v.scene.hero.rig;
-    if (!ImGui::BeginListBox("##joints", list_size(rig->joint_count, 10)))
+    if (!ui.joints.begin("joints", rig->joint_count, 10))
         return;
     std::vector<float> indents(static_cast<size_t>(rig->joint_count));
     for (int32_t joint = 0; joint < rig->joint_count; joint++) {
         int32_t parent = rig->joints[joint].parent;
-        float indent = parent == SNW_NONE ? 0 : fminf(indents[static_cast<size_t>(parent)] + 6, 90);
+        float indent = parent == SNW_NONE ? 0 : fminf(indents[static_cast<size_t>(parent)] + px(6), px(90));
         indents[static_cast<size_t>(joint)] = indent;
-        if (list_row(joint, rig->joints[joint].name, joint == v.joint, indent))
+        if (ui.joints.row(joint, rig->joints[joint].name, joint == v.joint, indent))
             v.joint = joint == v.joint ? SNW_NONE : joint;
-        if (ui.reveals_joint && joint == v.joint)
-            ImGui::SetScrollHereY();
     }
-    ui.reveals_joint = false;
     ImGui::EndListBox();
 }
 
@@ -137,17 +126,27 @@ void crowd_controls(viewer &v) {
 }
 
 void key_list() {
-    ImGui::TextDisabled("Drag      orbit\n"
-                        "Shift     drag to pan\n"
-                        "Wheel, F  zoom, show all\n"
-                        "Space     play or pause\n"
-                        "E         open or close the editor\n"
-                        "1 2 3     turn, drag by IK, move\n"
-                        "K         capture a keyframe\n"
-                        "Ctrl+Z    undo; with Shift, redo\n"
-                        "Ctrl+S    save; with Shift, and play\n"
-                        "Ctrl+O    type a path\n"
-                        "Ctrl+Q    quit");
+    static const char *const keys[][2] = {{"Drag", "orbit; with Shift, pan"},
+                                          {"Wheel, F", "zoom, show all"},
+                                          {"Space", "play or pause"},
+                                          {"Left, Right", "a frame; with Shift, ten"},
+                                          {"Home, End", "the first or last frame"},
+                                          {"I, O", "trim to the playhead"},
+                                          {"Delete", "remove the picked mark"},
+                                          {"G", "show or hide the graph"},
+                                          {"E", "open or close the editor"},
+                                          {"1 2 3", "turn, drag by IK, move"},
+                                          {"K", "capture a keyframe"},
+                                          {"Ctrl+Z", "undo; with Shift, redo"},
+                                          {"Ctrl+S", "save"},
+                                          {"Ctrl+F", "search the clips"},
+                                          {"Ctrl+O", "type a path"},
+                                          {"Ctrl+Q", "quit"}};
+    for (const auto &key : keys) {
+        ImGui::TextDisabled("%s", key[0]);
+        ImGui::SameLine(px(90));
+        ImGui::TextDisabled("%s", key[1]);
+    }
 }
 
 } // namespace
@@ -155,9 +154,9 @@ void key_list() {
 void scene_panel(viewer &v, panels &ui) {
     file_controls(v, ui);
     if (section("Clips"))
-        clip_list(v);
+        clip_list(v, ui);
     if (v.scene.plays_graph && section("Graph"))
-        graph_controls(v);
+        graph_controls(v, ui);
     if (section("Show"))
         show_controls(v);
     if (section("Crowd"))

@@ -102,6 +102,9 @@ bool stage_select(stage *s, int32_t clip, snw_error *error) {
     s->clip = clip;
     s->plays_graph = plays_graph;
     s->time = 0;
+    s->range_start = 0;
+    s->range_end = 0;
+    stage_set_untrimmed(s, NULL, 0);
     s->frame = 0;
     s->instances[0] = hero.instance;
     int32_t count = s->count;
@@ -168,6 +171,24 @@ float stage_duration(const stage *s) {
     return s->hero.clip ? snw_clip_data(s->hero.clip)->duration : 0;
 }
 
+void stage_set_untrimmed(stage *s, snw_clip *untrimmed, float trim_start) {
+    snw_clip_destroy(s->untrimmed);
+    s->untrimmed = untrimmed;
+    s->trim_start = untrimmed ? trim_start : 0;
+}
+
+float stage_first_time(const stage *s) {
+    return 0 - s->trim_start;
+}
+
+float stage_last_time(const stage *s) {
+    return s->untrimmed ? snw_clip_data(s->untrimmed)->duration - s->trim_start : stage_duration(s);
+}
+
+float stage_range_end(const stage *s) {
+    return s->range_end > 0 ? s->range_end : stage_duration(s);
+}
+
 // The crowd plays on the spot, where planted feet would only be dragged.
 static void plant_hero(stage *s) {
     snw_matrix placement = actor_root_matrix(&s->hero);
@@ -189,27 +210,40 @@ static void plant_hero(stage *s) {
 }
 
 // Past its end, a clip goes round from its loop's start. One whose loop is empty holds its last pose.
-static float looped_time(const snw_clip_info *clip, float seconds) {
-    if (seconds <= clip->duration)
-        return seconds;
-    float loop = clip->duration - clip->loop_start;
-    if (loop <= 0)
-        return clip->duration;
-    return clip->loop_start + fmodf(seconds - clip->loop_start, loop);
+static float looped_time(const stage *s, float seconds) {
+    float end = stage_range_end(s);
+    if (seconds <= end)
+        return fmaxf(seconds, s->range_start);
+    float start = s->range_end > 0 ? s->range_start : snw_clip_data(s->hero.clip)->loop_start;
+    if (end <= start || s->plays_once)
+        return end;
+    return start + fmodf(seconds - start, end - start);
 }
 
 // Where a loop begins again the character may jump back, which its hair must not feel.
 static void play_clip(stage *s, float dt) {
     float unlooped = s->time + dt;
-    s->time = looped_time(snw_clip_data(s->hero.clip), unlooped);
+    s->time = looped_time(s, unlooped);
     if (s->is_held)
         return;
     stage_sample_hero(s);
     actor_swing(&s->hero, s->time == unlooped ? dt : 0);
 }
 
+// The root is where it would be if it were at the origin as the trimmed clip begins.
+static void sample_untrimmed(stage *s) {
+    snw_axes axes = s->hero.rig->axes;
+    snw_motion start = snw_clip_root_motion(s->untrimmed, s->trim_start);
+    snw_motion back = snw_motion_then((snw_motion){.yaw = -start.yaw},
+                                      (snw_motion){.translation = snw_vec3_scale(start.translation, -1)}, axes);
+    snw_clip_sample(s->untrimmed, s->trim_start + s->time, s->hero.pose);
+    s->hero.root = snw_motion_then(back, snw_clip_root_motion(s->untrimmed, s->trim_start + s->time), axes);
+}
+
 void stage_sample_hero(stage *s) {
-    if (!s->is_held)
+    if (!s->is_held && s->untrimmed && (s->time < 0 || s->time > stage_duration(s)))
+        sample_untrimmed(s);
+    else if (!s->is_held)
         actor_sample(&s->hero, s->time);
     if (s->shows_body)
         stage_pose_body(s);

@@ -44,6 +44,12 @@ typedef struct stage {
     unsigned show;      // SHOW_ flags
     int32_t heat_joint; // whose weights colour the skin, or SNW_NONE
 
+    // A clip that its graph trims is shown within its whole motion, so `time` may be negative, or past its end.
+    snw_clip *untrimmed;          // or NULL
+    float trim_start;             // in that
+    float range_start, range_end; // of the part that plays; all of the clip while both are 0
+    bool plays_once;
+
     snw_joint_proportions *body; // what the sliders have set
     int32_t body_count;
     bool shows_body;
@@ -75,7 +81,15 @@ void stage_set_count(stage *s, int32_t count);
 // Of the clip, or 0.
 float stage_duration(const stage *s);
 
-// Lets time pass. A clip loops.
+// Takes over `untrimmed`, which may be NULL. The next stage_select lets it go.
+void stage_set_untrimmed(stage *s, snw_clip *untrimmed, float trim_start);
+
+// The times that can be shown, and the last that plays.
+float stage_first_time(const stage *s);
+float stage_last_time(const stage *s);
+float stage_range_end(const stage *s);
+
+// Lets time pass. A clip loops, unless it plays once.
 void stage_step(stage *s, float dt);
 
 // Poses and places the hero and the source for the present time. Call it before the three below.

@@ -127,6 +127,7 @@ void stage_close(stage *s) {
     snw_world_destroy(s->world);
     actor_destroy(&s->hero);
     actor_destroy(&s->source);
+    snw_clip_destroy(s->untrimmed);
     assets_close(&s->assets);
     stage_forget_body(s);
     free(s->instances);

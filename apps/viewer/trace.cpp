@@ -7,6 +7,9 @@
 
 namespace {
 
+bool is_tracing = false;
+std::ostringstream panel_words; // of this frame
+
 void add_word(std::ostream &line, const char *name, const char *text) {
     line << ' ' << name << '=';
     for (const char *c = text; *c; c++)
@@ -27,6 +30,13 @@ void add_stage(std::ostream &line, const viewer &v) {
     line << " phase=" << status.phase;
 }
 
+void add_joints(const viewer &v, const panels &ui, const char *name, const actor &rig) {
+    for (int32_t joint = 0; joint < rig.rig->joint_count; joint++) {
+        snw_vec3 at = joint_on_screen(v, ui, rig, joint);
+        trace_spot(name, rig.rig->joints[joint].name, {at.x, at.y});
+    }
+}
+
 void add_editor(std::ostream &line, const viewer &v, const panels &ui) {
     line << " editing=" << viewer_is_editing(&v) << " unsaved=" << editor_is_unsaved(&v.edit)
          << " asking=" << (v.pending.action != ACTION_NONE);
@@ -39,22 +49,52 @@ void add_editor(std::ostream &line, const viewer &v, const panels &ui) {
         line << " slider=" << lroundf(ui.length_slider.x) << ',' << lroundf(ui.length_slider.y) << ','
              << lroundf(ui.length_slider.width) << " length=" << stage_joint_proportions(&v.scene, v.joint).length;
     }
-    for (int32_t joint = 0; viewer_is_editing(&v) && joint < v.scene.hero.rig->joint_count; joint++) {
-        snw_vec3 at = joint_on_screen(v, ui, joint);
-        add_word(line, "at", v.scene.hero.rig->joints[joint].name);
-        line << ',' << lroundf(at.x) << ',' << lroundf(at.y);
-    }
+    if (has_tool_panel(v))
+        add_joints(v, ui, "at", v.scene.hero);
+    if (v.tool_panel == PANEL_MAP)
+        add_joints(v, ui, "source", v.scene.source);
+}
+
+void add_edits(std::ostream &line, const viewer &v) {
+    const edits &changes = v.scene.assets.changes;
+    line << " frame=" << viewer_frame(&v) << " duration=" << viewer_duration(&v) << " changes=" << changes.position
+         << " changed=" << (edits_unsaved(&changes) != nullptr)
+         << " settled=" << (!changes.is_in_step && !assets_lag_edits(&v.scene.assets)) << " scale=" << px(1);
 }
 
 void add_input(std::ostream &line, const panels &ui) {
     const ImGuiIO &io = ImGui::GetIO();
     if (ImGui::IsMousePosValid())
         line << " pointer=" << lroundf(io.MousePos.x) << ',' << lroundf(io.MousePos.y);
-    line << " down=" << io.MouseDown[0] << " typing=" << io.WantTextInput << " timeline=" << lroundf(ui.timeline.x)
-         << ',' << lroundf(ui.timeline.y) << ',' << lroundf(ui.timeline.width);
+    line << " down=" << ImGui::IsAnyMouseDown() << " typing=" << io.WantTextInput
+         << " timeline=" << lroundf(ui.line.track.x) << ',' << lroundf(ui.line.track.y) << ','
+         << lroundf(ui.line.track.width);
 }
 
 } // namespace
+
+void start_tracing() {
+    is_tracing = true;
+}
+
+void trace_word(const char *name, const std::string &text) {
+    if (is_tracing)
+        add_word(panel_words, name, text.c_str());
+}
+
+void trace_spot(const char *name, const std::string &text, ImVec2 at) {
+    trace_word(name, text);
+    if (is_tracing)
+        panel_words << ',' << lroundf(at.x) << ',' << lroundf(at.y);
+}
+
+void trace_item(const char *name, const std::string &text) {
+    ImVec2 low = ImGui::GetItemRectMin();
+    ImVec2 high = ImGui::GetItemRectMax();
+    ImVec2 middle = {(low.x + high.x) / 2, (low.y + high.y) / 2};
+    if (is_tracing && ImGui::IsRectVisible(middle, middle))
+        trace_spot(name, text, middle);
+}
 
 void print_trace(const viewer &v, panels &ui) {
     std::ostringstream line;
@@ -62,7 +102,10 @@ void print_trace(const viewer &v, panels &ui) {
     line << std::fixed << "shown";
     add_stage(line, v);
     add_editor(line, v, ui);
+    add_edits(line, v);
     add_input(line, ui);
+    line << panel_words.str();
+    panel_words.str("");
     if (line.str() == ui.traced)
         return;
     ui.traced = line.str();

@@ -16,6 +16,18 @@ float viewer_duration(const viewer *v) {
     return viewer_is_editing(v) ? editor_duration(&v->edit) : stage_duration(&v->scene);
 }
 
+float viewer_first_time(const viewer *v) {
+    return viewer_is_editing(v) ? 0 : stage_first_time(&v->scene);
+}
+
+float viewer_last_time(const viewer *v) {
+    return viewer_is_editing(v) ? editor_duration(&v->edit) : stage_last_time(&v->scene);
+}
+
+int32_t viewer_frame(const viewer *v) {
+    return (int32_t)lroundf(v->scene.time * v->frame_rate);
+}
+
 void viewer_fit_camera(viewer *v) {
     v->needs_camera_fit = true;
 }
@@ -28,23 +40,6 @@ void viewer_pose(viewer *v) {
     if (v->needs_camera_fit)
         stage_fit_camera(s, &v->camera, v->aspect);
     v->needs_camera_fit = false;
-}
-
-static void reload_if_stale(viewer *v) {
-    const double interval = 0.2;
-    // The editor's keyframes are for the rig that it began with.
-    if (viewer_is_editing(v) || v->pending.action != ACTION_NONE || cli_seconds() - v->watched_at < interval)
-        return;
-    v->watched_at = cli_seconds();
-    if (!assets_are_stale(&v->scene.assets))
-        return;
-    if (!assets_reload(&v->scene.assets, &v->reload_error) || !stage_replace_graph(&v->scene, &v->reload_error))
-        return;
-    v->reload_error.status = SNW_OK;
-    v->strip_count = 0;
-    v->reloads++;
-    if (v->joint >= v->scene.hero.rig->joint_count)
-        v->joint = SNW_NONE;
 }
 
 static strip_sample *sample_at(const viewer *v, int32_t layer, int64_t index) {
@@ -100,21 +95,45 @@ static void update_editor(viewer *v, float dt) {
         editor_preview(&v->edit, v->scene.time, v->scene.hero.pose);
 }
 
+static void step_stage(viewer *v, float dt) {
+    stage *s = &v->scene;
+    stage_step(s, dt);
+    if (s->plays_graph) {
+        record_strips(v, dt);
+        record_events(v);
+    } else if (s->plays_once && s->time >= stage_range_end(s)) {
+        v->is_playing = false;
+    }
+}
+
+void viewer_toggle_play(viewer *v) {
+    stage *s = &v->scene;
+    v->is_playing = !v->is_playing;
+    if (v->is_playing && !viewer_is_editing(v) && s->plays_once && s->time >= stage_range_end(s))
+        s->time = s->range_start;
+}
+
+void viewer_step(viewer *v, int32_t frames) {
+    stage *s = &v->scene;
+    v->is_playing = false;
+    v->is_previewing = viewer_is_editing(v);
+    for (int32_t i = 0; s->plays_graph && i < frames; i++)
+        step_stage(v, VIEWER_STEP);
+    if (!s->plays_graph)
+        s->time =
+            snw_clamp((float)(viewer_frame(v) + frames) / v->frame_rate, viewer_first_time(v), viewer_last_time(v));
+}
+
 void viewer_update(viewer *v, float dt) {
     const float longest_step = 0.25f; // a pause for loading is not time that passed
-    stage *s = &v->scene;
-    reload_if_stale(v);
-    cli_print_warnings(s->assets.cli);
+    viewer_follow_changes(v);
+    cli_print_warnings(v->scene.assets.cli);
     double start = cli_seconds();
     dt = fminf(dt, longest_step) * v->speed;
     if (viewer_is_editing(v))
         update_editor(v, dt);
     else if (v->is_playing)
-        stage_step(s, dt);
-    if (v->is_playing && s->plays_graph) {
-        record_strips(v, dt);
-        record_events(v);
-    }
+        step_stage(v, dt);
     v->update_seconds = cli_seconds() - start;
 }
 
@@ -137,15 +156,19 @@ int cli_run_view(cli_context *cli) {
                 .strips = calloc((size_t)SNW_MAX_LAYERS * STRIP_SAMPLES, sizeof(strip_sample))};
     snprintf(v.save_path, sizeof v.save_path, "%s", cli_has(cli, "output") ? cli_text(cli, "output") : "clip.xml");
     int status = v.strips ? stage_open(&v.scene, cli) : cli_fail_memory(cli);
+    if (status == CLI_OK)
+        viewer_take_up_clip(&v);
     v.joint = v.scene.heat_joint;
     v.shows_weights = v.joint != SNW_NONE;
-    int32_t width = cli_integer(cli, "width", 1280);
-    int32_t height = cli_integer(cli, "height", 800);
+    int32_t width = cli_integer(cli, "width", 0);
+    int32_t height = cli_integer(cli, "height", 0);
     snw_error error;
     if (status == CLI_OK && !viewer_run_window(&v, width, height, cli_has(cli, "trace"), &error))
         status = cli_fail_error(cli, &error);
     viewer_answer(&v, false);
     editor_close(&v.edit);
+    sheet_close(&v.sheet);
+    snw_retargeter_destroy(v.pairing);
     stage_close(&v.scene);
     free(v.strips);
     return status;

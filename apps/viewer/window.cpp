@@ -9,6 +9,7 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include <algorithm>
 #include <cctype>
 #include <vector>
 
@@ -93,10 +94,43 @@ void press_in_editor(viewer &v, int key, bool control, bool shift) {
         viewer_ask(&v, ACTION_STOP_EDITING, SNW_NONE, nullptr, 0);
 }
 
+void press_outside_editor(window_state &s, int key, bool control, bool shift) {
+    viewer &v = s.v;
+    if (ImGui::IsMouseDown(ImGuiMouseButton_Left)) // a drag holds a mark by its place in the list
+        return;
+    if (control && key == GLFW_KEY_S)
+        viewer_ask(&v, ACTION_SAVE_EDITS, SNW_NONE, nullptr, 0);
+    else if (control && key == GLFW_KEY_Z)
+        viewer_undo(&v, shift);
+    else if (key == GLFW_KEY_DELETE || key == GLFW_KEY_BACKSPACE)
+        viewer_remove_mark(&v);
+    else if (key == GLFW_KEY_I)
+        viewer_trim(&v, v.scene.time, stage_range_end(&v.scene));
+    else if (key == GLFW_KEY_O)
+        viewer_trim(&v, v.scene.range_start, v.scene.time);
+    else if (key == GLFW_KEY_G && !v.scene.plays_graph && v.scene.assets.graph)
+        viewer_ask(&v, ACTION_SELECT, SNW_NONE, nullptr, 0);
+    else if (key == GLFW_KEY_G)
+        s.ui.shows_machines = !s.ui.shows_machines;
+    else if (key == GLFW_KEY_ESCAPE)
+        v.source_joint = SNW_NONE;
+    else if (key == GLFW_KEY_E)
+        viewer_start_editing(&v);
+}
+
+void go_to_end(viewer &v, bool is_last) {
+    viewer_step(&v, 0);
+    if (viewer_is_editing(&v))
+        v.scene.time = is_last ? viewer_duration(&v) : 0;
+    else
+        v.scene.time = is_last ? stage_range_end(&v.scene) : v.scene.range_start;
+}
+
 void press(window_state &s, key_press pressed) {
     viewer &v = s.v;
     int key = pressed.key;
     bool control = pressed.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
+    bool shift = pressed.modifiers & GLFW_MOD_SHIFT;
     if (v.pending.action != ACTION_NONE) {
         bool agrees = key == GLFW_KEY_Y && !control; // Ctrl+Y is "redo" to many hands
         if (agrees || key == GLFW_KEY_ESCAPE)
@@ -106,18 +140,37 @@ void press(window_state &s, key_press pressed) {
     } else if (control && key == GLFW_KEY_O) {
         s.ui.focuses_path = true;
     } else if (key == GLFW_KEY_SPACE) {
-        v.is_playing = !v.is_playing;
+        viewer_toggle_play(&v);
+    } else if (key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT) {
+        viewer_step(&v, (key == GLFW_KEY_LEFT ? -1 : 1) * (shift ? 10 : 1));
+    } else if (key == GLFW_KEY_HOME || key == GLFW_KEY_END) {
+        go_to_end(v, key == GLFW_KEY_END);
+    } else if (control && key == GLFW_KEY_F) {
+        s.ui.clips.takes_focus = true;
     } else if (key == GLFW_KEY_F) {
         viewer_fit_camera(&v);
+        s.ui.machines.is_fitted = true;
     } else if (viewer_is_editing(&v)) {
-        press_in_editor(v, key, control, pressed.modifiers & GLFW_MOD_SHIFT);
-    } else if (key == GLFW_KEY_E) {
-        viewer_start_editing(&v);
+        press_in_editor(v, key, control, shift);
+    } else {
+        press_outside_editor(s, key, control, shift);
     }
+}
+
+void follow_display(GLFWwindow *window) {
+    float content_scale = 1;
+    int width = 0;
+    int pixels = 0;
+    glfwGetWindowContentScale(window, &content_scale, nullptr);
+    glfwGetWindowSize(window, &width, nullptr);
+    glfwGetFramebufferSize(window, &pixels, nullptr);
+    float pixels_per_unit = width > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(width) : 1;
+    follow_display_scale(content_scale > 0 ? content_scale : 1, roundf(pixels_per_unit * 20) / 20);
 }
 
 // Before 1.87, ImGui misses a key that goes down and up within one slow frame, and knows no layouts.
 void begin_frame(GLFWwindow *window, window_state &s) {
+    follow_display(window);
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
 #if IMGUI_VERSION_NUM < 18700
@@ -150,23 +203,54 @@ template <typename Contents> void panel(const char *name, area place, ImGuiWindo
     ImGui::End();
 }
 
+void tool_panel(viewer &v, panels &ui) {
+    if (viewer_is_editing(&v))
+        editor_panel(v);
+    else if (v.tool_panel == PANEL_MASK)
+        mask_panel(v, ui);
+    else
+        map_panel(v, ui);
+}
+
+// The left edge of the graph's panel, in its padding.
+void splitter(panels &ui, area place, float whole_width) {
+    ImVec2 start = ImGui::GetCursorPos();
+    ImGui::SetCursorPos({0, 0});
+    ImGui::PushClipRect(top_left(place), bottom_right(place), false);
+    ImGui::InvisibleButton("splitter", {start.x, place.height - 2 * start.y});
+    ImGui::PopClipRect();
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+        ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+    if (ImGui::IsItemActive())
+        ui.machines_share = snw_clamp(ui.machines_share - ImGui::GetIO().MouseDelta.x / whole_width, 0.25f, 0.9f);
+    ImGui::SetCursorPos(start);
+}
+
 void lay_out(viewer &v, panels &ui) {
+    const ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
     ImVec2 size = ImGui::GetIO().DisplaySize;
-    const float left = 290;
-    const float editor_width = 270;
+    const float left = px(290);
+    const float tool_width = px(v.tool_panel == PANEL_MAP ? 330 : 280);
     panel("scene", {0, 0, left, size.y}, 0, [&] { scene_panel(v, ui); });
     question_dialog(v);
-    if (viewer_is_editing(&v))
-        panel("editor", {size.x - editor_width, 0, editor_width, size.y}, 0, [&] { editor_panel(v); });
+    if (has_tool_panel(v))
+        panel("tool", {size.x - tool_width, 0, tool_width, size.y}, 0, [&] { tool_panel(v, ui); });
     // Those may have changed what is shown, and with it the room that is left.
-    float right = viewer_is_editing(&v) ? editor_width : 0;
-    float bottom = fminf(size.y / 2, v.scene.plays_graph ? 44 + graph_strips_height(v) : 104);
-    ui.view = {left, 0, fmaxf(size.x - left - right, 1), fmaxf(size.y - bottom, 1)};
+    float width = fmaxf(size.x - left - (has_tool_panel(v) ? tool_width : 0), 1);
+    if (!ui.line.is_dragging()) // or the row would move from under the pointer
+        ui.bottom = ceilf(fminf(size.y * 0.55f, ui.timeline_top + ui.timeline_height + px(10)));
+    float height = fmaxf(size.y - ui.bottom, px(40));
+    area machines = {0, 0, has_machines_panel(v, ui) ? floorf(width * ui.machines_share) : 0, height};
+    machines.x = left + width - machines.width;
+    if (machines.width > 0)
+        panel("machines", machines, unscrolled, [&] {
+            splitter(ui, machines, width);
+            machines_panel(v, ui);
+        });
+    panel("timeline", {left, height, width, ui.bottom}, 0, [&] { timeline_panel(v, ui); });
+    ui.view = {left, 0, fmaxf(width - machines.width, 1), height};
     v.aspect = ui.view.width / ui.view.height;
-    panel("timeline", {left, ui.view.height, ui.view.width, bottom}, 0, [&] { timeline_panel(v, ui); });
-    panel("view", ui.view,
-          ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
-          [&] { view_panel(v, ui); });
+    panel("view", ui.view, ImGuiWindowFlags_NoBackground | unscrolled, [&] { view_panel(v, ui); });
 }
 
 void draw(viewer &v, area place) {
@@ -184,7 +268,7 @@ void draw(viewer &v, area place) {
 
 void run_frames(GLFWwindow *window, window_state &s, bool traces) {
     viewer &v = s.v;
-    for (bool is_first = true; !v.should_quit; is_first = false) {
+    for (int frame = 0; !v.should_quit; frame = std::min(frame + 1, 2)) {
         if (v.is_playing && !glfwGetWindowAttrib(window, GLFW_ICONIFIED))
             glfwPollEvents();
         else
@@ -192,7 +276,9 @@ void run_frames(GLFWwindow *window, window_state &s, bool traces) {
         begin_frame(window, s);
         viewer_update(&v, ImGui::GetIO().DeltaTime);
         lay_out(v, s.ui);
-        if (is_first)
+        if (!ImGui::IsAnyItemActive())
+            edits_end_step(&v.scene.assets.changes);
+        if (frame < 2) // the timeline has its height in the second
             v.camera = stage_first_camera(&v.scene, v.aspect);
         draw(v, s.ui.view);
         glfwSwapBuffers(window);
@@ -210,9 +296,8 @@ void run_with_panels(GLFWwindow *window, viewer &v, bool traces) {
     glfwSetWindowCloseCallback(window, on_close);
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    ImGui::GetStyle().FrameRounding = 3;
-    ImGui::GetStyle().WindowBorderSize = 0;
-    ImGui::GetStyle().Colors[ImGuiCol_WindowBg] = {0.09f, 0.1f, 0.12f, 1};
+    if (traces)
+        start_tracing();
     ImGui_ImplGlfw_InitForOpenGL(window, true);
     ImGui_ImplOpenGL3_Init("#version 330 core");
     run_frames(window, s, traces);
@@ -221,7 +306,8 @@ void run_with_panels(GLFWwindow *window, viewer &v, bool traces) {
     ImGui::DestroyContext();
 }
 
-GLFWwindow *create_window(int width, int height) {
+GLFWwindow *create_window(int width, int height, bool is_in_pixels) {
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !is_in_pixels);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -233,7 +319,9 @@ GLFWwindow *create_window(int width, int height) {
 } // namespace
 
 bool viewer_run_window(viewer *v, int32_t width, int32_t height, bool traces, snw_error *error) {
-    GLFWwindow *window = glfwInit() ? create_window(width, height) : nullptr;
+    bool is_in_pixels = width > 0 || height > 0;
+    GLFWwindow *window =
+        glfwInit() ? create_window(width > 0 ? width : 1280, height > 0 ? height : 800, is_in_pixels) : nullptr;
     if (window) {
         glfwMakeContextCurrent(window);
         glfwSwapInterval(1);

@@ -1,7 +1,7 @@
 # Runs sinew view on a display of its own, and gives it input. Each step waits until --trace shows its effect.
 . "$(dirname "$0")/../cli/expect.sh"
 unset WAYLAND_DISPLAY
-server='' viewer='' line=''
+server='' viewer='' line='' width=960 height=600
 trap 'kill $viewer $server 2>/dev/null || true; rm -rf "$folder"' EXIT
 
 fail() {
@@ -10,9 +10,9 @@ fail() {
     exit 1
 }
 
-# eventually COMMAND...: the limit only ends a run that has gone wrong.
+# eventually COMMAND...: the limit, in seconds, only ends a run that has gone wrong.
 eventually() {
-    deadline=$(($(date +%s) + 180))
+    deadline=$(($(date +%s) + ${SINEW_PATIENCE:-180}))
     until "$@"; do
         kill -0 "${viewer:-$server}" 2>/dev/null || "$@" || fail "It ended before: $*"
         [ "$(date +%s)" -lt $deadline ] || fail "Never came true: $*"
@@ -39,13 +39,18 @@ value() {
 
 # start ARGUMENT...
 start() {
-    : >trace
-    Xvfb -displayfd 3 -screen 0 960x600x24 -nolisten tcp -noreset 3>display 2>errors &
+    Xvfb -displayfd 3 -screen 0 "${width}x${height}x24" -nolisten tcp -noreset 3>display 2>errors &
     server=$!
     eventually test -s display
     DISPLAY=:$(cat display)
     export DISPLAY
-    "$sinew" view --trace --width 960 --height 600 "$@" >>trace 2>errors &
+    open_window "$@"
+}
+
+# open_window ARGUMENT...: on the display that start has made.
+open_window() {
+    : >trace
+    "$sinew" view --trace --width "$width" --height "$height" "$@" >>trace 2>errors &
     viewer=$!
     await 'playing=1'
     point 400 20
@@ -78,4 +83,29 @@ open_file() {
     press ctrl+o 'typing=1'
     xdotool type "$1"
     press Return 'typing=0'
+}
+
+# click NAME=TEXT [BUTTON]: at the place that the trace gives for it.
+click() {
+    await "$1,[0-9]+,[0-9]+"
+    set -- "${2:-1}" $(value "$1,")
+    point "$2" "$3"
+    xdotool mousedown "$1"
+    await 'down=1'
+    xdotool mouseup "$1"
+    await 'down=0'
+}
+
+# settle: the panels take a frame to find their places after a change, and the trace has that frame once it has two
+# moves of the pointer.
+settle() {
+    await 'settled=1'
+    point 4 2
+    point 4 3
+}
+
+# The viewer must end with no question.
+quit() {
+    xdotool key ctrl+q
+    wait "$viewer" || fail "The viewer did not quit cleanly"
 }
