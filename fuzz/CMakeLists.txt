@@ -29,6 +29,7 @@ endforeach()
 sinew_add_fuzzer(pack fuzz_file.c)
 sinew_add_fuzzer(snapshot fuzz_snapshot.c)
 sinew_add_fuzzer(state fuzz_state.c)
+sinew_add_fuzzer(recording fuzz_recording.c)
 set(common ${PROJECT_SOURCE_DIR}/apps/common)
 set(cli ${PROJECT_SOURCE_DIR}/apps/cli)
 add_library(fuzz-commands STATIC ${common}/script.c ${common}/messages.c ${common}/options.c ${common}/load.c

@@ -6,6 +6,7 @@
 #include "world/world.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static uint8_t bytes[1 << 16];
 
@@ -100,6 +101,48 @@ static void save_full_pools(int first_number) {
     snw_world_destroy(world);
 }
 
+// The seed is the items of the blocks that follow the tag, the version, the graph and the tracks.
+typedef struct recorded_items {
+    int writes;
+    size_t size;
+} recorded_items;
+
+static bool keep_items(void *user, const void *block, size_t size) {
+    enum { OPENING_WRITES = 4, BLOCK_HEAD = 8 };
+    recorded_items *items = user;
+    if (++items->writes <= OPENING_WRITES || items->size + size > sizeof bytes)
+        return true;
+    memcpy(bytes + items->size, (const uint8_t *)block + BLOCK_HEAD, size - BLOCK_HEAD);
+    items->size += size - BLOCK_HEAD;
+    return true;
+}
+
+static void save_recording(int number) {
+    static const snw_joint_proportions tall = {"Hips", .size = 2};
+    const snw_graph *graph = fuzz_fixture(FUZZ_NESTED);
+    snw_world *world = snw_world_create(SNW_DESC(snw_world_desc, .max_follows = 1), NULL);
+    const snw_instance pair[] = {snw_spawn(world, graph, NULL), snw_spawn(world, graph, NULL)};
+    recorded_items items = {0};
+    snw_world_start_recording(
+        world,
+        SNW_DESC(snw_recording_desc, .instances = pair, .instance_count = 2, .write = keep_items, .user = &items),
+        NULL);
+    snw_world_set_proportions(world, graph,
+                              SNW_DESC(snw_proportions_desc, .name = "tall", .joints = &tall, .joint_count = 1), NULL);
+    snw_use_proportions(world, pair[number % 2], snw_id_of("tall"));
+    snw_follow(world, pair[1], 0, SNW_DESC(snw_follow_desc, .leader = pair[0], .copies_states = number % 2), NULL);
+    snw_world_shift_origin(world, (snw_vec3){1, 0, 0});
+    for (int beat = number; beat < number + 3; beat++) {
+        fuzz_act(world, pair[0], beat);
+        snw_play(world, pair[0], beat, 0.2f);
+        snw_seek(world, pair[1], SNW_ALL_LAYERS, 0.1f);
+        snw_set_speed(world, pair[1], 0, 2);
+        fuzz_drive(world, pair[beat % 2]);
+    }
+    snw_world_destroy(world);
+    save("recording", "recording", number, items.size);
+}
+
 // The library no longer writes this version.
 static void save_old_state(void) {
     size_t size = read_file(SINEW_FIXTURES "/busy-v1.state");
@@ -148,6 +191,8 @@ int main(int count, char **paths) {
     save_states(FUZZ_NESTED, NUMBERS_EACH);
     save_full_pools(2 * NUMBERS_EACH);
     save_old_state();
+    for (int i = 0; i < 6; i++)
+        save_recording(i);
     save_face();
     save_blow();
     save_scripts();

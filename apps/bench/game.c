@@ -244,6 +244,7 @@ typedef struct workload {
     const snw_graph *graph;
     int32_t count;
     bool has_bodies;
+    int32_t recorded_count;
 } workload;
 
 static int time_workload(cli_context *cli, const workload *w, json_t **results) {
@@ -251,6 +252,10 @@ static int time_workload(cli_context *cli, const workload *w, json_t **results) 
     int status = prepare(cli, &g, w->graph);
     snw_error error;
     if (status == CLI_OK && w->has_bodies && !game_give_bodies(g.world, w->graph, g.instances, g.count, &error))
+        status = cli_fail_error(cli, &error);
+    const snw_recording_desc *ring =
+        SNW_DESC(snw_recording_desc, .instances = g.instances, .instance_count = w->recorded_count, .seconds = 2);
+    if (status == CLI_OK && w->recorded_count > 0 && snw_world_start_recording(g.world, ring, &error) != SNW_OK)
         status = cli_fail_error(cli, &error);
     if (status == CLI_OK) {
         double frame_seconds = 0;
@@ -315,10 +320,15 @@ static int bench_mannequin(cli_context *cli, int32_t count, json_t **results) {
          .graph = without_ik,
          .count = count,
          .has_bodies = true},
+        {.name = "recorded",
+         .what = "the same as game, and one in ten is recorded",
+         .graph = without_ik,
+         .count = count,
+         .recorded_count = (count + 9) / 10},
         {.name = "game-ik", .what = "the same as game, planted feet and a look", .graph = with_ik, .count = count},
         {.name = "heroes", .what = "the same as game-ik", .graph = with_ik, .count = HEROES},
     };
-    int status = with_ik ? time_workloads(cli, "the mannequin", workloads, 4, results) : cli_fail_error(cli, &error);
+    int status = with_ik ? time_workloads(cli, "the mannequin", workloads, 5, results) : cli_fail_error(cli, &error);
     snw_graph_destroy(with_ik);
     snw_graph_destroy(without_ik);
     snw_model_destroy(model);

@@ -2,7 +2,9 @@
 #include "characters/characters.h"
 #include "cli/run_ground.h"
 #include "cli/run_json.h"
+#include "cli/run_replay.h"
 #include "common/programs.h"
+#include "common/recordings.h"
 #include "common/script.h"
 #include "common/stagger.h"
 
@@ -35,6 +37,7 @@ typedef struct runner {
     size_t matrix_count;
     bool writes_programs; // in place of the joint buffer
     cli_programs programs;
+    run_tape tape;
     snw_error misuse; // the first by a frame's commands
 } runner;
 
@@ -105,6 +108,8 @@ static int spawn_crowd(runner *r) {
             return cli_fail_error(r->cli, &error);
         snw_set_visible(r->world, r->instances[i], is_visible);
     }
+    if (run_start_recording(r->cli, r->world, r->instances[0], &r->tape) != CLI_OK)
+        return CLI_BAD_INPUT;
     if (cli_has(r->cli, "stagger"))
         cli_stagger(r->world, r->instances, r->instance_count);
     return CLI_OK;
@@ -222,12 +227,18 @@ static int prepare(runner *r) {
 }
 
 static int run(cli_context *cli) {
+    if (cli->operand_count > 0 && cli_is_recording(cli->operands[0]))
+        return run_replay(cli);
+    if (cli->operand_count > 1 || cli_has(cli, "instance"))
+        return cli_fail_usage(cli, "only a recording can have a second file after it, or --instance");
     runner r = {
         .cli = cli, .instance_count = cli_integer(cli, "count", 1), .thread_count = cli_integer(cli, "threads", 1)};
     r.writes_programs = cli_has(cli, "programs");
     int status = prepare(&r);
     if (status == CLI_OK)
         status = run_frames(&r);
+    if (status == CLI_OK)
+        status = run_save_recording(cli, r.world, &r.tape);
     cli_script_free(&r.script);
     cli_libraries_free(&r.libraries);
     frame_printer_destroy(&r.printer);
@@ -236,6 +247,7 @@ static int run(cli_context *cli) {
     free(r.paths);
     free(r.instances);
     snw_world_destroy(r.world);
+    free(r.tape.bytes);
     snw_pool_destroy(r.pool);
     snw_graph_destroy(r.graph);
     return status;
@@ -285,6 +297,13 @@ static const cli_option options[] = {
      .help = "How steeply the ground under planted feet rises along +Z (default: 0)",
      .low = -89,
      .high = 89},
+    {.name = "record", .type = CLI_TEXT, .value = "FILE", .help = "Write a recording of the first instance"},
+    {.name = "instance",
+     .type = CLI_INTEGER,
+     .value = "N",
+     .help = "Which of a recording's to print (default: 0)",
+     .low = 0,
+     .high = SNW_MAX_RECORDED},
     {.name = "kernels",
      .type = CLI_TEXT,
      .value = "plain|sse2|avx2|neon",
@@ -294,10 +313,11 @@ static const cli_option options[] = {
 
 const cli_command cli_run = {
     .name = "run",
-    .operands = "[GRAPH|MODEL]",
+    .operands = "[GRAPH|MODEL] | RECORDING [GRAPH|RECORDING]",
     .summary = "Animate a crowd, and fill its joint buffer",
-    .details = "A model gets one state for each clip. Without a file it runs the mannequin on a layered graph.",
-    .most_operands = 1,
+    .details = "A model gets one state for each clip. Without a file it runs the mannequin on a layered graph.\n"
+               "A recording prints its trace, or that of its inputs on a graph. Of two, it names the first difference.",
+    .most_operands = 2,
     .options = options,
     .loads = true,
     .run = run,

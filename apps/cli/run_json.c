@@ -183,8 +183,8 @@ static json_t *joints_json(frame_printer *printer, snw_world *world, snw_instanc
     return joints;
 }
 
-int frame_printer_print(frame_printer *printer, snw_world *world, snw_instance instance, int32_t frame,
-                        double seconds) {
+json_t *frame_printer_describe(frame_printer *printer, snw_world *world, snw_instance instance, int32_t frame,
+                               double seconds) {
     snw_axes axes = snw_skeleton_data(skeleton_of(printer->graph))->axes;
     snw_matrix root = root_path_advance(&printer->root, world, instance, axes);
     json_t *line = json_object();
@@ -195,5 +195,10 @@ int frame_printer_print(frame_printer *printer, snw_world *world, snw_instance i
     add_events(&line, printer->graph, world, instance);
     cli_json_set(&line, "curves", curves_json(printer, world, instance));
     cli_json_set(&line, "joints", joints_json(printer, world, instance));
-    return cli_json_print(printer->cli, line);
+    return line;
+}
+
+int frame_printer_print(frame_printer *printer, snw_world *world, snw_instance instance, int32_t frame,
+                        double seconds) {
+    return cli_json_print(printer->cli, frame_printer_describe(printer, world, instance, frame, seconds));
 }

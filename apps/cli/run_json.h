@@ -3,6 +3,7 @@
 #define CLI_RUN_JSON_H
 
 #include "cli/run_ground.h"
+#include "common/json.h"
 #include "common/libraries.h"
 
 #include "sinew/world.h"
@@ -26,7 +27,9 @@ int frame_printer_create(frame_printer *printer, cli_context *cli, const snw_gra
                          const cli_libraries *libraries, const char *joint_list);
 void frame_printer_destroy(frame_printer *printer);
 
-// Call it once after every update, since it also adds up the root motion. Returns a CLI status.
+// Call one of these once after every update, since they also add up the root motion. The second returns a CLI status.
+json_t *frame_printer_describe(frame_printer *printer, snw_world *world, snw_instance instance, int32_t frame,
+                               double seconds);
 int frame_printer_print(frame_printer *printer, snw_world *world, snw_instance instance, int32_t frame, double seconds);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct game_input {
 // What is drawn.
 typedef struct game_scene {
     snw_world *world;
+    snw_instance player;                        // which --record records
     snw_matrix placements[GAME_MOST_INSTANCES]; // in the layout's order
     const snw_graph *dressed_graph;             // is drawn as `outfit`, unless that is NULL
     const snw_model *outfit;

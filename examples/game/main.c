@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct options {
-    const char *character, *script, *sheet;
+    const char *character, *script, *sheet, *record;
     float seed, seconds, from, rollback; // a negative seed or length is none
 } options;
 
@@ -17,7 +17,8 @@ static void print_usage(FILE *out, const char *program) {
         fputs("  --character FILE  Play as any humanoid\n", out);
     if (the_game.state_size)
         fputs("  --rollback TICKS  Roll back and play again in every frame\n", out);
-    fputs("  --replay FILE     Replay a script, with no display\n"
+    fputs("  --record FILE     Record the player, for sinew view and sinew run\n"
+          "  --replay FILE     Replay a script, with no display\n"
           "  --random SEED     Replay random input, with no display\n"
           "  --seconds S       End a replay early (default for --random: 60)\n"
           "  --sheet FILE.png  Write a contact sheet of the replay\n"
@@ -36,6 +37,7 @@ static bool read_option(options *o, const char *name, const char *value) {
         float *number;
     } table[] = {{"--character", the_game.takes_character ? &o->character : NULL, NULL},
                  {"--replay", &o->script, NULL},
+                 {"--record", &o->record, NULL},
                  {"--sheet", &o->sheet, NULL},
                  {"--random", NULL, &o->seed},
                  {"--seconds", NULL, &o->seconds},
@@ -79,6 +81,9 @@ static const char *conflict(const options *o) {
         return "give --replay or --random, not both";
     if (!o->script && o->seed < 0 && (o->sheet || o->seconds >= 0))
         return "--sheet and --seconds need --replay or --random";
+    if (o->record &&
+        ((o->script && strcmp(o->record, o->script) == 0) || (o->character && strcmp(o->record, o->character) == 0)))
+        return "--record would replace an input";
     if (o->from > 0 && !o->sheet)
         return "--from needs --sheet";
     if (o->sheet && (!extension || (strcmp(extension, ".png") != 0 && strcmp(extension, ".PNG") != 0)))
@@ -104,6 +109,24 @@ static bool run(game_session *session, const options *o, snw_error *error) {
     return false;
 }
 
+// Flushing keeps all but the last frame if the game crashes.
+static bool write_to_file(void *file, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, file) == size && fflush(file) == 0;
+}
+
+static bool run_and_record(game_session *session, const options *o, snw_error *error) {
+    FILE *file = fopen(o->record, "wb");
+    snw_world *world = session->scene.world;
+    const snw_recording_desc *desc = SNW_DESC(snw_recording_desc, .instances = &session->scene.player,
+                                              .instance_count = 1, .write = write_to_file, .user = file);
+    bool is_recorded = file && snw_world_start_recording(world, desc, NULL) == SNW_OK;
+    bool is_well = is_recorded && run(session, o, error);
+    is_recorded = is_recorded && snw_world_stop_recording(world, NULL) == SNW_OK;
+    if (!file || fclose(file) != 0 || !is_recorded)
+        return game_fail(error, SNW_ERROR_FILE, "%s: cannot write the recording", o->record) != NULL;
+    return is_well;
+}
+
 int main(int argc, char **argv) {
     options o = {.seed = -1, .seconds = -1};
     for (int i = 1; i < argc; i += 2) {
@@ -123,7 +146,7 @@ int main(int argc, char **argv) {
     for (int32_t i = 0; i < snw_report_count(report); i++)
         if (snw_report_severity(report, i) == SNW_WARNING)
             fprintf(stderr, "warning: %s\n", snw_report_message(report, i));
-    bool is_well = session && run(session, &o, &error);
+    bool is_well = session && (o.record ? run_and_record : run)(session, &o, &error);
     if (!is_well)
         fprintf(stderr, "%s\n", error.message);
     game_stop(session);

@@ -84,6 +84,7 @@ static void *create(game_scene *scene, const char *character, snw_report *report
     }
     set_table(g);
     scene->camera = (render_camera){g->player.position, .distance = 0.55f, .yaw = 2.4f, .pitch = 0.42f};
+    scene->player = g->player.instance;
     scene->floor = ground.floor;
     scene->tile = 0.25f;
     g->orbit = scene->camera.yaw;

@@ -79,6 +79,7 @@ static void *create(game_scene *scene, const char *character, snw_report *report
     if (hero_create(&g->player, GAME_FOLDER "/hero.json", character, report, error) &&
         horde_create(&g->enemies, GAME_FOLDER "/enemy.json", report, error) && spawn_scenery(g, error) &&
         (character || load_armour(g, error))) {
+        scene->player = g->player.instance;
         g->fight = combat_create(&g->player);
         g->moves = feats_create(&g->player);
         return g;

@@ -3,6 +3,7 @@
 #define SINEW_IO_H
 
 #include "sinew/graph.h"
+#include "sinew/recording.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -68,6 +69,10 @@ SNW_API snw_graph *snw_graph_load_memory(const void *bytes, size_t size, const s
 
 /// Whether a file can be read, and is a graph's JSON or pack and not a bare model.
 SNW_API bool snw_is_graph_file(const char *path, const snw_load_desc *desc);
+
+/// snw_replay_create, from a file. Of `load` it uses only what decides how a file is opened. Both may be NULL.
+SNW_API snw_replay *snw_replay_load(const char *path, const snw_load_desc *load, const snw_replay_desc *desc,
+                                    snw_error *error);
 
 /// Reads text in UTF-8, UTF-16 or the descriptor's `encoding`, with any line ending, as terminated UTF-8 whose lines
 /// end in '\n'. The path may name a pipe, and the call then waits for its end. Give the text back to snw_text_destroy

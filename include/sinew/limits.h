@@ -36,6 +36,7 @@
 #define SNW_MAX_CLIP_CURVES 4096       ///< Curves in one clip.
 #define SNW_MAX_ADDITIVE_WEIGHT 100    ///< The weight of an added pose, either way.
 #define SNW_MAX_INSTANCE_BYTES 262144  ///< One instance, before the room for its fades.
+#define SNW_MAX_RECORDED 1000000       ///< Instances in one recording.
 #define SNW_MAX_GRAPHS 1024            ///< Graphs in a world.
 #define SNW_MAX_WORKERS 256            ///< Workers of a world, and threads of a pool.
 #define SNW_MAX_INSTANCES 16000000     ///< Instances in a world.

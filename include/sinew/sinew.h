@@ -21,6 +21,7 @@
 #include "sinew/pose.h"
 #include "sinew/proportions.h"
 #include "sinew/prune.h"
+#include "sinew/recording.h"
 #include "sinew/retarget.h"
 #include "sinew/scene.h"
 #include "sinew/snapshot.h"

@@ -101,6 +101,7 @@ SNW_OWNER(keyframes);
 SNW_OWNER(mask);
 SNW_OWNER(pool);
 SNW_OWNER(pose);
+SNW_OWNER(replay);
 SNW_OWNER(report);
 SNW_OWNER(retargeter);
 SNW_OWNER(springs);

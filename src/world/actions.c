@@ -3,6 +3,7 @@
 #include "graph/update/choice.h"
 #include "graph/update/mix.h"
 #include "world/misuse.h"
+#include "world/record/recorder.h"
 
 // Whether an instance has such a slot. It has been refused if not.
 static bool has_slot(const snw_world *world, const char *call, const snw_found *found, snw_slot slot) {
@@ -87,6 +88,16 @@ snw_status snw_play_shot(snw_world *world, snw_instance instance, snw_slot slot,
         return status;
     snw_shot_request request = make_shot_request(&shot);
     snw_request_shot(&found.animator, slot.index, &request);
+    const snw_logged_shot logged = {.clip = shot.clip.hash,
+                                    .fade_in = shot.fade_in,
+                                    .fade_out = shot.fade_out,
+                                    .start = shot.start,
+                                    .speed = request.settings.speed,
+                                    .loop_start = shot.loop_start,
+                                    .loop_end = shot.loop_end,
+                                    .curve = (uint32_t)shot.curve,
+                                    .is_inertial = shot.is_inertial};
+    snw_log_call(world, instance, SNW_LOGGED_SHOT, slot.index, &logged, sizeof logged);
     return SNW_OK;
 }
 
@@ -99,6 +110,7 @@ snw_status snw_stop_shot(snw_world *world, snw_instance instance, snw_slot slot,
     if (!snw_is_duration(fade))
         return snw_refuse_seconds(world, __func__, "fade", fade);
     snw_request_shot(&found.animator, slot.index, &(snw_shot_request){.kind = SNW_REQUEST_STOP, .fade = fade});
+    snw_log_call(world, instance, SNW_LOGGED_STOP, slot.index, &fade, sizeof fade);
     return SNW_OK;
 }
 
@@ -163,6 +175,8 @@ snw_status snw_play_mix(snw_world *world, snw_instance instance, snw_slot slot, 
     snw_status status = check_mix(world, __func__, found.pool, own, &mix);
     if (status != SNW_OK)
         return status;
+    if (world->recorder) // even if it is refused below, since it has resolved the instance by then
+        snw_log_mix(world->recorder, instance, slot, &mix);
     // A layer that has a mix is not started again, so the parameters that have been set must decide its start now.
     const snw_instance_header *header = snw_header(&found.animator);
     if (header->is_new && header->staleness && snw_find_slot_stack(&found.animator, own))
@@ -196,6 +210,7 @@ snw_status snw_use_set(snw_world *world, snw_instance instance, snw_name_id set,
     if (!snw_is_duration(fade))
         return snw_refuse_seconds(world, __func__, "fade", fade);
     snw_request_set(&found.animator, listed->key, fade);
+    snw_log_call(world, instance, SNW_LOGGED_USE_SET, 0, &(snw_logged_name){set.hash, {fade}}, sizeof(snw_logged_name));
     return SNW_OK;
 }
 
@@ -220,5 +235,6 @@ snw_status snw_set_seed(snw_world *world, snw_instance instance, uint64_t seed) 
     if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     snw_set_choice_seed(&found.animator, seed);
+    snw_log_call(world, instance, SNW_LOGGED_SEED, 0, &seed, sizeof seed);
     return SNW_OK;
 }

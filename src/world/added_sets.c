@@ -1,6 +1,7 @@
 #include "world/added_sets.h"
 
 #include "graph/compile/faults.h"
+#include "world/record/recorder.h"
 #include "world/world.h"
 
 // The list must have room.
@@ -179,8 +180,11 @@ static bool check_and_add_set(snw_world *world, const snw_graph *graph, const ch
 
     if (!add_set(pool, library, &desc))
         return snw_fail_memory(error);
-    if (snw_grow_shared_memory(world, 0)) // for the windows that it may bring
+    if (snw_grow_shared_memory(world, 0)) { // for the windows that it may bring
+        if (world->recorder)
+            snw_log_added_set(world->recorder, graph, pool->added_sets);
         return true;
+    }
     unlink_added_set(&pool->added_sets);
     fill_set_list(pool);
     return snw_fail_memory(error);

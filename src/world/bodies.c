@@ -199,11 +199,9 @@ bool snw_copy_bodies(snw_instance_pool *pool, const snw_instance_pool *old, int3
     return true;
 }
 
-static bool set_proportions(snw_world *world, const snw_graph *graph, const snw_proportions_desc *given,
-                            snw_error *error) {
-    snw_proportions_desc desc;
-    if (!SNW_READ_DESC(snw_proportions_desc, &desc, given, error) || !snw_check_proportions_name(desc.name, error) ||
-        !snw_check_array(desc.joints, desc.joint_count, SNW_MAX_JOINTS, "joints", error))
+bool snw_set_keyed_proportions(snw_world *world, const snw_graph *graph, uint64_t key, const snw_proportions_desc *desc,
+                               snw_error *error) {
+    if (!snw_check_array(desc->joints, desc->joint_count, SNW_MAX_JOINTS, "joints", error))
         return false;
     snw_instance_pool *pool = snw_find_pool(world, graph);
     if (!pool)
@@ -211,11 +209,10 @@ static bool set_proportions(snw_world *world, const snw_graph *graph, const snw_
     if (!prepare_bodies(pool, world->desc.worker_count))
         return snw_fail_memory(error);
     snw_bodies *bodies = pool->bodies;
-    if (!snw_read_measures(graph->skeleton, &desc, bodies->spare_measures, error)) {
-        snw_error_prefix(error, "proportions \"%s\"", desc.name);
+    if (!snw_read_measures(graph->skeleton, desc, bodies->spare_measures, error)) {
+        snw_error_prefix(error, "proportions \"%s\"", desc->name);
         return false;
     }
-    uint64_t key = snw_id_of(desc.name).hash;
     bool is_new = !find_body(bodies, key);
     if (is_new && bodies->count >= SNW_MAX_PROPORTIONS)
         return snw_fail(error, SNW_ERROR_LIMIT, "the graph has %d proportions already; remove some",
@@ -228,10 +225,12 @@ static bool set_proportions(snw_world *world, const snw_graph *graph, const snw_
     return true;
 }
 
-snw_status snw_world_set_proportions(snw_world *world, const snw_graph *graph, const snw_proportions_desc *desc,
+snw_status snw_world_set_proportions(snw_world *world, const snw_graph *graph, const snw_proportions_desc *given,
                                      snw_error *error) {
+    snw_proportions_desc desc;
     snw_error own;
-    if (set_proportions(world, graph, desc, &own))
+    if (SNW_READ_DESC(snw_proportions_desc, &desc, given, &own) && snw_check_proportions_name(desc.name, &own) &&
+        snw_set_keyed_proportions(world, graph, snw_id_of(desc.name).hash, &desc, &own))
         return SNW_OK;
     return snw_set_error(error, own.status, "%s", own.message);
 }

@@ -50,6 +50,10 @@ bool snw_make_written_bodies(snw_instance_pool *pool, int32_t worker_count);
 bool snw_copy_bodies(snw_instance_pool *pool, const snw_instance_pool *old, int32_t worker_count);
 void snw_destroy_bodies(snw_instance_pool *pool);
 
+// snw_world_set_proportions, for a name that is known only by its hash.
+bool snw_set_keyed_proportions(snw_world *world, const snw_graph *graph, uint64_t key, const snw_proportions_desc *desc,
+                               snw_error *error);
+
 // Returns false if the instance names a body that the pool lacks.
 bool snw_link_body(const snw_instance_pool *pool, uint32_t index);
 

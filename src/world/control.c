@@ -1,6 +1,7 @@
 // The calls that drive one instance's graph: each finds the instance, checks its arguments, and hands over to
 // graph/update/control.c.
 #include "world/misuse.h"
+#include "world/record/recorder.h"
 
 #include "core/number.h"
 
@@ -50,6 +51,8 @@ SNW_INLINE snw_status set_param(snw_world *world, const char *call, snw_instance
     snw_status status = check_value(world, call, &graph->params[param], type, value);
     if (status != SNW_OK)
         return status;
+    if (world->recorder)
+        snw_log_param(world->recorder, &found, &graph->params[param], value);
     snw_set_param(&found.animator, &graph->params[param], value);
     if (type == SNW_PARAM_TRIGGER && graph->params[param].hold > 0)
         *snw_hold_left(&found.animator, &graph->params[param]) = graph->params[param].hold;
@@ -114,6 +117,8 @@ snw_status snw_set_many(snw_world *world, int32_t param, int32_t count, const sn
                                              (const uint8_t *)values + i * value_stride, &setting);
             if (status != SNW_OK)
                 return status;
+            if (pass == SETTING && world->recorder)
+                snw_log_param(world->recorder, &setting.found, setting.param, setting.value);
             if (pass == SETTING)
                 snw_set_param(&setting.found.animator, setting.param, setting.value);
         }
@@ -150,6 +155,14 @@ static snw_status send_command(snw_world *world, const char *call, snw_instance 
         return snw_refuse_seconds(world, call, "fade", command.fade);
     command.state = (int16_t)state;
     snw_add_command(&found.animator, command);
+    const snw_logged_command logged = {.fade = command.fade,
+                                       .start = command.start,
+                                       .is_queued = command.cause == SNW_CAUSE_QUEUE,
+                                       .restarts = command.cause == SNW_CAUSE_RESTART,
+                                       .syncs = (command.flags & SNW_ENTRY_SYNCED) != 0,
+                                       .is_inertial = (command.flags & SNW_ENTRY_INERTIAL) != 0,
+                                       .curve = command.flags & SNW_ENTRY_SMOOTH ? SNW_CURVE_SMOOTH : SNW_CURVE_LINEAR};
+    snw_log_call(world, instance, SNW_LOGGED_COMMAND, state, &logged, sizeof logged);
     return SNW_OK;
 }
 
@@ -216,6 +229,7 @@ snw_status snw_set_speed(snw_world *world, snw_instance instance, int32_t layer,
     else
         return snw_refuse_index(world, __func__, "layer", layer, layer_count);
     snw_header(&found.animator)->staleness |= SNW_STALE_ALL;
+    snw_log_call(world, instance, SNW_LOGGED_SPEED, layer == SNW_ALL_LAYERS ? 0 : layer + 1, &speed, sizeof speed);
     return SNW_OK;
 }
 
@@ -232,6 +246,7 @@ snw_status snw_seek(snw_world *world, snw_instance instance, int32_t layer, floa
     for (int32_t i = 0; i < layer_count; i++)
         if (layer == SNW_ALL_LAYERS || layer == i)
             snw_seek_layer(&found.animator, i, seconds);
+    snw_log_call(world, instance, SNW_LOGGED_SEEK, layer == SNW_ALL_LAYERS ? 0 : layer + 1, &seconds, sizeof seconds);
     return SNW_OK;
 }
 

@@ -1,10 +1,12 @@
 // Visibility, sleep, and levels of detail.
 #include "world/misuse.h"
+#include "world/record/recorder.h"
 
 // What an instance remembers of its last poses is of no use once it has gone a while without one.
-static void forget_poses(snw_instance_pool *pool, uint32_t index) {
+static void forget_poses(const snw_world *world, snw_instance_pool *pool, uint32_t index) {
     pool->records[index].has_matrices = false;
     snw_forget_history(pool, index);
+    snw_log_call(world, snw_make_handle(pool, index), SNW_LOGGED_RESET_HISTORY, 0, NULL, 0);
 }
 
 snw_status snw_set_visible(snw_world *world, snw_instance instance, bool is_visible) {
@@ -13,7 +15,7 @@ snw_status snw_set_visible(snw_world *world, snw_instance instance, bool is_visi
         return SNW_ERROR_STALE;
     if (found.record->is_hidden == is_visible) {
         found.record->is_hidden = !is_visible;
-        forget_poses(found.pool, found.index);
+        forget_poses(world, found.pool, found.index);
         snw_layout_changed(world);
     }
     return SNW_OK;
@@ -27,7 +29,7 @@ static void set_index_asleep(snw_world *world, snw_instance_pool *pool, uint32_t
     snw_swap_places(pool, (int32_t)pool->records[index].place, border);
     pool->awake += is_asleep ? -1 : 1;
     pool->records[index].draw_index = SNW_NONE;
-    forget_poses(pool, index);
+    forget_poses(world, pool, index);
     snw_layout_changed(world);
 }
 

@@ -2,6 +2,7 @@
 // seven others. outputs.h says where the results go.
 #include "world/misuse.h"
 #include "world/outputs.h"
+#include "world/record/recorder.h"
 
 #include "sinew/avatar.h"
 
@@ -511,6 +512,8 @@ void snw_begin_evaluation(snw_world *world, const snw_frame_desc *out, bool is_o
         snw_forget_last_frames(world);
     world->was_on_gpu = is_on_gpu;
     note_use_of_probes(world, out);
+    if (world->recorder)
+        snw_log_evaluation(world->recorder, out->ahead);
     for (int32_t w = 0; w < world->desc.worker_count; w++)
         world->workers[w].counters = (snw_counters){0};
 }

@@ -1,5 +1,6 @@
 // Channels that code holds on one instance, over what its clips give them.
 #include "world/misuse.h"
+#include "world/record/recorder.h"
 
 #include "core/number.h"
 #include "sinew/avatar.h"
@@ -109,5 +110,7 @@ snw_status snw_set_channel(snw_world *world, snw_instance instance, snw_name_id 
     found.record->has_face = true;
     for (; is_channel_name(pool, position, channel); position++)
         face[pool->channel_names[position].channel] = (snw_held_channel){.value = value, .amount = amount};
+    snw_log_call(world, instance, SNW_LOGGED_CHANNEL, 0, &(snw_logged_name){channel.hash, {value, amount}},
+                 sizeof(snw_logged_name));
     return SNW_OK;
 }

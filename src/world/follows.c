@@ -1,4 +1,5 @@
 #include "world/misuse.h"
+#include "world/record/recorder.h"
 
 #include "sinew/scene.h"
 
@@ -191,6 +192,7 @@ snw_status snw_follow(snw_world *world, snw_instance follower, int32_t layer, co
     if (!desc) {
         if (old)
             old->follower.id = 0;
+        snw_log_call(world, follower, SNW_LOGGED_FOLLOW, layer, NULL, 0);
         return SNW_OK;
     }
     snw_follow_desc wanted;
@@ -215,7 +217,17 @@ snw_status snw_follow(snw_world *world, snw_instance follower, int32_t layer, co
                           .seen_state = SNW_NONE,
                           .copies_states = wanted.copies_states};
     add_follow(&world->follows, follower, wanted.leader, data);
+    if (world->recorder)
+        snw_log_follow(world->recorder, &world->follows.items[world->follows.count - 1]);
     return SNW_OK;
+}
+
+void snw_end_follows_of(snw_world *world, snw_instance instance) {
+    for (int32_t i = 0; i < world->follows.count; i++) {
+        snw_follow_item *item = &world->follows.items[i];
+        if (item->leader.id == instance.id || item->follower.id == instance.id)
+            item->follower.id = 0;
+    }
 }
 
 snw_instance snw_get_leader(const snw_world *world, snw_instance follower, int32_t layer) {

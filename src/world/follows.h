@@ -48,6 +48,9 @@ void snw_make_follows(snw_world *world);
 // NULL for an instance that is not one.
 snw_partner *snw_find_partner(const snw_follows *follows, snw_instance instance);
 
+// As if the instance had been killed.
+void snw_end_follows_of(snw_world *world, snw_instance instance);
+
 // Into `follows.events`, which the caller has given its memory.
 void snw_update_partners(snw_world *world, int64_t ticks);
 

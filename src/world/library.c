@@ -3,6 +3,7 @@
 
 #include "graph/update/shot.h"
 #include "world/added_sets.h"
+#include "world/record/recorder.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -112,6 +113,8 @@ snw_status snw_world_add_library(snw_world *world, const char *name, const snw_g
     world->libraries = added;
     for (int32_t i = 0; i < world->pool_count; i++)
         snw_forget_cached_poses(world->pools[i]);
+    if (world->recorder)
+        snw_log_library(world->recorder, added);
     return SNW_OK;
 }
 
@@ -193,5 +196,7 @@ snw_status snw_world_remove_library(snw_world *world, const char *name, snw_erro
     // The last update's events may point into it.
     library->next = world->departed_libraries;
     world->departed_libraries = library;
+    if (world->recorder)
+        snw_log_put_states(world->recorder);
     return SNW_OK;
 }

@@ -1,6 +1,7 @@
 // Posing instances, and the settings that bear on it. Evaluate, queries and ground probes all start from here. Each
 // instance's layers run on their own, and its modifiers with those of seven others.
 #include "world/misuse.h"
+#include "world/record/recorder.h"
 
 #include "core/assert.h"
 #include "core/number.h"
@@ -218,6 +219,8 @@ snw_status snw_set_placement(snw_world *world, snw_instance instance, const snw_
         history->world = *model_to_world;
     if (snw_placement(&found.animator))
         *snw_placement(&found.animator) = *model_to_world;
+    if (world->recorder)
+        snw_log_placement(world->recorder, instance, model_to_world);
     return SNW_OK;
 }
 
@@ -238,6 +241,7 @@ snw_status snw_reset_history(snw_world *world, snw_instance instance) {
     if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
     snw_forget_history(found.pool, found.index);
+    snw_log_call(world, instance, SNW_LOGGED_RESET_HISTORY, 0, NULL, 0);
     return SNW_OK;
 }
 
@@ -273,5 +277,7 @@ snw_status snw_world_shift_origin(snw_world *world, snw_vec3 offset) {
                           "`offset` holds NaN, or is larger than SNW_MAX_MAGNITUDE");
     for (int32_t i = 0; i < world->pool_count; i++)
         shift_pool(world, world->pools[i], offset);
+    if (world->recorder)
+        snw_log_item(world->recorder, SNW_LOGGED_SHIFT, 0, &offset, sizeof offset);
     return SNW_OK;
 }

@@ -5,6 +5,7 @@
 
 #include "graph/store/store.h"
 #include "world/misuse.h"
+#include "world/record/recorder.h"
 
 #include <string.h>
 
@@ -95,6 +96,8 @@ snw_status snw_restore(snw_world *world, snw_instance instance, const void *byte
     adopt_spare(&found);
     forget_missing_sets(world, __func__, found.pool, found.index);
     link_restored_body(world, __func__, found.pool, found.index);
+    if (world->recorder)
+        snw_log_put_state(world->recorder, instance, SNW_STATE_RESTORED);
     return SNW_OK;
 }
 
@@ -115,6 +118,8 @@ snw_status snw_load_state(snw_world *world, snw_instance instance, const void *b
     snw_close_lost_windows(world, found.pool, found.index, &found.animator, &spare);
     adopt_spare(&found);
     link_restored_body(world, __func__, found.pool, found.index);
+    if (world->recorder)
+        snw_log_put_state(world->recorder, instance, SNW_STATE_LOADED);
     return SNW_OK;
 }
 
@@ -351,5 +356,7 @@ snw_status snw_world_restore(snw_world *world, const void *bytes, size_t size, s
     world->closings.count = 0;
     world->closings.dropped = 0;
     snw_layout_changed(world);
+    if (world->recorder)
+        snw_log_put_states(world->recorder);
     return SNW_OK;
 }

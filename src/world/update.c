@@ -9,6 +9,7 @@
 //
 // An instance's events are sorted before the list is cut at its total, so every list has room for one more instance.
 #include "world/misuse.h"
+#include "world/record/recorder.h"
 
 enum {
     LEAST_DEFAULT_EVENTS = 1024,
@@ -175,6 +176,8 @@ snw_status snw_world_update(snw_world *world, float dt) {
     if (!snw_is_duration(dt))
         return snw_refuse_seconds(world, __func__, "dt", dt);
     int64_t ticks = snw_ticks(dt);
+    if (world->recorder)
+        snw_log_update(world->recorder, dt);
     snw_clear_events(world);
     for (int32_t w = 0; w < world->desc.worker_count; w++)
         world->workers[w].event_count = 0;

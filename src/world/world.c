@@ -1,6 +1,7 @@
 // A world's lifetime, and those of its instances.
 #include "world/gpu.h"
 #include "world/misuse.h"
+#include "world/record/recorder.h"
 
 enum { DEFAULT_MAX_INSTANCES = 1024 };
 
@@ -57,6 +58,7 @@ void snw_world_destroy(snw_world *world) {
     if (!world)
         return;
     const snw_allocator *allocator = world->desc.allocator;
+    snw_world_stop_recording(world, NULL);
     snw_clear_events(world);
     for (int32_t i = 0; i < world->pool_count; i++)
         snw_instance_pool_destroy(world->pools[i]);

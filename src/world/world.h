@@ -87,6 +87,8 @@ struct snw_world {
     bool draws_ahead;       // the last evaluation did
     bool poses_out_of_turn; // some evaluation could not be foreseen when the probes were made, so none are left out
 
+    struct snw_recorder *recorder; // or NULL
+
     struct snw_gpu *gpu; // or NULL
     bool has_gpu_clips;  // its assets have the clips and the graphs as they are now
     bool has_gpu_bodies; // and the proportions

@@ -298,11 +298,12 @@ static void mix_poses(__attribute__((unused)) void *user, snw_pose *pose, const 
     snw_pose_lerp(pose, other, snw_clamp(weight, 0, 1), mask);
 }
 
+const snw_blend_op random_graph_op = {"mix", mix_poses, NULL};
+
 snw_graph *make_random_graph(const snw_model *model, graph_recipe *r) {
-    const snw_blend_op mix = {"mix", mix_poses, NULL};
     snw_error error;
     snw_graph_builder *b = snw_graph_builder_create(
-        model, SNW_DESC(snw_graph_desc, .ops = &mix, .op_count = 1, .report = r->report), &error);
+        model, SNW_DESC(snw_graph_desc, .ops = &random_graph_op, .op_count = 1, .report = r->report), &error);
     snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "p", .smoothing = r->is_rich ? 0.1f : 0));
     snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "q"));
     snw_graph_add_param(b, SNW_DESC(snw_param_desc, .name = "go", .type = SNW_PARAM_TRIGGER,

@@ -27,6 +27,7 @@ typedef struct graph_recipe {
 } graph_recipe;
 
 extern const snw_proportions_desc lanky_proportions;
+extern const snw_blend_op random_graph_op;
 
 // The rig and the clips that the graphs play.
 snw_model *make_random_graph_model(void);

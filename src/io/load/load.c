@@ -81,3 +81,17 @@ char *snw_text_load(const char *path, const snw_load_desc *desc, snw_error *erro
 void snw_text_destroy(char *text, const snw_allocator *allocator) {
     snw_release(allocator, text);
 }
+
+snw_replay *snw_replay_load(const char *path, const snw_load_desc *load, const snw_replay_desc *desc,
+                            snw_error *error) {
+    snw_loader loader;
+    snw_import file;
+    snw_replay *replay = NULL;
+    if (snw_loader_begin(&loader, load, error) && snw_loader_open(&loader, path, &file)) {
+        replay = snw_replay_create(file.bytes, file.size, desc, file.error);
+        if (!replay)
+            snw_error_prefix(file.error, "%s", path);
+    }
+    snw_loader_end(&loader);
+    return replay;
+}

@@ -104,6 +104,9 @@ static bool fail_unknown_format(snw_import *file) {
 
 static bool read_any(snw_source *source, const snw_model *rig) {
     snw_import *file = &source->file;
+    if (snw_is_recording(file->bytes, file->size))
+        return snw_import_fail(file, SNW_ERROR_UNSUPPORTED,
+                               "it is a recording, which `sinew run` and `sinew view` play");
     if (snw_is_pack(file->bytes, file->size))
         return read_pack(source);
     if (snw_is_utf16(file->bytes, file->size) && !snw_import_decode_text(file))
