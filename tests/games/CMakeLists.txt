@@ -9,7 +9,7 @@ sinew_add_tests(actions_third_person.c game-third_person)
 
 if(TARGET example_third_person)
   add_test(NAME game_options COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/options.sh $<TARGET_FILE:example_third_person>
-           ${PROJECT_SOURCE_DIR}/examples/hand/hand.glb)
+           ${PROJECT_SOURCE_DIR}/examples/hand/hand.glb $<TARGET_FILE:sinew-cli>)
 endif()
 
 add_test(NAME hand_model_is_current COMMAND sh -ec "$<TARGET_FILE:example_hand_maker> .; cmp hand.glb \"$0\""

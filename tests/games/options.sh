@@ -1,4 +1,4 @@
-# A game's command line and scripts. The second argument is a model that is not a humanoid.
+# A game's command line and scripts. The second argument is a model that is not a humanoid, and the third is sinew.
 . "$(dirname "$0")/../apps/cli/expect.sh"
 expect 2 'not both' --random 1 --replay script
 expect 2 'need --replay or --random' --seconds 1
@@ -8,6 +8,11 @@ expect 2 'must end in .png' --random 1 --sheet sheet.gif
 expect 2 'a whole number of ticks' --random 1 --rollback 61
 expect 0 '^0 slain' --random 1 --seconds 1 --rollback 7
 expect 1 'hand.glb: the rigs cannot be matched' --random 1 --character "$2"
+expect 1 'nowhere/a.rec: cannot write the recording' --random 1 --seconds 1 --record nowhere/a.rec
+expect 0 '^0 slain' --random 1 --seconds 5 --record a.rec
+"$3" run a.rec >trace 2>warnings
+[ "$(wc -l <trace)" -eq 300 ]
+[ ! -s warnings ]
 
 # replays STATUS PATTERN SCRIPT
 replays() {
