@@ -201,6 +201,13 @@ void zoom_and_pan(graph_view &view, area place) {
         view.zoom = fit;
         view.offset = {(place.width - size.x * fit) / 2, (place.height - size.y * fit) / 2};
     }
+    for (int32_t i = 0; view.scrolls_to_pick && !view.is_fitted && i < view.picture.box_count; i++) {
+        const diagram_box &box = view.picture.boxes[i];
+        if (box.record == view.picked && box.record != SNW_NONE)
+            view.offset = {place.width / 2 - px(box.centre.x) * view.zoom,
+                           place.height / 2 - px(box.centre.y) * view.zoom};
+    }
+    view.scrolls_to_pick = false;
     if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
         float zoom = std::clamp(view.zoom * powf(1.2f, io.MouseWheel), fit / 2, 1.5f);
         ImVec2 pointer = {io.MousePos.x - place.x, io.MousePos.y - place.y};
@@ -277,6 +284,9 @@ void draw_graph_canvas(graph_frame &f, ImVec2 size) {
         draw_arrow(c, view.picture.arrows[i], hovered);
     for (int32_t i = 0; i < view.picture.box_count; i++)
         draw_box(c, view.picture.boxes[i], hovered);
+    if (view.picture.left_out > 0)
+        c.lines->AddText({corner.x + px(8), corner.y + px(4)}, dim_color,
+                         (std::to_string(view.picture.left_out) + " more transitions are not drawn").c_str());
     if (view.layout_error.status != SNW_OK)
         c.lines->AddText(nullptr, 0, {corner.x + px(8), corner.y + px(8)}, warning_color, view.layout_error.message,
                          nullptr, size.x - px(16));

@@ -51,6 +51,7 @@ void graph_view::reveal(int32_t record, bool pins) {
     }
     picked = part->transition ? record : record_state_above(graph, record);
     is_pinned = pins;
+    scrolls_to_pick = true;
     machine = snw_graph_record_data(graph, picked)->parent;
     if (!record_is_machine(snw_graph_record_data(graph, machine))) // a take of a match node
         reveal(machine, pins);
@@ -195,7 +196,7 @@ graph_request graph_view::draw(const graph_subject &subject) {
     nested_tabs(f, machine, machine);
     int32_t first_state;
     int32_t state_count = machine_states(graph, machine, &first_state);
-    if (state_count > DIAGRAM_READABLE) {
+    if (machine_is_large(graph, machine)) {
         same_line_if_room(px(130));
         ImGui::Checkbox(("all " + std::to_string(state_count) + " states###all").c_str(), &shows_all);
         trace_item("button", "all");
@@ -206,13 +207,13 @@ graph_request graph_view::draw(const graph_subject &subject) {
     }
     fault_block(f);
 
-    state_count = machine_states(graph, machine, &first_state);
+    machine_states(graph, machine, &first_state); // a fault may have led to another
     f.status = status_of(subject, graph, machine);
     if (picked != SNW_NONE && !is_pinned && f.record(picked)->index == f.status.state)
         picked = SNW_NONE;
     ImVec2 room = ImGui::GetContentRegionAvail();
     room = {std::max(room.x, 1.0f), std::max(room.y - std::min(px(220), room.y * 0.37f), 1.0f)};
-    bool is_focused = state_count > DIAGRAM_READABLE && !shows_all;
+    bool is_focused = machine_is_large(graph, machine) && !shows_all;
     update_picture(*this, is_focused ? choose_focus(f, first_state) : SNW_NONE, room);
     draw_graph_canvas(f, room);
     f.status = status_of(subject, graph, machine);

@@ -38,6 +38,7 @@ struct graph_view {
     snw_error layout_error = {};
     int32_t drawn_machine = SNW_NONE, drawn_focus = SNW_NONE;
     bool is_fitted = true; // else the user has zoomed or panned
+    bool scrolls_to_pick = false;
     float zoom = 1;
     ImVec2 offset;
 

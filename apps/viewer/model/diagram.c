@@ -7,12 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-// About a state, the transitions from "*" are all drawn only if they are so few.
-enum { FEW_FROM_ANY = 4 };
+// About one state, only so many of its ways in are drawn, and so many transitions from "*" to others.
+enum { MOST_WAYS_IN = 10, MOST_FROM_ANY = 4 };
 
 typedef struct diagram_builder {
     const diagram_desc *desc;
     diagram d;
+    int32_t ways_in, from_any;
     bool has_failed;
 } diagram_builder;
 
@@ -123,31 +124,27 @@ static void add_arrow(diagram_builder *b, int32_t record, int32_t transition) {
         *last = arrow;
 }
 
-static int32_t count_from_any(const snw_graph *graph, int32_t machine) {
-    int32_t count = 0;
-    for (int32_t i = record_next_child(graph, machine, machine); i != SNW_NONE;
-         i = record_next_child(graph, machine, i)) {
-        const snw_graph_record *record = snw_graph_record_data(graph, i);
-        count += record->transition && snw_graph_transition_data(graph, record->index)->from == SNW_NONE;
-    }
-    return count;
+// About a focus, it counts the transitions that are left out.
+static bool shows_transition(diagram_builder *b, const snw_transition_info *info) {
+    int32_t focus = b->desc->focus;
+    if (focus == SNW_NONE || info->from == focus)
+        return true;
+    if (info->to != focus && info->from != SNW_NONE)
+        return false;
+    bool has_room = info->to == focus ? b->ways_in++ < MOST_WAYS_IN : b->from_any++ < MOST_FROM_ANY;
+    b->d.left_out += !has_room;
+    return has_room;
 }
 
 static void gather(diagram_builder *b) {
     const snw_graph *graph = b->desc->graph;
     const int32_t machine = b->desc->machine;
-    const int32_t focus = b->desc->focus;
-    bool shows_all_from_any = count_from_any(graph, machine) <= FEW_FROM_ANY;
     for (int32_t i = record_next_child(graph, machine, machine); i != SNW_NONE;
          i = record_next_child(graph, machine, i)) {
         const snw_graph_record *record = snw_graph_record_data(graph, i);
-        if (record->node && (focus == SNW_NONE || focus == record->index))
+        if (record->node && (b->desc->focus == SNW_NONE || b->desc->focus == record->index))
             find_or_add_box(b, record->index);
-        if (!record->transition)
-            continue;
-        const snw_transition_info *info = snw_graph_transition_data(graph, record->index);
-        bool is_near = info->from == focus || info->to == focus || (info->from == SNW_NONE && shows_all_from_any);
-        if (focus == SNW_NONE || is_near)
+        if (record->transition && shows_transition(b, snw_graph_transition_data(graph, record->index)))
             add_arrow(b, i, record->index);
     }
     for (int32_t i = 0; b->d.arrow_count <= DIAGRAM_READABLE && i < b->d.arrow_count; i++)

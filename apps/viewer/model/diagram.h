@@ -44,6 +44,7 @@ typedef struct diagram {
     diagram_arrow *arrows;
     diagram_point *points;
     int32_t box_count, arrow_count, point_count;
+    int32_t left_out; // transitions to its focus, or from "*", for which it has no room
     diagram_point size;
     uint64_t shape; // a hash of all that the layout depends on
 } diagram;
@@ -84,6 +85,9 @@ int32_t record_counterpart(const snw_graph *old, int32_t record, const snw_graph
 
 // How many states a machine has. `first` gets one of them, or SNW_NONE.
 int32_t machine_states(const snw_graph *graph, int32_t machine, int32_t *first);
+
+// Whether it has more states or transitions than can be read in one picture.
+bool machine_is_large(const snw_graph *graph, int32_t machine);
 
 // Without those of the states that it is nested in.
 const char *state_own_name(const snw_graph *graph, int32_t state);

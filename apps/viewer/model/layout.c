@@ -78,7 +78,7 @@ static bool read_layout(diagram *d, Agraph_t *graph) {
     return true;
 }
 
-// Ranks read best, but a large machine with many cycles takes minutes to rank. Springs take a moment.
+// Ranks read best while a machine is small. A large one is laid out by springs, which keep related states together.
 bool diagram_lay_out(diagram *d, bool runs_down, snw_error *error) {
     static GVC_t *context; // its plugins can be loaded only once
     if (!context)

@@ -72,6 +72,15 @@ int32_t machine_states(const snw_graph *graph, int32_t machine, int32_t *first) 
     return count;
 }
 
+bool machine_is_large(const snw_graph *graph, int32_t machine) {
+    int32_t first;
+    int32_t transitions = 0;
+    for (int32_t i = record_next_child(graph, machine, machine); i != SNW_NONE;
+         i = record_next_child(graph, machine, i))
+        transitions += snw_graph_record_data(graph, i)->transition != NULL;
+    return transitions > DIAGRAM_READABLE || machine_states(graph, machine, &first) > DIAGRAM_READABLE;
+}
+
 const char *state_own_name(const snw_graph *graph, int32_t state) {
     const snw_state_info *info = snw_graph_state_data(graph, state);
     if (!info)

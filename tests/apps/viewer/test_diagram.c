@@ -72,7 +72,7 @@ TEST(draws_each_machine_by_itself) {
 
 TEST(draws_300_states_whole_and_about_one) {
     enum { STATES = 300 };
-    static char names[STATES][8];
+    static char names[STATES][16];
     begin_graph();
     add_param(.name = "go", .type = SNW_PARAM_TRIGGER);
     int32_t base = add_layer(.name = "base");
@@ -84,10 +84,16 @@ TEST(draws_300_states_whole_and_about_one) {
         add_transition(base, .from = names[i], .to = names[(i + 1) % STATES], .at = SNW_LITERAL(1));
         add_transition(base, .from = names[i], .to = names[(i * 7 + 3) % STATES], .when = "go");
     }
+    for (int i = 100; i < 200; i++)
+        add_transition(base, .from = names[i], .to = "s0", .when = "go");
     assert_non_null(build());
+    assert_true(machine_is_large(stage.graph, base));
+    lay_out(base, state_named("s0"));
+    assert_int_equal(picture.arrow_count + picture.left_out, 104);
+    assert_int_equal(picture.arrow_count, 12);
     lay_out(base, SNW_NONE);
     assert_int_equal(picture.box_count, STATES);
-    assert_int_equal(picture.arrow_count, 2 * STATES);
+    assert_int_equal(picture.arrow_count, 2 * STATES + 100);
     lay_out(base, state_named("s10"));
     assert_int_equal(picture.box_count, 5);
     assert_int_not_equal(diagram_find_box(&picture, state_named("s73")), SNW_NONE);
