@@ -3,6 +3,8 @@
 #include "core/error.h"
 #include "pose/motion.h"
 
+#include <string.h>
+
 // On a rig without hips: the first joint that branches, and has most of the rig below it.
 static int32_t find_fork(const snw_skeleton_desc *rig, snw_arena *arena) {
     int32_t *below = SNW_NEW(arena, int32_t, rig->joint_count);
@@ -43,6 +45,18 @@ static snw_vec3 find_rest_left(const snw_capture *c) {
     return width > 0 ? snw_vec3_scale(across, 1 / width) : any_level_way;
 }
 
+static void choose_hips(snw_capture *c, int32_t hips) {
+    c->hips = hips;
+    memset(c->is_body, 0, (size_t)c->rig->joint_count * sizeof *c->is_body);
+    mark_body(c);
+    c->left_in_hips = snw_quat_rotate(snw_quat_inverse(snw_rotation_of(&c->rest[hips])), c->rest_left);
+}
+
+void snw_name_captured_hips(snw_capture *capture, int32_t joint) {
+    if (capture->roles.joints[SNW_HIPS] == SNW_NONE && joint != SNW_NONE)
+        choose_hips(capture, joint);
+}
+
 static bool read_rig(snw_capture *c) {
     const snw_skeleton *skeleton = c->clip->info.skeleton;
     c->is_body = SNW_NEW(&c->arena, bool, c->rig->joint_count);
@@ -50,13 +64,10 @@ static bool read_rig(snw_capture *c) {
     c->matrices = SNW_NEW(&c->arena, snw_matrix, c->rig->joint_count);
     if (c->arena.failed || !snw_find_roles(&c->roles, skeleton, NULL, &c->arena))
         return false;
-    c->hips = c->roles.joints[SNW_HIPS];
-    if (c->hips == SNW_NONE)
-        c->hips = find_fork(c->rig, &c->arena);
-    mark_body(c);
     snw_shown_matrices(&skeleton->rest, c->rest);
     c->rest_left = find_rest_left(c);
-    c->left_in_hips = snw_quat_rotate(snw_quat_inverse(snw_rotation_of(&c->rest[c->hips])), c->rest_left);
+    int32_t hips = c->roles.joints[SNW_HIPS];
+    choose_hips(c, hips != SNW_NONE ? hips : find_fork(c->rig, &c->arena));
     return !c->arena.failed;
 }
 

@@ -28,6 +28,9 @@ typedef struct snw_capture {
 bool snw_open_capture(snw_capture *capture, const snw_clip *clip, snw_error *error);
 void snw_close_capture(snw_capture *capture);
 
+// For a rig without hips, whose carrying joint is otherwise only a guess. SNW_NONE keeps the guess.
+void snw_name_captured_hips(snw_capture *capture, int32_t joint);
+
 void snw_pose_capture(snw_capture *capture, float seconds);
 
 static inline snw_vec3 snw_captured_position(const snw_capture *capture, int32_t joint) {

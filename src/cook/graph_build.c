@@ -99,10 +99,10 @@ static bool is_take_record(const snw_graph_builder *builder, const snw_record *r
     return graph->clips[graph->public_records[record - graph->records].index].is_take;
 }
 
-// Its root follows the hips, whichever joint `root_motion` names.
+// Its root follows the hips. The joint that `root_motion` names counts only on a rig that has none.
 static bool prepare_take(snw_graph_builder *builder, snw_record *record) {
     const snw_graph_clip_desc *desc = &record->clip;
-    root_joints named;
+    root_joints named = {.in_rig = snw_skeleton_find_joint(builder->graph->skeleton, desc->root_motion)};
     if (desc->root_motion && desc->clip->info.root_key_count == 0 && !find_root_joints(builder, record, &named))
         return false;
     if (desc->root_axes != 0 && desc->root_axes != snw_ground_and_yaw(builder->graph->skeleton->data.axes))
@@ -110,8 +110,8 @@ static bool prepare_take(snw_graph_builder *builder, snw_record *record) {
     if (!snw_skeleton_equal(desc->clip->info.skeleton, builder->graph->skeleton) && !retarget_clip(builder, record))
         return false;
     snw_error error;
-    if (!snw_has_take_root(desc->clip) &&
-        !replace_clip(builder, record, snw_give_take_root(desc->clip, &error), NULL, &error))
+    if (!snw_has_take_root(desc->clip, named.in_rig) &&
+        !replace_clip(builder, record, snw_give_take_root(desc->clip, named.in_rig, &error), NULL, &error))
         return false;
     return replace_clip(builder, record, snw_add_contact_curves(desc->clip, &error), NULL, &error);
 }

@@ -24,10 +24,9 @@ typedef struct hip_path {
 } hip_path;
 
 snw_vec3 snw_rest_front(const snw_capture *capture) {
-    snw_axes axes = capture->rig->axes;
     if (!snw_has_legs(&capture->roles))
-        return snw_front_vector(axes);
-    return snw_nearest_axis(snw_vec3_scale(snw_left_vector(axes, capture->rest_left), -1));
+        return snw_nearest_axis(capture->clip->info.skeleton->body.front);
+    return snw_nearest_axis(snw_vec3_scale(snw_left_vector(capture->rig->axes, capture->rest_left), -1));
 }
 
 // The hip joints say where the body faces whatever its rest pose is.
@@ -39,7 +38,8 @@ static snw_vec3 left_of_body(const snw_capture *c) {
     return snw_level_part(c, snw_vec3_sub(left, right));
 }
 
-static bool trace_hips(snw_capture *c, hip_path *path) {
+static bool trace_hips(snw_capture *c, int32_t stand_in, hip_path *path) {
+    snw_name_captured_hips(c, stand_in);
     float duration = c->clip->info.duration;
     path->count = SNW_MAX((int32_t)(duration * HIP_SAMPLES_PER_SECOND + 0.5f), 1) + 1;
     path->interval = duration / (float)(path->count - 1);
@@ -112,22 +112,22 @@ static bool follows_hips(const snw_capture *c, const hip_path *path) {
     return true;
 }
 
-bool snw_has_take_root(const snw_clip *clip) {
+bool snw_has_take_root(const snw_clip *clip, int32_t stand_in) {
     if (clip->info.root_key_count == 0)
         return false;
     snw_capture capture;
     hip_path path;
-    bool has_one =
-        snw_open_capture(&capture, clip, NULL) && trace_hips(&capture, &path) && follows_hips(&capture, &path);
+    bool has_one = snw_open_capture(&capture, clip, NULL) && trace_hips(&capture, stand_in, &path) &&
+                   follows_hips(&capture, &path);
     snw_close_capture(&capture);
     return has_one;
 }
 
-static snw_clip *extract_take_root(const snw_clip *clip, snw_error *error) {
+static snw_clip *extract_take_root(const snw_clip *clip, int32_t stand_in, snw_error *error) {
     snw_capture capture;
     hip_path path;
     snw_clip *take = NULL;
-    if (snw_open_capture(&capture, clip, error) && trace_hips(&capture, &path))
+    if (snw_open_capture(&capture, clip, error) && trace_hips(&capture, stand_in, &path))
         take = snw_clip_extract_path(clip, capture.hips, take_root_at, &path, error);
     else
         snw_set_memory_error(error);
@@ -135,11 +135,11 @@ static snw_clip *extract_take_root(const snw_clip *clip, snw_error *error) {
     return take;
 }
 
-snw_clip *snw_give_take_root(const snw_clip *clip, snw_error *error) {
+snw_clip *snw_give_take_root(const snw_clip *clip, int32_t stand_in, snw_error *error) {
     if (clip->info.root_key_count == 0)
-        return extract_take_root(clip, error);
+        return extract_take_root(clip, stand_in, error);
     snw_clip *travelling = snw_clip_place(clip, 0, error); // which puts the root's motion back into the joints
-    snw_clip *take = travelling ? extract_take_root(travelling, error) : NULL;
+    snw_clip *take = travelling ? extract_take_root(travelling, stand_in, error) : NULL;
     snw_clip_destroy(travelling);
     return take;
 }

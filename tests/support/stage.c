@@ -12,15 +12,29 @@ int clear_stage(__attribute__((unused)) void **state) {
     return 0;
 }
 
-void begin_bare_graph(const snw_graph_desc *desc) {
-    clear_stage(NULL);
-    stage.skeleton = make_body(NULL);
+static void begin_on(snw_skeleton *skeleton, const snw_graph_desc *desc) {
+    stage.skeleton = skeleton;
     stage.report = snw_report_create(NULL, NULL);
     snw_graph_desc own = desc ? *desc : (snw_graph_desc){.size = sizeof own};
     own.report = stage.report;
     snw_model *rig = snw_model_create(SNW_DESC(snw_model_desc, .skeleton = stage.skeleton), &stage.error);
     stage.builder = snw_graph_builder_create(expect_made(rig, &stage.error), &own, &stage.error);
     snw_model_destroy(rig);
+}
+
+void begin_bare_graph(const snw_graph_desc *desc) {
+    clear_stage(NULL);
+    begin_on(make_body(NULL), desc);
+}
+
+void begin_turned_creature(void) {
+    static const snw_joint joints[] = {{"Root", SNW_NONE, {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}},
+                                       {"Hips", ROOT, {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}}},
+                                       {"LeftFin", HIPS, {{0, 0, -0.5f}, {0, 0, 0, 1}, {1, 1, 1}}},
+                                       {"RightFin", HIPS, {{0, 0, 0.5f}, {0, 0, 0, 1}, {1, 1, 1}}}};
+    clear_stage(NULL);
+    begin_on(snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = COUNT(joints)), NULL),
+             NULL);
 }
 
 void begin_graph(void) {

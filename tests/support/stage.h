@@ -37,8 +37,11 @@ typedef struct test_stage {
 
 extern test_stage stage;
 
-// Building. Each of the first two clears the stage. `desc` may be NULL.
+// Building. Each of the first three clears the stage. `desc` may be NULL.
 void begin_bare_graph(const snw_graph_desc *desc);
+
+// As that, on a rig with no legs that was made facing +X. It has only a root, hips and two fins.
+void begin_turned_creature(void);
 
 // The graph starts with five clips, which move the hips from their place at rest:
 //

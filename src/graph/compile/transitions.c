@@ -77,6 +77,8 @@ static void compile_transition(snw_graph_builder *builder, snw_machine *machine,
         snw_compile_condition(builder, machine, record, &transition->condition);
     if (!from.is_valid || !to.is_valid)
         return;
+    if (phase >= 0 && from.state && from.state->root->kind == SNW_NODE_MATCH)
+        snw_caution(&builder->faults, record, "a match node has no phase, so \"at\" waits for nothing; use \"when\"");
 
     snw_publish_index(builder, record, transition->index);
     SNW_APPEND(builder, graph->transitions, graph->info.transition_count, transition);

@@ -105,6 +105,9 @@ typedef struct snw_standpoint {
     float stride; // as in snw_update_time, but 1 without proportions
 } snw_standpoint;
 
+// The length of its legs in the world, which its placement and its proportions scale.
+float snw_leg_in_world(const snw_animator *animator, const snw_matcher *matcher, const snw_standpoint *standpoint);
+
 // A world's direction, or its velocity, as the character sees that.
 snw_ground snw_seen_by_character(const snw_animator *animator, const snw_matcher *matcher,
                                  const snw_standpoint *standpoint, snw_vec3 v);

@@ -39,19 +39,6 @@ static void note_wish(const snw_matcher *matcher, const float *params, snw_match
     state->face = snw_point_value(matcher->face, params);
 }
 
-static bool has_wish_changed(const snw_matcher *matcher, const float *params, const snw_match_state *state) {
-    if (wished_tag(matcher, params) != state->tag)
-        return true;
-    if (state->since_search < SNW_MATCH_FRAME / 2) // a stick that flickers must not cost a search in every short step
-        return false;
-    float sharp_move = SHARP_CHANGE * matcher->index->leg_length;
-    snw_vec3 move = snw_point_value(matcher->move, params);
-    if (snw_length_squared(snw_vec3_sub(move, state->move)) > sharp_move * sharp_move)
-        return true;
-    snw_vec3 face = snw_point_value(matcher->face, params);
-    return snw_length_squared(snw_vec3_sub(face, state->face)) > SHARP_CHANGE * SHARP_CHANGE * snw_length_squared(face);
-}
-
 // SNW_NONE if no frame of the tag costs less.
 static int32_t find_best_frame(const snw_graph *graph, const snw_matcher *matcher, int32_t tag, const float *features,
                                float cost_to_beat) {
@@ -106,12 +93,32 @@ typedef struct matching {
     snw_fade_stack *stack;
     snw_span span;
     snw_standpoint standpoint;
+    snw_motion path; // its own share of how far that has moved
 } matching;
+
+static bool has_wish_changed(const matching *m) {
+    const snw_matcher *matcher = m->matcher;
+    const snw_match_state *state = m->state;
+    const float *params = m->step->params;
+    if (wished_tag(matcher, params) != state->tag)
+        return true;
+    if (state->since_search < SNW_MATCH_FRAME / 2) // a stick that flickers must not cost a search in every short step
+        return false;
+    float change = snw_vec3_distance(snw_point_value(matcher->move, params), state->move);
+    if (change > 0 && change > SHARP_CHANGE * snw_leg_in_world(&m->step->animator, matcher, &m->standpoint))
+        return true;
+    snw_vec3 face = snw_point_value(matcher->face, params);
+    return snw_length_squared(snw_vec3_sub(face, state->face)) > SHARP_CHANGE * SHARP_CHANGE * snw_length_squared(face);
+}
 
 static int64_t ticks_to_forced_jump(const matching *m, snw_take_time now) {
     if (snw_take_node(m->matcher, now.take)->record->node.tag != m->state->tag)
         return 0;
     return snw_playable_ticks(m->step->animator.graph, m->matcher, now);
+}
+
+static bool cannot_wait(const matching *m) {
+    return has_wish_changed(m) || ticks_to_forced_jump(m, snw_playing_take(&m->step->animator, m->stack)) == 0;
 }
 
 // A take of crouching begins and ends with the actor standing, which is what a standing character would match best.
@@ -190,8 +197,8 @@ static float ease_steering_value(float value, float aim, float share) {
 }
 
 static void ease_steering(snw_match_state *state, float seconds) {
-    float share =
-        seconds / (STEERING_SECONDS + seconds / 2); // near to 1 - exp(-t), and no part is longer than a search
+    // This is near to 1 - exp(-t), since no part is longer than a search.
+    float share = seconds / (STEERING_SECONDS + seconds / 2);
     snw_steering *steering = &state->steering;
     steering->turn = ease_steering_value(steering->turn, state->aim.turn, share);
     steering->drift.ahead = ease_steering_value(steering->drift.ahead, state->aim.drift.ahead, share);
@@ -223,6 +230,7 @@ static int64_t play_part(matching *m, int64_t ticks) {
             snw_add_scaled(moved.translation, snw_from_ground(&m->matcher->ground, steering->drift), seconds);
         moved.yaw += steering->turn * seconds;
         snw_append_motion(&m->standpoint.moved, moved, animator->graph->skeleton->data.axes);
+        snw_append_motion(&m->path, moved, animator->graph->skeleton->data.axes);
     }
     return ticks;
 }
@@ -234,24 +242,24 @@ void snw_advance_matcher(snw_step *step, const snw_span *span, const snw_matcher
                   .state = snw_match_state_in(matcher, tree),
                   .stack = stack,
                   .span = *span,
-                  .standpoint = {.stride = step->stride != 0 ? step->stride : 1}};
+                  .standpoint = {.moved = step->moved, .stride = step->stride != 0 ? step->stride : 1}};
     int64_t left = snw_own_ticks(&m.span, stack, ticks);
     m.span.is_cut = false; // which is so only at the end of the last part, and would lose no more than an event at 0
     // A copy that is drawn ahead must not choose what the instance itself may not.
     bool searches = !step->holds_phases && !stack->is_backward;
     snw_match_state *state = m.state;
+    if (stack->is_backward) // with no search to end it, the last steering would turn the character for ever
+        state->aim = (snw_steering){0};
     for (int32_t parts = 0; left > 0 && parts < MOST_SEARCHES; parts++) {
         bool is_due = state->until_search == 0;
         if (is_due)
             state->until_search = SNW_SEARCH_TICKS;
-        bool is_urgent = has_wish_changed(matcher, step->params, state);
-        if (searches &&
-            (is_due || is_urgent || ticks_to_forced_jump(&m, snw_playing_take(&step->animator, stack)) == 0))
+        if (searches && (is_due || cannot_wait(&m)))
             search(&m);
         int64_t played = play_part(&m, SNW_MIN(left, state->until_search));
         left -= played;
         state->until_search -= (int32_t)played;
         state->since_search = (int32_t)SNW_MIN(state->since_search + played, SNW_SEARCH_TICKS);
     }
-    *path = m.standpoint.moved;
+    *path = m.path;
 }

@@ -93,12 +93,16 @@ snw_ground snw_seen_by_character(const snw_animator *animator, const snw_matcher
     return see_velocity(&view, v);
 }
 
+float snw_leg_in_world(const snw_animator *animator, const snw_matcher *matcher, const snw_standpoint *standpoint) {
+    float scale = snw_vec3_length(snw_matrix_column(snw_placement(animator), 0)) * standpoint->stride;
+    return matcher->index->leg_length * scale;
+}
+
 void snw_move_ideal_character(const snw_animator *animator, const snw_matcher *matcher, snw_match_state *state,
                               const snw_standpoint *standpoint) {
     float decay = snw_exp(-(float)snw_seconds(state->since_search) / matcher->response);
     snw_vec3 surplus = snw_vec3_scale(snw_vec3_sub(state->velocity, state->move), decay);
-    float scale = snw_vec3_length(snw_matrix_column(snw_placement(animator), 0)) * standpoint->stride;
-    float leg_length = matcher->index->leg_length * scale;
+    float leg_length = snw_leg_in_world(animator, matcher, standpoint);
     if (snw_vec3_length(surplus) < 1e-6f * leg_length)
         surplus = (snw_vec3){0}; // or it would go on to denormals
     state->velocity = snw_vec3_add(state->move, surplus);

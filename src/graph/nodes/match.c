@@ -101,6 +101,10 @@ static void compile_match(snw_graph_builder *builder, snw_node *node, const snw_
         snw_fault(&builder->faults, record, "match", "it plays whole poses, so it cannot be added to another");
         return;
     }
+    if (!graph->layers[context->layer].moves_root)
+        snw_caution(
+            &builder->faults, record,
+            "its layer does not move the root, so the character never goes or turns; give that \"root_motion\"");
     snw_matcher *matcher = SNW_NEW(&graph->arena, snw_matcher, 1);
     snw_machine *machine = matcher ? snw_add_machine(builder, node, context) : NULL;
     if (!machine)
@@ -121,6 +125,15 @@ static void compile_match(snw_graph_builder *builder, snw_node *node, const snw_
         snw_choose_start(machine, 0);
 }
 
+// Such ranges are most likely in frames.
+static void warn_of_idle_skips(snw_graph_builder *builder, const snw_node *take, const snw_timed_clip *clip) {
+    const snw_node_desc *desc = &take->record->node;
+    for (int32_t i = 0; i < desc->skip_count; i++)
+        if (snw_ticks(desc->skips[i].start) >= clip->length)
+            snw_caution(&builder->faults, take->record, "[%g, %g] skips nothing, since the take lasts %g s",
+                        (double)desc->skips[i].start, (double)desc->skips[i].end, snw_seconds(clip->length));
+}
+
 static bool count_frames(snw_graph_builder *builder, snw_matcher *matcher) {
     snw_graph *graph = builder->graph;
     int32_t take_count = matcher->machine->state_count;
@@ -133,6 +146,7 @@ static bool count_frames(snw_graph_builder *builder, snw_matcher *matcher) {
                       snw_seconds(clip->length));
             return false;
         }
+        warn_of_idle_skips(builder, snw_take_node(matcher, take), clip);
         int64_t end = matcher->first_frames[take] + clip->length / SNW_MATCH_FRAME + 1;
         if (end > SNW_MAX_MATCHED_FRAMES) {
             snw_fault_limit(&builder->faults, matcher->machine->node->record, "frames to match",

@@ -232,6 +232,8 @@ void snw_advance_in_parts(snw_step *step, snw_span *span, snw_fade_stack *stack,
     const bool is_cut_from_above = span->is_cut;
     const float gap_share = span->gap_share;
     const int64_t whole = left;
+    const snw_motion before = step->moved;
+    const snw_graph *graph = step->animator.graph;
     for (int32_t splits = 0;; splits++) {
         step_part part;
         find_part(step, stack, left, splits >= MOST_SPLITS, &part);
@@ -244,9 +246,12 @@ void snw_advance_in_parts(snw_step *step, snw_span *span, snw_fade_stack *stack,
         if (gap_share != 0)
             span->gap_share = gap_share * share_of_step(part.ticks, whole, !changes);
         snw_motion moved = {0};
+        if (splits > 0 && graph->matcher_count > 0)
+            step->moved = snw_motion_then(before, *path, graph->skeleton->data.axes);
         advance_entries(step, span, stack, &part, &moved);
+        step->moved = before;
         if (span->moves_root)
-            snw_append_motion(path, moved, step->animator.graph->skeleton->data.axes);
+            snw_append_motion(path, moved, graph->skeleton->data.axes);
         span->start += (double)part.ticks * span->per_tick;
 
         if (stack->count > 1)

@@ -18,6 +18,7 @@ typedef struct snw_step {
     int32_t layer;
     float gap;                     // the share of this update in which that layer leaves the root to those below
     float stride;                  // as in snw_update_time
+    snw_motion moved;              // by the root before the part in hand, if the graph has a match node to need it
     int32_t transitions;           // in this update
     int32_t instant_transitions;   // those of them since time last passed
     bool holds_phases;             // clocks that have a phase stay where they are

@@ -332,6 +332,7 @@ SNW_NOINLINE void update_bending_layers(snw_step *step, int32_t first_layer, con
                 snw_relieve_pool(step, time->ticks);
         }
         snw_end_warp_part(step, motion, ticks);
+        step->moved = warping.root;
     }
     snw_header(animator)->motion = warping.root;
     step->warping = NULL;

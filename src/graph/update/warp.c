@@ -117,7 +117,8 @@ static void tell_of_miss(snw_step *step, const warp_piece *piece, const snw_time
 // How much farther than its clip the root must turn, the shorter way. Returns false if there is no way to face.
 static bool find_turn_offset(snw_step *step, const warp_piece *piece, float yaw, float *out) {
     const snw_timed_warp *warp = piece->turner;
-    snw_axes axes = step->animator.graph->skeleton->data.axes;
+    const snw_skeleton *skeleton = step->animator.graph->skeleton;
+    snw_axes axes = skeleton->data.axes;
     snw_vec3 face;
     if (!read_warp_target(step, warp->desc->face, false, &face)) {
         if (!warp->moves) // or else its `to` will tell
@@ -125,7 +126,7 @@ static bool find_turn_offset(snw_step *step, const warp_piece *piece, float yaw,
         return false;
     }
     yaw += own_motion(piece, (double)piece->from, (double)warp->end).yaw;
-    snw_vec3 front = snw_turn_about_up(snw_front_vector(axes), yaw, axes);
+    snw_vec3 front = snw_turn_about_up(skeleton->body.front, yaw, axes);
     float ahead = snw_vec3_dot(face, front);
     float aside = snw_vec3_dot(face, snw_vec3_cross(snw_up_vector(axes), front));
     if (ahead == 0 && aside == 0)

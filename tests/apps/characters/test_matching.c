@@ -39,6 +39,42 @@ TEST(wishes_are_in_the_world_wherever_the_character_is_put) {
     expect_to_obey(2);
 }
 
+// A power of two changes no rounding. A rig in centimetres is placed in a world of metres in such a way.
+TEST(a_placement_that_scales_changes_no_choice) {
+    static const float sizes[] = {1, 1.0f / 128, 128};
+    snw_vec3 ends[COUNT(sizes)];
+    start_plain();
+    for (int32_t i = 0; i < COUNT(sizes); i++) {
+        float size = sizes[i];
+        start();
+        snw_matrix place = snw_matrix_from_transform((snw_transform){{0, 0, 0}, {0, 0, 0, 1}, {size, size, size}});
+        expect_ok(snw_set_placement(stage.world, stage.hero, &place));
+        for (int32_t frame = 0; frame < 10 * RATE; frame++) {
+            wish("move", size * snw_sin((float)frame / 50), size * (float)(frame / 47 % 2));
+            step();
+        }
+        ends[i] = snw_vec3_scale(place_now(), 1 / size);
+        expect_near(snw_vec3_distance(ends[i], ends[0]), 0, 1e-4);
+    }
+}
+
+TEST(played_backward_it_rewinds_its_take_and_stops_steering) {
+    start_plain();
+    settled_velocity(0, 1);
+    wish("move", 1.5f, 0);
+    roam(0.25f);
+    snw_match_status turning = match_now();
+    expect_ok(snw_set_speed(stage.world, stage.hero, 0, -1));
+    roam(TAKE_SECONDS + 1);
+    assert_int_equal(match_now().state, turning.state);
+    expect_near(match_now().time, 0, 0);
+    snw_vec3 facing = facing_now();
+    expect_point(roam(1), 0, 0, 0, 1e-5);
+    expect_point(facing_now(), facing.x, 0, facing.z, 1e-5);
+    expect_ok(snw_set_speed(stage.world, stage.hero, 0, 1));
+    expect_to_obey(1);
+}
+
 TEST(a_take_may_start_anywhere_and_face_any_way) {
     start_plain();
     snw_pose *pose = snw_pose_create(rig, NULL);
@@ -59,6 +95,28 @@ TEST(the_step_of_the_update_changes_little) {
     for (int32_t i = 0; i < 4; i++)
         expect_ok(snw_world_update(stage.world, 2.5f));
     expect_point(place_now(), 9.5f, 0, 9.5f, 0.8);
+}
+
+// A fade above the node ends a part of the step, and so does each of its own in a graph that has warps.
+TEST(a_long_step_that_is_taken_in_parts_turns_only_once) {
+    const snw_warp warp = {.duration = 0.5f, .to = SNW_PARAM("face")};
+    for (int32_t warp_count = 0; warp_count < 2; warp_count++) {
+        int32_t base = begin_matching();
+        snw_graph_add_clip(stage.builder,
+                           SNW_DESC(snw_graph_clip_desc, .name = "idle", .clip = snw_model_find_clip(mannequin, "idle"),
+                                    .warps = &warp, .warp_count = warp_count));
+        add_node(base, .name = "idle", .clip = "idle");
+        add_all_takes(add_match(base, WISHES));
+        start();
+        step();
+        wish("move", 1.5f, 0);
+        play("roam", 0);
+        step();
+        restart("roam", 1.5f);
+        expect_ok(snw_world_update(stage.world, 4));
+        expect_point(facing_now(), 1, 0, 0, 0.15);
+        expect_point(place_now(), 5.4f, 0, 0, 0.8);
+    }
 }
 
 TEST(a_larger_body_and_a_smaller_rig_keep_to_the_wish) {
@@ -304,8 +362,11 @@ int main(void) {
         cmocka_unit_test(it_goes_at_the_velocity_that_is_wanted_and_faces_that_way),
         cmocka_unit_test(it_stands_still_and_turns_on_the_spot),
         cmocka_unit_test(wishes_are_in_the_world_wherever_the_character_is_put),
+        cmocka_unit_test(a_placement_that_scales_changes_no_choice),
+        cmocka_unit_test(played_backward_it_rewinds_its_take_and_stops_steering),
         cmocka_unit_test(a_take_may_start_anywhere_and_face_any_way),
         cmocka_unit_test(the_step_of_the_update_changes_little),
+        cmocka_unit_test(a_long_step_that_is_taken_in_parts_turns_only_once),
         cmocka_unit_test(a_larger_body_and_a_smaller_rig_keep_to_the_wish),
         cmocka_unit_test(a_few_cycles_are_enough_to_walk_and_run_on),
         cmocka_unit_test(a_parameter_selects_the_takes_of_one_tag),

@@ -66,6 +66,40 @@ TEST(it_needs_takes_that_are_whole_poses_and_stay_themselves) {
     expect_refusal("\"z\"");
 }
 
+static bool has_warning(const char *part) {
+    for (int32_t i = 0; i < snw_report_count(stage.report); i++)
+        if (strstr(snw_report_message(stage.report, i), part))
+            return true;
+    return false;
+}
+
+TEST(settings_that_can_do_nothing_are_warned_of) {
+    static const snw_skip skips[] = {{0, 0.25f}, {30, 45}};
+    for (int32_t is_wrong = 0; is_wrong < 2; is_wrong++) {
+        add_node(begin_with_params(), .name = "idle", .clip = "zero");
+        int32_t top = add_layer(.name = "top", .root_motion = is_wrong ? SNW_DEFAULT : SNW_YES);
+        add_node(add_node(top, .name = "roam", .kind = SNW_NODE_MATCH, MOVE), .clip = "z", .skips = skips,
+                 .skip_count = 1 + is_wrong);
+        add_node(top, .name = "none");
+        add_transition(top, .from = "roam", .to = "none", .when = "p > 0", .at = {.is_literal = is_wrong});
+        start();
+        assert_int_equal(has_warning("its layer does not move the root"), is_wrong);
+        assert_int_equal(has_warning("skips nothing, since the take lasts 2 s"), is_wrong);
+        assert_int_equal(has_warning("a match node has no phase"), is_wrong);
+    }
+}
+
+TEST(a_creature_that_was_made_facing_another_way_goes_head_first) {
+    begin_turned_creature();
+    add_clip(.name = "trot", .to = {4, 0, 0}, .seconds = 4, .moves_root = true);
+    add_node(add_node(add_layer(.name = "base"), .name = "roam", .kind = SNW_NODE_MATCH, MOVE), .clip = "trot");
+    start();
+    run_in_steps(4, 120);
+    snw_matrix place;
+    expect_ok(snw_get_placement(stage.world, stage.hero, &place));
+    expect_point(snw_matrix_column(&place, 0), 0, 0, 1, 0.05);
+}
+
 TEST(a_tag_is_not_entered_where_its_take_still_stands_like_the_others) {
     int32_t match =
         add_node(begin_with_params(), .name = "roam", .kind = SNW_NODE_MATCH, .move = SNW_PARAM("v"), .x = "p");
@@ -154,6 +188,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_node_or_take_is_refused),
         cmocka_unit_test(it_needs_takes_that_are_whole_poses_and_stay_themselves),
+        cmocka_unit_test(settings_that_can_do_nothing_are_warned_of),
+        cmocka_unit_test(a_creature_that_was_made_facing_another_way_goes_head_first),
         cmocka_unit_test(a_tag_is_not_entered_where_its_take_still_stands_like_the_others),
         cmocka_unit_test(a_pack_with_a_wrong_byte_is_refused_or_plays),
         cmocka_unit_test(a_snapshot_with_a_wrong_bit_is_refused_or_plays),

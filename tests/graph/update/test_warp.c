@@ -169,6 +169,16 @@ TEST(targets_are_in_world_space) {
     expect_point(front(), -2, 0, 0, CLOSE);
 }
 
+TEST(a_rig_that_was_made_facing_another_way_turns_its_own_front) {
+    begin_turned_creature();
+    add_clip(.name = "turn", .seconds = 1, .warps = {{.duration = 0.5f, .face = SNW_LITERAL(0, 0, 1)}});
+    add_node(add_layer(.name = "base"), .name = "turn", .clip = "turn", .playback = SNW_ONCE);
+    start();
+    run(1);
+    snw_matrix matrix = placement();
+    expect_point(snw_matrix_column(&matrix, 0), 0, 0, 1, CLOSE);
+}
+
 TEST(a_fade_in_is_made_up_for) {
     int32_t base = add_attack(&lunge);
     add_transition(base, .from = "attack", .to = "walk", .at = SNW_LITERAL(1, 0, 0));
@@ -368,6 +378,7 @@ int main(void) {
         cmocka_unit_test(a_clip_that_plays_in_place_is_carried_to_its_target),
         cmocka_unit_test(a_target_may_move),
         cmocka_unit_test(targets_are_in_world_space),
+        cmocka_unit_test(a_rig_that_was_made_facing_another_way_turns_its_own_front),
         cmocka_unit_test(a_fade_in_is_made_up_for),
         cmocka_unit_test(a_state_that_leaves_at_its_phase_still_meets_its_target),
         cmocka_unit_test(a_state_that_is_interrupted_lets_go),
