@@ -41,7 +41,7 @@ sinew_add_game(hand ${CMAKE_CURRENT_SOURCE_DIR}/hand)
 
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/third_person_files)
 sinew_add_game(third_person ${folder})
-foreach(graph moving hero emotes enemy reaching)
+foreach(graph moving hero guest emotes enemy reaching)
   configure_file(third_person/${graph}.json ${folder}/${graph}.json COPYONLY)
 endforeach()
 if(NOT CMAKE_CROSSCOMPILING)

@@ -76,7 +76,8 @@ static void *create(game_scene *scene, const char *character, snw_report *report
                       .player = {.world = scene->world, .ground = &ground},
                       .enemies = {.scene = scene, .ground = &ground}};
     scene->camera = (render_camera){{0, 1, 0}, .distance = 5, .yaw = SNW_PI, .pitch = 0.3f};
-    if (hero_create(&g->player, GAME_FOLDER "/hero.json", character, report, error) &&
+    const char *graph_file = character ? GAME_FOLDER "/guest.json" : GAME_FOLDER "/hero.json";
+    if (hero_create(&g->player, graph_file, character, report, error) &&
         horde_create(&g->enemies, GAME_FOLDER "/enemy.json", report, error) && spawn_scenery(g, error) &&
         (character || load_armour(g, error))) {
         scene->player = g->player.instance;

@@ -34,11 +34,6 @@ feats feats_create(const hero *h) {
     return f;
 }
 
-// A warp turns the model's +Z, which is not where every character has its front.
-static void face_along(const feats *f, const hero *h, snw_vec3 direction) {
-    snw_set_vec3(h->world, h->instance, f->toward, snw_quat_rotate(game_heading(-h->front), direction));
-}
-
 static bool is_level(const hero *h, snw_vec3 way) {
     enum { SAMPLES = 16 };
     for (int32_t i = 1; i <= SAMPLES; i++) {
@@ -72,7 +67,7 @@ static void aim_lunge(const feats *f, const hero *h, const horde *enemies) {
     snw_vec3 direction = snw_vec3_normalize(way);
     float leap = fmaxf(snw_vec3_length(way) - LUNGE_GAP, 0);
     snw_set_vec3(h->world, h->instance, f->goal, snw_vec3_add(h->position, snw_vec3_scale(direction, leap)));
-    face_along(f, h, direction);
+    snw_set_vec3(h->world, h->instance, f->toward, direction);
 }
 
 static snw_vec3 ground_ahead(const hero *h, float distance) {
@@ -103,7 +98,7 @@ static bool aim_vault(const feats *f, const hero *h) {
     ledge.y += HIPS_OVER_WALL - f->hips_height;
     snw_set_vec3(h->world, h->instance, f->ledge, ledge);
     snw_set_vec3(h->world, h->instance, f->goal, landing);
-    face_along(f, h, game_flat(snw_vec3_sub(landing, h->position)));
+    snw_set_vec3(h->world, h->instance, f->toward, game_flat(snw_vec3_sub(landing, h->position)));
     return true;
 }
 

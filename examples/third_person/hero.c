@@ -15,7 +15,8 @@ static snw_graph *load_graph(const char *file, const char *character, snw_report
     snw_graph *graph = snw_graph_load(file, SNW_DESC(snw_load_desc, .report = report), error);
     if (!graph || !character)
         return graph;
-    snw_model *model = snw_model_load(character, SNW_DESC(snw_load_desc, .report = report, .skip_clips = true), error);
+    const snw_load_desc *desc = SNW_DESC(snw_load_desc, .report = report, .skip_clips = true, .face_front = true);
+    snw_model *model = snw_model_load(character, desc, error);
     snw_graph *other =
         model ? snw_graph_retarget(graph, model, NULL, SNW_DESC(snw_graph_desc, .name = character), error) : NULL;
     snw_model_destroy(model);
@@ -23,15 +24,11 @@ static snw_graph *load_graph(const char *file, const char *character, snw_report
     return other;
 }
 
-// Any character is drawn at one height. Its walk tells which way it faces, and short legs step faster.
+// Any character is drawn at one height.
 static void fit_model(hero *h, const snw_model *model) {
-    const snw_clip *walk = snw_model_find_clip(model, "walk");
-    float duration = snw_clip_data(walk)->duration, extent = snw_skeleton_data(snw_model_data(model)->skeleton)->extent;
-    snw_vec3 stride = snw_clip_root_motion(walk, duration).translation;
+    float extent = snw_skeleton_data(snw_model_data(model)->skeleton)->extent;
     h->scale = HEIGHT / extent;
-    h->front = game_turn_to(0, stride);
     h->eye_height = 0.9f * extent;
-    snw_set_speed(h->world, h->instance, 0, sqrtf(WALK_SPEED * duration / (snw_vec3_length(stride) * h->scale)));
 }
 
 bool hero_create(hero *h, const char *graph_file, const char *character, snw_report *report, snw_error *error) {
@@ -66,7 +63,7 @@ static void turn_toward(hero *h, snw_vec3 direction, float dt) {
     h->turning += (snw_clamp(6 * turn, -FASTEST_TURN, FASTEST_TURN) - h->turning) * game_closing(dt, 0.06f);
     h->yaw += h->turning * dt;
     snw_vec3 look = snw_vec3_make(0, h->eye_height, 3 * h->eye_height);
-    snw_set_vec3(h->world, h->instance, h->look, snw_quat_rotate(game_heading(h->front + h->glance), look));
+    snw_set_vec3(h->world, h->instance, h->look, snw_quat_rotate(game_heading(h->glance), look));
 }
 
 // The legs go only as fast as a wall lets them. The graph smooths this again, so that it starts gently.
@@ -78,12 +75,12 @@ static void set_gait(hero *h, const hero_orders *orders, float dt) {
     snw_vec3 wanted = orders->guards ? snw_vec3_make(STRAFE_SPEED * push.x, 0, WALK_SPEED * push.z)
                                      : snw_vec3_make(0, 0, RUN_SPEED * fmaxf(push.z, 0));
     h->gait = snw_vec3_lerp(h->gait, wanted, game_closing(dt, 0.1f));
-    snw_set_float(h->world, h->instance, h->ahead, h->gait.z);
-    snw_set_float(h->world, h->instance, h->aside, h->gait.x);
+    snw_set_float(h->world, h->instance, h->ahead, h->gait.z / h->scale); // in the model's own lengths
+    snw_set_float(h->world, h->instance, h->aside, h->gait.x / h->scale);
 }
 
 static void place_hero(hero *h) {
-    h->placement = game_placement(h->position, game_heading(h->yaw - h->front), h->scale);
+    h->placement = game_placement(h->position, game_heading(h->yaw), h->scale);
     snw_set_placement(h->world, h->instance, &h->placement);
 }
 

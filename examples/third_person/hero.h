@@ -16,7 +16,7 @@ typedef struct hero {
     const terrain *ground;
     snw_instance instance;
     int32_t ahead, aside, look, moving, airborne, jump, hurt; // parameters
-    float scale, front, eye_height; // of the model: its size in the game, its own yaw, and its height
+    float scale, eye_height;                                  // of the model: its size in the game, and its own height
     snw_vec3 position, velocity;
     snw_vec3 gait; // the velocity that the legs are asked for, in its own frame
     float yaw, turning, glance;

@@ -2,7 +2,11 @@
 #include "games/drawn.h"
 
 #include "game/rollback.h"
+#include "sinew/export.h"
 #include "third_person/arena.h"
+
+#include <stdio.h>
+#include <string.h>
 
 enum { JUMP, ATTACK, FLINCH, GUARD, CHANGE, EMOTE };
 
@@ -182,6 +186,43 @@ TEST(a_lunge_lands_on_an_enemy_from_near_and_far) {
     }
 }
 
+// The hero with legs of half the length for its height, made facing backward.
+static void save_stubby_character(const char *path) {
+    game_session *session = start();
+    const snw_skeleton_desc *rig = snw_skeleton_data(player_skeleton(session));
+    snw_joint joints[64];
+    assert_true(rig->joint_count <= COUNT_OF(joints));
+    for (int32_t j = 0; j < rig->joint_count; j++) {
+        joints[j] = rig->joints[j];
+        if (strcmp(joints[j].name, "Head") == 0)
+            joints[j].rest.translation.y += 1.8f;
+        if (joints[j].parent == SNW_NONE)
+            joints[j].rest.rotation = game_heading(SNW_PI);
+    }
+    snw_skeleton *skeleton =
+        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = rig->joint_count), NULL);
+    snw_model *model = snw_model_create(SNW_DESC(snw_model_desc, .skeleton = skeleton), NULL);
+    expect_ok(snw_model_save_glb(model, path, NULL, NULL));
+    snw_model_destroy(model);
+    snw_skeleton_destroy(skeleton);
+    game_stop(session);
+}
+
+TEST(another_character_runs_as_fast_as_the_hero) {
+    save_stubby_character("stubby.glb");
+    snw_vec3 velocities[2];
+    for (int32_t i = 0; i < 2; i++) {
+        snw_error error;
+        game_session *session = expect_made(game_start(i ? "stubby.glb" : NULL, NULL, &error), &error);
+        play_for(session, (game_input){.right = 1}, 80);
+        velocities[i] = arena(session)->player.velocity;
+        game_stop(session);
+    }
+    expect_near(snw_vec3_length(velocities[0]), 3.5, 0.05);
+    expect_near(snw_vec3_distance(velocities[1], velocities[0]), 0, 0.05);
+    remove("stubby.glb");
+}
+
 TEST(three_kinds_of_enemy_are_one_range) {
     game_session *session = start();
     play_for(session, (game_input){0}, 40);
@@ -259,6 +300,7 @@ int main(void) {
         cmocka_unit_test(an_emote_loads_its_library_and_ends_when_the_hero_moves),
         cmocka_unit_test(a_vault_meets_each_walls_ledge_from_near_and_far),
         cmocka_unit_test(a_lunge_lands_on_an_enemy_from_near_and_far),
+        cmocka_unit_test(another_character_runs_as_fast_as_the_hero),
         cmocka_unit_test(three_kinds_of_enemy_are_one_range),
         cmocka_unit_test(a_rollback_of_seven_ticks_in_every_frame_draws_the_same),
     };
