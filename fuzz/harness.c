@@ -45,6 +45,8 @@ const snw_graph *fuzz_fixture(int which) {
         snw_error error;
         graphs[FUZZ_BUSY] = snw_graph_load(SINEW_FIXTURES "/busy-v1.snw", NULL, &error);
         fuzz_require(graphs[FUZZ_BUSY], "the fixture loads", &error);
+        graphs[FUZZ_ROAMING] = snw_graph_load(SINEW_FIXTURES "/roaming-v5.snw", NULL, &error);
+        fuzz_require(graphs[FUZZ_ROAMING], "the version 5 fixture loads", &error);
         graphs[FUZZ_NESTED] = fuzz_make_nested_graph(snw_graph_data(graphs[FUZZ_BUSY])->model);
     }
     return graphs[which];

@@ -22,8 +22,8 @@ snw_graph *fuzz_load(const uint8_t *data, size_t size);
 // A copy, for the caller to free, with its envelope's size and checksum put right, so that changes reach the readers.
 uint8_t *fuzz_reseal(const uint8_t *data, size_t size);
 
-// The graph of the version 1 fixture, and one with the kinds of node and the depth that it lacks.
-enum { FUZZ_BUSY, FUZZ_NESTED, FUZZ_FIXTURES };
+// The graph of the version 1 fixture, one with the kinds of node and the depth that it lacks, and that of version 5.
+enum { FUZZ_BUSY, FUZZ_NESTED, FUZZ_ROAMING, FUZZ_FIXTURES };
 const snw_graph *fuzz_fixture(int which);
 
 // It plays the model's first two clips.

@@ -190,6 +190,7 @@ int main(int count, char **paths) {
     save_states(FUZZ_BUSY, 0);
     save_states(FUZZ_NESTED, NUMBERS_EACH);
     save_full_pools(2 * NUMBERS_EACH);
+    save_states(FUZZ_ROAMING, 3 * NUMBERS_EACH);
     save_old_state();
     for (int i = 0; i < 6; i++)
         save_recording(i);

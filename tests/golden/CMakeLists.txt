@@ -2,7 +2,7 @@ add_executable(golden golden.c)
 target_include_directories(golden PRIVATE ..)
 target_link_libraries(golden PRIVATE sinew)
 set_target_properties(golden PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_test(NAME golden COMMAND golden ${PROJECT_SOURCE_DIR}/tests/fixtures/busy-v1.snw)
+add_test(NAME golden COMMAND golden ${PROJECT_SOURCE_DIR}/tests/fixtures)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT CMAKE_CROSSCOMPILING
    AND NOT SINEW_SANITIZE AND NOT SINEW_FUZZ)

@@ -1,4 +1,4 @@
-// Four hashes of a busy scene must hold for every compiler, CPU, kernel set and thread count: golden PACK.
+// Four hashes of each busy scene must hold for every compiler, CPU, kernel set and thread count: golden FIXTURES.
 // Each has its own reason to change, so that a new layout of an instance's bytes cannot hide a change of behaviour.
 // With GOLDEN_TRAPS in the environment, an invalid operation, a division by zero or an overflow ends the program.
 #ifndef _GNU_SOURCE
@@ -21,18 +21,31 @@ enum {
     PARTS
 };
 
-static const struct {
-    const char *name;
-    uint64_t hash;
-} golden[PARTS] = {
-    [LOGIC] = {"logic", UINT64_C(0x992a4ebf8b6a327e)},
-    [POSES] = {"poses", UINT64_C(0x8918cf0fa932209a)},
-    [MODIFIERS] = {"modifiers", UINT64_C(0x087a6d49474f83a3)},
-    [SNAPSHOTS] = {"snapshots", UINT64_C(0x110d908609cae04c)},
+static const char *const part_names[PARTS] = {"logic", "poses", "modifiers", "snapshots"};
+
+typedef struct golden_pack {
+    const char *file;
+    bool roams; // its graph matches motion and warps, so its vectors are places and velocities in the world
+    uint64_t hashes[PARTS];
+} golden_pack;
+
+static const golden_pack packs[] = {
+    {.file = "busy-v1.snw",
+     .hashes = {[LOGIC] = UINT64_C(0x992a4ebf8b6a327e),
+                [POSES] = UINT64_C(0x8918cf0fa932209a),
+                [MODIFIERS] = UINT64_C(0x087a6d49474f83a3),
+                [SNAPSHOTS] = UINT64_C(0x110d908609cae04c)}},
+    {.file = "roaming-v5.snw",
+     .roams = true,
+     .hashes = {[LOGIC] = UINT64_C(0x811a7e42f08f2758),
+                [POSES] = UINT64_C(0xb2a0484eacddf86f),
+                [MODIFIERS] = UINT64_C(0x4e1d857abe72f9b0),
+                [SNAPSHOTS] = UINT64_C(0x597d36225305f88f)}},
 };
 
 typedef struct scene {
     snw_world *world;
+    const golden_pack *pack;
     const snw_graph *graph;
     snw_instance slots[SLOTS];
     snw_matrix places[SLOTS];
@@ -40,6 +53,8 @@ typedef struct scene {
     uint64_t *hashes;
     bool skips_modifiers;
     unsigned event_kinds;
+    int32_t missed_warps;
+    int32_t jumps; // between frames of takes
 } scene;
 
 static snw_error error;
@@ -95,6 +110,18 @@ static snw_status change_showing(scene *s, snw_instance one) {
     }
 }
 
+// Every vector is near to the instance, or is a velocity or a direction along the ground.
+static snw_status steer(scene *s, int32_t slot) {
+    static const char *const names[] = {"move", "face", "goal"};
+    int32_t pick = draw(&s->seed, 3);
+    snw_vec3 v = {0, 0, 0};
+    v.x = 4 * draw_unit(&s->seed) - 2;
+    v.z = 4 * draw_unit(&s->seed) - 1;
+    if (pick == 2)
+        v = snw_matrix_point(&s->places[slot], v);
+    return snw_set_vec3(s->world, s->slots[slot], snw_graph_find_param(s->graph, names[pick]), v);
+}
+
 static void direct(scene *s, int32_t frame) {
     const snw_tier tiers[] = {{80, {0, 0, s->skips_modifiers}}, {80, {1, 2, s->skips_modifiers}}, {0, {2, 3, true}}};
     for (int32_t i = 0; i < COMMANDS; i++) {
@@ -103,6 +130,8 @@ static void direct(scene *s, int32_t frame) {
             spawn_or_kill(s, slot);
         else if (s->slots[slot].id && pick < 20)
             require(change_showing(s, s->slots[slot]) == SNW_OK, "a change of visibility or detail failed");
+        else if (s->slots[slot].id && pick < 50 && s->pack->roams)
+            require(steer(s, slot) == SNW_OK, "a wish failed");
         else if (s->slots[slot].id)
             require(give_random_command(s->world, s->slots[slot], &s->seed) == SNW_OK, "a command failed");
     }
@@ -143,6 +172,17 @@ static void hash_machines(scene *s) {
     }
 }
 
+static void hash_matches(scene *s) {
+    for (int32_t slot = 0; slot < SLOTS; slot++) {
+        snw_match_status match;
+        if (!s->slots[slot].id || snw_get_match(s->world, s->slots[slot], &match) != SNW_OK || match.state == SNW_NONE)
+            continue;
+        mix_floats(&s->hashes[LOGIC], &match.time, sizeof match.time);
+        mix_floats(&s->hashes[LOGIC], match.costs, sizeof match.costs);
+        s->jumps += match.costs[SNW_MATCH_POSITIONS] > 0;
+    }
+}
+
 static void hash_events(scene *s) {
     int32_t count;
     int64_t dropped;
@@ -157,6 +197,7 @@ static void hash_events(scene *s) {
         mix_floats(hash, &event->time, sizeof event->time);
         mix_floats(hash, &event->weight, sizeof event->weight);
         s->event_kinds |= 1u << event->kind;
+        s->missed_warps += strcmp(event->name, SNW_WARP_MISSED) == 0;
     }
 }
 
@@ -207,6 +248,7 @@ static void play(scene *s) {
         require(snw_world_update(s->world, frame % 8 == 7 ? 0.4f : draw_unit(&s->seed) / 16) == SNW_OK, "no update");
         hash_snapshot(s);
         hash_machines(s);
+        hash_matches(s);
         hash_events(s);
         move_roots(s);
         answer_probes(s);
@@ -214,6 +256,7 @@ static void play(scene *s) {
     }
     const snw_counters *seen = snw_world_counters(s->world);
     require(s->event_kinds == (2u << SNW_EVENT_LEFT) - 1, "the scene lacks a kind of event");
+    require(!s->pack->roams || (s->jumps > 0 && s->missed_warps > 0), "the scene lacks searches or warps");
     require(seen->updated > 1100 && seen->never_drawn && seen->reduced && seen->posed < seen->drawn,
             "the scene lacks a part of the crowd");
     require((seen->modified == 0) == s->skips_modifiers, "the modifiers ran, or did not, against the scene's choice");
@@ -228,12 +271,12 @@ static snw_pool *start_pool(int32_t threads) {
     return pool;
 }
 
-static bool matches(const snw_graph *graph, snw_kernel_set kernels, int32_t threads) {
+static bool matches(const golden_pack *pack, const snw_graph *graph, snw_kernel_set kernels, int32_t threads) {
     static scene s;
     uint64_t hashes[PARTS] = {0};
     snw_pool *pool = start_pool(threads);
     for (int pass = 0; pass < 2; pass++) {
-        s = (scene){.graph = graph, .seed = 1, .hashes = hashes, .skips_modifiers = pass == 0};
+        s = (scene){.pack = pack, .graph = graph, .seed = 1, .hashes = hashes, .skips_modifiers = pass == 0};
         s.world = snw_world_create(SNW_DESC(snw_world_desc, .max_instances = SLOTS, .max_events = SLOTS * 32,
                                             .worker_count = threads, .parallel = snw_pool_run, .parallel_user = pool,
                                             .kernels = kernels, .keep_matrices = true),
@@ -245,12 +288,12 @@ static bool matches(const snw_graph *graph, snw_kernel_set kernels, int32_t thre
     snw_pool_destroy(pool);
 
     bool all_match = true;
-    printf("%-5s x%d", snw_kernel_set_name(kernels), (int)threads);
+    printf("%-14s %-5s x%d", pack->file, snw_kernel_set_name(kernels), (int)threads);
     for (int32_t part = 0; part < PARTS; part++) {
-        if (hashes[part] == golden[part].hash) {
-            printf("  %s ok", golden[part].name);
+        if (hashes[part] == pack->hashes[part]) {
+            printf("  %s ok", part_names[part]);
         } else {
-            printf("  %s DIFFERS: 0x%016" PRIx64, golden[part].name, hashes[part]);
+            printf("  %s DIFFERS: 0x%016" PRIx64, part_names[part], hashes[part]);
             all_match = false;
         }
     }
@@ -267,24 +310,37 @@ static void enable_traps(void) {
 #endif
 }
 
+static snw_graph *open_pack(const char *folder, const char *file) {
+    char path[1024];
+    size_t length = strlen(folder);
+    require(length + strlen(file) + 2 <= sizeof path, "the folder's path is too long");
+    memcpy(path, folder, length);
+    path[length] = '/';
+    memcpy(path + length + 1, file, strlen(file) + 1);
+    snw_graph *graph = read_graph(path, &error);
+    require(graph != NULL, "a pack does not open");
+    return graph;
+}
+
 // Naming a kernel set makes it an error if the build lacks it.
 int main(int argc, char **argv) {
-    require(argc == 2 || argc == 4, "usage: golden PACK [KERNELS THREADS]");
+    require(argc == 2 || argc == 4, "usage: golden FIXTURES [KERNELS THREADS]");
     if (getenv("GOLDEN_TRAPS"))
         enable_traps();
-    snw_graph *graph = read_graph(argv[1], &error);
-    require(graph != NULL, "the pack does not open");
     int32_t runs = 0, passes = 0;
-    for (int set = SNW_KERNELS_PLAIN; set <= SNW_KERNELS_WASM; set++) {
-        const char *name = snw_kernel_set_name((snw_kernel_set)set);
-        for (int32_t threads = 1; name && threads <= MOST_THREADS; threads++) {
-            if (argc == 4 && (strcmp(name, argv[2]) != 0 || threads != strtol(argv[3], NULL, 10)))
-                continue;
-            runs++;
-            passes += matches(graph, (snw_kernel_set)set, threads);
+    for (const golden_pack *pack = packs; pack < packs + sizeof packs / sizeof *packs; pack++) {
+        snw_graph *graph = open_pack(argv[1], pack->file);
+        for (int set = SNW_KERNELS_PLAIN; set <= SNW_KERNELS_WASM; set++) {
+            const char *name = snw_kernel_set_name((snw_kernel_set)set);
+            for (int32_t threads = 1; name && threads <= MOST_THREADS; threads++) {
+                if (argc == 4 && (strcmp(name, argv[2]) != 0 || threads != strtol(argv[3], NULL, 10)))
+                    continue;
+                runs++;
+                passes += matches(pack, graph, (snw_kernel_set)set, threads);
+            }
         }
+        snw_graph_destroy(graph);
     }
-    snw_graph_destroy(graph);
     require(runs > 0, "this build cannot run that kernel set and thread count");
     return passes != runs;
 }

@@ -18,5 +18,5 @@ for program in golden avatar_frame; do
         -o "$folder/$program"
 done
 ulimit -s 64
-env -i "$folder/golden" "$root/tests/fixtures/busy-v1.snw" sse2 1
+env -i "$folder/golden" "$root/tests/fixtures" sse2 1
 env -i "$folder/avatar_frame" "$root/tests/fixtures/avatar-v4.snw"

@@ -1,4 +1,4 @@
-// The committed pack and saved state of each version. tests/fixtures/make_fixtures.c says what they hold.
+// The committed pack and saved state of each version. The makers in tests/fixtures say what they hold.
 #include "fixtures/fixtures.h"
 #include "graph/store/stored.h"
 
@@ -155,6 +155,89 @@ TEST(the_version_4_pack_and_its_saved_state_keep_bodies_and_scenes) {
     expect_near(upper_arm_length(), own_length, 1e-5);
 }
 
+static void set_vector(const char *param, float x, float y, float z) {
+    expect_ok(snw_set_vec3(stage.world, stage.hero, snw_graph_find_param(stage.graph, param), snw_vec3_make(x, y, z)));
+}
+
+// Its column 2 is the way that the hero faces, and 3 its place.
+static snw_vec3 placement_column(int column) {
+    snw_matrix placement;
+    expect_ok(snw_get_placement(stage.world, stage.hero, &placement));
+    return snw_matrix_column(&placement, column);
+}
+
+static void pass_seconds(float seconds) {
+    expect_ok(snw_world_update(stage.world, seconds));
+}
+
+static snw_vec3 velocity_over(float seconds) {
+    snw_vec3 from = placement_column(3);
+    pass_seconds(seconds);
+    return snw_vec3_scale(snw_vec3_sub(placement_column(3), from), 1 / seconds);
+}
+
+TEST(the_version_5_pack_and_its_saved_state_keep_a_match_node) {
+    open_pack(FIXTURE("roaming-v5.snw"), 5);
+    load_state(FIXTURE("roaming-v5.state"), 2);
+    assert_true(is_current("roam/run"));
+    snw_match_status match;
+    expect_ok(snw_get_match(stage.world, stage.hero, &match));
+    assert_int_equal(match.tag, 1);
+    expect_point(placement_column(3), 15.4346f, 0, 21.2492f, 1e-3);
+    expect_point(velocity_over(2), 3.25f, 0, 0, 0.05);
+
+    set("hurrying", 0);
+    set_vector("move", 0, 0, 1.125f);
+    for (int32_t i = 0; i < 100; i++) {
+        pass_seconds(0.05f);
+        expect_ok(snw_get_match(stage.world, stage.hero, &match));
+        assert_true(match.state == state_named("roam/wander") && match.time >= 0.25f);
+    }
+    expect_point(velocity_over(10), 0, 0, 1.125f, 0.15);
+}
+
+TEST(the_version_5_pack_keeps_its_warps_and_their_limit) {
+    open_pack(FIXTURE("roaming-v5.snw"), 5);
+    set_vector("face", 1, 0, 0);
+    set_vector("goal", 2, 0, 1);
+    play("lunge", 0);
+    pass_seconds(0.75f);
+    expect_point(placement_column(3), 2, 0, 1, CLOSE);
+    expect_point(placement_column(2), 1, 0, 0, CLOSE);
+
+    start();
+    set_vector("goal", 0, 0, 4);
+    play("lunge", 0);
+    pass_seconds(0.75f);
+    expect_point(placement_column(3), 0, 0, 1, CLOSE);
+    assert_string_equal(detail_named(SNW_WARP_MISSED, SNW_EVENT_INSTANT)->text, "goal");
+}
+
+TEST(the_version_5_pack_keeps_its_speeds_its_stride_and_its_body) {
+    static const float speeds[] = {1.3f, 2, 5};
+    open_pack(FIXTURE("roaming-v5.snw"), 5);
+    expect_near(snw_graph_param_data(stage.graph, snw_graph_find_param(stage.graph, "speed"))->high, 3.5, 0.01);
+    play("gait", 0);
+    for (int32_t i = 0; i < COUNT(speeds); i++) {
+        set("speed", speeds[i]);
+        expect_point(velocity_over(20), 0, 0, speeds[i], 0.02);
+    }
+    set("speed", 0.5f); // where "hover" lies, which has no root motion
+    expect_point(velocity_over(1), 0, 0, 0, 1e-6);
+
+    set("speed", 1.3f);
+    set("striding", 1);
+    set_vector("move", 1, 0, 1);
+    expect_point(velocity_over(20), 1, 0, 1, 0.02);
+
+    set("reach", 1);
+    pass_seconds(0.1f);
+    int32_t hand = snw_skeleton_find_joint(snw_model_data(snw_graph_data(stage.graph)->model)->skeleton, "LeftHand");
+    snw_matrix model;
+    expect_ok(snw_get_joints(stage.world, stage.hero, &hand, 1, &model));
+    expect_point(snw_matrix_position(&model), 0.25f, 1, 0.5f, 0.002);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_select_of_the_version_2_pack_plays_each_of_its_options),
@@ -162,6 +245,9 @@ int main(void) {
         cmocka_unit_test(the_version_2_saved_state_opens_in_both_packs),
         cmocka_unit_test(the_version_3_pack_and_its_saved_state_keep_the_actions),
         cmocka_unit_test(the_version_4_pack_and_its_saved_state_keep_bodies_and_scenes),
+        cmocka_unit_test(the_version_5_pack_and_its_saved_state_keep_a_match_node),
+        cmocka_unit_test(the_version_5_pack_keeps_its_warps_and_their_limit),
+        cmocka_unit_test(the_version_5_pack_keeps_its_speeds_its_stride_and_its_body),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);
 }
