@@ -15,7 +15,7 @@
 #include "pose/program.h"
 
 typedef struct snw_clip_set snw_clip_set;
-typedef struct snw_gait snw_gait;
+typedef struct snw_speed_space snw_speed_space;
 typedef struct snw_machine snw_machine;
 typedef struct snw_matcher snw_matcher;
 typedef struct snw_modifier snw_modifier;
@@ -124,7 +124,7 @@ typedef struct snw_state {
     snw_node **nodes;             // of its tree, parents first
     snw_node **gaps;              // those of them that play nothing
     snw_node **weighers;          // those of them whose weights follow the parameters
-    snw_gait **gaits;             // and those whose weights follow the clips too
+    snw_speed_space **gaits;             // and those whose weights follow the clips too
     snw_transition **transitions; // its own; its machine has those from any state
     snw_guard *guards;
     int32_t guard_count;
@@ -208,7 +208,7 @@ struct snw_graph {
     snw_bind *sockets;                // each with its offset in place of an inverse bind matrix
     snw_graph_curve *curves;
     snw_graph_slot *slots;
-    snw_gait **gaits;
+    snw_speed_space **gaits;
     snw_machine **choosers; // those of random nodes
     snw_matcher **matchers;
     int32_t *read_curves;   // those that have a float

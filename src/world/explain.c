@@ -58,7 +58,7 @@ static node_in_state find_blend_space(const snw_graph *graph, const snw_record *
 }
 
 // NULL for a blend space whose points are as they were written.
-static const snw_gait *find_gait_of(node_in_state place) {
+static const snw_speed_space *find_gait_of(node_in_state place) {
     for (int32_t i = 0; i < place.state->gait_count; i++)
         if (place.state->gaits[i]->node == place.node)
             return place.state->gaits[i];
@@ -71,7 +71,7 @@ static double value_on_axis(const snw_space_axis *axis, double place) {
 }
 
 static void describe_points(const snw_found *found, node_in_state place, snw_blend_space_status *out) {
-    const snw_gait *gait = find_gait_of(place);
+    const snw_speed_space *gait = find_gait_of(place);
     const snw_blend_space *space = gait ? &found->animator.set->gaits[gait->index] : place.node->settings;
     const snw_body *body = snw_body_of(found->pool, found->index);
     double stride = gait && gait->has_own_speeds && body ? snw_body_stride(body) : 1;

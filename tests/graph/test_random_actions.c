@@ -263,11 +263,11 @@ TEST(every_shot_ends_once_every_window_closes_and_a_replay_is_exact) {
 }
 
 TEST(so_too_with_mixes_phases_and_a_leader) {
-    assert_int_equal(play_rounds(true, false), UINT64_C(0x77336aef74e39277));
+    assert_int_equal(play_rounds(true, false), UINT64_C(0x31bc7db1b02ea690));
 }
 
 TEST(so_too_with_match_nodes) {
-    assert_int_equal(play_rounds(true, true), UINT64_C(0xa945ac79f0d49e8b));
+    assert_int_equal(play_rounds(true, true), UINT64_C(0x96b58a7183f00aa2));
 }
 
 TEST(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded) {

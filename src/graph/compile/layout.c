@@ -121,6 +121,13 @@ static int32_t count_poses(const snw_node *node) {
     return held + below;
 }
 
+static bool is_lone_loop(const snw_graph *graph) {
+    if (graph->info.state_count != 1 || graph->info.transition_count > 0)
+        return false;
+    const snw_node_desc *node = &graph->states[0].root->record->node;
+    return node->clip && node->playback == SNW_LOOP;
+}
+
 // Returns the bytes that the layer needs beyond those of its current states. graph/update/fade_pool.c gives the
 // reasons.
 static int64_t lay_out_layer(snw_graph_builder *builder, snw_layer *layer) {
@@ -130,6 +137,8 @@ static int64_t lay_out_layer(snw_graph_builder *builder, snw_layer *layer) {
     demand most = lay_out_machine(builder, layer->machine, &least_inertial_fade);
     reserve_bytes(&graph->steady_size, most.steady_size);
     int64_t pool_size = (SNW_MOST_FADING - 1) * most.one_fade_each;
+    if (is_lone_loop(graph)) // which can fade only into itself, and is what the largest crowds play
+        pool_size -= most.one_fade_each;
     if (layer->has_nesting) // without it, the stacks can hardly use more
         pool_size = SNW_MAX(pool_size, LEAST_NESTED_POOL);
     layer->pool_size = (int32_t)SNW_MIN(pool_size, INT32_MAX); // only a graph that is refused comes near that

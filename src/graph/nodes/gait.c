@@ -11,7 +11,7 @@ bool snw_is_gait(const snw_node *space) {
     return is_gait;
 }
 
-static void take_over_speeds(snw_graph_builder *builder, snw_gait *gait) {
+static void take_over_speeds(snw_graph_builder *builder, snw_speed_space *gait) {
     const snw_node *node = gait->node;
     if (node->clock && node->clock->has_phase)
         snw_fault(&builder->faults, node->record, "match_speed",
@@ -26,10 +26,10 @@ static void take_over_speeds(snw_graph_builder *builder, snw_gait *gait) {
 
 void snw_compile_gait(snw_graph_builder *builder, snw_node *node, const snw_node_context *context) {
     snw_graph *graph = builder->graph;
-    snw_gait *gait = SNW_NEW(&graph->arena, snw_gait, 1);
+    snw_speed_space *gait = SNW_NEW(&graph->arena, snw_speed_space, 1);
     if (!gait)
         return;
-    *gait = (snw_gait){.node = node, .index = graph->gait_count};
+    *gait = (snw_speed_space){.node = node, .index = graph->gait_count};
     for (int32_t i = 0; i < node->child_count; i++) {
         const snw_record *point = node->children[i]->record;
         gait->has_own_speeds |= point->node.is_at_own_speed;
@@ -264,7 +264,7 @@ static void match_gait_speed(const snw_animator *animator, snw_playing playing, 
     }
 }
 
-static void weigh_gait(const snw_animator *animator, snw_playing playing, const snw_gait *gait) {
+static void weigh_gait(const snw_animator *animator, snw_playing playing, const snw_speed_space *gait) {
     const snw_node *node = gait->node;
     const snw_blend_space *space = &animator->set->gaits[gait->index];
     float *params = snw_params(animator);

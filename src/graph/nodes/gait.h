@@ -5,7 +5,7 @@
 
 #include "graph/nodes/blend_space.h"
 
-struct snw_gait {
+struct snw_speed_space {
     const snw_node *node;
     int32_t index; // among the graph's
     bool has_own_speeds;
