@@ -206,9 +206,9 @@ bool diagram_build(diagram *d, const diagram_desc *desc, snw_error *error) {
         take_layout(&b.d, d);
     else
         is_made = lay_out_to_fit(&b.d, desc->room, error);
+    if (!is_made)
+        diagram_free(&b.d);
     diagram_free(d);
     *d = b.d;
-    if (!is_made)
-        diagram_free(d);
     return is_made;
 }
