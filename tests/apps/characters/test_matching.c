@@ -288,7 +288,7 @@ static float measure_sliding(bool has_feet) {
     float sliding = 0;
     snw_vec3 last[2] = {{0}};
     for (int32_t frame = 0; frame < 20 * RATE; frame++) {
-        wish("move", snw_sin((float)(frame / 80)), snw_cos((float)(frame / 130)));
+        wish("move", snw_sin(floorf((float)frame / 80)), snw_cos(floorf((float)frame / 130)));
         step();
         int32_t count;
         snw_ground_probe *probes = snw_world_ground_probes(stage.world, &count, NULL);

@@ -8,7 +8,7 @@ typedef struct outcome {
 
 static outcome drive(int32_t first, int32_t end) {
     for (int32_t frame = first; frame < end; frame++) {
-        wish("move", snw_sin((float)(frame / 45)), frame % 300 < 200 ? 1.0f : 0.0f);
+        wish("move", snw_sin(floorf((float)frame / 45)), frame % 300 < 200 ? 1.0f : 0.0f);
         step();
     }
     outcome out = {.place = placement()};
