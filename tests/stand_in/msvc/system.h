@@ -19,6 +19,7 @@
 #define isfinite __builtin_isfinite
 #define isnan __builtin_isnan
 #define isinf __builtin_isinf
+double copysign(double size, double sign);
 double fabs(double x);
 double sqrt(double x);
 float fabsf(float x);
