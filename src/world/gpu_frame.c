@@ -95,8 +95,9 @@ static void flush_staged(chunk_writer *writer) {
 static bool is_kept_on_gpu(const chunk_writer *writer, uint32_t index) {
     const snw_instance_pool *pool = writer->pool;
     const snw_range *range = &writer->world->ranges[pool->range];
-    if (!writer->job->desc->keeps_joints || snw_is_due(writer->world, pool, index) || range->matrix_stride == 0)
+    if (!writer->job->desc->keeps_joints || snw_is_due(writer->world, pool, index))
         return false;
+    // Only the place of its matrices is remembered, which tells that of its channels while the range stays still.
     if (range->first_matrix != pool->gpu_range.first_matrix || range->first_channel != pool->gpu_range.first_channel)
         return false;
     return snw_last_frame_of(pool, index)->first_matrix == snw_first_matrix(range, pool->records[index].draw_index);
@@ -292,6 +293,15 @@ static bool check_programs_desc(snw_world *world, const snw_programs_desc *desc,
     return true;
 }
 
+// A frame that does not fit never reaches the GPU, so the next has a program for every instance. If this one left some
+// alone, it is written again without room, to find the size of that.
+static void abandon_frame(snw_world *world, const snw_programs_desc *desc) {
+    if (desc->keeps_joints)
+        write_dispatches(world, &(snw_programs_desc){.ahead = desc->ahead});
+    world->gpu->frame.dispatch_count = 0;
+    snw_forget_last_frames(world);
+}
+
 snw_status snw_world_write_programs(snw_world *world, const snw_programs_desc *desc, const snw_gpu_frame **frame,
                                     snw_error *error) {
     snw_programs_desc own;
@@ -307,8 +317,7 @@ snw_status snw_world_write_programs(snw_world *world, const snw_programs_desc *d
     if (written->size <= own.capacity)
         return SNW_OK;
 
-    written->dispatch_count = 0;
-    snw_forget_last_frames(world); // which never reach the GPU
+    abandon_frame(world, &own);
     return snw_set_error(error, SNW_ERROR_FULL, "there is room for %llu bytes of programs, but the frame has %llu",
                          (unsigned long long)own.capacity, (unsigned long long)written->size);
 }

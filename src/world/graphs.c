@@ -246,6 +246,7 @@ snw_status snw_world_set_capacity(snw_world *world, const snw_graph *graph, int3
     if (!pool)
         return snw_set_memory_error(error);
     snw_adopt_records(pool, old);
+    pool->gpu_range = old->gpu_range;
     for (int32_t place = 0; place < pool->alive; place++)
         copy_instance(pool, old, pool->order[place]);
     if (snw_copy_added_sets(pool, old) && snw_copy_bodies(pool, old, world->desc.worker_count) &&

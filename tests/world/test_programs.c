@@ -97,6 +97,43 @@ TEST(too_small_a_buffer_is_told_the_size_and_is_not_overrun) {
     snw_graph_destroy(graph);
 }
 
+static snw_status write_keeping_joints(snw_world *world, size_t capacity, const snw_gpu_frame **frame) {
+    assets_of(world);
+    return snw_world_write_programs(
+        world, SNW_DESC(snw_programs_desc, .programs = buffer, .capacity = capacity, .keeps_joints = true), frame,
+        NULL);
+}
+
+// The frame that failed left most instances alone, and the next cannot.
+TEST(the_size_that_is_told_is_enough_for_a_world_that_keeps_joints) {
+    snw_graph *graph = make_slider((slider){.reach = 1});
+    snw_world *world = make_sliding_crowd((snw_world_desc){.caller_keeps_matrices = true}, graph);
+    expect_ok(snw_world_apply_budget(world, &(snw_tier){.detail.interval = 4}, 1));
+    const snw_gpu_frame *frame;
+    expect_ok(write_keeping_joints(world, ROOM, &frame));
+    assert_int_equal(write_keeping_joints(world, 16, &frame), SNW_ERROR_FULL);
+    expect_ok(write_keeping_joints(world, (size_t)frame->size, &frame));
+    assert_int_equal(snw_world_counters(world)->posed, CROWD);
+    snw_world_destroy(world);
+    snw_graph_destroy(graph);
+}
+
+TEST(a_change_of_capacity_keeps_the_joints_on_the_gpu) {
+    snw_graph *graphs[] = {make_slider((slider){.reach = 1}), make_slider((slider){.reach = 2})};
+    snw_world *world = make_world((snw_world_desc){.max_instances = 3 * CROWD, .caller_keeps_matrices = true});
+    for (int i = 0; i < 2 * CROWD; i++)
+        spawn_sliding(world, graphs[i % 2]);
+    expect_ok(snw_world_apply_budget(world, &(snw_tier){.detail.interval = 4}, 1));
+    const snw_gpu_frame *frame;
+    expect_ok(write_keeping_joints(world, ROOM, &frame));
+    expect_ok(snw_world_set_capacity(world, graphs[1], CROWD, NULL));
+    expect_ok(write_keeping_joints(world, ROOM, &frame));
+    assert_int_equal(snw_world_counters(world)->posed, 2 * CROWD / 4);
+    snw_world_destroy(world);
+    snw_graph_destroy(graphs[0]);
+    snw_graph_destroy(graphs[1]);
+}
+
 // Returns whether the clips have changed too.
 static bool expect_new_assets(snw_world *world, snw_gpu_assets *last) {
     const snw_gpu_frame *frame;
@@ -190,6 +227,8 @@ int main(void) {
         cmocka_unit_test(one_clip_takes_24_bytes_and_a_frame_allocates_nothing),
         cmocka_unit_test(only_instances_that_need_the_cpu_are_posed_there),
         cmocka_unit_test(too_small_a_buffer_is_told_the_size_and_is_not_overrun),
+        cmocka_unit_test(the_size_that_is_told_is_enough_for_a_world_that_keeps_joints),
+        cmocka_unit_test(a_change_of_capacity_keeps_the_joints_on_the_gpu),
         cmocka_unit_test(assets_change_only_with_the_clip_table_and_the_proportions),
         cmocka_unit_test(assets_that_cannot_be_made_can_be_asked_for_again),
         cmocka_unit_test(a_world_that_goes_back_to_the_cpu_poses_everyone_afresh),
