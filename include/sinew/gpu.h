@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/// What the driver allows. The defaults are what every OpenGL 4.3 and Vulkan driver does.
+/// What the driver allows. The defaults are what every OpenGL 4.5 and Vulkan driver does.
 typedef struct snw_gpu_limits {
     uint32_t size;
     uint32_t max_groups;       ///< In one dispatch, along X. By default 65,535.
@@ -35,7 +35,7 @@ typedef struct snw_gpu_assets {
 /// Assets, or one instance's matrices, that are too large for one binding give SNW_ERROR_LIMIT.
 SNW_API const snw_gpu_assets *snw_world_gpu_assets(snw_world *world, const snw_gpu_limits *limits, snw_error *error);
 
-/// The part of a buffer to bind, in bytes. It has 16 at least, even of a buffer that the layout has no use for. Its
+/// The part of a buffer to bind, in bytes. It is never empty, so give even an unused buffer 16 bytes. Its
 /// offset is a multiple of 256, and is 0 for any buffer within `max_buffer_bytes`, which can be bound whole instead.
 typedef struct snw_gpu_window {
     uint64_t offset;
