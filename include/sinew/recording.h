@@ -70,6 +70,9 @@ typedef struct snw_replay_info {
     /// The first frame after which a snapshot did not match the replay, or SNW_NONE. The replay goes on from the
     /// snapshot. So something that is not recorded has changed an instance, or the library has changed.
     int32_t strayed_at;
+    /// By instance: that of snw_get_placement, or the last that the game gave if the graph has no use for one. It is
+    /// all zeros while there is neither.
+    const snw_matrix *placements;
 } snw_replay_info;
 
 /// It starts at `start_frame`. The bytes are not needed afterwards. `desc` may be NULL.
@@ -83,7 +86,8 @@ SNW_API const snw_replay_info *snw_replay_data(const snw_replay *replay);
 SNW_API bool snw_replay_step(snw_replay *replay);
 
 /// Goes to a frame, in either direction. States, events and root motion are those of stepping there. Springs and
-/// planted feet have had a few seconds to settle, so they may differ a little.
+/// planted feet have had a few seconds to settle, so they may differ a little. Another graph must first play all the
+/// way there, once. It keeps snapshots as it goes, which allocates.
 SNW_API void snw_replay_seek(snw_replay *replay, int32_t frame);
 
 #ifdef __cplusplus

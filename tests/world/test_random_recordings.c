@@ -264,6 +264,27 @@ TEST(every_frame_comes_again_and_a_seek_finds_it) {
     }
 }
 
+// A copy of the graph takes the path of an edited one, and seeks by snapshots of its own.
+TEST(a_seek_on_another_graph_finds_what_stepping_did) {
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        play_game(seed, 0);
+        snw_replay *own = open_recording();
+        const snw_replay_info *first = snw_replay_data(own);
+        const snw_graph_desc *graphs = SNW_DESC(snw_graph_desc, .ops = &random_graph_op, .op_count = 1);
+        snw_replay *replay = open_tape(&recording, SNW_DESC(snw_replay_desc, .graph_desc = graphs,
+                                                            .graph = snw_get_graph(first->world, first->instances[0])));
+        const snw_replay_info *info = snw_replay_data(replay);
+        while (snw_replay_step(replay))
+            expect_frame(info, true);
+        for (int32_t i = 0; i < 8; i++) {
+            snw_replay_seek(replay, FRAMES - i * FRAMES / 9);
+            expect_frame(info, false);
+        }
+        snw_replay_destroy(replay);
+        snw_replay_destroy(own);
+    }
+}
+
 TEST(a_ring_has_the_last_seconds) {
     for (uint64_t seed = 20; seed < 26; seed++) {
         play_game(seed, 4);
@@ -283,6 +304,7 @@ TEST(a_ring_has_the_last_seconds) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_frame_comes_again_and_a_seek_finds_it),
+        cmocka_unit_test(a_seek_on_another_graph_finds_what_stepping_did),
         cmocka_unit_test(a_ring_has_the_last_seconds),
     };
     return cmocka_run_group_tests(tests, make_clips, free_clips);

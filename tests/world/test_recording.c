@@ -89,6 +89,92 @@ TEST(a_frame_can_be_asked_why_before_it_is_played) {
     snw_replay_destroy(replay);
 }
 
+static void count_frames(void *count, snw_world *world, int32_t frame, float dt) {
+    (void)world;
+    (void)frame;
+    (void)dt;
+    ++*(int32_t *)count;
+}
+
+// The speed is never enough for the edited graph to walk, so the recording's own snapshots would be wrong for it.
+TEST(another_graph_does_not_play_from_the_start_for_each_seek) {
+    build_walker(false);
+    start();
+    record_to(&recording, stage.world, &stage.hero, 1);
+    set("speed", 1.5f);
+    run_in_steps(125, 2000);
+    expect_ok(snw_world_stop_recording(stage.world, NULL));
+    build_walker(true);
+    int32_t played = 0;
+    snw_replay *replay = open_tape(
+        &recording, SNW_DESC(snw_replay_desc, .graph = stage.graph, .before_update = count_frames, .user = &played));
+    float phase = base_at(replay, 1899, "sit").phase;
+    base_at(replay, 2000, "sit");
+    played = 0;
+    expect_near(base_at(replay, 1899, "sit").phase, phase, 0);
+    assert_in_range(played, 1, 200);
+    snw_replay_destroy(replay);
+}
+
+// A saved state would finish the inertial fade.
+TEST(a_graph_that_is_not_edited_starts_exactly_as_the_recording_does) {
+    build_walker(false);
+    start();
+    run(0.125f);
+    expect_ok(snw_play_state(stage.world, stage.hero, snw_graph_find_state(stage.graph, "base", "walk"),
+                             SNW_DESC(snw_play_desc, .fade = 1, .is_inertial = true)));
+    run(0.125f);
+    record_to(&recording, stage.world, &stage.hero, 1);
+    run(0.125f);
+    expect_ok(snw_world_stop_recording(stage.world, NULL));
+    static uint8_t wanted[4096], got[4096];
+    size_t size = snw_snapshot(stage.world, stage.hero, wanted, sizeof wanted);
+    snw_replay *replay = open_tape(&recording, SNW_DESC(snw_replay_desc, .graph = stage.graph));
+    base_at(replay, 1, "walk");
+    const snw_replay_info *info = snw_replay_data(replay);
+    assert_int_equal(snw_snapshot(info->world, info->instances[0], got, sizeof got), size);
+    assert_memory_equal(got, wanted, size);
+    snw_replay_destroy(replay);
+}
+
+TEST(a_placement_is_there_after_a_seek_though_the_graph_has_no_use_for_it) {
+    build_walker(false);
+    start();
+    record_to(&recording, stage.world, &stage.hero, 1);
+    run(0.125f);
+    snw_matrix place = snw_matrix_identity();
+    place.m[0][3] = 7;
+    expect_ok(snw_set_placement(stage.world, stage.hero, &place));
+    run_in_steps(50, 400);
+    expect_ok(snw_world_stop_recording(stage.world, NULL));
+    snw_replay *replay = open_tape(&recording, NULL);
+    snw_replay_seek(replay, 400);
+    assert_memory_equal(snw_replay_data(replay)->placements, &place, sizeof place);
+    snw_replay_seek(replay, 1);
+    assert_memory_equal(snw_replay_data(replay)->placements, &(snw_matrix){0}, sizeof place);
+    snw_replay_destroy(replay);
+}
+
+TEST(the_first_straying_is_the_one_that_is_told_whichever_is_found_first) {
+    build_walker(false);
+    start();
+    record_to(&recording, stage.world, &stage.hero, 1);
+    snw_found found = {0};
+    assert_true(snw_find(stage.world, stage.hero, &found));
+    for (int32_t change = 1; change <= 2; change++) {
+        run_in_steps(25, 200);
+        snw_params(&found.animator)[1] = (float)change;
+    }
+    run_in_steps(5, 40);
+    expect_ok(snw_world_stop_recording(stage.world, NULL));
+    snw_replay *replay = open_tape(&recording, NULL);
+    snw_replay_seek(replay, 440);
+    assert_int_equal(snw_replay_data(replay)->strayed_at, 400);
+    snw_replay_seek(replay, 220);
+    assert_int_equal(snw_replay_data(replay)->strayed_at, 208);
+    snw_replay_destroy(replay);
+}
+
 TEST(a_recording_plays_up_to_wherever_it_is_cut_or_damaged) {
     record_walker();
     size_t whole = recording.size;
@@ -262,6 +348,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_calls_play_on_an_edited_graph_by_name),
         cmocka_unit_test(a_frame_can_be_asked_why_before_it_is_played),
+        cmocka_unit_test(another_graph_does_not_play_from_the_start_for_each_seek),
+        cmocka_unit_test(a_graph_that_is_not_edited_starts_exactly_as_the_recording_does),
+        cmocka_unit_test(a_placement_is_there_after_a_seek_though_the_graph_has_no_use_for_it),
+        cmocka_unit_test(the_first_straying_is_the_one_that_is_told_whichever_is_found_first),
         cmocka_unit_test(a_recording_plays_up_to_wherever_it_is_cut_or_damaged),
         cmocka_unit_test(a_change_that_was_not_recorded_is_noticed_and_put_right),
         cmocka_unit_test(a_later_release_starts_from_the_saved_states),

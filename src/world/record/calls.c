@@ -67,8 +67,10 @@ static void log_changes(snw_recorder *recorder, snw_logged_kind kind, uint32_t n
 
 void snw_log_placement(snw_recorder *recorder, snw_instance instance, const snw_matrix *placement) {
     snw_recorded *track = snw_select_track(recorder, instance);
-    if (track)
-        log_changes(recorder, SNW_LOGGED_PLACEMENT, 0, &track->placement, placement, SNW_PLACEMENT_WORDS);
+    if (!track)
+        return;
+    log_changes(recorder, SNW_LOGGED_PLACEMENT, 0, &track->placement, placement, SNW_PLACEMENT_WORDS);
+    track->is_placed = true;
 }
 
 void snw_log_mix(snw_recorder *recorder, snw_instance instance, snw_slot slot, const snw_mix_desc *desc) {

@@ -72,13 +72,11 @@ void snw_log_put_states(snw_recorder *recorder) {
 }
 
 void snw_log_added_set(snw_recorder *recorder, const snw_graph *graph, const snw_added_set *added) {
-    int32_t number = 0;
-    while (number < recorder->graph_count && recorder->assets[number].graph != graph)
-        number++;
-    if (number == recorder->graph_count)
+    uint32_t number = snw_graph_number(recorder, graph);
+    if (number == (uint32_t)recorder->graph_count)
         return;
     snw_stream *block = &recorder->block;
-    size_t start = snw_begin_long_item(recorder, SNW_LOGGED_ADD_SET, (uint32_t)number);
+    size_t start = snw_begin_long_item(recorder, SNW_LOGGED_ADD_SET, number);
     snw_set_desc desc = added->desc;
     const char *library = added->library->name;
     snw_stream_string(block, &library);
@@ -102,11 +100,24 @@ static void log_face(snw_recorder *recorder, const snw_found *found) {
     }
 }
 
+// A graph that has no use for a placement does not keep it, but a viewer wants to know where the game put it.
+static void log_kept_placement(snw_recorder *recorder, const snw_recorded *track, const snw_found *found,
+                               const snw_matrix *last) {
+    if (track->graph->keeps_placement) // it is in the snapshot
+        return;
+    const snw_history *history = snw_instance_history(found->pool, found->index);
+    if (history)
+        snw_log_placement(recorder, track->instance, &history->world);
+    else if (track->is_placed)
+        snw_log_placement(recorder, track->instance, last);
+}
+
 // A replay forgets at a keyframe what the recorder does here.
 static void log_whole_track(snw_recorder *recorder, int32_t number) {
     snw_recorded *track = &recorder->tracks[number];
     track->presence = UINT32_MAX;
     track->body = 0;
+    const snw_matrix last_placement = track->placement;
     track->placement = (snw_matrix){0};
     memset(track->answers, 0, (size_t)track->graph->probe_count * sizeof *track->answers);
     snw_log_presence(recorder, number);
@@ -114,9 +125,7 @@ static void log_whole_track(snw_recorder *recorder, int32_t number) {
     if (!snw_find_recorded(recorder, track, &found))
         return;
     log_state(recorder, track->instance, &found, is_as_spawned(&found.animator) ? SNW_STATE_SPAWNED : SNW_STATE_KEPT);
-    const snw_history *history = snw_instance_history(found.pool, found.index);
-    if (history && !track->graph->keeps_placement)
-        snw_log_placement(recorder, track->instance, &history->world);
+    log_kept_placement(recorder, track, &found, &last_placement);
     log_face(recorder, &found);
 }
 

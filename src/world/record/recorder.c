@@ -28,7 +28,7 @@ static void write_asset(snw_sink *sink, const snw_recorded_asset *asset, const s
     snw_release(allocator, block.bytes);
 }
 
-static uint32_t graph_number(const snw_recorder *recorder, const snw_graph *graph) {
+uint32_t snw_graph_number(const snw_recorder *recorder, const snw_graph *graph) {
     int32_t number = 0;
     while (number < recorder->graph_count && recorder->assets[number].graph != graph)
         number++;
@@ -46,7 +46,7 @@ static void write_opening(snw_recorder *recorder, snw_sink *sink) {
     size_t start = snw_begin_long_item(recorder, SNW_LOGGED_TRACKS, (uint32_t)recorder->track_count);
     snw_stream_string(&recorder->block, &recorder->note);
     for (int32_t i = 0; i < recorder->track_count; i++) {
-        uint32_t number = graph_number(recorder, recorder->tracks[i].graph);
+        uint32_t number = snw_graph_number(recorder, recorder->tracks[i].graph);
         SNW_STREAM(&recorder->block, number);
     }
     snw_end_long_item(recorder, start);
@@ -93,7 +93,7 @@ static bool add_track(snw_recorder *recorder, snw_instance instance, snw_error *
                         recorder->track_count);
     if (snw_find_track(recorder, instance) != SNW_NONE)
         return snw_fail(error, SNW_ERROR_ARGUMENT, "`instances[%d]` is listed twice", recorder->track_count);
-    if (graph_number(recorder, graph) == (uint32_t)recorder->graph_count && add_asset(recorder, graph, NULL))
+    if (snw_graph_number(recorder, graph) == (uint32_t)recorder->graph_count && add_asset(recorder, graph, NULL))
         recorder->graph_count++;
     recorder->tracks[recorder->track_count] =
         (snw_recorded){.instance = instance,

@@ -17,6 +17,7 @@ typedef struct snw_recorded {
     uint32_t presence;
     uint64_t body; // changes with its proportions
     snw_matrix placement;
+    bool is_placed;
     snw_logged_answer *answers; // by probe
 } snw_recorded;
 
@@ -126,6 +127,9 @@ bool snw_ring_needs_keyframe(const snw_ring *ring);
 void snw_save_ring(const snw_ring *ring, int64_t ticks, snw_sink *sink);
 
 // Starting and stopping: recorder.c.
+
+// The count of graphs if it is not among them.
+uint32_t snw_graph_number(const snw_recorder *recorder, const snw_graph *graph);
 
 void snw_log_library(snw_recorder *recorder, const snw_library *library);
 

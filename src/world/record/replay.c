@@ -7,6 +7,9 @@
 // A seek poses the last of the frames on its way, so that springs and feet settle.
 enum { SETTLING_FRAMES = 120 };
 
+// If a checkpoint at every keyframe would take more, they are further apart.
+enum { CHECKPOINT_BYTES = 64 << 20 };
+
 static void replay_update(snw_replay *replay, snw_stream *payload) {
     snw_replay_info *info = &replay->info;
     if (!snw_stream_is_at_end(payload))
@@ -64,6 +67,28 @@ static void begin_keyframe(snw_replay *replay, snw_stream *payload) {
     }
 }
 
+static void keep_checkpoint(snw_replay *replay, int32_t number) {
+    snw_replay_keyframe *keyframe = &replay->keyframes[number];
+    uint64_t spacing = 1 + (uint64_t)replay->keyframe_count * replay->blank_size / CHECKPOINT_BYTES;
+    if (keyframe->checkpoint || (uint64_t)number % spacing != 0)
+        return;
+    keyframe->checkpoint_size = snw_world_snapshot(replay->info.world, NULL, 0);
+    keyframe->checkpoint = SNW_NEW(&replay->arena, uint8_t, keyframe->checkpoint_size);
+    if (keyframe->checkpoint) // else a seek only takes longer
+        snw_world_snapshot(replay->info.world, keyframe->checkpoint, keyframe->checkpoint_size);
+}
+
+static void end_keyframe(snw_replay *replay) {
+    int32_t number = replay->next_keyframe++;
+    const snw_replay_keyframe *keyframe = &replay->keyframes[number];
+    if (replay->is_starting && keyframe->checkpoint)
+        snw_world_restore(replay->info.world, keyframe->checkpoint, keyframe->checkpoint_size, NULL);
+    else if (!replay->is_starting && replay->replaced)
+        keep_checkpoint(replay, number);
+    replay->is_in_keyframe = false;
+    replay->is_starting = false;
+}
+
 static void replay_item(snw_replay *replay, snw_logged_item *item) {
     int32_t probe_count;
     snw_vec3 offset;
@@ -90,8 +115,7 @@ static void replay_item(snw_replay *replay, snw_logged_item *item) {
         begin_keyframe(replay, &item->payload);
         break;
     case SNW_LOGGED_KEYFRAME_END:
-        replay->is_in_keyframe = false;
-        replay->is_starting = false;
+        end_keyframe(replay);
         break;
     case SNW_LOGGED_TRACK:
         replay->current_track = item->index < replay->info.instance_count ? item->index : SNW_NONE;
@@ -113,6 +137,17 @@ static bool replay_through(snw_replay *replay, snw_logged_kind kind) {
     return false;
 }
 
+// A graph that has a use for a placement also moves it, by root motion or with the origin.
+static void read_placements(snw_replay *replay) {
+    for (int32_t i = 0; i < replay->info.instance_count; i++) {
+        snw_found found;
+        if (!snw_find(replay->info.world, replay->info.instances[i], &found))
+            continue;
+        if (found.pool->graph->keeps_placement || snw_instance_history(found.pool, found.index))
+            snw_get_placement(replay->info.world, replay->info.instances[i], &replay->placements[i]);
+    }
+}
+
 void snw_start_replay(snw_replay *replay, int32_t keyframe) {
     snw_world *world = replay->info.world;
     snw_world_restore(world, replay->blank_world, replay->blank_size, NULL);
@@ -120,10 +155,13 @@ void snw_start_replay(snw_replay *replay, int32_t keyframe) {
         snw_found found;
         if (snw_find(world, replay->info.instances[i], &found))
             snw_reset_view(found.pool, found.index);
+        replay->placements[i] = (snw_matrix){0};
     }
     replay->items.position = replay->keyframes[keyframe].position;
+    replay->next_keyframe = keyframe;
     replay->is_starting = true;
     replay_through(replay, SNW_LOGGED_KEYFRAME_END);
+    read_placements(replay);
 }
 
 static bool is_evaluated_before_next_update(const snw_replay *replay) {
@@ -140,16 +178,16 @@ bool snw_replay_step(snw_replay *replay) {
         return false;
     if (is_evaluated_before_next_update(replay))
         replay_through(replay, SNW_LOGGED_EVALUATE);
+    read_placements(replay);
     return true;
 }
 
-// Another graph has no snapshots of its own, so it plays from the start.
 static int32_t keyframe_to_seek_from(const snw_replay *replay, int32_t frame) {
-    int32_t keyframe = 0;
-    while (!replay->replaced && keyframe + 1 < replay->keyframe_count &&
-           replay->keyframes[keyframe + 1].frame <= frame - SETTLING_FRAMES)
-        keyframe++;
-    return keyframe;
+    int32_t latest = 0;
+    for (int32_t i = 1; i < replay->keyframe_count && replay->keyframes[i].frame <= frame - SETTLING_FRAMES; i++)
+        if (!replay->replaced || replay->keyframes[i].checkpoint)
+            latest = i;
+    return latest;
 }
 
 void snw_replay_seek(snw_replay *replay, int32_t frame) {

@@ -23,6 +23,10 @@ typedef struct snw_replayed {
 typedef struct snw_replay_keyframe {
     size_t position;
     int32_t frame;
+    // The recording's snapshots do not say what another graph would be doing here. This is one of the whole world, from
+    // when that graph first came by; or NULL.
+    uint8_t *checkpoint;
+    size_t checkpoint_size;
 } snw_replay_keyframe;
 
 struct snw_replay {
@@ -32,11 +36,13 @@ struct snw_replay {
     int32_t graph_count;
     const snw_graph *replaced; // or NULL
     snw_replayed *tracks;
+    snw_matrix *placements; // those of `info`
 
     snw_stream items; // of all the blocks, and where the replay has come to
     snw_replay_keyframe *keyframes;
     int32_t keyframe_count;
-    uint8_t *blank_world; // a snapshot of it as it was spawned
+    int32_t next_keyframe; // to end
+    uint8_t *blank_world;  // a snapshot of it as it was spawned
     size_t blank_size;
     uint8_t *snapshots[2];
     size_t snapshot_capacity;

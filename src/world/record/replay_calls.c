@@ -69,12 +69,39 @@ static void load_saved_state(const replayed_call *c) {
     snw_load_state(c->world, c->instance, rest->bytes + rest->position, rest->size - rest->position, NULL);
 }
 
-// Where a replay is under way, a keyframe's state should be the one that it has come to. Then nothing is done, since a
-// restore would lose the events that a mix or a load has left to be told.
+static bool has_snapshot_already(const replayed_call *c, size_t size) {
+    snw_replay *replay = c->replay;
+    size_t own_size = snw_snapshot(c->world, c->instance, replay->snapshots[1], replay->snapshot_capacity);
+    return size == own_size && memcmp(replay->snapshots[0], replay->snapshots[1], size) == 0;
+}
+
+static bool restore_snapshot(const replayed_call *c, size_t size) {
+    return snw_restore(c->world, c->instance, c->replay->snapshots[0], size, NULL) == SNW_OK;
+}
+
+// The snapshot is exact, but does not fit a graph that has been edited, or another release.
+static void put_state(const replayed_call *c, size_t size, uint64_t seed) {
+    if (restore_snapshot(c, size))
+        return;
+    if (c->index == SNW_STATE_SPAWNED)
+        snw_set_seed(c->world, c->instance, seed);
+    else
+        load_saved_state(c);
+}
+
+// A keyframe does not match a replay that is under way. Another graph is free to differ, and so is whatever follows it.
+static void correct_straying(const replayed_call *c, size_t size) {
+    snw_replay_info *info = &c->replay->info;
+    if (c->track->played != c->track->recorded || !restore_snapshot(c, size) || c->replay->replaced)
+        return;
+    if (info->strayed_at == SNW_NONE || info->frame < info->strayed_at) // a seek may have found a later one first
+        info->strayed_at = info->frame;
+}
+
+// An instance that has the state already is left alone, since a restore would lose the events that a mix or a load has
+// left to be told.
 static void replay_state(const replayed_call *c) {
     snw_replay *replay = c->replay;
-    bool is_put = replay->is_starting || c->index >= SNW_STATE_RESTORED;
-    bool is_own_graph = c->track->played == c->track->recorded;
     uint64_t seed;
     SNW_STREAM(c->payload, seed);
     size_t size = read_snapshot(c->payload, replay->snapshots[0], replay->snapshot_capacity);
@@ -82,17 +109,12 @@ static void replay_state(const replayed_call *c) {
         return;
     if (c->index == SNW_STATE_LOADED)
         load_saved_state(c);
-    size_t own_size = snw_snapshot(c->world, c->instance, replay->snapshots[1], replay->snapshot_capacity);
-    if (size == own_size && memcmp(replay->snapshots[0], replay->snapshots[1], size) == 0)
+    if (has_snapshot_already(c, size))
         return;
-    if (is_own_graph && snw_restore(c->world, c->instance, replay->snapshots[0], size, NULL) == SNW_OK) {
-        if (!is_put && !replay->replaced && replay->info.strayed_at == SNW_NONE)
-            replay->info.strayed_at = replay->info.frame;
-    } else if (is_put && c->index == SNW_STATE_SPAWNED) {
-        snw_set_seed(c->world, c->instance, seed);
-    } else if (is_put) {
-        load_saved_state(c);
-    }
+    if (replay->is_starting || c->index >= SNW_STATE_RESTORED)
+        put_state(c, size, seed);
+    else
+        correct_straying(c, size);
 }
 
 static void replay_body(const replayed_call *c) {
@@ -137,6 +159,16 @@ static void read_changes(const replayed_call *c, void *words, int32_t word_count
     for (int32_t i = 0; i < word_count; i++)
         if (c->index >> i & 1)
             snw_stream_bytes(c->payload, (uint8_t *)words + (size_t)i * sizeof(uint32_t), sizeof(uint32_t));
+}
+
+// A keyframe only repeats the last placement, which another graph may have moved since.
+static void replay_placement(const replayed_call *c) {
+    snw_replay *replay = c->replay;
+    read_changes(c, &c->track->placement, SNW_PLACEMENT_WORDS);
+    if (replay->is_in_keyframe && !replay->is_starting)
+        return;
+    if (snw_set_placement(c->world, c->instance, &c->track->placement) == SNW_OK)
+        replay->placements[replay->current_track] = c->track->placement;
 }
 
 static void replay_probe(const replayed_call *c) {
@@ -242,8 +274,7 @@ void snw_replay_call(snw_replay *replay, snw_logged_item *item) {
         replay_param(&c);
         break;
     case SNW_LOGGED_PLACEMENT:
-        read_changes(&c, &c.track->placement, SNW_PLACEMENT_WORDS);
-        snw_set_placement(c.world, c.instance, &c.track->placement);
+        replay_placement(&c);
         break;
     case SNW_LOGGED_PROBE:
         replay_probe(&c);

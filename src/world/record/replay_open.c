@@ -36,7 +36,8 @@ typedef struct replay_opening {
     const char **library_names;
     int32_t name_count;
     snw_logged_item tracks;
-    snw_replay_keyframe keyframe; // that has begun
+    snw_replay_keyframe keyframe; // the last to begin
+    bool is_in_keyframe;
     int64_t frame;
     snw_error *error;
 } replay_opening;
@@ -70,7 +71,7 @@ static bool read_asset(replay_opening *o, snw_logged_item *item) {
 }
 
 // A seek relies on the frames of keyframes being the count of the updates before them.
-static bool note_keyframe(replay_opening *o, snw_logged_item *item) {
+static bool begin_listed_keyframe(replay_opening *o, snw_logged_item *item) {
     snw_logged_moment moment;
     SNW_STREAM(&item->payload, moment);
     bool is_first = o->replay->keyframe_count == 0;
@@ -79,6 +80,17 @@ static bool note_keyframe(replay_opening *o, snw_logged_item *item) {
     o->frame = moment.frame;
     o->keyframe = (snw_replay_keyframe){.position = o->replay->items.size, .frame = (int32_t)moment.frame};
     return moment.ticks >= 0 && moment.ticks <= SNW_FARTHEST;
+}
+
+// Returns false if the item is a keyframe's beginning or its end, and is malformed or out of place.
+static bool note_keyframe(replay_opening *o, snw_logged_item *item) {
+    if (item->kind != SNW_LOGGED_KEYFRAME && item->kind != SNW_LOGGED_KEYFRAME_END)
+        return true;
+    bool begins = item->kind == SNW_LOGGED_KEYFRAME;
+    if (begins == o->is_in_keyframe)
+        return false;
+    o->is_in_keyframe = begins;
+    return !begins || begin_listed_keyframe(o, item);
 }
 
 // Items that are played go on the end of the replay's own.
@@ -90,7 +102,7 @@ static bool gather_item(replay_opening *o, snw_logged_item *item, const uint8_t 
         o->tracks = *item;
     if (item->kind == SNW_LOGGED_END)
         replay->info.is_cut = false;
-    if (item->kind == SNW_LOGGED_KEYFRAME && !note_keyframe(o, item))
+    if (!note_keyframe(o, item))
         return snw_fail(o->error, SNW_ERROR_DATA, "the recording's keyframe after frame %lld is malformed",
                         (long long)o->frame);
     if (o->frame >= INT32_MAX - 1)
@@ -147,6 +159,8 @@ static bool read_tracks(replay_opening *o) {
         return snw_fail(o->error, SNW_ERROR_DATA, "the recording's list of instances is malformed");
     replay->info.note = snw_arena_string(&replay->arena, replay->info.note);
     replay->tracks = SNW_NEW(&replay->arena, snw_replayed, count);
+    replay->placements = SNW_NEW(&replay->arena, snw_matrix, count);
+    replay->info.placements = replay->placements;
     for (int32_t i = 0; replay->tracks && i < count; i++) {
         uint32_t number;
         SNW_STREAM(list, number);
