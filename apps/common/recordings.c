@@ -13,11 +13,16 @@ snw_replay *cli_load_replay(cli_context *cli, const char *path, const snw_replay
     snw_replay *replay = snw_replay_load(path, &load, desc, &error);
     if (!replay)
         cli_fail_error(cli, &error);
-    else if (snw_replay_data(replay)->is_cut)
+    else
+        cli_warn_of_cut(cli, path, replay);
+    return replay;
+}
+
+void cli_warn_of_cut(cli_context *cli, const char *path, const snw_replay *replay) {
+    if (snw_replay_data(replay)->is_cut)
         cli_report(cli, SNW_WARNING, "%s: it is cut short or damaged after frame %d, and plays up to there", path,
                    snw_replay_data(replay)->end_frame);
     cli_print_warnings(cli);
-    return replay;
 }
 
 void cli_warn_of_straying(cli_context *cli, const char *path, const snw_replay *replay) {

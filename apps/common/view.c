@@ -3,6 +3,8 @@
 
 #include "common/cli.h"
 
+#include "sinew/limits.h"
+
 #include <limits.h>
 
 // clang-format off
@@ -18,6 +20,8 @@
     CLI_SOURCE_AXIS_OPTIONS, \
     {.name = "count", .type = CLI_INTEGER, .value = "N", \
      .help = "How many characters (default: 1)", .low = 1, .high = CLI_LARGEST_CROWD}, \
+    {.name = "instance", .type = CLI_INTEGER, .value = "N", \
+     .help = "Which of a recording's to follow (default: 0)", .high = SNW_MAX_RECORDED}, \
     {.name = "show", .type = CLI_TEXT, .value = "A,B", \
      .help = "Any of skin, skeleton, axes, targets, path, bounds, source, ground and shadows"}, \
     {.name = "weights", .type = CLI_TEXT, .value = "JOINT", \
@@ -88,8 +92,9 @@ static const cli_option render_options[] = {
 const cli_command cli_view = {
     .name = "view",
     .operands = "[FILE...]",
-    .summary = "Show a model, its clips or a graph in a window, and edit poses",
+    .summary = "Show a model, its clips, a graph or a recording in a window, and edit them",
     .details = "The first file is a model, a graph, a library or a pack, and the others are clips to play on it.\n"
+               "Or it is a recording, and a graph after it plays the same calls beside it.\n"
                "Without a file it shows the mannequin on a layered graph.",
     .most_operands = INT_MAX,
     .options = view_options,

@@ -6,14 +6,14 @@ else()
   message(STATUS "Leaving out the viewer's pictures of graphs, which need Graphviz (on Debian, libgraphviz-dev)")
   list(FILTER model EXCLUDE REGEX "/layout\\.c$")
 endif()
-add_library(sinew-viewer-model STATIC ${model} fail.c)
+add_library(sinew-viewer-model STATIC ${model} fail.c watch.c)
 target_include_directories(sinew-viewer-model PUBLIC .. ${PROJECT_SOURCE_DIR}/src) # for io/platform/ alone
 target_compile_definitions(sinew-viewer-model PUBLIC _XOPEN_SOURCE=700) # for strdup
 target_compile_options(sinew-viewer-model PRIVATE ${SINEW_STRICT})
 target_link_libraries(sinew-viewer-model PUBLIC sinew::io sinew-jansson $<TARGET_NAME_IF_EXISTS:sinew-graphviz>)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/(no_window|fail)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(no_window|fail|watch)\\.c$")
 add_executable(sinew-viewer ${sources})
 target_compile_options(sinew-viewer PRIVATE ${SINEW_STRICT})
 target_link_libraries(sinew-viewer PRIVATE sinew-commands sinew-render sinew-viewer-model)

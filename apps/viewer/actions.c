@@ -3,6 +3,7 @@
 
 #include "common/cli.h"
 #include "common/paths.h"
+#include "common/recordings.h"
 #include "viewer/fail.h"
 
 #include <stdlib.h>
@@ -20,19 +21,19 @@ static bool show(viewer *v, int32_t clip) {
     v->scene.is_held = false;
     v->is_posing = false;
     v->is_previewing = false;
-    v->is_playing = true;
+    v->is_playing = !stage_is_replaying(&v->scene);
     v->strip_count = 0;
+    if (stage_is_replaying(&v->scene)) // the tools work on the hero, who is not shown
+        v->tool_panel = PANEL_NONE;
     viewer_take_up_clip(v);
     stage_pose(&v->scene);
     viewer_fit_camera(v);
     return true;
 }
 
-static bool open_rig(viewer *v, const char *path) {
+// It takes them over, and closes them if they cannot be shown.
+static bool show_assets(viewer *v, loaded_assets fresh) {
     loaded_assets old = v->scene.assets;
-    loaded_assets fresh;
-    if (!assets_open(&fresh, old.cli, path, &v->error))
-        return false;
     v->scene.assets = fresh;
     if (!show(v, fresh.first_choice)) {
         assets_close(&v->scene.assets);
@@ -44,6 +45,34 @@ static bool open_rig(viewer *v, const char *path) {
     v->joint = SNW_NONE;
     v->mask_name[0] = 0;
     v->reload_error.status = SNW_OK;
+    viewer_take_up_files(v);
+    return true;
+}
+
+static bool open_rig(viewer *v, const char *path) {
+    loaded_assets fresh;
+    return assets_open(&fresh, v->scene.assets.cli, path, &v->error) && show_assets(v, fresh);
+}
+
+static void open_recording(viewer *v, const char *path, const char *graph_path, int32_t instance, int32_t frame) {
+    loaded_assets fresh;
+    if (!assets_open_recording(&fresh, v->scene.assets.cli, path, graph_path, instance, &v->error))
+        return;
+    rewinder_seek(fresh.recording, frame);
+    show_assets(v, fresh);
+}
+
+// A recording opens, with the file after it as its graph. A graph that is dropped on one plays beside it.
+static bool take_as_recording(viewer *v, const viewer_request *request) {
+    const char *path = request->paths[0];
+    const rewinder *shown = v->scene.assets.recording;
+    snw_load_desc desc = cli_load_desc(v->scene.assets.cli);
+    if (request->action != ACTION_ADD && cli_is_recording(path))
+        open_recording(v, path, request->path_count > 1 ? request->paths[1] : NULL, 0, 0);
+    else if (request->action == ACTION_DROP && shown && snw_is_graph_file(path, &desc))
+        open_recording(v, shown->path, path, shown->instance, shown->frame);
+    else
+        return false;
     return true;
 }
 
@@ -80,7 +109,8 @@ static bool take_first_file(viewer *v, viewer_action action, const char *path) {
 }
 
 static void take_files(viewer *v, const viewer_request *request) {
-    if (request->path_count == 0 || !take_first_file(v, request->action, request->paths[0]))
+    if (request->path_count == 0 || take_as_recording(v, request) ||
+        !take_first_file(v, request->action, request->paths[0]))
         return;
     for (int32_t i = 1; i < request->path_count; i++)
         if (!add_clips(v, request->paths[i], NULL))
@@ -236,6 +266,8 @@ void viewer_start_editing(viewer *v) {
     bool shows_own_clip = s->clip != SNW_NONE && !s->source.graph; // and not a retargeted one
     const char *path = shows_own_clip ? s->assets.clips[s->clip].path : NULL;
     v->error.status = SNW_OK;
+    if (stage_is_replaying(s))
+        return;
     if (cli_has(s->assets.cli, "scale") || cli_has(s->assets.cli, "axes")) {
         viewer_fail(&v->error, NULL, "an XML clip is in its rig's own space; edit without --scale and --axes");
         return;

@@ -3,6 +3,7 @@
 #include "characters/characters.h"
 #include "common/cli.h"
 #include "common/paths.h"
+#include "common/recordings.h"
 #include "common/view.h"
 #include "viewer/fail.h"
 #include "viewer/model/text.h"
@@ -251,7 +252,44 @@ bool assets_open(loaded_assets *assets, cli_context *cli, const char *path, snw_
     return true;
 }
 
+static bool adopt_recorded_graph(loaded_assets *assets, cli_context *cli, const rewinder *recording, snw_error *error) {
+    const snw_graph *graph = recording->sides[SIDE_RECORDED]->frames.graph;
+    *assets = (loaded_assets){.cli = cli,
+                              .path = strdup(recording->path),
+                              .graph = snw_graph_retain(graph),
+                              .rig = snw_model_retain(snw_graph_data(graph)->model)};
+    if (!assets->path)
+        return viewer_fail(error, recording->path, "out of memory");
+    return add_clips(assets, assets->rig, assets->path, error);
+}
+
+static bool open_graph_beside(loaded_assets *assets, cli_context *cli, const char *path, snw_error *error) {
+    if (cli_is_recording(path))
+        return viewer_fail(error, path,
+                           "only a graph can play beside a recording; \"sinew run\" compares two of those");
+    if (!assets_open(assets, cli, path, error))
+        return false;
+    return assets->graph || viewer_fail(error, path, "only a graph with layers can play beside a recording");
+}
+
+bool assets_open_recording(loaded_assets *assets, cli_context *cli, const char *path, const char *graph_path,
+                           int32_t instance, snw_error *error) {
+    *assets = (loaded_assets){0};
+    snw_load_desc desc = cli_load_desc(cli);
+    rewinder *recording = rewinder_open(path, &desc, instance, error);
+    if (!recording)
+        return false;
+    bool is_open = graph_path ? open_graph_beside(assets, cli, graph_path, error)
+                              : adopt_recorded_graph(assets, cli, recording, error);
+    assets->recording = recording;
+    assets->first_choice = SNW_NONE;
+    if (!is_open)
+        assets_close(assets);
+    return is_open;
+}
+
 void assets_close(loaded_assets *assets) {
+    rewinder_close(assets->recording);
     remove_clips(assets, NULL);
     watch_free(&assets->graph_files);
     edits_close(&assets->changes);

@@ -4,6 +4,7 @@
 
 #include "viewer/model/faults.h"
 #include "viewer/model/origins.h"
+#include "viewer/model/rewinder.h"
 #include "viewer/watch.h"
 
 #include "sinew/io.h"
@@ -26,12 +27,13 @@ typedef struct loaded_clip {
 
 typedef struct loaded_assets {
     struct cli_context *cli;
-    char *path;         // of the first file; NULL for the mannequin on its own graph
-    char *rig_path;     // the model file that a saved clip can name, or NULL
-    snw_model *rig;     // for a graph, the graph's model
-    snw_graph *graph;   // or NULL
-    snw_graph *written; // the graph or the library that `path` holds, or NULL
-    snw_cache *cache;   // so that a reload makes only the clips that have changed
+    char *path;          // of the first file; NULL for the mannequin on its own graph
+    char *rig_path;      // the model file that a saved clip can name, or NULL
+    snw_model *rig;      // for a graph, the graph's model
+    snw_graph *graph;    // or NULL
+    snw_graph *written;  // the graph or the library that `path` holds, or NULL
+    snw_cache *cache;    // so that a reload makes only the clips that have changed
+    rewinder *recording; // or NULL. `graph` is then its own, unless one is `written`, which plays beside it.
     loaded_clip *clips;
     int32_t clip_count;
     int32_t first_choice;    // what to show first: a clip, or SNW_NONE for the graph or the rest pose
@@ -43,6 +45,10 @@ typedef struct loaded_assets {
 
 // `path` may be NULL. On failure the assets are left empty.
 bool assets_open(loaded_assets *assets, struct cli_context *cli, const char *path, snw_error *error);
+
+// The same for a recording. `graph_path` may be NULL.
+bool assets_open_recording(loaded_assets *assets, struct cli_context *cli, const char *path, const char *graph_path,
+                           int32_t instance, snw_error *error);
 void assets_close(loaded_assets *assets);
 
 // Adds a file's clips, in place of any that it gave before, and makes its first the first choice. Indices of clips

@@ -232,9 +232,9 @@ bool is_click(ImGuiMouseButton mouse_button) {
 
 void take_click(const canvas &c, hit hovered) {
     graph_view &view = c.f.view;
-    bool plays = is_click(ImGuiMouseButton_Left);
-    if (!plays && !is_click(ImGuiMouseButton_Right))
+    if (!is_click(ImGuiMouseButton_Left) && !is_click(ImGuiMouseButton_Right))
         return;
+    bool plays = is_click(ImGuiMouseButton_Left) && !c.f.subject.past;
     view.picked = hovered.arrow ? hovered.arrow->record : SNW_NONE;
     view.is_pinned = true;
     if (!hovered.box || hovered.box->record == SNW_NONE)

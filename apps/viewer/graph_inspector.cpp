@@ -9,9 +9,19 @@ namespace {
 struct explained {
     snw_explanation answer = {};
     std::vector<snw_clause> clauses;
+    bool is_past = false;
+
+    const char *in_tense(const char *present, const char *past) const {
+        return is_past ? past : present;
+    }
 };
 
 explained explain(const graph_subject &subject, int32_t transition) {
+    if (subject.past) {
+        const transition_reason &kept = subject.past->transitions[transition];
+        const snw_clause *first = subject.past->clauses + kept.first_clause;
+        return {kept.answer, {first, first + kept.answer.clause_count}, true};
+    }
     explained result;
     result.answer.size = sizeof result.answer;
     snw_explain_transition(subject.world, subject.instance, transition, subject.dt, &result.answer, nullptr, 0);
@@ -32,14 +42,15 @@ std::string number_text(float number) {
 }
 
 // The innermost truths that make the condition false, as in "armed is false, and tired is true".
-std::string blame(const std::vector<snw_clause> &clauses) {
+std::string blame(const explained &why) {
+    const std::vector<snw_clause> &clauses = why.clauses;
     std::string text;
     for (size_t i = 0; i < clauses.size(); i++) {
         bool has_inner_truth =
             i + 1 < clauses.size() && clauses[i + 1].depth > clauses[i].depth && !clauses[i + 1].is_number;
         if (clauses[i].decides && !clauses[i].is_number && !has_inner_truth)
-            text += (text.empty() ? "" : ", and ") + text_of(clauses[i]) +
-                    (clauses[i].value != 0 ? " is true" : " is false");
+            text += (text.empty() ? "" : ", and ") + text_of(clauses[i]) + why.in_tense(" is ", " was ") +
+                    (clauses[i].value != 0 ? "true" : "false");
     }
     return text;
 }
@@ -48,27 +59,29 @@ std::string reason(const snw_graph *graph, int32_t transition, const explained &
     const snw_explanation &answer = why.answer;
     switch (answer.verdict) {
     case SNW_VERDICT_FIRES:
-        return "it fires in the next update";
+        return why.in_tense("it fires in the next update", "it fired in this frame");
     case SNW_VERDICT_OTHER_STATE:
         if (answer.state == SNW_NONE)
-            return "its machine is not playing";
-        return std::string("the machine is in ") + state_own_name(graph, answer.state);
+            return why.in_tense("its machine is not playing", "its machine was not playing");
+        return std::string(why.in_tense("the machine is in ", "the machine was in ")) +
+               state_own_name(graph, answer.state);
     case SNW_VERDICT_COMMANDED:
-        return "code has asked for another state";
+        return why.in_tense("code has asked for another state", "code asked for another state");
     case SNW_VERDICT_NO_PREVIOUS:
         return "no state came before this one";
     case SNW_VERDICT_ALREADY_THERE:
-        return "the machine is there already";
+        return why.in_tense("the machine is there already", "the machine was there already");
     case SNW_VERDICT_CONDITION_FALSE:
-        return blame(why.clauses);
+        return blame(why);
     case SNW_VERDICT_WAITS_FOR_PHASE: {
         char text[64];
-        snprintf(text, sizeof text, "it waits for phase %g; now %.2f", snw_graph_transition_data(graph, transition)->at,
-                 answer.phase);
+        snprintf(text, sizeof text, "it %s for phase %g; %s %.2f", why.in_tense("waits", "waited"),
+                 snw_graph_transition_data(graph, transition)->at, why.in_tense("now", "it was at"), answer.phase);
         return text;
     }
     case SNW_VERDICT_OUTRANKED:
-        return (answer.rival != SNW_NONE ? transition_title(graph, answer.rival) : "a queued state") + " goes first";
+        return (answer.rival != SNW_NONE ? transition_title(graph, answer.rival) : "a queued state") +
+               why.in_tense(" goes first", " went first");
     }
     return "";
 }
@@ -119,9 +132,11 @@ void inspect_transition(graph_frame &f, int32_t record) {
     }
     own_fault(f, record);
     std::string text = reason(graph, transition, why);
-    colored_text(color_of_verdict(why.answer.verdict), why.answer.verdict == SNW_VERDICT_FIRES
-                                                           ? "It fires in the next update."
-                                                           : "It does not fire: " + text + ".");
+    if (why.answer.verdict == SNW_VERDICT_FIRES)
+        colored_text(good_color, why.in_tense("It fires in the next update.", "It fired in this frame."));
+    else
+        colored_text(color_of_verdict(why.answer.verdict),
+                     why.in_tense("It does not fire: ", "It did not fire in this frame: ") + text + ".");
     trace_word("why", text);
     clause_rows(why.clauses);
 }
@@ -143,6 +158,19 @@ int32_t choose_space(const graph_frame &f, int32_t state) {
     return first;
 }
 
+// Of a match node's many takes, only the one that is playing. A click opens it.
+void take_row(graph_frame &f, int32_t match, int depth) {
+    const snw_graph *graph = f.view.graph;
+    int32_t first;
+    std::string text = std::to_string(machine_states(graph, match, &first)) + " takes";
+    snw_machine_status status;
+    const char *clip = nullptr;
+    if (snw_get_machine(f.subject.world, f.subject.instance, first, &status) == SNW_OK && status.state != SNW_NONE)
+        clip = f.record(record_of(graph, SNW_RECORD_NODE, status.state))->node->clip;
+    if (list_row(-match, (clip ? clip + (", of " + text) : text).c_str(), false, px(14) * static_cast<float>(depth)))
+        f.request.clip = clip;
+}
+
 // A click opens a clip or a machine, or shows a blend space.
 void node_rows(graph_frame &f, int32_t record, int depth) {
     const snw_graph *graph = f.view.graph;
@@ -156,7 +184,9 @@ void node_rows(graph_frame &f, int32_t record, int depth) {
             f.view.open(record);
     }
     trace_item("node", text);
-    if (record_is_machine(part) || part->node->clip)
+    if (record_is_match(part))
+        take_row(f, record, depth + 1);
+    if (record_is_machine(part) || record_is_match(part) || part->node->clip)
         return;
     for (int32_t i = record_next_child(graph, record, record); i != SNW_NONE; i = record_next_child(graph, record, i))
         node_rows(f, i, depth + 1);
@@ -177,6 +207,7 @@ void exit_rows(graph_frame &f, int32_t state_record) {
         ImVec2 corner = ImGui::GetCursorScreenPos();
         if (list_row(i, target.c_str(), false))
             f.view.reveal(i);
+        trace_item("exit", target);
         if (!ImGui::IsItemVisible())
             continue;
         explained why = explain(f.subject, f.record(i)->index);
@@ -200,7 +231,27 @@ void inspect_state(graph_frame &f, int32_t record) {
     node_rows(f, record, 0);
 }
 
+// The record of the first transition of the view's machine that fired in a past frame, or SNW_NONE.
+int32_t find_fired(const graph_frame &f) {
+    const snw_graph *graph = f.view.graph;
+    const int32_t machine = f.view.machine;
+    for (int32_t i = record_next_child(graph, machine, machine); f.subject.past && i != SNW_NONE;
+         i = record_next_child(graph, machine, i))
+        if (f.record(i)->transition &&
+            f.subject.past->transitions[f.record(i)->index].answer.verdict == SNW_VERDICT_FIRES)
+            return i;
+    return SNW_NONE;
+}
+
 } // namespace
+
+std::string transition_demands(const snw_graph *graph, int32_t transition) {
+    const snw_transition_info *info = snw_graph_transition_data(graph, transition);
+    std::string text = info->when ? std::string("when ") + info->when : "";
+    if (info->at >= 0)
+        text += (text.empty() ? "at phase " : ", at phase ") + number_text(info->at);
+    return text.empty() ? "always" : text;
+}
 
 std::string transition_title(const snw_graph *graph, int32_t transition) {
     const snw_transition_info *info = snw_graph_transition_data(graph, transition);
@@ -209,11 +260,11 @@ std::string transition_title(const snw_graph *graph, int32_t transition) {
 }
 
 void draw_graph_inspector(graph_frame &f) {
-    int32_t record = f.view.picked;
+    int32_t record = f.view.picked != SNW_NONE ? f.view.picked : find_fired(f);
     if (record == SNW_NONE)
         record = record_of(f.view.graph, SNW_RECORD_NODE, f.status.state);
     if (record == SNW_NONE) {
-        ImGui::TextDisabled("This machine is not playing. Click a state to play it.");
+        ImGui::TextDisabled("This machine is not playing.%s", f.subject.past ? "" : " Click a state to play it.");
         return;
     }
     int32_t space = f.record(record)->node ? choose_space(f, record) : SNW_NONE;

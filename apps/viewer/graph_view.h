@@ -5,6 +5,7 @@
 
 #include "viewer/model/diagram.h"
 #include "viewer/model/faults.h"
+#include "viewer/model/reasons.h"
 #include "viewer/widgets.h"
 
 #include "sinew/explain.h"
@@ -16,6 +17,7 @@ struct graph_subject {
     snw_world *world;
     snw_instance instance;
     float dt;                 // of its next update, which is the one that is explained
+    const reason_list *past;  // or else those of its last; nothing can then be played
     const fault_list *faults; // whose records are of the instance's graph, or nullptr
 };
 
@@ -82,6 +84,9 @@ void draw_blend_space(graph_frame &f, int32_t record, ImVec2 size);
 
 // "from > to".
 std::string transition_title(const snw_graph *graph, int32_t transition);
+
+// "when armed, at phase 0.5".
+std::string transition_demands(const snw_graph *graph, int32_t transition);
 
 ImU32 color_of_fault(const graph_fault &fault);
 

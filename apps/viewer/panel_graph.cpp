@@ -33,55 +33,77 @@ const char *state_name(const stage &s, int32_t state) {
     return info ? info->name : "";
 }
 
-void play_state(viewer &v, int32_t state) {
-    const float fade = 0.25f;
-    tell_everyone(v.scene, [&](snw_instance one) { snw_play(v.scene.world, one, state, fade); });
-}
-
-// The current row is that of the layer in the picture.
-void state_list(viewer &v, panels &ui) {
-    const stage &s = v.scene;
-    const snw_graph *graph = s.hero.graph;
-    int32_t first = SNW_NONE;
-    if (ui.machines.graph == graph)
-        machine_states(graph, ui.machines.machine, &first);
-    snw_machine_status status = {};
-    if (snw_get_machine(s.world, s.hero.instance, first != SNW_NONE ? first : 0, &status) != SNW_OK)
-        status.state = SNW_NONE;
-    if (!ui.states.begin("states", snw_graph_data(graph)->state_count, 6))
-        return;
-    for (int32_t i = 0; i < snw_graph_data(graph)->record_count; i++) {
-        const snw_graph_record *record = snw_graph_record_data(graph, i);
-        const snw_state_info *state = record->node ? snw_graph_state_data(graph, record->index) : nullptr;
-        if (!state)
-            continue;
-        std::string text = std::string(snw_graph_layer_name(graph, state->layer)) + ": " + state->name;
-        if (!ui.states.row(record->index, text.c_str(), record->index == status.state))
-            continue;
-        play_state(v, record->index);
-        if (ui.machines.graph == graph)
-            ui.machines.reveal(i, false);
-    }
-    ImGui::EndListBox();
-}
-
 ImU32 state_color(int32_t state, float layer_weight) {
     float hue = fmodf(0.58f + 0.382f * static_cast<float>(state), 1);
     return ImColor::HSV(hue, 0.6f, 0.25f + 0.33f * snw_clamp(layer_weight, 0, 1));
 }
 
-// States are stacked in order of index, so that a fade is one slope.
-void draw_weights(const snw_machine_status &status, float left, float right, float top) {
+void play_state(viewer &v, int32_t state) {
+    const float fade = 0.25f;
+    tell_everyone(v.scene, [&](snw_instance one) { snw_play(v.scene.world, one, state, fade); });
+}
+
+} // namespace
+
+graph_subject shown_subject(const viewer &v, const panels &ui) {
+    const stage &s = v.scene;
+    graph_subject subject = {s.world, s.hero.instance, VIEWER_STEP, nullptr, nullptr};
+    if (stage_is_replaying(&s)) {
+        const replay_side &side = shown_side(v, ui);
+        subject = {side.info->world, side_instance(&side), 0, &side.reasons, nullptr};
+    }
+    if (snw_get_graph(subject.world, subject.instance) == s.assets.written)
+        subject.faults = &s.assets.faults;
+    return subject;
+}
+
+// The current row is that of the layer in the picture.
+void state_list(viewer &v, panels &ui) {
+    const graph_subject subject = shown_subject(v, ui);
+    const snw_graph *graph = snw_get_graph(subject.world, subject.instance);
+    int32_t first = SNW_NONE;
+    if (ui.machines.graph == graph)
+        machine_states(graph, ui.machines.machine, &first);
+    snw_machine_status status = {};
+    if (snw_get_machine(subject.world, subject.instance, first != SNW_NONE ? first : 0, &status) != SNW_OK)
+        status.state = SNW_NONE;
+    std::vector<int32_t> records;
+    for (int32_t i = 0; i < snw_graph_data(graph)->record_count; i++) {
+        const snw_graph_record *record = snw_graph_record_data(graph, i);
+        bool is_state = record->node && record->index != SNW_NONE;
+        if (is_state && !record_is_match(snw_graph_record_data(graph, record->parent))) // whose states are its takes
+            records.push_back(i);
+    }
+    if (!ui.states.begin("states", static_cast<int>(records.size()), 6))
+        return;
+    for (int32_t i : records) {
+        const snw_graph_record *record = snw_graph_record_data(graph, i);
+        const snw_state_info *state = snw_graph_state_data(graph, record->index);
+        std::string text = std::string(snw_graph_layer_name(graph, state->layer)) + ": " + state->name;
+        if (!ui.states.row(record->index, text.c_str(), record->index == status.state))
+            continue;
+        if (!subject.past)
+            play_state(v, record->index);
+        if (ui.machines.graph == graph)
+            ui.machines.reveal(i, subject.past != nullptr);
+    }
+    ImGui::EndListBox();
+}
+
+void draw_state_weights(const snw_machine_status &status, area place) {
     for (int32_t i = 0; i < status.count; i++) {
         float above = 0;
         for (int32_t other = 0; other < status.count; other++)
             if (status.states[other] < status.states[i])
                 above += status.weights[other];
-        ImGui::GetWindowDrawList()->AddRectFilled({left, top + above * strip_height()},
-                                                  {right, top + (above + status.weights[i]) * strip_height()},
-                                                  state_color(status.states[i], status.layer_weight));
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            {place.x, place.y + above * place.height},
+            {place.x + place.width, place.y + (above + status.weights[i]) * place.height},
+            state_color(status.states[i], status.layer_weight));
     }
 }
+
+namespace {
 
 void draw_strip(const viewer &v, int32_t layer, area place) {
     ImDrawList *canvas = ImGui::GetWindowDrawList();
@@ -91,7 +113,7 @@ void draw_strip(const viewer &v, int32_t layer, area place) {
     auto left_of = [&](int32_t age) { return place.x + place.width - static_cast<float>(age + 1) * step; };
     canvas->AddRectFilled({place.x, place.y}, {place.x + place.width, place.y + place.height}, IM_COL32(0, 0, 0, 90));
     for (int32_t age = 0; const strip_sample *sample = viewer_strip_sample(&v, layer, age); age++)
-        draw_weights(sample->status, left_of(age), left_of(age - 1), place.y);
+        draw_state_weights(sample->status, {left_of(age), place.y, step, place.height});
     for (int32_t age = 0; const strip_sample *sample = viewer_strip_sample(&v, layer, age); age++) {
         const strip_sample *older = viewer_strip_sample(&v, layer, age + 1);
         float x = left_of(age);
@@ -154,8 +176,9 @@ void graph_controls(viewer &v, panels &ui) {
 
 void machines_panel(viewer &v, panels &ui) {
     const stage &s = v.scene;
-    const fault_list *faults = s.hero.graph == s.assets.written ? &s.assets.faults : nullptr;
-    graph_request request = ui.machines.draw({s.world, s.hero.instance, VIEWER_STEP, faults});
+    graph_request request = ui.machines.draw(shown_subject(v, ui));
+    if (stage_is_replaying(&s))
+        request.params.clear();
     if (request.play != SNW_NONE)
         play_state(v, request.play);
     for (const std::pair<int32_t, float> &param : request.params)

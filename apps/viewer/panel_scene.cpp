@@ -17,7 +17,11 @@ bool section(const char *title) {
 }
 
 void file_controls(viewer &v, panels &ui) {
-    ImGui::TextUnformatted(v.scene.assets.path ? cli_file_name(v.scene.assets.path) : "mannequin");
+    const loaded_assets &assets = v.scene.assets;
+    if (assets.recording && assets.written)
+        ImGui::Text("%s, and on %s", cli_file_name(assets.recording->path), cli_file_name(assets.path));
+    else
+        ImGui::TextUnformatted(assets.path ? cli_file_name(assets.path) : "mannequin");
     if (ui.focuses_path)
         ImGui::SetKeyboardFocusHere();
     ui.focuses_path = false;
@@ -29,6 +33,11 @@ void file_controls(viewer &v, panels &ui) {
     if ((ImGui::Button("Open") || is_entered) && *path)
         viewer_ask(&v, ACTION_OPEN, SNW_NONE, &path, 1);
     ImGui::SameLine();
+    if (stage_is_replaying(&v.scene)) {
+        if (button("Play that graph beside it", *path != 0))
+            viewer_ask(&v, ACTION_DROP, SNW_NONE, &path, 1);
+        return;
+    }
     if (button("Add its clips") && *path)
         viewer_ask(&v, ACTION_ADD, SNW_NONE, &path, 1);
     ImGui::SameLine();
@@ -48,7 +57,8 @@ void file_controls(viewer &v, panels &ui) {
 // SNW_NONE is the row for no clip.
 void format_clip_row(const loaded_assets &assets, int32_t index, char *text, size_t size) {
     if (index == SNW_NONE) {
-        snprintf(text, size, "(%s)", assets.graph ? "the graph" : "rest pose");
+        const char *played = assets.recording ? "the recording" : "the graph";
+        snprintf(text, size, "(%s)", assets.graph ? played : "rest pose");
         return;
     }
     const loaded_clip &entry = assets.clips[index];
@@ -78,6 +88,10 @@ void show_controls(viewer &v) {
     for (int kind = 0; kind < SHOW_KINDS; kind++) {
         ImGui::CheckboxFlags(stage_show_names[kind], &v.scene.show, 1U << kind);
         ImGui::NextColumn();
+    }
+    if (stage_is_replaying(&v.scene)) {
+        ImGui::Columns(1);
+        return;
     }
     ImGui::Checkbox("names", &v.shows_names);
     ImGui::NextColumn();
@@ -125,6 +139,23 @@ void crowd_controls(viewer &v) {
     ImGui::Text("evaluate and submit %.2f ms", v.draw_seconds * 1e3);
 }
 
+void key_row(const char *key, const char *effect) {
+    ImGui::TextDisabled("%s", key);
+    ImGui::SameLine(px(90));
+    ImGui::TextDisabled("%s", effect);
+}
+
+void recording_keys() {
+    key_row("Space", "play or pause");
+    key_row("Left, Right", "a frame; with Shift, ten");
+    key_row("Up, Down", "the last or next change");
+    key_row("P", "where they next part");
+    key_row("B", "the other side");
+    key_row("Ctrl+wheel", "zoom the timeline");
+    key_row("Right drag", "pan it");
+    key_row("G", "show or hide the graph");
+}
+
 void key_list() {
     static const char *const keys[][2] = {{"Drag", "orbit; with Shift, pan"},
                                           {"Wheel, F", "zoom, show all"},
@@ -142,19 +173,50 @@ void key_list() {
                                           {"Ctrl+F", "search the clips"},
                                           {"Ctrl+O", "type a path"},
                                           {"Ctrl+Q", "quit"}};
-    for (const auto &key : keys) {
-        ImGui::TextDisabled("%s", key[0]);
-        ImGui::SameLine(px(90));
-        ImGui::TextDisabled("%s", key[1]);
-    }
+    for (const auto &key : keys)
+        key_row(key[0], key[1]);
+}
+
+void match_section(viewer &v, const panels &ui) {
+    const graph_subject subject = shown_subject(v, ui);
+    if (!find_match_node(subject.world, subject.instance) || !section("Motion matching"))
+        return;
+    match_status(subject.world, subject.instance);
+    if (!subject.past)
+        steering_controls(v);
+}
+
+// A click on a clip leaves the recording, so that list comes after all that tells of it.
+void recording_sections(viewer &v, panels &ui) {
+    if (section("This frame"))
+        recording_controls(v, ui);
+    match_section(v, ui);
+    if (section("Parameters"))
+        recorded_parameters(v, ui);
+    if (section("States"))
+        state_list(v, ui);
+    if (ui.clips.takes_focus)
+        ImGui::SetNextItemOpen(true);
+    if (section("Clips"))
+        clip_list(v, ui);
+    if (section("Show"))
+        show_controls(v);
+    if (section("Keys"))
+        recording_keys();
 }
 
 } // namespace
 
 void scene_panel(viewer &v, panels &ui) {
     file_controls(v, ui);
+    if (stage_is_replaying(&v.scene)) {
+        recording_sections(v, ui);
+        return;
+    }
     if (section("Clips"))
         clip_list(v, ui);
+    if (v.scene.plays_graph)
+        match_section(v, ui);
     if (v.scene.plays_graph && section("Graph"))
         graph_controls(v, ui);
     if (section("Show"))

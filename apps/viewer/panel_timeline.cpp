@@ -245,11 +245,17 @@ void timeline_panel(viewer &v, panels &ui) {
     if (v.mark >= v.sheet.mark_count)
         v.mark = SNW_NONE;
     if (v.scene.assets.graph && !v.scene.plays_graph && !viewer_is_editing(&v)) {
-        if (button("Graph"))
+        if (button(v.scene.assets.recording ? "Recording" : "Graph"))
             viewer_ask(&v, ACTION_SELECT, SNW_NONE, nullptr, 0);
         ImGui::SameLine();
     }
     transport(v);
+    if (stage_is_replaying(&v.scene)) {
+        recording_transport(v, ui);
+        ui.timeline_top = ImGui::GetCursorPosY();
+        recording_timeline(v, ui);
+        return;
+    }
     if (!v.scene.plays_graph)
         clip_transport(v);
     if (!viewer_is_editing(&v))

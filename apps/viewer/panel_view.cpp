@@ -12,6 +12,8 @@ namespace {
 const float radians_per_pixel = 0.008f;
 
 bool shows_joints(const viewer &v) {
+    if (stage_is_replaying(&v.scene))
+        return false;
     return has_tool_panel(v) || v.shows_names || v.shows_weights || v.scene.show & (SHOW_SKELETON | SHOW_AXES);
 }
 
@@ -122,6 +124,8 @@ void draw_messages(const viewer &v, const panels &ui) {
         colored_text(fault_color, drawn > 0 ? "The last good graph is still running." : v.reload_error.message);
     if (v.scene.clip != SNW_NONE && assets.clips[v.scene.clip].misfit)
         colored_text(fault_color, assets.clips[v.scene.clip].misfit);
+    if (stage_is_replaying(&v.scene))
+        recording_messages(v);
     if (v.error.status != SNW_OK)
         colored_text(fault_color, v.error.message);
     if (*v.notice)
@@ -171,6 +175,8 @@ void draw_overlay(const viewer &v, const panels &ui, int32_t hovered, int32_t ho
         draw_map(v, ui, hovered_source != SNW_NONE ? &v.scene.source : nullptr, hovered_source);
     if (hovered_source != SNW_NONE && hovered == SNW_NONE)
         ImGui::SetTooltip("%s", v.scene.source.rig->joints[hovered_source].name);
+    if (stage_is_replaying(&v.scene))
+        draw_side_titles(v, ui);
     if (shows_joints(v))
         draw_joints(v, ui, hovered);
 }

@@ -21,7 +21,7 @@ struct panels {
     bool shapes_one_side = false;
     char open_path[VIEWER_PATH_BYTES] = "";
     bool focuses_path = false;
-    searched_list clips, params, states, joints, masks, painted_joints, roles, map_joints;
+    searched_list clips, params, states, joints, masks, painted_joints, roles, map_joints, instances, lanes;
 
     bool drags_joint = false;
     ImVec2 grip; // from the pointer to the joint that it drags
@@ -29,7 +29,10 @@ struct panels {
 
     graph_view machines;
     bool shows_machines = true;
-    float machines_share = 0.66f; // of the width beside the left panel
+    float machines_share = 0; // of the width beside the left panel, once the user has chosen it
+
+    int side = SIDE_EDITED; // of a recording, that the panels tell of if it has one
+    timeline recorded_line;
 
     timeline line;
     float timeline_top = 0, timeline_height = 0; // in its panel, as of the last frame
@@ -49,6 +52,7 @@ struct panels {
 
 void scene_panel(viewer &v, panels &ui);
 void graph_controls(viewer &v, panels &ui);
+void state_list(viewer &v, panels &ui);
 void machines_panel(viewer &v, panels &ui);
 void body_controls(viewer &v, panels &ui);
 void graph_strips(const viewer &v);
@@ -62,11 +66,35 @@ void map_panel(viewer &v, panels &ui);
 void question_dialog(viewer &v);
 void view_panel(viewer &v, panels &ui);
 
-// What those two tools do in the picture.
+// A recording: panel_recording.cpp and panel_lanes.cpp.
+void recording_controls(viewer &v, panels &ui);
+void recorded_parameters(const viewer &v, panels &ui);
+void recording_messages(const viewer &v);
+void draw_side_titles(const viewer &v, const panels &ui);
+void recording_transport(viewer &v, panels &ui);
+void recording_timeline(viewer &v, panels &ui);
+const replay_side &shown_side(const viewer &v, const panels &ui);
+const char *side_title(const viewer &v, int32_t side);
+std::string lane_text(const lane &l, int32_t frame);
+bool differs_at(const lane &differences, int32_t frame);
+
+// States are stacked in order of index, so that a fade is one slope.
+void draw_state_weights(const snw_machine_status &status, area place);
+
+// Motion matching: panel_match.cpp and stick.cpp.
+void match_status(const snw_world *world, snw_instance instance);
+void steering_controls(viewer &v);
+bool is_steering_key(int key);
+void follow_stick(viewer &v, struct GLFWwindow *window);
+
+// What the mask and map tools do in the picture.
 void draw_mask(const viewer &v, const panels &ui);
 void paint_joint(viewer &v, panels &ui, int32_t joint, bool erases);
 void draw_map(const viewer &v, const panels &ui, const actor *hovered_rig, int32_t hovered);
 void pick_for_map(viewer &v, panels &ui, const actor &rig, int32_t joint);
+
+// The instance that the graph's panels tell of: the hero, or one of a recording's.
+graph_subject shown_subject(const viewer &v, const panels &ui);
 
 inline bool has_tool_panel(const viewer &v) {
     return viewer_is_editing(&v) || v.tool_panel != PANEL_NONE;

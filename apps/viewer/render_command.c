@@ -54,11 +54,29 @@ static int check_usage(render_job *job) {
     return CLI_OK;
 }
 
+static const survey *recorded_frames(const render_job *job) {
+    return stage_is_replaying(&job->scene) ? &job->scene.assets.recording->sides[SIDE_RECORDED]->frames : NULL;
+}
+
+// A recording's times are those of its trace, which in a ring do not start at 0.
+static int check_recorded_time(const render_job *job) {
+    const survey *frames = recorded_frames(job);
+    double start = frames ? job->scene.assets.recording->clock : 0;
+    bool is_before = frames && frames->first_frame > 1 && job->start < start - 1e-3;
+    if (frames && (is_before || job->start > frames->time + 1e-3))
+        return cli_fail(job->cli, "%s: it runs from %.3f to %.3f s, which --time must be within",
+                        job->scene.assets.recording->path, start, frames->time);
+    return CLI_OK;
+}
+
 static void plan_times(render_job *job) {
     const double duration_without_clip = 4;
     cli_context *cli = job->cli;
-    job->start = cli_number(cli, "time", 0);
+    const survey *frames = recorded_frames(job);
+    job->start = cli_number(cli, "time", frames ? frames->moments[0].time : 0);
     double rest_of_clip = stage_duration(&job->scene) - job->start;
+    if (frames)
+        rest_of_clip = fmin(frames->time - job->start, duration_without_clip);
     double duration = cli_number(cli, "duration", rest_of_clip > 0 ? rest_of_clip : duration_without_clip);
     job->gif_rate = (float)cli_number(cli, "fps", 25);
     if (job->kind == OUTPUT_GIF)
@@ -89,6 +107,8 @@ static void plan_layout(render_job *job) {
 
 static int plan_cells(render_job *job) {
     plan_times(job);
+    if (check_recorded_time(job) != CLI_OK)
+        return CLI_BAD_INPUT;
     plan_layout(job);
     double pixels = (double)job->pictures.width * job->pictures.height * job->pictures.count;
     if (pixels > MOST_PIXELS)
@@ -106,6 +126,10 @@ static double script_frame_end(const render_job *job) {
 static void run_until(render_job *job, double seconds) {
     const double negligible = 1e-9;
     stage *scene = &job->scene;
+    if (recorded_frames(job)) {
+        rewinder_seek(scene->assets.recording, survey_frame_at(recorded_frames(job), seconds));
+        return;
+    }
     while (job->elapsed < seconds - negligible) {
         if (job->elapsed >= script_frame_end(job) - negligible) {
             job->script_frame++;

@@ -78,15 +78,22 @@ static void keep_body(stage *s) {
         stage_show_body(s, false, NULL);
 }
 
+static bool replay_on_graph(stage *s, snw_error *error) {
+    return !s->assets.recording || !s->assets.written ||
+           rewinder_try_graph(s->assets.recording, s->assets.graph, error);
+}
+
 // A new world and new actors are made beside the old ones, so that a failure leaves those as they were.
 bool stage_select(stage *s, int32_t clip, snw_error *error) {
+    bool plays_graph = clip == SNW_NONE && s->assets.graph;
+    if (plays_graph && !replay_on_graph(s, error))
+        return false;
     snw_world *world = snw_world_create(
         SNW_DESC(snw_world_desc, .max_instances = CLI_LARGEST_CROWD + 1, .hook = give_pose, .hook_user = s), error);
     if (!world)
         return false;
     actor hero = {0};
     actor source = {0};
-    bool plays_graph = clip == SNW_NONE && s->assets.graph;
     if (!create_actors(s, clip, &hero, &source, error) || !spawn_actors(world, &hero, &source, plays_graph, error)) {
         snw_world_destroy(world);
         actor_destroy(&hero);
@@ -115,7 +122,7 @@ bool stage_select(stage *s, int32_t clip, snw_error *error) {
 }
 
 bool stage_replace_graph(stage *s, snw_error *error) {
-    if (!s->plays_graph)
+    if (!s->plays_graph || s->assets.recording)
         return stage_select(s, SNW_NONE, error);
     actor hero;
     if (!actor_create(&hero, s->assets.graph, NULL, NULL, error))
@@ -250,6 +257,10 @@ void stage_sample_hero(stage *s) {
 }
 
 void stage_step(stage *s, float dt) {
+    if (stage_is_replaying(s)) {
+        rewinder_play(s->assets.recording, dt);
+        return;
+    }
     s->frame = s->frame % (1 << 30) + 1; // wraps long before it could overflow
     if (s->plays_graph && s->is_directed && s->frame > 1)
         mannequin_direct(s->world, s->instances + 1, s->count - 1, s->frame);

@@ -2,6 +2,8 @@
 //
 // All of them are instances of one world. When a clip is shown, the world's hook gives the first two the poses that
 // the stage samples, so that time can be set freely and the editor can take the hero over.
+//
+// With a recording, that is shown in the graph's place, from worlds of its own.
 #ifndef VIEWER_STAGE_H
 #define VIEWER_STAGE_H
 
@@ -34,15 +36,16 @@ typedef struct stage {
     loaded_assets assets;
     snw_world *world;
     actor hero;
-    actor source;       // it has a graph only while a retargeted clip is shown
-    int32_t clip;       // among the loaded ones, or SNW_NONE
-    bool plays_graph;   // else a clip, or the rest pose
-    bool is_held;       // the hero keeps whatever pose it is given
-    bool is_directed;   // the mannequin's crowd picks its own speeds, and waves
-    float time;         // in the clip
-    int32_t frame;      // updates so far
-    unsigned show;      // SHOW_ flags
-    int32_t heat_joint; // whose weights colour the skin, or SNW_NONE
+    actor source;               // it has a graph only while a retargeted clip is shown
+    actor replayed[SIDE_COUNT]; // the recording's instance
+    int32_t clip;               // among the loaded ones, or SNW_NONE
+    bool plays_graph;           // else a clip, or the rest pose
+    bool is_held;               // the hero keeps whatever pose it is given
+    bool is_directed;           // the mannequin's crowd picks its own speeds, and waves
+    float time;                 // in the clip
+    int32_t frame;              // updates so far
+    unsigned show;              // SHOW_ flags
+    int32_t heat_joint;         // whose weights colour the skin, or SNW_NONE
 
     // A clip that its graph trims is shown within its whole motion, so `time` may be negative, or past its end.
     snw_clip *untrimmed;          // or NULL
@@ -106,6 +109,26 @@ snw_vec3 stage_anchor(const stage *s);
 
 // `view` gives the camera and the rectangle.
 bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error);
+
+// A world, and the actors in it that get lines. The arrays are in its layout's order.
+typedef struct stage_sight {
+    snw_world *world;
+    const actor *hero;
+    const actor *source; // or NULL
+    const snw_matrix *placements;
+    snw_box *bounds; // to be filled
+} stage_sight;
+
+bool stage_draw_sight(stage *s, const stage_sight *sight, renderer *r, render_view view, snw_error *error);
+
+// A recording: stage_replay.c. The calls above use these, and stage_draw draws the edited side if there is one.
+bool stage_is_replaying(const stage *s);
+void stage_pose_replay(stage *s);
+snw_box stage_replay_bounds(const stage *s);
+
+// The camera follows that side's instance, as it does the recorded one. A renderer keeps only the meshes that it last
+// drew, so each side is best given its own.
+bool stage_draw_side(stage *s, int32_t which, renderer *r, render_view view, snw_error *error);
 
 // Proportions: stage_body.c. A change shows once stage_show_body is called.
 snw_joint_proportions stage_joint_proportions(const stage *s, int32_t joint);

@@ -34,10 +34,16 @@ static snw_vec3 crowd_offset(const stage *s, int32_t index) {
 }
 
 snw_vec3 stage_anchor(const stage *s) {
+    if (stage_is_replaying(s))
+        return s->replayed[SIDE_RECORDED].anchor;
     return s->count > 1 ? snw_vec3_make(0, 0, 0) : s->hero.anchor;
 }
 
 void stage_pose(stage *s) {
+    if (stage_is_replaying(s)) {
+        stage_pose_replay(s);
+        return;
+    }
     if (s->plays_graph)
         snw_get_pose(s->world, s->hero.instance, s->hero.pose);
     else
@@ -71,6 +77,10 @@ static snw_box bounds_of(const stage *s, int32_t index) {
 }
 
 void stage_fit_camera(const stage *s, render_camera *camera, float aspect) {
+    if (stage_is_replaying(s)) {
+        render_camera_fit(camera, stage_replay_bounds(s), aspect);
+        return;
+    }
     int32_t count = shows_source(s) ? s->count + 1 : s->count;
     snw_box all = snw_box_empty();
     for (int32_t i = 0; i < count; i++) {
@@ -100,7 +110,8 @@ static void place_everyone(stage *s) {
     }
 }
 
-static void add_actor_lines(stage *s, const actor *a) {
+static void add_actor_lines(stage *s, const stage_sight *sight, const actor *a) {
+    int32_t index = snw_get_index(sight->world, a->instance);
     snw_line_list *lines = &s->lines;
     lines->placement = &a->origin;
     if (is_shown(s, SHOW_PATH) && a->clip)
@@ -109,24 +120,24 @@ static void add_actor_lines(stage *s, const actor *a) {
         snw_debug_path(lines, a->path, a->path_count);
     lines->placement = &a->placement;
     if (is_shown(s, SHOW_PATH))
-        snw_debug_match(lines, s->world, a->instance, 0.1f * a->size);
-    if (is_shown(s, SHOW_BOUNDS))
-        snw_debug_bounds(lines, s->bounds[snw_get_index(s->world, a->instance)]);
-    if (is_shown(s, SHOW_SKELETON) || (is_shown(s, SHOW_SKIN) && a->is_bare))
+        snw_debug_match(lines, sight->world, a->instance, 0.1f * a->size);
+    if (is_shown(s, SHOW_BOUNDS) && index != SNW_NONE)
+        snw_debug_bounds(lines, sight->bounds[index]);
+    if (is_shown(s, SHOW_SKELETON) || (is_shown(s, SHOW_SKIN) && (a->is_bare || index == SNW_NONE)))
         snw_debug_bones(lines, a->model->skeleton, a->matrices);
     if (is_shown(s, SHOW_AXES))
         snw_debug_axes(lines, a->matrices, a->rig->joint_count, 0.035f * a->size);
     if (is_shown(s, SHOW_TARGETS))
-        snw_debug_ik_targets(lines, s->world, a->instance, 0.08f * a->size);
+        snw_debug_ik_targets(lines, sight->world, a->instance, 0.08f * a->size);
     lines->placement = NULL;
 }
 
-static void collect_lines(stage *s) {
+static void collect_lines(stage *s, const stage_sight *sight) {
     s->lines.count = 0;
     s->lines.dropped = 0;
-    add_actor_lines(s, &s->hero);
-    if (shows_source(s))
-        add_actor_lines(s, &s->source);
+    add_actor_lines(s, sight, sight->hero);
+    if (sight->source)
+        add_actor_lines(s, sight, sight->source);
 }
 
 static void grow_lines(snw_line_list *list) {
@@ -147,23 +158,34 @@ static float tile_side(float size) {
     return power;
 }
 
-bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error) {
-    place_everyone(s);
-    if (!render_evaluate(r, s->world, s->placements, is_shown(s, SHOW_BOUNDS) ? s->bounds : NULL, error))
+bool stage_draw_sight(stage *s, const stage_sight *sight, renderer *r, render_view view, snw_error *error) {
+    if (!render_evaluate(r, sight->world, sight->placements, is_shown(s, SHOW_BOUNDS) ? sight->bounds : NULL, error))
         return false;
-    collect_lines(s);
+    collect_lines(s, sight);
     if (s->lines.dropped > 0) {
         grow_lines(&s->lines);
-        collect_lines(s);
+        collect_lines(s, sight);
     }
-    view.tile = tile_side(s->hero.size);
+    view.tile = tile_side(sight->hero->size);
     view.hides_skin = !is_shown(s, SHOW_SKIN);
     view.hides_ground = !is_shown(s, SHOW_GROUND);
     view.hides_shadows = !is_shown(s, SHOW_SHADOWS);
-    view.heat_graph = s->heat_joint != SNW_NONE ? s->hero.graph : NULL;
+    view.heat_graph = s->heat_joint != SNW_NONE ? sight->hero->graph : NULL;
     view.heat_joint = s->heat_joint;
     view.lines = s->lines.lines;
     view.line_count = s->lines.count;
     render_draw(r, &view);
     return true;
+}
+
+bool stage_draw(stage *s, renderer *r, render_view view, snw_error *error) {
+    if (stage_is_replaying(s))
+        return stage_draw_side(s, rewinder_side_count(s->assets.recording) - 1, r, view, error);
+    place_everyone(s);
+    const stage_sight sight = {.world = s->world,
+                               .hero = &s->hero,
+                               .source = shows_source(s) ? &s->source : NULL,
+                               .placements = s->placements,
+                               .bounds = s->bounds};
+    return stage_draw_sight(s, &sight, r, view, error);
 }

@@ -2,6 +2,7 @@
 #include "viewer/stage.h"
 
 #include "common/cli.h"
+#include "common/recordings.h"
 #include "common/view.h"
 
 #include <stdlib.h>
@@ -38,8 +39,28 @@ static int parse_show(cli_context *cli, const char *list, unsigned *show) {
     return CLI_OK;
 }
 
+static int load_recording(loaded_assets *assets, cli_context *cli) {
+    static const char *const for_others[] = {"onto", "count", "script", "weights"};
+    for (size_t i = 0; i < sizeof for_others / sizeof *for_others; i++)
+        if (cli_has(cli, for_others[i]))
+            return cli_fail_usage(cli, "a recording plays as it was made, so it takes no --%s", for_others[i]);
+    if (cli->operand_count > 2)
+        return cli_fail_usage(cli, "a recording takes one more file at most, which is a graph");
+    const char *graph_path = cli->operand_count > 1 ? cli->operands[1] : NULL;
+    snw_error error;
+    if (!assets_open_recording(assets, cli, cli->operands[0], graph_path, cli_integer(cli, "instance", 0), &error))
+        return cli_fail_once(cli, &error);
+    cli_warn_of_cut(cli, cli->operands[0], assets->recording->sides[SIDE_RECORDED]->replay);
+    cli_warn_of_straying(cli, cli->operands[0], assets->recording->sides[SIDE_RECORDED]->replay);
+    return CLI_OK;
+}
+
 // The rig is --onto's, or else the first file's. The other files give clips.
 static int load_files(loaded_assets *assets, cli_context *cli) {
+    if (cli->operand_count > 0 && cli_is_recording(cli->operands[0]))
+        return load_recording(assets, cli);
+    if (cli_has(cli, "instance"))
+        return cli_fail_usage(cli, "only a recording takes --instance");
     const char *rig_path = cli_first_operand(cli, NULL);
     int first_clip_file = 1;
     if (cli_has(cli, "onto")) {
@@ -127,6 +148,8 @@ void stage_close(stage *s) {
     snw_world_destroy(s->world);
     actor_destroy(&s->hero);
     actor_destroy(&s->source);
+    for (int32_t side = 0; side < SIDE_COUNT; side++)
+        actor_destroy(&s->replayed[side]);
     snw_clip_destroy(s->untrimmed);
     assets_close(&s->assets);
     stage_forget_body(s);

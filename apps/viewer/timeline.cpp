@@ -20,6 +20,10 @@ float timeline::x_of(float seconds) const {
     return track.x + (seconds - left) / seconds_per_unit();
 }
 
+float timeline::time_at(float x) const {
+    return left + (x - track.x) * seconds_per_unit();
+}
+
 ImVec2 timeline::spot_of(area row, float seconds, float level) const {
     const float margin = px(7);
     return {x_of(seconds), row.y + row.height - margin - level * (row.height - 2 * margin)};
@@ -35,7 +39,7 @@ float timeline::snapped(float seconds) const {
 }
 
 float timeline::pointer_time() const {
-    return std::clamp(snapped(left + (ImGui::GetIO().MousePos.x - track.x) * seconds_per_unit()), first, last);
+    return std::clamp(snapped(time_at(ImGui::GetIO().MousePos.x)), first, last);
 }
 
 bool timeline::is_dragging() const {
@@ -46,7 +50,7 @@ void timeline::zoom_and_pan() {
     const ImGuiIO &io = ImGui::GetIO();
     const float fewest_frames = 8;
     if (is_hovered && io.KeyCtrl && io.MouseWheel != 0) {
-        float under_pointer = left + (io.MousePos.x - track.x) * seconds_per_unit();
+        float under_pointer = time_at(io.MousePos.x);
         zoom =
             std::clamp(zoom * powf(1.3f, io.MouseWheel), 1.0f, std::max((last - first) * rate / fewest_frames, 1.0f));
         left = under_pointer - (io.MousePos.x - track.x) * seconds_per_unit();
@@ -57,26 +61,37 @@ void timeline::zoom_and_pan() {
 }
 
 // Numbers are 1, 2, 5 or 10 times a power of ten frames apart.
-void timeline::draw_ruler() const {
-    ImDrawList *canvas = ImGui::GetWindowDrawList();
+template <typename Draw> void timeline::for_each_tick(Draw draw) const {
     float frame_width = 1 / (rate * seconds_per_unit());
+    float label_width = std::max(px(44), ImGui::CalcTextSize(std::to_string(lroundf(last * rate)).c_str()).x + px(14));
     long step = 1;
-    for (int i = 0; static_cast<float>(step) * frame_width < px(44); i++)
+    for (int i = 0; static_cast<float>(step) * frame_width < label_width; i++)
         step = i % 3 == 1 ? step * 5 / 2 : step * 2;
     long tick = frame_width >= px(5) ? 1 : step;
-    float foot = track.y + ruler_height();
     for (long frame = lroundf(ceilf(left * rate / static_cast<float>(tick) - 1e-3f)) * tick; last > first;
          frame += tick) {
         float x = floorf(x_of(static_cast<float>(frame) / rate));
         if (x > track.x + track.width)
             break;
-        canvas->AddLine({x, foot - px(frame % step == 0 ? 12 : 4)}, {x, foot}, dim_color);
-        if (frame % step != 0)
-            continue;
-        canvas->AddLine({x, foot}, {x, track.y + track.height}, IM_COL32(255, 255, 255, 14));
-        if (x < track.x + track.width - px(24))
-            canvas->AddText({x + px(4), track.y + px(3)}, dim_color, std::to_string(frame).c_str());
+        draw(frame, x, frame % step == 0);
     }
+}
+
+void timeline::draw_ruler(float top) const {
+    ImDrawList *canvas = ImGui::GetWindowDrawList();
+    float foot = top + ruler_height();
+    canvas->PushClipRect({label_x, top}, {canvas->GetClipRectMax().x, foot});
+    canvas->AddRectFilled({label_x, top}, canvas->GetClipRectMax(),
+                          ImGui::GetColorU32(ImGuiCol_WindowBg) | IM_COL32_A_MASK);
+    canvas->AddText({label_x, top + px(3)}, dim_color, "frame");
+    canvas->AddRectFilled({track.x, top}, {track.x + track.width, foot}, IM_COL32(42, 46, 56, 255));
+    for_each_tick([&](long frame, float x, bool is_numbered) {
+        canvas->AddLine({x, foot - px(is_numbered ? 12 : 4)}, {x, foot}, dim_color);
+        std::string number = std::to_string(frame);
+        if (is_numbered && x + ImGui::CalcTextSize(number.c_str()).x < track.x + track.width)
+            canvas->AddText({x + px(4), top + px(3)}, dim_color, number.c_str());
+    });
+    canvas->PopClipRect();
 }
 
 void timeline::begin(float first_time, float last_time, float frame_rate, float rows_height) {
@@ -101,11 +116,12 @@ void timeline::begin(float first_time, float last_time, float frame_rate, float 
     is_pressed = is_active && is_hovered && ImGui::IsItemActivated();
     zoom_and_pan();
     ImDrawList *canvas = ImGui::GetWindowDrawList();
-    canvas->AddText({label_x, track.y + px(3)}, dim_color, "frame");
     canvas->PushClipRect({track.x - overhang, track.y}, {corner.x + width, track.y + track.height}, true);
     canvas->AddRectFilled(top_left(track), bottom_right(track), canvas_color);
-    canvas->AddRectFilled(top_left(track), {track.x + track.width, next_y}, IM_COL32(42, 46, 56, 255));
-    draw_ruler();
+    for_each_tick([&](long, float x, bool is_numbered) {
+        if (is_numbered)
+            canvas->AddLine({x, next_y}, {x, track.y + track.height}, IM_COL32(255, 255, 255, 14));
+    });
 }
 
 area timeline::row(const char *label, float height) {
@@ -217,13 +233,15 @@ bool timeline::end(float &time) {
         held = PLAYHEAD;
     bool is_scrubbed = held == PLAYHEAD && is_active;
     if (is_scrubbed)
-        time = std::clamp(left + (ImGui::GetIO().MousePos.x - track.x) * seconds_per_unit(), first, last);
+        time = std::clamp(time_at(ImGui::GetIO().MousePos.x), first, last);
     if (!is_active)
         held = NOTHING;
     float x = x_of(time);
     ImDrawList *canvas = ImGui::GetWindowDrawList();
-    canvas->AddLine({x, track.y}, {x, track.y + track.height}, IM_COL32_WHITE, px(1.5f));
-    canvas->AddTriangleFilled({x - px(5), track.y}, {x + px(5), track.y}, {x, track.y + px(7)}, IM_COL32_WHITE);
+    float top = std::max(track.y, ImGui::GetWindowPos().y); // the ruler stays, over rows that have scrolled
+    draw_ruler(top);
+    canvas->AddLine({x, top}, {x, track.y + track.height}, IM_COL32_WHITE, px(1.5f));
+    canvas->AddTriangleFilled({x - px(5), top}, {x + px(5), top}, {x, top + px(7)}, IM_COL32_WHITE);
     canvas->PopClipRect();
     if (time != followed_time && !is_active && (x < track.x || x > track.x + track.width))
         left = time - track.width * seconds_per_unit() / 10;

@@ -55,6 +55,7 @@ struct timeline {
     bool end(float &time);
 
     float x_of(float seconds) const;
+    float time_at(float x) const;
     ImVec2 spot_of(area row, float seconds, float level) const;
     float pointer_time() const;
     float pointer_level(area row) const;
@@ -79,7 +80,8 @@ struct timeline {
     float seconds_per_unit() const;
     float snapped(float seconds) const;
     void zoom_and_pan();
-    void draw_ruler() const;
+    template <typename Draw> void for_each_tick(Draw draw) const;
+    void draw_ruler(float top) const;
     timeline_drag follow_grip(int id, const timeline_bar &item, bool is_under_pointer, part under);
 };
 

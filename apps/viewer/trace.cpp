@@ -16,18 +16,23 @@ void add_word(std::ostream &line, const char *name, const char *text) {
         line << (static_cast<unsigned char>(*c) <= ' ' || *c == 0x7F ? '_' : *c);
 }
 
-void add_stage(std::ostream &line, const viewer &v) {
+void add_stage(std::ostream &line, const viewer &v, const panels &ui) {
     const stage &s = v.scene;
     add_word(line, "file", s.assets.path ? s.assets.path : "mannequin");
     add_word(line, "clip", s.hero.clip ? snw_clip_data(s.hero.clip)->name : "");
     line << " playing=" << v.is_playing << " time=" << s.time << " count=" << s.count << " reloads=" << v.reloads
          << " error=" << (v.error.status != SNW_OK) << " faulty=" << (v.reload_error.status != SNW_OK);
+    const graph_subject subject = shown_subject(v, ui);
     snw_machine_status status;
-    if (!s.plays_graph || snw_get_layer(s.world, s.hero.instance, 0, &status) != SNW_OK)
+    if (!s.plays_graph || snw_get_layer(subject.world, subject.instance, 0, &status) != SNW_OK)
         return;
-    const snw_state_info *state = snw_graph_state_data(s.hero.graph, status.state);
+    const snw_state_info *state = snw_graph_state_data(snw_get_graph(subject.world, subject.instance), status.state);
     add_word(line, "state", state ? state->name : "");
     line << " phase=" << status.phase;
+    const snw_matrix &placement = (subject.past ? s.replayed[SIDE_RECORDED] : s.hero).placement;
+    snw_vec3 place = snw_matrix_position(&placement);
+    snw_vec3 front = snw_matrix_vector(&placement, {0, 0, 1});
+    line << " place=" << place.x << ',' << place.y << ',' << place.z << " front=" << front.x << ',' << front.z;
 }
 
 void add_joints(const viewer &v, const panels &ui, const char *name, const actor &rig) {
@@ -62,13 +67,13 @@ void add_edits(std::ostream &line, const viewer &v) {
          << " settled=" << (!changes.is_in_step && !assets_lag_edits(&v.scene.assets)) << " scale=" << px(1);
 }
 
-void add_input(std::ostream &line, const panels &ui) {
+void add_input(std::ostream &line, const viewer &v, const panels &ui) {
+    const area &track = (stage_is_replaying(&v.scene) ? ui.recorded_line : ui.line).track;
     const ImGuiIO &io = ImGui::GetIO();
     if (ImGui::IsMousePosValid())
         line << " pointer=" << lroundf(io.MousePos.x) << ',' << lroundf(io.MousePos.y);
-    line << " down=" << ImGui::IsAnyMouseDown() << " typing=" << io.WantTextInput
-         << " timeline=" << lroundf(ui.line.track.x) << ',' << lroundf(ui.line.track.y) << ','
-         << lroundf(ui.line.track.width);
+    line << " down=" << ImGui::IsAnyMouseDown() << " typing=" << io.WantTextInput << " timeline=" << lroundf(track.x)
+         << ',' << lroundf(track.y) << ',' << lroundf(track.width);
 }
 
 } // namespace
@@ -100,10 +105,10 @@ void print_trace(const viewer &v, panels &ui) {
     std::ostringstream line;
     line.precision(4);
     line << std::fixed << "shown";
-    add_stage(line, v);
+    add_stage(line, v, ui);
     add_editor(line, v, ui);
     add_edits(line, v);
-    add_input(line, ui);
+    add_input(line, v, ui);
     line << panel_words.str();
     panel_words.str("");
     if (line.str() == ui.traced)

@@ -25,6 +25,8 @@ float viewer_last_time(const viewer *v) {
 }
 
 int32_t viewer_frame(const viewer *v) {
+    if (stage_is_replaying(&v->scene))
+        return v->scene.assets.recording->frame;
     return (int32_t)lroundf(v->scene.time * v->frame_rate);
 }
 
@@ -98,7 +100,9 @@ static void update_editor(viewer *v, float dt) {
 static void step_stage(viewer *v, float dt) {
     stage *s = &v->scene;
     stage_step(s, dt);
-    if (s->plays_graph) {
+    if (stage_is_replaying(s)) {
+        v->is_playing = !rewinder_is_at_end(s->assets.recording);
+    } else if (s->plays_graph) {
         record_strips(v, dt);
         record_events(v);
     } else if (s->plays_once && s->time >= stage_range_end(s)) {
@@ -109,13 +113,46 @@ static void step_stage(viewer *v, float dt) {
 void viewer_toggle_play(viewer *v) {
     stage *s = &v->scene;
     v->is_playing = !v->is_playing;
+    if (v->is_playing && stage_is_replaying(s) && rewinder_is_at_end(s->assets.recording))
+        rewinder_seek(s->assets.recording, 0);
     if (v->is_playing && !viewer_is_editing(v) && s->plays_once && s->time >= stage_range_end(s))
         s->time = s->range_start;
+}
+
+void viewer_seek(viewer *v, int32_t frame) {
+    v->is_playing = false;
+    if (frame != SNW_NONE)
+        rewinder_seek(v->scene.assets.recording, frame);
+}
+
+void viewer_choose_instance(viewer *v, int32_t instance) {
+    v->error.status = SNW_OK;
+    if (rewinder_choose_instance(v->scene.assets.recording, instance, &v->error))
+        viewer_fit_camera(v);
+}
+
+bool viewer_can_steer(const viewer *v) {
+    const stage *s = &v->scene;
+    return s->plays_graph && !stage_is_replaying(s) && can_steer(find_match_node(s->world, s->hero.instance));
+}
+
+// The speeds are a person's, by the rig's height.
+void viewer_take_up_files(viewer *v) {
+    stage *s = &v->scene;
+    v->stick = (steering){.walk_speed = 0.75f * s->hero.size, .run_speed = 2 * s->hero.size};
+    bool has_path = s->assets.recording || find_match_node(s->world, s->hero.instance);
+    if (has_path && !cli_has(s->assets.cli, "show"))
+        s->show |= SHOW_PATH;
+    v->is_playing = !stage_is_replaying(s);
 }
 
 void viewer_step(viewer *v, int32_t frames) {
     stage *s = &v->scene;
     v->is_playing = false;
+    if (stage_is_replaying(s)) {
+        rewinder_seek(s->assets.recording, viewer_frame(v) + frames);
+        return;
+    }
     v->is_previewing = viewer_is_editing(v);
     for (int32_t i = 0; s->plays_graph && i < frames; i++)
         step_stage(v, VIEWER_STEP);
@@ -137,27 +174,40 @@ void viewer_update(viewer *v, float dt) {
     v->update_seconds = cli_seconds() - start;
 }
 
+static void draw_sides(viewer *v, render_view view) {
+    int32_t count = rewinder_side_count(v->scene.assets.recording);
+    if (count > 1 && !v->second_gpu)
+        v->second_gpu = stage_create_renderer(&v->scene, &v->error);
+    view.width /= count;
+    stage_draw_side(&v->scene, SIDE_RECORDED, v->gpu, view, &v->error);
+    view.x += view.width;
+    if (count > 1 && v->second_gpu)
+        stage_draw_side(&v->scene, SIDE_EDITED, v->second_gpu, view, &v->error);
+}
+
 void viewer_draw(viewer *v, render_view view) {
     double start = cli_seconds();
     view.camera = v->camera;
     v->scene.heat_joint = v->shows_weights ? v->joint : SNW_NONE;
-    // A crowd that the driver cannot hold is halved in each frame, until it can.
-    if (!stage_draw(&v->scene, v->gpu, view, &v->error))
-        stage_set_count(&v->scene, v->scene.count / 2);
+    if (stage_is_replaying(&v->scene))
+        draw_sides(v, view);
+    else if (!stage_draw(&v->scene, v->gpu, view, &v->error))
+        stage_set_count(&v->scene, v->scene.count / 2); // in each frame, until the driver can hold the crowd
     v->draw_seconds = cli_seconds() - start;
 }
 
 int cli_run_view(cli_context *cli) {
-    viewer v = {.is_playing = true,
-                .speed = 1,
+    viewer v = {.speed = 1,
                 .reach_bones = 2,
                 .key = SNW_NONE,
                 .key_duration = 0.5f,
                 .strips = calloc((size_t)SNW_MAX_LAYERS * STRIP_SAMPLES, sizeof(strip_sample))};
     snprintf(v.save_path, sizeof v.save_path, "%s", cli_has(cli, "output") ? cli_text(cli, "output") : "clip.xml");
     int status = v.strips ? stage_open(&v.scene, cli) : cli_fail_memory(cli);
-    if (status == CLI_OK)
+    if (status == CLI_OK) {
         viewer_take_up_clip(&v);
+        viewer_take_up_files(&v);
+    }
     v.joint = v.scene.heat_joint;
     v.shows_weights = v.joint != SNW_NONE;
     int32_t width = cli_integer(cli, "width", 0);

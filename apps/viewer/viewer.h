@@ -4,6 +4,7 @@
 
 #include "viewer/editor.h"
 #include "viewer/model/sheet.h"
+#include "viewer/model/steering.h"
 #include "viewer/stage.h"
 
 #ifdef __cplusplus
@@ -17,9 +18,9 @@ typedef enum viewer_action {
     ACTION_NONE,
     ACTION_QUIT,
     ACTION_SELECT, // a clip, or SNW_NONE
-    ACTION_OPEN,   // the first path as the rig, and the others as clips
+    ACTION_OPEN,   // the first path as the rig, and the others as clips; or a recording, and a graph
     ACTION_ADD,    // every path as clips
-    ACTION_DROP,   // opens the first path if it has meshes or is a graph, and adds the rest
+    ACTION_DROP,   // opens the first path if it has meshes or is a graph or a recording, and adds the rest
     ACTION_STOP_EDITING,
     ACTION_SAVE,
     ACTION_SAVE_AND_PLAY,
@@ -47,6 +48,7 @@ typedef struct strip_sample {
 typedef struct viewer {
     stage scene;
     renderer *gpu;
+    renderer *second_gpu; // for a recording's edited side, once there is one
     render_camera camera;
     snw_vec3 followed; // the anchor that the camera was last moved with
     float aspect;
@@ -76,6 +78,8 @@ typedef struct viewer {
     char mask_name[256];
     snw_retargeter *pairing; // of the clip on show, while its map's panel is open
     int32_t source_joint;    // that waits for its target, or SNW_NONE
+
+    steering stick;
 
     strip_sample *strips; // a ring of STRIP_SAMPLES for each layer
     int64_t strip_count;  // of the samples ever taken
@@ -113,6 +117,16 @@ float viewer_last_time(const viewer *v);
 int32_t viewer_frame(const viewer *v);
 
 void viewer_toggle_play(viewer *v);
+
+// Pauses at a frame of the recording, unless that is SNW_NONE.
+void viewer_seek(viewer *v, int32_t frame);
+void viewer_choose_instance(viewer *v, int32_t instance);
+
+// Whether the graph on show has a match node that a stick can steer.
+bool viewer_can_steer(const viewer *v);
+
+// Chooses what suits the files that have just been opened.
+void viewer_take_up_files(viewer *v);
 
 // Pauses, and goes by whole frames. A graph goes only forward, by updates of VIEWER_STEP.
 #define VIEWER_STEP (1.0f / 60)

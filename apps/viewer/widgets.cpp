@@ -24,11 +24,11 @@ bool list_row(int id, const char *text, bool is_selected, float indent) {
     return is_clicked;
 }
 
-void searched_list::search_box(const char *name) {
+void searched_list::search_box(const char *name, float width) {
     if (takes_focus)
         ImGui::SetKeyboardFocusHere();
     takes_focus = false;
-    ImGui::SetNextItemWidth(-1);
+    ImGui::SetNextItemWidth(width);
     std::string hint = std::string("Search the ") + name;
     if (ImGui::InputTextWithHint(("##" + hint).c_str(), hint.c_str(), filter.InputBuf, sizeof filter.InputBuf,
                                  ImGuiInputTextFlags_AutoSelectAll)) {

@@ -55,7 +55,7 @@ struct searched_list {
     // If it returns true, give it every row, and call ImGui::EndListBox. A short list has no search box.
     bool begin(const char *name, int rows, int most_rows);
     bool row(int id, const char *text, bool is_current, float indent = 0);
-    void search_box(const char *name);
+    void search_box(const char *name, float width = -1);
 };
 
 bool button(const char *label, bool is_enabled = true);

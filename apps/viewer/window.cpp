@@ -61,6 +61,9 @@ int key_in_layout(int key) {
 void on_key(GLFWwindow *window, int key, int, int action, int modifiers) {
     if (action == GLFW_RELEASE || key == GLFW_KEY_UNKNOWN)
         return;
+    bool is_shortcut = modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
+    if (!is_shortcut && is_steering_key(key) && viewer_can_steer(&state_of(window).v))
+        return;
     key = key_in_layout(key);
     if (key != GLFW_KEY_UNKNOWN)
         state_of(window).presses.push_back({key, modifiers});
@@ -118,9 +121,26 @@ void press_outside_editor(window_state &s, int key, bool control, bool shift) {
         viewer_start_editing(&v);
 }
 
+// Returns whether the key is one of its own.
+bool press_in_recording(window_state &s, int key, bool shift) {
+    viewer &v = s.v;
+    const rewinder *r = v.scene.assets.recording;
+    if (key == GLFW_KEY_UP || key == GLFW_KEY_DOWN)
+        viewer_seek(&v, survey_find_change(&shown_side(v, s.ui).frames, r->frame, key == GLFW_KEY_UP ? -1 : 1));
+    else if (key == GLFW_KEY_P)
+        viewer_seek(&v, rewinder_find_parting(r, r->frame, shift ? -1 : 1));
+    else if (key == GLFW_KEY_B)
+        s.ui.side = s.ui.side == SIDE_RECORDED ? SIDE_EDITED : SIDE_RECORDED;
+    else
+        return false;
+    return true;
+}
+
 void go_to_end(viewer &v, bool is_last) {
     viewer_step(&v, 0);
-    if (viewer_is_editing(&v))
+    if (stage_is_replaying(&v.scene))
+        viewer_seek(&v, is_last ? INT32_MAX : 0);
+    else if (viewer_is_editing(&v))
         v.scene.time = is_last ? viewer_duration(&v) : 0;
     else
         v.scene.time = is_last ? stage_range_end(&v.scene) : v.scene.range_start;
@@ -152,7 +172,7 @@ void press(window_state &s, key_press pressed) {
         s.ui.machines.is_fitted = true;
     } else if (viewer_is_editing(&v)) {
         press_in_editor(v, key, control, shift);
-    } else {
+    } else if (!stage_is_replaying(&v.scene) || !press_in_recording(s, key, shift)) {
         press_outside_editor(s, key, control, shift);
     }
 }
@@ -222,8 +242,17 @@ void splitter(panels &ui, area place, float whole_width) {
     if (ImGui::IsItemHovered() || ImGui::IsItemActive())
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (ImGui::IsItemActive())
-        ui.machines_share = snw_clamp(ui.machines_share - ImGui::GetIO().MouseDelta.x / whole_width, 0.25f, 0.9f);
+        ui.machines_share = snw_clamp((place.width - ImGui::GetIO().MouseDelta.x) / whole_width, 0.25f, 0.9f);
     ImGui::SetCursorPos(start);
+}
+
+// Two sides of a recording need more room for the picture, and so does a character that is steered.
+float machines_share(const viewer &v, const panels &ui) {
+    if (ui.machines_share > 0)
+        return ui.machines_share;
+    if (viewer_can_steer(&v))
+        return 0.35f;
+    return stage_is_replaying(&v.scene) && v.scene.assets.written ? 0.58f : 0.66f;
 }
 
 void lay_out(viewer &v, panels &ui) {
@@ -240,7 +269,7 @@ void lay_out(viewer &v, panels &ui) {
     if (!ui.line.is_dragging()) // or the row would move from under the pointer
         ui.bottom = ceilf(fminf(size.y * 0.55f, ui.timeline_top + ui.timeline_height + px(10)));
     float height = fmaxf(size.y - ui.bottom, px(40));
-    area machines = {0, 0, has_machines_panel(v, ui) ? floorf(width * ui.machines_share) : 0, height};
+    area machines = {0, 0, has_machines_panel(v, ui) ? roundf(width * machines_share(v, ui)) : 0, height};
     machines.x = left + width - machines.width;
     if (machines.width > 0)
         panel("machines", machines, unscrolled, [&] {
@@ -250,6 +279,8 @@ void lay_out(viewer &v, panels &ui) {
     panel("timeline", {left, height, width, ui.bottom}, 0, [&] { timeline_panel(v, ui); });
     ui.view = {left, 0, fmaxf(width - machines.width, 1), height};
     v.aspect = ui.view.width / ui.view.height;
+    if (stage_is_replaying(&v.scene))
+        v.aspect /= static_cast<float>(rewinder_side_count(v.scene.assets.recording));
     panel("view", ui.view, ImGuiWindowFlags_NoBackground | unscrolled, [&] { view_panel(v, ui); });
 }
 
@@ -274,6 +305,7 @@ void run_frames(GLFWwindow *window, window_state &s, bool traces) {
         else
             glfwWaitEventsTimeout(0.05);
         begin_frame(window, s);
+        follow_stick(v, window);
         viewer_update(&v, ImGui::GetIO().DeltaTime);
         lay_out(v, s.ui);
         if (!ImGui::IsAnyItemActive())
@@ -335,7 +367,8 @@ bool viewer_run_window(viewer *v, int32_t width, int32_t height, bool traces, sn
     if (has_run)
         run_with_panels(window, *v, traces);
     render_destroy(v->gpu);
-    v->gpu = nullptr;
+    render_destroy(v->second_gpu);
+    v->gpu = v->second_gpu = nullptr;
     glfwTerminate();
     return has_run;
 }

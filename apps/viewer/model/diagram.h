@@ -69,7 +69,9 @@ bool diagram_lay_out(diagram *d, bool runs_down, snw_error *error);
 
 // outline.c: finding the way among a graph's records.
 
+// A match node's takes are states too, but it is not drawn as a machine.
 bool record_is_machine(const snw_graph_record *record);
+bool record_is_match(const snw_graph_record *record);
 
 // The next child of a record after `previous`, which starts as the parent itself. SNW_NONE after the last.
 int32_t record_next_child(const snw_graph *graph, int32_t parent, int32_t previous);

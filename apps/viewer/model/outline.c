@@ -10,6 +10,10 @@ bool record_is_machine(const snw_graph_record *record) {
     return record->layer != NULL;
 }
 
+bool record_is_match(const snw_graph_record *record) {
+    return record->node && record->node->kind == SNW_NODE_MATCH;
+}
+
 int32_t record_next_child(const snw_graph *graph, int32_t parent, int32_t previous) {
     for (int32_t i = previous + 1; i < snw_graph_data(graph)->record_count; i++)
         if (snw_graph_record_data(graph, i)->parent == parent)

@@ -52,7 +52,7 @@ open_window() {
     : >trace
     "$sinew" view --trace --width "$width" --height "$height" "$@" >>trace 2>errors &
     viewer=$!
-    await 'playing=1'
+    await 'playing=.'
     point 400 20
 }
 
