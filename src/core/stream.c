@@ -21,7 +21,7 @@ void snw_stream_bytes(snw_stream *stream, void *value, size_t size) {
     if (stream->mode == SNW_STREAM_COPY || size == 0)
         return;
     size_t padded = snw_round_up(size, WORD_SIZE);
-    bool fits = padded <= bytes_left(stream);
+    bool fits = size <= padded && padded <= bytes_left(stream); // rounding up may have wrapped around
     if (stream->mode == SNW_STREAM_READ) {
         snw_stream_require(stream, fits);
         if (stream->failed)

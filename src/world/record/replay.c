@@ -25,9 +25,10 @@ static void replay_update(snw_replay *replay, snw_stream *payload) {
 }
 
 static void replay_evaluation(snw_replay *replay, snw_stream *payload) {
-    snw_frame_desc frame = {.size = sizeof frame, .joints = replay->joints, .joint_capacity = replay->joint_capacity};
-    SNW_STREAM(payload, frame.ahead);
-    snw_world_evaluate_frame(replay->info.world, &frame);
+    float ahead = 0;
+    SNW_STREAM(payload, ahead);
+    snw_world_evaluate_frame(replay->info.world, SNW_DESC(snw_frame_desc, .joints = replay->joints,
+                                                          .joint_capacity = replay->joint_capacity, .ahead = ahead));
 }
 
 // Every keyframe lists them again, and the world refuses those that it has.

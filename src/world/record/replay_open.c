@@ -14,7 +14,7 @@ bool snw_is_recording(const void *bytes, size_t size) {
 bool snw_read_logged_item(snw_stream *items, snw_logged_item *out) {
     if (snw_stream_is_at_end(items))
         return false;
-    uint32_t head;
+    uint32_t head = 0;
     SNW_STREAM(items, head);
     uint32_t size = (head >> SNW_ITEM_KIND_BITS & SNW_LONG_ITEM) * sizeof(uint32_t);
     if (size == SNW_LONG_ITEM * sizeof(uint32_t))

@@ -30,7 +30,8 @@ static snw_graph_builder *begin_reaching(snw_modifier_target other, bool in_worl
     const char *names[2 + SNW_BODY_ROLES] = {r.rig.names[part_of(&r, 0, WRIST)], r.rig.names[part_of(&r, 1, WRIST)]};
     snw_full_body body = r.body;
     for (int32_t i = 0; i < SNW_BODY_ROLES; i++) {
-        names[2 + i] = r.rig.names[body.roles[i].joint];
+        // Not from `body`: for WebAssembly, Clang 14 vectorises this loop and moves such a load past the store.
+        names[2 + i] = r.rig.names[r.body.roles[i].joint];
         body.roles[i].joint = 2 + i;
     }
     other.weight = (snw_value)SNW_PARAM("other");
