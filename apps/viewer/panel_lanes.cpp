@@ -232,16 +232,14 @@ std::string lane_text(const lane &l, int32_t frame) {
     return text;
 }
 
-bool differs_at(const lane &differences, int32_t frame) {
-    int32_t index = lane_index(&differences, frame);
-    return index >= 0 && *static_cast<const float *>(lane_value(&differences, index)) != 0;
-}
-
 void recording_transport(viewer &v, panels &ui) {
     frame_field(v);
     same_line_if_room(px(150));
     ui.lanes.search_box("rows", px(150));
     history_controls(v);
+    const char *hint = "Ctrl+wheel zooms.";
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s", ImGui::GetContentRegionAvail().x > ImGui::CalcTextSize(hint).x ? hint : "");
     if (v.scene.assets.recording->sides[SIDE_EDITED])
         parting_controls(v, ui);
 }

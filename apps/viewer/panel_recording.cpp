@@ -93,6 +93,10 @@ void parameter_values(const replay_side &side, panels &ui) {
     }
 }
 
+bool differs_at(const lane &differences, int32_t frame) {
+    return *static_cast<const float *>(lane_value(&differences, lane_index(&differences, frame))) != 0;
+}
+
 // Each difference is told once: from the recorded side, unless only the other has such a lane.
 void differences_in_frame(const viewer &v) {
     const rewinder &r = *v.scene.assets.recording;
@@ -167,6 +171,7 @@ void draw_side_titles(const viewer &v, const panels &ui) {
     ImDrawList *canvas = ImGui::GetWindowDrawList();
     float half = ui.view.width / 2;
     float foot = ui.view.y + ui.view.height;
+    canvas->PushClipRect(top_left(ui.view), bottom_right(ui.view));
     canvas->AddLine({ui.view.x + half, ui.view.y}, {ui.view.x + half, foot}, canvas_color, px(2));
     for (int32_t side = 0; side < SIDE_COUNT; side++) {
         float left = ui.view.x + half * static_cast<float>(side);
@@ -175,4 +180,5 @@ void draw_side_titles(const viewer &v, const panels &ui) {
         canvas->AddText({left + px(8), top + ImGui::GetStyle().FramePadding.y},
                         side == ui.side ? IM_COL32_WHITE : dim_color, side_title(v, side));
     }
+    canvas->PopClipRect();
 }

@@ -76,7 +76,6 @@ void recording_timeline(viewer &v, panels &ui);
 const replay_side &shown_side(const viewer &v, const panels &ui);
 const char *side_title(const viewer &v, int32_t side);
 std::string lane_text(const lane &l, int32_t frame);
-bool differs_at(const lane &differences, int32_t frame);
 
 // States are stacked in order of index, so that a fade is one slope.
 void draw_state_weights(const snw_machine_status &status, area place);

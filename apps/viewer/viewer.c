@@ -34,13 +34,28 @@ void viewer_fit_camera(viewer *v) {
     v->needs_camera_fit = true;
 }
 
+// A character that is steered needs room about it, for the paths of its next second.
+static void make_room_to_steer(viewer *v) {
+    if (viewer_can_steer(v) && v->scene.count == 1)
+        v->camera.distance *= 2.2f;
+}
+
+void viewer_reset_camera(viewer *v) {
+    v->camera = stage_first_camera(&v->scene, v->aspect);
+    make_room_to_steer(v);
+    if (viewer_can_steer(v) && !cli_has(v->scene.assets.cli, "pitch"))
+        v->camera.pitch = SNW_PI / 6;
+}
+
 void viewer_pose(viewer *v) {
     stage *s = &v->scene;
     stage_pose(s);
     v->camera.target = snw_vec3_add(v->camera.target, snw_vec3_sub(stage_anchor(s), v->followed));
     v->followed = stage_anchor(s);
-    if (v->needs_camera_fit)
+    if (v->needs_camera_fit) {
         stage_fit_camera(s, &v->camera, v->aspect);
+        make_room_to_steer(v);
+    }
     v->needs_camera_fit = false;
 }
 

@@ -110,6 +110,9 @@ void viewer_finish_posing(viewer *v);
 // Has the camera aimed at everyone, once the panels have left the picture its shape.
 void viewer_fit_camera(viewer *v);
 
+// As the command line has it.
+void viewer_reset_camera(viewer *v);
+
 // Of the clip or the keyframes that the timeline shows.
 float viewer_duration(const viewer *v);
 float viewer_first_time(const viewer *v);

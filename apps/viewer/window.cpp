@@ -311,7 +311,7 @@ void run_frames(GLFWwindow *window, window_state &s, bool traces) {
         if (!ImGui::IsAnyItemActive())
             edits_end_step(&v.scene.assets.changes);
         if (frame < 2) // the timeline has its height in the second
-            v.camera = stage_first_camera(&v.scene, v.aspect);
+            viewer_reset_camera(&v);
         draw(v, s.ui.view);
         glfwSwapBuffers(window);
         if (traces)

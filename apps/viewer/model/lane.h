@@ -10,11 +10,11 @@ extern "C" {
 #endif
 
 typedef enum lane_kind {
+    LANE_DIFFERENCE, // a float, which is 1 where two replays differ
     LANE_MACHINE,    // a lane_mix. Its subject is the record of a layer, a nested machine or a match node.
     LANE_EVENT,      // a lane_event, for all the events and windows of one name
     LANE_ROOT,       // a lane_root
     LANE_PARAM,      // one float, or three. Its subject is the parameter.
-    LANE_DIFFERENCE, // a float, which is 1 where two replays differ
 } lane_kind;
 
 #define LANE_FULL_WEIGHT 65535.0f
@@ -39,6 +39,7 @@ typedef struct lane_root {
     float turn;
 } lane_root;
 
+// Zeroed, it is a lane of differences that has none.
 typedef struct lane {
     lane_kind kind;
     int32_t subject;
