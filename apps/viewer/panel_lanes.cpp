@@ -147,7 +147,8 @@ struct shown_row {
     const lane *differences; // or nullptr
 };
 
-// A parameter that never changes is left out, and so is anything else that never happens.
+// A parameter that never changes is left out, and so is anything else that never happens. Rows that differ come just
+// after the machines.
 std::vector<shown_row> arrange_rows(const rewinder &r, const survey &frames, const ImGuiTextFilter &filter) {
     std::vector<shown_row> rows;
     if (r.sides[SIDE_EDITED])
@@ -161,6 +162,10 @@ std::vector<shown_row> arrange_rows(const rewinder &r, const survey &frames, con
                 rows.push_back({&own, &row->differences});
         }
     }
+    auto comes_first = [](const shown_row &row) {
+        return !row.differences || row.own->kind == LANE_MACHINE || row.differences->count > 0;
+    };
+    std::stable_partition(rows.begin(), rows.end(), comes_first);
     return rows;
 }
 

@@ -49,7 +49,6 @@ static void pose_side(actor *a, const replay_side *side) {
     a->origin = a->to_floor;
     a->placement = snw_matrix_mul(&a->to_floor, &placement);
     a->anchor = snw_matrix_position(&a->placement);
-    a->anchor.y = find_ground(a, side);
     trace_path(a, side);
 }
 
@@ -89,7 +88,7 @@ bool stage_draw_side(stage *s, int32_t which, renderer *r, render_view view, snw
         place_recorded(side, a, placements);
         view.camera.target =
             snw_vec3_add(view.camera.target, snw_vec3_sub(a->anchor, s->replayed[SIDE_RECORDED].anchor));
-        view.ground_height = a->anchor.y;
+        view.ground_height = find_ground(a, side);
         const stage_sight sight = {.world = world, .hero = a, .placements = placements, .bounds = bounds};
         is_drawn = stage_draw_sight(s, &sight, r, view, error);
     } else {

@@ -65,6 +65,34 @@ picture pose $beside_the_panel
 press e 'asking=1'
 press y 'editing=0'
 
+"$(dirname "$sinew")/example_third_person" --random 1 --record hero.rec
+sed 's/"combo", "time": 0.51, "duration": 0.21/"combo", "time": 0.6, "duration": 0.1/' good.json >hero.json
+quit
+open_window hero.rec hero.json --show skin,ground,shadows,path
+settle
+click layer=arms
+press p 'differs=combo'
+set -- $(value timeline=)
+point $(($1 + $3 * $(value frame=) / 3600)) $(($2 + 8))
+xdotool keydown ctrl sleep 0.5 click --repeat 8 --delay 200 4 keyup ctrl
+click arrow=first_to_second
+point 4 2
+picture rewind
+
+cat >roam.json <<'END'
+{"rig": "hero.glb", "parameters": {"move": [0, 0, 0], "face": [0, 0, 0]},
+ "clips": {"idle": {"file": "idle.glb"}, "walk": {"file": "walk.glb"}, "run": {"file": "run.glb"}},
+ "layers": [{"name": "base", "states": {"roam": {"match": ["idle", "walk", "run"], "move": "move", "face": "face"}}}]}
+END
+quit
+open_window roam.json --yaw -70
+press g 'take=idle'
+xdotool keydown d sleep 4
+picture steering 1180x520+0+0
+xdotool keyup d
+quit
+open_window hero.json
+
 python3 - >large.json <<'END'
 import json
 weapons = "sword axe bow staff fist spear shield dagger whip torch rifle pistol club sling flail".split()

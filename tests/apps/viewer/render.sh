@@ -41,6 +41,22 @@ done
 draw shadows.png mannequin --clip walk --show ground,skin,shadows
 differ skin.png shadows.png
 
+# A recording is drawn as it was played, or with a graph after it, as that plays it.
+expect 0 end convert mannequin -o hero.glb
+for clip in wave run; do
+    echo '{"version": 1, "rig": "hero.glb", "clips": {"one": {"file": "hero.glb", "name": "'$clip'"}},
+           "layers": [{"name": "base", "states": {"on": {"clip": "one"}}}]}' >$clip.json
+done
+expect 0 end run wave.json --frames 60 --hidden --record wave.rec
+draw recorded.png wave.rec --time 0.5 --show skin
+draw other.png wave.rec wave.json --time 0.5 --show skin
+cmp recorded.png other.png
+draw other.png wave.rec run.json --time 0.5 --show skin
+differ recorded.png other.png
+draw other.png wave.rec --show skin
+differ recorded.png other.png
+expect 1 'wave.rec: it runs from 0.017 to 1.000 s' render wave.rec --time 2 -o late.png
+
 draw sheet.png mannequin --clip run --sheet 5 --columns 3
 bytes sheet.png 16 0 0 1 32 0 0 0 128
 draw run.gif mannequin --clip run --fps 10
