@@ -72,10 +72,15 @@ typedef struct slide {
 snw_clip *create_slide(const slide *plan);
 void add_slide(const slide *plan);
 
+// A function, so that the builder is read after `parent`, which may be a call that begins the graph.
+static inline int32_t add_stage_node(int32_t parent, const snw_node_desc *desc) {
+    return snw_graph_add_node(stage.builder, parent, desc);
+}
+
 #define add_clip(...) add_slide(&(slide){__VA_ARGS__})
 #define add_param(...) snw_graph_add_param(stage.builder, SNW_DESC(snw_param_desc, __VA_ARGS__))
 #define add_layer(...) snw_graph_add_layer(stage.builder, SNW_DESC(snw_layer_desc, __VA_ARGS__))
-#define add_node(parent, ...) snw_graph_add_node(stage.builder, parent, SNW_DESC(snw_node_desc, __VA_ARGS__))
+#define add_node(parent, ...) add_stage_node(parent, SNW_DESC(snw_node_desc, __VA_ARGS__))
 #define add_transition(parent, ...) \
     snw_graph_add_transition(stage.builder, parent, SNW_DESC(snw_transition_desc, __VA_ARGS__))
 #define add_modifier(...) snw_graph_add_modifier(stage.builder, SNW_DESC(snw_modifier_desc, __VA_ARGS__))
