@@ -10,6 +10,7 @@ struct explained {
     snw_explanation answer = {};
     std::vector<snw_clause> clauses;
     bool is_past = false;
+    bool was_asleep = false;
 
     const char *in_tense(const char *present, const char *past) const {
         return is_past ? past : present;
@@ -20,7 +21,7 @@ explained explain(const graph_subject &subject, int32_t transition) {
     if (subject.past) {
         const transition_reason &kept = subject.past->transitions[transition];
         const snw_clause *first = subject.past->clauses + kept.first_clause;
-        return {kept.answer, {first, first + kept.answer.clause_count}, true};
+        return {kept.answer, {first, first + kept.answer.clause_count}, true, subject.past->was_asleep};
     }
     explained result;
     result.answer.size = sizeof result.answer;
@@ -57,6 +58,8 @@ std::string blame(const explained &why) {
 
 std::string reason(const snw_graph *graph, int32_t transition, const explained &why) {
     const snw_explanation &answer = why.answer;
+    if (why.was_asleep)
+        return "the instance was asleep";
     switch (answer.verdict) {
     case SNW_VERDICT_FIRES:
         return why.in_tense("it fires in the next update", "it fired in this frame");

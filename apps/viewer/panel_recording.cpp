@@ -160,7 +160,7 @@ void recording_messages(const viewer &v) {
                                         ". Was a leader not recorded, or was it made by another release?");
         trace_word("strayed", std::to_string(side.info->strayed_at));
     }
-    if (snw_get_index(side.info->world, side_instance(&side)) == SNW_NONE) // a hidden one is drawn all the same
+    if (side.reasons.was_asleep)
         colored_text(dim_color, "It is asleep, or has left the recording.");
 }
 

@@ -86,8 +86,8 @@ SNW_API const snw_replay_info *snw_replay_data(const snw_replay *replay);
 SNW_API bool snw_replay_step(snw_replay *replay);
 
 /// Goes to a frame, in either direction. States, events and root motion are those of stepping there. Springs and
-/// planted feet have had a few seconds to settle, so they may differ a little. Another graph must first play all the
-/// way there, once. It keeps snapshots as it goes, which allocates.
+/// planted feet have had a few seconds to settle, so they may differ a little. With another graph, or once an instance
+/// has left, a replay must play all the way there the first time. It allocates snapshots as it goes.
 SNW_API void snw_replay_seek(snw_replay *replay, int32_t frame);
 
 #ifdef __cplusplus

@@ -278,12 +278,14 @@ TEST(an_instance_that_is_killed_or_reloaded_stands_still_from_then) {
         expect_ok(is_killed ? snw_kill(stage.world, stage.hero)
                             : snw_world_replace_graph(stage.world, stage.graph, edited, NULL));
         snw_set_float(stage.world, stage.hero, 0, 5);
-        for (int32_t i = 0; i < 9; i++)
+        for (int32_t i = 0; i < 299; i++)
             snw_world_update(stage.world, 0.3f);
         clear_stage(NULL);
         snw_graph_destroy(edited);
         snw_replay *replay = open_tape(&recording, NULL);
         expect_near(base_at(replay, 10, "idle").phase, 0.25, 1e-6);
+        expect_near(base_at(replay, 300, "idle").phase, 0.25, 1e-6);
+        expect_near(base_at(replay, 250, "idle").phase, 0.25, 1e-6);
         snw_replay_destroy(replay);
     }
 }

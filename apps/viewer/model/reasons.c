@@ -1,5 +1,7 @@
 #include "viewer/model/reasons.h"
 
+#include "sinew/crowd.h"
+
 #include <stdlib.h>
 
 void reasons_free(reason_list *list) {
@@ -22,9 +24,13 @@ bool reasons_prepare(reason_list *list, snw_world *world, snw_instance instance)
 }
 
 void reasons_ask(reason_list *list, snw_world *world, snw_instance instance, float dt) {
+    snw_set_visible(world, instance, true);
+    list->was_asleep = snw_get_index(world, instance) == SNW_NONE;
     for (int32_t i = 0; i < list->count; i++) {
         transition_reason *reason = &list->transitions[i];
         snw_explain_transition(world, instance, i, dt, &reason->answer, list->clauses + reason->first_clause,
                                list->clause_count - reason->first_clause);
+        if (list->was_asleep)
+            reason->answer.verdict = SNW_VERDICT_OTHER_STATE;
     }
 }

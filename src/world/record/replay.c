@@ -68,23 +68,52 @@ static void begin_keyframe(snw_replay *replay, snw_stream *payload) {
     }
 }
 
+// A graph that has a use for a placement also moves it, by root motion or with the origin.
+static void read_placements(snw_replay *replay) {
+    for (int32_t i = 0; i < replay->info.instance_count; i++) {
+        snw_found found;
+        if (!snw_find(replay->info.world, replay->info.instances[i], &found))
+            continue;
+        if (found.pool->graph->keeps_placement || snw_instance_history(found.pool, found.index))
+            snw_get_placement(replay->info.world, replay->info.instances[i], &replay->placements[i]);
+    }
+}
+
+static bool needs_checkpoint(const snw_replay *replay, const snw_replay_keyframe *keyframe) {
+    return replay->replaced || keyframe->lacks_instance;
+}
+
+// Without the memory for it, a seek only takes longer.
 static void keep_checkpoint(snw_replay *replay, int32_t number) {
     snw_replay_keyframe *keyframe = &replay->keyframes[number];
     uint64_t spacing = 1 + (uint64_t)replay->keyframe_count * replay->blank_size / CHECKPOINT_BYTES;
     if (keyframe->checkpoint || (uint64_t)number % spacing != 0)
         return;
     keyframe->checkpoint_size = snw_world_snapshot(replay->info.world, NULL, 0);
-    keyframe->checkpoint = SNW_NEW(&replay->arena, uint8_t, keyframe->checkpoint_size);
-    if (keyframe->checkpoint) // else a seek only takes longer
-        snw_world_snapshot(replay->info.world, keyframe->checkpoint, keyframe->checkpoint_size);
+    keyframe->placements = SNW_NEW(&replay->arena, snw_matrix, replay->info.instance_count);
+    if (keyframe->placements)
+        keyframe->checkpoint = SNW_NEW(&replay->arena, uint8_t, keyframe->checkpoint_size);
+    if (!keyframe->checkpoint)
+        return;
+    snw_world_snapshot(replay->info.world, keyframe->checkpoint, keyframe->checkpoint_size);
+    read_placements(replay);
+    memcpy(keyframe->placements, replay->placements, (size_t)replay->info.instance_count * sizeof(snw_matrix));
+}
+
+static void restore_checkpoint(snw_replay *replay, const snw_replay_keyframe *keyframe) {
+    snw_world_restore(replay->info.world, keyframe->checkpoint, keyframe->checkpoint_size, NULL);
+    for (int32_t i = 0; i < replay->info.instance_count; i++) {
+        replay->placements[i] = keyframe->placements[i];
+        snw_set_placement(replay->info.world, replay->info.instances[i], &replay->placements[i]);
+    }
 }
 
 static void end_keyframe(snw_replay *replay) {
     int32_t number = replay->next_keyframe++;
     const snw_replay_keyframe *keyframe = &replay->keyframes[number];
     if (replay->is_starting && keyframe->checkpoint)
-        snw_world_restore(replay->info.world, keyframe->checkpoint, keyframe->checkpoint_size, NULL);
-    else if (!replay->is_starting && replay->replaced)
+        restore_checkpoint(replay, keyframe);
+    else if (!replay->is_starting && needs_checkpoint(replay, keyframe))
         keep_checkpoint(replay, number);
     replay->is_in_keyframe = false;
     replay->is_starting = false;
@@ -138,17 +167,6 @@ static bool replay_through(snw_replay *replay, snw_logged_kind kind) {
     return false;
 }
 
-// A graph that has a use for a placement also moves it, by root motion or with the origin.
-static void read_placements(snw_replay *replay) {
-    for (int32_t i = 0; i < replay->info.instance_count; i++) {
-        snw_found found;
-        if (!snw_find(replay->info.world, replay->info.instances[i], &found))
-            continue;
-        if (found.pool->graph->keeps_placement || snw_instance_history(found.pool, found.index))
-            snw_get_placement(replay->info.world, replay->info.instances[i], &replay->placements[i]);
-    }
-}
-
 void snw_start_replay(snw_replay *replay, int32_t keyframe) {
     snw_world *world = replay->info.world;
     snw_world_restore(world, replay->blank_world, replay->blank_size, NULL);
@@ -186,7 +204,7 @@ bool snw_replay_step(snw_replay *replay) {
 static int32_t keyframe_to_seek_from(const snw_replay *replay, int32_t frame) {
     int32_t latest = 0;
     for (int32_t i = 1; i < replay->keyframe_count && replay->keyframes[i].frame <= frame - SETTLING_FRAMES; i++)
-        if (!replay->replaced || replay->keyframes[i].checkpoint)
+        if (!needs_checkpoint(replay, &replay->keyframes[i]) || replay->keyframes[i].checkpoint)
             latest = i;
     return latest;
 }

@@ -23,10 +23,12 @@ typedef struct snw_replayed {
 typedef struct snw_replay_keyframe {
     size_t position;
     int32_t frame;
-    // The recording's snapshots do not say what another graph would be doing here. This is one of the whole world, from
-    // when that graph first came by; or NULL.
-    uint8_t *checkpoint;
+    bool lacks_instance; // one that has left
+    // A keyframe does not have such an instance, nor what another graph would be doing. So the replay keeps a snapshot
+    // of the whole world, and the placements, when it first comes by.
+    uint8_t *checkpoint; // or NULL
     size_t checkpoint_size;
+    snw_matrix *placements;
 } snw_replay_keyframe;
 
 struct snw_replay {

@@ -84,6 +84,8 @@ static bool begin_listed_keyframe(replay_opening *o, snw_logged_item *item) {
 
 // Returns false if the item is a keyframe's beginning or its end, and is malformed or out of place.
 static bool note_keyframe(replay_opening *o, snw_logged_item *item) {
+    if (o->is_in_keyframe && item->kind == SNW_LOGGED_PRESENCE && (item->index & SNW_HAS_LEFT))
+        o->keyframe.lacks_instance = true;
     if (item->kind != SNW_LOGGED_KEYFRAME && item->kind != SNW_LOGGED_KEYFRAME_END)
         return true;
     bool begins = item->kind == SNW_LOGGED_KEYFRAME;

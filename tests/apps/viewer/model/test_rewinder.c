@@ -26,7 +26,8 @@ static bool write_to_file(void *file, const void *bytes, size_t size) {
     return fwrite(bytes, 1, size, file) == size;
 }
 
-// At eight frames a second. The first instance's speed is the frame's number; the second stands at x = 5, hidden.
+// At eight frames a second. The first instance's speed is the frame's number; the second stands at x = 5, hidden,
+// and from frame 30 sleeps through a speed that would make it walk.
 static void record(int32_t frame_count) {
     snw_world *world = snw_world_create(NULL, NULL);
     const snw_graph *graph = load_walker("10", "0.3");
@@ -42,6 +43,8 @@ static void record(int32_t frame_count) {
     expect_ok(snw_set_visible(world, instances[1], false));
     for (int32_t frame = 1; frame <= frame_count; frame++) {
         expect_ok(snw_set_float(world, instances[0], 0, (float)frame));
+        expect_ok(snw_set_asleep(world, instances[1], frame >= 30));
+        expect_ok(snw_set_float(world, instances[1], 0, frame >= 30 ? 99 : 0));
         expect_ok(snw_world_update(world, 0.125f));
     }
     snw_world_destroy(world);
@@ -105,6 +108,9 @@ TEST(an_instance_is_where_the_game_put_it_or_else_where_its_root_went) {
     assert_int_equal(r->sides[SIDE_RECORDED]->info->frame, 40);
     expect_near(side_placement(r->sides[SIDE_RECORDED]).m[0][3], 5, 0);
     expect_lane(r->sides[SIDE_RECORDED], "base", 40, "idle");
+    assert_int_not_equal(verdict_at(r, SIDE_RECORDED, 30), SNW_VERDICT_FIRES);
+    assert_true(r->sides[SIDE_RECORDED]->reasons.was_asleep);
+    assert_int_equal(verdict_at(r, SIDE_RECORDED, 29), SNW_VERDICT_CONDITION_FALSE);
     rewinder_close(r);
 }
 
