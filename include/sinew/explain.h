@@ -44,7 +44,8 @@ typedef struct snw_explanation {
 
 /// Says whether the instance's next update will fire a transition if it lasts `dt`, or else why not. It runs that
 /// update on a copy, so ask once the frame's parameters, triggers and commands are given. To ask about the past,
-/// restore a snapshot first. A layer that follows another instance's is taken to go at its own pace.
+/// restore a snapshot first. A layer that follows another instance's is taken to go at its own pace, and
+/// an instance that sleeps is taken to be awake.
 ///
 /// It writes up to `capacity` clauses. They have their values whatever the verdict.
 SNW_API snw_status snw_explain_transition(snw_world *world, snw_instance instance, int32_t transition, float dt,

@@ -20,10 +20,13 @@ TITLE = "# The public API, with the layouts of 64-bit targets. `make api` writes
 HANDED_OUT = {
     "snw_clip_info",
     "snw_counters",
+    "snw_gpu_assets",
+    "snw_gpu_frame",
     "snw_graph_info",
     "snw_graph_record",
     "snw_layout",
     "snw_param_info",
+    "snw_replay_info",
     "snw_state_info",
     "snw_transition_info",
 }

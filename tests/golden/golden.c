@@ -37,10 +37,10 @@ static const golden_pack packs[] = {
                 [SNAPSHOTS] = UINT64_C(0x110d908609cae04c)}},
     {.file = "roaming-v5.snw",
      .roams = true,
-     .hashes = {[LOGIC] = UINT64_C(0x811a7e42f08f2758),
-                [POSES] = UINT64_C(0xb2a0484eacddf86f),
-                [MODIFIERS] = UINT64_C(0x4e1d857abe72f9b0),
-                [SNAPSHOTS] = UINT64_C(0x597d36225305f88f)}},
+     .hashes = {[LOGIC] = UINT64_C(0xdcdad15c6c6eeef7),
+                [POSES] = UINT64_C(0xfa5f8656336cfdee),
+                [MODIFIERS] = UINT64_C(0xd2da59ddaadaa268),
+                [SNAPSHOTS] = UINT64_C(0x644c7947ca498f1f)}},
 };
 
 typedef struct scene {

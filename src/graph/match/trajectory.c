@@ -13,6 +13,7 @@
 #define DRIFT_PER_SPEED 0.25f
 #define TURN_PER_LEG 1.0f    // radians, for each leg's length that it goes
 #define TURN_PER_RADIAN 0.8f // and for each radian that it turns
+#define STARTING_TURN 2.5f   // radians a second, for one that stands though it is asked to go
 #define TURN_SECONDS 0.45f   // in which an error of facing would be made up
 
 // A slow wish is nearer to standing than to any step, so the character would stand for ever. A path that goes anywhere
@@ -192,6 +193,9 @@ snw_steering snw_steer(const snw_trajectory *own, const snw_trajectory *wanted, 
     float error = NEAR_FACING_SHARE * shorter_turn(wanted->yaws[0] - own->yaws[0]) +
                   (1 - NEAR_FACING_SHARE) * shorter_turn(wanted->yaws[1] - own->yaws[1]);
     float most = TURN_PER_LEG * speed / leg_length + TURN_PER_RADIAN * fabsf(own->yaws[0]) / SNW_PLACE_SECONDS;
+    // Takes with no turn from standing leave an idle as the best match for a wish to one side, and it would stay so.
+    if (speed < slow && snw_ground_length(wanted->places[SNW_MATCH_PLACES - 1]) > slow)
+        most = SNW_MAX(most, STARTING_TURN);
     steering.turn = snw_clamp(error / TURN_SECONDS, -most, most);
     return steering;
 }

@@ -156,6 +156,7 @@ TEST(a_few_cycles_are_enough_to_walk_and_run_on) {
     expect_point(settled_velocity(3.5f, 0), 3.5f, 0, 0, 0.2);
     expect_point(settled_velocity(0, -1.3f), 0, 0, -1.3f, 0.1);
     expect_point(settled_velocity(0, 0), 0, 0, 0, 0.01);
+    expect_point(settled_velocity(0, 1.3f), 0, 0, 1.3f, 0.1); // from standing, and the other way
 }
 
 TEST(a_parameter_selects_the_takes_of_one_tag) {
