@@ -124,7 +124,7 @@ typedef struct snw_state {
     snw_node **nodes;             // of its tree, parents first
     snw_node **gaps;              // those of them that play nothing
     snw_node **weighers;          // those of them whose weights follow the parameters
-    snw_speed_space **gaits;             // and those whose weights follow the clips too
+    snw_speed_space **gaits;      // and those whose weights follow the clips too
     snw_transition **transitions; // its own; its machine has those from any state
     snw_guard *guards;
     int32_t guard_count;
