@@ -5,6 +5,7 @@
 
 #include "sinew/sinew.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,13 +65,32 @@ typedef struct playback {
     cli_libraries libraries;
     frame_printer *printers; // by instance
     double dt;               // of every frame, if `sinew run` made it; or else 0
-    float last_dt;
+    json_t *inputs;          // by instance, what the last update was given; NULL unless it is being compared
 } playback;
 
-static void note_dt(void *user, snw_world *world, int32_t frame, float dt) {
-    (void)world;
+static json_t *describe_inputs(const snw_world *world, snw_instance instance, float dt) {
+    const snw_graph *graph = snw_get_graph(world, instance);
+    json_t *params = json_object();
+    for (int32_t i = 0; i < snw_graph_data(graph)->param_count; i++) {
+        const snw_param_info *param = snw_graph_param_data(graph, i);
+        snw_vec3 value;
+        snw_get_param(world, instance, i, &value);
+        cli_json_set(&params, param->name,
+                     param->type == SNW_PARAM_VEC3 ? cli_json_numbers(&value.x, 3) : cli_json_number(value.x));
+    }
+    json_t *inputs = json_object();
+    cli_json_set(&inputs, "dt", cli_json_number(dt));
+    cli_json_set(&inputs, "parameters", params);
+    return inputs;
+}
+
+// An update uses triggers up, so parameters are read before it.
+static void note_inputs(void *user, snw_world *world, int32_t frame, float dt) {
+    playback *p = user;
     (void)frame;
-    ((playback *)user)->last_dt = dt;
+    json_array_clear(p->inputs);
+    for (int32_t i = 0; p->inputs && i < p->info->instance_count; i++)
+        cli_json_append(&p->inputs, describe_inputs(world, p->info->instances[i], dt));
 }
 
 static int create_printers(cli_context *cli, playback *p, const char *joints, int32_t first, int32_t end) {
@@ -91,7 +111,7 @@ static int create_printers(cli_context *cli, playback *p, const char *joints, in
 static int open_playback(cli_context *cli, playback *p, const snw_graph *graph, int32_t instance) {
     p->replay = cli_load_replay(
         cli, p->path,
-        SNW_DESC(snw_replay_desc, .graph = graph, .replaced = instance, .before_update = note_dt, .user = p));
+        SNW_DESC(snw_replay_desc, .graph = graph, .replaced = instance, .before_update = note_inputs, .user = p));
     if (!p->replay)
         return CLI_BAD_INPUT;
     p->info = snw_replay_data(p->replay);
@@ -115,6 +135,7 @@ static void close_playback(cli_context *cli, playback *p) {
     for (int32_t i = 0; p->printers && i < p->info->instance_count; i++)
         frame_printer_destroy(&p->printers[i]);
     free(p->printers);
+    json_decref(p->inputs);
     cli_libraries_free(&p->libraries);
     snw_replay_destroy(p->replay);
 }
@@ -141,30 +162,35 @@ static int print_trace(cli_context *cli, const char *graph_path) {
     return status;
 }
 
+// It covers what no trace shows, such as a seed, a queued state or a layer's speed. NULL if memory runs out.
+static json_t *describe_snapshot(const snw_world *world, snw_instance instance) {
+    size_t size = snw_snapshot(world, instance, NULL, 0);
+    void *bytes = malloc(size);
+    if (!bytes)
+        return NULL;
+    snw_snapshot(world, instance, bytes, size);
+    json_t *checksum = json_sprintf("%016" PRIx64, snw_snapshot_checksum(bytes, size));
+    free(bytes);
+    return checksum;
+}
+
+static uint64_t fingerprint_of(const playback *p, int32_t index) {
+    return snw_graph_data(snw_get_graph(p->info->world, p->info->instances[index]))->fingerprint;
+}
+
 // Causes come before what follows from them, since the first difference is the one that is named.
-static json_t *describe_for_comparing(playback *p, int32_t index) {
+static json_t *describe_for_comparing(playback *p, int32_t index, bool with_snapshot) {
     snw_world *world = p->info->world;
     snw_instance instance = p->info->instances[index];
-    const snw_graph *graph = snw_get_graph(world, instance);
-    json_t *params = json_object();
-    for (int32_t i = 0; i < snw_graph_data(graph)->param_count; i++) {
-        const snw_param_info *param = snw_graph_param_data(graph, i);
-        snw_vec3 value;
-        snw_get_param(world, instance, i, &value);
-        cli_json_set(&params, param->name,
-                     param->type == SNW_PARAM_VEC3 ? cli_json_numbers(&value.x, 3) : cli_json_number(value.x));
-    }
-    json_t *all = json_object();
-    cli_json_set(&all, "dt", cli_json_number(p->last_dt));
-    cli_json_set(&all, "parameters", params);
+    json_t *all = json_copy(json_array_get(p->inputs, (size_t)index));
     json_t *trace = frame_printer_describe(&p->printers[index], world, instance, p->info->frame, 0);
     static const char *const keys[] = {"layers", "state_events", "events", "curves", "root", "joints"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         cli_json_set(&all, keys[i], json_incref(json_object_get(trace, keys[i])));
     json_decref(trace);
-    snw_matrix placement;
-    snw_get_placement(world, instance, &placement);
-    cli_json_set(&all, "placement", cli_json_matrix(&placement));
+    cli_json_set(&all, "placement", cli_json_matrix(&p->info->placements[index]));
+    if (with_snapshot)
+        cli_json_set(&all, "snapshot", describe_snapshot(world, instance));
     return all;
 }
 
@@ -199,8 +225,9 @@ static void print_difference(const playback *first, const playback *second, json
 static int compare_frame(cli_context *cli, playback *first, playback *second) {
     int status = CLI_OK;
     for (int32_t i = 0; i < first->info->instance_count && status == CLI_OK; i++) {
-        json_t *a = describe_for_comparing(first, i);
-        json_t *b = describe_for_comparing(second, i);
+        bool is_same_graph = fingerprint_of(first, i) == fingerprint_of(second, i);
+        json_t *a = describe_for_comparing(first, i, is_same_graph);
+        json_t *b = describe_for_comparing(second, i, is_same_graph);
         if (!a || !b) {
             status = cli_fail_memory(cli);
         } else if (!json_equal(a, b)) {
@@ -225,6 +252,8 @@ static int compare_frames(cli_context *cli, playback *first, playback *second) {
         return cli_fail(cli, "%s and %s have no frame in common", first->path, second->path);
     snw_replay_seek(first->replay, start);
     snw_replay_seek(second->replay, start);
+    first->inputs = json_array();
+    second->inputs = json_array();
     int32_t last = start;
     for (int32_t left = cli_integer(cli, "frames", INT32_MAX); left > 0; left--, last++) {
         bool first_goes_on = snw_replay_step(first->replay);

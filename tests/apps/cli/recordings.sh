@@ -19,12 +19,24 @@ done
 expect 0 '^frames 1 to 200 are the same$' run a.rec a.rec
 sed 's/^20 trigger/21 trigger/' script >late
 "$sinew" run busy.snw --script late --frames 300 --record b.rec >/dev/null
-expect 1 '^frame 20, instance 0: they differ in layers.gesture.state$' run a.rec b.rec
-expect 1 '^  b.rec: "none"$' run a.rec b.rec
+expect 1 '^frame 20, instance 0: they differ in parameters.greet$' run a.rec b.rec
+expect 1 '^  b.rec: 0' run a.rec b.rec
 expect 0 'frames 1 to 19 are the same; the first ends at 200, and the second at 300' run a.rec b.rec --frames 19
 echo '7 set sway 0.50001' | cat script - >swayed
 "$sinew" run busy.snw --script swayed --record b.rec >/dev/null
 expect 1 'frame 7, instance 0: they differ in parameters.sway' run a.rec b.rec
+
+# differs_in FIELD LINE: one more line in the script is found at its own frame, whether or not a trace shows it.
+differs_in() {
+    echo "$2" | cat script - >more
+    "$sinew" run busy.snw --script more --frames 200 --record b.rec >/dev/null
+    expect 1 "^frame ${2%% *}, instance 0: they differ in $1\$" run a.rec b.rec
+}
+differs_in layers.gesture.state '10 play gesture wave'
+differs_in parameters.greet '22 trigger greet'
+differs_in snapshot '10 speed gesture 2'
+differs_in snapshot '10 queue base strafe 0.2'
+differs_in snapshot '10 seed 3'
 
 # The graph of version 1 has no slot and no sets, but it has the wave.
 cp "$fixtures/busy-v1.snw" plain.snw
