@@ -27,6 +27,15 @@ float clip_frame_rate(const snw_clip *clip) {
     return usual_rates[0];
 }
 
+int32_t sheet_file_for_timing(const clip_sheet *s, int32_t file) {
+    static const char *const motion_keys[] = {"file", "name", "trim", "mirror"};
+    for (int32_t outer = 0; outer < file; outer++)
+        for (size_t i = 0; i < sizeof motion_keys / sizeof *motion_keys; i++)
+            if (edits_get(origins_address(&s->written, outer, motion_keys[i])))
+                return outer;
+    return file;
+}
+
 static void add_mark(clip_sheet *s, clip_mark mark) {
     clip_mark *last = LIST_PUSH(s->marks, s->mark_count);
     if (last)

@@ -73,6 +73,10 @@ void sheet_set_loop_blend(clip_sheet *s, float seconds);
 // it returns how many were left outside, and so removed.
 int32_t sheet_trim(clip_sheet *s, float start, float end, float whole);
 
+// `file`, unless one before it plays another motion, or another part of it. What was timed by that one's motion would
+// be wrong in the files that it extends, so that one is returned.
+int32_t sheet_file_for_timing(const clip_sheet *s, int32_t file);
+
 // The member of a clip's JSON that holds a kind of mark.
 const char *mark_key(mark_kind kind);
 

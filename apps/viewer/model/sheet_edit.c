@@ -72,18 +72,30 @@ static bool is_of_curve(const clip_mark *mark, const char *name) {
     return mark->kind == MARK_KEY && strcmp(mark->name, name) == 0;
 }
 
-// For a mark that is in no file, it is the first file's that has any of its kind, and gains those that are in none.
+// For a file that has none of a kind, and must go on showing those of the files that it extends. Objects merge by key,
+// and events by a "...", but a list of warps replaces the one behind it.
+static json_t *create_holder(const clip_sheet *s, mark_kind kind) {
+    const json_t *inherited = origins_value(&s->written, mark_key(kind));
+    if (!is_listed(kind))
+        return json_object();
+    if (!json_is_array(inherited))
+        return json_array();
+    return kind == MARK_EVENT ? json_pack("[s]", "...") : json_deep_copy(inherited);
+}
+
+// For a mark that is in no file, it is the first file's that has any of its kind or its own motion, and gains those
+// that are in none.
 static holder take_holder(const clip_sheet *s, const clip_mark *mark) {
     holder h = {.kind = mark->kind, .file = mark->file};
     if (h.file == SNW_NONE)
-        h.file = origins_file_with(&s->written, mark_key(h.kind));
+        h.file = sheet_file_for_timing(s, origins_file_with(&s->written, mark_key(h.kind)));
     if (h.file == SNW_NONE)
         h.file = 0;
     const json_t *old = edits_get(origins_address(&s->written, h.file, mark_key(h.kind)));
     if (json_is_array(old) || json_is_object(old))
         h.json = json_deep_copy(old);
     else
-        h.json = is_listed(h.kind) ? json_array() : json_object();
+        h.json = create_holder(s, h.kind);
     for (const clip_mark *own = s->marks; own != s->marks + s->mark_count; own++)
         if (own->file == SNW_NONE && own->kind == h.kind && (h.kind != MARK_KEY || is_of_curve(own, mark->name)))
             adopt_mark(s, *own, h.json);

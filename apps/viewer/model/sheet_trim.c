@@ -1,7 +1,7 @@
 // Trimming. A graph's marks count from the trimmed start, so moving that start rewrites them.
 //
 // The trim and the marks must agree in every graph that uses them. So they all go in one file, the first that has any
-// of them, and the files that it extends stay as they are.
+// of them or its own motion, and the files that it extends stay as they are.
 #include "viewer/model/sheet.h"
 
 enum { MARK_KINDS = MARK_KEY + 1 };
@@ -95,7 +95,7 @@ int32_t sheet_trim(clip_sheet *s, float start, float end, float whole) {
     bool keeps_end = end > whole - rounding;
     json_t *last = sheet_number(keeps_end ? ceil(whole * 1e4 - 1e-3) / 1e4 : end);
     float length = fminf((float)json_number_value(last), whole) - start;
-    int32_t file = choose_file(&s->written);
+    int32_t file = sheet_file_for_timing(s, choose_file(&s->written));
     int32_t lost = 0;
     json_t *holders[MARK_KINDS];
     for (int kind = 0; kind < MARK_KINDS; kind++)

@@ -132,6 +132,36 @@ TEST(a_trim_keeps_marks_on_their_moments) {
     expect_file("g.json", "{'extends': 'base.json', 'clips': {'c': {'markers': {'m': 0.5, 'late': 1}}}}");
 }
 
+TEST(what_is_timed_by_a_variants_motion_leaves_its_base_alone) {
+    const char *base = WAVE ", 'markers': 'auto', 'events': [{'name': 'old', 'time': 0.3}], "
+                            "'warps': [{'time': 0.2, 'duration': 0.1, 'to': [0, 0, 1]}]}}}";
+    const char *variant = "{'extends': 'base.json', 'clips': {'c': {'name': 'walk'}}}";
+    for (int change = 0; change < 4; change++) {
+        write_file("base.json", base);
+        write_file("g.json", variant);
+        open_sheet("g.json");
+        int32_t count = sheet.mark_count;
+        if (change == 0) {
+            count -= sheet_trim(&sheet, 0, sheet.duration - 0.01f, sheet.duration);
+        } else if (change == 1) {
+            move(named("left"), 0.06f);
+        } else if (change == 2) {
+            assert_int_equal(sheet_add(&sheet, (clip_mark){.kind = MARK_EVENT, .name = "new", .time = 0.5f}), 1);
+            count++;
+        } else {
+            int32_t warp = sheet_add(&sheet, (clip_mark){.kind = MARK_WARP, .time = 0.5f, .duration = 0.1f});
+            sheet_set_member(&sheet, warp, "to", json_pack("[fff]", 0.0, 0.0, 2.0));
+            count++;
+        }
+        assert_non_null(edits_unsaved(&changes));
+        save();
+        expect_file("base.json", base);
+        open_sheet("g.json");
+        assert_int_equal(sheet.mark_count, count);
+        close_sheet(NULL);
+    }
+}
+
 static void change_at_random(uint64_t *seed, float whole) {
     static const char *const names[] = {"a", "b", "c"};
     clip_mark wanted = {.kind = (mark_kind)random_below(seed, 4),
@@ -168,11 +198,12 @@ static void expect_agreement(void) {
 }
 
 TEST(any_changes_load_and_all_undo) {
-    for (uint64_t round = 1; round <= 12; round++) {
+    for (uint64_t round = 1; round <= 16; round++) {
         uint64_t seed = round;
         write_file("base.json", WALK ", 'markers': {'a': 0.2}, 'curves': {'b': [[0, 1]]}, "
                                      "'warps': [{'time': 0.5, 'duration': 0.4, 'to': [0, 0, 1]}]}}}");
-        write_file("g.json", "{'extends': 'base.json', 'clips': {'c': {'markers': {'b': 0.7}}}}");
+        write_file("g.json", round % 4 == 1 ? "{'extends': 'base.json', 'clips': {'c': {'markers': {'b': 0.7}}}}"
+                                            : "{'extends': 'base.json', 'clips': {'c': {'name': 'walk'}}}");
         const char *path = round % 2 ? "g.json" : "base.json";
         open_sheet(path);
         float whole = sheet.duration;
@@ -196,6 +227,7 @@ int main(void) {
         cmocka_unit_test_teardown(an_included_clip_is_saved_in_the_included_file, close_sheet),
         cmocka_unit_test_teardown(marks_of_the_motion_are_kept_when_one_moves, close_sheet),
         cmocka_unit_test_teardown(a_trim_keeps_marks_on_their_moments, close_sheet),
+        cmocka_unit_test_teardown(what_is_timed_by_a_variants_motion_leaves_its_base_alone, close_sheet),
         cmocka_unit_test_teardown(any_changes_load_and_all_undo, close_sheet),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
