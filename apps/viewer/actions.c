@@ -168,16 +168,6 @@ static void perform(viewer *v, const viewer_request *request) {
     }
 }
 
-void viewer_answer(viewer *v, bool goes_ahead) {
-    viewer_request request = v->pending;
-    v->pending = (viewer_request){0};
-    if (goes_ahead)
-        perform(v, &request);
-    for (int32_t i = 0; i < request.path_count; i++)
-        free(request.paths[i]);
-    free((void *)request.paths);
-}
-
 // Whether it would write over a file that the editor did not open or save.
 static bool would_replace(const viewer *v, viewer_action action) {
     if (!is_saving(action) || !cli_exists(v->save_path))
@@ -225,6 +215,26 @@ static void word_question(viewer *v, viewer_action action) {
         add_to_question(v, "", "The editor's unsaved changes will be lost.");
     if (unsaved && (action == ACTION_QUIT || action == ACTION_OPEN || action == ACTION_DROP))
         add_to_question(v, unsaved->path, " has unsaved changes, which will be lost.");
+}
+
+// A question can stand for a long time, and a yes does not cover what has been saved outside since it was put.
+static bool must_ask_again(viewer *v) {
+    if (v->pending.action != ACTION_SAVE_EDITS || !edits_refresh(&v->scene.assets.changes))
+        return false;
+    word_question(v, ACTION_SAVE_EDITS);
+    return v->question[0] != 0;
+}
+
+void viewer_answer(viewer *v, bool goes_ahead) {
+    if (goes_ahead && must_ask_again(v))
+        return;
+    viewer_request request = v->pending;
+    v->pending = (viewer_request){0};
+    if (goes_ahead)
+        perform(v, &request);
+    for (int32_t i = 0; i < request.path_count; i++)
+        free(request.paths[i]);
+    free((void *)request.paths);
 }
 
 void viewer_ask(viewer *v, viewer_action action, int32_t clip, const char *const *paths, int32_t path_count) {

@@ -99,6 +99,8 @@ bool viewer_is_editing(const viewer *v);
 
 // Acts at once, or leaves the request pending if it needs an answer. It copies the paths.
 void viewer_ask(viewer *v, viewer_action action, int32_t clip, const char *const *paths, int32_t path_count);
+
+// A yes to saving leaves it pending, with a new question, if a file has changed meanwhile and there is more to ask.
 void viewer_answer(viewer *v, bool goes_ahead);
 
 void viewer_start_editing(viewer *v);

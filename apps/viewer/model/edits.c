@@ -79,13 +79,17 @@ static void rebuild_value(const edits *e, edited_file *file) {
     file->text = NULL;
 }
 
-static void read_disk(edited_file *file) {
+// Returns whether its text has changed.
+static bool read_disk(edited_file *file) {
+    char *text = text_read_file(file->path);
+    bool has_changed = strcmp(text ? text : "", file->disk_text ? file->disk_text : "") != 0;
     free(file->disk_text);
     json_decref(file->disk);
-    file->disk_text = text_read_file(file->path);
+    file->disk_text = text;
     file->disk = NULL;
     if (file->disk_text)
         file->disk = file->is_json ? json_text_parse(file->disk_text) : json_string(file->disk_text);
+    return has_changed;
 }
 
 static bool check_readable(const edited_file *file, snw_error *error) {
@@ -274,34 +278,41 @@ static void follow_disk(edits *e, int32_t index) {
     assign(&entry->value, stored);
 }
 
-void edits_refresh(edits *e) {
+bool edits_refresh(edits *e) {
+    bool has_changed = false;
     for (int32_t f = 0; f < e->file_count; f++) {
         edited_file *file = e->files[f];
-        read_disk(file);
+        has_changed |= read_disk(file);
         for (int32_t i = 0; i < e->entry_count; i++)
             if (e->entries[i].address.file == file && (file->disk || !file->is_json))
                 follow_disk(e, i);
         rebuild_value(e, file);
     }
+    return has_changed;
+}
+
+static void add_address(text_buffer *text, const entry_address *address) {
+    text_add(text, address->file->path);
+    for (int i = 0; i < ENTRY_KEYS && address->keys[i]; i++) {
+        text_add(text, i == 0 ? ": " : ".");
+        text_add(text, address->keys[i]);
+    }
 }
 
 bool edits_conflict(const edits *e, char *message, size_t size) {
+    text_buffer places = {0};
+    int32_t count = 0;
     for (const edited_entry *entry = e->entries; entry != e->entries + e->entry_count; entry++) {
-        const edited_file *file = entry->address.file;
-        if (!is_unsaved(entry) || !file->disk || are_equal(value_on_disk(entry), entry->saved))
+        if (!is_unsaved(entry) || !entry->address.file->disk || are_equal(value_on_disk(entry), entry->saved))
             continue;
-        text_buffer place = {0};
-        text_add(&place, file->path);
-        for (int i = 0; i < ENTRY_KEYS && entry->address.keys[i]; i++) {
-            text_add(&place, i == 0 ? ": " : ".");
-            text_add(&place, entry->address.keys[i]);
-        }
-        char *name = text_take(&place);
-        snprintf(message, size, "%s has been changed outside the viewer.", name ? name : file->path);
-        free(name);
-        return true;
+        text_add(&places, count++ > 0 ? " and " : "");
+        add_address(&places, &entry->address);
     }
-    return false;
+    char *names = text_take(&places);
+    snprintf(message, size, "%s %s been changed outside the viewer.", names ? names : "Something",
+             count > 1 ? "have" : "has");
+    free(names);
+    return count > 0;
 }
 
 static const char *text_of(edited_file *file) {

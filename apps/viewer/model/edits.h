@@ -63,7 +63,8 @@ void edits_redo(edits *e);
 const edited_file *edits_unsaved(const edits *e);
 
 // Reads every file again. An entry that has no unsaved change follows its file, and loses its history if that differs.
-void edits_refresh(edits *e);
+// Returns whether any file has changed.
+bool edits_refresh(edits *e);
 
 // Whether saving would replace an outside edit that the last refresh saw. If so, `message` says where.
 bool edits_conflict(const edits *e, char *message, size_t size);

@@ -69,6 +69,12 @@ fires_at hello 54
 press ctrl+q 'asking=1'
 press Escape 'asking=0'
 press ctrl+s 'asking=1'
+sed -i 's/"time":0.9/"time":0.8/' base.json # which that question was not about
+xdotool key y
+point 4 2
+point 4 3
+await 'asking=1' 'changed=1'
+fires_at hello 48
 press y 'asking=0' 'changed=0'
 fires_at hello 24
 

@@ -125,6 +125,18 @@ TEST(tells_of_an_outside_edit_of_the_same_entry) {
     expect_file("a.json", "{'a': 7}");
 }
 
+TEST(tells_of_every_entry_that_saving_would_replace) {
+    char message[256];
+    write_file("a.json", "{'a': 1, 'b': 1}");
+    set("a", "2");
+    set("b", "2");
+    assert_false(edits_refresh(&changes));
+    write_file("a.json", "{'a': 7, 'b': 7}");
+    assert_true(edits_refresh(&changes));
+    assert_true(edits_conflict(&changes, message, sizeof message));
+    expect_text(message, "a.json: a and a.json: b have been changed outside");
+}
+
 TEST(an_undo_cannot_bring_back_what_was_replaced_outside) {
     write_file("a.json", "{'a': 1}");
     set("a", "2");
@@ -160,6 +172,7 @@ int main(void) {
         cmocka_unit_test_teardown(undoes_across_saves, forget_changes),
         cmocka_unit_test_teardown(keeps_an_outside_edit_of_another_entry, forget_changes),
         cmocka_unit_test_teardown(tells_of_an_outside_edit_of_the_same_entry, forget_changes),
+        cmocka_unit_test_teardown(tells_of_every_entry_that_saving_would_replace, forget_changes),
         cmocka_unit_test_teardown(an_undo_cannot_bring_back_what_was_replaced_outside, forget_changes),
         cmocka_unit_test_teardown(waits_for_a_broken_file_to_be_mended, forget_changes),
     };
