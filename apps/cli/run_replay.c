@@ -146,6 +146,26 @@ static double time_of_frame(const playback *p) {
     return fabs(steady - p->info->time) <= 1e-6 * steady ? steady : p->info->time;
 }
 
+// A parameter that has been renamed would otherwise give another trace, with no sign of why.
+static void warn_of_lost_params(cli_context *cli, const char *graph_path, const snw_graph *graph, int32_t instance) {
+    snw_load_desc load = cli_load_desc(cli);
+    load.report = NULL;
+    snw_replay *replay = snw_replay_load(cli->operands[0], &load, NULL, NULL);
+    if (!replay)
+        return;
+    const snw_replay_info *info = snw_replay_data(replay);
+    const snw_graph *recorded = snw_get_graph(info->world, info->instances[instance]);
+    for (int32_t i = 0; i < snw_graph_data(recorded)->param_count; i++) {
+        const snw_param_info *old = snw_graph_param_data(recorded, i);
+        const snw_param_info *own = snw_graph_param_data(graph, snw_graph_find_param(graph, old->name));
+        if (!own || own->type != old->type)
+            cli_report(cli, SNW_WARNING, "%s: it has no parameter \"%s\"%s, so any calls that set it are left out",
+                       graph_path, old->name, own ? " of the recorded type" : "");
+    }
+    cli_print_warnings(cli);
+    snw_replay_destroy(replay);
+}
+
 static int print_trace(cli_context *cli, const char *graph_path) {
     snw_graph *graph = graph_path ? cli_load_playable_graph(cli, graph_path) : NULL;
     if (graph_path && !graph)
@@ -153,6 +173,8 @@ static int print_trace(cli_context *cli, const char *graph_path) {
     playback p = {.path = cli->operands[0]};
     int32_t instance = cli_integer(cli, "instance", 0);
     int status = open_playback(cli, &p, graph, instance);
+    if (status == CLI_OK && graph)
+        warn_of_lost_params(cli, graph_path, graph, instance);
     for (int32_t left = cli_integer(cli, "frames", INT32_MAX);
          status == CLI_OK && left > 0 && snw_replay_step(p.replay); left--)
         status = frame_printer_print(&p.printers[instance], p.info->world, p.info->instances[instance], p.info->frame,

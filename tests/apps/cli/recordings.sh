@@ -41,6 +41,9 @@ differs_in snapshot '10 seed 3'
 # The graph of version 1 has no slot and no sets, but it has the wave.
 cp "$fixtures/busy-v1.snw" plain.snw
 expect 0 '"frame": 20,.*"gesture": \{"state": "wave"' run a.rec plain.snw
+expect 0 'plain.snw: it has no parameter "drawn", so any calls' run a.rec plain.snw
+"$sinew" run a.rec busy.snw >/dev/null 2>warnings
+[ ! -s warnings ]
 
 head -c "$(($(wc -c <a.rec) - 6000))" a.rec >cut.rec
 expect 0 'cut.rec: it is cut short or damaged after frame 1[0-9][0-9],' run cut.rec
