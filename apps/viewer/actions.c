@@ -189,6 +189,8 @@ static void question_saving_edits(viewer *v) {
     sheet_read(&v->sheet);
     if (edits_conflict(changes, conflict, sizeof conflict))
         add_to_question(v, conflict, " Saving replaces that change.");
+    if (edits_stranded(changes, conflict, sizeof conflict))
+        add_to_question(v, conflict, ": the file no longer has that clip, so your change to it will be lost.");
     if (edits_unsaved(changes) && v->reload_error.status != SNW_OK)
         add_to_question(v, v->reload_error.message, "\nWhat is saved will have this fault.");
 }

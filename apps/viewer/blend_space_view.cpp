@@ -89,8 +89,9 @@ void draw_points(const graph_frame &f, int32_t record, const plot &p, area place
         ImVec2 size = ImGui::CalcTextSize(label.c_str());
         bool is_above = p.y.name ? at.y < p.spot(0).y - 1 || i == 0 : i % 2 == 0;
         float x = std::max(std::min(at.x - size.x / 2, place.x + place.width - size.x - px(2)), place.x + px(2));
-        canvas->AddText({x, is_above ? at.y - size.y - px(6) : at.y + px(6)}, weight > 0 ? IM_COL32_WHITE : dim_color,
-                        label.c_str());
+        float y = is_above ? at.y - size.y - px(6) : at.y + px(6);
+        y = std::max(std::min(y, place.y + place.height - size.y), place.y);
+        canvas->AddText({x, y}, weight > 0 ? IM_COL32_WHITE : dim_color, label.c_str());
     }
 }
 

@@ -10,12 +10,13 @@ namespace {
 
 // The text is given back only once it has been typed. Until then ImGui keeps its own copy.
 bool text_field(panels &ui, const char *label, const char *hint, const char *value, float width) {
-    char text[256];
-    snprintf(text, sizeof text, "%s", value ? value : "");
+    const size_t room_to_type = 255;
+    std::string text = value ? value : "";
+    text.resize(text.size() + room_to_type);
     same_line_if_room(px(width));
     ImGui::SetNextItemWidth(px(width));
-    if (ImGui::InputTextWithHint(label, hint, text, sizeof text, ImGuiInputTextFlags_AutoSelectAll))
-        ui.typed = text;
+    if (ImGui::InputTextWithHint(label, hint, text.data(), text.size(), ImGuiInputTextFlags_AutoSelectAll))
+        ui.typed = text.c_str();
     trace_item("field", hint);
     return ImGui::IsItemDeactivatedAfterEdit();
 }

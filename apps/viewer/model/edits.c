@@ -299,20 +299,41 @@ static void add_address(text_buffer *text, const entry_address *address) {
     }
 }
 
-bool edits_conflict(const edits *e, char *message, size_t size) {
+static bool is_stranded(const edited_entry *entry) {
+    const entry_address *address = &entry->address;
+    const entry_address part = {.keys = {address->keys[0], address->keys[1]}};
+    return address->keys[2] && !json_is_object(follow_keys(address->file->disk, &part));
+}
+
+static bool is_in_conflict(const edited_entry *entry) {
+    return !is_stranded(entry) && !are_equal(value_on_disk(entry), entry->saved);
+}
+
+// Names the unsaved entries that pass a test, and returns how many do.
+static int32_t name_entries(const edits *e, bool (*test)(const edited_entry *), char *out, size_t size) {
     text_buffer places = {0};
     int32_t count = 0;
     for (const edited_entry *entry = e->entries; entry != e->entries + e->entry_count; entry++) {
-        if (!is_unsaved(entry) || !entry->address.file->disk || are_equal(value_on_disk(entry), entry->saved))
+        if (!is_unsaved(entry) || !entry->address.file->disk || !test(entry))
             continue;
         text_add(&places, count++ > 0 ? " and " : "");
         add_address(&places, &entry->address);
     }
     char *names = text_take(&places);
-    snprintf(message, size, "%s %s been changed outside the viewer.", names ? names : "Something",
-             count > 1 ? "have" : "has");
+    snprintf(out, size, "%s", names ? names : "An entry");
     free(names);
+    return count;
+}
+
+bool edits_conflict(const edits *e, char *message, size_t size) {
+    int32_t count = name_entries(e, is_in_conflict, message, size);
+    size_t length = strlen(message);
+    snprintf(message + length, size - length, " %s been changed outside the viewer.", count > 1 ? "have" : "has");
     return count > 0;
+}
+
+bool edits_stranded(const edits *e, char *message, size_t size) {
+    return name_entries(e, is_stranded, message, size) > 0;
 }
 
 static const char *text_of(edited_file *file) {

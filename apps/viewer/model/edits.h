@@ -69,6 +69,9 @@ bool edits_refresh(edits *e);
 // Whether saving would replace an outside edit that the last refresh saw. If so, `message` says where.
 bool edits_conflict(const edits *e, char *message, size_t size);
 
+// Likewise, whether an unsaved change has nowhere to go, since its clip has been renamed or removed outside.
+bool edits_stranded(const edits *e, char *message, size_t size);
+
 // Refreshes, and writes each file that has changes, conflict or not.
 bool edits_save(edits *e, snw_error *error);
 

@@ -103,6 +103,20 @@ settle
 click mark=window
 press Delete 'changed=1'
 press ctrl+z 'changed=0'
+
+# A long text keeps its end when it is edited.
+settle
+long=$(printf '%0300d' 7)
+sed -i "s/\"name\":\"hello\"/&, \"text\": \"$long\"/" base.json
+await "reloads=$(($(value reloads=) + 1))"
+settle
+click mark=hello
+click field=text
+press End 'typing=1'
+xdotool type x
+press Return 'typing=0' 'changed=1'
+press ctrl+s 'changed=0'
+grep -q "\"${long}x\"" base.json || fail "$(cat base.json)"
 quit
 
 # At twice the scale, the left panel is twice as wide.

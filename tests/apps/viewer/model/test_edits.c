@@ -137,6 +137,20 @@ TEST(tells_of_every_entry_that_saving_would_replace) {
     expect_text(message, "a.json: a and a.json: b have been changed outside");
 }
 
+TEST(tells_of_a_change_whose_clip_has_gone) {
+    char message[256];
+    snw_error error;
+    write_file("a.json", "{'clips': {'old': {}}}");
+    edited_file *file = expect_made(edits_open(&changes, "a.json", true, &error), &error);
+    edits_set(&changes, (entry_address){.file = file, .keys = {"clips", "old", "events"}}, parse("[1]"));
+    assert_false(edits_stranded(&changes, message, sizeof message));
+    write_file("a.json", "{'clips': {'new': {}}}");
+    edits_refresh(&changes);
+    assert_false(edits_conflict(&changes, message, sizeof message));
+    assert_true(edits_stranded(&changes, message, sizeof message));
+    expect_text(message, "a.json: clips.old.events");
+}
+
 TEST(an_undo_cannot_bring_back_what_was_replaced_outside) {
     write_file("a.json", "{'a': 1}");
     set("a", "2");
@@ -173,6 +187,7 @@ int main(void) {
         cmocka_unit_test_teardown(keeps_an_outside_edit_of_another_entry, forget_changes),
         cmocka_unit_test_teardown(tells_of_an_outside_edit_of_the_same_entry, forget_changes),
         cmocka_unit_test_teardown(tells_of_every_entry_that_saving_would_replace, forget_changes),
+        cmocka_unit_test_teardown(tells_of_a_change_whose_clip_has_gone, forget_changes),
         cmocka_unit_test_teardown(an_undo_cannot_bring_back_what_was_replaced_outside, forget_changes),
         cmocka_unit_test_teardown(waits_for_a_broken_file_to_be_mended, forget_changes),
     };
