@@ -328,6 +328,8 @@ static bool describe_retargeting(const loaded_assets *assets, const loaded_clip 
                                  char **loaded, snw_error *error) {
     const edited_file *edited = edits_find(&assets->changes, entry->map_path);
     const char *map = edited ? json_string_value(edited->value) : NULL;
+    if (map)
+        map += text_bom_length(map);
     *loaded = NULL;
     if (!edited && cli_has(assets->cli, "map")) {
         snw_load_desc load = cli_load_desc(assets->cli);

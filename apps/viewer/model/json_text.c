@@ -10,8 +10,7 @@
 static const char blanks[] = " \t\r\n";
 
 static size_t root_offset(const char *text) {
-    const char byte_order_mark[] = "\xEF\xBB\xBF";
-    size_t at = strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
+    size_t at = text_bom_length(text);
     return at + strspn(text + at, blanks);
 }
 

@@ -86,7 +86,7 @@ static bool begins_alike(const char *line, const char *other, size_t length) {
 // The last such line counts, so that is the one to replace. It gives the text's length if there is none.
 static size_t find_line(const char *text, const char *line, size_t length) {
     size_t found = strlen(text);
-    for (size_t at = 0; text[at]; at += strspn(text + at, "\r\n")) {
+    for (size_t at = text_bom_length(text); text[at]; at += strspn(text + at, "\r\n")) {
         if (begins_alike(text + at, line, length))
             found = at;
         at += strcspn(text + at, "\r\n");
@@ -112,7 +112,7 @@ static void write_line(edits *e, edited_file *map, const char *role, const char 
     if (old[at]) {
         text_replace(&text, at, at + strcspn(old + at, "\r\n"), line.bytes, line.length);
     } else if (!line.has_failed) {
-        text_add(&text, at > 0 && !strchr("\r\n", old[at - 1]) ? ending : "");
+        text_add(&text, at > text_bom_length(old) && !strchr("\r\n", old[at - 1]) ? ending : "");
         text_add(&text, line.bytes);
         text_add(&text, ending);
     }

@@ -52,6 +52,11 @@ char *text_take(text_buffer *text) {
     return bytes;
 }
 
+size_t text_bom_length(const char *text) {
+    const char byte_order_mark[] = "\xEF\xBB\xBF";
+    return strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
+}
+
 char *text_read_file(const char *path) {
     snw_file_status status;
     if (!snw_system_look(path, &status) || status.kind != SNW_REGULAR_FILE)

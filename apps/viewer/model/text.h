@@ -25,6 +25,9 @@ char *text_take(text_buffer *text);
 // A file just as it is stored, for the caller to free. NULL if it cannot be read, or holds a zero byte as UTF-16 does.
 char *text_read_file(const char *path);
 
+// Of the byte order mark that a file may begin with, or 0.
+size_t text_bom_length(const char *text);
+
 // Makes room for one more item of an array, and returns it zeroed, or NULL if memory runs out.
 #define LIST_PUSH(items, count) list_push((void *)&(items), &(count), sizeof *(items))
 void *list_push(void *items, int32_t *count, size_t item_size);

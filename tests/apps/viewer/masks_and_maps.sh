@@ -18,6 +18,7 @@ press ctrl+s 'changed=0'
 cmp before.json hero.json
 click button=Close
 
+printf '\357\273\277head: Head -> Head\r\n' >wave.map # as Notepad may save it
 press ctrl+o 'typing=1'
 xdotool type wave.bvh
 click button=Add_its_clips
@@ -28,7 +29,7 @@ click source=Head
 click at=Neck
 await 'changed=1' 'settled=1' 'faulty=0'
 press ctrl+s 'changed=0'
-printf 'neck: Neck ->\nhead: Head -> Neck\n' | cmp - wave.map
+printf '\357\273\277head: Head -> Neck\r\nneck: Neck ->\r\n' | cmp - wave.map
 
 # The export is the clip that sinew retarget makes with that map, and not the one that it makes without.
 click button=Export
