@@ -43,7 +43,7 @@ await 'faulty=0'
 press ctrl+f 'typing=1'
 xdotool type sweep
 press Return 'typing=0'
-click 'row=sweep__1.00_s'
+click 'row=sweep__1.10_s'
 press Home 'playing=0'
 xdotool key --delay 300 shift+Right Right Right Right Right Right
 settle
