@@ -51,8 +51,8 @@ SNW_INLINE snw_status set_param(snw_world *world, const char *call, snw_instance
     snw_status status = check_value(world, call, &graph->params[param], type, value);
     if (status != SNW_OK)
         return status;
-    if (world->recorder)
-        snw_log_param(world->recorder, &found, &graph->params[param], value);
+    if (found.record->is_recorded)
+        snw_log_param(world->recorder, found.pool, found.index, param, value);
     snw_set_param(&found.animator, &graph->params[param], value);
     if (type == SNW_PARAM_TRIGGER && graph->params[param].hold > 0)
         *snw_hold_left(&found.animator, &graph->params[param]) = graph->params[param].hold;
@@ -117,8 +117,8 @@ snw_status snw_set_many(snw_world *world, int32_t param, int32_t count, const sn
                                              (const uint8_t *)values + i * value_stride, &setting);
             if (status != SNW_OK)
                 return status;
-            if (pass == SETTING && world->recorder)
-                snw_log_param(world->recorder, &setting.found, setting.param, setting.value);
+            if (pass == SETTING && setting.found.record->is_recorded)
+                snw_log_param(world->recorder, setting.found.pool, setting.found.index, param, setting.value);
             if (pass == SETTING)
                 snw_set_param(&setting.found.animator, setting.param, setting.value);
         }

@@ -36,6 +36,7 @@ typedef struct snw_instance_record {
     uint8_t waited; // evaluations since its last new pose
     bool is_hidden : 1;
     bool is_hooked : 1;
+    bool is_recorded : 1;  // so the calls that come in every frame need not look it up
     bool has_matrices : 1; // it was drawn in the last evaluation, and its snw_last_frame tells of that
     bool has_face : 1;     // some channel is held
     bool has_new_tier : 1; // only while a budget is being shared out

@@ -219,7 +219,7 @@ snw_status snw_set_placement(snw_world *world, snw_instance instance, const snw_
         history->world = *model_to_world;
     if (snw_placement(&found.animator))
         *snw_placement(&found.animator) = *model_to_world;
-    if (world->recorder)
+    if (found.record->is_recorded)
         snw_log_placement(world->recorder, instance, model_to_world);
     return SNW_OK;
 }

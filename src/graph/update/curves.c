@@ -114,9 +114,8 @@ static curve_blend entries_curve(const curve_walk *walk, const snw_fade_stack *s
     curve_blend own = tree_curve(walk, snw_playing_at(walk->animator->graph, stack, top));
     if (top == 0)
         return own;
-    float amount = snw_fade_amount(stack, top, 0);
-    if (snw_entry_is(&stack->entries[top], SNW_ENTRY_INERTIAL))
-        amount = 1 - snw_find_inertia_left(stack, top, 0).offset;
+    bool is_inertial = snw_entry_is(&stack->entries[top], SNW_ENTRY_INERTIAL);
+    float amount = is_inertial ? 1 - snw_find_inertia_left(stack, top, 0).offset : snw_fade_amount(stack, top, 0);
     curve_blend sum = {.value = 0};
     add_blend(&sum, own, amount);
     add_blend(&sum, entries_curve(walk, stack, top - 1), 1 - amount);

@@ -2,7 +2,7 @@
 #include "world/record/recorder.h"
 
 static uint32_t first_table_place(const snw_recorder *recorder, snw_instance instance) {
-    return (uint32_t)instance.id & (recorder->table_size - 1); // its index, so that a crowd is looked up in order
+    return (uint32_t)(instance.id * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (recorder->table_size - 1);
 }
 
 int32_t snw_find_track(const snw_recorder *recorder, snw_instance instance) {
@@ -39,13 +39,24 @@ snw_recorded *snw_select_track(snw_recorder *recorder, snw_instance instance) {
     return &recorder->tracks[track];
 }
 
-void snw_log_param(snw_recorder *recorder, const snw_found *found, const snw_param *param, snw_vec3 value) {
-    size_t size = (size_t)param->width * sizeof(float);
-    bool is_same = memcmp(snw_params(&found->animator) + param->target_at, &value, size) == 0;
-    if (is_same && param->info.type != SNW_PARAM_TRIGGER) // whose hold starts again
+void snw_mark_recorded(const snw_recorder *recorder, bool is_recorded) {
+    for (int32_t i = 0; i < recorder->track_count; i++) {
+        snw_found found;
+        if (snw_find(recorder->world, recorder->tracks[i].instance, &found))
+            found.record->is_recorded = is_recorded;
+    }
+}
+
+void snw_log_param(snw_recorder *recorder, const snw_instance_pool *pool, uint32_t index, int32_t param,
+                   snw_vec3 value) {
+    const snw_param *own = &pool->graph->params[param];
+    const snw_animator animator = {.graph = pool->graph, .bytes = snw_instance_bytes(pool, index)};
+    size_t size = (size_t)own->width * sizeof(float);
+    bool is_same = memcmp(snw_params(&animator) + own->target_at, &value, size) == 0;
+    if (is_same && own->info.type != SNW_PARAM_TRIGGER) // whose hold starts again
         return;
-    if (snw_select_track(recorder, snw_make_handle(found->pool, found->index)))
-        snw_log_item(recorder, SNW_LOGGED_PARAM, (uint32_t)(param - found->pool->graph->params), &value, size);
+    if (snw_select_track(recorder, snw_make_handle(pool, index)))
+        snw_log_item(recorder, SNW_LOGGED_PARAM, (uint32_t)param, &value, size);
 }
 
 // Writes the words that differ from those that were last written, under a mask that follows `number` in the index.

@@ -61,6 +61,7 @@ void snw_log_put_state(snw_recorder *recorder, snw_instance instance, snw_state_
 }
 
 void snw_log_put_states(snw_recorder *recorder) {
+    snw_mark_recorded(recorder, true); // a restore may have brought some back
     for (int32_t i = 0; i < recorder->track_count; i++) {
         const snw_recorded *track = &recorder->tracks[i];
         for (int32_t layer = 0; recorder->world->desc.max_follows > 0 && layer < track->graph->info.layer_count;

@@ -211,6 +211,7 @@ snw_status snw_world_start_recording(snw_world *world, const snw_recording_desc 
         return snw_set_error(error, own.status, "%s", own.message);
     }
     world->recorder = recorder;
+    snw_mark_recorded(recorder, true);
     if (desc.write)
         write_opening(recorder, &recorder->sink);
     snw_log_keyframe(recorder);
@@ -238,6 +239,7 @@ snw_status snw_world_stop_recording(snw_world *world, snw_error *error) {
     snw_log_keyframe(recorder);
     write_ending(&recorder->sink);
     snw_status status = report_sink(&recorder->sink, error);
+    snw_mark_recorded(recorder, false);
     world->recorder = NULL;
     destroy_recorder(recorder);
     return status;

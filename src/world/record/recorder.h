@@ -86,8 +86,12 @@ void snw_index_track(snw_recorder *recorder, int32_t track);
 // The track's instance, unless that has left the recording.
 bool snw_find_recorded(const snw_recorder *recorder, const snw_recorded *track, snw_found *out);
 
+// Sets or clears `is_recorded` for each track's instance that is alive.
+void snw_mark_recorded(const snw_recorder *recorder, bool is_recorded);
+
 // Just before the value is set.
-void snw_log_param(snw_recorder *recorder, const snw_found *found, const snw_param *param, snw_vec3 value);
+void snw_log_param(snw_recorder *recorder, const snw_instance_pool *pool, uint32_t index, int32_t param,
+                   snw_vec3 value);
 void snw_log_placement(snw_recorder *recorder, snw_instance instance, const snw_matrix *placement);
 void snw_log_mix(snw_recorder *recorder, snw_instance instance, snw_slot slot, const snw_mix_desc *desc);
 void snw_log_follow(snw_recorder *recorder, const snw_follow_item *item);
