@@ -411,7 +411,8 @@ SNW_INLINE void end_update(const snw_animator *animator, const snw_update_time *
 
 void snw_update_instance(const snw_animator *animator, snw_update_time *time, snw_instance instance,
                          snw_event_list *events) {
-    // A copy that no store to the instance can change, so that the compiler keeps it in registers.
+    // A copy that no store to the instance can change, so that the compiler keeps it in registers. No call may take it:
+    // it would then be copied in vectors, which stall on the caller's narrower stores.
     const snw_animator own = *animator;
     const snw_graph *graph = own.graph;
     const int64_t ticks = time->ticks;
@@ -419,7 +420,7 @@ void snw_update_instance(const snw_animator *animator, snw_update_time *time, sn
     int32_t layers_done = has_news(snw_header(&own)) ? 0 : advance_looping_layers(&own, ticks);
     if (layers_done < graph->info.layer_count)
         update_layers(animator, layers_done, time, instance, events);
-    end_update(&own, time);
+    end_update(animator, time);
     SNW_ASSERT(snw_instance_is_valid(animator));
 }
 
