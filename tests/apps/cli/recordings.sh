@@ -28,8 +28,8 @@ expect 1 'frame 7, instance 0: they differ in parameters.sway' run a.rec b.rec
 
 # differs_in FIELD LINE: one more line in the script is found at its own frame, whether or not a trace shows it.
 differs_in() {
-    echo "$2" | cat script - >more
-    "$sinew" run busy.snw --script more --frames 200 --record b.rec >/dev/null
+    echo "$2" | cat script - >longer
+    "$sinew" run busy.snw --script longer --frames 200 --record b.rec >/dev/null
     expect 1 "^frame ${2%% *}, instance 0: they differ in $1\$" run a.rec b.rec
 }
 differs_in layers.gesture.state '10 play gesture wave'
