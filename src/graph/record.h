@@ -48,6 +48,10 @@ enum { SNW_GRAPH_SECTION_VERSION = SNW_GRAPH_VERSIONS_END - 1 };
 // The oldest version of that section that can hold all the records of a graph that has compiled.
 uint32_t snw_records_version(const snw_record *records, int32_t count);
 
+static inline bool snw_is_value_given(snw_value value) {
+    return value.param || value.is_literal;
+}
+
 // Naming a clip makes an empty node a clip node.
 static inline snw_node_kind snw_kind_of_node(const snw_node_desc *desc) {
     return desc->kind == SNW_NODE_EMPTY && desc->clip ? SNW_NODE_CLIP : desc->kind;

@@ -59,7 +59,7 @@ bool snw_check_leaf(snw_graph_builder *builder, const snw_node *node) {
 static snw_clock_layout *add_phase_clock(snw_graph_builder *builder, const snw_node *node, snw_state *state) {
     const snw_record *record = node->record;
     snw_value phase = record->node.phase;
-    if (!phase.param && !phase.is_literal)
+    if (!snw_is_value_given(phase))
         return NULL;
     if (node->speed.at != SNW_NONE || node->speed.literal != 1)
         snw_fault(&builder->faults, record, "speed", "\"phase\" takes the place of the node's clock; give one of them");

@@ -86,10 +86,6 @@ static int32_t *resolve_joints(snw_graph_builder *builder, const snw_modifier *m
     return builder->faults.count == faults_before ? joints : NULL;
 }
 
-static bool is_given(snw_value value) {
-    return value.param || value.is_literal;
-}
-
 static void check_target(snw_faults *faults, const snw_modifier *modifier) {
     const snw_record *record = modifier->record;
     const snw_modifier_desc *desc = &record->modifier;
@@ -98,15 +94,15 @@ static void check_target(snw_faults *faults, const snw_modifier *modifier) {
             snw_fault(faults, record, "target", "a %s modifier has no target, to be on a socket or in world space",
                       modifier->type->key);
     } else if (desc->kind == SNW_MODIFIER_BODY) {
-        if (desc->target_socket || is_given(desc->target))
+        if (desc->target_socket || snw_is_value_given(desc->target))
             snw_fault(faults, record, "target", "a body modifier takes `targets`, with one for each joint");
     } else if (!desc->target_socket) {
-        if (!is_given(desc->target))
+        if (!snw_is_value_given(desc->target))
             snw_fault(faults, record, "target", "it needs a point, or the name of a vector parameter");
-    } else if (is_given(desc->target)) {
+    } else if (snw_is_value_given(desc->target)) {
         snw_fault(faults, record, "target", "it is both a point and socket \"%s\"; give one of them",
                   desc->target_socket);
-    } else if (desc->in_world_space && !is_given(desc->pole)) {
+    } else if (desc->in_world_space && !snw_is_value_given(desc->pole)) {
         snw_fault(faults, record, "space",
                   "socket \"%s\" moves with the character, and there is no pole, so nothing can be in world space",
                   desc->target_socket);

@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-static bool has_warp_target(snw_value target) {
-    return target.param || target.is_literal;
-}
-
 typedef struct warp_key {
     char text[40];
 } warp_key;
@@ -52,8 +48,8 @@ static void check_warp_overlaps(snw_graph_builder *builder, const snw_record *re
         const snw_warp *other = &record->clip.warps[i];
         float shared = SNW_MIN(warp->time + warp->duration, other->time + other->duration);
         shared -= SNW_MAX(warp->time, other->time);
-        bool both_move = has_warp_target(warp->to) && has_warp_target(other->to);
-        bool both_turn = has_warp_target(warp->face) && has_warp_target(other->face);
+        bool both_move = snw_is_value_given(warp->to) && snw_is_value_given(other->to);
+        bool both_turn = snw_is_value_given(warp->face) && snw_is_value_given(other->face);
         if (shared > WARP_ROUNDING && (both_move || both_turn))
             snw_fault(&builder->faults, record, key_of_warp(index, "").text,
                       "it overlaps warp %d, and both have a \"%s\"", i, both_move ? "to" : "face");
@@ -68,7 +64,7 @@ static void check_clip_warps(snw_graph_builder *builder, const snw_record *recor
     }
     for (int32_t i = 0; i < desc->warp_count; i++) {
         const snw_warp *warp = &desc->warps[i];
-        if (!has_warp_target(warp->to) && !has_warp_target(warp->face))
+        if (!snw_is_value_given(warp->to) && !snw_is_value_given(warp->face))
             snw_fault(&builder->faults, record, key_of_warp(i, "").text, "it needs a \"to\" or a \"face\"");
         snw_check_range(builder, warp->limit, (snw_value_range){0, SNW_MAX_MAGNITUDE}, record,
                         key_of_warp(i, ".limit").text);
@@ -160,8 +156,8 @@ void snw_time_warps(snw_timed_clip *clip, const snw_graph_clip_desc *desc, snw_a
                                  .start = snw_ticks(own->time),
                                  .end = SNW_MIN(snw_ticks(own->time) + snw_ticks(own->duration), clip->length),
                                  .limit = own->limit > 0 ? own->limit : usual_limit,
-                                 .moves = has_warp_target(own->to),
-                                 .turns = has_warp_target(own->face),
+                                 .moves = snw_is_value_given(own->to),
+                                 .turns = snw_is_value_given(own->face),
                                  .missed = clip->detail};
         warp->start = SNW_MIN(warp->start, warp->end);
         warp->missed.id = snw_id_of(SNW_WARP_MISSED);

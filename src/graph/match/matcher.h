@@ -35,7 +35,7 @@ struct snw_matcher {
     const snw_match_index *index;
     int32_t *points;        // by frame
     snw_search_tree *trees; // by tag
-    float *usual_heights;   // by tag: the mean of SNW_HEIGHT_FEATURE
+    float *usual_heights;   // by tag, where there are several: the mean of SNW_HEIGHT_FEATURE
     snw_ground_axes ground;
 };
 

@@ -54,7 +54,7 @@ bool snw_plan_modifier_body(snw_graph_builder *builder, const snw_modifier *modi
 static void compile_body_target(snw_graph_builder *builder, const snw_record *record, int32_t place,
                                 compiled_target *out) {
     const snw_modifier_target *target = &record->modifier.targets[place];
-    bool has_point = target->point.param || target->point.is_literal;
+    bool has_point = snw_is_value_given(target->point);
     if (has_point == (target->socket != NULL))
         snw_fault(&builder->faults, record, "body", "the target of \"%s\" needs either a point or a socket",
                   record->modifier.joints[place]);

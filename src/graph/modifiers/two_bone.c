@@ -11,7 +11,7 @@ static void compile_two_bone(snw_graph_builder *builder, snw_modifier *modifier,
     snw_two_bone limb = {.root = joints[0],
                          .middle = joints[1],
                          .end = joints[2],
-                         .has_pole = desc->pole.param || desc->pole.is_literal,
+                         .has_pole = snw_is_value_given(desc->pole),
                          .keep_end_rotation = desc->keep_end_rotation,
                          .bend = desc->bend,
                          .softness = desc->softness};

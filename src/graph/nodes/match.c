@@ -10,10 +10,6 @@
 #define USUAL_MATCH_FADE 0.25f
 #define SHORTEST_TAKE (3 * SNW_MATCH_FRAME)
 
-static bool is_given(snw_value value) {
-    return value.param || value.is_literal;
-}
-
 static void compile_wishes(snw_graph_builder *builder, const snw_record *record, snw_matcher *matcher) {
     const snw_node_desc *desc = &record->node;
     for (int32_t i = 0; i < SNW_MATCH_PLACES; i++) {
@@ -22,7 +18,7 @@ static void compile_wishes(snw_graph_builder *builder, const snw_record *record,
     }
     if (matcher->has_path && !(desc->path[0] && desc->path[1] && desc->path[2]))
         snw_fault(&builder->faults, record, "path", "it needs the names of three parameters");
-    if (matcher->has_path == is_given(desc->move))
+    if (matcher->has_path == snw_is_value_given(desc->move))
         snw_fault(&builder->faults, record, "move", "it needs either a velocity here, or a \"path\"");
     matcher->move = snw_resolve_point(builder, desc->move, record, "move");
     matcher->face = snw_resolve_point(builder, desc->face, record, "face");
@@ -49,7 +45,8 @@ static bool check_take(snw_graph_builder *builder, const snw_node *take) {
     const snw_record *record = take->record;
     const snw_node_desc *desc = &record->node;
     int32_t faults_before = builder->faults.count;
-    if (snw_kind_of_node(desc) != SNW_NODE_CLIP || !desc->clip || is_given(desc->speed) || is_given(desc->phase))
+    if (snw_kind_of_node(desc) != SNW_NODE_CLIP || !desc->clip || snw_is_value_given(desc->speed) ||
+        snw_is_value_given(desc->phase))
         snw_fault(&builder->faults, record, NULL, "a take must be a clip, with no speed or phase of its own");
     if (desc->tag < 0 || desc->tag >= SNW_MAX_MATCH_TAGS)
         snw_fault(&builder->faults, record, "tag", "%d is not from 0 to %d", desc->tag, SNW_MAX_MATCH_TAGS - 1);
@@ -195,7 +192,8 @@ static void index_matcher(snw_graph_builder *builder, snw_matcher *matcher) {
     matcher->ground = snw_make_ground_axes(matcher->index->front, graph->skeleton->data.axes);
     for (int32_t tag = 0; tag < matcher->tag_count; tag++) {
         matcher->trees[tag] = snw_make_search_tree(matcher->index, tag, &graph->arena);
-        matcher->usual_heights[tag] = snw_mean_feature(matcher->index, tag, SNW_HEIGHT_FEATURE);
+        if (matcher->tag_count > 1)
+            matcher->usual_heights[tag] = snw_mean_feature(matcher->index, tag, SNW_HEIGHT_FEATURE);
     }
 }
 

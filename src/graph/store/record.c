@@ -256,7 +256,7 @@ void snw_stream_record(snw_stream *stream, snw_record *record) {
 
 static uint32_t node_version(const snw_node_desc *desc) {
     uint32_t version = snw_find_node_type(snw_kind_of_node(desc))->pack_version;
-    if (desc->phase.param || desc->phase.is_literal)
+    if (snw_is_value_given(desc->phase))
         version = SNW_MAX(version, SNW_GRAPH_V4);
     if (desc->is_at_own_speed || desc->match_speed)
         version = SNW_MAX(version, SNW_GRAPH_V5);
@@ -272,7 +272,7 @@ static uint32_t modifier_version(const snw_modifier_desc *desc) {
     uint32_t version = snw_find_modifier_type(desc->kind)->pack_version;
     if (desc->target_socket || desc->match_rotation || desc->in_world_space)
         version = SNW_MAX(version, SNW_GRAPH_V3);
-    if (desc->align.param || desc->align.is_literal || desc->leg_count != 0)
+    if (snw_is_value_given(desc->align) || desc->leg_count != 0)
         version = SNW_MAX(version, SNW_GRAPH_V4);
     return version;
 }

@@ -204,6 +204,15 @@ TEST(instances_that_are_not_due_keep_their_joints) {
     snw_world_destroy(worlds[1]);
 }
 
+static bool is_posed_on_cpu(snw_graph *graph) {
+    snw_world *world = make_world((snw_world_desc){.max_instances = 1});
+    spawn_one(world, graph);
+    expect_ok(snw_world_update(world, 0.3f));
+    comparison result = expect_same_frame(world, NULL, 0);
+    snw_world_destroy(world);
+    return result.posed_on_cpu == 1;
+}
+
 // Plays a clip on a chain of joints, and returns whether the CPU had to.
 static bool is_chain_posed_on_cpu(int32_t length) {
     snw_joint joints[BEAST_JOINTS];
@@ -218,16 +227,12 @@ static bool is_chain_posed_on_cpu(int32_t length) {
     snw_model *model =
         snw_model_create(SNW_DESC(snw_model_desc, .skeleton = chain, .clips = &clip, .clip_count = 1), NULL);
     snw_graph *graph = snw_graph_from_model(model, NULL, NULL);
-    snw_world *world = make_world((snw_world_desc){.max_instances = 1});
-    spawn_one(world, graph);
-    expect_ok(snw_world_update(world, 0.3f));
-    comparison result = expect_same_frame(world, NULL, 0);
-    snw_world_destroy(world);
+    bool is_on_cpu = is_posed_on_cpu(graph);
     snw_graph_destroy(graph);
     snw_model_destroy(model);
     snw_clip_destroy((snw_clip *)clip);
     snw_skeleton_destroy(chain);
-    return result.posed_on_cpu == 1;
+    return is_on_cpu;
 }
 
 TEST(a_chain_that_is_longer_than_a_work_group_is_posed_on_the_cpu) {
@@ -260,14 +265,10 @@ static bool is_tree_posed_on_cpu(int32_t depth, bool is_wide) {
                                              .clip = snw_model_data(model)->clips[c]));
     add_lerps(builder, snw_graph_add_layer(builder, SNW_DESC(snw_layer_desc, .name = "base")), depth, is_wide);
     snw_graph *graph = expect_made(snw_graph_build(builder, &error), &error);
-    snw_world *world = make_world((snw_world_desc){.max_instances = 1});
-    spawn_one(world, graph);
-    expect_ok(snw_world_update(world, 0.3f));
-    comparison result = expect_same_frame(world, NULL, 0);
-    snw_world_destroy(world);
+    bool is_on_cpu = is_posed_on_cpu(graph);
     snw_graph_destroy(graph);
     snw_model_destroy(model);
-    return result.posed_on_cpu == 1;
+    return is_on_cpu;
 }
 
 TEST(a_program_that_is_too_deep_or_too_long_is_run_on_the_cpu) {
