@@ -46,6 +46,9 @@ typedef struct snw_world_desc {
     /// `last_places` and `last_joints` in snw_frame_desc.
     bool caller_keeps_matrices;
     int64_t max_follows; ///< Layers that can follow another instance's at a time. By default none. See snw_follow.
+    /// What each registered graph may spend on expanded copies of its smallest clips, which give the same poses sooner.
+    /// By default 512 KB. SNW_NONE is for none.
+    int64_t max_expanded_bytes;
 } snw_world_desc;
 
 /// `desc` may be NULL.

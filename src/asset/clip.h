@@ -81,6 +81,10 @@ struct snw_clip {
     snw_allocator allocator;
 };
 
+static inline const snw_segment *snw_clip_segment(const snw_clip *clip, int32_t index) {
+    return (const snw_segment *)(const void *)(clip->segments + clip->segment_offsets[index]);
+}
+
 // A copy that points into the clip. It leaves out the reference count, which another thread may be changing.
 static inline snw_clip snw_clip_parts(const snw_clip *clip) {
     return (snw_clip){.grid = clip->grid,
@@ -116,10 +120,14 @@ bool snw_check_fields(const uint8_t bits[SNW_LANES + 1]);
 // Adds to each group's parts those that the clip moves from rest.
 void snw_clip_add_parts(const snw_clip *clip, uint8_t *parts);
 
+// One for each of its segments, which last as long as the clip and the arena. NULL if memory runs out.
+const snw_expanded_segment *snw_expand_clip(const snw_clip *clip, snw_arena *arena);
+uint64_t snw_expanded_clip_bytes(const snw_clip *clip);
+
 // `seconds` must be within the clip. For each of its groups, `joint_set` must have every part that the clip moves, as
-// snw_clip_add_parts gives them.
-void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *kernels, const snw_joint_set *joint_set,
-                     snw_pose *out);
+// snw_clip_add_parts gives them. `expanded` is NULL, or what snw_expand_clip made of the clip.
+void snw_clip_decode(const snw_clip *clip, const snw_expanded_segment *expanded, double seconds,
+                     const snw_kernels *kernels, const snw_joint_set *joint_set, snw_pose *out);
 
 // snw_clip_key_times into an arena. If memory runs out it returns NULL, and the arena has failed.
 float *snw_gather_key_times(const snw_clip *clip, snw_arena *arena, int32_t *count);

@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-static const snw_segment *segment_at(const snw_clip *clip, int32_t index) {
-    return (const snw_segment *)(const void *)(clip->segments + clip->segment_offsets[index]);
-}
-
 // As SNW_PART_ flags: what a joint set needs, beside rotations, to hold a track or a group of a segment.
 static unsigned parts_of_track(const snw_track *track) {
     if (track->kind == SNW_TRACK_TRANSLATION)
@@ -33,7 +29,7 @@ void snw_clip_add_parts(const snw_clip *clip, uint8_t *parts) {
     const snw_skeleton *skeleton = clip->info.skeleton;
     for (int32_t s = 0; s < snw_segment_count(&clip->grid); s++)
         for (int32_t g = 0; g < skeleton->group_count; g++)
-            parts[g] |= (uint8_t)parts_of_group(segment_at(clip, s), g);
+            parts[g] |= (uint8_t)parts_of_group(snw_clip_segment(clip, s), g);
     for (int32_t i = 0; i < clip->keyed_count; i++) {
         const snw_track *track = &clip->keyed[i];
         if (track->kind != SNW_TRACK_CHANNEL)
@@ -81,17 +77,21 @@ void snw_apply_keyed(const snw_track *tracks, int32_t count, float seconds, cons
     }
 }
 
-void snw_clip_decode(const snw_clip *clip, double seconds, const snw_kernels *kernels, const snw_joint_set *joint_set,
-                     snw_pose *out) {
+void snw_clip_decode(const snw_clip *clip, const snw_expanded_segment *expanded, double seconds,
+                     const snw_kernels *kernels, const snw_joint_set *joint_set, snw_pose *out) {
     const snw_skeleton *skeleton = clip->info.skeleton;
     float u;
     uint32_t frame = (uint32_t)snw_find_frame(&clip->grid, seconds, &u);
     SNW_ASSERT(frame < (uint32_t)clip->grid.frame_count - 1);
     SNW_ASSERT(joint_set->group_count <= skeleton->group_count);
-    const snw_segment *segment = segment_at(clip, (int32_t)(frame / SNW_SEGMENT_FRAMES));
+    int32_t segment = (int32_t)(frame / SNW_SEGMENT_FRAMES);
+    int32_t within = (int32_t)(frame % SNW_SEGMENT_FRAMES);
     // The sampler steps over a block only by reading it. If the set lacked one, all that follows would be garbage.
-    SNW_ASSERT(covers_segment(joint_set, segment));
-    kernels->sample(segment, skeleton->group_count, (int32_t)(frame % SNW_SEGMENT_FRAMES), u, joint_set, out->groups);
+    SNW_ASSERT(covers_segment(joint_set, snw_clip_segment(clip, segment)));
+    if (expanded)
+        kernels->sample_expanded(&expanded[segment], within, u, joint_set, out->groups);
+    else
+        kernels->sample(snw_clip_segment(clip, segment), skeleton->group_count, within, u, joint_set, out->groups);
     if (joint_set->channel_count > 0) {
         memcpy(out->channels, skeleton->rest.channels, (size_t)joint_set->channel_count * sizeof(float));
         for (int32_t i = 0; i < clip->bank_count; i++)

@@ -18,6 +18,15 @@ static inline bool snw_is_usable_vector(snw_vec3 v) {
     return snw_is_usable(v.x) && snw_is_usable(v.y) && snw_is_usable(v.z);
 }
 
+// It counts, where stopping at the first fault would keep a compiler from using vectors.
+static inline bool snw_is_usable_matrix(const snw_matrix *m) {
+    int usable[4] = {0};
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            usable[column] += snw_is_usable(m->m[row][column]);
+    return usable[0] + usable[1] + usable[2] + usable[3] == 12;
+}
+
 static inline bool snw_is_zero_vector(snw_vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }

@@ -5,6 +5,8 @@
 #include "sinew/base.h"
 #include "sinew/limits.h"
 
+#include <math.h>
+
 // Reads a decimal number with an optional sign, fraction and exponent, where `point` is '.' or ','. Returns the first
 // character after it, or NULL if there is no number. The result is within a few units in the last place of a double,
 // and infinite if it is too large.
@@ -12,7 +14,7 @@ const char *snw_parse_number(const char *text, const char *end, char point, doub
 
 // Whether a value is a number that stays finite when poses multiply it.
 static inline bool snw_is_usable(float value) {
-    return value >= -SNW_MAX_MAGNITUDE && value <= SNW_MAX_MAGNITUDE;
+    return fabsf(value) <= SNW_MAX_MAGNITUDE;
 }
 
 // Zero in place of a value that is nearer to it than `least`. Exporters leave values such as 1e-25 for zero, and their

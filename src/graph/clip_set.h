@@ -21,7 +21,7 @@ typedef struct snw_member {
     const struct snw_clock *clock;
     const snw_timed_clip *clip;
     snw_playback playback; // once, whatever the node asks, if the clip has nothing to repeat
-    bool is_plain_loop;    // it runs forward, with no intro, and no markers to follow
+    bool is_plain_loop;    // it runs forward, with no intro
     bool is_from_library;  // its clip is not the graph's
     bool has_speed;        // it, or a node between it and its clock's root, may have a speed other than 1
     int32_t weight_at;     // of a float in the tree that is its root weight as it stands, or SNW_NONE

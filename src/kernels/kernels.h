@@ -7,6 +7,7 @@
 
 #include "core/memory.h"
 #include "kernels/body_plan.h"
+#include "kernels/expanded_segment.h"
 #include "kernels/group.h"
 #include "kernels/hierarchy_plan.h"
 #include "kernels/search_tree.h"
@@ -94,6 +95,9 @@ typedef struct snw_batch_outputs {
     snw_box *bounds;           // eight
     bool streams;              // `binds` go past the cache, and each must be aligned to 16 bytes
 
+    // NULL, or eight poses to fetch meanwhile, a little with each bind. In one burst they would stall the CPU.
+    const snw_group *const *upcoming;
+
     // Only for `chain_bodies`.
     const snw_body_lanes *bodies;
     const snw_bind_stretch *stretches;
@@ -110,6 +114,16 @@ typedef struct snw_kernels {
 
     // The same for a segment of channels. It writes only those that the segment stores, of the first `count`.
     void (*sample_channels)(const snw_segment *segment, int32_t frame, float u, int32_t count, float *out);
+
+    // Fills the floats that `out` points to, and samples those as `sample` would have the segment.
+    void (*expand)(const snw_segment *segment, int32_t group_count, int32_t frame_count,
+                   const snw_expanded_segment *out);
+    void (*sample_expanded)(const snw_expanded_segment *segment, int32_t frame, float u, const snw_joint_set *joint_set,
+                            snw_group *out);
+
+    // These two leave channels alone. The second fills in what `wide` covers and `narrow` does not.
+    void (*copy)(const snw_group *from, const snw_joint_set *joint_set, snw_group *out);
+    void (*widen)(snw_group *groups, const snw_joint_set *narrow, const snw_joint_set *wide);
 
     // `scale` multiplies each weight, and must make them sum to 1. Rotations take their sign from pose `heaviest`.
     void (*blend)(const snw_pose *const *poses, const float *weights, float scale, int32_t count, int32_t heaviest,

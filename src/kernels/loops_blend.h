@@ -59,7 +59,8 @@ static void blend_poses(const snw_pose *const *poses, const float *weights, floa
         int32_t second = heaviest == 0 ? 1 : 0;
         int32_t third = count == 2 ? second : 3 - heaviest - second; // the indices 0, 1 and 2 add up to 3
         // No store can alias these copies, so their pointers stay in registers.
-        const snw_pose copies[3] = {*poses[heaviest], *poses[second], *poses[third]};
+        const snw_pose copies[3] = {
+            {.groups = poses[heaviest]->groups}, {.groups = poses[second]->groups}, {.groups = poses[third]->groups}};
         const snw_pose *const sorted[3] = {&copies[0], &copies[1], &copies[2]};
         const float shares[3] = {weights[heaviest] * scale, weights[second] * scale, weights[third] * scale};
         if (count == 2)

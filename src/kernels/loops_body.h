@@ -248,31 +248,35 @@ SNW_NOINLINE const snw_chain_step *run_body_steps(const batch_job *job, const sn
     float *registers = job->registers;
     const snw_matrix *inverse_binds = job->plan->inverse_binds + first;
     const snw_bind_stretch *stretches = job->out->stretches + first;
+    size_t fetches = first == 0 ? count_fetches(job->out, job->plan) : 0;
     for (size_t bind = 0; bind < end - first; step++) {
         const float *model = take_step(step, &joint_set, locals, registers);
         if (step->emits == SNW_EMITS_NOTHING)
             continue;
+        if (bind < fetches)
+            fetch_upcoming(job->out->upcoming, joint_set.parts, bind);
         v8 m[3][4];
         bind_bodies(model, &inverse_binds[bind], &stretches[bind], job->out->bodies, m);
         if (boxes)
             widen_by_sphere(boxes, m, &job->out->spheres[bind]);
         if (!held) {
-            store_eight(m, bind++, out, NULL);
+            store_eight(m, bind++, out);
             continue;
         }
-        store_eight(m, bind++, out, held);
-        if (bind % RUN == 0)
-            release_runs(held, out, bind - RUN);
+        hold_matrix(held_at(held, bind++), m);
+        release_if_full(held, bind);
     }
     return step;
 }
 
 static void chain_eight_bodies(const snw_group *locals, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
                                float *registers, const snw_batch_outputs *out) {
-    begin_chaining(plan, registers, out);
+    begin_chaining(registers);
     const batch_job job = {.locals = locals, .joint_set = joint_set, .plan = plan, .registers = registers, .out = out};
     size_t count = (size_t)plan->bind_count;
     held_matrices held;
+    if (out->streams)
+        begin_holding(&held, out->binds, count);
     box_lanes boxes;
     empty_boxes(&boxes);
     const snw_chain_step *next = run_body_steps(&job, plan->steps, 0, count, out->binds, out->streams ? &held : NULL,

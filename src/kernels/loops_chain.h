@@ -105,40 +105,60 @@ SNW_INLINE void gather_vectors(const snw_group *const poses[SNW_LANES], size_t g
     }
 }
 
-// A part that the set lacks is at rest, and so is the same for all eight.
-SNW_INLINE void local_matrix(const snw_group *local, const snw_joint_set *joint_set, snw_chain_step step, v8 m[3][4]) {
-    const snw_group *rest = &joint_set->rest[step.rank / SNW_LANES];
-    unsigned parts = joint_set->parts[step.rank / SNW_LANES];
-    unsigned lane = step.rank % SNW_LANES;
-    rotation_matrix(q8_load(local), m);
-    if (step.is_scaled | (parts & SNW_PART_SCALE)) { // one branch, where || would make two
-        SNW_UNROLL
-        for (int c = 0; c < 3; c++)
-            scale_column(m, c, parts & SNW_PART_SCALE ? v8_load(local->scale[c]) : v8_set(rest->scale[c][lane]));
-    }
+// These two write one part of a model matrix. It may be the parent's, so the position goes first, and each row is read
+// whole before it is written.
+
+SNW_INLINE void chain_position(const float *parent, const v8 t[3], float *model) {
     SNW_UNROLL
-    for (int c = 0; c < 3; c++)
-        m[c][3] = parts & SNW_PART_TRANSLATION ? v8_load(local->translation[c]) : v8_set(rest->translation[c][lane]);
+    for (size_t r = 0; r < 3; r++, parent += 4 * SNW_LANES, model += 4 * SNW_LANES) {
+        v8 moved =
+            dot3(v8_load(parent), v8_load(parent + SNW_LANES), v8_load(parent + 2 * SNW_LANES), t[0], t[1], t[2]);
+        v8_store(model + 3 * SNW_LANES, v8_add(moved, v8_load(parent + 3 * SNW_LANES)));
+    }
 }
 
-// `model` may be `parent`, since each row is read whole before it is written.
-SNW_INLINE void chain_joint(const float *parent, v8 local[3][4], float *model) {
+SNW_INLINE void chain_axes(const float *parent, v8 local[3][4], float *model) {
     SNW_UNROLL
     for (size_t r = 0; r < 3; r++, parent += 4 * SNW_LANES, model += 4 * SNW_LANES) {
         v8 p0 = v8_load(parent);
         v8 p1 = v8_load(parent + SNW_LANES);
         v8 p2 = v8_load(parent + 2 * SNW_LANES);
-        v8 p3 = v8_load(parent + 3 * SNW_LANES);
         SNW_UNROLL
-        for (size_t c = 0; c < 4; c++) {
-            v8 value = dot3(p0, p1, p2, local[0][c], local[1][c], local[2][c]);
-            v8_store(model + c * SNW_LANES, c == 3 ? v8_add(value, p3) : value);
-        }
+        for (size_t c = 0; c < 3; c++)
+            v8_store(model + c * SNW_LANES, dot3(p0, p1, p2, local[0][c], local[1][c], local[2][c]));
     }
 }
 
-static void gather_poses(const snw_group *const poses[SNW_LANES], const snw_joint_set *joint_set, int32_t group_count,
+// A part that the set lacks is at rest, and so is the same for all eight.
+SNW_INLINE void chain_joint(const snw_chain_step *step, const snw_joint_set *joint_set, const snw_group *locals,
+                            const float *parent, float *model) {
+    size_t rank = step->rank;
+    const snw_group *local = &locals[rank];
+    const snw_group *rest = &joint_set->rest[rank / SNW_LANES];
+    unsigned parts = joint_set->parts[rank / SNW_LANES];
+    size_t lane = rank % SNW_LANES;
+    v8 t[3];
+    SNW_UNROLL
+    for (int c = 0; c < 3; c++)
+        t[c] = parts & SNW_PART_TRANSLATION ? v8_load(local->translation[c]) : v8_set(rest->translation[c][lane]);
+    chain_position(parent, t, model);
+
+    v8 m[3][4];
+    rotation_matrix(q8_load(local), m);
+    if (step->is_scaled | (parts & SNW_PART_SCALE)) { // one branch, where || would make two
+        SNW_UNROLL
+        for (int c = 0; c < 3; c++)
+            scale_column(m, c, parts & SNW_PART_SCALE ? v8_load(local->scale[c]) : v8_set(rest->scale[c][lane]));
+    }
+    chain_axes(parent, m, model);
+}
+
+static void gather_poses(const snw_group *const given[SNW_LANES], const snw_joint_set *joint_set, int32_t group_count,
                          snw_group *locals) {
+    const snw_group *poses[SNW_LANES]; // no store can alias this copy, so it stays in registers
+    SNW_UNROLL
+    for (size_t lane = 0; lane < SNW_LANES; lane++)
+        poses[lane] = given[lane];
     size_t posed = (size_t)SNW_MIN(group_count, joint_set->group_count);
     for (size_t g = 0; g < posed; g++) {
         gather_vectors(poses, g, SNW_ROTATION_VECTOR, 4, (float *)locals);
@@ -172,19 +192,14 @@ SNW_INLINE void bind_eight(const float *model, const snw_matrix *bind, v8 m[3][4
     }
 }
 
-// Writes to `index` of each character's held run, or else of its output.
-SNW_INLINE void store_eight(v8 m[3][4], size_t index, snw_matrix *const out[SNW_LANES], held_matrices *held) {
+// Writes to `index` of each character's output.
+SNW_INLINE void store_eight(v8 m[3][4], size_t index, snw_matrix *const out[SNW_LANES]) {
     SNW_UNROLL
     for (size_t r = 0; r < 3; r++) {
         v8_transpose(m[r]);
         SNW_UNROLL
-        for (size_t i = 0; i < 4; i++) {
-            if (held)
-                v8_store_halves(held_matrix(held, index) + i * HELD_FLOATS + r * 4,
-                                held_matrix(held, index) + (i + 4) * HELD_FLOATS + r * 4, m[r][i]);
-            else
-                v8_store_halves(out[i][index].m[r], out[i + 4][index].m[r], m[r][i]);
-        }
+        for (size_t i = 0; i < 4; i++)
+            v8_store_halves(out[i][index].m[r], out[i + 4][index].m[r], m[r][i]);
     }
 }
 
@@ -193,12 +208,27 @@ SNW_INLINE const float *take_step(const snw_chain_step *step, const snw_joint_se
                                   float *registers) {
     const size_t register_floats = SNW_REGISTER_FLOATS;
     float *model = registers + step->target * register_floats;
-    if (step->rank != SNW_NO_RANK) {
-        v8 local[3][4];
-        local_matrix(locals + step->rank, joint_set, *step, local);
-        chain_joint(registers + step->parent * register_floats, local, model);
-    }
+    if (step->rank != SNW_NO_RANK)
+        chain_joint(step, joint_set, locals, registers + step->parent * register_floats, model);
     return model;
+}
+
+SNW_INLINE size_t count_fetches(const snw_batch_outputs *outputs, const snw_hierarchy_plan *plan) {
+    return outputs->upcoming ? (size_t)plan->group_count * SNW_LANES : 0;
+}
+
+// Fetches one group of one pose, as far as the set has it.
+SNW_INLINE void fetch_upcoming(const snw_group *const *poses, const uint8_t *parts, size_t turn) {
+    const snw_group *group = &poses[turn % SNW_LANES][turn / SNW_LANES];
+    unsigned group_parts = parts[turn / SNW_LANES];
+    SNW_PREFETCH(group->rotation[0]);
+    SNW_PREFETCH(group->rotation[2]);
+    if (group_parts != 0) {
+        SNW_PREFETCH(group->translation[0]);
+        SNW_PREFETCH(group->translation[2]);
+    }
+    if (group_parts & SNW_PART_SCALE)
+        SNW_PREFETCH(group->scale[1]);
 }
 
 // It works on copies of its arguments, which the compiler can keep in registers across the stores. `held` and `boxes`
@@ -209,24 +239,35 @@ SNW_INLINE const snw_chain_step *run_steps(snw_hierarchy_plan plan, snw_joint_se
     const snw_sphere *spheres = outputs->spheres;
     snw_matrix *out[SNW_LANES];
     memcpy((void *)out, (const void *)outputs->binds, sizeof out);
+    if (held)
+        begin_holding(held, outputs->binds, (size_t)plan.bind_count);
+    size_t fetches = count_fetches(outputs, &plan);
     const snw_chain_step *step = plan.steps;
     for (size_t bind = 0; bind < (size_t)plan.bind_count; step++) {
         const float *model = take_step(step, &joint_set, locals, registers);
         if (step->emits == SNW_EMITS_NOTHING)
             continue;
+        if (bind < fetches)
+            fetch_upcoming(outputs->upcoming, joint_set.parts, bind);
         if (held && !boxes && step->emits == SNW_EMITS_AGAIN) {
-            repeat_held(held, bind);
+            held_matrix *again = held_at(held, bind);
+            copy_held(again, again - 1);
         } else {
             v8 m[3][4];
             bind_eight(model, &plan.inverse_binds[bind], m);
             if (boxes)
                 widen_by_sphere(boxes, m, &spheres[bind]);
-            store_eight(m, bind, out, held);
+            if (held)
+                hold_matrix(held_at(held, bind), m);
+            else
+                store_eight(m, bind, out);
         }
         bind++;
-        if (held && bind % RUN == 0)
-            release_runs(held, outputs->binds, bind - RUN);
+        if (held)
+            release_if_full(held, bind);
     }
+    if (held)
+        release_the_rest(held, outputs->binds, (size_t)plan.bind_count);
     return step;
 }
 
@@ -247,10 +288,7 @@ SNW_NOINLINE const snw_chain_step *chain_to_cache(const batch_job *job) {
 
 SNW_NOINLINE const snw_chain_step *chain_past_cache(const batch_job *job) {
     held_matrices held;
-    const snw_chain_step *next =
-        run_steps(*job->plan, *job->joint_set, job->registers, job->locals, job->out, &held, NULL);
-    release_the_rest(&held, job->out->binds, (size_t)job->plan->bind_count);
-    return next;
+    return run_steps(*job->plan, *job->joint_set, job->registers, job->locals, job->out, &held, NULL);
 }
 
 SNW_NOINLINE const snw_chain_step *chain_with_bounds(const batch_job *job) {
@@ -260,8 +298,6 @@ SNW_NOINLINE const snw_chain_step *chain_with_bounds(const batch_job *job) {
     const snw_batch_outputs *out = job->out;
     const snw_chain_step *next =
         run_steps(*job->plan, *job->joint_set, job->registers, job->locals, out, out->streams ? &held : NULL, &boxes);
-    if (out->streams)
-        release_the_rest(&held, out->binds, (size_t)job->plan->bind_count);
     store_boxes(&boxes, out->bounds);
     return next;
 }
@@ -274,23 +310,21 @@ SNW_NOINLINE void chain_sockets(const batch_job *job, const snw_chain_step *step
             continue;
         v8 m[3][4];
         bind_eight(model, &plan->inverse_binds[(size_t)plan->bind_count + socket], m);
-        store_eight(m, socket++, job->out->sockets, NULL);
+        store_eight(m, socket++, job->out->sockets);
     }
 }
 
-SNW_INLINE void begin_chaining(const snw_hierarchy_plan *plan, float *registers, const snw_batch_outputs *out) {
+SNW_INLINE void begin_chaining(float *registers) {
     _Static_assert(SNW_IDENTITY_REGISTER == 0, "the registers begin with it");
     for (size_t i = 0; i < SNW_MATRIX_FLOATS; i++) {
         bool is_diagonal = i % 5 == 0; // in rows of four
         v8_store(registers + i * SNW_LANES, v8_set(is_diagonal ? 1.0f : 0.0f));
     }
-    for (size_t lane = 0; out->streams && lane < SNW_LANES; lane++)
-        fetch_shared_lines(out->binds[lane], (size_t)plan->bind_count);
 }
 
 static void chain_eight_poses(const snw_group *locals, const snw_joint_set *joint_set, const snw_hierarchy_plan *plan,
                               float *registers, const snw_batch_outputs *out) {
-    begin_chaining(plan, registers, out);
+    begin_chaining(registers);
     const batch_job job = {.locals = locals, .joint_set = joint_set, .plan = plan, .registers = registers, .out = out};
     const snw_chain_step *next;
     if (out->spheres)

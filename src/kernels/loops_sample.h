@@ -7,6 +7,13 @@ typedef struct sample_cursor {
     size_t frame_size;
 } sample_cursor;
 
+SNW_INLINE sample_cursor start_of_frame(const snw_segment *segment, int32_t groups_stored, int32_t frame) {
+    const uint8_t *frames = (const uint8_t *)segment + segment->frames_offset;
+    return (sample_cursor){.header = snw_segment_kinds(segment) + snw_kinds_size(groups_stored),
+                           .frame = frames + (size_t)frame * segment->frame_size,
+                           .frame_size = segment->frame_size};
+}
+
 // Reads a moving block's values at the two frames, and steps past it. Where `u` is given, `earlier` gets their blend
 // and `later` is not to be used. Each call is inlined, so that choice costs nothing.
 SNW_INLINE void read_frames(sample_cursor *cursor, snw_block_kind kind, const v8 *u, v8 earlier[3], v8 later[3]) {
@@ -151,10 +158,7 @@ static void sample_groups(const snw_segment *segment, int32_t groups_stored, int
                           const snw_joint_set *joint_set, snw_group *out) {
     const uint8_t *kinds = snw_segment_kinds(segment);
     const uint8_t *parts = joint_set->parts;
-    sample_cursor cursor = {.header = kinds + snw_kinds_size(groups_stored),
-                            .frame =
-                                (const uint8_t *)segment + segment->frames_offset + (size_t)frame * segment->frame_size,
-                            .frame_size = segment->frame_size};
+    sample_cursor cursor = start_of_frame(segment, groups_stored, frame);
     const v8 blend = v8_set(u);
     const snw_group *rest = joint_set->rest;
     int32_t group_count = joint_set->group_count;

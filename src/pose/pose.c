@@ -57,7 +57,7 @@ const snw_skeleton *snw_pose_skeleton(const snw_pose *pose) {
 }
 
 void snw_pose_copy_joints(const snw_pose *pose, const snw_joint_set *joint_set, snw_pose *out) {
-    memmove(out->groups, pose->groups, (size_t)joint_set->group_count * sizeof(snw_group));
+    out->skeleton->kernels->copy(pose->groups, joint_set, out->groups);
     memmove(out->channels, pose->channels, (size_t)joint_set->channel_count * sizeof(float));
 }
 
@@ -71,22 +71,7 @@ void snw_pose_set_neutral(const snw_joint_set *joint_set, snw_pose *out) {
 
 void snw_pose_widen(snw_pose *pose, const snw_joint_set *narrow, const snw_joint_set *wide) {
     SNW_ASSERT(wide->group_count <= pose->skeleton->group_count);
-    for (int32_t g = 0; g < wide->group_count; g++) {
-        snw_group *group = &pose->groups[g];
-        const snw_group *source;
-        unsigned missing = wide->parts[g];
-        if (g < narrow->group_count) {
-            source = &narrow->rest[g];
-            missing &= ~(unsigned)narrow->parts[g];
-        } else {
-            source = &narrow->still[g];
-            memcpy(group->rotation, source->rotation, sizeof group->rotation);
-        }
-        if (missing & SNW_PART_TRANSLATION)
-            memcpy(group->translation, source->translation, sizeof group->translation);
-        if (missing & SNW_PART_SCALE)
-            memcpy(group->scale, source->scale, sizeof group->scale);
-    }
+    pose->skeleton->kernels->widen(pose->groups, narrow, wide);
 }
 
 void snw_pose_reset(snw_pose *pose) {
@@ -134,7 +119,8 @@ snw_status snw_clip_sample(const snw_clip *clip, float seconds, snw_pose *out) {
         return SNW_ERROR_ARGUMENT;
     if (isnan(seconds))
         return SNW_ERROR_ARGUMENT;
-    snw_clip_decode(clip, snw_clamp(seconds, 0, clip->info.duration), skeleton->kernels, &skeleton->everything, out);
+    snw_clip_decode(clip, NULL, snw_clamp(seconds, 0, clip->info.duration), skeleton->kernels, &skeleton->everything,
+                    out);
     memset(out->growing, 0, (size_t)skeleton->group_count);
     return SNW_OK;
 }

@@ -27,6 +27,13 @@ static const snw_mask *find_mask(const snw_program *program, const snw_op *op) {
     return op->combine.mask == SNW_NONE ? NULL : program->tables.masks[op->combine.mask];
 }
 
+static void run_sample(snw_program *program, const snw_op *op) {
+    const snw_clip_source *source = &program->tables.clips[op->sample.clip];
+    program->sample_count++;
+    snw_clip_decode(source->clip, source->expanded, op->sample.seconds, program->kernels, program->joints,
+                    push_pose(program));
+}
+
 static void run_blend(snw_program *program, const snw_op *op) {
     int32_t count = op->blend.count;
     const float *weights = op->blend.weights;
@@ -102,9 +109,7 @@ static void run_op(snw_program *program, const snw_op *op) {
     const snw_joint_set *joints = program->joints;
     switch ((snw_opcode)op->code) {
     case SNW_OP_SAMPLE:
-        program->sample_count++;
-        snw_clip_decode(program->tables.clips[op->sample.clip].clip, op->sample.seconds, program->kernels, joints,
-                        push_pose(program));
+        run_sample(program, op);
         break;
     case SNW_OP_REST:
         snw_pose_copy_joints(&program->stack->skeleton->rest, joints, push_pose(program));

@@ -60,7 +60,8 @@ typedef union snw_op {
 
 typedef struct snw_clip_source {
     const snw_clip *clip;
-    const snw_pose *reference; // what an additive clip is a difference from, or NULL
+    const snw_pose *reference;            // what an additive clip is a difference from, or NULL
+    const snw_expanded_segment *expanded; // or NULL
 } snw_clip_source;
 
 typedef struct snw_custom_blend {

@@ -21,6 +21,7 @@ typedef struct evaluate_context {
     snw_outputs outputs;
     snw_counters *counters;
     bool has_modifiers;
+    const snw_group *upcoming[SNW_LANES]; // the kept poses of the next instances, if the pool has those
     snw_batch batches[SNW_POSE_LEVELS];
     snw_batch body_batches[SNW_POSE_LEVELS]; // of instances that have proportions
 } evaluate_context;
@@ -85,6 +86,7 @@ SNW_INLINE void aim_outputs(const evaluate_context *context, const snw_batch *ba
     const snw_frame *frame = context->outputs.frame;
     out->spheres = frame->out.bounds ? context->poser.pool->coverage->spheres : NULL;
     out->bounds = bounds;
+    out->upcoming = context->upcoming[SNW_LANES - 1] ? context->upcoming : NULL;
     out->streams = frame->streams && frame->is_direct;
     for (size_t lane = 0; lane < SNW_LANES; lane++) {
         bool is_direct = frame->is_direct && lane < (size_t)batch->count;
@@ -241,18 +243,6 @@ static void finish_whole(const evaluate_context *context, uint32_t index, int le
     chain_whole(context, index, pose->groups);
 }
 
-// It fetches the parts that the hierarchy reads.
-SNW_INLINE void prefetch_pose(const snw_group *groups, const snw_joint_set *joints) {
-    for (int32_t g = 0; g < joints->group_count; g++) {
-        size_t used = offsetof(snw_group, translation);
-        if (joints->parts[g] & SNW_PART_SCALE)
-            used = sizeof(snw_group);
-        else if (joints->parts[g] & SNW_PART_TRANSLATION)
-            used = offsetof(snw_group, scale);
-        snw_prefetch_bytes(&groups[g], (int32_t)used);
-    }
-}
-
 static void replay_instance(evaluate_context *context, uint32_t index) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_last_frame *last = snw_last_frame_of(pool, index);
@@ -266,6 +256,19 @@ static void replay_instance(evaluate_context *context, uint32_t index) {
     flush_if_full(context, batch, last->level);
 }
 
+// Proportions and posing alone may fill in more of a pose than its level has.
+static snw_group *choose_kept_pose(const snw_instance_pool *pool, uint32_t index, int level) {
+    snw_instance_record *record = &pool->records[index];
+    record->is_kept_far = level == SNW_FAR_LEVEL && !snw_body_of(pool, index) && !snw_is_posed_alone(pool, index);
+    return snw_kept_pose(pool, index);
+}
+
+static void note_state(const snw_instance_pool *pool, uint32_t index) {
+    const snw_fade_stack *first_layer = SNW_AT(snw_fade_stack, snw_instance_bytes(pool, index), pool->graph->stacks_at);
+    int is_fading = first_layer->count > 1;
+    pool->state_keys[index] = (uint8_t)(2 * first_layer->entries[0].state + is_fading);
+}
+
 static void pose_instance(evaluate_context *context, uint32_t index) {
     const snw_instance_pool *pool = context->poser.pool;
     const snw_instance_record *record = &pool->records[index];
@@ -274,9 +277,11 @@ static void pose_instance(evaluate_context *context, uint32_t index) {
     if (pool->last_frames)
         snw_note_posed_body(pool, index);
     if (pool->kept_poses)
-        batch->poses[batch->count] = snw_kept_pose(pool, index);
+        batch->poses[batch->count] = choose_kept_pose(pool, index, level);
     if (pool->histories)
         snw_prefetch_history(pool, index);
+    if (pool->state_keys)
+        note_state(pool, index);
     snw_pose *pose = NULL;
     if (record->draw_index < pool->probed_count)
         pose = snw_reuse_probed_pose(&context->poser, index, level, batch);
@@ -301,41 +306,20 @@ static void pose_instance(evaluate_context *context, uint32_t index) {
     flush_if_full(context, batch, level);
 }
 
-static void evaluate_instance(evaluate_context *context, evaluate_context *replays, uint32_t index) {
-    snw_instance_record *record = &context->poser.pool->records[index];
-    snw_still_needed needed = SNW_NEEDS_POSE;
-    if (!snw_is_due(context->poser.world, context->poser.pool, index))
-        needed = snw_deliver_again(&context->outputs, index);
-    if (needed == SNW_NEEDS_REPLAY)
-        replay_instance(replays, index);
-    if (needed != SNW_NEEDS_POSE) {
-        record->waited++;
-        return;
-    }
-    if (record->waited > 0) // most records are never written, which keeps their cache lines clean
-        record->waited = 0;
-    pose_instance(context, index);
-}
-
 // Lists a chunk's instances so that those in one state come together, by a counting sort. They then find their clips in
-// the cache, and take the same branches.
+// the cache, and take the same branches. It goes by the states of their last poses, since fetching each one's bytes for
+// this would cost more than it saves.
 static void order_by_state(snw_chunk chunk, uint32_t *indices) {
-    enum { BUCKETS = 256 };
-    const snw_instance_pool *pool = chunk.pool;
-    int32_t count = chunk.end - chunk.first;
-    uint8_t buckets[SNW_LARGEST_CHUNK];
-    uint16_t starts[BUCKETS + 1] = {0};
-    for (int32_t i = 0; i < count; i++) {
-        const uint8_t *bytes = snw_instance_bytes(pool, pool->drawn[chunk.first + i]);
-        const snw_fade_stack *first_layer = SNW_AT(snw_fade_stack, bytes, pool->graph->stacks_at);
-        int is_fading = first_layer->count > 1;
-        buckets[i] = (uint8_t)((2 * first_layer->entries[0].state + is_fading) % BUCKETS);
-        starts[buckets[i] + 1]++;
-    }
-    for (int bucket = 1; bucket < BUCKETS; bucket++)
-        starts[bucket] = (uint16_t)(starts[bucket] + starts[bucket - 1]);
-    for (int32_t i = 0; i < count; i++)
-        indices[starts[buckets[i]]++] = pool->drawn[chunk.first + i];
+    enum { KEYS = UINT8_MAX + 1 };
+    const uint32_t *drawn = chunk.pool->drawn;
+    const uint8_t *keys = chunk.pool->state_keys;
+    uint16_t starts[KEYS + 1] = {0};
+    for (int32_t i = chunk.first; i < chunk.end; i++)
+        starts[keys[drawn[i]] + 1]++;
+    for (int key = 1; key < KEYS; key++)
+        starts[key] = (uint16_t)(starts[key] + starts[key - 1]);
+    for (int32_t i = chunk.first; i < chunk.end; i++)
+        indices[starts[keys[drawn[i]]]++] = drawn[i];
 }
 
 static snw_frame plan_frame(const snw_layout *layout, const snw_frame_desc *out) {
@@ -348,15 +332,20 @@ static snw_frame plan_frame(const snw_layout *layout, const snw_frame_desc *out)
     return frame;
 }
 
+static snw_outputs make_outputs(const snw_world *world, const snw_instance_pool *pool, const snw_frame *frame,
+                                bool is_replay) {
+    return (snw_outputs){.frame = frame,
+                         .kernels = world->kernels,
+                         .pool = pool,
+                         .range = &world->ranges[pool->range],
+                         .first_socket = world->first_sockets[pool->range],
+                         .is_replay = is_replay};
+}
+
 static evaluate_context make_context(const snw_world *world, const snw_instance_pool *pool, int32_t worker,
                                      const snw_frame *frame, bool is_replay) {
     evaluate_context context = {.poser = snw_make_poser(world, pool, worker, false),
-                                .outputs = {.frame = frame,
-                                            .kernels = world->kernels,
-                                            .pool = pool,
-                                            .range = &world->ranges[pool->range],
-                                            .first_socket = world->first_sockets[pool->range],
-                                            .is_replay = is_replay},
+                                .outputs = make_outputs(world, pool, frame, is_replay),
                                 .counters = &world->workers[worker].counters,
                                 .has_modifiers = pool->graph->modifier_count > 0 && !is_replay};
     context.poser.ahead = snw_ticks(frame->out.ahead);
@@ -366,79 +355,117 @@ static evaluate_context make_context(const snw_world *world, const snw_instance_
     return context;
 }
 
-// The next few instances are fetched while one is posed. A record says where the rest is, so it goes first.
-SNW_INLINE void prefetch_ahead(const snw_instance_pool *pool, const uint32_t *indices, int32_t next, int32_t count) {
-    enum { BYTES_AHEAD = 2, RECORD_AHEAD = 4 };
-    SNW_PREFETCH(&pool->records[indices[SNW_MIN(next + RECORD_AHEAD, count - 1)]]);
-    uint32_t index = indices[SNW_MIN(next + BYTES_AHEAD, count - 1)];
-    const snw_instance_record *record = &pool->records[index];
-    if (pool->last_frames) {
-        if (pool->kept_poses)
-            prefetch_pose(snw_kept_pose(pool, index), &pool->coverage->joints[record->detail.joint_level]);
-        SNW_PREFETCH(snw_last_frame_of(pool, index));
-        if (record->waited + 1 < record->detail.interval)
-            return;
-    }
-    snw_prefetch_instance(pool, index);
+// Some instances of one chunk.
+typedef struct index_list {
+    uint32_t *indices;
+    int32_t count;
+} index_list;
+
+// Later instances are fetched while one is worked on. A record says where the rest is, so it goes first. Returns the
+// instance whose rest is to be fetched.
+SNW_INLINE uint32_t look_ahead(const snw_instance_pool *pool, const uint32_t *indices, int32_t next, int32_t count,
+                               int32_t distance) {
+    SNW_PREFETCH(&pool->records[indices[SNW_MIN(next + 2 * distance, count - 1)]]);
+    return indices[SNW_MIN(next + distance, count - 1)];
 }
 
-// Fills `previous_joints` from the kept poses of those instances that are, or are not, `fresh`: without a last frame.
-static void replay_previous(const snw_job *job, int32_t worker, snw_chunk chunk, const uint32_t *indices,
-                            const bool *is_fresh, bool fresh) {
-    const snw_frame_desc *out = &((const snw_frame *)job->data)->out;
-    snw_frame frame =
-        plan_frame(&job->world->layout, &(snw_frame_desc){.joints = out->previous_joints, .stores = out->stores});
-    evaluate_context context = make_context(job->world, chunk.pool, worker, &frame, true);
-    int32_t count = chunk.end - chunk.first;
-    for (int32_t i = 0; i < count; i++) {
-        if (is_fresh[i] != fresh)
-            continue;
-        prefetch_ahead(chunk.pool, indices, i, count);
-        replay_instance(&context, indices[i]);
-    }
-    flush_batches(&context);
-}
-
-static void evaluate_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
-    const snw_instance_pool *pool = chunk.pool;
-    const snw_frame *frame = job->data;
-    int32_t count = chunk.end - chunk.first;
-    const uint32_t *indices = pool->drawn + chunk.first;
-    uint32_t ordered[SNW_LARGEST_CHUNK];
-    if (count > SNW_EVALUATE_CHUNK && pool->graph->layers[0].machine->state_count > 1) {
-        order_by_state(chunk, ordered);
-        indices = ordered;
-    }
-
-    // An instance's previous matrices come from its kept pose before that is replaced, or after if it had none.
-    bool is_fresh[SNW_LARGEST_CHUNK];
-    if (frame->out.previous_joints) {
-        for (int32_t i = 0; i < count; i++)
-            is_fresh[i] = !pool->records[indices[i]].has_matrices || snw_has_new_body(pool, indices[i]);
-        replay_previous(job, worker, chunk, indices, is_fresh, false);
-    }
-    evaluate_context context = make_context(job->world, pool, worker, frame, false);
-    evaluate_context replays = make_context(job->world, pool, worker, frame, true);
-    for (int32_t i = 0; i < count; i++) {
-        prefetch_ahead(pool, indices, i, count);
-        evaluate_instance(&context, &replays, indices[i]);
-    }
-    flush_batches(&context);
-    flush_batches(&replays);
-    if (frame->out.previous_joints)
-        replay_previous(job, worker, chunk, indices, is_fresh, true);
-    if (frame->streams)
-        job->world->kernels->fence();
+static void finish_list(evaluate_context *context) {
+    flush_batches(context);
+    if (context->outputs.frame->streams)
+        context->outputs.kernels->fence();
 }
 
 void snw_pose_listed(const snw_world *world, const snw_instance_pool *pool, int32_t worker, const snw_frame *frame,
                      const uint32_t *indices, int32_t count) {
+    enum { AHEAD = 3 };
     evaluate_context context = make_context(world, pool, worker, frame, false);
-    for (int32_t i = 0; i < count; i++)
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t later = look_ahead(pool, indices, i, count, AHEAD);
+        snw_prefetch_instance(pool, later);
+        if (pool->last_frames)
+            SNW_PREFETCH(snw_last_frame_of(pool, later));
+        if (pool->kept_poses)
+            context.upcoming[i % SNW_LANES] = snw_kept_pose(pool, indices[SNW_MIN(i + SNW_LANES, count - 1)]);
         pose_instance(&context, indices[i]);
-    flush_batches(&context);
-    if (frame->streams)
-        world->kernels->fence();
+    }
+    finish_list(&context);
+}
+
+static void replay_listed(const snw_world *world, const snw_instance_pool *pool, int32_t worker, const snw_frame *frame,
+                          const index_list *list) {
+    enum { AHEAD = SNW_LANES }; // the next batch arrives while the hierarchy is run on this one
+    if (list->count == 0)
+        return;
+    evaluate_context context = make_context(world, pool, worker, frame, true);
+    for (int32_t i = 0; i < list->count; i++) {
+        uint32_t later = look_ahead(pool, list->indices, i, list->count, AHEAD);
+        SNW_PREFETCH(snw_last_frame_of(pool, later));
+        context.upcoming[i % SNW_LANES] = snw_kept_pose(pool, later);
+        replay_instance(&context, list->indices[i]);
+    }
+    finish_list(&context);
+}
+
+// Gives each instance whose turn has not come what it had last time. It leaves in `listed` those that need a new pose.
+static void repeat_waiting(const snw_job *job, int32_t worker, const snw_instance_pool *pool, index_list *listed) {
+    const snw_outputs outputs = make_outputs(job->world, pool, job->data, false);
+    index_list replays = {.indices = pool->scratch[worker].replayed};
+    int32_t due_count = 0;
+    for (int32_t i = 0; i < listed->count; i++) {
+        uint32_t index = listed->indices[i];
+        snw_instance_record *record = &pool->records[index];
+        snw_still_needed needed = SNW_NEEDS_POSE;
+        if (!snw_is_due(job->world, pool, index))
+            needed = snw_deliver_again(&outputs, index);
+        if (needed == SNW_NEEDS_POSE)
+            listed->indices[due_count++] = index;
+        else if (needed == SNW_NEEDS_REPLAY)
+            replays.indices[replays.count++] = index;
+        record->waited = needed == SNW_NEEDS_POSE ? 0 : (uint8_t)(record->waited + 1);
+    }
+    listed->count = due_count;
+    replay_listed(job->world, pool, worker, job->data, &replays);
+}
+
+// Fills `previous_joints` from kept poses.
+static void replay_previous(const snw_job *job, int32_t worker, const snw_instance_pool *pool, const index_list *list) {
+    const snw_frame_desc *out = &((const snw_frame *)job->data)->out;
+    snw_frame frame =
+        plan_frame(&job->world->layout, &(snw_frame_desc){.joints = out->previous_joints, .stores = out->stores});
+    replay_listed(job->world, pool, worker, &frame, list);
+}
+
+// An instance's previous matrices come from its kept pose before that is replaced. Those that have none are listed as
+// `fresh`, to take theirs from the new pose.
+static void replay_old_poses(const snw_job *job, int32_t worker, const snw_instance_pool *pool,
+                             const index_list *listed, index_list *fresh) {
+    index_list old = {.indices = pool->scratch[worker].replayed};
+    for (int32_t i = 0; i < listed->count; i++) {
+        uint32_t index = listed->indices[i];
+        index_list *list = pool->records[index].has_matrices && !snw_has_new_body(pool, index) ? &old : fresh;
+        list->indices[list->count++] = index;
+    }
+    replay_previous(job, worker, pool, &old);
+}
+
+// Each kind of work is done for the whole chunk before the next, so that its code and its tables stay in the cache.
+static void evaluate_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
+    const snw_instance_pool *pool = chunk.pool;
+    const snw_frame *frame = job->data;
+    index_list listed = {.indices = pool->scratch[worker].listed, .count = chunk.end - chunk.first};
+    index_list fresh = {.indices = pool->scratch[worker].fresh};
+    if (listed.count > SNW_EVALUATE_CHUNK && pool->state_keys)
+        order_by_state(chunk, listed.indices);
+    else
+        memcpy(listed.indices, pool->drawn + chunk.first, (size_t)listed.count * sizeof *listed.indices);
+
+    if (frame->out.previous_joints)
+        replay_old_poses(job, worker, pool, &listed, &fresh);
+    if (pool->last_frames)
+        repeat_waiting(job, worker, pool, &listed);
+    snw_pose_listed(job->world, pool, worker, frame, listed.indices, listed.count);
+    if (fresh.count > 0)
+        replay_previous(job, worker, pool, &fresh);
 }
 
 // Large chunks have more instances in each state, but workers need several each to finish together.

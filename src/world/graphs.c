@@ -183,6 +183,8 @@ bool snw_install_pool(snw_world *world, snw_instance_pool *pool, snw_instance_po
     if (old)
         discard_pool(world, old);
     snw_add_table_clips(&world->clips, pool->graph, pool->clip_ids, pool->clip_indices);
+    for (int32_t i = 0; i < pool->graph->clip_count; i++)
+        world->clips.sources[pool->clip_indices[i]].expanded = pool->expanded_clips[i];
     world->event_room = room;
     world->pool_count = count;
     snw_index_pools(world);
@@ -224,8 +226,7 @@ static void copy_instance(snw_instance_pool *pool, const snw_instance_pool *old,
     if (pool->last_frames)
         memcpy(snw_last_frame_of(pool, index), snw_last_frame_of(old, index), pool->last_frame_size);
     if (pool->kept_poses)
-        memcpy(snw_kept_pose(pool, index), snw_kept_pose(old, index),
-               (size_t)graph->skeleton->group_count * sizeof(snw_group));
+        memcpy(snw_kept_pose(pool, index), snw_kept_pose(old, index), snw_kept_groups(pool, index) * sizeof(snw_group));
 }
 
 snw_status snw_world_set_capacity(snw_world *world, const snw_graph *graph, int32_t capacity, snw_error *error) {

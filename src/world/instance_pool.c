@@ -79,6 +79,12 @@ static void make_scratch(snw_worker_scratch *scratch, const snw_instance_pool *p
     scratch->registers = snw_arena_allocate(arena, (size_t)register_count, sizeof(float[SNW_REGISTER_FLOATS]));
     size_t staged = (size_t)skeleton->data.bind_count + (size_t)graph->info.socket_count;
     scratch->staging = snw_arena_allocate(arena, staged, sizeof(snw_matrix[SNW_LANES]));
+    int32_t chunk = SNW_MIN(pool->capacity, SNW_LARGEST_CHUNK);
+    scratch->listed = SNW_NEW(arena, uint32_t, chunk);
+    if (pool->kept_poses) {
+        scratch->replayed = SNW_NEW(arena, uint32_t, chunk);
+        scratch->fresh = SNW_NEW(arena, uint32_t, chunk);
+    }
     scratch->spare_bytes = snw_arena_allocate(arena, 1, (size_t)graph->instance_size);
     scratch->spare_histories = snw_arena_allocate(arena, SNW_LANES, (size_t)graph->history_size);
 }
@@ -110,6 +116,19 @@ static void make_probed_poses(snw_instance_pool *pool) {
     }
 }
 
+static void allocate_kept_poses(snw_instance_pool *pool) {
+    const snw_coverage *coverage = pool->coverage;
+    size_t rows = (size_t)pool->capacity;
+    int32_t all = pool->graph->skeleton->group_count;
+    pool->kept_poses = snw_arena_allocate(&pool->arena, rows, (size_t)all * sizeof(snw_group));
+    pool->far_groups = SNW_MAX(coverage->plans[SNW_FAR_LEVEL].group_count, coverage->modifier_groups);
+    if (pool->graph->custom_blend_count > 0) // which is given every joint
+        pool->far_groups = all;
+    pool->far_poses = pool->kept_poses;
+    if (pool->far_groups < all)
+        pool->far_poses = snw_arena_allocate(&pool->arena, rows, (size_t)pool->far_groups * sizeof(snw_group));
+}
+
 static void allocate_instances(snw_instance_pool *pool, const snw_world_desc *world) {
     const snw_graph *graph = pool->graph;
     const snw_skeleton_desc *rig = &graph->skeleton->data;
@@ -118,18 +137,39 @@ static void allocate_instances(snw_instance_pool *pool, const snw_world_desc *wo
     pool->order = SNW_NEW(arena, uint32_t, pool->index_capacity);
     pool->records = SNW_NEW(arena, snw_instance_record, pool->index_capacity);
     pool->drawn = SNW_NEW(arena, uint32_t, pool->index_capacity); // a restore borrows it, to mark indices
+    if (graph->layers[0].machine->state_count > 1)
+        pool->state_keys = SNW_NEW(arena, uint8_t, pool->index_capacity);
     pool->free_rows = SNW_NEW(arena, uint32_t, rows);
     pool->bytes = snw_arena_allocate(arena, rows, (size_t)graph->instance_size);
     pool->users = SNW_NEW(arena, void *, rows);
     if (graph->history_size > 0)
         pool->histories = snw_arena_allocate(arena, rows, (size_t)graph->history_size);
     if (world->keep_matrices)
-        pool->kept_poses = snw_arena_allocate(arena, rows, (size_t)graph->skeleton->group_count * sizeof(snw_group));
+        allocate_kept_poses(pool);
     if (!snw_remembers_frames(world))
         return;
     size_t outputs = (size_t)graph->info.socket_count * sizeof(snw_matrix) + (size_t)rig->channel_count * sizeof(float);
     pool->last_frame_size = snw_round_up(sizeof(snw_last_frame) + outputs, sizeof(uint64_t));
     pool->last_frames = snw_arena_allocate(arena, rows, pool->last_frame_size);
+}
+
+// Small clips go first: the most of them fit, and a crowd spends its time in short loops.
+static void expand_small_clips(snw_instance_pool *pool, int64_t budget) {
+    enum { SMALLEST_LIMIT = 4096 };
+    const snw_graph *graph = pool->graph;
+    pool->expanded_clips = SNW_NEW(&pool->arena, const snw_expanded_segment *, graph->clip_count);
+    for (int64_t limit = SMALLEST_LIMIT; limit / 2 < budget; limit *= 2) {
+        for (int32_t i = 0; i < graph->clip_count && !pool->arena.failed; i++) {
+            const snw_clip *clip = graph->timed_clips[i].clip;
+            if (pool->expanded_clips[i])
+                continue;
+            int64_t bytes = (int64_t)snw_expanded_clip_bytes(clip);
+            if (bytes > SNW_MIN(limit, budget))
+                continue;
+            pool->expanded_clips[i] = snw_expand_clip(clip, &pool->arena);
+            budget -= bytes;
+        }
+    }
 }
 
 static void list_own_clips(snw_instance_pool *pool) {
@@ -157,6 +197,7 @@ snw_instance_pool *snw_instance_pool_create(const snw_world_desc *world, const s
     snw_arena *arena = &pool->arena;
     allocate_instances(pool, world);
     make_shelves(pool);
+    expand_small_clips(pool, world->max_expanded_bytes);
     pool->clip_ids = SNW_NEW(arena, snw_clip_id, graph->clip_count);
     pool->clip_indices = SNW_NEW(arena, int32_t, graph->clip_count);
     pool->scratch = SNW_NEW(arena, snw_worker_scratch, world->worker_count);

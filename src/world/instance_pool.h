@@ -39,6 +39,7 @@ typedef struct snw_instance_record {
     bool is_recorded : 1;  // so the calls that come in every frame need not look it up
     bool has_matrices : 1; // it was drawn in the last evaluation, and its snw_last_frame tells of that
     bool has_face : 1;     // some channel is held
+    bool is_kept_far : 1;  // its kept pose is among the pool's far ones
     bool has_new_tier : 1; // only while a budget is being shared out
 } snw_instance_record;
 
@@ -72,9 +73,12 @@ typedef struct snw_worker_scratch {
     snw_joint_set whole; // for an instance at SNW_WHOLE_LEVEL, with `growing` as its own
     uint8_t *growing;
     snw_batch batches[SNW_POSE_LEVELS];
-    snw_group *locals;        // a batch, gathered
-    float *registers;         // for its hierarchy
-    snw_matrix *staging;      // eight instances' skinning matrices, and after them their sockets
+    snw_group *locals;   // a batch, gathered
+    float *registers;    // for its hierarchy
+    snw_matrix *staging; // eight instances' skinning matrices, and after them their sockets
+    uint32_t *listed;    // these three have room for the indices of a chunk
+    uint32_t *replayed;  // NULL unless the pool keeps poses, as is the next
+    uint32_t *fresh;
     uint8_t *spare_bytes;     // of an instance, to run ahead or to load into
     uint8_t *spare_histories; // eight, for poses that must not move the instances' own on
 } snw_worker_scratch;
@@ -109,8 +113,13 @@ typedef struct snw_channel_name {
     int32_t channel;
 } snw_channel_name;
 
+enum { SNW_FAR_LEVEL = SNW_DETAIL_LEVELS - 1 };
+
 // Each run of this many draw indices is one worker's at a time, and has a shelf of inertial offsets to itself.
 enum { SNW_DRAW_BLOCK = 64 };
+
+// The most instances that a worker takes at a time.
+enum { SNW_LARGEST_CHUNK = 2048 };
 
 typedef struct snw_instance_pool {
     snw_graph *graph;
@@ -133,6 +142,7 @@ typedef struct snw_instance_pool {
     uint32_t *free_rows;  // a stack of `capacity - alive`
     int32_t rows_touched; // the rows from here on have never been used, and lie in order at the bottom of that stack
     uint32_t *drawn;      // indices, by draw index
+    uint8_t *state_keys;  // by index, to pose those in one state together; NULL if the first layer has only one
 
     uint8_t *bytes;
     void **users;
@@ -141,6 +151,8 @@ typedef struct snw_instance_pool {
     int32_t channel_name_count;
     uint8_t *histories;    // or NULL
     snw_group *kept_poses; // or NULL
+    snw_group *far_poses;  // kept at the lowest detail, which is quicker to read when they lie close together
+    int32_t far_groups;    // in each of those
     uint8_t *last_frames;  // or NULL
     size_t last_frame_size;
 
@@ -151,8 +163,9 @@ typedef struct snw_instance_pool {
     snw_probed_pose *probed; // by draw index
     int32_t probed_count;
 
-    snw_clip_id *clip_ids; // of the graph's clips, in the world's table
-    int32_t *clip_indices; // the same without their generations, for the emitter
+    snw_clip_id *clip_ids;                       // of the graph's clips, in the world's table
+    int32_t *clip_indices;                       // the same without their generations, for the emitter
+    const snw_expanded_segment **expanded_clips; // each may be NULL
     snw_worker_scratch *scratch;
 
     uint32_t gpu_rig;               // its address in the GPU's assets
@@ -251,9 +264,14 @@ static inline void snw_forget_history(const snw_instance_pool *pool, uint32_t in
         snw_history_reset(pool->graph, snw_instance_history(pool, index));
 }
 
+static inline size_t snw_kept_groups(const snw_instance_pool *pool, uint32_t index) {
+    return (size_t)(pool->records[index].is_kept_far ? pool->far_groups : pool->graph->skeleton->group_count);
+}
+
 // The pool must keep poses.
 static inline snw_group *snw_kept_pose(const snw_instance_pool *pool, uint32_t index) {
-    return pool->kept_poses + (size_t)pool->records[index].row * (size_t)pool->graph->skeleton->group_count;
+    const snw_instance_record *record = &pool->records[index];
+    return (record->is_kept_far ? pool->far_poses : pool->kept_poses) + record->row * snw_kept_groups(pool, index);
 }
 
 // The pool must remember frames.

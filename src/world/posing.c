@@ -211,7 +211,7 @@ snw_status snw_set_placement(snw_world *world, snw_instance instance, const snw_
     snw_found found;
     if (!snw_find_for(world, __func__, instance, &found))
         return SNW_ERROR_STALE;
-    if (!model_to_world || snw_find_unusable(model_to_world, sizeof *model_to_world / sizeof(float)) >= 0)
+    if (!model_to_world || !snw_is_usable_matrix(model_to_world))
         return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT,
                           "the matrix is NULL, holds NaN, or is larger than SNW_MAX_MAGNITUDE");
     snw_history *history = snw_instance_history(found.pool, found.index);

@@ -3,13 +3,16 @@
 #include "world/misuse.h"
 #include "world/record/recorder.h"
 
-enum { DEFAULT_MAX_INSTANCES = 1024 };
+enum { DEFAULT_MAX_INSTANCES = 1024, DEFAULT_EXPANDED_BYTES = 512 << 10 };
 
 static bool settle_desc(snw_world_desc *desc, snw_error *error) {
     if (desc->max_instances == 0)
         desc->max_instances = DEFAULT_MAX_INSTANCES;
     if (desc->worker_count == 0)
         desc->worker_count = 1;
+    if (desc->max_expanded_bytes == 0)
+        desc->max_expanded_bytes = DEFAULT_EXPANDED_BYTES;
+    desc->max_expanded_bytes = SNW_MIN(desc->max_expanded_bytes, INT32_MAX);
     return snw_check_array(desc, desc->max_instances, SNW_MAX_INSTANCES, "instances", error) &&
            snw_check_array(desc, desc->worker_count, SNW_MAX_WORKERS, "workers", error) &&
            snw_check_array(desc, desc->max_follows, SNW_MAX_INSTANCES, "follows", error) &&

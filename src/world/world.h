@@ -11,7 +11,7 @@
 #include "world/library.h"
 
 // Instances that workers take at a time.
-enum { SNW_UPDATE_CHUNK = 512, SNW_EVALUATE_CHUNK = SNW_DRAW_BLOCK, SNW_LARGEST_CHUNK = 2048 };
+enum { SNW_UPDATE_CHUNK = 512, SNW_EVALUATE_CHUNK = SNW_DRAW_BLOCK };
 
 // A table that is at most half full keeps searches short.
 enum { SNW_GRAPH_TABLE_SIZE = 2 * SNW_MAX_GRAPHS };

@@ -65,7 +65,7 @@ TEST(the_parts_that_a_clip_reports_are_enough_to_decode_it) {
     snw_pose *narrow = snw_pose_create(skeleton, NULL);
     expect_ok(snw_clip_sample(clip, 0.75f, whole));
     memset(narrow->groups, 0, GROUPS * sizeof(snw_group));
-    snw_clip_decode(clip, 0.75, skeleton->kernels, &joint_set, narrow);
+    snw_clip_decode(clip, NULL, 0.75, skeleton->kernels, &joint_set, narrow);
     snw_pose_complete(narrow, &joint_set);
     assert_memory_equal(narrow->groups, whole->groups, GROUPS * sizeof(snw_group));
     snw_pose_destroy(narrow);
@@ -74,10 +74,72 @@ TEST(the_parts_that_a_clip_reports_are_enough_to_decode_it) {
     snw_skeleton_destroy(skeleton);
 }
 
+enum { SHAKEN_JOINTS = 40, SHAKEN_KEYS = 150 };
+
+// Group by group: fast turns, slow turns with long steps, slow turns with scales, one pose, and nothing.
+static void bake_shake(__attribute__((unused)) void *user, float seconds, snw_pose *out) {
+    uint64_t seed = 3;
+    for (int32_t rank = 0; rank < 4 * SNW_LANES; rank++) {
+        int32_t group = rank / SNW_LANES;
+        int32_t joint = snw_pose_skeleton(out)->ranked_joints[rank];
+        float wave = group == 3 ? 1 : snw_sin(seconds * (group == 0 ? 20.0f : 0.5f));
+        snw_transform local = snw_pose_joint(out, joint);
+        local.rotation = snw_quat_from_vector(snw_vec3_scale(random_vector(&seed, 0.5f), wave));
+        if (group % 2 == 1)
+            local.translation = snw_vec3_scale(random_vector(&seed, group == 1 ? 30.0f : 0.1f), wave);
+        if (group >= 2)
+            local.scale = snw_vec3_scale(local.scale, 1 + 0.2f * wave);
+        snw_pose_set_joint(out, joint, local);
+    }
+}
+
+static void expect_every_kind_of_block(const snw_clip *clip) {
+    const uint8_t *kinds = snw_segment_kinds(snw_clip_segment(clip, 0));
+    unsigned seen = 0;
+    for (int32_t g = 0; g < clip->info.skeleton->group_count; g++)
+        for (int part = 0; part < SNW_GROUP_BLOCKS; part++)
+            seen |= 1U << snw_kind_of_block(kinds[g], (snw_block_part)part);
+    assert_int_equal(seen, 0xF);
+    assert_true((kinds[0] & SNW_KINDS_ARC) && !(kinds[2] & SNW_KINDS_ARC));
+}
+
+TEST(an_expanded_clip_samples_to_the_same_bits_on_every_kernel_set) {
+    float times[SHAKEN_KEYS];
+    for (int k = 0; k < SHAKEN_KEYS; k++)
+        times[k] = (float)k / 30;
+    for (snw_kernel_set set = SNW_KERNELS_PLAIN; set <= SNW_KERNELS_WASM; set++) {
+        if (!snw_kernel_set_name(set))
+            continue;
+        uint64_t seed = 7;
+        snw_error error;
+        snw_skeleton *skeleton = make_random_skeleton(&seed, SHAKEN_JOINTS, set);
+        snw_clip *clip = expect_made(
+            snw_clip_bake(SNW_DESC(snw_clip_desc, .skeleton = skeleton), times, SHAKEN_KEYS, bake_shake, NULL, &error),
+            &error);
+        expect_every_kind_of_block(clip);
+        snw_arena arena = snw_arena_make(NULL);
+        const snw_expanded_segment *expanded = snw_expand_clip(clip, &arena);
+        snw_pose *want = snw_pose_create(skeleton, NULL);
+        snw_pose *got = snw_pose_create(skeleton, NULL);
+        for (int step = 0; step <= 400; step++) {
+            double seconds = clip->grid.duration * step / 400;
+            snw_clip_decode(clip, NULL, seconds, skeleton->kernels, &skeleton->everything, want);
+            snw_clip_decode(clip, expanded, seconds, skeleton->kernels, &skeleton->everything, got);
+            assert_memory_equal(got->groups, want->groups, (size_t)skeleton->group_count * sizeof(snw_group));
+        }
+        snw_pose_destroy(got);
+        snw_pose_destroy(want);
+        snw_arena_free(&arena);
+        snw_clip_destroy(clip);
+        snw_skeleton_destroy(skeleton);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_step_stays_a_step_and_times_are_clamped),
         cmocka_unit_test(the_parts_that_a_clip_reports_are_enough_to_decode_it),
+        cmocka_unit_test(an_expanded_clip_samples_to_the_same_bits_on_every_kernel_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include "asset/clip.h"
+#include "graph/graph.h"
 #include "sinew/sinew.h"
 
 enum { MOST = 150, MOST_JOINTS = 45, ROOM = MOST * MOST_JOINTS };
@@ -324,9 +326,80 @@ TEST(bounds_hold_every_vertex_and_a_pose_ahead_leaves_the_state) {
     snw_world_destroy(world), snw_graph_destroy(graph);
 }
 
+// One world replays its kept poses, wherever it has put them, and the other copies the caller's last matrices.
+TEST(kept_poses_outlast_changes_of_detail_and_of_capacity) {
+    enum { CROWD = 70, FRAMES = 40 };
+    static snw_matrix last[ROOM];
+    snw_graph *graph = make_character(3, MOST_JOINTS);
+    const snw_hierarchy_plan *plans = graph->coverage.plans;
+    assert_true(plans[2].group_count < plans[0].group_count);
+    snw_world *worlds[] = {snw_world_create(SNW_DESC(snw_world_desc, .keep_matrices = true), NULL),
+                           snw_world_create(SNW_DESC(snw_world_desc, .caller_keeps_matrices = true), NULL)};
+    snw_instance instances[2][CROWD];
+    const size_t size = (size_t)CROWD * MOST_JOINTS * sizeof(snw_matrix);
+    uint64_t seed = 1;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int w = 0; w < 2; w++) {
+            uint64_t same_seed = seed + (uint64_t)frame;
+            if (frame == 0)
+                spawn_crowd(worlds[w], graph, instances[w], CROWD);
+            for (int change = 0; change < CROWD / 4; change++) {
+                snw_detail detail = {.joint_level = (uint8_t)random_below(&same_seed, 3)};
+                detail.interval = (uint8_t)(1 + random_below(&same_seed, 4));
+                expect_ok(snw_set_detail(worlds[w], instances[w][random_below(&same_seed, CROWD)], detail));
+            }
+            if (frame % 7 == 6)
+                expect_ok(snw_world_set_capacity(worlds[w], graph, CROWD + frame, NULL));
+            expect_ok(snw_world_update(worlds[w], 0.03f));
+        }
+        expect_ok(
+            snw_world_evaluate_frame(worlds[0], SNW_DESC(snw_frame_desc, .joints = buffer, .previous_joints = previous,
+                                                         .joint_capacity = ROOM, .stores = SNW_STORE_STREAM)));
+        expect_ok(snw_world_evaluate_frame(
+            worlds[1], SNW_DESC(snw_frame_desc, .joints = other, .last_joints = last, .joint_capacity = ROOM)));
+        assert_memory_equal(buffer, other, size);
+        assert_memory_equal(previous, frame == 0 ? other : last, size);
+        memcpy(last, other, size);
+    }
+    snw_world_destroy(worlds[0]);
+    snw_world_destroy(worlds[1]);
+    snw_graph_destroy(graph);
+}
+
+static size_t bytes_of_world(const snw_graph *graph, int64_t max_expanded_bytes) {
+    counter memory;
+    counter_start(&memory, 0);
+    snw_world *world = snw_world_create(
+        SNW_DESC(snw_world_desc, .allocator = &memory.allocator, .max_expanded_bytes = max_expanded_bytes), NULL);
+    expect_ok(snw_world_register(world, graph, 0, NULL));
+    size_t bytes = memory.live_bytes;
+    snw_world_destroy(world);
+    return bytes;
+}
+
+TEST(expanded_clips_keep_to_their_budget_and_change_no_pose) {
+    enum { CROWD = 13, SLACK = 1 << 15 }; // an arena's block
+    snw_graph *graph = make_character(5, MOST_JOINTS);
+    const int64_t small = (int64_t)snw_expanded_clip_bytes(model_of(graph)->clips[0]);
+    const int64_t large = (int64_t)snw_expanded_clip_bytes(model_of(graph)->clips[1]);
+    assert_true(small < large && large > 2 * (int64_t)SLACK);
+    const size_t bare = bytes_of_world(graph, SNW_NONE);
+    assert_int_equal(bytes_of_world(graph, small - 1), bare);
+    expect_near((double)(bytes_of_world(graph, small + large - 1) - bare), (double)small, SLACK);
+    expect_near((double)(bytes_of_world(graph, 0) - bare), (double)(small + large), SLACK);
+    assert_int_equal(bytes_of_world(graph, INT64_MAX), bytes_of_world(graph, 0));
+
+    pose_crowd(graph, (snw_world_desc){.max_expanded_bytes = SNW_NONE}, CROWD, SNW_STORE_AUTO, buffer);
+    pose_crowd(graph, (snw_world_desc){0}, CROWD, SNW_STORE_AUTO, other);
+    assert_memory_equal(buffer, other, (size_t)CROWD * MOST_JOINTS * sizeof(snw_matrix));
+    snw_graph_destroy(graph);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_spawns_and_kills_match_a_simple_model),
+        cmocka_unit_test(kept_poses_outlast_changes_of_detail_and_of_capacity),
+        cmocka_unit_test(expanded_clips_keep_to_their_budget_and_change_no_pose),
         cmocka_unit_test(streaming_writes_the_same_bytes_and_no_others_at_any_alignment),
         cmocka_unit_test(every_kernel_set_batch_size_and_worker_count_gives_the_same_bits),
         cmocka_unit_test(a_frame_allocates_nothing_even_with_spawns_and_kills),

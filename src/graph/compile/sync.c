@@ -251,9 +251,8 @@ static void time_clock(snw_clip_set *set, const snw_graph *graph, const snw_cloc
 
     for (int32_t m = 0; m < clock->member_count; m++) {
         snw_member *member = &clock->members[m];
-        bool follows_markers = clock->mark_names && member != longest;
         member->length_ratio = (double)member->clip->length / (double)clock->length;
-        member->is_plain_loop = loops_forward(member) && member->clip->loop_start == 0 && !follows_markers;
+        member->is_plain_loop = loops_forward(member) && member->clip->loop_start == 0;
     }
     clock->splits = is_blend && (clock->has_output || clock->mark_names);
 }

@@ -3,6 +3,8 @@
 #include "graph/update/clock.h"
 #include "graph/update/emit.h"
 
+#include "core/assert.h"
+
 #include <stdlib.h>
 
 static void compile_clip_node(snw_graph_builder *builder, snw_node *node, const snw_node_context *context) {
@@ -31,11 +33,18 @@ SNW_INLINE bool is_plain_now(const snw_member *member, const snw_playhead *head,
     return when.later == 0 && !when.before_a_wrap && member->is_plain_loop && !head->is_backward && head->position >= 0;
 }
 
-// The time of such a member needs one division.
+// The time of such a member, without counting its cycles.
 SNW_INLINE int64_t plain_time(const snw_member *member, const snw_playhead *head) {
     const snw_clock *clock = member->clock;
+    bool is_longest = member->marks == clock->marks;
+    if (clock->mark_names && !is_longest) {
+        int64_t tick = snw_member_tick_at(member, snw_find_spot(clock, head->position));
+        int64_t time = tick < member->clip->length ? tick : tick - member->clip->length;
+        SNW_ASSERT(time == snw_member_time(member, head, (snw_moment){.later = 0}));
+        return time;
+    }
     int64_t within = (int64_t)((uint64_t)head->position % (uint64_t)clock->length);
-    return member->marks == clock->marks ? within : (int64_t)((double)within * member->length_ratio);
+    return is_longest ? within : (int64_t)((double)within * member->length_ratio);
 }
 
 SNW_INLINE void emit_member(snw_emitter *emitter, const int32_t *library_indices, const snw_member *member,

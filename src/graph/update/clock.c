@@ -217,12 +217,8 @@ void snw_clock_align(const snw_clock *from, snw_playhead from_head, const snw_cl
 
 // The same number of cycles, the same interval, and the same fraction of it.
 static int64_t follow_marks(const snw_member *member, int64_t position) {
-    const int64_t *marks = member->clock->marks;
     snw_clock_spot spot = snw_find_spot(member->clock, position);
-    int32_t i = spot.interval;
-    double into_interval =
-        (double)spot.into * (double)(member->marks[i + 1] - member->marks[i]) / (double)(marks[i + 1] - marks[i]);
-    return spot.cycles * member->clip->length + member->marks[i] + (int64_t)into_interval;
+    return spot.cycles * member->clip->length + snw_member_tick_at(member, spot);
 }
 
 int64_t snw_member_position(const snw_member *member, int64_t clock_position) {

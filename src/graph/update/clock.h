@@ -119,6 +119,15 @@ static inline snw_clock_spot snw_find_spot(const snw_clock *clock, int64_t posit
     return spot;
 }
 
+// The same interval and the same fraction of it, in a member's first cycle. It may be past the clip's wrap.
+static inline int64_t snw_member_tick_at(const snw_member *member, snw_clock_spot spot) {
+    const int64_t *marks = member->clock->marks;
+    int32_t i = spot.interval;
+    double into_interval =
+        (double)spot.into * (double)(member->marks[i + 1] - member->marks[i]) / (double)(marks[i + 1] - marks[i]);
+    return member->marks[i] + (int64_t)into_interval;
+}
+
 #define SNW_NEVER INT64_C(-1)
 
 // How far a clock has to go to reach a phase, or SNW_NEVER. A loop that stands on the phase has a whole cycle to go,

@@ -244,7 +244,7 @@ static void move_placement(snw_matrix *placement, snw_motion motion, snw_axes ax
         for (int row = 0; row < 3 && after > 0; row++)
             moved.m[row][axis] *= before / after;
     }
-    if (snw_find_unusable(&moved, SNW_MATRIX_FLOATS) < 0)
+    if (snw_is_usable_matrix(&moved))
         *placement = moved;
 }
 

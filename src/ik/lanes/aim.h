@@ -33,7 +33,7 @@ typedef struct surroundings {
 
 // The turn about `pivot` that makes a line of sight pass through `target`. A turn keeps distances from its pivot, so it
 // must take the point of the line that is as far from the pivot as the target is.
-static q8 turn_to_see(const line_of_sight *sight, p8 pivot, p8 target) {
+static LANE_INLINE q8 turn_to_see(const line_of_sight *sight, p8 pivot, p8 target) {
     p8 to_eye = p8_sub(sight->eye, pivot);
     p8 to_target = p8_sub(target, pivot);
     v8 along = p8_dot(to_eye, sight->direction);
@@ -43,7 +43,7 @@ static q8 turn_to_see(const line_of_sight *sight, p8 pivot, p8 target) {
 }
 
 // Where the crown belongs when the sight is along a unit `direction`.
-static p8 level_crown(const surroundings *around, p8 direction) {
+static LANE_INLINE p8 level_crown(const surroundings *around, p8 direction) {
     p8 crown = p8_scale(p8_across(around->up, direction), around->level);
     if (!m8_any(v8_less(p8_dot(crown, crown), v8_set(STEEP * STEEP))))
         return crown;
@@ -64,7 +64,7 @@ static q8 needed_turn(const line_of_sight *sight, const surroundings *around, co
 }
 
 // Returns the lanes in which a unit `direction` lies outside the cone about `animated`, and brings it to the edge.
-static m8 bring_into_cone(p8 animated, snw_half_angle limit, p8 *direction) {
+static LANE_INLINE m8 bring_into_cone(p8 animated, snw_half_angle limit, p8 *direction) {
     float cosine = limit.cosine * limit.cosine - limit.sine * limit.sine;
     float sine = 2 * limit.sine * limit.cosine;
     p8 normal = p8_cross(animated, *direction);
@@ -78,7 +78,7 @@ static m8 bring_into_cone(p8 animated, snw_half_angle limit, p8 *direction) {
     return is_outside;
 }
 
-static p8 limit_target(p8 eye, p8 animated, snw_half_angle limit, p8 target) {
+static LANE_INLINE p8 limit_target(p8 eye, p8 animated, snw_half_angle limit, p8 target) {
     p8 direction = p8_normalize(p8_sub(target, eye));
     m8 is_outside = bring_into_cone(animated, limit, &direction);
     return p8_select(is_outside, p8_add_scaled(eye, direction, p8_distance(target, eye)), target);
@@ -112,7 +112,8 @@ static void obey_max_angle(const snw_lanes *lanes, const snw_aimer *aim, const x
     store_rotation(lanes, aim->tip, q8_select(is_outside, q8_unit_or(rotation, tip.rotation), tip.rotation));
 }
 
-static void turn_chain(const snw_lanes *lanes, const snw_aimer *aim, line_of_sight sight, surroundings around) {
+static LANE_INLINE void turn_chain(const snw_lanes *lanes, const snw_aimer *aim, line_of_sight sight,
+                                   surroundings around) {
     const snw_chain_joint *joints = list_chain(lanes, aim->tip, aim->joint_count);
     for (int32_t i = 0; i < aim->joint_count - 1; i++) {
         way_in way = way_into(lanes, joints[i].joint);

@@ -65,7 +65,7 @@ static void store_translation(const snw_lanes *lanes, int32_t joint, p8 translat
 }
 
 // Normalises, and ignores a rotation that is not finite.
-static void set_rotation(const snw_lanes *lanes, int32_t joint, q8 rotation) {
+static LANE_INLINE void set_rotation(const snw_lanes *lanes, int32_t joint, q8 rotation) {
     store_rotation(lanes, joint, q8_unit_or(rotation, rotation_of(lanes, joint)));
 }
 

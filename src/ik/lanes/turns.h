@@ -35,7 +35,7 @@ static LANE_INLINE q8 q8_unit_or(q8 q, q8 fallback) {
 }
 
 // The shortest turn between two unit vectors. The identity if either is zero.
-static q8 q8_between_units(p8 from, p8 to) {
+static LANE_INLINE q8 q8_between_units(p8 from, p8 to) {
     // The half-way vector keeps its accuracy near a half turn, where 1 + dot(from, to) has none.
     p8 half_way = p8_add(from, to);
     v8 squared = p8_dot(half_way, half_way);
@@ -52,7 +52,7 @@ static LANE_INLINE q8 q8_between(p8 from, p8 to) {
 
 // The turn about a unit `axis` that takes `from` nearest to `to`. The identity if either lies along the axis. Neither
 // may be much longer than 1.
-static q8 q8_twist_between(p8 axis, p8 from, p8 to) {
+static LANE_INLINE q8 q8_twist_between(p8 axis, p8 from, p8 to) {
     from = p8_across(from, axis);
     to = p8_across(to, axis);
     v8 sine = p8_dot(p8_cross(from, to), axis);
@@ -65,7 +65,7 @@ static q8 q8_twist_between(p8 axis, p8 from, p8 to) {
 }
 
 // The rotation that takes X to `first`, and Y toward `second`. It is not normalised, but has a length from 2 to 4.
-static q8 q8_from_basis(p8 first, p8 second) {
+static LANE_INLINE q8 q8_from_basis(p8 first, p8 second) {
     p8 x = p8_normalize(first);
     p8 y = p8_perpendicular(x, second);
     p8 z = p8_cross(x, y);
@@ -86,7 +86,7 @@ static q8 q8_from_basis(p8 first, p8 second) {
 
 // Takes the direction `from` to `to` exactly, and `from_side` as near to `to_side` as that allows. It is not
 // normalised.
-static q8 q8_align(p8 from, p8 from_side, p8 to, p8 to_side) {
+static LANE_INLINE q8 q8_align(p8 from, p8 from_side, p8 to, p8 to_side) {
     q8 turn = q8_mul(q8_from_basis(to, to_side), q8_inverse(q8_from_basis(from, from_side)));
     return q8_select(m8_and(p8_has_length(from), p8_has_length(to)), turn, q8_identity());
 }
@@ -121,7 +121,7 @@ static LANE_INLINE v8 slerp_weight(v8 u, v8 x) {
 }
 
 // It is normalised only to a part in a thousand.
-static q8 q8_slerp(q8 a, q8 b, v8 u) {
+static LANE_INLINE q8 q8_slerp(q8 a, q8 b, v8 u) {
     v8 cosine = q8_dot(a, b);
     v8 x = v8_sub(v8_abs(cosine), v8_set(1));
     return q8_scale_add(b, v8_flip(slerp_weight(u, x), cosine), q8_scale(a, slerp_weight(v8_sub(v8_set(1), u), x)));

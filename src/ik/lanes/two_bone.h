@@ -62,7 +62,7 @@ static v8 soften_distance(v8 distance, v8 reach, float softness) {
 
 // Toward the pole, which is a direction or NULL. As the line nears the pole that stops saying which way, and the
 // animation's bend fills in.
-static p8 choose_bend(const limb_shape *animated, p8 line, const p8 *pole) {
+static LANE_INLINE p8 choose_bend(const limb_shape *animated, p8 line, const p8 *pole) {
     p8 bend = q8_rotate(q8_between_units(animated->line, line), animated->bend);
     if (pole) {
         p8 toward_pole = p8_across(*pole, line);

@@ -227,7 +227,7 @@ static LANE_INLINE p8 p8_axis_away_from(p8 v) {
 }
 
 // A unit vector at right angles to a unit `axis`: toward `wanted`, if that leaves the axis at all.
-static p8 p8_perpendicular(p8 axis, p8 wanted) {
+static LANE_INLINE p8 p8_perpendicular(p8 axis, p8 wanted) {
     p8 across = p8_across(wanted, axis);
     v8 least = v8_at_least(v8_scale(p8_dot(wanted, wanted), SNW_PARALLEL_SINE_SQUARED), 1e-35f);
     m8 is_parallel = v8_less(p8_dot(across, across), least);
