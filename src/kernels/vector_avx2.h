@@ -32,8 +32,10 @@ SNW_INLINE v8 v8_join(v4 low, v4 high) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1);
 }
 
+// A broadcast and a blend leave the shuffle unit free, which an insert would not.
 SNW_INLINE v8 v8_load_halves(const float *low, const float *high) {
-    return v8_join(v4_load(low), v4_load(high));
+    return _mm256_blend_ps(_mm256_castps128_ps256(v4_load(low)),
+                           _mm256_broadcast_ps((const __m128 *)(const void *)high), 0xF0);
 }
 
 SNW_INLINE v8 v8_flip(v8 v, v8 sign) {

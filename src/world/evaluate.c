@@ -15,7 +15,7 @@
 // for eight, so with those any two make a batch.
 enum { SMALLEST_BATCH = 5, SMALLEST_MODIFIED_BATCH = 2 };
 
-// One worker on one chunk. New poses have one of these, and replays another.
+// One worker on one list of instances, which all get new poses or are all replayed.
 typedef struct evaluate_context {
     snw_poser poser;
     snw_outputs outputs;
@@ -23,7 +23,7 @@ typedef struct evaluate_context {
     bool has_modifiers;
     const snw_group *upcoming[SNW_LANES]; // the kept poses of the next instances, if the pool has those
     snw_batch batches[SNW_POSE_LEVELS];
-    snw_batch body_batches[SNW_POSE_LEVELS]; // of instances that have proportions
+    snw_batch body_batches[SNW_POSE_LEVELS]; // of instances that have proportions, if the pool has any
 } evaluate_context;
 
 static snw_matrix *staged_matrices(const evaluate_context *context, size_t lane) {
@@ -178,8 +178,10 @@ static void flush_batch(evaluate_context *context, int level) {
 
 static void flush_batches(evaluate_context *context) {
     for (int level = 0; level < SNW_POSE_LEVELS; level++) {
-        flush_batch(context, level);
-        flush_bodies(context, level);
+        if (context->batches[level].count > 0)
+            flush_batch(context, level);
+        if (context->poser.pool->bodies)
+            flush_bodies(context, level);
     }
 }
 
@@ -309,16 +311,16 @@ static void pose_instance(evaluate_context *context, uint32_t index) {
 // Lists a chunk's instances so that those in one state come together, by a counting sort. They then find their clips in
 // the cache, and take the same branches. It goes by the states of their last poses, since fetching each one's bytes for
 // this would cost more than it saves.
-static void order_by_state(snw_chunk chunk, uint32_t *indices) {
+static void order_by_state(const snw_chunk *chunk, uint32_t *indices) {
     enum { KEYS = UINT8_MAX + 1 };
-    const uint32_t *drawn = chunk.pool->drawn;
-    const uint8_t *keys = chunk.pool->state_keys;
+    const uint32_t *drawn = chunk->pool->drawn;
+    const uint8_t *keys = chunk->pool->state_keys;
     uint16_t starts[KEYS + 1] = {0};
-    for (int32_t i = chunk.first; i < chunk.end; i++)
+    for (int32_t i = chunk->first; i < chunk->end; i++)
         starts[keys[drawn[i]] + 1]++;
     for (int key = 1; key < KEYS; key++)
         starts[key] = (uint16_t)(starts[key] + starts[key - 1]);
-    for (int32_t i = chunk.first; i < chunk.end; i++)
+    for (int32_t i = chunk->first; i < chunk->end; i++)
         indices[starts[keys[drawn[i]]]++] = drawn[i];
 }
 
@@ -342,17 +344,20 @@ static snw_outputs make_outputs(const snw_world *world, const snw_instance_pool 
                          .is_replay = is_replay};
 }
 
-static evaluate_context make_context(const snw_world *world, const snw_instance_pool *pool, int32_t worker,
-                                     const snw_frame *frame, bool is_replay) {
-    evaluate_context context = {.poser = snw_make_poser(world, pool, worker, false),
-                                .outputs = make_outputs(world, pool, frame, is_replay),
-                                .counters = &world->workers[worker].counters,
-                                .has_modifiers = pool->graph->modifier_count > 0 && !is_replay};
-    context.poser.ahead = snw_ticks(frame->out.ahead);
-    memcpy(context.batches, pool->scratch[worker].batches, sizeof context.batches);
-    if (pool->bodies)
-        memcpy(context.body_batches, context.poser.body_scratch->batches, sizeof context.body_batches);
-    return context;
+// It sets each field, since clearing all the batches would be a tenth of a lone character's frame.
+static void start_context(evaluate_context *context, const snw_world *world, const snw_instance_pool *pool,
+                          int32_t worker, const snw_frame *frame, bool is_replay) {
+    context->poser = snw_make_poser(world, pool, worker, false);
+    context->poser.ahead = frame->out.ahead > 0 ? snw_ticks(frame->out.ahead) : 0;
+    context->outputs = make_outputs(world, pool, frame, is_replay);
+    context->counters = &world->workers[worker].counters;
+    context->has_modifiers = pool->graph->modifier_count > 0 && !is_replay;
+    memset((void *)context->upcoming, 0, sizeof context->upcoming);
+    for (int level = 0; level < SNW_POSE_LEVELS; level++) {
+        context->batches[level] = pool->scratch[worker].batches[level];
+        if (pool->bodies)
+            context->body_batches[level] = context->poser.body_scratch->batches[level];
+    }
 }
 
 // Some instances of one chunk.
@@ -378,7 +383,8 @@ static void finish_list(evaluate_context *context) {
 void snw_pose_listed(const snw_world *world, const snw_instance_pool *pool, int32_t worker, const snw_frame *frame,
                      const uint32_t *indices, int32_t count) {
     enum { AHEAD = 3 };
-    evaluate_context context = make_context(world, pool, worker, frame, false);
+    evaluate_context context;
+    start_context(&context, world, pool, worker, frame, false);
     for (int32_t i = 0; i < count; i++) {
         uint32_t later = look_ahead(pool, indices, i, count, AHEAD);
         snw_prefetch_instance(pool, later);
@@ -396,7 +402,8 @@ static void replay_listed(const snw_world *world, const snw_instance_pool *pool,
     enum { AHEAD = SNW_LANES }; // the next batch arrives while the hierarchy is run on this one
     if (list->count == 0)
         return;
-    evaluate_context context = make_context(world, pool, worker, frame, true);
+    evaluate_context context;
+    start_context(&context, world, pool, worker, frame, true);
     for (int32_t i = 0; i < list->count; i++) {
         uint32_t later = look_ahead(pool, list->indices, i, list->count, AHEAD);
         SNW_PREFETCH(snw_last_frame_of(pool, later));
@@ -449,15 +456,15 @@ static void replay_old_poses(const snw_job *job, int32_t worker, const snw_insta
 }
 
 // Each kind of work is done for the whole chunk before the next, so that its code and its tables stay in the cache.
-static void evaluate_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
-    const snw_instance_pool *pool = chunk.pool;
+static void evaluate_chunk(const snw_job *job, int32_t worker, const snw_chunk *chunk) {
+    const snw_instance_pool *pool = chunk->pool;
     const snw_frame *frame = job->data;
-    index_list listed = {.indices = pool->scratch[worker].listed, .count = chunk.end - chunk.first};
+    index_list listed = {.indices = pool->scratch[worker].listed, .count = chunk->end - chunk->first};
     index_list fresh = {.indices = pool->scratch[worker].fresh};
     if (listed.count > SNW_EVALUATE_CHUNK && pool->state_keys)
         order_by_state(chunk, listed.indices);
     else
-        memcpy(listed.indices, pool->drawn + chunk.first, (size_t)listed.count * sizeof *listed.indices);
+        memcpy(listed.indices, pool->drawn + chunk->first, (size_t)listed.count * sizeof *listed.indices);
 
     if (frame->out.previous_joints)
         replay_old_poses(job, worker, pool, &listed, &fresh);

@@ -147,14 +147,14 @@ static void stage_run(chunk_writer *writer, int32_t end) {
     }
 }
 
-static void write_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
+static void write_chunk(const snw_job *job, int32_t worker, const snw_chunk *chunk) {
     const dispatch_job *own = job->data;
-    int32_t first_instance = job->world->ranges[chunk.pool->range].first_instance;
-    int32_t end = SNW_MIN(chunk.end, own->end_instance - first_instance);
+    int32_t first_instance = job->world->ranges[chunk->pool->range].first_instance;
+    int32_t end = SNW_MIN(chunk->end, own->end_instance - first_instance);
     snw_gpu_staging *staging = &job->world->gpu->staging[worker];
     chunk_writer writer = {.job = own,
                            .world = job->world,
-                           .pool = chunk.pool,
+                           .pool = chunk->pool,
                            .worker = worker,
                            .staging = staging,
                            .frame = {.out = {.ahead = own->desc->ahead, .last_places = own->desc->last_places},
@@ -162,7 +162,7 @@ static void write_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
                                      .is_direct = true,
                                      .programs = own->words,
                                      .program_places = staging->cpu_places},
-                           .first_staged = SNW_MAX(chunk.first, own->first_instance - first_instance)};
+                           .first_staged = SNW_MAX(chunk->first, own->first_instance - first_instance)};
     while (writer.first_staged < end) {
         stage_run(&writer, end);
         flush_staged(&writer);

@@ -16,7 +16,7 @@ static void work_on_job(void *context, int32_t worker) {
         snw_instance_pool *pool = world->pools[range];
         int32_t first = (number - pool->first_chunk) * job->chunk_size;
         int32_t end = SNW_MIN(first + job->chunk_size, instances_in_job(job, pool));
-        job->run(job, worker, (snw_chunk){.pool = pool, .number = number, .first = first, .end = end});
+        job->run(job, worker, &(snw_chunk){.pool = pool, .number = number, .first = first, .end = end});
     }
 }
 

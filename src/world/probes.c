@@ -79,10 +79,10 @@ snw_pose *snw_reuse_probed_pose(const snw_poser *poser, uint32_t index, int leve
 }
 
 // Each instance has a place for its probes, whose length stays zero if it needs none.
-static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
+static void probe_chunk(const snw_job *job, int32_t worker, const snw_chunk *chunk) {
     enum { AHEAD = 4 };
     const snw_world *world = job->world;
-    const snw_instance_pool *pool = chunk.pool;
+    const snw_instance_pool *pool = chunk->pool;
     size_t count = (size_t)pool->graph->probe_count;
     if (count == 0)
         return;
@@ -90,12 +90,12 @@ static void probe_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
     snw_joint_set joints[SNW_POSE_LEVELS];
     for (int level = 0; level < SNW_POSE_LEVELS; level++)
         joints[level] = joints_to_probe(pool, level);
-    size_t chunk_probes = count * (size_t)(chunk.end - chunk.first);
-    memset(world->probes + snw_first_probe(pool, chunk.first), 0, chunk_probes * sizeof *world->probes);
+    size_t chunk_probes = count * (size_t)(chunk->end - chunk->first);
+    memset(world->probes + snw_first_probe(pool, chunk->first), 0, chunk_probes * sizeof *world->probes);
 
-    for (int32_t draw_index = chunk.first; draw_index < chunk.end; draw_index++) {
+    for (int32_t draw_index = chunk->first; draw_index < chunk->end; draw_index++) {
         uint32_t index = pool->drawn[draw_index];
-        snw_prefetch_instance(pool, pool->drawn[SNW_MIN(draw_index + AHEAD, chunk.end - 1)]);
+        snw_prefetch_instance(pool, pool->drawn[SNW_MIN(draw_index + AHEAD, chunk->end - 1)]);
         for (size_t i = 0; i < count; i++)
             world->probe_owners[snw_first_probe(pool, draw_index) + i] = snw_make_handle(pool, index);
         if (!needs_probes(world, pool, index))

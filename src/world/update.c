@@ -143,20 +143,20 @@ static void update_instances(const snw_world *world, snw_updated_chunk *chunk, i
         update_places(world, chunk, ticks, stop_at, false, list);
 }
 
-static void update_chunk(const snw_job *job, int32_t worker, snw_chunk chunk) {
+static void update_chunk(const snw_job *job, int32_t worker, const snw_chunk *chunk) {
     snw_world *world = job->world;
     snw_event_room room = world->event_room;
     int32_t first_event = world->workers[worker].event_count;
     snw_event_list list = list_at(world, worker_list_at(room, worker));
     list.count = first_event;
-    snw_updated_chunk done = {.pool = chunk.pool, .next_place = chunk.first, .end_place = chunk.end};
-    update_instances(world, &done, *(const int64_t *)job->data, room.per_worker, &list);
-    done.events = list.events + first_event;
-    done.details = list.details + first_event;
-    done.event_count = list.count - first_event;
-    done.dropped = list.dropped;
+    snw_updated_chunk *done = &world->chunks[chunk->number];
+    *done = (snw_updated_chunk){.pool = chunk->pool, .next_place = chunk->first, .end_place = chunk->end};
+    update_instances(world, done, *(const int64_t *)job->data, room.per_worker, &list);
+    done->events = list.events + first_event;
+    done->details = list.details + first_event;
+    done->event_count = list.count - first_event;
+    done->dropped = list.dropped;
     world->workers[worker].event_count = list.count;
-    world->chunks[chunk.number] = done;
 }
 
 static void finish_chunk(const snw_world *world, snw_updated_chunk *chunk, int64_t ticks, snw_event_list *list) {

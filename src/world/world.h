@@ -173,7 +173,7 @@ typedef struct snw_chunk {
 
 typedef struct snw_job {
     snw_world *world;
-    void (*run)(const struct snw_job *job, int32_t worker, snw_chunk chunk);
+    void (*run)(const struct snw_job *job, int32_t worker, const snw_chunk *chunk);
     const void *data;
     bool is_over_drawn; // else over those that are awake
     int32_t chunk_size;
