@@ -51,6 +51,6 @@ void snw_sort_listed_sets(snw_repertoire *repertoire);
 // These return NULL for a key that is not there.
 const snw_shot_clip *snw_search_shot_list(const snw_shot_list *list, uint64_t key);
 const snw_shot_clip *snw_search_repertoire(const snw_repertoire *repertoire, uint64_t key);
-const snw_listed_set *snw_find_listed_set(const snw_repertoire *repertoire, uint32_t key);
+SNW_PURE const snw_listed_set *snw_find_listed_set(const snw_repertoire *repertoire, uint32_t key);
 
 #endif

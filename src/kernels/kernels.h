@@ -34,11 +34,13 @@
 #define SNW_INLINE static inline __attribute__((unused))
 #endif
 #define SNW_NOINLINE static __attribute__((noinline))
+#define SNW_PURE __attribute__((pure))
 #define SNW_UNROLL _Pragma("GCC unroll 12")
 #define SNW_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define SNW_INLINE static __forceinline
 #define SNW_NOINLINE static __declspec(noinline)
+#define SNW_PURE
 #define SNW_UNROLL
 #define SNW_PREFETCH(address) ((void)(address))
 #endif

@@ -3,7 +3,7 @@
 #include "world/misuse.h"
 #include "world/record/recorder.h"
 
-#include "core/number.h"
+#include "core/geometry.h"
 
 #include <string.h>
 
@@ -21,15 +21,17 @@ static const char *param_type_name(snw_param_type type) {
     return "a trigger";
 }
 
-static inline snw_status check_value(const snw_world *world, const char *call, const snw_param *param,
-                                     snw_param_type type, snw_vec3 value) {
+SNW_INLINE bool suits_param(const snw_param *param, snw_param_type type, snw_vec3 value) {
+    return param->info.type == type && snw_is_usable_vector(value);
+}
+
+SNW_NOINLINE snw_status refuse_value(const snw_world *world, const char *call, const snw_param *param,
+                                     snw_param_type type) {
     if (param->info.type != type)
         return snw_refuse(world, call, SNW_ERROR_ARGUMENT, "parameter \"%s\" is %s, not %s", param->info.name,
                           param_type_name(param->info.type), param_type_name(type));
-    if (!snw_is_usable(value.x) || !snw_is_usable(value.y) || !snw_is_usable(value.z))
-        return snw_refuse(world, call, SNW_ERROR_ARGUMENT,
-                          "the value for parameter \"%s\" is NaN, or larger than SNW_MAX_MAGNITUDE", param->info.name);
-    return SNW_OK;
+    return snw_refuse(world, call, SNW_ERROR_ARGUMENT,
+                      "the value for parameter \"%s\" is NaN, or larger than SNW_MAX_MAGNITUDE", param->info.name);
 }
 
 // Games go through their instances in order, and nearly every one has left the cache since the last frame.
@@ -39,23 +41,36 @@ SNW_INLINE void prefetch_later_row(const snw_found *found) {
         SNW_PREFETCH(found->animator.bytes + (ptrdiff_t)ROWS_AHEAD * found->pool->graph->instance_size);
 }
 
+SNW_INLINE void store_param(const snw_animator *animator, const snw_param *param, snw_param_type type, snw_vec3 value) {
+    snw_set_param(animator, param, value);
+    if (type == SNW_PARAM_TRIGGER && param->hold > 0)
+        *snw_hold_left(animator, param) = param->hold;
+}
+
+SNW_NOINLINE snw_status set_recorded_param(const snw_world *world, const snw_instance_pool *pool, uint32_t index,
+                                           int32_t param, snw_vec3 value) {
+    const snw_animator animator = snw_pool_animator(pool, snw_instance_bytes(pool, index));
+    snw_log_param(world->recorder, pool, index, param, value);
+    store_param(&animator, &pool->graph->params[param], pool->graph->params[param].info.type, value);
+    return SNW_OK;
+}
+
+// A game calls this for every instance in every frame. Nothing is left to do after any call that it makes, so it saves
+// no registers.
 SNW_INLINE snw_status set_param(snw_world *world, const char *call, snw_instance instance, int32_t param,
                                 snw_param_type type, snw_vec3 value) {
     snw_found found;
-    if (!snw_find_for(world, call, instance, &found))
-        return SNW_ERROR_STALE;
+    if (!snw_find(world, instance, &found))
+        return snw_refuse_handle(world, call, instance);
     const snw_graph *graph = found.pool->graph;
     if (!snw_is_index(param, graph->info.param_count))
         return snw_refuse_index(world, call, "parameter", param, graph->info.param_count);
     prefetch_later_row(&found);
-    snw_status status = check_value(world, call, &graph->params[param], type, value);
-    if (status != SNW_OK)
-        return status;
+    if (!suits_param(&graph->params[param], type, value))
+        return refuse_value(world, call, &graph->params[param], type);
     if (found.record->is_recorded)
-        snw_log_param(world->recorder, found.pool, found.index, param, value);
-    snw_set_param(&found.animator, &graph->params[param], value);
-    if (type == SNW_PARAM_TRIGGER && graph->params[param].hold > 0)
-        *snw_hold_left(&found.animator, &graph->params[param]) = graph->params[param].hold;
+        return set_recorded_param(world, found.pool, found.index, param, value);
+    store_param(&found.animator, &graph->params[param], type, value);
     return SNW_OK;
 }
 
@@ -97,12 +112,12 @@ static inline snw_status read_setting(const snw_world *world, int32_t param, con
     }
     out->param = &graph->params[param];
     out->value = (snw_vec3){0, 0, 0};
-    if (out->param->info.type == SNW_PARAM_VEC3) {
+    snw_param_type type = out->param->info.type == SNW_PARAM_VEC3 ? SNW_PARAM_VEC3 : SNW_PARAM_FLOAT;
+    if (type == SNW_PARAM_VEC3)
         memcpy(&out->value, value, sizeof out->value);
-        return check_value(world, call, out->param, SNW_PARAM_VEC3, out->value);
-    }
-    memcpy(&out->value.x, value, sizeof out->value.x);
-    return check_value(world, call, out->param, SNW_PARAM_FLOAT, out->value);
+    else
+        memcpy(&out->value.x, value, sizeof out->value.x);
+    return suits_param(out->param, type, out->value) ? SNW_OK : refuse_value(world, call, out->param, type);
 }
 
 snw_status snw_set_many(snw_world *world, int32_t param, int32_t count, const snw_instance *instances,

@@ -209,8 +209,8 @@ snw_status snw_set_hooked(snw_world *world, snw_instance instance, bool is_hooke
 
 snw_status snw_set_placement(snw_world *world, snw_instance instance, const snw_matrix *model_to_world) {
     snw_found found;
-    if (!snw_find_for(world, __func__, instance, &found))
-        return SNW_ERROR_STALE;
+    if (!snw_find(world, instance, &found))
+        return snw_refuse_handle(world, __func__, instance);
     if (!model_to_world || !snw_is_usable_matrix(model_to_world))
         return snw_refuse(world, __func__, SNW_ERROR_ARGUMENT,
                           "the matrix is NULL, holds NaN, or is larger than SNW_MAX_MAGNITUDE");
