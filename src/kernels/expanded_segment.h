@@ -1,5 +1,5 @@
-// A segment whose fields have been read out of their bits, once. It is about five times the size, and samples to the
-// same bits in well under half the time. Only a world holds these, and nothing stores them.
+// A segment whose fields have been read out of their bits, once. It is several times the size, and samples to the
+// same bits for half the work. Only a world holds these, and nothing stores them.
 //
 // It has the blocks of segment.h, in the same order and of the same kinds, as whole vectors:
 //

@@ -29,6 +29,16 @@ typedef struct snw_outputs {
     bool is_replay;        // of kept poses, which gives only skinning matrices and bounds
 } snw_outputs;
 
+static inline snw_outputs snw_make_outputs(const snw_world *world, const snw_instance_pool *pool,
+                                           const snw_frame *frame, bool is_replay) {
+    return (snw_outputs){.frame = frame,
+                         .kernels = world->kernels,
+                         .pool = pool,
+                         .range = &world->ranges[pool->range],
+                         .first_socket = world->first_sockets[pool->range],
+                         .is_replay = is_replay};
+}
+
 // What the hierarchy has made of a new pose.
 typedef struct snw_posed {
     const snw_matrix *matrices; // which are in place already if the frame is direct
@@ -74,8 +84,11 @@ void snw_forget_last_frames(const snw_world *world);
 // For a job over so many instances.
 int32_t snw_choose_chunk_size(const snw_world *world, int32_t instance_count);
 
-// Gives each of some instances of one chunk a new pose.
+// For some instances of one chunk: batches.c. The first gives each a new pose, and the second runs the hierarchy again
+// on its kept one.
 void snw_pose_listed(const snw_world *world, const snw_instance_pool *pool, int32_t worker, const snw_frame *frame,
                      const uint32_t *indices, int32_t count);
+void snw_replay_listed(const snw_world *world, const snw_instance_pool *pool, int32_t worker, const snw_frame *frame,
+                       const uint32_t *indices, int32_t count);
 
 #endif

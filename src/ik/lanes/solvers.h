@@ -4,6 +4,9 @@
 // lane would select. No lane may divide by zero or take the root of a negative number, even if its result is then
 // thrown away, since games run with floating-point traps on.
 
+// A function that takes a struct of vectors by value should be LANE_INLINE if a frame runs it. gcc passes one in
+// halves, and the callee's whole loads then wait for those stores.
+//
 // Plain C takes eight lines for a vector's one, and would take minutes to compile with all of this inlined. As with
 // SNW_INLINE, nothing is forced without the optimiser.
 #if defined(SOLVERS_ARE_PLAIN) && defined(__GNUC__)
