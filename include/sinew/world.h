@@ -47,7 +47,7 @@ typedef struct snw_world_desc {
     bool caller_keeps_matrices;
     int64_t max_follows; ///< Layers that can follow another instance's at a time. By default none. See snw_follow.
     /// What each registered graph may spend on expanded copies of its smallest clips, which give the same poses sooner.
-    /// By default 512 KB. SNW_NONE is for none.
+    /// By default 512 KB, and never over 2 GB. SNW_NONE is for none.
     int64_t max_expanded_bytes;
 } snw_world_desc;
 

@@ -11,6 +11,7 @@ typedef struct expansion {
 
 // Each of these leaves the cursor after the block.
 
+// It goes backward, to end with the cursor in the first frame.
 static void expand_arc(sample_cursor *cursor, snw_block_kind kind, const expansion *out) {
     const sample_cursor first = *cursor;
     for (size_t f = out->frame_count - 1; f-- > 0;) {

@@ -9,6 +9,7 @@
 size_t snw_pose_bytes(const snw_skeleton *skeleton);
 snw_pose snw_pose_over(const snw_skeleton *skeleton, void *bytes, snw_matrix *scratch);
 
+// It leaves what lies outside the set as it was.
 void snw_pose_copy_joints(const snw_pose *pose, const snw_joint_set *joint_set, snw_pose *out);
 
 // Writes the difference that adds nothing.

@@ -97,6 +97,17 @@ static void run_measure_offset(snw_program *program, const snw_op *op) {
                                      program->joints, offset_of(program, op));
 }
 
+static void run_add_offset(const snw_program *program, const snw_op *op, snw_pose *pose) {
+    program->kernels->add_offset(pose, offset_of(program, op), op->offset.weight, op->offset.velocity_weight,
+                                 program->joints);
+}
+
+static void run_fork_offset(snw_program *program, const snw_op *op) {
+    snw_pose *pose = top_pose(program);
+    snw_pose_copy_joints(pose, program->joints, push_pose(program));
+    run_add_offset(program, op, pose);
+}
+
 static void narrow_to_layer(snw_program *program, int32_t layer) {
     const snw_joint_set *own = &program->tables.layer_joints[layer];
     program->narrow = *program->whole;
@@ -144,8 +155,10 @@ static void run_op(snw_program *program, const snw_op *op) {
         run_measure_offset(program, op);
         break;
     case SNW_OP_ADD_OFFSET:
-        program->kernels->add_offset(top_pose(program), offset_of(program, op), op->offset.weight,
-                                     op->offset.velocity_weight, joints);
+        run_add_offset(program, op, top_pose(program));
+        break;
+    case SNW_OP_FORK_OFFSET:
+        run_fork_offset(program, op);
         break;
     case SNW_OP_NARROW:
         narrow_to_layer(program, op->narrow.layer);

@@ -254,12 +254,13 @@ static void replay_instance(evaluate_context *context, uint32_t index) {
 }
 
 // Proportions and posing alone may fill in more of a pose than its level has.
-static snw_group *choose_kept_pose(const snw_instance_pool *pool, uint32_t index, int level) {
+static snw_group *assign_kept_pose(const snw_instance_pool *pool, uint32_t index, int level) {
     snw_instance_record *record = &pool->records[index];
     record->is_kept_far = level == SNW_FAR_LEVEL && !snw_body_of(pool, index) && !snw_is_posed_alone(pool, index);
     return snw_kept_pose(pool, index);
 }
 
+// States that are 128 apart share a key, which costs only some speed.
 static void note_state(const snw_instance_pool *pool, uint32_t index) {
     const snw_fade_stack *first_layer = SNW_AT(snw_fade_stack, snw_instance_bytes(pool, index), pool->graph->stacks_at);
     int is_fading = first_layer->count > 1;
@@ -274,7 +275,7 @@ static void pose_instance(evaluate_context *context, uint32_t index) {
     if (pool->last_frames)
         snw_note_posed_body(pool, index);
     if (pool->kept_poses)
-        batch->poses[batch->count] = choose_kept_pose(pool, index, level);
+        batch->poses[batch->count] = assign_kept_pose(pool, index, level);
     if (pool->histories)
         snw_prefetch_history(pool, index);
     if (pool->state_keys)

@@ -107,6 +107,7 @@ SNW_INLINE void translate_op(translation *t, const snw_clip_source *clips, const
     case SNW_OP_CUSTOM:
     case SNW_OP_MEASURE_OFFSET:
     case SNW_OP_ADD_OFFSET:
+    case SNW_OP_FORK_OFFSET:
         t->needs_cpu = true;
         break;
     case SNW_OP_WEIGHTS:

@@ -28,16 +28,15 @@ static snw_offset *make_offsets(const snw_skeleton *skeleton, int32_t count, snw
     return offsets;
 }
 
-// There is room for a sixteenth of a crowd to be in inertial fades at once, and for a quarter of a few hundred.
+// There is room for a sixteenth of a crowd to be in inertial fades at once, and for a quarter of a few hundred. Where
+// only code can ask for one, there is room for a few heroes.
 static void make_shelves(snw_instance_pool *pool) {
     enum { FEWEST = SNW_DRAW_BLOCK / 16, MOST = SNW_DRAW_BLOCK / 4, FOR_A_SMALL_POOL = 64 };
     const snw_graph *graph = pool->graph;
-    if (!graph->has_inertia)
-        return;
-    int32_t shelves = (pool->capacity + SNW_DRAW_BLOCK - 1) / SNW_DRAW_BLOCK;
-    int32_t each = SNW_MIN(SNW_MAX(FOR_A_SMALL_POOL / shelves, FEWEST), MOST);
+    pool->shelf_count = graph->has_inertia ? (pool->capacity + SNW_DRAW_BLOCK - 1) / SNW_DRAW_BLOCK : 1;
+    int32_t each = graph->has_inertia ? SNW_MIN(SNW_MAX(FOR_A_SMALL_POOL / pool->shelf_count, FEWEST), MOST) : FEWEST;
     pool->offsets_per_shelf = SNW_MIN(each, FEWEST * pool->capacity);
-    int32_t count = shelves * pool->offsets_per_shelf;
+    int32_t count = pool->shelf_count * pool->offsets_per_shelf;
     pool->kept_offsets = make_offsets(graph->skeleton, count, &pool->arena);
     pool->offset_labels = SNW_NEW(&pool->arena, snw_offset_label, graph->most_offsets + count);
 }
@@ -122,11 +121,15 @@ static void allocate_kept_poses(snw_instance_pool *pool) {
     int32_t all = pool->graph->skeleton->group_count;
     pool->kept_poses = snw_arena_allocate(&pool->arena, rows, (size_t)all * sizeof(snw_group));
     pool->far_groups = SNW_MAX(coverage->plans[SNW_FAR_LEVEL].group_count, coverage->modifier_groups);
-    if (pool->graph->custom_blend_count > 0) // which is given every joint
+    bool saves_little = 2 * pool->far_groups > all;
+    if (saves_little || pool->graph->custom_blend_count > 0) // such a blend is given every joint
         pool->far_groups = all;
     pool->far_poses = pool->kept_poses;
-    if (pool->far_groups < all)
-        pool->far_poses = snw_arena_allocate(&pool->arena, rows, (size_t)pool->far_groups * sizeof(snw_group));
+    if (pool->far_groups == all)
+        return;
+    // The hierarchy may fetch a whole pose's worth from any of them.
+    size_t spare_rows = (size_t)(all / pool->far_groups);
+    pool->far_poses = snw_arena_allocate(&pool->arena, rows + spare_rows, (size_t)pool->far_groups * sizeof(snw_group));
 }
 
 static void allocate_instances(snw_instance_pool *pool, const snw_world_desc *world) {
@@ -231,8 +234,7 @@ void snw_forget_cached_poses(snw_instance_pool *pool) {
     pool->last_query->group_count = 0;
     for (int32_t i = 0; i < pool->probed_count; i++)
         pool->probed[i].is_valid = false;
-    int32_t shelves = (pool->capacity + SNW_DRAW_BLOCK - 1) / SNW_DRAW_BLOCK;
-    for (int32_t i = 0; i < shelves * pool->offsets_per_shelf; i++)
+    for (int32_t i = 0; i < pool->shelf_count * pool->offsets_per_shelf; i++)
         pool->offset_labels[pool->graph->most_offsets + i] = (snw_offset_label){0};
 }
 

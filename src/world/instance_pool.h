@@ -158,6 +158,7 @@ typedef struct snw_instance_pool {
 
     snw_offset *kept_offsets;
     snw_offset_label *offset_labels; // by their index in a program
+    int32_t shelf_count;             // the blocks past these have none
     int32_t offsets_per_shelf;
     snw_last_query *last_query;
     snw_probed_pose *probed; // by draw index

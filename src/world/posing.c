@@ -13,7 +13,6 @@ snw_poser snw_make_poser(const snw_world *world, const snw_instance_pool *pool, 
     scratch->program.kernels = world->kernels;
     scratch->program.tables.clips = world->clips.sources;
     scratch->emitter.animator.set = pool->graph->sets[0];
-    scratch->emitter.shelf.count = is_query ? 0 : pool->offsets_per_shelf;
     scratch->emitter.shelf.now = world->evaluations;
     return (snw_poser){.world = world,
                        .pool = pool,
@@ -50,8 +49,9 @@ void snw_begin_layers(const snw_poser *poser, uint32_t index, int level, const s
     snw_program *program = &poser->scratch->program;
     emitter->animator.bytes = snw_instance_bytes(pool, index);
     emitter->is_whole = level == SNW_WHOLE_LEVEL;
-    emitter->shelf.first =
-        program->offset_capacity + (int32_t)((uint32_t)record->draw_index / SNW_DRAW_BLOCK) * emitter->shelf.count;
+    uint32_t shelf = (uint32_t)record->draw_index / SNW_DRAW_BLOCK;
+    emitter->shelf.count = !poser->is_query && shelf < (uint32_t)pool->shelf_count ? pool->offsets_per_shelf : 0;
+    emitter->shelf.first = program->offset_capacity + (int32_t)shelf * emitter->shelf.count;
     snw_program_begin(program, joints);
     if (poser->ahead > 0 || pool->repertoire.set_count > 1 || emitter->is_whole || record->is_hooked ||
         program->tables.custom_blends)

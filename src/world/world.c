@@ -12,6 +12,8 @@ static bool settle_desc(snw_world_desc *desc, snw_error *error) {
         desc->worker_count = 1;
     if (desc->max_expanded_bytes == 0)
         desc->max_expanded_bytes = DEFAULT_EXPANDED_BYTES;
+    if (desc->max_expanded_bytes < SNW_NONE)
+        return snw_fail(error, SNW_ERROR_ARGUMENT, "`max_expanded_bytes` is negative; SNW_NONE is for none");
     desc->max_expanded_bytes = SNW_MIN(desc->max_expanded_bytes, INT32_MAX);
     return snw_check_array(desc, desc->max_instances, SNW_MAX_INSTANCES, "instances", error) &&
            snw_check_array(desc, desc->worker_count, SNW_MAX_WORKERS, "workers", error) &&

@@ -38,8 +38,8 @@ static const golden_pack packs[] = {
     {.file = "roaming-v5.snw",
      .roams = true,
      .hashes = {[LOGIC] = UINT64_C(0xdcdad15c6c6eeef7),
-                [POSES] = UINT64_C(0xfa5f8656336cfdee),
-                [MODIFIERS] = UINT64_C(0xd2da59ddaadaa268),
+                [POSES] = UINT64_C(0x1b248db30e006b3c),
+                [MODIFIERS] = UINT64_C(0xd7f6cfcc747bb75e),
                 [SNAPSHOTS] = UINT64_C(0x644c7947ca498f1f)}},
 };
 

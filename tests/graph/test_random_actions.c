@@ -259,15 +259,15 @@ static uint64_t play_rounds(bool has_scenes, bool has_matching) {
 
 // The hashes are the same from every compiler and on every CPU.
 TEST(every_shot_ends_once_every_window_closes_and_a_replay_is_exact) {
-    assert_int_equal(play_rounds(false, false), UINT64_C(0xcc61de70baad64a4));
+    assert_int_equal(play_rounds(false, false), UINT64_C(0xcef61aede97d2f33));
 }
 
 TEST(so_too_with_mixes_phases_and_a_leader) {
-    assert_int_equal(play_rounds(true, false), UINT64_C(0x31bc7db1b02ea690));
+    assert_int_equal(play_rounds(true, false), UINT64_C(0x8c13aafac91e8010));
 }
 
 TEST(so_too_with_match_nodes) {
-    assert_int_equal(play_rounds(true, true), UINT64_C(0x96b58a7183f00aa2));
+    assert_int_equal(play_rounds(true, true), UINT64_C(0x4c6a402d0d139486));
 }
 
 TEST(a_saved_state_loads_into_any_graph_and_is_saved_again_as_it_was_loaded) {

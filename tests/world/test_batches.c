@@ -191,16 +191,36 @@ TEST(an_inertial_fade_samples_only_its_target_however_often_it_is_interrupted) {
     begin_performer();
     start();
     run(0.2f);
-    for (int interruptions = 0; interruptions < 3; interruptions++) {
+    for (int interruptions = 0; interruptions < 12; interruptions++) {
+        // From the fourth on, the stack is full. Each then starts a hurry, and its fade begins when that ends.
+        bool hurries = interruptions >= 3;
+        int32_t measuring_frames = 0;
+        int32_t extra_samples = 0;
         trigger("go");
-        run(0.02f);
-        assert_int_equal(snw_world_counters(stage.world)->clips_sampled, 5);
-        for (int frame = 0; frame < 3; frame++) {
+        for (int frame = 0; frame < 8; frame++) {
             run(0.02f);
-            assert_int_equal(snw_world_counters(stage.world)->clips_sampled, 1);
+            int32_t samples = snw_world_counters(stage.world)->clips_sampled;
+            measuring_frames += samples > 1;
+            extra_samples += samples - 1;
             expect_as_asked(stage.hero, &stage.joints[HAND]);
         }
+        assert_int_equal(measuring_frames, hurries ? 2 : 1);
+        assert_int_equal(extra_samples, hurries ? 12 : 4);
     }
+}
+
+TEST(an_inertial_fade_that_only_code_asks_for_is_kept_too) {
+    begin_graph();
+    int32_t base = add_layer(.name = "base");
+    add_node(base, .name = "here", .clip = "x");
+    add_node(base, .name = "there", .clip = "z");
+    start();
+    run(0.2f);
+    expect_ok(snw_play_state(stage.world, stage.hero, 1, SNW_DESC(snw_play_desc, .fade = 0.5f, .is_inertial = true)));
+    run(0.02f);
+    assert_int_equal(snw_world_counters(stage.world)->clips_sampled, 5);
+    run(0.02f);
+    assert_int_equal(snw_world_counters(stage.world)->clips_sampled, 1);
 }
 
 TEST(offsets_that_find_no_room_or_are_lost_come_out_the_same) {
@@ -230,6 +250,7 @@ int main(void) {
         cmocka_unit_test(three_questions_pose_once_until_the_instance_changes),
         cmocka_unit_test(many_joints_are_those_of_each_instance_asked_alone),
         cmocka_unit_test(an_inertial_fade_samples_only_its_target_however_often_it_is_interrupted),
+        cmocka_unit_test(an_inertial_fade_that_only_code_asks_for_is_kept_too),
         cmocka_unit_test(offsets_that_find_no_room_or_are_lost_come_out_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);

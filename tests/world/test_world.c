@@ -8,9 +8,8 @@ enum { MOST = 150, MOST_JOINTS = 45, ROOM = MOST * MOST_JOINTS };
 
 static snw_matrix buffer[ROOM], other[ROOM], previous[ROOM];
 
-// A random rig with one mesh vertex at the radius of each bind, and a state for each of two clips.
-static snw_graph *make_character(uint64_t seed, int32_t joint_count) {
-    snw_skeleton *rig = make_random_skeleton(&seed, joint_count, SNW_KERNELS_BEST);
+// It has a state for each of two random clips, and takes the rig over.
+static snw_graph *animate_rig(snw_skeleton *rig, uint64_t seed) {
     snw_clip *clips[2];
     clips[0] = make_random_clip(&seed, rig, 1);
     clips[1] = make_random_clip(&seed, rig, 2.5f);
@@ -20,6 +19,24 @@ static snw_graph *make_character(uint64_t seed, int32_t joint_count) {
     snw_graph *graph = expect_made(snw_graph_from_model(model, NULL, &error), &error);
     snw_model_destroy(model), snw_clip_destroy(clips[0]), snw_clip_destroy(clips[1]), snw_skeleton_destroy(rig);
     return graph;
+}
+
+// A random rig with one mesh vertex at the radius of each bind.
+static snw_graph *make_character(uint64_t seed, int32_t joint_count) {
+    snw_skeleton *rig = make_random_skeleton(&seed, joint_count, SNW_KERNELS_BEST);
+    return animate_rig(rig, seed);
+}
+
+// A long spine, and many small joints on it that a lower detail leaves out.
+static snw_graph *make_centipede(void) {
+    enum { SPINE_JOINTS = 10 };
+    snw_joint joints[MOST_JOINTS];
+    for (int32_t j = 0; j < MOST_JOINTS; j++) {
+        joints[j] = (snw_joint){"joint", j < SPINE_JOINTS ? j - 1 : j % SPINE_JOINTS, snw_transform_identity()};
+        joints[j].rest.translation.z = j < SPINE_JOINTS ? 1.0f : 0.05f;
+    }
+    return animate_rig(
+        snw_skeleton_create(SNW_DESC(snw_skeleton_desc, .joints = joints, .joint_count = MOST_JOINTS), NULL), 3);
 }
 
 static const snw_model_desc *model_of(const snw_graph *graph) {
@@ -330,9 +347,9 @@ TEST(bounds_hold_every_vertex_and_a_pose_ahead_leaves_the_state) {
 TEST(kept_poses_outlast_changes_of_detail_and_of_capacity) {
     enum { CROWD = 70, FRAMES = 40 };
     static snw_matrix last[ROOM];
-    snw_graph *graph = make_character(3, MOST_JOINTS);
+    snw_graph *graph = make_centipede();
     const snw_hierarchy_plan *plans = graph->coverage.plans;
-    assert_true(plans[2].group_count < plans[0].group_count);
+    assert_true(2 * plans[2].group_count <= graph->skeleton->group_count);
     snw_world *worlds[] = {snw_world_create(SNW_DESC(snw_world_desc, .keep_matrices = true), NULL),
                            snw_world_create(SNW_DESC(snw_world_desc, .caller_keeps_matrices = true), NULL)};
     snw_instance instances[2][CROWD];
@@ -387,6 +404,7 @@ TEST(expanded_clips_keep_to_their_budget_and_change_no_pose) {
     assert_int_equal(bytes_of_world(graph, small - 1), bare);
     expect_near((double)(bytes_of_world(graph, small + large - 1) - bare), (double)small, SLACK);
     expect_near((double)(bytes_of_world(graph, 0) - bare), (double)(small + large), SLACK);
+    assert_null(snw_world_create(SNW_DESC(snw_world_desc, .max_expanded_bytes = -5), NULL));
     assert_int_equal(bytes_of_world(graph, INT64_MAX), bytes_of_world(graph, 0));
 
     pose_crowd(graph, (snw_world_desc){.max_expanded_bytes = SNW_NONE}, CROWD, SNW_STORE_AUTO, buffer);

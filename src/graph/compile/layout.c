@@ -143,7 +143,8 @@ static int64_t lay_out_layer(snw_graph_builder *builder, snw_layer *layer) {
         pool_size = SNW_MAX(pool_size, LEAST_NESTED_POOL);
     layer->pool_size = (int32_t)SNW_MIN(pool_size, INT32_MAX); // only a graph that is refused comes near that
 
-    int64_t offsets = SNW_MIN(most.inertial_fades, pool_size / least_inertial_fade);
+    // Over a hurry, a fade has two offsets.
+    int64_t offsets = 2 * SNW_MIN(most.inertial_fades, pool_size / least_inertial_fade);
     int32_t poses = 2 + count_poses(layer->machine->node); // the layers below hold one, and a change of set another
     graph->most_offsets = SNW_MAX(graph->most_offsets, (int32_t)offsets);
     graph->most_poses = SNW_MAX(graph->most_poses, poses);

@@ -119,7 +119,8 @@ static inline snw_clock_spot snw_find_spot(const snw_clock *clock, int64_t posit
     return spot;
 }
 
-// The same interval and the same fraction of it, in a member's first cycle. It may be past the clip's wrap.
+// A member's tick in its first cycle, as far through the same interval as a spot of its clock is. It may be past the
+// clip's wrap.
 static inline int64_t snw_member_tick_at(const snw_member *member, snw_clock_spot spot) {
     const int64_t *marks = member->clock->marks;
     int32_t i = spot.interval;

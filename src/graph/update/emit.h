@@ -11,6 +11,7 @@
 // An offset that the layer in hand has measured into the program's own room, so far along the list.
 typedef struct snw_measured_offset {
     const snw_fade_entry *entry;
+    snw_offset_source source;
     bool is_live;
 } snw_measured_offset;
 

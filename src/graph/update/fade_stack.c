@@ -28,11 +28,13 @@ float snw_hurry_left(const snw_fade_stack *stack, int64_t later) {
     return snw_clamp((float)(stack->hurry_left - SNW_MAX(later, 0)) / (float)SNW_HURRY_TICKS, 0, 1);
 }
 
-float snw_fade_amount(const snw_fade_stack *stack, int32_t index, int64_t later) {
-    const snw_fade_entry *entry = &stack->entries[index];
+float snw_unhurried_amount(const snw_fade_entry *entry, int64_t later) {
     float u = snw_fade_progress(entry, later);
-    if (snw_entry_is(entry, SNW_ENTRY_SMOOTH))
-        u = u * u * (3 - 2 * u);
+    return snw_entry_is(entry, SNW_ENTRY_SMOOTH) ? u * u * (3 - 2 * u) : u;
+}
+
+float snw_fade_amount(const snw_fade_stack *stack, int32_t index, int64_t later) {
+    float u = snw_unhurried_amount(&stack->entries[index], later);
     if (snw_is_hurried(stack, index, SNW_HURRY_IN))
         return 1 - (1 - u) * snw_hurry_left(stack, later);
     if (snw_is_hurried(stack, index, SNW_HURRY_OUT))
@@ -40,12 +42,18 @@ float snw_fade_amount(const snw_fade_stack *stack, int32_t index, int64_t later)
     return u;
 }
 
-snw_inertia_left snw_find_inertia_left(const snw_fade_stack *stack, int32_t index, int64_t later) {
-    float u = snw_fade_progress(&stack->entries[index], later);
-    float fall = (1 - u) * (1 - u);
-    if (snw_is_hurried(stack, index, SNW_HURRY_IN))
-        fall *= snw_hurry_left(stack, later);
+static snw_inertia_left inertia_left_at(float u, float hurry_left) {
+    float fall = (1 - u) * (1 - u) * hurry_left;
     return (snw_inertia_left){.offset = fall * (1 + 2 * u), .velocity = fall * u};
+}
+
+snw_inertia_left snw_unhurried_inertia(const snw_fade_entry *entry, int64_t later) {
+    return inertia_left_at(snw_fade_progress(entry, later), 1);
+}
+
+snw_inertia_left snw_find_inertia_left(const snw_fade_stack *stack, int32_t index, int64_t later) {
+    float hurry_left = snw_is_hurried(stack, index, SNW_HURRY_IN) ? snw_hurry_left(stack, later) : 1;
+    return inertia_left_at(snw_fade_progress(&stack->entries[index], later), hurry_left);
 }
 
 void snw_fade_weights(const snw_fade_stack *stack, int64_t later, float weights[SNW_MAX_FADES]) {

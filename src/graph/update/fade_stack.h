@@ -24,6 +24,10 @@ typedef struct snw_inertia_left {
 
 snw_inertia_left snw_find_inertia_left(const snw_fade_stack *stack, int32_t index, int64_t later);
 
+// The same two, as if there were no hurry.
+float snw_unhurried_amount(const snw_fade_entry *entry, int64_t later);
+snw_inertia_left snw_unhurried_inertia(const snw_fade_entry *entry, int64_t later);
+
 void snw_fade_weights(const snw_fade_stack *stack, int64_t later, float weights[SNW_MAX_FADES]);
 
 static inline bool snw_is_hurried(const snw_fade_stack *stack, int32_t index, snw_hurry how) {

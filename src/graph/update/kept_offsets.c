@@ -17,19 +17,25 @@ static uint64_t hash_words(uint64_t hash, const void *from, const void *to) {
     return hash;
 }
 
-// It covers all that nodes/machine.c reads to measure: the entries below with their trees, any hurry among them, and
-// the entry's own start tree.
-uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, int32_t index, uint64_t variant) {
+// It covers all that nodes/machine.c reads to measure: the source's entries with their trees, and the entry's own start
+// tree. Of the bottom entry only the pose counts, so a hash stays the same when those outside the source are retired.
+uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, int32_t index, snw_offset_source source,
+                         uint64_t variant) {
     snw_playing target = snw_playing_at(graph, stack, index);
     uint32_t fade_bits;
     memcpy(&fade_bits, &target.entry->fade, sizeof fade_bits);
     uint64_t on_phase = snw_entry_is(target.entry, SNW_ENTRY_ON_PHASE);
     uint64_t hash = hash_word(hash_word(SNW_HASH_SEED, variant),
                               (uint64_t)fade_bits << 32 | (uint64_t)target.state->index << 1 | on_phase);
-    if (stack->hurry != SNW_HURRY_NONE && stack->hurried < index)
-        hash = hash_word(hash, (uint64_t)stack->hurry_left << 16 | (uint64_t)stack->hurry << 8 | stack->hurried);
-    hash = hash_words(hash, stack->entries, target.entry);
-    hash = hash_words(hash, snw_first_tree(stack), target.tree);
+    snw_playing bottom = snw_playing_at(graph, stack, source.bottom);
+    hash = hash_word(hash, (uint64_t)bottom.state->index);
+    hash = hash_words(hash, bottom.tree, snw_tree_end(graph, bottom.state, bottom.tree));
+    for (int32_t i = source.bottom + 1; i < index; i++) {
+        if (i == source.skipped)
+            continue;
+        hash = hash_words(hash, &stack->entries[i], &stack->entries[i + 1]);
+        hash = hash_words(hash, snw_playing_at(graph, stack, i).tree, snw_playing_at(graph, stack, i + 1).tree);
+    }
     const uint8_t *start_tree = snw_tree_end(graph, target.state, target.tree);
     return hash_words(hash, start_tree, snw_tree_end(graph, target.state, start_tree));
 }

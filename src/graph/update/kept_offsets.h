@@ -21,8 +21,15 @@ typedef struct snw_offset_shelf {
     uint32_t now; // the world's evaluations so far
 } snw_offset_shelf;
 
+// Which of the entries below an inertial one its offset is measured from. None of them counts as hurried.
+typedef struct snw_offset_source {
+    int32_t bottom;
+    int32_t skipped; // or SNW_NONE
+} snw_offset_source;
+
 // `index` is that of an inertial entry. `variant` stands for all else that its poses depend on.
-uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, int32_t index, uint64_t variant);
+uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, int32_t index, snw_offset_source source,
+                         uint64_t variant);
 
 // These return an index among the program's offsets, or SNW_NONE.
 int32_t snw_find_kept_offset(const snw_offset_shelf *shelf, uint64_t hash, const snw_joint_set *joints);
