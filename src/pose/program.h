@@ -19,7 +19,7 @@ typedef enum snw_opcode {
     SNW_OP_CUSTOM,
     SNW_OP_MEASURE_OFFSET, // pops the SNW_MEASURED_POSES of an inertial fade, and keeps their offset and velocity
     SNW_OP_ADD_OFFSET,     // adds what is left of such an offset to the top pose
-    SNW_OP_FORK_OFFSET,    // does that too, after pushing a copy of the pose as it was
+    SNW_OP_FORK_OFFSET,    // pushes a copy of the top pose, and adds such an offset to the one under the copy
     SNW_OP_NARROW,         // limits the operations that follow to a layer's joints
     SNW_OP_UNNARROW,       // lifts the limit
     SNW_OP_WIDEN,          // lifts the limit, and fills in the rest of the top pose

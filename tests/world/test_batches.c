@@ -204,8 +204,30 @@ TEST(an_inertial_fade_samples_only_its_target_however_often_it_is_interrupted) {
             extra_samples += samples - 1;
             expect_as_asked(stage.hero, &stage.joints[HAND]);
         }
-        assert_int_equal(measuring_frames, hurries ? 2 : 1);
-        assert_int_equal(extra_samples, hurries ? 12 : 4);
+        assert_true(measuring_frames <= (hurries ? 2 : 1));
+        assert_true(extra_samples <= (hurries ? 12 : 4)); // fewer where an earlier offset happens to be the same
+    }
+}
+
+TEST(a_full_shelf_gives_an_interrupting_fade_the_place_of_the_one_below) {
+    enum { HEROES = 4 }; // as many offsets as a shelf of a large pool has
+    static picture drawn;
+    begin_performer();
+    stage.world = make_world((snw_world_desc){.max_instances = 1024});
+    expect_made(build(), &stage.error);
+    for (int32_t i = 0; i < HEROES; i++) {
+        members[i] = spawn_one(stage.world, stage.graph);
+        expect_ok(snw_seek(stage.world, members[i], SNW_ALL_LAYERS, 0.03f * (float)i));
+    }
+    for (int frame = 0; frame < 12; frame++) {
+        for (int32_t i = 0; i < HEROES && frame % 4 == 1; i++)
+            expect_ok(snw_trigger(stage.world, members[i], GO));
+        expect_ok(snw_world_update(stage.world, 0.02f));
+        draw_picture(stage.world, 0, &drawn);
+        for (int32_t i = 0; i < HEROES; i++)
+            expect_as_asked(members[i], &drawn.joints[i][HAND]);
+        if (frame % 4 == 0)
+            assert_int_equal(snw_world_counters(stage.world)->clips_sampled, HEROES);
     }
 }
 
@@ -251,6 +273,7 @@ int main(void) {
         cmocka_unit_test(many_joints_are_those_of_each_instance_asked_alone),
         cmocka_unit_test(an_inertial_fade_samples_only_its_target_however_often_it_is_interrupted),
         cmocka_unit_test(an_inertial_fade_that_only_code_asks_for_is_kept_too),
+        cmocka_unit_test(a_full_shelf_gives_an_interrupting_fade_the_place_of_the_one_below),
         cmocka_unit_test(offsets_that_find_no_room_or_are_lost_come_out_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, clear_stage);

@@ -81,7 +81,8 @@ static void emit_offset(snw_emitter *emitter, snw_opcode code, int32_t offset, c
     op->offset.velocity_weight = left.velocity * velocity_steps(entry);
 }
 
-// As emit_entries, for the frozen entries of an offset's source.
+// As emit_entries, for the frozen entries of an offset's source. It does not hold their offsets, so that the one which
+// is being measured can take the place of one of them.
 static void emit_source(snw_emitter *emitter, const snw_fade_stack *stack, int32_t top, snw_offset_source source,
                         snw_moment when) {
     if (top == source.skipped)
@@ -114,11 +115,13 @@ static void emit_inertial(snw_emitter *emitter, const snw_fade_stack *stack, int
     snw_emit_node(emitter, target.state->root, target.tree, when);
     snw_inertia_left left = snw_find_inertia_left(stack, index, when.later);
     int32_t offset = find_offset(emitter, stack, index, (snw_offset_source){.bottom = 0, .skipped = SNW_NONE});
+    snw_hold_offset(&emitter->shelf, offset);
     if (stack->hurry == SNW_HURRY_NONE || stack->hurried >= index) {
         emit_offset(emitter, SNW_OP_ADD_OFFSET, offset, target.entry, left);
         return;
     }
     int32_t after = find_offset(emitter, stack, index, source_after_hurry(stack));
+    snw_hold_offset(&emitter->shelf, after);
     emit_offset(emitter, SNW_OP_FORK_OFFSET, after, target.entry, left);
     emit_offset(emitter, SNW_OP_ADD_OFFSET, offset, target.entry, left);
     snw_emit_combine(emitter, SNW_OP_LERP, snw_hurry_left(stack, 0), SNW_NONE);

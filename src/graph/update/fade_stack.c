@@ -11,7 +11,8 @@
 //
 // Four entries can fade at once. A fifth becomes current, but waits with no weight while one of the others is hurried
 // away, in a tenth of a second, so that nothing pops. A middle entry is hurried out: its amount falls to nothing. The
-// bottom one has no amount of its own, and goes when the entry above is hurried in.
+// bottom one has no amount of its own, and goes when the entry above is hurried in. nodes/machine.c says how a hurry
+// among frozen entries is posed.
 #include "graph/update/fade_stack.h"
 
 #include "core/assert.h"

@@ -42,12 +42,10 @@ uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, in
 
 int32_t snw_find_kept_offset(const snw_offset_shelf *shelf, uint64_t hash, const snw_joint_set *joints) {
     for (int32_t i = shelf->first; i < shelf->first + shelf->count; i++) {
-        snw_offset_label *label = &shelf->labels[i];
+        const snw_offset_label *label = &shelf->labels[i];
         bool has_enough = label->group_count >= joints->group_count && (label->has_channels || !joints->channel_count);
-        if (label->hash == hash && has_enough) {
-            label->used_at = shelf->now;
+        if (label->hash == hash && has_enough)
             return i;
-        }
     }
     return SNW_NONE;
 }

@@ -35,4 +35,10 @@ uint64_t snw_hash_offset(const snw_graph *graph, const snw_fade_stack *stack, in
 int32_t snw_find_kept_offset(const snw_offset_shelf *shelf, uint64_t hash, const snw_joint_set *joints);
 int32_t snw_keep_offset(const snw_offset_shelf *shelf, uint64_t hash, const snw_joint_set *joints);
 
+// Nothing takes its place in this evaluation or the next. Any of the program's offsets may be given.
+static inline void snw_hold_offset(const snw_offset_shelf *shelf, int32_t index) {
+    if (index >= shelf->first && index < shelf->first + shelf->count)
+        shelf->labels[index].used_at = shelf->now;
+}
+
 #endif
