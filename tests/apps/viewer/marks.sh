@@ -113,6 +113,7 @@ settle
 click mark=hello
 click field=text
 press End 'typing=1'
+settle # within one frame, ImGui takes characters before keys, and only one key
 xdotool type x
 press Return 'typing=0' 'changed=1'
 press ctrl+s 'changed=0'
