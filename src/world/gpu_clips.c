@@ -54,11 +54,9 @@ static uint32_t append_joint_segments(snw_words *words, const snw_clip *clip) {
     int32_t count = snw_segment_count(&clip->grid);
     uint32_t copy = append_segment_bytes(words, clip->segments, clip->segment_offsets[count]);
     uint32_t address = (uint32_t)words->count;
-    for (int32_t s = 0; s < count; s++) {
-        uint32_t offset = clip->segment_offsets[s];
-        append_joint_segment(words, (const snw_segment *)(const void *)(clip->segments + offset), copy + offset,
+    for (int32_t s = 0; s < count; s++)
+        append_joint_segment(words, snw_clip_segment(clip, s), copy + clip->segment_offsets[s],
                              clip->info.skeleton->group_count);
-    }
     return address;
 }
 

@@ -138,7 +138,7 @@ static void stage_run(chunk_writer *writer, int32_t end) {
     // As a query's, it leaves the inertial offsets to the poser that will measure them.
     snw_poser poser = snw_make_poser(writer->world, pool, writer->worker, true);
     poser.ahead = snw_ticks(writer->job->desc->ahead);
-    const snw_outputs outputs = {.frame = &writer->frame, .pool = pool, .range = &writer->world->ranges[pool->range]};
+    const snw_outputs outputs = snw_make_outputs(writer->world, pool, &writer->frame, false);
     int32_t next = writer->first_staged;
     for (; next < end && writer->word_count <= SNW_GPU_STAGED_WORDS - SNW_GPU_LONGEST_PROGRAM; next++) {
         if (next + AHEAD < outputs.range->instance_count)

@@ -161,16 +161,15 @@ static void expand_small_clips(snw_instance_pool *pool, int64_t budget) {
     enum { SMALLEST_LIMIT = 4096 };
     const snw_graph *graph = pool->graph;
     pool->expanded_clips = SNW_NEW(&pool->arena, const snw_expanded_segment *, graph->clip_count);
+    int64_t *sizes = SNW_NEW(&pool->arena, int64_t, graph->clip_count);
+    for (int32_t i = 0; sizes && i < graph->clip_count; i++)
+        sizes[i] = (int64_t)snw_expanded_clip_bytes(graph->timed_clips[i].clip);
     for (int64_t limit = SMALLEST_LIMIT; limit / 2 < budget; limit *= 2) {
         for (int32_t i = 0; i < graph->clip_count && !pool->arena.failed; i++) {
-            const snw_clip *clip = graph->timed_clips[i].clip;
-            if (pool->expanded_clips[i])
+            if (pool->expanded_clips[i] || sizes[i] > SNW_MIN(limit, budget))
                 continue;
-            int64_t bytes = (int64_t)snw_expanded_clip_bytes(clip);
-            if (bytes > SNW_MIN(limit, budget))
-                continue;
-            pool->expanded_clips[i] = snw_expand_clip(clip, &pool->arena);
-            budget -= bytes;
+            pool->expanded_clips[i] = snw_expand_clip(graph->timed_clips[i].clip, &pool->arena);
+            budget -= sizes[i];
         }
     }
 }
