@@ -200,6 +200,8 @@ TEST(an_inertial_fade_samples_only_its_target_however_often_it_is_interrupted) {
         for (int frame = 0; frame < 8; frame++) {
             run(0.02f);
             int32_t samples = snw_world_counters(stage.world)->clips_sampled;
+            if (!hurries)
+                assert_int_equal(samples, frame == 0 ? 5 : 1);
             measuring_frames += samples > 1;
             extra_samples += samples - 1;
             expect_as_asked(stage.hero, &stage.joints[HAND]);
